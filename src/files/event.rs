@@ -1,0 +1,147 @@
+//! Reads one event of a trace.
+
+use std::sync::Arc;
+
+use rust_decimal::prelude::ToPrimitive;
+
+use super::{Json, read_receipt};
+use crate::model::{Action, Cell, CellSet, Event, Game, Input, Name, Phase, PhaseKind, Time, Volume, words};
+
+/// The newest trace format that this release reads.
+pub const TRACE_VERSION: u32 = 1;
+
+/// An event that lacks what its type needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BadEvent {
+    pub pointer: String,
+    pub message: String,
+}
+
+/// The event and its time. Only `meta` may have no time.
+pub fn read_event(game: &Game, json: &Json) -> Result<(Option<Time>, Event), BadEvent> {
+    if !json.is_object() {
+        return Err(BadEvent { pointer: String::new(), message: format!("The event {}.", json.is_not("an object")) });
+    }
+    let kind = Fields { game, json, kind: "event" }.need("type", Json::string)?;
+    let fields = Fields { game, json, kind: &kind };
+    let time = |json: &Json| Time::from_decimal_ms(json.number()?).ok_or_else(|| json.is_not("a time in milliseconds"));
+    let t = if kind == "meta" { fields.maybe("t", time)? } else { Some(fields.need("t", time)?) };
+    Ok((t, fields.event()?))
+}
+
+struct Fields<'a> {
+    game: &'a Game,
+    json: &'a Json,
+    kind: &'a str,
+}
+
+impl Fields<'_> {
+    fn event(&self) -> Result<Event, BadEvent> {
+        let input = match self.kind {
+            "meta" => {
+                return Ok(Event::Meta { version: self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX) });
+            }
+            "suspend" => return Ok(Event::Suspend),
+            "resume" => return Ok(Event::Resume),
+            "end" => return Ok(Event::End),
+            "pressSpin" => Input::PressSpin,
+            "pressSkip" => Input::PressSkip,
+            "closePopup" => Input::ClosePopup,
+            "reconnect" => Input::Reconnect,
+            "receipt" => {
+                Input::Receipt { receipt: self.need("receipt", |json| Ok(Arc::new(read_receipt(self.game, json))))? }
+            }
+            // Neither a reason nor a completion is judged, so nothing in them can be wrong.
+            "refused" => Input::Refused { reason: self.maybe("reason", Json::string).unwrap_or_default() },
+            "animationDone" => Input::AnimationDone {
+                id: self.need("id", Json::count).unwrap_or_default() as u64,
+                stale: self.need("stale", Json::boolean).unwrap_or_default(),
+            },
+            _ => return self.client_event(),
+        };
+        Ok(Event::Input(input))
+    }
+
+    fn client_event(&self) -> Result<Event, BadEvent> {
+        let action = match self.kind {
+            "wager" => Action::Wager,
+            "reconcile" => Action::Reconcile,
+            "spinButton" => Action::SpinButton { enabled: self.need("enabled", Json::boolean)? },
+            "balance" => Action::Balance { amount: self.need("amount", Json::money)? },
+            "cellsSpin" => Action::CellsSpin { cells: self.need("cells", |json| self.cell_set(json))? },
+            "cellsLand" => {
+                let cells = self.need("cells", |json| self.cells(json))?;
+                Action::CellsLand { symbols: self.need("symbols", |json| symbols(json, cells.len()))?, cells }
+            }
+            "phaseStart" | "phaseEnd" => {
+                let name = self.need("phase", Json::string)?;
+                match name.parse() {
+                    Err(_) => return Ok(Event::Unknown { kind: self.kind.into(), phase: Some(name) }),
+                    Ok(kind) if self.kind == "phaseStart" => Action::PhaseStart(self.phase(kind)?),
+                    Ok(phase) => Action::PhaseEnd {
+                        phase,
+                        line_id: self.maybe("lineId", Json::integer)?,
+                        amount: self.maybe("amount", Json::money)?,
+                    },
+                }
+            }
+            _ => return Ok(Event::Unknown { kind: self.kind.into(), phase: None }),
+        };
+        Ok(Event::Client { action, round_id: self.maybe("roundId", Json::string)? })
+    }
+
+    fn phase(&self, kind: PhaseKind) -> Result<Phase, BadEvent> {
+        let cells = |json: &Json| self.cell_set(json);
+        let volume = |json: &Json| Ok(Volume::from(json.number()?.to_f64().unwrap_or_default()));
+        Ok(match kind {
+            PhaseKind::Anticipation => Phase::Anticipation { cells: self.need("cells", cells)? },
+            PhaseKind::Miss => Phase::Miss { volume: self.maybe("volume", volume)? },
+            PhaseKind::Count => {
+                Phase::Count { count: self.need("count", Json::count)?, cells: self.maybe("cells", cells)? }
+            }
+            PhaseKind::Line => Phase::Line {
+                line_id: self.need("lineId", Json::integer)?,
+                award: self.need("award", Json::money)?,
+                cells: self.maybe("cells", cells)?,
+            },
+            PhaseKind::Jackpot => {
+                Phase::Jackpot { tier: self.need("tier", Json::string)?, award: self.need("award", Json::money)? }
+            }
+            PhaseKind::Total => Phase::Total { amount: self.need("amount", Json::money)? },
+            PhaseKind::Failure => Phase::Failure,
+        })
+    }
+
+    fn cells(&self, json: &Json) -> Result<Vec<Cell>, String> {
+        json.items()?.iter().map(|item| item.cell(self.game).map_err(in_an_item)).collect()
+    }
+
+    fn cell_set(&self, json: &Json) -> Result<CellSet, String> {
+        Ok(self.cells(json)?.into_iter().collect())
+    }
+
+    fn maybe<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, String>) -> Result<Option<T>, BadEvent> {
+        self.json.given(key).map(read).transpose().map_err(|problem| self.bad(key, &problem))
+    }
+
+    fn need<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, String>) -> Result<T, BadEvent> {
+        self.maybe(key, read)?.ok_or_else(|| self.bad(key, "is missing"))
+    }
+
+    fn bad(&self, key: &str, problem: &str) -> BadEvent {
+        let message = format!("This {}'s `{key}` {problem}, so the event was left out.", words::brief(self.kind));
+        BadEvent { pointer: format!("/{key}"), message }
+    }
+}
+
+fn symbols(json: &Json, cells: usize) -> Result<Vec<Name>, String> {
+    let items = json.items()?;
+    if items.len() != cells {
+        return Err(format!("has {} for {}", words::counted(items.len(), "symbol"), words::counted(cells, "cell")));
+    }
+    items.iter().map(|item| item.string().map_err(in_an_item)).collect()
+}
+
+fn in_an_item(problem: String) -> String {
+    format!("has an item that {problem}")
+}

@@ -1,0 +1,50 @@
+use std::ops::Range;
+
+use super::{Chunk, Json, Position};
+
+/// The few lines around one value of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub text: String,
+    /// The value, within `text`.
+    pub span: Range<usize>,
+    /// Where the value starts in the file.
+    pub at: Position,
+}
+
+impl Excerpt {
+    /// How much of a long line is kept on each side of the value, and how much of a long value.
+    const MARGIN: usize = 120;
+    const LONGEST: usize = 400;
+
+    /// The value at `pointer` in a record or, if it is absent, the start of what should hold it.
+    pub fn of(chunk: &Chunk, pointer: &str) -> Self {
+        let text = chunk.text.as_str();
+        let span = match Json::parse(text) {
+            Ok(json) => match json.at(pointer) {
+                Some(value) => value.span.clone(),
+                None => Self::first_character(text, json.nearest(pointer).span.start),
+            },
+            Err((byte, _)) => Self::first_character(text, byte),
+        };
+        let value = &text[span.clone()];
+        let fits = value.len() <= Self::LONGEST && value.matches('\n').count() < 6;
+        let span = if fits { span } else { Self::first_character(text, span.start) };
+
+        let line_start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[span.end..].find(['\r', '\n']).map_or(text.len(), |at| span.end + at);
+        let from = line_start.max(text.floor_char_boundary(span.start.saturating_sub(Self::MARGIN)));
+        let to = line_end.min(text.floor_char_boundary(span.end + Self::MARGIN));
+        let (lead, trail) = (if from > line_start { "..." } else { "" }, if to < line_end { "..." } else { "" });
+        Self {
+            text: format!("{lead}{}{trail}", &text[from..to]),
+            span: span.start - from + lead.len()..span.end - from + lead.len(),
+            at: chunk.position(span.start),
+        }
+    }
+
+    fn first_character(text: &str, byte: usize) -> Range<usize> {
+        let start = text.floor_char_boundary(byte);
+        start..text.ceil_char_boundary(start + 1)
+    }
+}

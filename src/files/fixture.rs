@@ -1,0 +1,138 @@
+//! Reads a fixture, and writes the pieces that the window adds to one.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::typed::Typed;
+use super::{Chunk, FileError, Json, read_receipt, splice};
+use crate::model::{
+    Anchor, Answer, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Rule, Step, Time, words,
+};
+
+const VERSION: i64 = 1;
+/// The most rounds, and the most script steps.
+const MOST: usize = 1_000;
+
+#[derive(Deserialize)]
+struct FixtureFile {
+    title: Option<String>,
+    about: Option<String>,
+    /// Receipts may be broken in any way, so they do not go through serde.
+    rounds: Vec<IgnoredAny>,
+    #[serde(default)]
+    script: Vec<StepFile>,
+    #[serde(default)]
+    bugs: Vec<Bug>,
+    #[serde(default)]
+    expect: Vec<Rule>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StepFile {
+    #[serde(rename = "do")]
+    press: Press,
+    round: Option<NonZeroUsize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    into: Option<PhaseKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phase: Option<PhaseKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nth: Option<NonZeroUsize>,
+    #[serde(default)]
+    ms: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<Completion>,
+}
+
+pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError> {
+    let file = Typed::open(chunks, "fixture", VERSION)?;
+    file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
+    file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
+    let FixtureFile { title, about, rounds, script, bugs, expect } = file.read()?;
+    file.require((1..=MOST).contains(&rounds.len()), "/rounds", &format!("must have 1 to {MOST} rounds"))?;
+    file.require(script.len() <= MOST, "/script", &format!("must have at most {MOST} steps"))?;
+    for (index, rule) in expect.iter().enumerate() {
+        file.require(
+            rule.family() != "fixture",
+            &format!("/expect/{index}"),
+            "is a fault of the fixture itself, and cannot be expected",
+        )?;
+    }
+    let rounds = (0..rounds.len()).map(|index| answer(game, &file, &format!("/rounds/{index}")));
+    let script = script.into_iter().enumerate().map(|(index, found)| step(&file, &format!("/script/{index}"), found));
+    Ok(Fixture {
+        title,
+        about,
+        rounds: rounds.collect::<Result<_, _>>()?,
+        script: script.collect::<Result<_, _>>()?,
+        bugs,
+        expect,
+    })
+}
+
+fn answer(game: &Game, file: &Typed, pointer: &str) -> Result<Answer, FileError> {
+    file.no_slips(pointer, &["receipt", "correction", "refused"])?;
+    let round = file.json.nearest(pointer);
+    let record = |json: &Json| Arc::new(read_receipt(game, json));
+    match (round.get("receipt"), round.given("refused").map(Json::string)) {
+        (Some(receipt), None) => {
+            Ok(Answer::Settled { receipt: record(receipt), correction: round.given("correction").map(record) })
+        }
+        (None, Some(Ok(reason))) => Ok(Answer::Refused { reason }),
+        _ => Err(file.error(pointer, "must have either a `receipt`, or `refused` with the reason as a string")),
+    }
+}
+
+fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError> {
+    file.no_slips(pointer, &["round", "into", "after", "phase", "nth", "ms", "repeats"])?;
+    let (event, phase) = match (found.into, found.after, found.phase) {
+        (Some(phase), None, None) => ("phaseStart".into(), Some(phase)),
+        (None, Some(event), phase) => (event, phase),
+        _ => return Err(file.error(pointer, "must have either `into` with a phase, or `after` with an event type")),
+    };
+    let problem =
+        || format!("is not an event type.{} For a phase, use `into`", words::suggestion(&event, Event::TYPES));
+    file.require(Event::TYPES.contains(&event.as_str()), &format!("{pointer}/after"), &problem())?;
+    let fits = phase.is_none() || event.starts_with("phase");
+    file.require(fits, &format!("{pointer}/phase"), "goes only with `phaseStart` and `phaseEnd`")?;
+    let problem = "names the completion of a `staleCompletion` step, as in {\"round\": 1}, and belongs in no other";
+    file.require(
+        found.repeats.is_some() == (found.press == Press::StaleCompletion),
+        &format!("{pointer}/repeats"),
+        problem,
+    )?;
+    let from_one = found.repeats.is_none_or(|repeats| repeats.round > 0 && repeats.nth != Some(0));
+    file.require(from_one, &format!("{pointer}/repeats"), "counts rounds and completions from 1")?;
+    let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
+    let anchor = Anchor { round: or_first(found.round), event, phase, nth: or_first(found.nth) };
+    Ok(Step { press: found.press, anchor, offset: found.ms, repeats: found.repeats })
+}
+
+/// A step as it stands in a script.
+pub fn step_text(step: &Step) -> String {
+    let anchor = &step.anchor;
+    let into = anchor.start_of();
+    splice::text_of(&StepFile {
+        press: step.press,
+        round: NonZeroUsize::new(anchor.round),
+        into,
+        after: into.is_none().then(|| anchor.event.clone()),
+        phase: anchor.phase.filter(|_| into.is_none()),
+        nth: NonZeroUsize::new(anchor.nth).filter(|nth| nth.get() > 1),
+        ms: step.offset,
+        repeats: step.repeats,
+    })
+}
+
+/// A one-round fixture around the text of a receipt, which is kept as it is.
+pub fn fixture_around(title: &str, receipt: &str) -> String {
+    let (title, receipt) = (splice::text_of(&title), receipt.replace('\n', "\n      "));
+    format!(
+        "{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION},\n  \"title\": {title},\n  \"rounds\": [\n    {{\n      \"receipt\": {receipt}\n    }}\n  ]\n}}\n"
+    )
+}

@@ -1,0 +1,94 @@
+//! Reads a game file, and refuses one that the rules could not work with.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::sync::{Arc, LazyLock};
+
+use strum::IntoEnumIterator;
+
+use super::typed::Typed;
+use super::{Chunk, FileError, Records};
+use crate::model::{Cell, Game, Limit, NO_TIER, Time};
+
+const VERSION: i64 = 1;
+
+pub fn built_in_game() -> Arc<Game> {
+    static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| {
+        let text = include_str!("../../fixtures/games/classic-fruits-3x3.json");
+        let chunks: Vec<Chunk> = Records::new(text.as_bytes()).flatten().collect();
+        Arc::new(read_game(&chunks).expect("the embedded game file is valid"))
+    });
+    GAME.clone()
+}
+
+pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
+    let file = Typed::open(chunks, "game", VERSION)?;
+    file.no_repeated_keys(|_| false)?;
+    file.no_slips("", &["symbols", "lines", "jackpot", "designTarget", "limits", "blocking", "omits"])?;
+    file.no_slips("/limits", &Limit::iter().map(Into::into).collect::<Vec<_>>())?;
+    let game: Game = file.read()?;
+
+    for (pointer, size) in [("/reels", game.reels), ("/rows", game.rows)] {
+        file.require((1..=Cell::MAX_SIDE).contains(&size), pointer, &format!("must be 1 to {}", Cell::MAX_SIDE))?;
+    }
+    file.require(!game.symbols.is_empty(), "/symbols", "is empty")?;
+    distinct(&file, "/symbols", "name", game.symbol_names())?;
+    for (index, symbol) in game.symbols.iter().enumerate() {
+        file.no_slips(&format!("/symbols/{index}"), &["pays", "wild", "scatter"])?;
+        let fits = symbol.pays.keys().all(|length| (1..=game.reels).contains(length));
+        file.require(fits, &format!("/symbols/{index}/pays"), &format!("must have lengths of 1 to {}", game.reels))?;
+    }
+    distinct(&file, "/lines", "id", game.lines.iter().map(|line| line.id))?;
+    for (index, line) in game.lines.iter().enumerate() {
+        let fits = line.rows.len() == usize::from(game.reels) && line.rows.iter().all(|&row| row < game.rows);
+        let problem = format!("must give a row from 0 to {} for each of {} reels", game.rows - 1, game.reels);
+        file.require(fits, &format!("/lines/{index}/rows"), &problem)?;
+    }
+    check_jackpot(&file, &game)?;
+    for (index, rule) in game.blocking.iter().enumerate() {
+        file.require(rule.family() == "receipt", &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
+    }
+    let limits = &game.limits;
+    file.require(
+        limits.readable_ms < limits.major_ms,
+        "/limits",
+        "leaves no room for a miss: `readableMs` must be under `majorMs`",
+    )?;
+    file.require(
+        limits.major_ms < limits.stall_ms,
+        "/limits",
+        "would call a phase a stall: `majorMs` must be under `stallMs`",
+    )?;
+    file.require(limits.anticipation_max_ms > Time::ZERO, "/limits/anticipationMaxMs", "must be above 0")?;
+    file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
+    Ok(game)
+}
+
+fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {
+    let Some(jackpot) = &game.jackpot else { return Ok(()) };
+    file.require(game.symbol(&jackpot.symbol).is_some(), "/jackpot/symbol", "is not one of `symbols`")?;
+    file.require(!jackpot.tiers.is_empty(), "/jackpot/tiers", "is empty")?;
+    distinct(file, "/jackpot/tiers", "name", jackpot.tiers.iter().map(|tier| &tier.name))?;
+    let (mut least, most) = (1, game.cells().len());
+    for (index, tier) in jackpot.tiers.iter().enumerate() {
+        let pointer = format!("/jackpot/tiers/{index}");
+        file.require(tier.name != NO_TIER, &format!("{pointer}/name"), "is the name of a round with no jackpot")?;
+        let problem = format!("must be {least} to {most}: tiers rise, and fit on the grid");
+        file.require((least..=most).contains(&tier.count), &format!("{pointer}/count"), &problem)?;
+        least = tier.count + 1;
+    }
+    Ok(())
+}
+
+fn distinct<T: Eq + Hash>(
+    file: &Typed,
+    list: &str,
+    key: &str,
+    mut values: impl Iterator<Item = T>,
+) -> Result<(), FileError> {
+    let mut seen = HashSet::new();
+    match values.position(|value| !seen.insert(value)) {
+        Some(index) => Err(file.error(&format!("{list}/{index}/{key}"), "is used twice")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,249 @@
+//! JSON with nothing lost: the span of each value, both of two equal keys, and numbers as written.
+
+use std::ops::Range;
+
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions};
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+
+use crate::model::{Cell, Game, Money, Name, words};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Json {
+    /// Bytes of the text that was parsed.
+    pub span: Range<usize>,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(Name),
+    String(Name),
+    Array(Vec<Json>),
+    Object(Vec<Member>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub key: Name,
+    pub key_span: Range<usize>,
+    pub json: Json,
+}
+
+/// JSON, with the comments and trailing commas that people type.
+pub(super) const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+impl Json {
+    /// On failure, the byte at which the text stops being JSON, and why.
+    pub fn parse(text: &str) -> Result<Self, (usize, String)> {
+        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX)
+            .map_err(|error| (error.range().start, error.kind().to_string().to_lowercase()))?;
+        parsed.value.as_ref().map(Self::from).ok_or_else(|| (0, "there is no value".to_owned()))
+    }
+
+    pub fn members(&self) -> &[Member] {
+        match &self.value {
+            Value::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    /// Of two equal keys, the last, as JavaScript reads it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.members().iter().rfind(|member| member.key == key).map(|member| &member.json)
+    }
+
+    /// As [`Self::get`], with null counted as absent.
+    pub fn given(&self, key: &str) -> Option<&Self> {
+        self.get(key).filter(|json| !json.is_null())
+    }
+
+    fn child(&self, token: &str) -> Option<&Self> {
+        match &self.value {
+            Value::Array(items) => items.get(token.parse::<usize>().ok()?),
+            _ => self.get(&token.replace("~1", "/").replace("~0", "~")),
+        }
+    }
+
+    /// The value that a JSON pointer names.
+    pub fn at(&self, pointer: &str) -> Option<&Self> {
+        pointer.split('/').skip(1).try_fold(self, Self::child)
+    }
+
+    /// The value that a pointer names or, where that is absent, the nearest one that holds it.
+    pub fn nearest(&self, pointer: &str) -> &Self {
+        let found = pointer.split('/').skip(1).try_fold(self, |json, token| json.child(token).ok_or(json));
+        found.unwrap_or_else(|holder| holder)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.value == Value::Null
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
+
+    /// The pointer of each key that an object gives twice, at any depth.
+    pub fn repeated_keys(&self) -> Vec<String> {
+        let under = |token: &str, json: &Self| {
+            let found = json.repeated_keys();
+            let step = if found.is_empty() { String::new() } else { pointer_step(token) };
+            found.into_iter().map(move |rest| format!("{step}{rest}"))
+        };
+        match &self.value {
+            Value::Array(items) => {
+                let nested = items.iter().enumerate().filter(|(_, item)| item.holds_object());
+                nested.flat_map(|(index, item)| under(&index.to_string(), item)).collect()
+            }
+            Value::Object(members) => {
+                let mut keys: Vec<&str> = members.iter().map(|member| member.key.as_str()).collect();
+                keys.sort_unstable();
+                let own = keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| pointer_step(same[0]));
+                own.chain(members.iter().flat_map(|member| under(&member.key, &member.json))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn holds_object(&self) -> bool {
+        self.is_object() || self.items().is_ok_and(|items| items.iter().any(Self::holds_object))
+    }
+
+    /// The value in a sentence: "the string "5000"", "a list".
+    pub fn describe(&self) -> String {
+        match &self.value {
+            Value::Null => "null".to_owned(),
+            Value::Bool(value) => value.to_string(),
+            Value::Number(text) => words::brief(text),
+            Value::String(text) => format!("the string \"{}\"", words::brief(text)),
+            Value::Array(items) => format!("a list of {}", items.len()),
+            Value::Object(_) => "an object".to_owned(),
+        }
+    }
+}
+
+/// Typed readings. Each error finishes a sentence that starts with the field's name.
+impl Json {
+    pub(super) fn is_not(&self, wanted: &str) -> String {
+        format!("is {}, not {wanted}", self.describe())
+    }
+
+    pub fn items(&self) -> Result<&[Self], String> {
+        match &self.value {
+            Value::Array(items) => Ok(items),
+            _ => Err(self.is_not("a list")),
+        }
+    }
+
+    pub fn string(&self) -> Result<Name, String> {
+        match &self.value {
+            Value::String(text) => Ok(text.clone()),
+            _ => Err(self.is_not("a string")),
+        }
+    }
+
+    pub(super) fn boolean(&self) -> Result<bool, String> {
+        match self.value {
+            Value::Bool(value) => Ok(value),
+            _ => Err(self.is_not("true or false")),
+        }
+    }
+
+    /// The number, exactly if it has up to 28 digits.
+    pub(super) fn number(&self) -> Result<Decimal, String> {
+        let Value::Number(text) = &self.value else { return Err(self.is_not("a number")) };
+        let number = if text.contains(['e', 'E']) { Decimal::from_scientific(text) } else { text.parse() };
+        number.map_err(|_| format!("is {}, which is out of range", self.describe()))
+    }
+
+    /// `100`, `100.0` and `1e2` are the same whole number.
+    pub(super) fn integer(&self) -> Result<i64, String> {
+        let number = self.number()?;
+        if !number.is_integer() {
+            return Err(self.is_not("a whole number"));
+        }
+        number.to_i64().ok_or_else(|| format!("is {}, which is out of range", self.describe()))
+    }
+
+    pub(super) fn count(&self) -> Result<usize, String> {
+        usize::try_from(self.integer()?).map_err(|_| format!("is {}, and cannot be negative", self.describe()))
+    }
+
+    pub(super) fn money(&self) -> Result<Money, String> {
+        if self.number().is_ok_and(|number| !number.is_integer()) {
+            return Err(self.is_not("a whole number of minor units, such as cents"));
+        }
+        match u64::try_from(self.integer()?).map(Money) {
+            Ok(money) if money <= Money::MAX => Ok(money),
+            Ok(_) => Err(format!("is {}, above the largest amount, {}", self.describe(), Money::MAX)),
+            Err(_) => Err(format!("is {}, and money cannot be negative", self.describe())),
+        }
+    }
+
+    pub fn cell(&self, game: &Game) -> Result<Cell, String> {
+        let (reel, row) = match self.items() {
+            Ok([reel, row]) => reel.integer().ok().zip(row.integer().ok()),
+            _ => None,
+        }
+        .ok_or_else(|| self.is_not("a `[reel, row]` of two whole numbers"))?;
+        let within = |index: i64, size: u8| u8::try_from(index).ok().filter(|&index| index < size);
+        let cell = within(reel, game.reels).zip(within(row, game.rows)).map(|(reel, row)| Cell::new(reel, row));
+        cell.ok_or_else(|| {
+            format!("is [{reel},{row}], off the {}×{} grid, whose cells count from 0", game.reels, game.rows)
+        })
+    }
+}
+
+impl From<&ast::Value<'_>> for Json {
+    fn from(node: &ast::Value<'_>) -> Self {
+        let value = match node {
+            ast::Value::NullKeyword(_) => Value::Null,
+            ast::Value::BooleanLit(literal) => Value::Bool(literal.value),
+            ast::Value::NumberLit(literal) => Value::Number(literal.value.into()),
+            ast::Value::StringLit(literal) => Value::String(literal.value.as_ref().into()),
+            ast::Value::Array(array) => Value::Array(array.elements.iter().map(Self::from).collect()),
+            ast::Value::Object(object) => Value::Object(object.properties.iter().map(Member::from).collect()),
+        };
+        Self { span: node.start()..node.end(), value }
+    }
+}
+
+impl From<&ast::ObjectProp<'_>> for Member {
+    fn from(property: &ast::ObjectProp<'_>) -> Self {
+        let name = &property.name;
+        Self { key: name.as_str().into(), key_span: name.start()..name.end(), json: Json::from(&property.value) }
+    }
+}
+
+pub(super) fn pointer_step(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+/// A pointer as people write a field: `/lineWins/0/award` is `lineWins[0].award`.
+pub(super) fn field_name(pointer: &str) -> String {
+    let mut name = String::new();
+    for token in pointer.split('/').skip(1) {
+        match token.parse::<usize>() {
+            Ok(index) => name += &format!("[{index}]"),
+            Err(_) if name.is_empty() => name += &words::brief(token),
+            Err(_) => name += &format!(".{}", words::brief(token)),
+        }
+    }
+    name
+}

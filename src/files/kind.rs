@@ -1,0 +1,56 @@
+//! Tells files apart by their content.
+
+use super::{Chunk, FileError, Json};
+use crate::model::Event;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Fixture,
+    Game,
+    /// One receipt, or a log of them.
+    Receipts,
+    Trace,
+    /// JSON, but none of ours.
+    Unrelated,
+}
+
+impl Kind {
+    /// How many records are read before a file is given up. A log can start with lines of noise.
+    pub const LOOK_AHEAD: usize = 200;
+
+    pub const NONE_OF_OURS: &str = "not a fixture, a receipt or a trace. A receipt has fields such as `reels` and `payout`, a trace's events have `t` and `type`, and a fixture has \"kind\": \"fixture\"";
+
+    fn of(record: &Json) -> Option<Self> {
+        let has = |keys: &[&str]| keys.iter().filter(|key| record.get(key).is_some()).count();
+        let text = |key| record.get(key).and_then(|json| json.string().ok()).unwrap_or_default();
+        let rounds = record.get("rounds").and_then(|rounds| rounds.items().ok()).unwrap_or_default();
+        let known_type = Event::TYPES.contains(&text("type").as_str());
+        let receipt_keys = has(&["roundId", "bet", "reels", "reveal", "jackpot", "lineWins", "payout", "balance"]);
+        // A fixture or game that lacks its `kind` is still recognised, so that the error can say so.
+        if text("kind") == "fixture" || rounds.iter().any(|round| round.get("receipt").is_some()) {
+            Some(Self::Fixture)
+        } else if text("kind") == "game" || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3) {
+            Some(Self::Game)
+        } else if receipt_keys >= 3 {
+            Some(Self::Receipts)
+        } else if known_type || has(&["t", "type"]) == 2 {
+            Some(Self::Trace)
+        } else {
+            (receipt_keys >= 2 || has(&["roundId", "lineWins"]) > 0).then_some(Self::Receipts)
+        }
+    }
+}
+
+/// The kind of the first record that has one. A file with none is unrelated if it is JSON.
+pub fn identify(first: &[Chunk]) -> Result<Kind, FileError> {
+    let mut verdict =
+        if first.is_empty() { Err(FileError::new("the file is empty: it has no record")) } else { Ok(Kind::Unrelated) };
+    for chunk in first.iter().take(Kind::LOOK_AHEAD) {
+        match chunk.parse().map(|json| Kind::of(&json)) {
+            Ok(Some(kind)) => return Ok(kind),
+            Ok(None) => {}
+            Err(error) => verdict = verdict.and(Err(error)),
+        }
+    }
+    verdict
+}

@@ -1,0 +1,24 @@
+//! Bytes to model and back: records with their positions, lossless edits and safe saving.
+
+pub mod disk;
+mod error;
+mod event;
+mod excerpt;
+mod fixture;
+mod game;
+mod json;
+mod kind;
+mod receipt;
+mod records;
+pub mod splice;
+mod typed;
+
+pub use error::{FileError, Position};
+pub use event::{BadEvent, TRACE_VERSION, read_event};
+pub use excerpt::Excerpt;
+pub use fixture::{fixture_around, read_fixture, step_text};
+pub use game::{built_in_game, read_game};
+pub use json::Json;
+pub use kind::{Kind, identify};
+pub use receipt::{read_receipt, receipt_text};
+pub use records::{Chunk, Records};

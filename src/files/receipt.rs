@@ -1,0 +1,167 @@
+//! Reads any JSON value as a receipt. What is missing or invalid is noted, never refused or repaired.
+
+use super::Json;
+use super::json::field_name;
+use crate::model::{Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, Record, Rule, words};
+
+/// One broken receipt cannot flood a report.
+const MOST_DEFECTS: usize = 50;
+
+pub fn read_receipt(game: &Game, json: &Json) -> Record {
+    let mut reader = Reader { game, repeated: json.repeated_keys(), pointer: String::new(), defects: Vec::new() };
+    let record = reader.object(json).map(|json| reader.receipt(json)).unwrap_or_default();
+    for pointer in std::mem::take(&mut reader.repeated) {
+        reader.pointer = pointer;
+        reader.note(Rule::InvalidValue, "is given twice");
+    }
+    Record { defects: reader.defects, ..record }
+}
+
+/// A sound receipt as text: one field a line, each line indented by `indent`.
+pub fn receipt_text(record: &Record, indent: &str) -> String {
+    let compact = serde_json::to_string(record).unwrap_or_default();
+    let fields = Json::parse(&compact).map(|json| json.members().to_vec()).unwrap_or_default();
+    let lines: Vec<String> = (fields.iter())
+        .filter(|field| !field.json.is_null())
+        .map(|field| format!("{indent}  \"{}\": {}", field.key, &compact[field.json.span.clone()]))
+        .collect();
+    format!("{{\n{}\n{indent}}}", lines.join(",\n"))
+}
+
+struct Reader<'a> {
+    game: &'a Game,
+    repeated: Vec<String>,
+    /// The value being read.
+    pointer: String,
+    defects: Vec<Defect>,
+}
+
+impl Reader<'_> {
+    fn receipt(&mut self, json: &Json) -> Record {
+        let game = self.game;
+        let money = |reader: &mut Self, json: &Json| reader.valid(json.money());
+        let string = |reader: &mut Self, json: &Json| reader.valid(json.string());
+        Record {
+            round_id: self.field(json, "roundId", string),
+            currency: json.given("currency").and_then(|_| self.field(json, "currency", string)),
+            bet: self.field(json, "bet", money),
+            reels: self.field(json, "reels", Self::grid),
+            reveal: (game.carries(Optional::Reveal))
+                .then(|| self.field(json, "reveal", |reader, json| reader.list(json, Self::cells)))
+                .flatten(),
+            jackpot: game.jackpot.as_ref().and_then(|_| self.field(json, "jackpot", Self::jackpot)),
+            line_wins: self
+                .field(json, "lineWins", |reader, json| reader.list(json, |reader, json| Some(reader.line(json)))),
+            payout: self.field(json, "payout", money),
+            balance: game.carries(Optional::Balance).then(|| self.field(json, "balance", money)).flatten(),
+            defects: Vec::new(),
+        }
+    }
+
+    fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
+        let json = self.object(json)?;
+        let tiers = self.game.jackpot.as_ref()?.tier_names();
+        Some(JackpotRecord {
+            count: self.field(json, "count", |reader, json| reader.valid(json.count())),
+            cells: self.field(json, "cells", Self::cells),
+            tier: self.field(json, "tier", |reader, json| reader.one_of(json, "tier", tiers)),
+            award: self.field(json, "award", |reader, json| reader.valid(json.money())),
+        })
+    }
+
+    fn line(&mut self, json: &Json) -> LineRecord {
+        let Some(json) = self.object(json) else { return LineRecord::default() };
+        LineRecord {
+            line_id: self.field(json, "lineId", |reader, json| reader.valid(json.integer())),
+            symbol: self.field(json, "symbol", Self::symbol),
+            cells: self.field(json, "cells", Self::cells),
+            award: self.field(json, "award", |reader, json| reader.valid(json.money())),
+        }
+    }
+
+    fn grid(&mut self, json: &Json) -> Option<Grid> {
+        let (reels, rows) = (self.game.reels, self.game.rows);
+        self.sized(json, reels, "reel")?;
+        let reel = |reader: &mut Self, json: &Json| {
+            reader.sized(json, rows, "row").and_then(|()| reader.list(json, Self::symbol))
+        };
+        self.list(json, reel).map(Grid)
+    }
+
+    fn sized(&mut self, json: &Json, size: u8, noun: &str) -> Option<()> {
+        let found = self.valid(json.items())?.len();
+        let wrong = || format!("has {}, where the game has {size}", words::counted(found, noun));
+        self.valid((found == usize::from(size)).then_some(()).ok_or_else(wrong))
+    }
+
+    fn symbol(&mut self, json: &Json) -> Option<Name> {
+        self.one_of(json, "symbol", self.game.symbol_names())
+    }
+
+    fn cells(&mut self, json: &Json) -> Option<Vec<Cell>> {
+        self.list(json, |reader, json| reader.valid(json.cell(reader.game)))
+    }
+
+    fn one_of<'n>(&mut self, json: &Json, noun: &str, known: impl Iterator<Item = &'n str> + Clone) -> Option<Name> {
+        let name = self.valid(json.string())?;
+        if known.clone().any(|known| known == name) {
+            return Some(name);
+        }
+        let hint = match words::meant(&name, known.clone()) {
+            Some(meant) => format!("the game spells it `{meant}`"),
+            None => format!("the game has {}", words::list(known)),
+        };
+        self.valid(Err(format!("is the unknown {noun} `{}`; {hint}", words::brief(&name))))
+    }
+
+    fn object<'j>(&mut self, json: &'j Json) -> Option<&'j Json> {
+        self.valid(if json.is_object() { Ok(json) } else { Err(json.is_not("an object")) })
+    }
+
+    /// Reads every item, so that each bad one is noted. One bad item leaves the list without a value.
+    fn list<T>(&mut self, json: &Json, mut read: impl FnMut(&mut Self, &Json) -> Option<T>) -> Option<Vec<T>> {
+        let items = self.valid(json.items())?.iter().enumerate();
+        let values: Vec<_> = items.map(|(index, item)| self.within(index, |reader| read(reader, item))).collect();
+        values.into_iter().collect()
+    }
+
+    fn field<T>(&mut self, object: &Json, key: &str, read: impl FnOnce(&mut Self, &Json) -> Option<T>) -> Option<T> {
+        self.within(key, |reader| {
+            let problem = match object.get(key) {
+                _ if reader.repeated.contains(&reader.pointer) => return None,
+                Some(json) if !json.is_null() => return read(reader, json),
+                Some(_) => "is null".to_owned(),
+                None => match words::meant(key, object.members().iter().map(|member| member.key.as_str())) {
+                    Some(found) => format!("is missing, though there is a `{}`", words::brief(found)),
+                    None => "is missing".to_owned(),
+                },
+            };
+            reader.note(Rule::MissingField, &problem);
+            None
+        })
+    }
+
+    fn within<T>(&mut self, token: impl std::fmt::Display, read: impl FnOnce(&mut Self) -> T) -> T {
+        use std::fmt::Write;
+        let outer = self.pointer.len();
+        let _ = write!(self.pointer, "/{token}");
+        let value = read(self);
+        self.pointer.truncate(outer);
+        value
+    }
+
+    fn valid<T>(&mut self, reading: Result<T, String>) -> Option<T> {
+        reading.inspect_err(|problem| self.note(Rule::InvalidValue, problem)).ok()
+    }
+
+    fn note(&mut self, rule: Rule, problem: &str) {
+        if self.defects.len() < MOST_DEFECTS {
+            let subject = if self.pointer.is_empty() {
+                "The receipt".to_owned()
+            } else {
+                format!("`{}`", field_name(&self.pointer))
+            };
+            self.defects.push(Defect { rule, pointer: self.pointer.clone(), message: format!("{subject} {problem}.") });
+        }
+    }
+}

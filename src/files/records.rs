@@ -1,0 +1,327 @@
+//! Splits a stream into its records without holding more than one.
+//!
+//! One value, JSON Lines, pretty-printed values one after another and the items of one array all
+//! come out alike. A broken record is handed over as it is and the next line starts afresh, so one
+//! bad line does not cost the rest of a log.
+
+use std::io::BufRead;
+
+use super::{FileError, Json, Position};
+
+/// The longest record, in bytes. A receipt is under a kilobyte.
+const LONGEST: usize = 16 << 20;
+
+/// The text of one record, and where it stands in its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    pub text: String,
+    /// Bytes from the start of the decoded file.
+    pub offset: usize,
+    pub start: Position,
+    /// The first byte that was not UTF-8, if any.
+    not_text: Option<usize>,
+}
+
+impl Chunk {
+    pub fn new(text: String, offset: usize, start: Position) -> Self {
+        Self { text, offset, start, not_text: None }
+    }
+
+    pub fn position(&self, byte: usize) -> Position {
+        self.start.after(&self.text[..self.text.floor_char_boundary(byte)])
+    }
+
+    pub fn parse(&self) -> Result<Json, FileError> {
+        if let Some(byte) = self.not_text {
+            return Err(FileError::at(self.position(byte), super::disk::NOT_TEXT));
+        }
+        Json::parse(&self.text).map_err(|(byte, why)| FileError::at(self.position(byte), format!("not JSON: {why}")))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lexeme {
+    Code,
+    String,
+    Escape,
+    Slash,
+    LineComment,
+    BlockComment,
+    BlockCommentStar,
+}
+
+impl Lexeme {
+    /// A string never runs past its line, so a cut-off one cannot swallow the next.
+    fn after(self, byte: u8) -> Self {
+        match (self, byte) {
+            (Self::BlockComment | Self::BlockCommentStar, b'*') => Self::BlockCommentStar,
+            (Self::BlockCommentStar, b'/') => Self::Code,
+            (Self::BlockComment | Self::BlockCommentStar, _) | (Self::Slash, b'*') => Self::BlockComment,
+            (_, b'\n') | (Self::String, b'"') => Self::Code,
+            (Self::Slash, b'/') | (Self::LineComment, _) => Self::LineComment,
+            (Self::String, b'\\') => Self::Escape,
+            (Self::String | Self::Escape, _) | (_, b'"') => Self::String,
+            (_, b'/') => Self::Slash,
+            _ => Self::Code,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// The space between records.
+    Gap,
+    /// A `[` that may open the array of records, or may start a line such as `[INFO] ready`.
+    Bracket,
+    Object,
+    /// Anything else. It ends with its line or, in the array, with its item.
+    Other,
+}
+
+enum Outcome {
+    More,
+    /// The record ends with this byte.
+    Ends,
+    /// The record ended before this byte.
+    Ended,
+}
+
+struct Splitter {
+    reading: Reading,
+    lexeme: Lexeme,
+    bytes: Vec<u8>,
+    /// The brackets that are open in the record.
+    open: Vec<u8>,
+    last_code: u8,
+    line_is_blank: bool,
+    in_array: bool,
+    /// Whether the last record stood outside an array on one line.
+    in_lines: bool,
+    offset: usize,
+    position: Position,
+    start: (usize, Position),
+}
+
+impl Splitter {
+    fn feed(&mut self, byte: u8) -> Outcome {
+        let is_code = self.lexeme == Lexeme::Code && byte != b'/' && !byte.is_ascii_whitespace();
+        let outcome = match self.reading {
+            Reading::Gap | Reading::Bracket => self.between(byte, is_code),
+            Reading::Object if is_code && byte == b'{' && self.was_cut_off() => Outcome::Ended,
+            Reading::Other if byte == b'\n' => Outcome::Ended,
+            Reading::Other if is_code && self.in_array && self.open.is_empty() && b",]".contains(&byte) => {
+                Outcome::Ended
+            }
+            Reading::Object | Reading::Other => self.inside(byte, is_code),
+        };
+        if !matches!(outcome, Outcome::Ended) {
+            self.advance(byte, is_code);
+        }
+        outcome
+    }
+
+    fn between(&mut self, byte: u8, is_code: bool) -> Outcome {
+        if self.lexeme == Lexeme::Slash && !b"/*".contains(&byte) {
+            // Not a comment after all, but a line such as a path.
+            self.start = (self.offset - 1, Position { column: self.position.column - 1, ..self.position });
+            (self.reading, self.bytes) = (Reading::Other, vec![b'/']);
+            return if byte == b'\n' { Outcome::Ended } else { self.inside(byte, false) };
+        }
+        if self.reading == Reading::Bracket {
+            if !is_code || !b"{]".contains(&byte) {
+                self.reading = if is_code { Reading::Other } else { Reading::Bracket };
+                return self.inside(byte, is_code);
+            }
+            (self.reading, self.in_array) = (Reading::Gap, true);
+            self.bytes.clear();
+            self.open.clear();
+        }
+        self.reading = match byte {
+            _ if !is_code || byte == b',' => return Outcome::More,
+            b']' if self.in_array => {
+                self.in_array = false;
+                return Outcome::More;
+            }
+            b'[' if !self.in_array && !self.in_lines => Reading::Bracket,
+            b'{' => Reading::Object,
+            _ => Reading::Other,
+        };
+        self.start = (self.offset, self.position);
+        self.inside(byte, is_code)
+    }
+
+    fn inside(&mut self, byte: u8, is_code: bool) -> Outcome {
+        self.bytes.push(byte);
+        match byte {
+            b'{' | b'[' if is_code => self.open.push(byte),
+            b'}' | b']' if is_code => drop(self.open.pop()),
+            _ => {}
+        }
+        if self.reading == Reading::Object && self.open.is_empty() { Outcome::Ends } else { Outcome::More }
+    }
+
+    /// Whether a `{` here starts the next record, and leaves the present one unfinished.
+    fn was_cut_off(&self) -> bool {
+        let takes_value =
+            b"[:".contains(&self.last_code) || (self.last_code == b',' && self.open.last() == Some(&b'['));
+        self.line_is_blank && self.position.column <= self.start.1.column && (self.in_lines || !takes_value)
+    }
+
+    fn advance(&mut self, byte: u8, is_code: bool) {
+        self.lexeme = self.lexeme.after(byte);
+        self.offset += 1;
+        if is_code {
+            (self.last_code, self.line_is_blank) = (byte, false);
+        }
+        if byte == b'\n' {
+            (self.position, self.line_is_blank) = (Position { line: self.position.line + 1, column: 1 }, true);
+        } else if byte & 0b1100_0000 != 0b1000_0000 {
+            self.position.column += 1;
+        }
+    }
+
+    fn take(&mut self) -> Chunk {
+        let bytes = self.bytes.trim_ascii_end();
+        self.in_lines = !self.in_array && !bytes.contains(&b'\n');
+        let not_text = std::str::from_utf8(bytes).err().map(|error| error.valid_up_to());
+        let chunk =
+            Chunk { not_text, ..Chunk::new(String::from_utf8_lossy(bytes).into_owned(), self.start.0, self.start.1) };
+        (self.reading, self.lexeme) = (Reading::Gap, Lexeme::Code);
+        self.bytes.clear();
+        self.open.clear();
+        chunk
+    }
+}
+
+/// The records of a stream of UTF-8. An error is the last item.
+pub struct Records<R> {
+    reader: Option<R>,
+    splitter: Splitter,
+}
+
+impl<R: BufRead> Records<R> {
+    pub fn new(reader: R) -> Self {
+        let splitter = Splitter {
+            reading: Reading::Gap,
+            lexeme: Lexeme::Code,
+            bytes: Vec::new(),
+            open: Vec::new(),
+            last_code: 0,
+            line_is_blank: true,
+            in_array: false,
+            in_lines: false,
+            offset: 0,
+            position: Position::START,
+            start: (0, Position::START),
+        };
+        Self { reader: Some(reader), splitter }
+    }
+
+    fn read(&mut self) -> Result<Option<Chunk>, FileError> {
+        let (Some(reader), splitter) = (&mut self.reader, &mut self.splitter) else { return Ok(None) };
+        loop {
+            let buffer = reader.fill_buf()?;
+            if buffer.is_empty() {
+                if matches!(splitter.lexeme, Lexeme::BlockComment | Lexeme::BlockCommentStar)
+                    && splitter.reading == Reading::Gap
+                {
+                    return Err(FileError::at(splitter.position, "not JSON: the file ends inside a `/*` comment"));
+                }
+                return Ok((splitter.reading != Reading::Gap).then(|| splitter.take()));
+            }
+            let end = buffer.iter().enumerate().find_map(|(index, &byte)| match splitter.feed(byte) {
+                Outcome::More => None,
+                Outcome::Ends => Some(index + 1),
+                Outcome::Ended => Some(index),
+            });
+            let used = end.unwrap_or(buffer.len());
+            reader.consume(used);
+            if splitter.bytes.len() > LONGEST {
+                return Err(FileError::at(
+                    splitter.start.1,
+                    format!("this record is over the limit of {} MiB", LONGEST >> 20),
+                ));
+            }
+            if end.is_some() {
+                return Ok(Some(splitter.take()));
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Iterator for Records<R> {
+    type Item = Result<Chunk, FileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().inspect_err(|_| self.reader = None).transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use super::*;
+
+    fn split(text: &str) -> Vec<String> {
+        let chunks: Vec<Chunk> = Records::new(text.as_bytes()).map(Result::unwrap).collect();
+        let bytewise: Vec<Chunk> =
+            Records::new(BufReader::with_capacity(1, text.as_bytes())).map(Result::unwrap).collect();
+        assert_eq!(chunks, bytewise);
+        for chunk in &chunks {
+            assert!(text[chunk.offset..].starts_with(&chunk.text));
+            assert_eq!(Position::START.after(&text[..chunk.offset]), chunk.start);
+        }
+        chunks.into_iter().map(|chunk| chunk.text).collect()
+    }
+
+    #[test]
+    fn every_layout_gives_the_same_records() {
+        let (a, b) = (r#"{"é":"}\"{"}"#, r#"{"b":[{}]}"#);
+        for layout in [
+            "A\nB\n",
+            "A\r\n\r\nB",
+            "AB",
+            "[A,B]",
+            " [\n  A,\n  B,\n]\n",
+            "// {\nA /* [ \n */ B",
+            "[ // x\nA,B",
+            "A,\nB,\n",
+        ] {
+            assert_eq!(split(&layout.replace('A', a).replace('B', b)), [a, b], "{layout}");
+        }
+    }
+
+    #[test]
+    fn a_record_can_span_lines_without_indentation() {
+        let text = "{\"rounds\": [\n{\"a\": 1}, // }\n{\"a\":\n{}}\n]}";
+        assert_eq!(split(text), [text]);
+    }
+
+    #[test]
+    fn a_bad_line_costs_only_itself() {
+        for bad in [
+            r#"{"t":1,"cells":[[0,0],"#,
+            r#"{"t":"#,
+            r#"{"ty"#,
+            "oops {",
+            "[INFO] \"ready",
+            "/srv/game.js",
+            "[]",
+            "]",
+            "/",
+        ] {
+            assert_eq!(split(&format!("{{}}\n{bad}\n{{}}\n")), ["{}", bad, "{}"]);
+        }
+        assert_eq!(split("[INFO] ready\n{}"), ["[INFO] ready", "{}"]);
+        assert_eq!(split("0,1]],\"x\":2}\n{}"), ["0,1]],\"x\":2}", "{}"]);
+        assert_eq!(split("[{},null,[1,2],\"a,b\",{}]"), ["{}", "null", "[1,2]", "\"a,b\"", "{}"]);
+    }
+
+    #[test]
+    fn an_endless_record_is_refused() {
+        let mut records = Records::new(BufReader::new(std::io::repeat(b'x')));
+        assert!(records.next().unwrap().unwrap_err().cause.contains("16 MiB"));
+        assert_eq!(records.next(), None);
+    }
+}

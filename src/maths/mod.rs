@@ -1,0 +1,81 @@
+//! What a grid pays.
+
+use crate::model::{
+    Cell, Game, Grid, JackpotRecord, Line, LineRecord, Money, Multiple, NO_TIER, Name, Optional, Record,
+};
+
+/// A line's best reading on a grid.
+#[derive(Debug, PartialEq)]
+pub struct Run<'a> {
+    pub symbol: &'a Name,
+    pub cells: Vec<Cell>,
+    pub multiple: Multiple,
+}
+
+/// Whether the symbol `found` counts as `wanted` on a line.
+pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
+    let takes_wilds = || game.symbol(wanted).is_some_and(|symbol| !symbol.scatter && !symbol.wild);
+    found == wanted || (game.symbol(found).is_some_and(|symbol| symbol.wild) && takes_wilds())
+}
+
+/// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
+pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>> {
+    let symbols = || line.cells().filter_map(|cell| grid.get(cell));
+    let first_natural = symbols().find(|name| game.symbol(name).is_some_and(|symbol| !symbol.wild));
+    let (symbol, length, multiple) = [symbols().next(), first_natural]
+        .into_iter()
+        .flatten()
+        .filter_map(|name| {
+            let length = symbols().take_while(|found| stands_for(game, found, name)).count();
+            let (&length, &multiple) = game.symbol(name)?.pays.range(..=u8::try_from(length).ok()?).next_back()?;
+            Some((name, length, multiple))
+        })
+        .max_by_key(|&(_, _, multiple)| multiple)?;
+    Some(Run { symbol, cells: line.cells().take(length.into()).collect(), multiple })
+}
+
+/// The receipt that a correct server sends for a grid, revealed by reel. `wallet` is the balance before the bet.
+pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> Record {
+    let line_wins: Vec<_> = (game.lines.iter())
+        .filter_map(|line| {
+            let run = best_run(game, grid, line)?;
+            Some(LineRecord {
+                line_id: Some(line.id),
+                symbol: Some(run.symbol.clone()),
+                cells: Some(run.cells),
+                award: Some(run.multiple.of(bet)),
+            })
+        })
+        .collect();
+    let jackpot = game.jackpot.as_ref().map(|jackpot| {
+        let cells = grid.cells_of(&jackpot.symbol);
+        let tier = jackpot.tier_for(cells.len());
+        JackpotRecord {
+            count: Some(cells.len()),
+            cells: Some(cells.iter().collect()),
+            tier: Some(tier.map_or(NO_TIER.into(), |tier| tier.name.clone())),
+            award: Some(tier.map_or(Money::ZERO, |tier| tier.multiple.of(bet))),
+        }
+    });
+    let awards = line_wins.iter().map(|win| win.award).chain(jackpot.iter().map(|jackpot| jackpot.award));
+    let payout: Money = awards.flatten().sum();
+    let reveal = || (0..game.reels).map(|reel| game.reel(reel).collect()).collect();
+    Record {
+        round_id: Some(round_id),
+        currency: None,
+        bet: Some(bet),
+        reels: Some(grid.clone()),
+        reveal: game.carries(Optional::Reveal).then(reveal),
+        jackpot,
+        line_wins: Some(line_wins),
+        payout: Some(payout),
+        balance: game.carries(Optional::Balance).then(|| wallet.minus(bet).unwrap_or_default().plus(payout)),
+        defects: Vec::new(),
+    }
+}
+
+/// A grid to rest on when no round has given one: the game's symbols in turn.
+pub fn idle_grid(game: &Game) -> Grid {
+    let mut names = game.symbol_names().cycle().map(Name::from);
+    Grid((0..game.reels).map(|_| names.by_ref().take(game.rows.into()).collect()).collect())
+}

@@ -1,0 +1,283 @@
+//! The events of a trace. They serialise to the trace format.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantNames};
+
+use super::{Cell, CellSet, Money, Name, Record, Time, Volume};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Timed {
+    pub t: Time,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    Meta {
+        version: u32,
+    },
+    Suspend,
+    Resume,
+    End,
+    #[serde(untagged)]
+    Input(Input),
+    #[serde(untagged)]
+    Client {
+        #[serde(flatten)]
+        action: Action,
+        /// The round that the client believes it is acting for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        round_id: Option<Name>,
+    },
+    /// A type, or with `phase` a phase, that this release does not know.
+    #[serde(untagged)]
+    Unknown {
+        #[serde(rename = "type")]
+        kind: Name,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        phase: Option<Name>,
+    },
+}
+
+/// What reaches a client from the player, the server or its own animations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum Input {
+    PressSpin,
+    PressSkip,
+    ClosePopup,
+    Receipt {
+        receipt: Arc<Record>,
+    },
+    Refused {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<Name>,
+    },
+    Reconnect,
+    AnimationDone {
+        id: u64,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        stale: bool,
+    },
+}
+
+/// What a client does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum Action {
+    Wager,
+    Reconcile,
+    SpinButton {
+        enabled: bool,
+    },
+    CellsSpin {
+        cells: CellSet,
+    },
+    /// `symbols` has one entry for each of `cells`.
+    CellsLand {
+        cells: Vec<Cell>,
+        symbols: Vec<Name>,
+    },
+    PhaseStart(Phase),
+    PhaseEnd {
+        phase: PhaseKind,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line_id: Option<i64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        amount: Option<Money>,
+    },
+    Balance {
+        amount: Money,
+    },
+}
+
+/// A phase with the values that it puts on screen.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "phase", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Phase {
+    Anticipation {
+        cells: CellSet,
+    },
+    Miss {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        volume: Option<Volume>,
+    },
+    Count {
+        count: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<CellSet>,
+    },
+    Line {
+        line_id: i64,
+        award: Money,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<CellSet>,
+    },
+    Jackpot {
+        tier: Name,
+        award: Money,
+    },
+    Total {
+        amount: Money,
+    },
+    Failure,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[serde(rename_all = "camelCase")]
+#[strum(serialize_all = "camelCase")]
+pub enum PhaseKind {
+    Anticipation,
+    Miss,
+    Count,
+    Line,
+    Jackpot,
+    Total,
+    Failure,
+}
+
+/// Tells one running phase from another: each line is a phase of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PhaseKey {
+    pub kind: PhaseKind,
+    pub line_id: Option<i64>,
+}
+
+impl Event {
+    /// Every `type` of the trace format.
+    pub const TYPES: [&str; 19] = [
+        "pressSpin",
+        "pressSkip",
+        "closePopup",
+        "receipt",
+        "refused",
+        "reconnect",
+        "animationDone",
+        "suspend",
+        "resume",
+        "meta",
+        "end",
+        "wager",
+        "reconcile",
+        "spinButton",
+        "cellsSpin",
+        "cellsLand",
+        "phaseStart",
+        "phaseEnd",
+        "balance",
+    ];
+
+    /// The event's `type` in a trace.
+    pub fn kind(&self) -> &str {
+        match self {
+            Self::Meta { .. } => "meta",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+            Self::End => "end",
+            Self::Input(input) => input.into(),
+            Self::Client { action, .. } => action.into(),
+            Self::Unknown { kind, .. } => kind,
+        }
+    }
+
+    pub fn action(&self) -> Option<&Action> {
+        match self {
+            Self::Client { action, .. } => Some(action),
+            _ => None,
+        }
+    }
+
+    pub fn is_wager(&self) -> bool {
+        self.action() == Some(&Action::Wager)
+    }
+
+    /// The phase that this event starts or ends.
+    pub fn phase(&self) -> Option<PhaseKind> {
+        match self.action()? {
+            Action::PhaseStart(phase) => Some(phase.key().kind),
+            Action::PhaseEnd { phase, .. } => Some(*phase),
+            _ => None,
+        }
+    }
+}
+
+impl Phase {
+    pub fn key(&self) -> PhaseKey {
+        match self {
+            Self::Anticipation { .. } => PhaseKind::Anticipation.into(),
+            Self::Miss { .. } => PhaseKind::Miss.into(),
+            Self::Count { .. } => PhaseKind::Count.into(),
+            Self::Line { line_id, .. } => PhaseKey::line(*line_id),
+            Self::Jackpot { .. } => PhaseKind::Jackpot.into(),
+            Self::Total { .. } => PhaseKind::Total.into(),
+            Self::Failure => PhaseKind::Failure.into(),
+        }
+    }
+}
+
+impl PhaseKind {
+    /// A result phase's place in the required order.
+    pub fn rank(self) -> Option<u8> {
+        match self {
+            Self::Count | Self::Miss => Some(0),
+            Self::Line => Some(1),
+            Self::Jackpot => Some(2),
+            Self::Total => Some(3),
+            Self::Anticipation | Self::Failure => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl PhaseKey {
+    pub fn line(id: i64) -> Self {
+        Self { kind: PhaseKind::Line, line_id: Some(id) }
+    }
+
+    /// Whether a `phaseEnd` ends this phase. One that names no line ends every line.
+    pub fn ended_by(self, kind: PhaseKind, line_id: Option<i64>) -> bool {
+        self.kind == kind && (kind != PhaseKind::Line || line_id.is_none() || line_id == self.line_id)
+    }
+}
+
+impl From<PhaseKind> for PhaseKey {
+    fn from(kind: PhaseKind) -> Self {
+        Self { kind, line_id: None }
+    }
+}
+
+/// The phase in a sentence: "line 3", "the jackpot".
+impl fmt::Display for PhaseKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind, self.line_id) {
+            (_, Some(id)) => write!(f, "line {id}"),
+            (PhaseKind::Anticipation, _) => f.write_str("anticipation"),
+            (PhaseKind::Failure, _) => f.write_str("the failure screen"),
+            (kind, _) => write!(f, "the {}", kind.name()),
+        }
+    }
+}

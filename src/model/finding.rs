@@ -1,0 +1,66 @@
+use super::{CellSet, Name, Rule, Time};
+
+/// One violation of one rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub rule: Rule,
+    /// What happened and what was required, in a tester's words.
+    pub message: String,
+    pub place: Place,
+    /// What the place contradicts, and a label for it.
+    pub against: Option<(Place, String)>,
+    /// The cells concerned.
+    pub cells: CellSet,
+    /// When, on the trace's own clock.
+    pub t: Option<Time>,
+    /// Which round of the file, from 0.
+    pub round: Option<usize>,
+    pub round_id: Option<Name>,
+}
+
+/// A value in a file: the record that holds it, from 0, and a JSON pointer into that record.
+/// The span comes from parsing that one record again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub record: usize,
+    pub pointer: String,
+}
+
+impl Place {
+    pub fn new(record: usize, pointer: impl Into<String>) -> Self {
+        Self { record, pointer: pointer.into() }
+    }
+}
+
+impl Finding {
+    pub fn new(rule: Rule, place: Place, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            message: message.into(),
+            place,
+            against: None,
+            cells: CellSet::default(),
+            t: None,
+            round: None,
+            round_id: None,
+        }
+    }
+
+    pub fn against(&mut self, place: Place, label: impl Into<String>) -> &mut Self {
+        self.against = Some((place, label.into()));
+        self
+    }
+
+    pub fn cells(&mut self, cells: CellSet) -> &mut Self {
+        self.cells = cells;
+        self
+    }
+
+    /// Moves a finding on a lone receipt to where that receipt stands in a file.
+    pub fn under(mut self, receipt: &Place) -> Self {
+        for place in std::iter::once(&mut self.place).chain(self.against.as_mut().map(|(place, _)| place)) {
+            *place = Place::new(receipt.record, format!("{}{}", receipt.pointer, place.pointer));
+        }
+        self
+    }
+}

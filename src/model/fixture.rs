@@ -1,0 +1,123 @@
+//! A scenario: what the server answers, what the player does, and which findings should follow.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bug, Event, Name, PhaseKind, Record, Rule, Time};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fixture {
+    pub title: Option<String>,
+    pub about: Option<String>,
+    /// The server's answer to each wager, in turn.
+    pub rounds: Vec<Answer>,
+    pub script: Vec<Step>,
+    pub bugs: Vec<Bug>,
+    pub expect: Vec<Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Answer {
+    /// `correction`, where there is one, answers a `reconcile`.
+    Settled {
+        receipt: Arc<Record>,
+        correction: Option<Arc<Record>>,
+    },
+    Refused {
+        reason: Name,
+    },
+}
+
+/// Something done to the client, some time after an event.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub press: Press,
+    pub anchor: Anchor,
+    pub offset: Time,
+    /// For [`Press::StaleCompletion`], the completion that comes again.
+    pub repeats: Option<Completion>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Press {
+    #[serde(rename = "pressSpin")]
+    Spin,
+    #[serde(rename = "pressSkip")]
+    Skip,
+    #[serde(rename = "closePopup")]
+    ClosePopup,
+    #[serde(rename = "reconnect")]
+    Reconnect,
+    #[serde(rename = "staleCompletion")]
+    StaleCompletion,
+}
+
+/// The `nth` event of a type, and of a phase if one is given, in a round. Both count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Anchor {
+    pub round: usize,
+    pub event: Name,
+    pub phase: Option<PhaseKind>,
+    pub nth: usize,
+}
+
+/// The `nth` animation to complete in a round, or with no `nth` the latest so far. Both count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Completion {
+    pub round: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nth: Option<usize>,
+}
+
+impl Anchor {
+    pub fn matches(&self, event: &Event) -> bool {
+        self.event == event.kind() && (self.phase.is_none() || self.phase == event.phase())
+    }
+
+    /// The phase whose start this is.
+    pub fn start_of(&self) -> Option<PhaseKind> {
+        self.phase.filter(|_| self.event == "phaseStart")
+    }
+}
+
+impl Press {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Spin => "Spin",
+            Self::Skip => "Skip",
+            Self::ClosePopup => "Close popup",
+            Self::Reconnect => "Reconnect",
+            Self::StaleCompletion => "Stale completion",
+        }
+    }
+}
+
+/// "`cellsLand` number 2 in round 1".
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.start_of(), self.phase) {
+            (Some(phase), _) => f.write_str(phase.name())?,
+            (None, Some(phase)) => write!(f, "the end of {}", phase.name())?,
+            (None, None) => write!(f, "`{}`", self.event)?,
+        }
+        if self.nth > 1 {
+            write!(f, " number {}", self.nth)?;
+        }
+        write!(f, " in round {}", self.round)
+    }
+}
+
+/// "Skip 200 ms into anticipation in round 1".
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relation = if self.anchor.start_of().is_some() { "into" } else { "after" };
+        write!(f, "{} {} {relation} {}", self.press.label(), self.offset.length(), self.anchor)?;
+        match self.repeats {
+            Some(Completion { round, nth: Some(nth) }) => write!(f, ", repeating completion {nth} of round {round}"),
+            Some(Completion { round, nth: None }) => write!(f, ", repeating the last completion of round {round}"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use strum::{EnumIter, IntoStaticStr};
+
+use super::{Cell, CellSet, Multiple, NO_TIER, Name, Rule, Severity, Time};
+
+/// Everything that the rules know about a game. It comes from a game file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Game {
+    pub id: Name,
+    pub reels: u8,
+    pub rows: u8,
+    pub symbols: Vec<Symbol>,
+    pub lines: Vec<Line>,
+    pub jackpot: Option<Jackpot>,
+    pub design_target: Option<Multiple>,
+    #[serde(default)]
+    pub limits: Limits,
+    /// Receipt rules that block in this game, beyond those that always do.
+    #[serde(default)]
+    pub blocking: Vec<Rule>,
+    /// Fields that this game's receipts do not carry.
+    #[serde(default)]
+    pub omits: Vec<Optional>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Symbol {
+    pub name: Name,
+    /// What a run from the left pays, by its length.
+    #[serde(default)]
+    pub pays: BTreeMap<u8, Multiple>,
+    #[serde(default)]
+    pub wild: bool,
+    /// No wild stands in for a scatter.
+    #[serde(default)]
+    pub scatter: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Line {
+    pub id: i64,
+    /// The row on each reel.
+    pub rows: Vec<u8>,
+}
+
+impl Line {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..).zip(&self.rows).map(|(reel, &row)| Cell::new(reel, row))
+    }
+}
+
+/// A prize for enough of one symbol, anywhere on the grid.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Jackpot {
+    pub symbol: Name,
+    /// By rising count.
+    pub tiers: Vec<Tier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Tier {
+    pub name: Name,
+    pub count: usize,
+    pub multiple: Multiple,
+}
+
+impl Jackpot {
+    /// The count from which one more symbol wins: the lowest tier's, less one.
+    pub fn brink(&self) -> usize {
+        self.tiers.first().map_or(0, |tier| tier.count.saturating_sub(1))
+    }
+
+    pub fn tier_for(&self, count: usize) -> Option<&Tier> {
+        self.tiers.iter().rfind(|tier| tier.count <= count)
+    }
+
+    pub fn tier(&self, name: &str) -> Option<&Tier> {
+        self.tiers.iter().find(|tier| tier.name == name)
+    }
+
+    pub fn tier_names(&self) -> impl Iterator<Item = &str> + Clone {
+        std::iter::once(NO_TIER).chain(self.tiers.iter().map(|tier| tier.name.as_str()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Optional {
+    Reveal,
+    Balance,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limits {
+    pub readable_ms: Time,
+    pub skip_within_ms: Time,
+    pub lock_within_ms: Time,
+    pub anticipation_max_ms: Time,
+    pub stall_ms: Time,
+    pub total_max_ms: Time,
+    pub major_ms: Time,
+    pub major_volume: Volume,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            readable_ms: Time::ms(400),
+            skip_within_ms: Time::ms(250),
+            lock_within_ms: Time::ms(100),
+            anticipation_max_ms: Time::ms(5_000),
+            stall_ms: Time::ms(10_000),
+            total_max_ms: Time::ms(60_000),
+            major_ms: Time::ms(2_500),
+            major_volume: 0.8.into(),
+        }
+    }
+}
+
+/// The name of one of the [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+pub enum Limit {
+    #[strum(serialize = "readableMs")]
+    Readable,
+    #[strum(serialize = "skipWithinMs")]
+    SkipWithin,
+    #[strum(serialize = "lockWithinMs")]
+    LockWithin,
+    #[strum(serialize = "anticipationMaxMs")]
+    AnticipationMax,
+    #[strum(serialize = "stallMs")]
+    Stall,
+    #[strum(serialize = "totalMaxMs")]
+    TotalMax,
+    #[strum(serialize = "majorMs")]
+    Major,
+    #[strum(serialize = "majorVolume")]
+    MajorVolume,
+}
+
+impl Limits {
+    /// A limit's name and value: "`readableMs` = 400 ms".
+    pub fn describe(&self, limit: Limit) -> String {
+        let value = match limit {
+            Limit::Readable => self.readable_ms.length(),
+            Limit::SkipWithin => self.skip_within_ms.length(),
+            Limit::LockWithin => self.lock_within_ms.length(),
+            Limit::AnticipationMax => self.anticipation_max_ms.length(),
+            Limit::Stall => self.stall_ms.length(),
+            Limit::TotalMax => self.total_max_ms.length(),
+            Limit::Major => self.major_ms.length(),
+            Limit::MajorVolume => f64::from(self.major_volume).to_string(),
+        };
+        format!("`{}` = {value}", <&str>::from(limit))
+    }
+}
+
+/// Loudness, where 1 is full, in billionths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, Deserialize)]
+#[serde(from = "f64", into = "f64")]
+pub struct Volume(i64);
+
+impl From<f64> for Volume {
+    fn from(volume: f64) -> Self {
+        Self((volume * 1e9).round() as i64)
+    }
+}
+
+impl From<Volume> for f64 {
+    fn from(volume: Volume) -> Self {
+        volume.0 as f64 / 1e9
+    }
+}
+
+impl Game {
+    pub fn cells(&self) -> CellSet {
+        (0..self.reels).flat_map(|reel| self.reel(reel)).collect()
+    }
+
+    pub fn reel(&self, reel: u8) -> impl Iterator<Item = Cell> {
+        (0..self.rows).map(move |row| Cell::new(reel, row))
+    }
+
+    /// The reveal order of a game whose receipts give none: reel by reel, from the left.
+    pub fn reveal_by_reel(&self) -> Vec<CellSet> {
+        (0..self.reels).map(|reel| self.reel(reel).collect()).collect()
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<&Symbol> {
+        self.symbols.iter().find(|symbol| symbol.name == name)
+    }
+
+    pub fn symbol_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.symbols.iter().map(|symbol| symbol.name.as_str())
+    }
+
+    pub fn line(&self, id: i64) -> Option<&Line> {
+        self.lines.iter().find(|line| line.id == id)
+    }
+
+    pub fn carries(&self, field: Optional) -> bool {
+        !self.omits.contains(&field)
+    }
+
+    /// Whether a receipt that breaks `rule` cannot be presented.
+    pub fn blocks(&self, rule: Rule) -> bool {
+        rule.always_blocks() || self.blocking.contains(&rule)
+    }
+
+    /// A rule that blocks in this game is an error, even one that is a warning elsewhere.
+    pub fn severity(&self, rule: Rule) -> Severity {
+        if self.blocks(rule) { Severity::Error } else { rule.severity() }
+    }
+}

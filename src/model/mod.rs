@@ -1,0 +1,31 @@
+//! Plain data that every other layer shares. Nothing here reads a file or judges anything.
+
+mod bug;
+mod cell;
+mod client;
+mod event;
+mod finding;
+mod fixture;
+mod game;
+mod money;
+mod receipt;
+mod rule;
+mod rule_table;
+mod time;
+pub mod words;
+
+pub use bug::Bug;
+pub use cell::{Cell, CellSet};
+pub use client::{Client, Message, Reply};
+pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
+pub use finding::{Finding, Place};
+pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step};
+pub use game::{Game, Limit, Line, Optional, Tier, Volume};
+pub use money::{Money, Multiple};
+pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record};
+pub use rule::{Basis, Party, Severity};
+pub use rule_table::Rule;
+pub use time::Time;
+
+/// A short identifier: a symbol, a tier, a round id.
+pub type Name = smol_str::SmolStr;

@@ -1,0 +1,113 @@
+use std::fmt;
+
+use iso_currency::Currency;
+use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// A whole number of minor units. Files hold 0 to [`Money::MAX`]; sums may go beyond and saturate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub struct Money(pub u64);
+
+impl Money {
+    pub const ZERO: Self = Self(0);
+    /// The largest whole number that every JSON reader holds exactly.
+    pub const MAX: Self = Self((1 << 53) - 1);
+
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+
+    pub fn minus(self, other: Self) -> Option<Self> {
+        self.0.checked_sub(other.0).map(Self)
+    }
+
+    /// The amount as a player sees it, with the currency's own decimals. With no known currency
+    /// the size of a unit is unknown, so the figure stays in minor units.
+    pub fn shown(self, currency: Option<&str>) -> String {
+        let Some(currency) = currency.and_then(Currency::from_code) else {
+            return self.to_string();
+        };
+        let decimals = currency.exponent().unwrap_or(0).into();
+        let figure = Decimal::from_i128_with_scale(self.0.into(), decimals);
+        match currency {
+            Currency::EUR | Currency::USD | Currency::GBP | Currency::JPY => format!("{}{figure}", currency.symbol()),
+            _ => format!("{figure} {}", currency.code()),
+        }
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::iter::Sum for Money {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, Self::plus)
+    }
+}
+
+/// An exact multiple of the bet, such as 50 or 0.3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Multiple(Decimal);
+
+impl Multiple {
+    const MOST: f64 = 1e9;
+
+    fn exactly(self, bet: Money) -> Decimal {
+        self.0.saturating_mul(bet.0.into())
+    }
+
+    /// This multiple of `bet`, rounded down to a minor unit.
+    pub fn of(self, bet: Money) -> Money {
+        Money(self.exactly(bet).floor().to_u64().unwrap_or(u64::MAX))
+    }
+
+    /// Whether `amount` is this multiple of `bet`. A fraction of a unit may be rounded either way.
+    pub fn gives(self, bet: Money, amount: Money) -> bool {
+        (self.exactly(bet) - Decimal::from(amount.0)).abs() < Decimal::ONE
+    }
+}
+
+impl fmt::Display for Multiple {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×", self.0.normalize())
+    }
+}
+
+impl<'de> Deserialize<'de> for Multiple {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(deserializer)?;
+        // A float prints as the shortest decimal that gives it back, which is what the file said.
+        let exact = number.to_string().parse().ok().filter(|_| number > 0.0 && number <= Self::MOST);
+        exact
+            .map(Self)
+            .ok_or_else(|| de::Error::custom(format!("expected a multiple above 0 and up to {}", Self::MOST)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn money_shows_with_its_currencys_decimals() {
+        let shown = |currency| Money(110_900).shown(currency);
+        assert_eq!(shown(Some("EUR")), "€1109.00");
+        assert_eq!(shown(Some("JPY")), "¥110900");
+        assert_eq!(shown(Some("KWD")), "110.900 KWD");
+        assert_eq!(shown(Some("coins")), "110900");
+        assert_eq!(shown(None), "110900");
+    }
+
+    #[test]
+    fn a_fractional_multiple_is_exact_and_rounds_either_way() {
+        let multiple: Multiple = serde_json::from_str("0.7").unwrap();
+        assert_eq!(multiple.of(Money(100)), Money(70));
+        assert!(!multiple.gives(Money(100), Money(69)));
+        let for_25 = [16, 17, 18, 19].map(|amount| multiple.gives(Money(25), Money(amount)));
+        assert_eq!(for_25, [false, true, true, false]);
+    }
+}

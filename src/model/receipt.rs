@@ -1,0 +1,119 @@
+//! A receipt as it was read ([`Record`]) and as a presenter may use it ([`Receipt`]).
+
+use serde::Serialize;
+
+use super::{Cell, CellSet, Money, Name, Rule};
+
+/// The tier of a round with no jackpot.
+pub const NO_TIER: &str = "none";
+
+/// The symbols of a whole grid, by reel and then by row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Grid(pub Vec<Vec<Name>>);
+
+impl Grid {
+    pub fn get(&self, cell: Cell) -> Option<&Name> {
+        self.0.get(usize::from(cell.reel))?.get(usize::from(cell.row))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Cell, &Name)> {
+        (0..)
+            .zip(&self.0)
+            .flat_map(|(reel, symbols)| (0..).zip(symbols).map(move |(row, symbol)| (Cell::new(reel, row), symbol)))
+    }
+
+    pub fn cells_of(&self, symbol: &str) -> CellSet {
+        self.iter().filter(|(_, found)| *found == symbol).map(|(cell, _)| cell).collect()
+    }
+}
+
+/// What the server said, however broken. A field is `None` when it is missing or invalid, and
+/// then `defects` says which and why.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    pub round_id: Option<Name>,
+    pub currency: Option<Name>,
+    pub bet: Option<Money>,
+    pub reels: Option<Grid>,
+    pub reveal: Option<Vec<Vec<Cell>>>,
+    pub jackpot: Option<JackpotRecord>,
+    pub line_wins: Option<Vec<LineRecord>>,
+    pub payout: Option<Money>,
+    pub balance: Option<Money>,
+    #[serde(skip)]
+    pub defects: Vec<Defect>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct JackpotRecord {
+    pub count: Option<usize>,
+    pub cells: Option<Vec<Cell>>,
+    pub tier: Option<Name>,
+    pub award: Option<Money>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LineRecord {
+    pub line_id: Option<i64>,
+    pub symbol: Option<Name>,
+    pub cells: Option<Vec<Cell>>,
+    pub award: Option<Money>,
+}
+
+/// Why a field of a [`Record`] has no value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Defect {
+    /// `receipt/missing-field` or `receipt/invalid-value`.
+    pub rule: Rule,
+    pub pointer: String,
+    pub message: String,
+}
+
+/// A receipt that no blocking rule objects to. Its sums may still be wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Receipt {
+    pub round_id: Name,
+    pub currency: Option<Name>,
+    pub bet: Money,
+    pub grid: Grid,
+    /// The steps in which cells land. None is empty.
+    pub reveal: Vec<CellSet>,
+    /// Where the jackpot symbol stands, with or without a tier.
+    pub jackpot_cells: CellSet,
+    pub jackpot: Option<Award>,
+    pub lines: Vec<LineWin>,
+    pub payout: Money,
+    pub balance: Option<Money>,
+}
+
+/// The tier that a round won.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Award {
+    pub tier: Name,
+    pub amount: Money,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LineWin {
+    pub id: i64,
+    pub cells: CellSet,
+    pub award: Money,
+}
+
+impl Receipt {
+    /// The wallet with the bet taken and the win not yet paid.
+    pub fn balance_before_win(&self) -> Option<Money> {
+        self.balance?.minus(self.payout)
+    }
+
+    /// The wallet before the round.
+    pub fn balance_before_bet(&self) -> Option<Money> {
+        self.balance?.plus(self.bet).minus(self.payout)
+    }
+
+    pub fn money(&self, amount: Money) -> String {
+        amount.shown(self.currency.as_deref())
+    }
+}
