@@ -1,0 +1,20 @@
+//! Model to findings. The rules see the game and the events, and nothing of whatever made them.
+
+mod anticipation;
+mod clock;
+mod failure;
+mod family;
+mod money;
+mod monitor;
+mod order;
+mod phases;
+mod receipt;
+mod reels;
+mod round;
+mod shown;
+mod skip;
+mod spin;
+mod trace;
+
+pub use monitor::Monitor;
+pub use receipt::check_receipt;

@@ -1,0 +1,223 @@
+//! Judges a trace one event at a time: cuts it into rounds, and decides which findings stand.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::clock::Clock;
+use super::family::{Context, Families, Family};
+use super::money::Handover;
+use super::round::Round;
+use super::trace::{EarlierIds, Recording};
+use super::{check_receipt, shown};
+use crate::model::{Action, Event, Finding, Game, Input, Name, Place, Record, Rule, Time};
+
+/// A round, with its rules.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Judged {
+    round: Round,
+    families: Families,
+    fired: BTreeSet<Rule>,
+    /// The last receipt, so that an answer that is merely repeated is not reported again.
+    last_receipt: Option<Arc<Record>>,
+}
+
+impl Judged {
+    /// One fault, few findings: whether `rule` is judged in the round as it stands.
+    fn judges(&self, rule: Rule) -> bool {
+        let (core, is_order) = (&self.round.core, rule.family() == "order");
+        let is_spared_in_restore = (is_order && rule != Rule::Repeated)
+            || matches!(rule, Rule::EvidenceOmitted | Rule::AnticipationMissing | Rule::TooLong);
+        let is_silenced = self.fired.contains(&Rule::SecondWager)
+            || (self.fired.contains(&Rule::BeforeReceipt) && (is_order || rule == Rule::EnabledEarly))
+            || (core.failed.is_some() && rule.family() != "failure" && rule != Rule::NotLocked)
+            || (core.restore.is_some() && is_spared_in_restore);
+        !is_silenced
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Monitor {
+    game: Arc<Game>,
+    clock: Clock,
+    recording: Recording,
+    earlier: EarlierIds,
+    handover: Handover,
+    /// Spin before the first wager. From then on, the round knows.
+    starts_enabled: bool,
+    spin_pressed: bool,
+    rounds: usize,
+    open: Option<Judged>,
+}
+
+impl Monitor {
+    pub fn new(game: Arc<Game>) -> Self {
+        Self {
+            game,
+            clock: Clock::default(),
+            recording: Recording::default(),
+            earlier: EarlierIds::default(),
+            handover: Handover::default(),
+            starts_enabled: true,
+            spin_pressed: false,
+            rounds: 0,
+            open: None,
+        }
+    }
+
+    /// How many rounds have opened.
+    pub fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    /// Judges the event in a file's `record`, and adds to `out`. A finding made before its round had
+    /// an id is given the id when it comes, if it is still in `out`.
+    pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
+        self.clock.advance(t, record);
+        self.ask(None, out, |family, cx| family.tick(cx));
+        for finding in [self.recording.time(t, record), self.recording.name(event, record)].into_iter().flatten() {
+            self.report(finding, out);
+        }
+        let stale_id = match event {
+            Event::Client { round_id: Some(id), .. } if self.earlier.contains(id) => Some(id),
+            _ => None,
+        };
+        if !self.counts(event, stale_id, out) {
+            return;
+        }
+        self.ask(stale_id, out, |family, cx| family.before(cx, event));
+        if let Some(open) = &mut self.open {
+            open.round.observe(&self.game, event, self.clock.now);
+        }
+        self.ask(stale_id, out, |family, cx| family.after(cx, event));
+    }
+
+    /// Reports a record that is not an event.
+    pub fn unreadable(&self, place: Place, message: String, out: &mut Vec<Finding>) {
+        self.report(Finding::new(Rule::InvalidEvent, place, message), out);
+    }
+
+    /// The trace has ended.
+    pub fn finish(mut self, out: &mut Vec<Finding>) {
+        self.ask(None, out, |family, cx| family.close(cx));
+        let place = self.clock.now.place();
+        match &self.open {
+            None => self
+                .report(Finding::new(Rule::NoRounds, place, "The trace has no `wager`, so no round was checked."), out),
+            Some(Judged { round, .. }) if !round.core.finished => {
+                let (at, owed) = (self.clock.now.t, round.owed(&self.game).join(", and "));
+                let message = format!("The trace ends at {at}, while {} still has {owed}.", round.core.name());
+                self.report(Finding::new(Rule::Incomplete, place, message), out);
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Does what reaches across rounds, and says whether the event goes on to count in the open one.
+    fn counts(&mut self, event: &Event, stale_id: Option<&Name>, out: &mut Vec<Finding>) -> bool {
+        let core = self.open.as_ref().map(|open| &open.round.core);
+        match (event, event.action(), stale_id) {
+            (Event::Suspend | Event::Resume, ..) => self.clock.suspended = *event == Event::Suspend,
+            (Event::Input(Input::PressSpin), ..) => {
+                self.spin_pressed = true;
+                self.handover.spin_pressed(core.is_none_or(|core| core.finished));
+            }
+            (Event::Input(Input::Receipt { receipt }), ..) => return self.receipt(receipt, out),
+            (_, Some(Action::Wager), _) => self.open_round(out),
+            (_, Some(&Action::SpinButton { enabled }), _) if core.is_none() => self.starts_enabled = enabled,
+            (_, Some(&Action::Balance { amount }), _) => {
+                let settled = core.and_then(|core| core.latest.as_ref()?.receipt.balance);
+                return !self.handover.holds_over(amount, settled, self.clock.now);
+            }
+            (_, Some(action @ (Action::PhaseStart(_) | Action::CellsLand { .. })), Some(id)) => {
+                self.judge(stale_id, out, |_, cx| shown::stale_event(cx, action, id));
+                return false;
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn open_round(&mut self, out: &mut Vec<Finding>) {
+        self.ask(None, out, |family, cx| family.close(cx));
+        let last = self.open.take().map(|open| open.round);
+        let was_pressed = std::mem::take(&mut self.spin_pressed);
+        let objection = last.as_ref().and_then(|last| match &last.core {
+            _ if !was_pressed => Some("with no press of Spin since the last one".to_owned()),
+            core if core.released.is_some() => None,
+            core => Some(format!("while {} was unfinished and Spin had not been enabled again", core.name())),
+        });
+
+        let mut families = Families::default();
+        families.money = self.handover.open(last.is_none());
+        let round =
+            Round::open(last.as_ref().map_or(self.starts_enabled, |last| last.core.spin_enabled), last.as_ref());
+        let fired = objection.iter().map(|_| Rule::SecondWager).collect();
+        last.into_iter().flat_map(|last| last.core.ids).for_each(|id| self.earlier.add(id));
+        self.open = Some(Judged { round, families, fired, last_receipt: None });
+        self.rounds += 1;
+
+        if let Some(objection) = objection {
+            let message = format!("A wager was sent at {}, {objection}.", self.clock.now.t);
+            self.report(Finding::new(Rule::SecondWager, self.clock.now.place(), message), out);
+        }
+    }
+
+    /// Says whether the receipt is this round's.
+    fn receipt(&mut self, record: &Arc<Record>, out: &mut Vec<Finding>) -> bool {
+        let (findings, receipt) = check_receipt(&self.game, record);
+        let (now, id) = (self.clock.now, record.round_id.as_ref());
+        let old_id = id.filter(|id| self.earlier.contains(id));
+        let mut is_repeat = false;
+        if let Some(open) = self.open.as_mut().filter(|_| old_id.is_none()) {
+            is_repeat = open.last_receipt.replace(record.clone()).as_ref() == Some(record);
+            open.round.receive(id, receipt, now);
+            let so_far = out
+                .iter_mut()
+                .rev()
+                .take_while(|finding| finding.round == Some(self.rounds - 1) && finding.round_id.is_none());
+            so_far.for_each(|finding| finding.round_id = id.cloned());
+        }
+        for finding in findings.into_iter().filter(|_| !is_repeat) {
+            self.report(finding.under(&Place::new(now.record, "/receipt")), out);
+        }
+        if let Some(id) = old_id {
+            let message = format!(
+                "The receipt at {} has the id of the earlier round {id}, so it was not taken as an answer.",
+                now.t
+            );
+            self.report(Finding::new(Rule::OldReceipt, Place::new(now.record, "/receipt/roundId"), message), out);
+        }
+        old_id.is_none()
+    }
+
+    fn ask(&mut self, stale_id: Option<&Name>, out: &mut Vec<Finding>, hook: impl Fn(&mut dyn Family, &mut Context)) {
+        self.judge(stale_id, out, |families, cx| families.each().into_iter().for_each(|family| hook(family, cx)));
+    }
+
+    fn judge(
+        &mut self,
+        stale_id: Option<&Name>,
+        out: &mut Vec<Finding>,
+        check: impl FnOnce(&mut Families, &mut Context),
+    ) {
+        let Some(open) = &mut self.open else { return };
+        let round = &open.round;
+        let mut cx =
+            Context { game: &self.game, round, core: &round.core, now: self.clock.now, stale_id, findings: Vec::new() };
+        check(&mut open.families, &mut cx);
+        let mut findings = cx.findings;
+        findings.retain(|finding| open.judges(finding.rule) && open.fired.insert(finding.rule));
+        findings.into_iter().for_each(|finding| self.report(finding, out));
+    }
+
+    /// Stamps a finding with its round, and with its time on the trace's own clock.
+    fn report(&self, finding: Finding, out: &mut Vec<Finding>) {
+        let id = || self.open.as_ref()?.round.core.ids.last().cloned();
+        out.push(Finding {
+            t: self.clock.origin.map(|origin| origin + finding.t.unwrap_or(self.clock.now.t)),
+            round: self.rounds.checked_sub(1),
+            round_id: finding.round_id.clone().or_else(id),
+            ..finding
+        });
+    }
+}

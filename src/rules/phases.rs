@@ -1,0 +1,112 @@
+//! The phases that the client has shown in one round, and those that its receipt requires.
+
+use std::collections::BTreeMap;
+
+use super::clock::Moment;
+use super::round::{Core, Feature};
+use crate::model::{Action, Event, Game, Input, Money, PhaseKey, PhaseKind, Receipt, Time, words};
+
+/// A phase that has been shown since the wager or the latest reconnect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shown {
+    pub first: Moment,
+    /// The longest stretch that has ended.
+    longest: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Phases {
+    pub running: BTreeMap<PhaseKey, Moment>,
+    pub shown: BTreeMap<PhaseKey, Shown>,
+    /// What the last round left running.
+    pub stale: BTreeMap<PhaseKey, Moment>,
+    /// Whether anticipation ran at any time in the round, before a reconnect too.
+    pub anticipated: bool,
+    total_ended: bool,
+}
+
+impl Phases {
+    /// What the next round starts with.
+    pub fn left_over(&self) -> Self {
+        Self { stale: self.running.clone(), ..Self::default() }
+    }
+
+    pub fn is_running(&self, kind: PhaseKind) -> bool {
+        self.running.contains_key(&kind.into())
+    }
+
+    /// The longest that a phase has been up at a stretch.
+    pub fn longest(&self, key: PhaseKey, now: Moment) -> Time {
+        let ended = self.shown.get(&key).map(|shown| shown.longest);
+        ended.max(self.running.get(&key).map(|since| now.t - since.t)).unwrap_or_default()
+    }
+
+    /// The first phase shown that comes after `kind` in the required order.
+    pub fn later_than(&self, kind: PhaseKind) -> Option<(PhaseKey, Shown)> {
+        let rank = kind.rank()?;
+        let later = self.shown.iter().filter(|(key, _)| key.kind.rank() > Some(rank));
+        later.min_by_key(|(_, shown)| shown.first.record).map(|(&key, &shown)| (key, shown))
+    }
+
+    pub fn required(&self, core: &Core, receipt: &Receipt) -> Vec<PhaseKey> {
+        if core.refused {
+            return Vec::new();
+        }
+        let (has_tier, is_first_showing) = (receipt.jackpot.is_some(), core.restore.is_none());
+        let phases = [
+            (PhaseKind::Miss, is_first_showing && self.anticipated && !has_tier && !core.corrected),
+            (PhaseKind::Count, is_first_showing && has_tier),
+            (PhaseKind::Jackpot, has_tier),
+            (PhaseKind::Total, receipt.payout > Money::ZERO),
+        ];
+        let phases = phases.into_iter().filter(|(_, is_due)| *is_due).map(|(kind, _)| kind.into());
+        let mut required: Vec<_> = phases.chain(receipt.lines.iter().map(|line| PhaseKey::line(line.id))).collect();
+        required.sort_unstable();
+        required.dedup();
+        required
+    }
+
+    pub fn unshown(&self, core: &Core, receipt: &Receipt) -> Vec<PhaseKey> {
+        let mut required = self.required(core, receipt);
+        required.retain(|key| !self.shown.contains_key(key));
+        required
+    }
+
+    fn end(&mut self, kind: PhaseKind, line_id: Option<i64>, now: Moment) {
+        self.stale.retain(|key, _| !key.ended_by(kind, line_id));
+        for (key, since) in self.running.extract_if(.., |key, _| key.ended_by(kind, line_id)) {
+            self.shown.entry(key).and_modify(|shown| shown.longest = shown.longest.max(now.t - since.t));
+            self.total_ended |= kind == PhaseKind::Total;
+        }
+    }
+}
+
+impl Feature for Phases {
+    fn observe(&mut self, _: &Game, _: &Core, event: &Event, now: Moment) {
+        match (event, event.action()) {
+            (Event::Input(Input::Reconnect), _) => *self = Self { anticipated: self.anticipated, ..Self::default() },
+            (_, Some(Action::PhaseStart(phase))) => {
+                let key = phase.key();
+                self.stale.remove(&key);
+                self.running.entry(key).or_insert(now);
+                self.shown.entry(key).or_insert(Shown { first: now, longest: Time::ZERO });
+                self.anticipated |= key.kind == PhaseKind::Anticipation;
+            }
+            (_, Some(&Action::PhaseEnd { phase, line_id, .. })) => self.end(phase, line_id, now),
+            _ => {}
+        }
+    }
+
+    fn owed(&self, _: &Game, core: &Core, receipt: &Receipt) -> Vec<String> {
+        // A restore needs its phases started, not ended. Otherwise the end of the total closes the account.
+        let is_restore = core.restore.is_some();
+        let unshown = if self.total_ended && !is_restore { Vec::new() } else { self.unshown(core, receipt) };
+        let running = self.running.keys().copied().filter(|key| !is_restore && key.kind != PhaseKind::Line).collect();
+        let debts = [(running, "finish"), (unshown, "show")].into_iter().filter(|(keys, _)| !keys.is_empty());
+        debts.map(|(keys, verb)| format!("{} to {verb}", words::list(keys))).collect()
+    }
+
+    fn waits_for_player(&self) -> bool {
+        self.is_running(PhaseKind::Jackpot)
+    }
+}

@@ -1,0 +1,61 @@
+//! `skip/ignored`.
+
+use std::collections::BTreeMap;
+
+use super::clock::Deadline;
+use super::family::{Context, Family};
+use crate::model::{Action, Event, Input, PhaseKey, PhaseKind, Rule, Time};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Skip {
+    land_by: Option<Deadline>,
+    /// Each phase that a press should end, and the name of that press.
+    end_by: BTreeMap<PhaseKey, (Deadline, &'static str)>,
+}
+
+impl Family for Skip {
+    fn tick(&mut self, cx: &mut Context) {
+        if let Some(deadline) = cx.missed(&mut self.land_by) {
+            let unlanded = cx.round.reels.unlanded(cx.game);
+            if !unlanded.is_empty() {
+                let (at, limit) = (deadline.cause.t, deadline.limit.length());
+                let message = format!("Skip was pressed at {at}, and {limit} later {unlanded} had still not landed.");
+                cx.flag_missed(Rule::SkipIgnored, deadline, message).cells(unlanded);
+            }
+        }
+        let (now, phases) = (cx.now, &cx.round.phases);
+        for (key, (deadline, press)) in self.end_by.extract_if(.., |_, (deadline, _)| deadline.missed_by(now)) {
+            let may_stay_lit =
+                key.kind == PhaseKind::Line && (cx.core.finished || phases.later_than(key.kind).is_some());
+            if let Some(start) = phases.running.get(&key).filter(|_| !may_stay_lit) {
+                let (at, limit) = (deadline.cause.t, deadline.limit.length());
+                let message = format!("{press} at {at}, and {limit} later {key} was still running.");
+                cx.flag_missed(Rule::SkipIgnored, deadline, message)
+                    .against(start.place(), format!("{key} started here"));
+            }
+        }
+    }
+
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        let limits = &cx.game.limits;
+        let counts = !cx.core.finished && cx.core.in_hand().is_some();
+        let within = |extra: Time| Deadline::new(cx.now, limits.skip_within_ms + extra);
+        match (event, event.action()) {
+            (Event::Input(Input::PressSkip), _) if counts => {
+                self.land_by.get_or_insert(within(Time::ZERO));
+                for &key in cx.round.phases.running.keys() {
+                    let extra = if key.kind == PhaseKind::Line { limits.readable_ms } else { Time::ZERO };
+                    self.end_by.entry(key).or_insert((within(extra), "Skip was pressed"));
+                }
+            }
+            (Event::Input(Input::ClosePopup), _) if counts && cx.round.phases.is_running(PhaseKind::Jackpot) => {
+                self.end_by.entry(PhaseKind::Jackpot.into()).or_insert((within(Time::ZERO), "The popup was closed"));
+            }
+            (Event::Input(Input::Reconnect), _) => *self = Self::default(),
+            (_, Some(&Action::PhaseEnd { phase, line_id, .. })) => {
+                self.end_by.retain(|key, _| !key.ended_by(phase, line_id))
+            }
+            _ => {}
+        }
+    }
+}
