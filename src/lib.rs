@@ -1,0 +1,36 @@
+//! reelcheck checks how a slot game presents a round: the server's receipt, and what the front end
+//! then showed. Its interface is the `reelcheck` command and the file formats in `docs/`.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports, reason = "editing serves the window alone"))]
+
+// Each layer imports only from those above it. `tests/cli/layout.rs` holds that order.
+mod model;
+
+mod maths;
+
+mod files;
+
+mod rules;
+
+mod presenter;
+
+mod runner;
+
+mod workspace;
+
+#[cfg(feature = "window")]
+mod stage;
+
+mod report;
+
+#[cfg(feature = "window")]
+mod app;
+
+mod cli;
+
+#[cfg(test)]
+mod testing;
+
+/// Runs the `reelcheck` command on this process's arguments, and gives its exit status.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

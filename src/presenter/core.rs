@@ -1,0 +1,301 @@
+//! The round core: the wager, Spin, the wallet, reconnects and failure.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use super::Beat;
+use super::reels::Reels;
+use crate::maths;
+use crate::model::{Action, Bug, Game, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
+use crate::rules::check_receipt;
+
+/// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
+/// stays on the failure screen.
+const RETRY_AFTER: [Time; 3] = [Time::ZERO, Time::ms(1_000), Time::ms(2_000)];
+const REFUSAL: Time = Time::ms(1_200);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Mode {
+    Ready,
+    /// A request is under way, or the round has failed.
+    Waiting,
+    Presenting,
+}
+
+/// What a reconnect wipes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Screen {
+    pub receipt: Option<Arc<Receipt>>,
+    pub is_restore: bool,
+    pub reels: Reels,
+    /// The first one is playing.
+    pub(super) beats: VecDeque<Beat>,
+    /// The one completion that means anything. Any other is stale.
+    pub awaited: Option<u64>,
+    shows_failure: bool,
+    retries: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Session {
+    pub game: Arc<Game>,
+    bugs: Vec<Bug>,
+    mode: Mode,
+    pub screen: Screen,
+    spin_enabled: bool,
+    has_wagered: bool,
+    round_ids: Vec<Name>,
+    earlier_ids: BTreeSet<Name>,
+    /// The receipt of the last round that had one.
+    pub previous: Option<Arc<Receipt>>,
+    animations: u64,
+    /// How many animations earlier rounds asked for.
+    earlier_animations: u64,
+    pub replies: Vec<Reply>,
+}
+
+impl Session {
+    pub fn new(game: Arc<Game>, bugs: Vec<Bug>, balance: Money) -> Self {
+        Self {
+            game,
+            bugs,
+            mode: Mode::Ready,
+            screen: Screen::default(),
+            spin_enabled: true,
+            has_wagered: false,
+            round_ids: Vec::new(),
+            earlier_ids: BTreeSet::new(),
+            previous: None,
+            animations: 0,
+            earlier_animations: 0,
+            replies: vec![Reply::Event { action: Action::Balance { amount: balance }, round_id: None }],
+        }
+    }
+
+    pub fn has(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
+    }
+
+    pub fn input(&mut self, input: &Input) {
+        match input {
+            Input::PressSpin if self.spin_enabled || self.has(Bug::SpinIgnoresLock) => self.wager(),
+            Input::PressSkip => self.skip(),
+            Input::ClosePopup => self.close_popup(),
+            Input::Receipt { receipt } if self.mode == Mode::Waiting => self.receive(receipt),
+            Input::Refused { .. } if self.mode == Mode::Waiting => self.refused(),
+            Input::Reconnect if self.has_wagered => self.reconnect(),
+            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => self.finish_beat(),
+            &Input::AnimationDone { id, .. } if id <= self.earlier_animations => self.stale_completion(),
+            _ => {}
+        }
+    }
+
+    pub fn tick(&mut self) {
+        if self.mode == Mode::Waiting && self.screen.shows_failure {
+            self.retry();
+        } else {
+            self.anticipation_timer();
+        }
+    }
+
+    fn wager(&mut self) {
+        let screen = std::mem::take(&mut self.screen);
+        if screen.shows_failure {
+            self.end(PhaseKind::Failure);
+        }
+        self.previous = screen.receipt.or(self.previous.take());
+        self.earlier_ids.extend(self.round_ids.drain(..));
+        (self.mode, self.has_wagered, self.earlier_animations) = (Mode::Waiting, true, self.animations);
+        self.log(Action::Wager);
+        if !self.has(Bug::LocksOnReceipt) {
+            self.set_spin(false);
+        }
+        self.log(Action::CellsSpin { cells: self.game.cells() });
+    }
+
+    fn reconnect(&mut self) {
+        self.screen = Screen { is_restore: true, ..Screen::default() };
+        self.mode = Mode::Waiting;
+        self.set_spin(false);
+        self.log(Action::Reconcile);
+    }
+
+    fn receive(&mut self, record: &Record) {
+        if record.round_id.as_ref().is_some_and(|id| self.earlier_ids.contains(id)) {
+            return;
+        }
+        self.round_ids.extend(record.round_id.clone());
+        self.set_spin(false);
+        let (findings, receipt) = check_receipt(&self.game, record);
+        let receipt = match receipt {
+            Some(_) if self.has(Bug::RejectsOddAmounts) && !findings.is_empty() => None,
+            None if self.has(Bug::CountsLocally) => self.settle_locally(record),
+            receipt => receipt,
+        };
+        match receipt {
+            Some(receipt) => self.present(Arc::new(receipt)),
+            None => self.fail(),
+        }
+    }
+
+    /// What a client that trusts its own arithmetic makes of a receipt's grid and bet.
+    fn settle_locally(&self, record: &Record) -> Option<Receipt> {
+        let settled =
+            maths::settle(&self.game, record.round_id.clone()?, record.reels.as_ref()?, record.bet?, Money::ZERO);
+        check_receipt(&self.game, &Record { currency: record.currency.clone(), balance: record.balance, ..settled }).1
+    }
+
+    fn fail(&mut self) {
+        self.set_failure(true);
+        if self.has(Bug::FailureEnablesSpin) {
+            self.set_spin(true);
+        }
+        match RETRY_AFTER.get(self.screen.retries).filter(|_| !self.has(Bug::NeverReconciles)) {
+            Some(&Time::ZERO) => self.retry(),
+            Some(&after) => self.replies.push(Reply::Wake { after }),
+            None => {}
+        }
+    }
+
+    fn retry(&mut self) {
+        let retries = self.screen.retries + 1;
+        if self.has(Bug::RetriesWithWager) {
+            self.wager();
+        } else {
+            self.log(Action::Reconcile);
+        }
+        self.screen.retries = retries;
+    }
+
+    fn refused(&mut self) {
+        self.mode = Mode::Presenting;
+        self.set_spin(false);
+        self.land_on_previous_grid();
+        self.screen.beats = [Beat::Refusal].into();
+        self.start_beat();
+    }
+
+    fn present(&mut self, receipt: Arc<Receipt>) {
+        self.set_failure(false);
+        self.mode = Mode::Presenting;
+        self.screen.is_restore &= !self.has(Bug::ReconnectReplaysRound);
+        self.screen.receipt = Some(receipt.clone());
+        // The win stays out of the wallet until the total, unless the player may have seen it already.
+        let shows_win = self.screen.is_restore || self.has(Bug::CreditsOnReceipt);
+        self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
+        self.plan_reels(&receipt);
+        self.plan_results(&receipt);
+        self.start_beat();
+    }
+
+    /// Starts the first beat in the queue, or ends the round.
+    pub fn start_beat(&mut self) {
+        let length = match self.screen.beats.front().cloned() {
+            Some(Beat::Reels(stop)) => Some(self.start_stop(&stop)),
+            Some(Beat::Result(show)) => self.start_show(&show),
+            Some(Beat::Refusal) => {
+                self.set_failure(true);
+                Some(REFUSAL.min(self.game.limits.major_ms))
+            }
+            None => return self.end_round(),
+        };
+        match length {
+            Some(length) => self.animate(length),
+            None => {
+                self.screen.beats.pop_front();
+                self.start_beat();
+            }
+        }
+    }
+
+    pub fn finish_beat(&mut self) {
+        self.end_beat();
+        self.start_beat();
+    }
+
+    pub fn end_beat(&mut self) {
+        self.screen.awaited = None;
+        match self.screen.beats.pop_front() {
+            Some(Beat::Reels(stop)) => self.land(&stop),
+            Some(Beat::Result(show)) => self.end_show(&show),
+            Some(Beat::Refusal) => self.set_failure(false),
+            None => {}
+        }
+    }
+
+    fn skip(&mut self) {
+        match self.screen.beats.front().cloned() {
+            Some(Beat::Reels(_)) => self.skip_reels(),
+            Some(Beat::Result(show)) => self.skip_show(&show),
+            None if self.mode == Mode::Waiting && self.has(Bug::SkipBeforeReceiptLands) => self.land_on_previous_grid(),
+            // A skip before the receipt is dropped.
+            Some(Beat::Refusal) | None => {}
+        }
+    }
+
+    fn end_round(&mut self) {
+        if let Some(receipt) = self.screen.receipt.clone() {
+            let again = receipt.jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
+            self.set_balance(
+                receipt.balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))),
+            );
+        }
+        self.mode = Mode::Ready;
+        self.set_spin(true);
+    }
+
+    /// A correct client does nothing with a completion from an earlier round.
+    fn stale_completion(&mut self) {
+        let Some(previous) = self.previous.clone() else { return };
+        let round_id = || Some(previous.round_id.clone());
+        if self.has(Bug::StaleCompletionEnablesSpin) {
+            self.spin_enabled = true;
+            self.replies.push(Reply::Event { action: Action::SpinButton { enabled: true }, round_id: round_id() });
+        }
+        if let Some(line) = previous.lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
+            self.replies.push(Reply::Event {
+                action: Action::PhaseStart(super::results::line_phase(line)),
+                round_id: round_id(),
+            });
+        }
+    }
+
+    fn set_failure(&mut self, shown: bool) {
+        match (std::mem::replace(&mut self.screen.shows_failure, shown), shown) {
+            (false, true) => self.start(Phase::Failure),
+            (true, false) => self.end(PhaseKind::Failure),
+            _ => {}
+        }
+    }
+
+    pub fn set_spin(&mut self, enabled: bool) {
+        if std::mem::replace(&mut self.spin_enabled, enabled) != enabled {
+            self.log(Action::SpinButton { enabled });
+        }
+    }
+
+    fn set_balance(&mut self, amount: Option<Money>) {
+        if let Some(amount) = amount {
+            self.log(Action::Balance { amount });
+        }
+    }
+
+    fn animate(&mut self, length: Time) {
+        self.animations += 1;
+        self.screen.awaited = Some(self.animations);
+        self.replies.push(Reply::Animate { id: self.animations, length });
+    }
+
+    pub fn start(&mut self, phase: Phase) {
+        self.log(Action::PhaseStart(phase));
+    }
+
+    pub fn end(&mut self, phase: PhaseKind) {
+        self.log(Action::PhaseEnd { phase, line_id: None, amount: None });
+    }
+
+    pub fn log(&mut self, action: Action) {
+        let round_id = self.screen.receipt.as_ref().map(|receipt| receipt.round_id.clone());
+        self.replies.push(Reply::Event { action, round_id });
+    }
+}

@@ -1,0 +1,48 @@
+//! The reference presenter: a front end with no clock, no I/O and no pictures.
+//!
+//! A round is a queue of beats. The core deals with the wager, Spin, the wallet, reconnects and
+//! failure; `reels` and `results` add their beats to the queue and play them. Each switchable bug is
+//! a wrong turn in that logic, at the place where a real client would take it.
+
+mod core;
+mod reels;
+mod results;
+
+use self::core::Session;
+use crate::model::{Bug, Client, Message, Reply, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Presenter {
+    bugs: Vec<Bug>,
+    /// `None` until the first reset.
+    session: Option<Session>,
+}
+
+impl Presenter {
+    pub fn new(bugs: &[Bug]) -> Self {
+        Self { bugs: bugs.to_vec(), session: None }
+    }
+}
+
+impl Client for Presenter {
+    fn send(&mut self, _: Time, message: &Message) -> Vec<Reply> {
+        match (message, &mut self.session) {
+            (Message::Reset { game, balance }, session) => {
+                *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance))
+            }
+            (Message::Input(input), Some(session)) => session.input(input),
+            (Message::Tick, Some(session)) => session.tick(),
+            (_, None) => {}
+        }
+        self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default()
+    }
+}
+
+/// One stretch of a presentation, which ends when its animation does or the player skips it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Beat {
+    Reels(reels::Stop),
+    Result(results::Show),
+    /// The message that the bet was refused.
+    Refusal,
+}

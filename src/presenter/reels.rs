@@ -1,0 +1,134 @@
+//! Stopping the reels, with anticipation.
+
+use super::Beat;
+use super::core::Session;
+use crate::maths;
+use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Receipt, Reply, Time};
+
+/// The spin before the first step lands, the time shared among the later steps, and anticipation.
+const SPIN_UP: Time = Time::ms(600);
+const STOPPING: Time = Time::ms(1_500);
+const ANTICIPATION: Time = Time::ms(1_800);
+
+/// One step of the reveal: the cells spin for `length`, then land.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stop {
+    cells: CellSet,
+    length: Time,
+    starts_anticipation: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Reels {
+    landed: CellSet,
+    anticipating: bool,
+    pub anticipated: bool,
+}
+
+impl Session {
+    pub(super) fn plan_reels(&mut self, receipt: &Receipt) {
+        if self.screen.is_restore {
+            return self.land(&Stop { cells: self.game.cells(), length: Time::ZERO, starts_anticipation: false });
+        }
+        let mut steps = receipt.reveal.clone();
+        if self.has(Bug::RevealsBackwards) {
+            steps.reverse();
+        }
+        let first_teased = self.first_teased_step(receipt, &steps);
+        let limits = &self.game.limits;
+        let teased = match first_teased {
+            _ if self.has(Bug::EndlessAnticipation) => limits.anticipation_max_ms + Time::ms(1_000),
+            first => ANTICIPATION
+                .min(limits.anticipation_max_ms)
+                .min(limits.major_ms)
+                .share(steps.len() - first.unwrap_or(0)),
+        };
+        let (spin_up, ordinary) = (SPIN_UP.min(limits.major_ms), STOPPING.share(steps.len()).min(limits.major_ms));
+        self.screen.beats.extend(steps.iter().enumerate().map(|(index, &cells)| {
+            let length = match first_teased {
+                Some(first) if index >= first => teased,
+                _ if index == 0 => spin_up,
+                _ => ordinary,
+            };
+            Beat::Reels(Stop { cells, length, starts_anticipation: first_teased == Some(index) })
+        }));
+    }
+
+    /// The step that begins with exactly one symbol too few on the screen.
+    fn first_teased_step(&self, receipt: &Receipt, steps: &[CellSet]) -> Option<usize> {
+        let brink = self.game.jackpot.as_ref().filter(|_| !self.has(Bug::NeverAnticipates))?.brink();
+        let mut visible = 0;
+        let reaching = steps.split_last()?.1.iter().position(|step| {
+            visible += step.within(receipt.jackpot_cells).len();
+            visible == brink
+        })?;
+        Some(if self.has(Bug::AnticipatesFromReceipt) { 0 } else { reaching + 1 })
+    }
+
+    pub(super) fn start_stop(&mut self, stop: &Stop) -> Time {
+        if stop.starts_anticipation {
+            let (all, landed) = (self.game.cells(), self.screen.reels.landed);
+            (self.screen.reels.anticipating, self.screen.reels.anticipated) = (true, true);
+            self.start(Phase::Anticipation {
+                cells: if self.has(Bug::AnticipatesWholeGrid) { all } else { all.minus(landed) },
+            });
+            if self.has(Bug::AnticipationRespinsGrid) {
+                self.log(Action::CellsSpin { cells: all });
+            }
+            if self.has(Bug::AnticipationOnTimer) {
+                self.replies.push(Reply::Wake { after: stop.length.share(3) });
+            }
+        }
+        stop.length
+    }
+
+    pub(super) fn land(&mut self, stop: &Stop) {
+        let Some(receipt) = self.screen.receipt.clone() else { return };
+        let reels = &mut self.screen.reels;
+        reels.landed = reels.landed.union(stop.cells);
+        let is_last = reels.landed == self.game.cells();
+        // Whatever was set spinning again has to come back to rest.
+        let respun = is_last && self.screen.reels.anticipated && self.has(Bug::AnticipationRespinsGrid);
+        self.show_cells(if respun { self.game.cells() } else { stop.cells }, &receipt.grid);
+        if is_last {
+            self.end_anticipation();
+        }
+    }
+
+    /// Snaps to the final grid. An anticipation that has not started never will.
+    pub(super) fn skip_reels(&mut self) {
+        if self.screen.reels.anticipating && self.has(Bug::DeafInAnticipation) {
+            return;
+        }
+        while let Some(Beat::Reels(_)) = self.screen.beats.front() {
+            self.end_beat();
+        }
+        self.after_skip();
+        self.start_beat();
+    }
+
+    pub(super) fn anticipation_timer(&mut self) {
+        if self.has(Bug::AnticipationOnTimer) {
+            self.end_anticipation();
+        }
+    }
+
+    pub(super) fn land_on_previous_grid(&mut self) {
+        let grid =
+            self.previous.as_ref().map_or_else(|| maths::idle_grid(&self.game), |previous| previous.grid.clone());
+        self.show_cells(self.game.cells(), &grid);
+    }
+
+    fn end_anticipation(&mut self) {
+        if std::mem::take(&mut self.screen.reels.anticipating) {
+            self.end(PhaseKind::Anticipation);
+        }
+    }
+
+    fn show_cells(&mut self, cells: CellSet, grid: &Grid) {
+        let swapped = |cell: Cell| grid.get(Cell::new(cell.row, cell.reel)).filter(|_| self.has(Bug::TransposedGrid));
+        let (cells, symbols) =
+            cells.iter().filter_map(|cell| Some((cell, swapped(cell).or(grid.get(cell))?.clone()))).unzip();
+        self.log(Action::CellsLand { cells, symbols });
+    }
+}

@@ -1,0 +1,180 @@
+//! The result phases: count or miss, lines, jackpot, total.
+
+use super::Beat;
+use super::core::Session;
+use crate::maths;
+use crate::model::{Action, Award, Bug, LineWin, Money, Phase, PhaseKind, Receipt, Tier, Time};
+
+const MISS: Time = Time::ms(700);
+const COUNT: Time = Time::ms(1_000);
+const LINE: Time = Time::ms(750);
+const TOTAL: Time = Time::ms(1_300);
+/// Each phase of a restore.
+const RESTORED: Time = Time::ms(800);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Show {
+    /// Plays only if anticipation really ran, which a skip can prevent.
+    Miss,
+    Count,
+    /// Lines come up together and stay for the readable time, which no skip cuts short.
+    Lines(Vec<LineWin>),
+    /// The rest of their time on screen.
+    LinesLinger,
+    /// They go down. This takes no time.
+    LinesEnd,
+    Jackpot(Award),
+    Total(Money),
+}
+
+pub(super) fn line_phase(line: &LineWin) -> Phase {
+    Phase::Line { line_id: line.id, award: line.award, cells: Some(line.cells) }
+}
+
+fn traced(lines: &[LineWin]) -> [Show; 3] {
+    [Show::Lines(lines.to_vec()), Show::LinesLinger, Show::LinesEnd]
+}
+
+impl Session {
+    pub(super) fn plan_results(&mut self, receipt: &Receipt) {
+        let is_restore = self.screen.is_restore;
+        let opening = (!is_restore).then_some(if receipt.jackpot.is_some() { Show::Count } else { Show::Miss });
+        let lines = receipt.lines.chunks(if is_restore { usize::MAX } else { 1 });
+        let lines: Vec<Show> =
+            lines.take(if self.has(Bug::FirstLineOnly) { 1 } else { usize::MAX }).flat_map(traced).collect();
+        let popups: Vec<Show> = self.popups(receipt).into_iter().map(Show::Jackpot).collect();
+        let middle = if self.has(Bug::JackpotBeforeLines) { [popups, lines] } else { [lines, popups] };
+        let total = (receipt.payout > Money::ZERO).then(|| Show::Total(self.total(receipt)));
+
+        let stops = self.screen.beats.len();
+        self.screen.beats.extend(opening.clone().into_iter().chain(middle.concat()).chain(total).map(Beat::Result));
+        if opening == Some(Show::Count) && stops > 0 && self.has(Bug::CountBeforeLastStop) {
+            self.screen.beats.swap(stops - 1, stops);
+        }
+    }
+
+    fn popups(&self, receipt: &Receipt) -> Vec<Award> {
+        let Some(jackpot) = &self.game.jackpot else { return Vec::new() };
+        let count = receipt.jackpot_cells.len();
+        let own_idea = |tier: &Tier| Award { tier: tier.name.clone(), amount: tier.multiple.of(receipt.bet) };
+        match &receipt.jackpot {
+            Some(_) if self.screen.is_restore && self.has(Bug::RestoreDropsJackpot) => Vec::new(),
+            Some(_) if self.has(Bug::TiersAddUp) => {
+                jackpot.tiers.iter().filter(|tier| tier.count <= count).map(own_idea).collect()
+            }
+            None if self.has(Bug::JackpotOneShort) => jackpot.tier_for(count + 1).map(own_idea).into_iter().collect(),
+            award => award.iter().cloned().collect(),
+        }
+    }
+
+    fn total(&self, receipt: &Receipt) -> Money {
+        let calculated =
+            || maths::settle(&self.game, receipt.round_id.clone(), &receipt.grid, receipt.bet, Money::ZERO).payout;
+        self.has(Bug::CalculatesTotal).then(calculated).flatten().unwrap_or(receipt.payout)
+    }
+
+    /// How long the beat lasts, or `None` if it is over at once.
+    pub(super) fn start_show(&mut self, show: &Show) -> Option<Time> {
+        let (receipt, limits) = (self.screen.receipt.clone()?, self.game.limits.clone());
+        // The game's limits come first: long enough to read, and no longer than a jackpot.
+        let is_restore = self.screen.is_restore;
+        let pace = |usual: Time| if is_restore { RESTORED } else { usual }.clamp(limits.readable_ms, limits.major_ms);
+        let (phase, length) = match show {
+            Show::Miss if !self.screen.reels.anticipated && !self.has(Bug::MissOnEveryLoss) => return None,
+            Show::Miss => {
+                let volume = f64::from(limits.major_volume) * if self.has(Bug::LoudMiss) { 1.0 } else { 0.5 };
+                (
+                    Phase::Miss { volume: Some(volume.into()) },
+                    MISS.min(limits.major_ms.share(2)).max(limits.readable_ms),
+                )
+            }
+            Show::Count => {
+                (Phase::Count { count: receipt.jackpot_cells.len(), cells: Some(receipt.jackpot_cells) }, pace(COUNT))
+            }
+            Show::Lines(lines) => {
+                lines.iter().for_each(|line| self.start(line_phase(line)));
+                return Some(limits.readable_ms);
+            }
+            Show::LinesLinger => return Some(pace(LINE) - limits.readable_ms),
+            Show::LinesEnd => {
+                self.end(PhaseKind::Line);
+                return None;
+            }
+            Show::Jackpot(award) => {
+                (Phase::Jackpot { tier: award.tier.clone(), award: award.amount }, pace(limits.major_ms))
+            }
+            &Show::Total(amount) => (
+                Phase::Total { amount },
+                if self.has(Bug::TotalBlinks) { limits.readable_ms.share(4) } else { pace(TOTAL) },
+            ),
+        };
+        self.start(phase);
+        if matches!(show, Show::Total(_)) && self.has(Bug::SpinBeforeTotal) {
+            self.set_spin(true);
+        }
+        Some(length)
+    }
+
+    pub(super) fn end_show(&mut self, show: &Show) {
+        match show {
+            Show::Miss => self.end(PhaseKind::Miss),
+            Show::Count => self.end(PhaseKind::Count),
+            Show::Lines(_) | Show::LinesLinger | Show::LinesEnd => {}
+            Show::Jackpot(_) => self.end(PhaseKind::Jackpot),
+            &Show::Total(amount) => {
+                self.log(Action::PhaseEnd { phase: PhaseKind::Total, line_id: None, amount: Some(amount) })
+            }
+        }
+    }
+
+    pub(super) fn skip_show(&mut self, show: &Show) {
+        match show {
+            Show::Lines(_) | Show::LinesLinger => {
+                self.gather_lines();
+                if matches!(show, Show::Lines(_)) && !self.has(Bug::SkipCutsLineShort) {
+                    return self.after_skip();
+                }
+            }
+            Show::Jackpot(_) if self.has(Bug::SkipInJackpotHangs) => {
+                self.end_beat();
+                return self.screen.beats.clear();
+            }
+            _ => {}
+        }
+        self.after_skip();
+        self.finish_beat();
+    }
+
+    /// After a skip in the lines, the present ones do not linger, and the rest come up together.
+    fn gather_lines(&mut self) {
+        let beats = &mut self.screen.beats;
+        let is_lines = |beat: &&Beat| matches!(beat, Beat::Result(Show::Lines(_) | Show::LinesLinger | Show::LinesEnd));
+        let count = beats.iter().take_while(is_lines).count();
+        let rest = beats.drain(1..count).flat_map(|beat| match beat {
+            Beat::Result(Show::Lines(lines)) => lines,
+            _ => Vec::new(),
+        });
+        let rest: Vec<LineWin> = rest.collect();
+        let together = (!rest.is_empty()).then_some([Show::Lines(rest), Show::LinesEnd]);
+        for (offset, show) in std::iter::once(Show::LinesEnd).chain(together.into_iter().flatten()).enumerate() {
+            beats.insert(1 + offset, Beat::Result(show));
+        }
+    }
+
+    /// A correct client goes on with everything that is still queued.
+    pub(super) fn after_skip(&mut self) {
+        if self.has(Bug::SkipJumpsToTotal) {
+            let playing = usize::from(self.screen.awaited.is_some()).min(self.screen.beats.len());
+            let mut later = self.screen.beats.split_off(playing);
+            later.retain(|beat| matches!(beat, Beat::Reels(_) | Beat::Result(Show::LinesEnd | Show::Total(_))));
+            self.screen.beats.append(&mut later);
+        }
+    }
+
+    /// Closing the popup ends its presentation. It has nothing to do with the award.
+    pub(super) fn close_popup(&mut self) {
+        if let Some(Beat::Result(Show::Jackpot(_))) = self.screen.beats.front() {
+            self.finish_beat();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The rule table as a list, as one rule's page, and as `docs/rules.md`.
+
+use crate::model::{Basis, Bug, Game, Party, Rule, words};
+
+/// "client fault, from the game's specification".
+pub fn standing(game: &Game, rule: Rule) -> String {
+    let about = rule.about();
+    let basis = match about.basis {
+        Basis::Specification => "the game's specification".to_owned(),
+        Basis::Format if about.party == Party::Fixture => "the fixture format".to_owned(),
+        Basis::Format => "the trace format".to_owned(),
+        Basis::Limits(limits) => {
+            let figures = words::list(limits.iter().map(|&limit| game.limits.describe(limit)));
+            let whose = if game.limits == Default::default() { "reelcheck's default" } else { "the game file's" };
+            format!("{whose} limits ({figures})")
+        }
+    };
+    format!("{} fault, from {basis}", <&str>::from(about.party))
+}
+
+/// "error", "warning" or "blocking error".
+pub fn weight(game: &Game, rule: Rule) -> &'static str {
+    if game.blocks(rule) { "blocking error" } else { game.severity(rule).into() }
+}
+
+/// A rule's explanation, as headed paragraphs.
+pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
+    let about = rule.about();
+    let texts = [("Fires when", about.what), ("Why", about.why), ("Example", about.example), ("Fix", about.fix)];
+    let bugs = Bug::ALL
+        .iter()
+        .filter(|bug| bug.rule() == rule)
+        .map(|bug| ("Bug", format!("`{}`: {}", bug.name(), bug.does())));
+    texts.into_iter().map(|(heading, text)| (heading, text.to_owned())).chain(bugs).collect()
+}
+
+pub fn list(game: &Game, rules: &[Rule]) -> String {
+    let row = |&rule: &Rule| {
+        let basis = match rule.about().basis {
+            Basis::Specification => "specification",
+            Basis::Limits(_) => "limit",
+            Basis::Format => "format",
+        };
+        format!("{rule:<32}{:<16}{:<9}{basis}\n", weight(game, rule), <&str>::from(rule.about().party))
+    };
+    let rows: String = rules.iter().map(row).collect();
+    format!("{:<32}{:<16}{:<9}FROM\n{rows}\n`reelcheck rules NAME` explains one.\n", "RULE", "WEIGHT", "FAULT")
+}
+
+pub fn page(game: &Game, rule: Rule) -> String {
+    let body: String = sections(rule).iter().map(|(heading, text)| format!("\n{heading}\n  {text}\n")).collect();
+    format!("{rule}\n{}; {}.\n{body}", words::capitalised(weight(game, rule)), standing(game, rule))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::built_in_game;
+
+    fn markdown(game: &Game) -> String {
+        let mut page = String::from(
+            "# Rules\n\n\
+             <!-- Made from src/model/rule_table.rs and bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
+             `reelcheck rules NAME` prints any entry below. [Judging a trace](judging.md) defines the terms. A *bug* is a\n\
+             switch in the reference presenter that breaks the rule; each has a fixture of its name in `fixtures/sevens/bugs`.\n",
+        );
+        for family in Rule::ALL.chunk_by(|a, b| a.family() == b.family()) {
+            page += &format!("\n## {}\n", family[0].family());
+            for &rule in family {
+                page += &format!(
+                    "\n### {rule}\n\n{}; {}.\n\n",
+                    words::capitalised(weight(game, rule)),
+                    standing(game, rule)
+                );
+                page.extend(sections(rule).iter().map(|(heading, text)| format!("- **{heading}:** {text}\n")));
+            }
+        }
+        page
+    }
+
+    #[test]
+    fn the_rules_page_is_current() {
+        let (path, page) = (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md"), markdown(&built_in_game()));
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            std::fs::write(path, &page).unwrap();
+        }
+        let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        assert!(written == page, "run `UPDATE_DOCS=1 cargo test rules_page`");
+    }
+
+    #[test]
+    fn every_rule_is_documented_in_sentences() {
+        for &rule in Rule::ALL {
+            assert_eq!(Rule::named(rule.name()), Ok(rule));
+            for (heading, text) in sections(rule) {
+                assert!(text.len() > 15 && text.ends_with('.'), "{rule}: {heading}");
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! `--format text`: each finding with its excerpt, what it contradicts, and help.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::adapter::strip_str;
+
+use super::{Report, Summary, rules};
+use crate::model::words::{self, counted, printable};
+use crate::model::{Game, Severity};
+use crate::workspace::{Located, Quote, Verdict};
+
+/// Writes colours. The stream that it is given takes them out where they are not wanted.
+pub struct TextReport<W> {
+    pub out: W,
+    pub game: Arc<Game>,
+}
+
+impl<W: Write> Report for TextReport<W> {
+    fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
+        for found in verdict.findings.iter().filter(|found| !found.expected) {
+            writeln!(self.out, "{}\n", render(&self.game, path, found))?;
+        }
+        let status = match &verdict.error {
+            Some(_) => "UNUSABLE",
+            None if verdict.passed() => "pass",
+            None => "FAIL",
+        };
+        writeln!(self.out, "{status:<4}  {}{}", printable(path), tally(verdict))?;
+        self.out.flush()
+    }
+
+    fn finish(&mut self, summary: &Summary) -> io::Result<()> {
+        let Summary { files, rounds, errors, warnings, failed, unusable, passed_over } = *summary;
+        let (all, found) = (
+            [counted(files, "file"), counted(rounds, "round")],
+            [counted(errors, "error"), counted(warnings, "warning")],
+        );
+        write!(self.out, "\n{}: {} passed, {failed} failed", all.join(", "), files - failed - unusable)?;
+        if unusable > 0 {
+            write!(self.out, ", {unusable} unusable")?;
+        }
+        write!(self.out, ". {}.", found.join(", "))?;
+        if passed_over > 0 {
+            write!(self.out, " Passed over {}.", counted(passed_over, "other JSON file"))?;
+        }
+        writeln!(self.out)?;
+        self.out.flush()
+    }
+}
+
+/// " (1 error; as expected: spin/stuck)", or nothing.
+fn tally(verdict: &Verdict) -> String {
+    let counts = [Severity::Error, Severity::Warning].map(|severity| (verdict.count(severity), severity));
+    let mut parts: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, severity)| counted(count, severity.into()))
+        .collect();
+    let expected: BTreeSet<_> =
+        verdict.findings.iter().filter(|found| found.expected).map(|found| found.finding.rule).collect();
+    if !expected.is_empty() {
+        parts.push(format!("as expected: {}", words::list(expected)));
+    }
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
+}
+
+/// One finding as the terminal shows it, without colours, to paste somewhere.
+pub fn ticket_text(game: &Game, path: &str, found: &Located) -> String {
+    strip_str(&render(game, path, found)).to_string()
+}
+
+fn render(game: &Game, path: &str, found: &Located) -> String {
+    let (finding, rule) = (&found.finding, found.finding.rule);
+    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(rule.name()))
+        .element(Origin::path(printable(path)).line(found.at.line).char_column(found.at.column));
+
+    let mut own = snippet(&found.quote).annotation(mark(AnnotationKind::Primary, &found.quote, ""));
+    let mut other = None;
+    if let Some((quote, (_, label))) = found.against.as_ref().zip(finding.against.as_ref()) {
+        let mark = mark(AnnotationKind::Context, quote, label);
+        if (&quote.excerpt.text, quote.excerpt.at.line) == (&found.quote.excerpt.text, found.quote.excerpt.at.line) {
+            own = own.annotation(mark);
+        } else {
+            other = Some(snippet(quote).annotation(mark));
+        }
+    }
+    group = group.element(own).elements(other);
+
+    let round =
+        finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
+    let note = format!("{round}{}", rules::standing(game, rule));
+    let group = group.element(Level::NOTE.message(note)).element(Level::HELP.message(rule.about().fix));
+    // The origin is given above, so the renderer's empty header over each snippet says nothing.
+    let text = Renderer::styled().term_width(120).render(&[group]);
+    text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")
+}
+
+/// An event of a fixture's run is in no file, so it has no line number.
+fn snippet(quote: &Quote) -> Snippet<'_, Annotation<'_>> {
+    // The renderer spells out ASCII controls. These have two bytes, as has what stands in for them.
+    let text = quote.excerpt.text.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿");
+    Snippet::source(text).line_start(quote.excerpt.at.line).line_numbering(quote.place.is_some()).fold(false)
+}
+
+fn mark<'a>(kind: AnnotationKind, quote: &Quote, label: &str) -> Annotation<'a> {
+    let label = match (printable(label), &quote.place) {
+        (label, Some(_)) => label,
+        (label, None) if label.is_empty() => "in the presenter's run".to_owned(),
+        (label, None) => format!("{label}, in the presenter's run"),
+    };
+    kind.span(quote.excerpt.span.clone()).label(Some(label).filter(|label| !label.is_empty()))
+}

@@ -1,0 +1,174 @@
+//! From a file's records to its verdict, one record at a time.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::play::{Played, judge_fixture};
+use super::{Located, Quote, Verdict};
+use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, Records, TRACE_VERSION, disk};
+use crate::model::{Event, Finding, Game, Place, Timed};
+use crate::rules::{Monitor, check_receipt};
+
+/// Why a file has no verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unchecked {
+    Broken(FileError),
+    Game(Box<Game>),
+    Unrelated,
+}
+
+impl From<FileError> for Unchecked {
+    fn from(error: FileError) -> Self {
+        Self::Broken(error)
+    }
+}
+
+impl From<Unchecked> for FileError {
+    fn from(reason: Unchecked) -> Self {
+        match reason {
+            Unchecked::Broken(error) => error,
+            Unchecked::Game(_) => Self::new("this is a game file; give it with `--game`, beside the files to check"),
+            Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
+        }
+    }
+}
+
+/// What a file turned out to hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    Fixture(Box<Played>),
+    Receipts,
+    Trace,
+}
+
+pub fn load_game(path: &Path) -> Result<Game, FileError> {
+    files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
+}
+
+pub fn judge_file(game: &Arc<Game>, path: &Path) -> Result<Verdict, Unchecked> {
+    Ok(judge(game, Records::new(disk::stream(path)?), |_, _| ())?.1)
+}
+
+/// `keep` is handed each event of a trace, with its record.
+pub fn judge(
+    game: &Arc<Game>,
+    mut records: impl Iterator<Item = Result<Chunk, FileError>>,
+    keep: impl FnMut(usize, Timed),
+) -> Result<(Content, Verdict), Unchecked> {
+    let first: Vec<Chunk> = records.by_ref().take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+    let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
+    match files::identify(&first)? {
+        Kind::Unrelated => Err(Unchecked::Unrelated),
+        Kind::Game => Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
+        Kind::Fixture => {
+            let (played, verdict) = judge_fixture(game, files::read_fixture(game, &first)?, &first[0]);
+            Ok((Content::Fixture(Box::new(played)), verdict))
+        }
+        Kind::Receipts => Ok((Content::Receipts, judge_receipts(game, all(first)))),
+        Kind::Trace => Ok((Content::Trace, judge_trace(game, all(first), keep)?)),
+    }
+}
+
+pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
+    let (own, against) = (quote(&finding.place), finding.against.as_ref().map(|(place, _)| quote(place)));
+    Located { severity: game.severity(finding.rule), expected: false, at: own.excerpt.at, quote: own, against, finding }
+}
+
+pub(super) fn quote(chunk: &Chunk, place: &Place) -> Quote {
+    Quote { excerpt: Excerpt::of(chunk, &place.pointer), place: Some(place.clone()) }
+}
+
+/// A record that is not JSON makes the file unusable, but the others are still judged.
+fn judge_receipts(game: &Game, records: impl Iterator<Item = Result<Chunk, FileError>>) -> Verdict {
+    let mut verdict = Verdict::default();
+    for (index, record) in records.enumerate() {
+        match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
+            Ok((json, chunk)) => {
+                verdict.rounds += 1;
+                for finding in check_receipt(game, &files::read_receipt(game, &json)).0 {
+                    let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
+                    verdict.findings.push(locate(game, finding, |place| quote(&chunk, place)));
+                }
+            }
+            Err(error) => _ = verdict.error.get_or_insert(error),
+        }
+    }
+    verdict
+}
+
+/// The latest records of a trace, kept so that a finding can quote the event that led to it.
+#[derive(Default)]
+struct Recent {
+    chunks: VecDeque<Chunk>,
+    first: usize,
+}
+
+impl Recent {
+    const MOST: usize = 4_096;
+
+    fn push(&mut self, chunk: Chunk) {
+        self.chunks.push_back(chunk);
+        if self.chunks.len() > Self::MOST {
+            self.chunks.pop_front();
+            self.first += 1;
+        }
+    }
+
+    fn get(&self, place: &Place) -> Option<&Chunk> {
+        self.chunks.get(place.record.checked_sub(self.first)?)
+    }
+
+    /// Where an event is too far back to quote, the one that brought the finding out stands in.
+    fn locate(&self, game: &Game, mut finding: Finding) -> Located {
+        if self.get(&finding.place).is_none() {
+            finding.place = Place::new(self.first + self.chunks.len() - 1, "");
+        }
+        finding.against.take_if(|(place, _)| self.get(place).is_none());
+        locate(game, finding, |place| quote(&self.chunks[place.record - self.first], place))
+    }
+}
+
+fn judge_trace(
+    game: &Arc<Game>,
+    records: impl Iterator<Item = Result<Chunk, FileError>>,
+    mut keep: impl FnMut(usize, Timed),
+) -> Result<Verdict, FileError> {
+    let (mut monitor, mut recent, mut verdict) = (Monitor::new(game.clone()), Recent::default(), Verdict::default());
+    let mut findings = Vec::new();
+    let locate_new = |findings: &[Finding], recent: &Recent, located: &mut Vec<Located>| {
+        located.extend(findings[located.len()..].iter().map(|finding| recent.locate(game, finding.clone())));
+    };
+    for (index, record) in records.enumerate() {
+        let Ok(chunk) = record.map_err(|error| verdict.error = Some(error)) else { break };
+        let unreadable = |error: FileError| BadEvent {
+            pointer: String::new(),
+            message: format!("This record was left out: {}.", error.cause),
+        };
+        match chunk.parse().map_err(unreadable).and_then(|json| files::read_event(game, &json)) {
+            Ok((_, Event::Meta { version })) if version > TRACE_VERSION => {
+                let cause = format!(
+                    "this trace is version {version}, and this release reads up to version {TRACE_VERSION}; update reelcheck"
+                );
+                return Err(FileError::at(chunk.start, cause));
+            }
+            Ok((Some(t), event)) => {
+                monitor.event(index, t, &event, &mut findings);
+                keep(index, Timed { t, event });
+            }
+            Ok((None, _)) => {}
+            Err(BadEvent { pointer, message }) => {
+                monitor.unreadable(Place::new(index, pointer), message, &mut findings)
+            }
+        }
+        recent.push(chunk);
+        locate_new(&findings, &recent, &mut verdict.findings);
+    }
+    verdict.rounds = monitor.rounds();
+    monitor.finish(&mut findings);
+    locate_new(&findings, &recent, &mut verdict.findings);
+    for (located, finding) in verdict.findings.iter_mut().zip(findings) {
+        located.finding.round_id = finding.round_id;
+    }
+    Ok(verdict)
+}

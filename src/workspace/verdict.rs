@@ -1,0 +1,58 @@
+use crate::files::{Excerpt, FileError, Position};
+use crate::model::{Finding, Place, Severity};
+
+/// What a check of one file came to. The window and the command line show the same one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Verdict {
+    pub findings: Vec<Located>,
+    pub rounds: usize,
+    /// Why the file, or the rest of it, could not be used.
+    pub error: Option<FileError>,
+    /// A fixture's own name for itself.
+    pub title: Option<String>,
+}
+
+/// A finding, with its places looked up in the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Located {
+    pub finding: Finding,
+    pub severity: Severity,
+    pub expected: bool,
+    /// Where in the file a reader should look.
+    pub at: Position,
+    pub quote: Quote,
+    pub against: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    pub excerpt: Excerpt,
+    /// The value in the file. `None` where the excerpt is an event that running a fixture produced.
+    pub place: Option<Place>,
+}
+
+impl Located {
+    pub fn fails(&self) -> bool {
+        self.severity == Severity::Error && !self.expected
+    }
+
+    /// The values in the file that the finding is about: its own, then what that contradicts.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        std::iter::once(&self.quote).chain(&self.against).filter_map(|quote| quote.place.as_ref())
+    }
+}
+
+impl Verdict {
+    pub fn unusable(error: FileError) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.error.is_none() && !self.findings.iter().any(Located::fails)
+    }
+
+    /// How many findings of a severity were not expected.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|found| found.severity == severity && !found.expected).count()
+    }
+}
