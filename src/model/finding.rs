@@ -30,6 +30,17 @@ impl Place {
     pub fn new(record: usize, pointer: impl Into<String>) -> Self {
         Self { record, pointer: pointer.into() }
     }
+
+    /// A value inside this one.
+    pub fn join(&self, pointer: &str) -> Self {
+        Self::new(self.record, format!("{}{pointer}", self.pointer))
+    }
+
+    /// Whether this is `outer`, or inside it.
+    pub fn is_within(&self, outer: &Self) -> bool {
+        let rest = self.pointer.strip_prefix(&outer.pointer).filter(|_| self.record == outer.record);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
 }
 
 impl Finding {
@@ -59,7 +70,7 @@ impl Finding {
     /// Moves a finding on a lone receipt to where that receipt stands in a file.
     pub fn under(mut self, receipt: &Place) -> Self {
         for place in std::iter::once(&mut self.place).chain(self.against.as_mut().map(|(place, _)| place)) {
-            *place = Place::new(receipt.record, format!("{}{}", receipt.pointer, place.pointer));
+            *place = receipt.join(&place.pointer);
         }
         self
     }

@@ -7,6 +7,8 @@ use crate::model::{Action, Cell, CellSet, Event, Input, Phase, PhaseKind, Rule, 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Anticipation {
     over_by: Option<Deadline>,
+    /// The limit runs from the first start alone.
+    is_timed: bool,
     /// When it ended with the tier still open and cells still to land.
     ended_open: Option<Moment>,
     /// Whether the whole grid had been shown before the latest reconnect.
@@ -87,8 +89,8 @@ impl Anticipation {
         let (reels, at) = (&cx.round.reels, cx.now.t);
         self.ended_open = None;
         // Time spent waiting for a correction is not the client's to answer for.
-        if cx.core.failed.is_none() {
-            self.over_by.get_or_insert(Deadline::new(cx.now, cx.game.limits.anticipation_max_ms));
+        if cx.core.failed.is_none() && !std::mem::replace(&mut self.is_timed, true) {
+            self.over_by = Some(Deadline::new(cx.now, cx.game.limits.anticipation_max_ms));
         }
         if let Some(reconnect) = cx.core.restore.filter(|_| self.grid_was_seen) {
             let message = format!(

@@ -49,9 +49,6 @@ impl Phases {
     }
 
     pub fn required(&self, core: &Core, receipt: &Receipt) -> Vec<PhaseKey> {
-        if core.refused {
-            return Vec::new();
-        }
         let (has_tier, is_first_showing) = (receipt.jackpot.is_some(), core.restore.is_none());
         let phases = [
             (PhaseKind::Miss, is_first_showing && self.anticipated && !has_tier && !core.corrected),

@@ -122,11 +122,17 @@ impl Round {
         if id != core.ids.last() {
             core.ids.extend(id.cloned());
         }
+        // A bet was taken after all, so the round owes its presentation.
+        let was_refused = std::mem::take(&mut core.refused);
+        if was_refused {
+            core.finished = false;
+            core.released.take_if(|_| !core.spin_enabled);
+        }
         let Some(receipt) = receipt else {
             core.failed.get_or_insert(now);
             return;
         };
-        if core.failed.take().is_some() {
+        if core.failed.take().is_some() || was_refused {
             core.corrected = true;
             self.reels.keep_matching(&receipt.grid);
         }

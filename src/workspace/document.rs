@@ -124,10 +124,11 @@ impl Document {
         !self.redo.is_empty()
     }
 
-    pub fn set_game(&mut self, game: &Arc<Game>) -> Result<(), FileError> {
-        self.reading = Reading::of(game, &self.text)?;
-        self.game = game.clone();
-        Ok(())
+    /// The game decides a file's findings, never whether it can be read.
+    pub fn set_game(&mut self, game: &Arc<Game>) {
+        if let Ok(reading) = Reading::of(game, &self.text) {
+            (self.reading, self.game) = (reading, game.clone());
+        }
     }
 
     /// Makes the changes as one step of undo, or none of them.

@@ -9,7 +9,8 @@ use super::{Unchecked, Verdict, judge_file};
 use crate::files::FileError;
 use crate::model::Game;
 
-const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
+/// What is looked at in a folder.
+pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
 
 pub enum Checked {
     File(PathBuf, Verdict),

@@ -1,0 +1,121 @@
+//! The list of findings. The chosen one opens to say whose fault it is and what to do.
+
+use egui::text::LayoutJob;
+use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextFormat, Ui};
+
+use super::dialogs::Dialog;
+use super::viewer::Viewer;
+use super::{Msg, theme};
+use crate::model::words;
+use crate::report::{rules, ticket_text};
+use crate::workspace::{Content, Document, Located};
+
+/// A long list is shown this many at a time, around the chosen finding.
+const PAGE: usize = 50;
+
+pub struct Findings<'a> {
+    pub document: &'a Document,
+    pub viewer: &'a Viewer,
+    pub file_name: &'a str,
+}
+
+impl Findings<'_> {
+    pub fn ui(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let (reading, colours) = (self.document.reading(), theme::palette(ui));
+        let findings = &reading.verdict.findings;
+        let first = self.viewer.pointed.unwrap_or(0) / PAGE * PAGE;
+        let end = findings.len().min(first + PAGE);
+        ui.horizontal(|ui| {
+            ui.set_min_height(22.0);
+            ui.strong(format!("Findings ({})", findings.len()));
+            if findings.len() > PAGE {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    out.extend(
+                        ui.add_enabled(end < findings.len(), Button::new("›"))
+                            .accessible_name("Later findings")
+                            .clicked()
+                            .then_some(Msg::PointAt(end)),
+                    );
+                    ui.weak(format!("{} to {end}", first + 1));
+                    let earlier = ui.add_enabled(first > 0, Button::new("‹")).accessible_name("Earlier findings");
+                    out.extend(earlier.clicked().then(|| Msg::PointAt(first - PAGE)));
+                });
+            }
+        });
+        ui.separator();
+        let id = ui.scope_id().with("pointed");
+        let has_moved = ui.data_mut(|data| {
+            std::mem::replace(data.get_temp_mut_or_default(id), self.viewer.pointed) != self.viewer.pointed
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if let Some(error) = &reading.verdict.error {
+                ui.colored_label(colours.bad, format!("⊘ {}", error.naming(self.file_name)));
+            } else if findings.is_empty() {
+                ui.colored_label(colours.good, "✔ No rule is broken.");
+                ui.weak(match reading.content {
+                    Content::Trace => "Every round of this recording was shown as its receipt requires.",
+                    _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
+                });
+            }
+            for (index, found) in findings.iter().enumerate().take(end).skip(first) {
+                let row = ui.scope(|ui| self.row(ui, index, found, out)).response;
+                if has_moved && self.viewer.pointed == Some(index) {
+                    row.scroll_to_me(None);
+                }
+            }
+        });
+    }
+
+    fn row(&self, ui: &mut Ui, index: usize, found: &Located, out: &mut Vec<Msg>) {
+        let (colours, finding, game) = (theme::palette(ui), &found.finding, self.document.game());
+        let ((mark, colour), is_pointed) = (colours.finding(found), self.viewer.pointed == Some(index));
+        let weight = if found.expected { "expected" } else { found.severity.into() };
+        let round = finding
+            .round_id
+            .as_ref()
+            .map(|id| format!(" · {}", words::printable(&words::brief(id))))
+            .unwrap_or_default();
+        let mut text = LayoutJob::default();
+        let mut add = |part: &str, size: f32, colour| {
+            text.append(
+                part,
+                0.0,
+                TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), colour) },
+            )
+        };
+        add(&format!("{mark} {}", finding.rule), 13.5, colour);
+        add(&format!("   {weight} · {}{round}\n", <&str>::from(finding.rule.about().party)), theme::SMALL, colours.dim);
+        add(&plain(&finding.message), 13.0, colours.text);
+
+        let button = Button::selectable(is_pointed, text).wrap().min_size([ui.available_width(), 0.0].into());
+        let name = format!("Finding {}: {}", finding.rule, finding.message);
+        out.extend(ui.add(button).accessible_name(name).clicked().then_some(Msg::PointAt(index)));
+        if is_pointed {
+            Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
+                ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.about().fix))).size(13.0));
+                ui.label(
+                    RichText::new(format!(
+                        "{}. Line {} of the file.",
+                        plain(&words::capitalised(&rules::standing(game, finding.rule))),
+                        found.at.line
+                    ))
+                    .small()
+                    .weak(),
+                );
+                ui.horizontal(|ui| {
+                    if ui.button("Copy").on_hover_text("Copy the finding, with its excerpt, for a ticket").clicked() {
+                        ui.ctx().copy_text(ticket_text(game, self.file_name, found));
+                    }
+                    out.extend(
+                        ui.button("About this rule").clicked().then_some(Msg::Show(Some(Dialog::Rules(finding.rule)))),
+                    );
+                });
+            });
+        }
+    }
+}
+
+/// Messages mark names with backticks, for the terminal. The window has no need of them.
+pub fn plain(message: &str) -> String {
+    words::printable(&message.replace('`', ""))
+}

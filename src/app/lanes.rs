@@ -1,0 +1,204 @@
+//! A tape's events, sorted into the bars and marks of the timeline.
+
+use std::ops::Range;
+
+use egui::Color32;
+use strum::{EnumCount, EnumIter, IntoStaticStr};
+
+use super::theme::bar;
+use crate::model::{Action, CellSet, Event, Input, Phase, PhaseKey, Time, words};
+use crate::stage::{Scene, Tape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
+pub enum Lane {
+    Player,
+    Server,
+    Reels,
+    Phases,
+    Spin,
+    Balance,
+    Other,
+}
+
+/// A bar or, with no fill, a mark at one instant.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub times: Range<Time>,
+    pub label: String,
+    pub fill: Option<Color32>,
+    /// The event that it starts with.
+    pub event: usize,
+}
+
+/// The items of one row follow each other and never overlap.
+pub type Row = Vec<Item>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Lanes([Vec<Row>; Lane::COUNT]);
+
+/// Phases that overlap more deeply than this are left to the list of events.
+const MOST_ROWS: usize = 6;
+
+impl Lanes {
+    pub fn rows(&self, lane: Lane) -> &[Row] {
+        &self.0[lane as usize]
+    }
+
+    pub fn of(tape: &Tape) -> Self {
+        let mut builder = Builder {
+            tape,
+            index: 0,
+            items: Default::default(),
+            open: Vec::new(),
+            moving: CellSet::default(),
+            money: tape.scene(tape.start()),
+        };
+        if !tape.events.is_empty() {
+            builder.spin_button(true);
+        }
+        for index in 0..tape.events.len() {
+            builder.index = index;
+            builder.event(&tape.events[index].event);
+        }
+        Self(builder.items.map(into_rows))
+    }
+}
+
+/// Lines that come and go together share a bar. Bars that overlap go on rows of their own.
+fn into_rows(mut items: Vec<Item>) -> Vec<Row> {
+    items.dedup_by(|next, kept| {
+        let is_together =
+            next.times == kept.times && next.fill == kept.fill && next.fill.is_none_or(|fill| fill == bar::LINE);
+        if is_together && !next.label.is_empty() && kept.label.len() < 60 {
+            kept.label = format!("{} {}", kept.label, next.label).trim().to_owned();
+        }
+        is_together
+    });
+    let mut rows = vec![Row::new()];
+    for item in items {
+        match rows.iter().position(|row| row.last().is_none_or(|last| last.times.end <= item.times.start)) {
+            Some(free) => rows[free].push(item),
+            None if rows.len() < MOST_ROWS => rows.push(vec![item]),
+            None => {}
+        }
+    }
+    rows
+}
+
+/// What a bar that has not ended stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Phase(PhaseKey),
+    Moving,
+    Spin { enabled: bool },
+    Hidden,
+}
+
+struct Builder<'a> {
+    tape: &'a Tape,
+    index: usize,
+    items: [Vec<Item>; Lane::COUNT],
+    open: Vec<(Open, Lane, usize)>,
+    moving: CellSet,
+    /// Knows the currency.
+    money: Scene,
+}
+
+impl Builder<'_> {
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Input(input) => self.input(input),
+            Event::Client { action, .. } => self.action(action),
+            Event::Suspend => self.start(Open::Hidden, Lane::Other, "tab hidden".to_owned(), bar::NEUTRAL),
+            Event::Resume => self.end(|open| open == Open::Hidden),
+            Event::Unknown { kind, phase } => self.mark(Lane::Other, words::brief(phase.as_ref().unwrap_or(kind))),
+            Event::Meta { .. } | Event::End => {}
+        }
+    }
+
+    fn input(&mut self, input: &Input) {
+        match input {
+            Input::PressSpin => self.mark(Lane::Player, "spin"),
+            Input::PressSkip => self.mark(Lane::Player, "skip"),
+            Input::ClosePopup => self.mark(Lane::Player, "close"),
+            Input::Receipt { .. } => self.mark(Lane::Server, "receipt"),
+            Input::Refused { .. } => self.mark(Lane::Server, "refused"),
+            Input::AnimationDone { stale, .. } => self.mark(Lane::Other, if *stale { "stale completion" } else { "" }),
+            Input::Reconnect => {
+                self.mark(Lane::Player, "reconnect");
+                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving));
+                self.moving = CellSet::default();
+                self.spin_button(false);
+            }
+        }
+    }
+
+    fn action(&mut self, action: &Action) {
+        match action {
+            Action::Wager => self.mark(Lane::Server, "wager"),
+            Action::Reconcile => self.mark(Lane::Server, "reconcile"),
+            Action::Balance { amount } => self.mark(Lane::Balance, self.money.money(*amount)),
+            Action::SpinButton { enabled } => self.spin_button(*enabled),
+            Action::CellsSpin { cells } => self.set_moving(self.moving.union(*cells)),
+            Action::CellsLand { cells, .. } if self.moving.is_empty() => {
+                self.mark(Lane::Reels, format!("{} land", cells.len()))
+            }
+            Action::CellsLand { cells, .. } => self.set_moving(self.moving.minus(cells.iter().copied().collect())),
+            Action::PhaseStart(phase) => {
+                let (label, fill) = match phase {
+                    Phase::Anticipation { .. } => ("anticipation".to_owned(), bar::TEASE),
+                    Phase::Miss { .. } => ("miss".to_owned(), bar::MISS),
+                    Phase::Count { count, .. } => (format!("count {count}"), bar::COUNT),
+                    Phase::Line { line_id, .. } => (format!("L{line_id}"), bar::LINE),
+                    Phase::Jackpot { tier, .. } => (words::capitalised(&words::brief(tier)), bar::JACKPOT),
+                    Phase::Total { .. } => ("total".to_owned(), bar::TOTAL),
+                    Phase::Failure => ("failure".to_owned(), bar::FAILURE),
+                };
+                self.start(Open::Phase(phase.key()), Lane::Phases, label, fill);
+            }
+            &Action::PhaseEnd { phase, line_id, .. } => {
+                self.end(|open| matches!(open, Open::Phase(key) if key.ended_by(phase, line_id)))
+            }
+        }
+    }
+
+    fn spin_button(&mut self, enabled: bool) {
+        self.end(|open| open == Open::Spin { enabled: !enabled });
+        let (label, fill) = if enabled { ("enabled", bar::ENABLED) } else { ("disabled", bar::NEUTRAL) };
+        self.start(Open::Spin { enabled }, Lane::Spin, label.to_owned(), fill);
+    }
+
+    fn set_moving(&mut self, moving: CellSet) {
+        if std::mem::replace(&mut self.moving, moving) != moving {
+            self.end(|open| open == Open::Moving);
+            if !moving.is_empty() {
+                self.start(Open::Moving, Lane::Reels, format!("{} spinning", moving.len()), bar::NEUTRAL);
+            }
+        }
+    }
+
+    fn mark(&mut self, lane: Lane, label: impl Into<String>) {
+        let t = self.tape.events[self.index].t;
+        self.items[lane as usize].push(Item { times: t..t, label: label.into(), fill: None, event: self.index });
+    }
+
+    /// A bar runs to the end of the tape until something ends it.
+    fn start(&mut self, what: Open, lane: Lane, label: String, fill: Color32) {
+        if !self.open.iter().any(|(open, ..)| *open == what) {
+            let items = &mut self.items[lane as usize];
+            self.open.push((what, lane, items.len()));
+            items.push(Item {
+                times: self.tape.events[self.index].t..self.tape.end(),
+                label,
+                fill: Some(fill),
+                event: self.index,
+            });
+        }
+    }
+
+    fn end(&mut self, ends: impl Fn(Open) -> bool) {
+        for (_, lane, index) in self.open.extract_if(.., |(open, ..)| ends(*open)) {
+            self.items[lane as usize][index].times.end = self.tape.events[self.index].t;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The stage with the player's buttons, and the controls under the timeline.
+
+use egui::{Align, Button, ComboBox, DragValue, Layout, Role, Sense, Ui, WidgetInfo};
+
+use super::Msg;
+use super::commands::Command;
+use super::viewer::{Move, Viewer};
+use crate::model::Press;
+use crate::stage;
+use crate::workspace::{Content, Document};
+
+const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+
+fn is_recording(document: &Document) -> bool {
+    document.reading().content == Content::Trace
+}
+
+pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+    let (game, scene) = (document.game(), viewer.tape.scene(viewer.playhead));
+    let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
+    let cells = pointed.map(|found| found.finding.cells).unwrap_or_default();
+    response.widget_info(|| {
+        let pointing = if cells.is_empty() { String::new() } else { format!(", pointing at {cells}") };
+        WidgetInfo::labeled(Role::Image, true, format!("Stage: {}{pointing}", scene.describe(game)))
+    });
+    let spin = stage::paint(ui.painter(), rect, game, &scene, cells);
+    if !is_recording(document) {
+        let button =
+            ui.interact(spin, response.id.with("spin"), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
+        button.widget_info(|| WidgetInfo::labeled(Role::Button, true, "The game's Spin button"));
+        out.extend(button.clicked().then_some(Msg::Press(Press::Spin)));
+    }
+}
+
+pub fn presses(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
+    let presses = [
+        (Press::Spin, "Spin", "Press Spin at the playhead, whether or not it is enabled"),
+        (Press::Skip, "Skip", "Press Skip at the playhead"),
+        (Press::ClosePopup, "Close popup", "Close the tier popup at the playhead"),
+        (Press::Reconnect, "Reconnect", "Lose the screen and come back at the playhead"),
+        (
+            Press::StaleCompletion,
+            "Stale",
+            "Deliver a stale completion: the last round's final animation reports again that it is done",
+        ),
+    ];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (press, face, tip) in presses {
+            let button = ui.add_enabled(!is_recording(document), Button::new(face)).accessible_name(press.label());
+            let button = button
+                .on_hover_text(tip)
+                .on_disabled_hover_text("A recording cannot be changed. \"Make a fixture\" replays its receipt.");
+            out.extend(button.clicked().then_some(Msg::Press(press)));
+        }
+    });
+}
+
+pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        Command::Restart.button(ui, "⏮", out);
+        Command::PreviousEvent.button(ui, "⏪", out);
+        Command::PlayPause.button(ui, if viewer.is_playing { "⏸" } else { "▶" }, out);
+        Command::NextEvent.button(ui, "⏩", out);
+        let speeds =
+            ComboBox::from_id_salt("speed").width(56.0).selected_text(format!("{}×", viewer.speed)).show_ui(ui, |ui| {
+                for speed in SPEEDS {
+                    out.extend(
+                        ui.selectable_label(speed == viewer.speed, format!("{speed}×"))
+                            .clicked()
+                            .then_some(Msg::Move(Move::Speed(speed))),
+                    );
+                }
+            });
+        speeds.response.accessible_name("Speed");
+        Command::Fit.button(ui, "Fit", out);
+        ui.monospace(format!(" {:.3} s", viewer.playhead.secs()));
+
+        let rounds = viewer.rounds(document);
+        if rounds > 1 {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let mut round = viewer.round + 1;
+                round += usize::from(
+                    ui.add_enabled(round < rounds, Button::new("›")).accessible_name("Next round").clicked(),
+                );
+                ui.add(
+                    DragValue::new(&mut round)
+                        .range(1..=rounds)
+                        .speed(0.1)
+                        .prefix("Round ")
+                        .suffix(format!(" of {rounds}")),
+                )
+                .accessible_name("Round");
+                round -= usize::from(
+                    ui.add_enabled(round > 1, Button::new("‹")).accessible_name("Previous round").clicked(),
+                );
+                out.extend((round != viewer.round + 1).then_some(Msg::Move(Move::Round(round - 1))));
+            });
+        }
+    });
+}

@@ -1,0 +1,250 @@
+//! How the current document is being looked at: the playhead, the round and the chosen finding.
+
+use std::ops::Range;
+
+use super::lanes::Lanes;
+use crate::model::{Answer, Event, Input, Place, Time};
+use crate::runner::Served;
+use crate::stage::Tape;
+use crate::workspace::{Content, Document, Located, receipt_place};
+
+/// A tape that is longer than this is shown a round at a time.
+const LONGEST_WHOLE: Time = Time::ms(45_000);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Move {
+    To(Time),
+    Round(usize),
+    Correction(bool),
+    Speed(f32),
+    /// Scales the visible time by `factor` around `about`, then shifts it.
+    Zoom {
+        about: Time,
+        factor: f64,
+        shift: Time,
+    },
+}
+
+/// What the receipt form has to show for a round.
+pub enum Sheet {
+    Receipt(Place),
+    Refused(String),
+    /// The script spins past the fixture's last round.
+    Dealt,
+    Unanswered,
+}
+
+pub struct Viewer {
+    pub tape: Tape,
+    pub lanes: Lanes,
+    pub playhead: Time,
+    pub is_playing: bool,
+    pub speed: f32,
+    /// The time that the timeline shows.
+    pub visible: Range<Time>,
+    is_zoomed: bool,
+    /// From 0. In a log of receipts, the one that is on the tape.
+    pub round: usize,
+    pub shows_correction: bool,
+    /// An index into the verdict's findings.
+    pub pointed: Option<usize>,
+    is_log: bool,
+}
+
+impl Viewer {
+    pub fn new(document: &Document) -> Self {
+        let mut viewer = Self {
+            tape: Tape::default(),
+            lanes: Lanes::default(),
+            playhead: Time::ZERO,
+            is_playing: true,
+            speed: 1.0,
+            visible: Time::ZERO..Time::ZERO,
+            is_zoomed: false,
+            round: 0,
+            shows_correction: false,
+            pointed: None,
+            is_log: false,
+        };
+        viewer.refresh(document);
+        viewer
+    }
+
+    /// Follows a change to the document, and stays where it is.
+    pub fn refresh(&mut self, document: &Document) {
+        let reading = document.reading();
+        self.is_log = reading.content == Content::Receipts;
+        self.tape = match &reading.content {
+            Content::Fixture(played) => Tape::new(played.run.events.iter().cloned()),
+            Content::Trace => Tape::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
+            Content::Receipts => Tape::new(
+                document.preview(&Place::new(self.round, "")).into_iter().flat_map(|played| played.run.events),
+            ),
+        };
+        self.lanes = Lanes::of(&self.tape);
+        self.playhead = self.playhead.clamp(self.tape.start(), self.tape.end());
+        self.round = self.round.min(self.rounds(document).saturating_sub(1));
+        self.pointed = None;
+        if !self.is_zoomed {
+            self.fit();
+        }
+    }
+
+    pub fn rounds(&self, document: &Document) -> usize {
+        match &document.reading().content {
+            Content::Fixture(played) => played.fixture.rounds.len().max(self.tape.rounds()),
+            Content::Trace => self.tape.rounds(),
+            Content::Receipts => document.reading().chunks.len(),
+        }
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.playhead >= self.tape.end()
+    }
+
+    pub fn advance(&mut self, seconds: f32) {
+        self.seek(self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)));
+        self.is_playing = !self.is_at_end();
+    }
+
+    pub fn toggle(&mut self) {
+        if !self.is_playing && self.is_at_end() {
+            self.seek(self.tape.start());
+        }
+        self.is_playing = !self.is_playing;
+    }
+
+    /// Moves to the next or the previous instant at which something happens.
+    pub fn step(&mut self, forward: bool) {
+        let events = &self.tape.events;
+        let next = events.get(self.tape.played_by(self.playhead));
+        let previous = || events[..events.partition_point(|timed| timed.t < self.playhead)].last();
+        let t = if forward { next } else { previous() }.map_or(self.playhead, |timed| timed.t);
+        self.is_playing = false;
+        self.seek(t);
+    }
+
+    pub fn seek(&mut self, t: Time) {
+        let was_in = self.tape.round_at(self.playhead);
+        self.playhead = t.clamp(self.tape.start(), self.tape.end());
+        let round = self.tape.round_at(self.playhead);
+        let has_moved_on = !self.is_log && round != was_in;
+        if has_moved_on {
+            (self.round, self.shows_correction) = (round, false);
+        }
+        if !self.is_zoomed && has_moved_on {
+            self.fit();
+        } else if !(self.visible.start..=self.visible.end).contains(&self.playhead) {
+            let span = self.visible.end - self.visible.start;
+            self.show(self.playhead - span.share(10), span);
+        }
+    }
+
+    pub fn fit(&mut self) {
+        let (tape, round) = (&self.tape, self.tape.round_at(self.playhead));
+        let times = if tape.end() - tape.start() <= LONGEST_WHOLE || tape.rounds() == 0 {
+            tape.start()..tape.end()
+        } else {
+            tape.round_times(round)
+        };
+        let start = times.start.min(self.playhead);
+        self.visible = start..times.end.max(start + Time::ms(1_000));
+        self.is_zoomed = false;
+    }
+
+    fn show(&mut self, start: Time, span: Time) {
+        let span = span.min(self.tape.end() - self.tape.start()).max(Time::ms(20));
+        let start = start.min(self.tape.end() - span).max(self.tape.start());
+        self.visible = start..start + span;
+    }
+
+    pub fn apply(&mut self, document: &Document, change: Move) {
+        match change {
+            Move::To(t) => {
+                self.is_playing = false;
+                self.seek(t);
+            }
+            Move::Round(round) => self.go_to_round(document, round),
+            Move::Correction(shown) => self.shows_correction = shown,
+            Move::Speed(speed) => self.speed = speed,
+            Move::Zoom { about, factor, shift } => {
+                let scaled = |time: Time| Time::from_secs(time.secs() * factor);
+                self.is_zoomed = true;
+                self.show(
+                    about - scaled(about - self.visible.start) + shift,
+                    scaled(self.visible.end - self.visible.start),
+                );
+            }
+        }
+    }
+
+    fn go_to_round(&mut self, document: &Document, round: usize) {
+        let round = round.min(self.rounds(document).saturating_sub(1));
+        if self.is_log && round != self.round {
+            (self.round, self.playhead) = (round, Time::ZERO);
+            self.refresh(document);
+        } else if !self.is_log {
+            self.seek(self.tape.round_times(round).start);
+        }
+        (self.round, self.shows_correction) = (round, false);
+    }
+
+    /// Stops at a finding, in its round.
+    pub fn point_at(&mut self, document: &Document, index: usize) {
+        let Some(found) = document.reading().verdict.findings.get(index) else { return };
+        found.finding.round.into_iter().for_each(|round| self.go_to_round(document, round));
+        self.time_of(found).into_iter().for_each(|t| self.seek(t));
+        // A round's last moment can be the next round's first.
+        self.round = found.finding.round.unwrap_or(self.round);
+        let correction = receipt_place(Served { round: self.round, is_correction: true });
+        self.shows_correction = found.places().any(|place| place.is_within(&correction));
+        (self.pointed, self.is_playing) = (Some(index), false);
+    }
+
+    /// Where a finding is on the tape. In a log of receipts, that is where its receipt arrives.
+    pub fn time_of(&self, found: &Located) -> Option<Time> {
+        if self.is_log {
+            let arrival = self.receipts(0).next().filter(|_| found.finding.round == Some(self.round))?;
+            return Some(self.tape.events[arrival].t);
+        }
+        Some(found.finding.t? - self.tape.origin)
+    }
+
+    pub fn pointed<'a>(&self, document: &'a Document) -> Option<&'a Located> {
+        document.reading().verdict.findings.get(self.pointed?)
+    }
+
+    /// The indices of a round's `receipt` events.
+    fn receipts(&self, round: usize) -> impl Iterator<Item = usize> {
+        self.tape
+            .round(round)
+            .filter(|&index| matches!(self.tape.events[index].event, Event::Input(Input::Receipt { .. })))
+    }
+
+    pub fn sheet(&self, document: &Document) -> Sheet {
+        let (reading, round) = (document.reading(), self.round);
+        match &reading.content {
+            Content::Receipts => Sheet::Receipt(Place::new(round, "")),
+            Content::Fixture(played) => match played.fixture.rounds.get(round) {
+                Some(Answer::Settled { correction, .. }) => Sheet::Receipt(receipt_place(Served {
+                    round,
+                    is_correction: self.shows_correction && correction.is_some(),
+                })),
+                Some(Answer::Refused { reason }) => Sheet::Refused(reason.to_string()),
+                None => Sheet::Dealt,
+            },
+            Content::Trace => {
+                // The one that the chosen finding is about, or else the latest to have arrived.
+                let place = |index: usize| Place::new(reading.recorded[index].0, "/receipt");
+                let is_pointed_at = |index: &usize| {
+                    self.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place(*index))))
+                };
+                let arrived =
+                    || self.receipts(round).take_while(|&index| self.tape.events[index].t <= self.playhead).last();
+                let chosen =
+                    self.receipts(round).find(is_pointed_at).or_else(arrived).or_else(|| self.receipts(round).next());
+                chosen.map_or(Sheet::Unanswered, |index| Sheet::Receipt(place(index)))
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The whole stage: the caption, the grid, the meters, Spin, and the placeholder label.
+
+use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+
+use super::overlays::{self, fitted};
+use super::reels::{self, Board};
+use super::{Scene, colours, placeholder};
+use crate::model::{CellSet, Game, Money, Phase, words};
+
+const MARGIN: f32 = 8.0;
+
+/// Paints the stage into `rect`, marking the `pointed` cells, and returns where its Spin button is.
+pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed: CellSet) -> Rect {
+    let painter = &painter.with_clip_rect(rect);
+    painter.rect(rect, 8, colours::CABINET, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
+    let (inner, scale) = (rect.shrink(MARGIN), (rect.size().min_elem() / 380.0).clamp(0.9, 1.4));
+    let (head, rest) = inner.split_top_bottom_at_y(inner.top() + 22.0 * scale);
+    let (rest, foot) = rest.split_top_bottom_at_y(rest.bottom() - 18.0 * scale);
+    let (room, meters) = rest.split_top_bottom_at_y(rest.bottom() - 42.0 * scale);
+
+    let cells = vec2(game.reels.into(), game.rows.into());
+    let side = ((room.size() - vec2(8.0, 16.0)) / cells).min_elem().floor().max(1.0);
+    let board = Board { rect: Rect::from_center_size(room.center().round(), cells * side), side };
+    painter.rect(board.rect.expand(4.0), 5, colours::WELL, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
+    reels::paint(painter, board, game, scene);
+    overlays::paint(painter, board.rect, scene);
+    reels::point_at(painter, board, pointed);
+
+    let (text, colour) = scene.caption(game);
+    fitted(painter, head.center(), head.width(), &text, 16.0 * scale, colour);
+    if let Some(id) = placeholder(game, scene) {
+        let outline = [foot.left_top(), foot.right_top(), foot.right_bottom(), foot.left_bottom(), foot.left_top()];
+        painter.extend(Shape::dashed_line(&outline, Stroke::new(1.0, colours::GOLD), 4.0, 3.0));
+        fitted(painter, foot.center(), foot.width() - 8.0, &format!("PLACEHOLDER  {id}"), 12.3 * scale, colours::GOLD);
+    }
+    paint_meters(painter, meters.with_max_y(meters.bottom() - 5.0), scene, scale)
+}
+
+fn paint_meters(painter: &Painter, rect: Rect, scene: &Scene, scale: f32) -> Rect {
+    let (meters, spin) = rect.split_left_right_at_fraction(0.76);
+    let meters = meters.with_max_x(meters.right() - 6.0);
+    painter.rect_filled(meters, 5, colours::WELL);
+    let mut left = meters.left();
+    for (label, amount, share) in [("BET", scene.bet, 0.26), ("WIN", scene.win, 0.35), ("BALANCE", scene.balance, 0.39)]
+    {
+        let width = meters.width() * share;
+        let at = |height: f32| pos2(left + width / 2.0, meters.top() + meters.height() * height);
+        let figure = amount.map_or_else(|| "–".to_owned(), |amount| scene.money(amount));
+        fitted(painter, at(0.26), width - 4.0, label, 10.2 * scale, colours::TEXT_DIM);
+        fitted(painter, at(0.68), width - 4.0, &figure, 14.6 * scale, colours::TEXT);
+        left += width;
+    }
+    let (fill, ink, text) = if scene.spin_locked {
+        (colours::SPIN_OFF, colours::TEXT_DIM, "🔒 SPIN")
+    } else {
+        (colours::SPIN_ON, Color32::WHITE, "SPIN")
+    };
+    painter.rect_filled(spin, spin.height() / 2.0, fill);
+    fitted(painter, spin.center(), spin.width() - 14.0, text, 15.0 * scale, ink);
+    spin
+}
+
+impl Scene {
+    /// The line above the grid, for the newest phase on screen.
+    fn caption(&self, game: &Game) -> (String, Color32) {
+        let symbol = game.jackpot.as_ref().map_or("symbol", |jackpot| &jackpot.symbol);
+        let lines = self.running.iter().filter_map(|running| match running.phase {
+            Phase::Line { line_id, award, .. } => Some((line_id, award)),
+            _ => None,
+        });
+        match self.running.last().map(|running| &running.phase) {
+            Some(Phase::Anticipation { .. }) => (format!("One more {symbol}…"), colours::TEASE),
+            Some(Phase::Miss { .. }) => ("No jackpot this time".to_owned(), colours::MISS),
+            Some(Phase::Count { count, .. }) => (words::counted(*count, symbol), colours::GOLD),
+            Some(Phase::Line { .. }) => {
+                let (ids, awards): (Vec<i64>, Vec<Money>) = lines.unzip();
+                let noun = if ids.len() == 1 { "Line" } else { "Lines" };
+                (format!("{noun} {}: {}", words::list(ids), self.money(awards.into_iter().sum())), colours::TEXT)
+            }
+            _ => (words::brief(&game.id).replace('-', " ").to_uppercase(), colours::TEXT_DIM),
+        }
+    }
+
+    /// The screen in words, for a screen reader.
+    pub fn describe(&self, game: &Game) -> String {
+        let phases = self.running.iter().map(|running| running.phase.key().to_string());
+        let spin = format!("Spin {}", if self.spin_locked { "disabled" } else { "enabled" });
+        let extras = [
+            self.is_reconnecting.then(|| "reconnecting".to_owned()),
+            placeholder(game, self).map(|id| format!("placeholder {id}")),
+        ];
+        phases.chain(extras.into_iter().flatten()).chain([spin]).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,92 @@
+//! What covers the grid: the tier popup, the total, and the failure and reconnect screens.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
+
+use super::{Scene, colours};
+use crate::model::{Phase, PhaseKind, words};
+
+/// Centres one line of text on `at`, in smaller type if it would be wider than `room`.
+pub fn fitted(painter: &Painter, at: Pos2, room: f32, text: &str, size: f32, colour: Color32) {
+    let lay_out = |size: f32| {
+        painter.layout_no_wrap(text.replace('\n', " "), FontId::proportional(size.floor().max(1.0)), colour)
+    };
+    let mut galley = lay_out(size);
+    if galley.size().x > room {
+        galley = lay_out(size * room / galley.size().x);
+    }
+    let corner = at - galley.size() / 2.0;
+    // The only face at hand is light, so large type is struck twice to give it weight.
+    if size > 17.0 {
+        painter.galley(corner + vec2(1.0, 0.0), galley.clone(), colour);
+    }
+    painter.galley(corner, galley, colour);
+}
+
+pub fn paint(painter: &Painter, grid: Rect, scene: &Scene) {
+    let painter = &painter.with_clip_rect(grid.expand(3.0));
+    if scene.is_reconnecting {
+        notice(painter, grid, colours::MISS, "RECONNECTING", "The screen was lost");
+    }
+    let has_popup = scene.find(PhaseKind::Jackpot).is_some();
+    let mut phases: Vec<_> = scene.running.iter().collect();
+    phases.sort_by_key(|running| running.phase.key());
+    for running in phases {
+        match (&running.phase, &scene.refusal) {
+            (Phase::Jackpot { tier, award }, _) => {
+                popup(painter, grid, &words::brief(tier).to_uppercase(), &scene.money(*award), scene.age(running.since))
+            }
+            (Phase::Total { amount }, _) => total(painter, grid, &scene.money(*amount), has_popup),
+            (Phase::Failure, Some(reason)) => {
+                notice(painter, grid, colours::ALARM, "BET REFUSED", &words::capitalised(&words::brief(reason)))
+            }
+            (Phase::Failure, None) => {
+                notice(painter, grid, colours::ALARM, "ROUND ON HOLD", "The result cannot be shown")
+            }
+            _ => {}
+        }
+    }
+}
+
+fn card(painter: &Painter, rect: Rect, edge: Color32) {
+    painter.rect(rect, 8, colours::WELL.gamma_multiply(0.96), Stroke::new(2.0, edge), StrokeKind::Inside);
+}
+
+fn popup(painter: &Painter, grid: Rect, tier: &str, award: &str, age: f32) {
+    let (centre, unit) = (grid.center(), grid.size().min_elem());
+    painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.7));
+    for ray in 0..12_u8 {
+        let angle = age * 0.5 + TAU * f32::from(ray) / 12.0;
+        let tips = [angle, angle + TAU / 26.0].map(|angle| centre + Vec2::angled(angle) * grid.size().max_elem());
+        painter.add(Shape::convex_polygon(
+            vec![centre, tips[0], tips[1]],
+            colours::GOLD.gamma_multiply(0.22),
+            Stroke::NONE,
+        ));
+    }
+    let rect = Rect::from_center_size(centre, vec2(0.84, 0.54) * unit * (0.9 + age.min(0.15) / 1.5));
+    card(painter, rect, colours::GOLD);
+    let room = unit * 0.7;
+    fitted(painter, centre - vec2(0.0, 0.125 * unit), room, tier, 0.17 * unit, colours::GOLD);
+    fitted(painter, centre + vec2(0.0, 0.005 * unit), room, "J A C K P O T", 0.06 * unit, colours::TEXT_DIM);
+    fitted(painter, centre + vec2(0.0, 0.135 * unit), room, award, 0.125 * unit, colours::TEXT);
+}
+
+/// Under an open popup, the total moves down to stay readable.
+fn total(painter: &Painter, grid: Rect, amount: &str, is_low: bool) {
+    let unit = grid.size().min_elem();
+    let height = unit * if is_low { 0.22 } else { 0.3 };
+    let centre = if is_low { grid.center_bottom() - vec2(0.0, height / 2.0) } else { grid.center() };
+    card(painter, Rect::from_center_size(centre, vec2(0.84 * unit, height)), colours::GOLD);
+    fitted(painter, centre - vec2(0.0, 0.25 * height), unit * 0.76, "TOTAL WIN", 0.22 * height, colours::GOLD);
+    fitted(painter, centre + vec2(0.0, 0.14 * height), unit * 0.76, amount, 0.45 * height, colours::TEXT);
+}
+
+fn notice(painter: &Painter, grid: Rect, colour: Color32, headline: &str, detail: &str) {
+    let (centre, unit) = (grid.center(), grid.size().min_elem());
+    painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.45));
+    card(painter, Rect::from_center_size(centre, vec2(0.92, 0.3) * unit), colour);
+    fitted(painter, centre - vec2(0.0, 0.055 * unit), unit * 0.84, headline, 0.085 * unit, colour);
+    fitted(painter, centre + vec2(0.0, 0.065 * unit), unit * 0.84, detail, 0.06 * unit, colours::TEXT);
+}

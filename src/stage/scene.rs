@@ -1,0 +1,133 @@
+//! What is on the player's screen.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Action, Cell, CellSet, Event, Input, Money, Name, Phase, PhaseKind, Time, Timed};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Face {
+    Spinning,
+    Landed {
+        symbol: Name,
+        at: Time,
+    },
+    /// Left from the round before, by a client that logs no `cellsSpin`.
+    Old(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Running {
+    pub phase: Phase,
+    pub since: Time,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub t: Time,
+    /// A cell with no face is blank, as after a reconnect.
+    pub faces: BTreeMap<Cell, Face>,
+    /// In the order that they started.
+    pub running: Vec<Running>,
+    pub spin_locked: bool,
+    pub balance: Option<Money>,
+    pub win: Option<Money>,
+    pub is_reconnecting: bool,
+    /// From the server, for the meters and the labels.
+    pub bet: Option<Money>,
+    pub currency: Option<Name>,
+    pub tier: Option<Name>,
+    pub refusal: Option<Name>,
+}
+
+impl Scene {
+    pub fn apply(&mut self, Timed { t, event }: &Timed) {
+        match event {
+            Event::Input(Input::Reconnect) => {
+                let (bet, currency) = (self.bet, self.currency.take());
+                *self = Self { spin_locked: true, is_reconnecting: true, bet, currency, ..Self::default() };
+            }
+            Event::Input(Input::Receipt { receipt }) => {
+                self.bet = receipt.bet.or(self.bet);
+                self.currency = receipt.currency.clone().or(self.currency.take());
+                self.tier = receipt.jackpot.as_ref().and_then(|jackpot| jackpot.tier.clone());
+            }
+            Event::Input(Input::Refused { reason }) => self.refusal = Some(reason.clone().unwrap_or_default()),
+            Event::Client { action, .. } => self.act(*t, action),
+            _ => {}
+        }
+    }
+
+    fn act(&mut self, t: Time, action: &Action) {
+        self.is_reconnecting &=
+            matches!(action, Action::Reconcile | Action::Balance { .. } | Action::SpinButton { enabled: false });
+        match action {
+            Action::Wager => {
+                (self.win, self.tier, self.refusal) = (None, None, None);
+                for face in self.faces.values_mut() {
+                    if let Face::Landed { symbol, .. } = face {
+                        *face = Face::Old(symbol.clone());
+                    }
+                }
+            }
+            Action::Reconcile => {}
+            Action::SpinButton { enabled } => self.spin_locked = !enabled,
+            Action::Balance { amount } => self.balance = Some(*amount),
+            Action::CellsSpin { cells } => self.faces.extend(cells.iter().map(|cell| (cell, Face::Spinning))),
+            Action::CellsLand { cells, symbols } => {
+                self.faces.extend(
+                    cells
+                        .iter()
+                        .zip(symbols)
+                        .map(|(&cell, symbol)| (cell, Face::Landed { symbol: symbol.clone(), at: t })),
+                );
+                // The glow leaves a cell as it lands. One that had landed before it started keeps it.
+                for running in &mut self.running {
+                    if let Phase::Anticipation { cells: glowing } = &mut running.phase {
+                        *glowing = glowing.minus(cells.iter().copied().collect());
+                    }
+                }
+            }
+            Action::PhaseStart(phase) => {
+                if let Phase::Total { amount } = phase {
+                    self.win = Some(*amount);
+                }
+                match self.running.iter_mut().find(|running| running.phase.key() == phase.key()) {
+                    Some(running) => running.phase = phase.clone(),
+                    None => self.running.push(Running { phase: phase.clone(), since: t }),
+                }
+            }
+            &Action::PhaseEnd { phase, line_id, amount } => {
+                if self.find(phase).is_some() && phase == PhaseKind::Total {
+                    self.win = amount.or(self.win);
+                }
+                self.running.retain(|running| !running.phase.key().ended_by(phase, line_id));
+            }
+        }
+    }
+
+    pub fn find(&self, kind: PhaseKind) -> Option<&Running> {
+        self.running.iter().find(|running| running.phase.key().kind == kind)
+    }
+
+    /// The cells that anticipation lights.
+    pub fn teased(&self) -> CellSet {
+        match self.find(PhaseKind::Anticipation).map(|running| &running.phase) {
+            Some(Phase::Anticipation { cells }) => *cells,
+            _ => CellSet::default(),
+        }
+    }
+
+    pub fn showing(&self, wanted: &str) -> CellSet {
+        let shows = |face: &Face| matches!(face, Face::Landed { symbol, .. } if symbol == wanted);
+        self.faces.iter().filter(|(_, face)| shows(face)).map(|(&cell, _)| cell).collect()
+    }
+
+    pub fn money(&self, amount: Money) -> String {
+        amount.shown(self.currency.as_deref())
+    }
+
+    /// Seconds since `then`.
+    pub fn age(&self, then: Time) -> f32 {
+        (self.t - then).secs() as f32
+    }
+}

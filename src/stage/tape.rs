@@ -1,0 +1,88 @@
+//! A trace, indexed so that any instant of it can be shown at once.
+
+use std::ops::Range;
+
+use super::Scene;
+use crate::model::{Event, Input, Time, Timed};
+
+/// The screen is kept before every so many events.
+const KEEP_EVERY: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tape {
+    /// Their times count from `origin`, as findings quote them, and never go back.
+    pub events: Vec<Timed>,
+    pub origin: Time,
+    /// The index of each round's wager.
+    wagers: Vec<usize>,
+    kept: Vec<Scene>,
+}
+
+impl Tape {
+    pub fn new(events: impl IntoIterator<Item = Timed>) -> Self {
+        let mut events: Vec<Timed> = events.into_iter().collect();
+        let origin = events.first().map(|first| first.t.as_origin()).unwrap_or_default();
+        // The meters have a currency from the start, though the first receipt comes later.
+        let first_receipt = events.iter().find_map(|timed| match &timed.event {
+            Event::Input(Input::Receipt { receipt }) => Some(receipt),
+            _ => None,
+        });
+        let mut scene = first_receipt
+            .map(|receipt| Scene { bet: receipt.bet, currency: receipt.currency.clone(), ..Scene::default() })
+            .unwrap_or_default();
+        let (mut wagers, mut kept, mut latest) = (Vec::new(), Vec::new(), Time::ZERO);
+        for (index, timed) in events.iter_mut().enumerate() {
+            latest = latest.max(timed.t - origin);
+            timed.t = latest;
+            if index % KEEP_EVERY == 0 {
+                kept.push(scene.clone());
+            }
+            wagers.extend(timed.event.is_wager().then_some(index));
+            scene.apply(timed);
+        }
+        Self { events, origin, wagers, kept }
+    }
+
+    pub fn start(&self) -> Time {
+        self.events.first().map(|first| first.t).unwrap_or_default()
+    }
+
+    pub fn end(&self) -> Time {
+        self.events.last().map(|last| last.t).unwrap_or_default()
+    }
+
+    /// How many events have happened by `t`.
+    pub fn played_by(&self, t: Time) -> usize {
+        self.events.partition_point(|timed| timed.t <= t)
+    }
+
+    pub fn scene(&self, t: Time) -> Scene {
+        let played = self.played_by(t);
+        let from = played.saturating_sub(1) / KEEP_EVERY;
+        let mut scene = self.kept.get(from).cloned().unwrap_or_default();
+        self.events[from * KEEP_EVERY..played].iter().for_each(|timed| scene.apply(timed));
+        Scene { t, ..scene }
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.wagers.len()
+    }
+
+    /// The round at `t`, from 0. The time before the first wager goes with the first round.
+    pub fn round_at(&self, t: Time) -> usize {
+        self.wagers.partition_point(|&wager| self.events[wager].t <= t).saturating_sub(1)
+    }
+
+    /// The indices of a round's events.
+    pub fn round(&self, round: usize) -> Range<usize> {
+        let wager = |round: usize| self.wagers.get(round).copied().unwrap_or(self.events.len());
+        wager(round)..wager(round + 1)
+    }
+
+    /// From a round's wager to the next, or to the end.
+    pub fn round_times(&self, round: usize) -> Range<Time> {
+        let (indices, time) =
+            (self.round(round), |index: usize| self.events.get(index).map_or(self.end(), |timed| timed.t));
+        time(indices.start)..time(indices.end)
+    }
+}
