@@ -1,1 +1,145 @@
+//! What the tests of several layers share.
 
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use crate::files::{self, Records, built_in_game};
+use crate::maths;
+use crate::model::{Game, Grid, Money, Name, Rule};
+use crate::workspace::{Document, Verdict};
+
+pub const MAJOR: &str = "777 777 L7B";
+pub const MISS: &str = "777 777 LCB";
+pub const LOSS: &str = "CLO PGM B7L";
+pub const SUPER: &str = "777 777 777";
+
+/// The same cases in every run. `PROPTEST_CASES` asks for more.
+pub fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+pub fn game_from(text: &str) -> Result<Game, files::FileError> {
+    files::read_game(&Records::new(text.as_bytes()).flatten().collect::<Vec<_>>())
+}
+
+pub fn five_by_three() -> Arc<Game> {
+    Arc::new(game_from(include_str!("../tests/samples/v1/five-by-three.game.json")).unwrap())
+}
+
+/// Reels of initials, such as "777 777 L7B".
+pub fn grid(initials: &str) -> Grid {
+    let game = built_in_game();
+    let name = |initial| {
+        game.symbol_names().find(|name| name.starts_with(if initial == '7' { 'S' } else { initial })).unwrap().into()
+    };
+    Grid(initials.split(' ').map(|reel| reel.chars().map(name).collect()).collect())
+}
+
+pub fn settled(game: &Game, id: &str, grid: &Grid, bet: u64) -> Value {
+    let mut receipt = json!(maths::settle(game, id.into(), grid, Money(bet), Money(100_000)));
+    receipt.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+    receipt
+}
+
+/// A correct receipt of the built-in game, for a bet of 100 from a wallet of 100,000.
+pub fn receipt(initials: &str) -> Value {
+    settled(&built_in_game(), "r-1", &grid(initials), 100)
+}
+
+pub fn document(text: &str) -> Document {
+    Document::new(&built_in_game(), text.to_owned()).unwrap()
+}
+
+pub fn verdict(text: &str) -> Verdict {
+    document(text).reading().verdict.clone()
+}
+
+pub fn rules(verdict: &Verdict) -> Vec<Rule> {
+    verdict.findings.iter().map(|found| found.finding.rule).collect()
+}
+
+/// Grids in which the jackpot symbol is anything from absent to everywhere.
+pub fn any_grid(game: &Game) -> impl Strategy<Value = Grid> + use<> {
+    let names: Vec<Name> = game.symbol_names().map(Name::from).collect();
+    let (special, rows) = (game.jackpot.as_ref().unwrap().symbol.clone(), usize::from(game.rows));
+    let cells = prop::collection::vec((0..10_u8, prop::sample::select(names)), game.cells().len());
+    (0..=10_u8, cells).prop_map(move |(density, cells)| {
+        let symbols: Vec<Name> =
+            cells.into_iter().map(|(roll, name)| if roll < density { special.clone() } else { name }).collect();
+        Grid(symbols.chunks(rows).map(<[Name]>::to_vec).collect())
+    })
+}
+
+fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
+    match value {
+        Value::Object(members) => members.iter().for_each(|(key, value)| pointers(value, format!("{at}/{key}"), all)),
+        // Cells would otherwise crowd out the fields that matter more.
+        Value::Array(items) if at.matches('/').count() < 3 => {
+            items.iter().enumerate().for_each(|(index, value)| pointers(value, format!("{at}/{index}"), all));
+        }
+        _ => {}
+    }
+    all.push(at);
+}
+
+/// Removes, repeats or replaces one value.
+pub fn mutate(value: &mut Value, which: prop::sample::Index, how: u8) {
+    let mut all = Vec::new();
+    pointers(value, String::new(), &mut all);
+    all.pop();
+    let Some((outer, key)) = all.get(which.index(all.len().max(1))).and_then(|pointer| pointer.rsplit_once('/')) else {
+        return;
+    };
+    let others = [
+        json!(null),
+        json!(0),
+        json!(1),
+        json!(5000),
+        json!(-1),
+        json!(0.5),
+        json!(Money::MAX),
+        json!("major"),
+        json!("r-1"),
+        json!("BELL"),
+        json!([]),
+        json!({}),
+    ];
+    match (how % 16, value.pointer_mut(outer).unwrap()) {
+        (12 | 13, Value::Object(members)) => _ = members.remove(key),
+        (12 | 13, Value::Array(items)) => _ = items.remove(key.parse().unwrap()),
+        (14 | 15, Value::Array(items)) => items.push(items[key.parse::<usize>().unwrap()].clone()),
+        (how, holder) => {
+            *holder.pointer_mut(&format!("/{key}")).unwrap() = others[usize::from(how) % others.len()].clone()
+        }
+    }
+}
+
+/// Sound receipts with any reveal order, and receipts with up to two faults.
+pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
+    let game = game.clone();
+    let cells = game.cells();
+    let steps = (1..=cells.len(), prop::collection::vec(any::<prop::sample::Index>(), cells.len()));
+    let faults = prop_oneof![Just(Vec::new()), prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..3)];
+    (any_grid(&game), prop::sample::select(vec![1, 25, 100]), prop::option::of(steps), any::<u16>(), faults).prop_map(
+        move |(grid, bet, steps, id, faults)| {
+            let mut receipt = settled(&game, &format!("r-{id}"), &grid, bet);
+            if let Some((count, places)) = steps {
+                let step = |step| {
+                    cells
+                        .iter()
+                        .zip(&places)
+                        .filter(|(_, place)| place.index(count) == step)
+                        .map(|(cell, _)| json!(cell))
+                        .collect::<Value>()
+                };
+                receipt["reveal"] = (0..count).map(step).collect();
+            }
+            faults.into_iter().for_each(|(which, how)| mutate(&mut receipt, which, how));
+            receipt
+        },
+    )
+}

@@ -39,7 +39,7 @@ impl App {
         details.show(ui, |ui| {
             let (document, viewer) = (self.library.document(), &self.viewer);
             let findings = Findings { document, viewer, file_name: &self.library.current().file_name };
-            let width = (ui.available_width() - 600.0).clamp(250.0, 620.0);
+            let width = (ui.available_width() * 0.42).min(ui.available_width() - 566.0).max(240.0);
             Panel::right("findings")
                 .frame(frame)
                 .resizable(false)

@@ -1,1 +1,365 @@
+//! Drives the window by its labels, as a tester or a screen reader would.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use egui::{Key, Modifiers};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::{App, Move, Msg};
+use crate::files::built_in_game;
+use crate::model::{Rule, Time};
+use crate::testing::rules;
+use crate::workspace::judge_file;
+
+const RECEIPT: &str = include_str!("../../tests/samples/v1/receipt.json");
+const TRACE: &str = include_str!("../../tests/samples/v1/trace.jsonl");
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    pub folder: tempfile::TempDir,
+}
+
+impl Window {
+    pub fn new() -> Self {
+        let builder = Harness::builder().with_size([1100.0, 700.0]).with_step_dt(0.01);
+        let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, built_in_game(), Vec::new()));
+        let mut window = Self { harness, folder: tempfile::tempdir().unwrap() };
+        window.settle();
+        window
+    }
+
+    pub fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    pub fn settle(&mut self) {
+        self.harness.run_steps(2);
+        while self.app().loader.is_busy() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.harness.step();
+        }
+        self.harness.run_steps(12);
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.settle();
+    }
+
+    pub fn click_containing(&mut self, label: &str) {
+        self.harness.get_by_label_contains(label).click();
+        self.settle();
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Replaces what a field holds, a key at a time.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.key_press(Key::Backspace);
+        text.chars().for_each(|key| self.harness.event(egui::Event::Text(key.to_string())));
+        self.settle();
+    }
+
+    pub fn enter(&mut self, label: &str, text: &str) {
+        self.fill(label, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn file(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        path
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        self.enter("Path to open", &format!("\"{}\" ", path.display()));
+    }
+
+    pub fn save_as(&mut self, name: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        self.press(Modifiers::COMMAND, Key::S);
+        self.fill("Path to save to", path.to_str().unwrap());
+        self.click("Save here");
+        path
+    }
+
+    pub fn pause_at(&mut self, ms: i64) {
+        self.harness.state_mut().update(Msg::Move(Move::To(Time::ms(ms))));
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn sees(&self, label: &str) {
+        assert!(self.has(label), "no \"{label}\" in {:#?}", self.harness.root());
+    }
+
+    pub fn has(&self, label: &str) -> bool {
+        self.harness.query_all_by_label_contains(label).next().is_some()
+    }
+
+    pub fn text(&self) -> &str {
+        self.app().library.document().text()
+    }
+
+    pub fn rules(&self) -> Vec<Rule> {
+        rules(&self.app().library.document().reading().verdict)
+    }
+}
+
+#[test]
+fn it_opens_on_a_built_in_scenario_that_plays() {
+    let mut window = Window::new();
+    window.sees("✔ Passed");
+    window.harness.run_steps(150);
+    window.sees("Stage: anticipation, placeholder VIS-CF3-ANTICIPATION-01, Spin disabled");
+    window.click("Play or pause");
+    // `run` fails if the window goes on asking to be repainted.
+    window.harness.run_steps(100);
+    window.harness.remove_cursor();
+    window.harness.run();
+}
+
+#[test]
+fn each_of_the_six_placeholders_is_labelled() {
+    let mut window = Window::new();
+    window.click("Nine SEVENs: Super");
+    for (ms, id) in [
+        (2_000, "ANTICIPATION-01"),
+        (3_500, "SEVEN-COUNT-01"),
+        (7_500, "SUPER-LINES-01"),
+        (9_000, "JACKPOT-TIER-01"),
+        (11_000, "SUPER-TOTAL-01"),
+    ] {
+        window.pause_at(ms);
+        window.sees(&format!("placeholder VIS-CF3-{id}"));
+    }
+    window.pause_at(7_500);
+    window.sees("line 1, line 2, line 3, line 4, line 5");
+    window.click("Six SEVENs, then a miss");
+    window.pause_at(3_300);
+    window.sees("placeholder VIS-CF3-ANTICIPATION-MISS-01");
+}
+
+#[test]
+fn a_receipt_is_opened_edited_and_saved_with_only_the_edits() {
+    let mut window = Window::new();
+    let path = window.file("round.json", RECEIPT);
+    window.open(&path);
+    window.enter("Jackpot count", "8");
+    window.sees("Finding receipt/count-mismatch");
+    window.click("Cell [2,2]: BELL");
+    window.click("SEVEN");
+    window.click("Jackpot cell [2,2]");
+    window.click("Jackpot tier");
+    window.click("grand");
+    window.enter("Jackpot award", "25000");
+    window.enter("Round payout", "31000");
+    assert_eq!(window.rules(), [Rule::LineMissing, Rule::LineMissing]);
+
+    window.click("Save edits");
+    let edits = [
+        ("\"BELL\"", "\"SEVEN\""),
+        ("\"count\": 7", "\"count\": 8"),
+        ("[2,1]], \"tier\": \"major\", \"award\": 5000", "[2,1], [2,2]], \"tier\": \"grand\", \"award\": 25000"),
+        ("11000", "31000"),
+    ];
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        edits.iter().fold(RECEIPT.to_owned(), |text, (from, to)| text.replace(from, to))
+    );
+    assert!(!window.has("Save edits"));
+}
+
+#[test]
+fn a_broken_receipt_fails_closed_and_is_not_repaired() {
+    let mut window = Window::new();
+    let original = window.text().to_owned();
+    window.click("Remove jackpot");
+    window.sees("Finding receipt/missing-field");
+    window.pause_at(2_000);
+    window.sees("Stage: the failure screen, Spin disabled");
+    let saved = window.save_as("broken.json");
+    assert!(!fs::read_to_string(&saved).unwrap().contains("\"jackpot\""));
+    assert_eq!(judge_file(&built_in_game(), &saved).unwrap(), window.app().library.document().reading().verdict);
+
+    window.harness.get_all_by_role_and_label(egui::Role::Button, "Seventh SEVEN lands: Major").last().unwrap().click();
+    window.settle();
+    assert_eq!(window.text(), original);
+}
+
+#[test]
+fn a_typed_value_is_one_step_of_undo() {
+    let mut window = Window::new();
+    let original = window.text().to_owned();
+    window.enter("Round payout", "\"12345\"");
+    assert_eq!(window.rules()[0], Rule::InvalidValue);
+    window.enter("Round bet", "250");
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.text(), original);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert!(window.text().contains("\"payout\": \"12345\""));
+}
+
+#[test]
+fn presses_go_into_the_script_and_replay_from_the_saved_file() {
+    let mut window = Window::new();
+    window.pause_at(1_450);
+    window.click("Skip");
+    window.sees("Stage: the count");
+    window.pause_at(3_500);
+    window.click("Close popup");
+    window.sees("Stage: the total");
+    window.pause_at(3_600);
+    window.click("Stale completion");
+    window.click("Spin");
+    window.click("Reconnect");
+    window.sees("Stage: reconnecting, Spin disabled");
+    window.click("Script tab");
+    window.sees("Skip 200 ms into anticipation in round 1");
+    window.sees("Reconnect 100 ms into total in round 1");
+    window.sees("✔ Passed");
+
+    let played = window.app().library.document().reading().played().unwrap().clone();
+    assert_eq!(played.fixture.script.len(), 5);
+    let saved = fs::read_to_string(window.save_as("mine.json")).unwrap();
+    assert_eq!(crate::testing::document(&saved).reading().played(), Some(&played));
+}
+
+#[test]
+fn a_press_on_a_bare_receipt_makes_a_fixture_and_leaves_the_receipt_alone() {
+    let mut window = Window::new();
+    let path = window.file("round.json", RECEIPT);
+    window.open(&path);
+    window.pause_at(1_450);
+    window.click("Skip");
+    assert!(window.text().contains("\"into\": \"anticipation\", \"ms\": 200"));
+    window.save_as("fixture.json");
+    assert_eq!(fs::read_to_string(path).unwrap(), RECEIPT);
+}
+
+#[test]
+fn a_bug_is_switched_on_and_its_finding_moves_the_playhead_to_the_cells() {
+    let mut window = Window::new();
+    window.click("Bugs tab");
+    window.click("count-before-last-stop");
+    window.click_containing("Finding order/before-final-grid");
+    assert_eq!(window.app().viewer.playhead, Time::ms(1_250));
+    window.sees("pointing at [2,0], [2,1] and [2,2]");
+    window.pause_at(0);
+    window.click("Mark of order/before-final-grid");
+    assert_eq!(window.app().viewer.playhead, Time::ms(1_250));
+}
+
+#[test]
+fn a_finding_in_a_log_of_receipts_brings_up_its_receipt() {
+    let mut window = Window::new();
+    let path = window.file("log.jsonl", &format!("{RECEIPT}{}", RECEIPT.replace("11000", "7").replace("r-1", "r-2")));
+    window.open(&path);
+    window.click("Events tab");
+    window.click_containing("Finding receipt/payout-sum");
+    assert_eq!(window.harness.get_by_label("Round payout").value().as_deref(), Some("7"));
+    window.click("Make consistent");
+    assert_eq!((window.rules(), window.text().starts_with(RECEIPT)), (vec![], true));
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_folder_opens_on_its_failing_trace_which_shows_what_the_client_showed() {
+    let mut window = Window::new();
+    window.file("a.json", RECEIPT);
+    window.file("b.jsonl", TRACE);
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(window.folder.path().to_owned())));
+    window.settle();
+    window.click_containing("Finding spin/enabled-early");
+    window.sees("Stage: the total, Spin enabled");
+    window.click("Skip");
+    assert_eq!(window.text(), TRACE);
+    window.click("a.json");
+    window.sees("✔ Passed");
+}
+
+#[test]
+fn a_bad_file_is_named_and_unsaved_edits_stay() {
+    let mut window = Window::new();
+    let good = window.file("good.json", RECEIPT);
+    window.open(&good);
+    window.enter("Jackpot count", "8");
+    window.open(&window.file("bad.json", "{\n  \"bet\": 100\n  \"reels\": []\n}"));
+    window.sees("bad.json:2:13: not JSON: expected comma");
+    window.click("Ordinary loss");
+    window.open(&good);
+    assert!(window.text().contains("\"count\": 8"));
+
+    window
+        .harness
+        .input_mut()
+        .viewports
+        .get_mut(&egui::ViewportId::ROOT)
+        .unwrap()
+        .events
+        .push(egui::ViewportEvent::Close);
+    window.settle();
+    window.sees("Not saved: good.json.");
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_document() {
+    let mut window = Window::new();
+    window.enter("Jackpot count", "8");
+    window.save_as("no such folder/a.json");
+    window.sees("Not saved.");
+    let taken = window.file("taken.json", "theirs");
+    window.enter("Path to save to", taken.to_str().unwrap());
+    assert_eq!(fs::read_to_string(&taken).unwrap(), "theirs");
+    window.click("Replace it");
+    assert!(fs::read_to_string(&taken).unwrap().contains("\"count\": 8"));
+}
+
+#[test]
+fn a_game_file_changes_the_game_for_opened_files() {
+    let (mut window, samples) = (Window::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v1"));
+    window.open(&samples.join("five-by-three.receipt.json"));
+    window.sees("✖ Failed");
+    window.open(&samples.join("five-by-three.game.json"));
+    window.sees("✔ Passed");
+    window.sees("Cell [4,2]: COIN");
+}
+
+/// The harness fails on a glyph that the fonts lack, and on an input with no name.
+#[test]
+fn every_scenario_is_drawn_at_every_event_on_every_tab() {
+    let mut window = Window::new();
+    for index in 0..crate::workspace::built_in_scenarios().len() {
+        window.harness.state_mut().update(Msg::Select(index));
+        window.harness.state_mut().tab =
+            [super::Tab::Receipt, super::Tab::Script, super::Tab::Bugs, super::Tab::Events][index % 4];
+        window.harness.state_mut().update(Msg::PointAt(0));
+        window.harness.step();
+        window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));
+        while !window.app().viewer.is_at_end() {
+            window.harness.state_mut().viewer.step(true);
+            window.harness.step();
+        }
+        window.sees("Passed");
+    }
+}

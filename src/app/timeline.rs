@@ -220,10 +220,11 @@ fn paint_row<'a>(
                 )
             }
         };
-        // A label that does not fit gives way to its first word, and then to the tooltip.
-        let mut labels = [item.label.as_str(), item.label.split(' ').next().unwrap_or_default()]
-            .into_iter()
-            .filter(|_| label_room.span() > 6.0);
+        // A label that does not fit gives way to its first word, on a bar to its first letters, and then to the tooltip.
+        let word = item.label.split(' ').next().unwrap_or_default();
+        let letters =
+            [5, 3, 1].map(|count| &word[..word.floor_char_boundary(count)]).into_iter().filter(|_| item.fill.is_some());
+        let mut labels = [item.label.as_str(), word].into_iter().chain(letters).filter(|_| label_room.span() > 6.0);
         let lay_out = |label: &str| {
             Some(painter.layout_no_wrap(label.to_owned(), font.clone(), ink))
                 .filter(|galley| galley.size().x <= label_room.span())

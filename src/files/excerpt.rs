@@ -2,6 +2,18 @@ use std::ops::Range;
 
 use super::{Chunk, Json, Position};
 
+/// A record, parsed once for any number of excerpts.
+pub struct Parsed<'a> {
+    chunk: &'a Chunk,
+    json: Result<Json, (usize, String)>,
+}
+
+impl<'a> From<&'a Chunk> for Parsed<'a> {
+    fn from(chunk: &'a Chunk) -> Self {
+        Self { chunk, json: Json::parse(&chunk.text) }
+    }
+}
+
 /// The few lines around one value of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
@@ -18,14 +30,14 @@ impl Excerpt {
     const LONGEST: usize = 400;
 
     /// The value at `pointer` in a record or, if it is absent, the start of what should hold it.
-    pub fn of(chunk: &Chunk, pointer: &str) -> Self {
+    pub fn of(Parsed { chunk, json }: &Parsed, pointer: &str) -> Self {
         let text = chunk.text.as_str();
-        let span = match Json::parse(text) {
+        let span = match json {
             Ok(json) => match json.at(pointer) {
                 Some(value) => value.span.clone(),
                 None => Self::first_character(text, json.nearest(pointer).span.start),
             },
-            Err((byte, _)) => Self::first_character(text, byte),
+            Err((byte, _)) => Self::first_character(text, *byte),
         };
         let value = &text[span.clone()];
         let fits = value.len() <= Self::LONGEST && value.matches('\n').count() < 6;

@@ -15,7 +15,7 @@ mod typed;
 
 pub use error::{FileError, Position};
 pub use event::{BadEvent, TRACE_VERSION, read_event};
-pub use excerpt::Excerpt;
+pub use excerpt::{Excerpt, Parsed};
 pub use fixture::{fixture_around, read_fixture, step_text};
 pub use game::{built_in_game, read_game};
 pub use json::Json;

@@ -7,6 +7,8 @@
 mod core;
 mod reels;
 mod results;
+#[cfg(test)]
+mod tests;
 
 use self::core::Session;
 use crate::model::{Bug, Client, Message, Reply, Time};

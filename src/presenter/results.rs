@@ -40,8 +40,14 @@ impl Session {
         let is_restore = self.screen.is_restore;
         let opening = (!is_restore).then_some(if receipt.jackpot.is_some() { Show::Count } else { Show::Miss });
         let lines = receipt.lines.chunks(if is_restore { usize::MAX } else { 1 });
-        let lines: Vec<Show> =
+        let mut lines: Vec<Show> =
             lines.take(if self.has(Bug::FirstLineOnly) { 1 } else { usize::MAX }).flat_map(traced).collect();
+        if receipt.jackpot_cells == self.game.cells() {
+            // On a full grid each line stays lit, until all of them are up.
+            let end = lines.pop();
+            lines.retain(|show| *show != Show::LinesEnd);
+            lines.extend(end);
+        }
         let popups: Vec<Show> = self.popups(receipt).into_iter().map(Show::Jackpot).collect();
         let middle = if self.has(Bug::JackpotBeforeLines) { [popups, lines] } else { [lines, popups] };
         let total = (receipt.payout > Money::ZERO).then(|| Show::Total(self.total(receipt)));

@@ -14,6 +14,8 @@ mod round;
 mod shown;
 mod skip;
 mod spin;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use monitor::Monitor;

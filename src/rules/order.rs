@@ -1,5 +1,7 @@
 //! `order/*`, and `skip/evidence-omitted`, which is `order/missing-phase` after a skip.
 
+use std::collections::BTreeSet;
+
 use super::family::{Context, Family};
 use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, Receipt, Rule, words};
 
@@ -25,9 +27,10 @@ impl Family for Order {
         omissions(cx);
         let (core, phases) = (cx.core, &cx.round.phases);
         let Some(held) = core.in_hand().filter(|_| core.finished && core.skipped.is_none()) else { return };
-        let mut required = phases.required(core, &held.receipt);
-        required.retain(|key| !(key.kind == PhaseKind::Jackpot && self.player_closed_jackpot));
-        if let Some(key) = required.into_iter().find(|&key| is_unreadable(cx, key)) {
+        let required = phases
+            .required(core, &held.receipt)
+            .filter(|key| !(key.kind == PhaseKind::Jackpot && self.player_closed_jackpot));
+        if let Some(key) = required.filter(|&key| is_unreadable(cx, key)).min() {
             let (start, needed) = (phases.shown[&key].first, cx.game.limits.readable_ms.length());
             let up = phases.longest(key, cx.now).length();
             let message =
@@ -72,8 +75,11 @@ fn result_starts(cx: &mut Context, key: PhaseKey) {
         }
         _ => {}
     }
-    let lines = phases.shown.iter().filter(|(line, _)| key.kind == PhaseKind::Jackpot && line.kind == PhaseKind::Line);
-    if let Some((&line, shown)) = lines.into_iter().find(|(line, _)| is_unreadable(cx, **line)) {
+    if key.kind != PhaseKind::Jackpot {
+        return;
+    }
+    let mut lines = phases.shown.iter().filter(|(line, _)| line.kind == PhaseKind::Line);
+    if let Some((&line, shown)) = lines.find(|(line, _)| is_unreadable(cx, **line)) {
         let (up, needed) = (phases.longest(line, cx.now).length(), cx.game.limits.readable_ms.length());
         let message = format!(
             "The jackpot covered the grid at {at}, when {line} had been up for only {up}. A line needs {needed} first."
@@ -106,7 +112,7 @@ fn reveal(cx: &mut Context, landing: CellSet) -> Option<()> {
 fn omissions(cx: &mut Context) -> Option<()> {
     let core = cx.core;
     let (held, over) = (core.in_hand()?, core.released?);
-    let unshown = cx.round.phases.unshown(core, &held.receipt);
+    let unshown: BTreeSet<_> = cx.round.phases.unshown(core, &held.receipt).collect();
     let first = *unshown.first()?;
     let omission = format!("{} was over at {} and never showed {}", core.name(), over.t, words::list(&unshown));
     let finding = match core.skipped.or(core.popup_closed) {

@@ -1,6 +1,6 @@
 //! The phases that the client has shown in one round, and those that its receipt requires.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::clock::Moment;
 use super::round::{Core, Feature};
@@ -44,11 +44,17 @@ impl Phases {
     /// The first phase shown that comes after `kind` in the required order.
     pub fn later_than(&self, kind: PhaseKind) -> Option<(PhaseKey, Shown)> {
         let rank = kind.rank()?;
-        let later = self.shown.iter().filter(|(key, _)| key.kind.rank() > Some(rank));
+        let later = self
+            .shown
+            .iter()
+            .rev()
+            .take_while(|(key, _)| key.kind > kind)
+            .filter(|(key, _)| key.kind.rank() > Some(rank));
         later.min_by_key(|(_, shown)| shown.first.record).map(|(&key, &shown)| (key, shown))
     }
 
-    pub fn required(&self, core: &Core, receipt: &Receipt) -> Vec<PhaseKey> {
+    /// In no particular order, and a line as often as the receipt lists it.
+    pub fn required(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
         let (has_tier, is_first_showing) = (receipt.jackpot.is_some(), core.restore.is_none());
         let phases = [
             (PhaseKind::Miss, is_first_showing && self.anticipated && !has_tier && !core.corrected),
@@ -57,16 +63,26 @@ impl Phases {
             (PhaseKind::Total, receipt.payout > Money::ZERO),
         ];
         let phases = phases.into_iter().filter(|(_, is_due)| *is_due).map(|(kind, _)| kind.into());
-        let mut required: Vec<_> = phases.chain(receipt.lines.iter().map(|line| PhaseKey::line(line.id))).collect();
-        required.sort_unstable();
-        required.dedup();
-        required
+        phases.chain(receipt.lines.iter().map(|line| PhaseKey::line(line.id)))
     }
 
-    pub fn unshown(&self, core: &Core, receipt: &Receipt) -> Vec<PhaseKey> {
-        let mut required = self.required(core, receipt);
-        required.retain(|key| !self.shown.contains_key(key));
-        required
+    pub fn unshown(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
+        self.required(core, receipt).filter(|key| !self.shown.contains_key(key))
+    }
+
+    /// Outside a restore, the end of the total closes the account.
+    fn to_show(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
+        (!self.total_ended || core.restore.is_some()).then(|| self.unshown(core, receipt)).into_iter().flatten()
+    }
+
+    /// Lines may stay lit, and a restore needs its phases started, not ended.
+    fn to_finish(&self, core: &Core) -> impl Iterator<Item = PhaseKey> {
+        core.restore
+            .is_none()
+            .then(|| self.running.keys().copied())
+            .into_iter()
+            .flatten()
+            .filter(|key| key.kind != PhaseKind::Line)
     }
 
     fn end(&mut self, kind: PhaseKind, line_id: Option<i64>, now: Moment) {
@@ -94,12 +110,14 @@ impl Feature for Phases {
         }
     }
 
+    fn is_settled(&self, _: &Game, core: &Core, receipt: &Receipt) -> bool {
+        self.to_finish(core).chain(self.to_show(core, receipt)).next().is_none()
+    }
+
     fn owed(&self, _: &Game, core: &Core, receipt: &Receipt) -> Vec<String> {
-        // A restore needs its phases started, not ended. Otherwise the end of the total closes the account.
-        let is_restore = core.restore.is_some();
-        let unshown = if self.total_ended && !is_restore { Vec::new() } else { self.unshown(core, receipt) };
-        let running = self.running.keys().copied().filter(|key| !is_restore && key.kind != PhaseKind::Line).collect();
-        let debts = [(running, "finish"), (unshown, "show")].into_iter().filter(|(keys, _)| !keys.is_empty());
+        let debts: [(BTreeSet<_>, _); 2] =
+            [(self.to_finish(core).collect(), "finish"), (self.to_show(core, receipt).collect(), "show")];
+        let debts = debts.into_iter().filter(|(keys, _)| !keys.is_empty());
         debts.map(|(keys, verb)| format!("{} to {verb}", words::list(keys))).collect()
     }
 

@@ -19,7 +19,7 @@ pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Rece
         audit.jackpot_against_itself(jackpot);
     }
     if let Some(wins) = &record.line_wins {
-        (0..wins.len()).for_each(|index| drop(audit.line(wins, index)));
+        (0..wins.len()).for_each(|index| _ = audit.line(wins, index));
         audit.missing_lines(wins);
         audit.payout(wins);
     }

@@ -65,6 +65,10 @@ impl Feature for Reels {
         self.was_complete = self.was_complete || (core.in_hand().is_some() && self.unlanded(game).is_empty());
     }
 
+    fn is_settled(&self, game: &Game, _: &Core, _: &Receipt) -> bool {
+        self.unlanded(game).is_empty()
+    }
+
     fn owed(&self, game: &Game, _: &Core, _: &Receipt) -> Vec<String> {
         let left = self.unlanded(game).len();
         (left > 0).then(|| format!("{} to land", words::counted(left, "cell"))).into_iter().collect()

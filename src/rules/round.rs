@@ -11,7 +11,9 @@ use crate::model::{Action, Event, Game, Input, Name, Place, Receipt};
 /// A part of the game that a round presents. It follows the events, and says what it still owes.
 pub trait Feature {
     fn observe(&mut self, game: &Game, core: &Core, event: &Event, now: Moment);
-    /// What has yet to be shown, or to end, before the round is finished, in a tester's words.
+    /// Whether it has nothing left to show, or to end, before the round is finished.
+    fn is_settled(&self, game: &Game, core: &Core, receipt: &Receipt) -> bool;
+    /// What is left, in a tester's words.
     fn owed(&self, game: &Game, core: &Core, receipt: &Receipt) -> Vec<String>;
     /// A player who takes their time is not a client that is stuck.
     fn waits_for_player(&self) -> bool {
@@ -144,7 +146,9 @@ impl Round {
         for feature in [&mut self.reels as &mut dyn Feature, &mut self.phases] {
             feature.observe(game, &self.core, event, now);
         }
-        self.core.finished = self.core.finished || self.owed(game).is_empty();
+        let is_settled =
+            |held: &Held| self.features().iter().all(|feature| feature.is_settled(game, &self.core, &held.receipt));
+        self.core.finished = self.core.finished || self.core.in_hand().is_some_and(is_settled);
         if self.core.finished {
             self.core.released.get_or_insert(now);
         }

@@ -102,7 +102,7 @@ impl<C: Client> Runner<'_, C> {
     fn step(&mut self) -> bool {
         let is_quiet = self.queue.values().all(|due| matches!(due, Due::Step(_)));
         let acts_at = self.now + PAUSE;
-        let comes_first = self.queue.first_key_value().is_none_or(|(&(next, ..), _)| acts_at <= next);
+        let comes_first = self.queue.first_key_value().is_none_or(|(&(next, ..), _)| acts_at < next);
         if let Some(input) = self.player_input().filter(|_| is_quiet && comes_first) {
             self.now = acts_at;
             self.input(input, Source::Run);

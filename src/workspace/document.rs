@@ -100,6 +100,7 @@ impl Document {
         &self.game
     }
 
+    #[cfg(test)]
     pub fn text(&self) -> &str {
         &self.text
     }

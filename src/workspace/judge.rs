@@ -1,12 +1,13 @@
 //! From a file's records to its verdict, one record at a time.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::play::{Played, judge_fixture};
 use super::{Located, Quote, Verdict};
-use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, Records, TRACE_VERSION, disk};
+use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, Parsed, Records, TRACE_VERSION, disk};
 use crate::model::{Event, Finding, Game, Place, Timed};
 use crate::rules::{Monitor, check_receipt};
 
@@ -75,8 +76,8 @@ pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Qu
     Located { severity: game.severity(finding.rule), expected: false, at: own.excerpt.at, quote: own, against, finding }
 }
 
-pub(super) fn quote(chunk: &Chunk, place: &Place) -> Quote {
-    Quote { excerpt: Excerpt::of(chunk, &place.pointer), place: Some(place.clone()) }
+pub(super) fn quote(record: &Parsed, place: &Place) -> Quote {
+    Quote { excerpt: Excerpt::of(record, &place.pointer), place: Some(place.clone()) }
 }
 
 /// A record that is not JSON makes the file unusable, but the others are still judged.
@@ -86,9 +87,10 @@ fn judge_receipts(game: &Game, records: impl Iterator<Item = Result<Chunk, FileE
         match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
             Ok((json, chunk)) => {
                 verdict.rounds += 1;
+                let record = LazyCell::new(|| Parsed::from(&chunk));
                 for finding in check_receipt(game, &files::read_receipt(game, &json)).0 {
                     let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
-                    verdict.findings.push(locate(game, finding, |place| quote(&chunk, place)));
+                    verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
                 }
             }
             Err(error) => _ = verdict.error.get_or_insert(error),
@@ -125,7 +127,7 @@ impl Recent {
             finding.place = Place::new(self.first + self.chunks.len() - 1, "");
         }
         finding.against.take_if(|(place, _)| self.get(place).is_none());
-        locate(game, finding, |place| quote(&self.chunks[place.record - self.first], place))
+        locate(game, finding, |place| quote(&Parsed::from(&self.chunks[place.record - self.first]), place))
     }
 }
 

@@ -6,6 +6,8 @@ mod judge;
 mod paths;
 mod play;
 mod scenarios;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use document::{Document, SaveError};

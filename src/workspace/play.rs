@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::judge::{locate, quote};
 use super::{Quote, Verdict};
-use crate::files::{Chunk, Excerpt, Position, splice};
+use crate::files::{Chunk, Excerpt, Parsed, Position, splice};
 use crate::model::{Answer, Event, Finding, Fixture, Game, Input, Place, Record, Rule};
 use crate::presenter::Presenter;
 use crate::rules::{Monitor, check_receipt};
@@ -26,7 +26,7 @@ pub fn receipt_place(served: Served) -> Place {
 }
 
 pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk) -> (Played, Verdict) {
-    let played = play(game, fixture);
+    let (played, file) = (play(game, fixture), &Parsed::from(file));
     let Played { fixture, run } = &played;
     let (mut monitor, mut of_run) = (Monitor::new(game.clone()), Vec::new());
     for (index, timed) in run.events.iter().enumerate() {
@@ -71,7 +71,7 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk) ->
 
 impl Played {
     /// A place in the run as the fixture has it, or else as the event would stand in a trace.
-    fn quote(&self, file: &Chunk, place: &Place) -> Quote {
+    fn quote(&self, file: &Parsed, place: &Place) -> Quote {
         let in_file = match self.run.sources[place.record] {
             Source::Step(index) => Some(format!("/script/{index}")),
             Source::Server(served) if served.round < self.fixture.rounds.len() => {
@@ -84,7 +84,7 @@ impl Played {
             None => {
                 let line = Position { line: place.record + 1, column: 1 };
                 let event = Chunk::new(splice::text_of(&self.run.events[place.record]), 0, line);
-                Quote { excerpt: Excerpt::of(&event, &place.pointer), place: None }
+                Quote { excerpt: Excerpt::of(&Parsed::from(&event), &place.pointer), place: None }
             }
         }
     }

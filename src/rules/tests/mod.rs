@@ -1,0 +1,17 @@
+//! For every rule, a case in which it fires and a near miss in which it does not.
+
+mod receipts;
+mod shorthand;
+mod traces;
+
+use crate::model::Rule;
+
+/// The `fixture/*` rules are tested with the workspace, which applies them.
+#[test]
+fn every_rule_has_a_case_and_a_near_miss() {
+    let tested: Vec<Rule> =
+        receipts::cases().iter().map(|case| case.0).chain(traces::CASES.iter().map(|case| case.0)).collect();
+    let untested: Vec<_> =
+        Rule::ALL.iter().filter(|rule| rule.family() != "fixture" && !tested.contains(rule)).collect();
+    assert_eq!(untested, [] as [&Rule; 0]);
+}

@@ -1,0 +1,65 @@
+//! Files as people really save them give the verdict of a clean one.
+
+use serde_json::Value;
+
+use crate::{check, sample};
+
+fn forms(records: &[Value]) -> Vec<Vec<u8>> {
+    let lines: Vec<String> = records.iter().map(Value::to_string).collect();
+    let pretty: Vec<String> = records.iter().map(|record| serde_json::to_string_pretty(record).unwrap()).collect();
+    let texts = [
+        lines.join("\n"),
+        lines.join("\r\n\r\n") + "\r\n",
+        format!("\u{feff}{}", lines.join("\n")),
+        format!("[{}]", lines.join(",")),
+        format!("// saved by hand\n[\n{},\n]\n", pretty.join(",\n")),
+        pretty.join("\n"),
+        lines.join("\n").replace(":100,", ":100.0,").replace(":5000,", ":5e3,"),
+    ];
+    let utf16 = format!("\u{feff}{}\r\n", lines.join("\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
+}
+
+#[test]
+fn every_form_of_a_trace_gives_one_verdict() {
+    let events: Vec<Value> = sample("trace.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for form in forms(&events) {
+        assert_eq!(check(&form).rules(), ["spin/enabled-early"], "{}", String::from_utf8_lossy(&form));
+    }
+}
+
+#[test]
+fn every_form_of_a_receipt_log_gives_one_verdict() {
+    let sound = sample("receipt.json");
+    let receipts = [&sound, &sound.replace("11000", "11001"), &sound].map(|text| serde_json::from_str(text).unwrap());
+    for form in forms(&receipts) {
+        let outcome = check(&form);
+        assert_eq!(
+            (outcome.rules(), &outcome.json()["summary"]["rounds"]),
+            (vec!["receipt/payout-sum".to_owned()], &3.into())
+        );
+    }
+}
+
+#[test]
+fn a_trace_is_judged_around_its_bad_lines() {
+    let trace = sample("trace.jsonl");
+    let damaged = format!(
+        "[HMR] connected\n{}{{\"t\":14001,\"ty",
+        trace.replacen("{\"t\":600", "{\"t\":599,\"cells\":[[0,0],\n{\"t\":600", 1)
+    );
+    let outcome = check(damaged.as_bytes());
+    assert_eq!(
+        outcome.rules(),
+        ["trace/invalid-event", "trace/invalid-event", "spin/enabled-early", "trace/invalid-event"]
+    );
+    assert_eq!(outcome.json()["results"][0]["findings"][1]["line"], 9);
+}
+
+#[test]
+fn a_receipt_log_with_a_bad_line_is_unusable_and_still_judged() {
+    let line = sample("receipt.json").replace('\n', "");
+    let outcome = check(format!("{line}\n{}\n{}\n", &line[..80], line.replace("11000", "1")).as_bytes());
+    assert_eq!((outcome.status, outcome.rules()), (2, vec!["receipt/payout-sum".to_owned()]));
+    assert!(outcome.stderr.contains("a.json:2:"));
+}

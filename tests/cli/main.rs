@@ -1,0 +1,62 @@
+//! The `reelcheck` command, run as people and CI run it.
+
+mod check;
+mod files;
+mod layout;
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Outcome {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// The rules of the first file's findings.
+    fn rules(&self) -> Vec<String> {
+        self.json()["results"][0]["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|found| found["rule"].as_str().unwrap().to_owned())
+            .collect()
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn sample(name: &str) -> String {
+    std::fs::read_to_string(root().join("tests/samples/v1").join(name)).unwrap()
+}
+
+fn reelcheck(folder: &Path, arguments: &[&str]) -> Outcome {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_reelcheck"));
+    let output = command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE").output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// Runs the command in a new folder that holds these files.
+fn with_files(files: &[(&str, &[u8])], arguments: &[&str]) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    reelcheck(folder.path(), arguments)
+}
+
+fn check(bytes: &[u8]) -> Outcome {
+    with_files(&[("a.json", bytes)], &["check", "--format", "json", "a.json"])
+}
