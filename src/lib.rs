@@ -34,3 +34,7 @@ mod testing;
 pub fn run() -> std::process::ExitCode {
     cli::run()
 }
+
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::benchmark::run as frame_benchmark;

@@ -1,94 +1,206 @@
-//! The commands of the menus and the transport. Each owns its label and its shortcut.
+//! The commands of the menus and the buttons. Each owns its label and its shortcut.
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
-use strum::{EnumIter, IntoEnumIterator};
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
 use super::Msg;
+use crate::model::Press;
+use crate::workspace::{Content, Document};
 
-/// Where two shortcuts share a key, the one with Shift comes first, since the other matches it too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
-    OpenFolder,
     Open,
-    SaveAs,
+    OpenFolder,
+    Generate,
     Save,
+    SaveAs,
+    Discard,
+    ExportPng,
+    ExportGif,
     Quit,
-    Redo,
     Undo,
+    Redo,
+    NextFinding,
+    CopyTicket,
+    Expect,
+    Extract,
+    Waive,
     PlayPause,
     Restart,
     PreviousEvent,
     NextEvent,
-    NextFinding,
+    Loop,
+    Press(Press),
+    ZoomIn,
+    ZoomOut,
     Fit,
     Rules,
 }
 
+use Command::*;
+
+/// Each menu, in sections.
+pub const MENUS: [(&str, &[&[Command]]); 6] = [
+    ("File", &[&[Open, OpenFolder, Generate], &[Save, SaveAs, Discard], &[ExportPng, ExportGif], &[Quit]]),
+    ("Edit", &[&[Undo, Redo]]),
+    ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop], &PRESSES]),
+    ("Finding", &[&[NextFinding], &[CopyTicket, Expect, Extract, Waive]]),
+    ("View", &[&[ZoomIn, ZoomOut, Fit]]),
+    ("Help", &[&[Rules]]),
+];
+
+pub const PRESSES: [Command; 5] = [
+    Press(Press::Spin),
+    Press(Press::Skip),
+    Press(Press::ClosePopup),
+    Press(Press::Reconnect),
+    Press(Press::StaleCompletion),
+];
+
 impl Command {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Open => "Open…",
-            Self::OpenFolder => "Open folder…",
-            Self::Save => "Save",
-            Self::SaveAs => "Save as…",
-            Self::Quit => "Quit",
-            Self::Undo => "Undo",
-            Self::Redo => "Redo",
-            Self::PlayPause => "Play or pause",
-            Self::Restart => "Back to the start",
-            Self::PreviousEvent => "Previous event",
-            Self::NextEvent => "Next event",
-            Self::NextFinding => "Next finding",
-            Self::Fit => "Fit the timeline",
-            Self::Rules => "Rules",
+            Open => "Open…",
+            OpenFolder => "Open folder…",
+            Generate => "Generate receipts…",
+            Save => "Save",
+            SaveAs => "Save as…",
+            Discard => "Discard edits…",
+            ExportPng => "Export this moment as PNG…",
+            ExportGif => "Export this round as GIF…",
+            Quit => "Quit",
+            Undo => "Undo",
+            Redo => "Redo",
+            NextFinding => "Next finding",
+            CopyTicket => "Copy as ticket",
+            Expect => "Expect these findings",
+            Extract => "Extract round",
+            Waive => "Waive…",
+            PlayPause => "Play or pause",
+            Restart => "Back to the start",
+            PreviousEvent => "Previous event",
+            NextEvent => "Next event",
+            Loop => "Loop",
+            Press(press) => press.label(),
+            ZoomIn => "Zoom the timeline in",
+            ZoomOut => "Zoom the timeline out",
+            Fit => "Fit the timeline",
+            Rules => "Rules",
         }
     }
 
-    fn shortcut(self) -> KeyboardShortcut {
+    fn tip(self) -> &'static str {
+        match self {
+            CopyTicket => "Copy the chosen finding as Markdown, with steps, expected and actual",
+            Expect => "Make this a regression fixture, which passes just as long as these rules fire",
+            Extract => "Save this round as a small file that fails in the same way",
+            Waive => "Let the chosen finding pass until a date, for a reason",
+            Loop => "Repeat the measured range, or else the round",
+            Press(Press::Spin) => "Press Spin at the playhead, whether or not it is enabled",
+            Press(Press::Skip) => "Press Skip at the playhead",
+            Press(Press::ClosePopup) => "Close the tier popup at the playhead",
+            Press(Press::Reconnect) => "Lose the screen and come back at the playhead",
+            Press(Press::StaleCompletion) => {
+                "Deliver a stale completion: the last round's final animation reports again that it is done"
+            }
+            _ => self.label(),
+        }
+    }
+
+    fn shortcut(self) -> Option<KeyboardShortcut> {
         let (plain, command, shifted) = (Modifiers::NONE, Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
         let (modifiers, key) = match self {
-            Self::Open => (command, Key::O),
-            Self::OpenFolder => (shifted, Key::O),
-            Self::Save => (command, Key::S),
-            Self::SaveAs => (shifted, Key::S),
-            Self::Quit => (command, Key::Q),
-            Self::Undo => (command, Key::Z),
-            Self::Redo => (shifted, Key::Z),
-            Self::PlayPause => (plain, Key::Space),
-            Self::Restart => (plain, Key::Home),
-            Self::PreviousEvent => (plain, Key::ArrowLeft),
-            Self::NextEvent => (plain, Key::ArrowRight),
-            Self::NextFinding => (plain, Key::N),
-            Self::Fit => (plain, Key::F),
-            Self::Rules => (plain, Key::F1),
+            Open => (command, Key::O),
+            OpenFolder => (shifted, Key::O),
+            Generate => (command, Key::G),
+            Save => (command, Key::S),
+            SaveAs => (shifted, Key::S),
+            ExportPng => (command, Key::E),
+            ExportGif => (shifted, Key::E),
+            Quit => (command, Key::Q),
+            Undo => (command, Key::Z),
+            Redo => (shifted, Key::Z),
+            NextFinding => (plain, Key::N),
+            CopyTicket => (command, Key::T),
+            PlayPause => (plain, Key::Space),
+            Restart => (plain, Key::Home),
+            PreviousEvent => (plain, Key::ArrowLeft),
+            NextEvent => (plain, Key::ArrowRight),
+            Loop => (plain, Key::L),
+            Press(Press::Spin) => (plain, Key::Num1),
+            Press(Press::Skip) => (plain, Key::Num2),
+            Press(Press::ClosePopup) => (plain, Key::Num3),
+            Press(Press::Reconnect) => (plain, Key::Num4),
+            Press(Press::StaleCompletion) => (plain, Key::Num5),
+            ZoomIn => (plain, Key::I),
+            ZoomOut => (plain, Key::O),
+            Fit => (plain, Key::F),
+            Rules => (plain, Key::F1),
+            Discard | Expect | Extract | Waive => return None,
         };
-        KeyboardShortcut::new(modifiers, key)
+        Some(KeyboardShortcut::new(modifiers, key))
     }
 
-    pub fn menu_item(self, ui: &mut Ui, enabled: bool, out: &mut Vec<Msg>) {
-        let button = Button::new(self.label()).shortcut_text(ui.ctx().format_shortcut(&self.shortcut()));
-        if ui.add_enabled(enabled, button).accessible_name(self.label()).clicked() {
-            out.push(Msg::Command(self));
+    pub fn applies_to(self, document: &Document) -> bool {
+        let reading = document.reading();
+        let (has_findings, is_recording) = (!reading.verdict.findings.is_empty(), reading.content == Content::Trace);
+        match self {
+            Undo => document.can_undo(),
+            Redo => document.can_redo(),
+            Discard => document.is_dirty(),
+            NextFinding | CopyTicket => has_findings,
+            Waive => has_findings && document.path().is_some(),
+            Expect => has_findings && !is_recording,
+            Extract => reading.played().is_none() && reading.verdict.rounds > 1,
+            Press(_) => !is_recording,
+            _ => true,
         }
     }
 
-    /// A button with a short face, and the label and shortcut as its tooltip.
-    pub fn button(self, ui: &mut Ui, face: &str, out: &mut Vec<Msg>) {
-        let tip = format!("{} ({})", self.label(), ui.ctx().format_shortcut(&self.shortcut()));
-        if ui
-            .add(Button::new(face).min_size([28.0, 0.0].into()))
+    fn keys(self, ui: &Ui) -> String {
+        self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
+    }
+
+    pub fn menu_item(self, ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
+        let button = Button::new(self.label()).shortcut_text(self.keys(ui));
+        let clicked = ui
+            .add_enabled(self.applies_to(document), button)
+            .accessible_name(format!("{} in the menu", self.label()))
+            .clicked();
+        out.extend(clicked.then_some(Msg::Command(self)));
+    }
+
+    /// A button with a face of its own, the command's name, and its tip and shortcut as the tooltip.
+    pub fn on(self, ui: &mut Ui, button: Button, out: &mut Vec<Msg>) -> Response {
+        let tip = format!("{} ({})", self.tip(), self.keys(ui));
+        let response = ui
+            .add(button.min_size([26.0, 0.0].into()))
             .accessible_name(self.label())
-            .on_hover_text(tip)
-            .clicked()
-        {
-            out.push(Msg::Command(self));
-        }
+            .on_hover_text(tip.trim_end_matches(" ()"));
+        out.extend(response.clicked().then_some(Msg::Command(self)));
+        response
+    }
+
+    pub fn button(self, ui: &mut Ui, face: &str, out: &mut Vec<Msg>) -> Response {
+        self.on(ui, Button::new(face), out)
     }
 }
 
-/// The command whose shortcut was pressed. A plain key belongs to whatever has the focus.
+/// The command whose shortcut was pressed. Text fields keep their keys, and a widget that has the
+/// focus keeps Space and the arrows.
 pub fn pressed(ui: &Ui) -> Option<Command> {
-    let has_focus = ui.memory(|memory| memory.focused().is_some());
-    let mut available = Command::iter().filter(|command| !has_focus || command.shortcut().modifiers.any());
-    ui.input_mut(|input| available.find(|command| input.consume_shortcut(&command.shortcut())))
+    let (has_focus, is_typing) = (ui.memory(|memory| memory.focused().is_some()), ui.ctx().text_edit_focused());
+    let is_free = |KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut| {
+        modifiers.any()
+            || !(is_typing || (has_focus && matches!(logical_key, Key::Space | Key::ArrowLeft | Key::ArrowRight)))
+    };
+    let commands = MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten());
+    let also = [(Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))];
+    let mut bound: Vec<_> = commands
+        .filter_map(|&command| Some((command, command.shortcut()?)))
+        .chain(also)
+        .filter(|(_, keys)| is_free(*keys))
+        .collect();
+    // A shortcut without Shift also matches when Shift is down, so those with it go first.
+    bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+    ui.input_mut(|input| bound.into_iter().find(|(_, keys)| input.consume_shortcut(keys))).map(|(command, _)| command)
 }

@@ -1,100 +1,258 @@
 //! The questions that the window asks, and the reference to the rules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use egui::{Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use jiff::ToSpan;
 
-use super::Msg;
 use super::findings::plain;
+use super::library::Library;
 use super::loader::typed_path;
-use crate::model::{Game, Rule, words};
+use super::{Msg, theme};
+use crate::files::PROJECT_FILE;
+use crate::maths::{Order, Outcome};
+use crate::model::{Finding, Game, Name, Rule, words};
 use crate::report::rules;
+use crate::workspace::today;
+
+/// The window generates on its own thread. The command has no limit.
+const MOST_GENERATED: usize = 5_000;
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Save,
+    Png,
+    Gif,
+}
+
+impl Purpose {
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Save => None,
+            Self::Png => Some("png"),
+            Self::Gif => Some("gif"),
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     /// The path as typed so far, and why the last attempt failed.
-    SaveAs {
+    Path {
+        purpose: Purpose,
         typed: String,
         error: Option<String>,
     },
     Overwrite {
+        purpose: Purpose,
         path: PathBuf,
         is_own_file: bool,
     },
+    Generate(Order, usize),
+    Waive(WaiverForm),
+    Discard,
     Quit,
     Rules(Rule),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct WaiverForm {
+    rule: Rule,
+    round_id: Option<Name>,
+    is_for_one_round: bool,
+    reason: String,
+    expires: String,
+}
+
+/// The buttons of a dialog, each with what it does, or `None` while it cannot be used.
+type Choices = Vec<(&'static str, Option<Msg>)>;
+
 impl Dialog {
-    pub fn ui(&mut self, ctx: &Context, game: &Game, unsaved: &[&str], out: &mut Vec<Msg>) {
+    pub fn path(purpose: Purpose, path: &Path, error: Option<String>) -> Self {
+        Self::Path { purpose, typed: path.to_string_lossy().into_owned(), error }
+    }
+
+    pub fn waive(finding: &Finding) -> Self {
+        let expires = today().saturating_add(30.days()).to_string();
+        Self::Waive(WaiverForm {
+            rule: finding.rule,
+            round_id: finding.round_id.clone(),
+            is_for_one_round: false,
+            reason: String::new(),
+            expires,
+        })
+    }
+
+    pub fn is_about_the_document(&self) -> bool {
+        matches!(self, Self::Path { .. } | Self::Overwrite { .. } | Self::Waive(_) | Self::Discard)
+    }
+
+    pub fn ui(&mut self, ctx: &Context, game: &Game, library: &Library, out: &mut Vec<Msg>) {
         let modal = Modal::new(Id::unique("dialog"))
             .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
             .show(ctx, |ui| {
-                ui.set_width(if matches!(self, Self::Rules(_)) { 760.0 } else { 480.0 });
+                ui.set_width(
+                    if matches!(self, Self::Rules(_)) { 760.0_f32 } else { 480.0 }
+                        .min(ctx.content_rect().width() - 48.0),
+                );
                 ui.spacing_mut().item_spacing.y = 8.0;
-                let choices = match self {
-                    Self::SaveAs { typed, error } => save_as(ui, typed, error.as_deref(), out),
-                    Self::Overwrite { path, is_own_file } => {
-                        let problem =
-                            if *is_own_file { "has changed on disk since it was opened" } else { "already exists" };
-                        ui.heading("Replace the file?");
-                        ui.label(words::printable(&format!("{} {problem}.", path.display())));
-                        let elsewhere = Self::SaveAs { typed: path.to_string_lossy().into_owned(), error: None };
-                        vec![
-                            ("Replace it", Msg::SaveTo { path: path.clone(), overwrite: true }),
-                            ("Choose another name", Msg::Show(Some(elsewhere))),
-                        ]
-                    }
-                    Self::Quit => {
-                        ui.heading("Quit with unsaved edits?");
-                        ui.label(words::printable(&format!("Not saved: {}.", words::list(unsaved))));
-                        vec![("Quit without saving", Msg::QuitUnsaved)]
-                    }
-                    Self::Rules(chosen) => {
-                        reference(ui, game, chosen);
-                        Vec::new()
-                    }
-                };
+                let choices = self.body(ui, game, library, out);
                 ui.horizontal(|ui| {
-                    let leave = (if matches!(self, Self::Rules(_)) { "Close" } else { "Cancel" }, Msg::Show(None));
-                    out.extend(
-                        choices
-                            .into_iter()
-                            .chain([leave])
-                            .filter(|(label, _)| ui.button(*label).clicked())
-                            .map(|(_, message)| message),
-                    );
+                    let leave =
+                        (if matches!(self, Self::Rules(_)) { "Close" } else { "Cancel" }, Some(Msg::Show(None)));
+                    let is_chosen = |(label, message): &(&str, Option<Msg>)| {
+                        ui.add_enabled(message.is_some(), egui::Button::new(*label)).clicked()
+                    };
+                    out.extend(choices.into_iter().chain([leave]).filter(is_chosen).filter_map(|(_, message)| message));
                 });
             });
         out.extend(modal.should_close().then_some(Msg::Show(None)));
     }
+
+    fn body(&mut self, ui: &mut Ui, game: &Game, library: &Library, out: &mut Vec<Msg>) -> Choices {
+        let mut ask = |question: &str, detail: String| {
+            ui.heading(question);
+            ui.label(words::printable(&detail));
+        };
+        match self {
+            Self::Overwrite { purpose, path, is_own_file } => {
+                let problem = if *is_own_file { "has changed on disk since it was opened" } else { "already exists" };
+                ask("Replace the file?", format!("{} {problem}.", path.display()));
+                let replace = Msg::Write { purpose: *purpose, path: path.clone(), overwrite: true };
+                vec![
+                    ("Replace it", Some(replace)),
+                    ("Choose another name", Some(Msg::Show(Some(Self::path(*purpose, path, None))))),
+                ]
+            }
+            Self::Discard => {
+                ask("Discard the edits?", format!("{} has edits that are not saved.", library.current().label()));
+                vec![("Discard them", Some(Msg::DiscardEdits))]
+            }
+            Self::Quit => {
+                ask(
+                    "Quit with unsaved edits?",
+                    format!("Not saved: {}.", words::list(library.unsaved().map(|(entry, _)| entry.label()))),
+                );
+                vec![("Quit without saving", Some(Msg::QuitUnsaved))]
+            }
+            Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
+            Self::Generate(order, count) => generate(ui, game, order, count),
+            Self::Waive(form) => form.ui(ui, &library.current().file_name),
+            Self::Rules(chosen) => {
+                reference(ui, library.document().game(), chosen);
+                Vec::new()
+            }
+        }
+    }
+}
+
+/// A dialog opens with its main field ready to type in.
+fn focus_first(ui: &Ui, field: &egui::Response) {
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
 }
 
 /// The path is typed, so that saving works on a desktop with no file dialog too.
-fn save_as(ui: &mut Ui, typed: &mut String, error: Option<&str>, out: &mut Vec<Msg>) -> Vec<(&'static str, Msg)> {
-    ui.heading("Save as");
+fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, out: &mut Vec<Msg>) -> Choices {
+    ui.heading(
+        purpose
+            .extension()
+            .map_or_else(|| "Save as".to_owned(), |extension| format!("Export as {}", extension.to_uppercase())),
+    );
     let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY)).accessible_name("Path to save to");
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
-        field.request_focus();
-    }
+    focus_first(ui, &field);
     if let Some(error) = error {
-        ui.colored_label(super::theme::palette(ui).bad, format!("✖ {error}"));
+        ui.colored_label(theme::palette(ui).bad, format!("✖ {error}"));
     }
-    let Some(path) = typed_path(typed) else { return vec![("Browse…", Msg::BrowseForSave(PathBuf::new()))] };
-    let save = Msg::SaveTo { path: path.clone(), overwrite: false };
-    out.extend(is_entered.then(|| save.clone()));
-    vec![("Save here", save), ("Browse…", Msg::BrowseForSave(path))]
+    let path = typed_path(typed);
+    let save = path.clone().map(|path| Msg::Write { purpose, path, overwrite: false });
+    out.extend(save.clone().filter(|_| field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))));
+    vec![("Save here", save), ("Browse…", Some(Msg::Browse(path.unwrap_or_default())))]
+}
+
+fn generate(ui: &mut Ui, game: &Game, order: &mut Order, count: &mut usize) -> Choices {
+    ui.heading("Generate receipts");
+    Grid::new("order").spacing([12.0, 8.0]).show(ui, |ui| {
+        ui.label("Seed");
+        ui.add(DragValue::new(&mut order.seed).range(0..=1_u64 << 53)).accessible_name("Seed to use");
+        ui.end_row();
+        ui.label("Count");
+        ui.add(DragValue::new(count).range(1..=MOST_GENERATED)).accessible_name("How many");
+        ui.end_row();
+        let outcomes = Outcome::all(game).into_iter().map(|outcome| (outcome.name().to_owned(), outcome));
+        choose(ui, "Outcome", "a mix", &mut order.outcome, outcomes.collect());
+        choose(
+            ui,
+            "Fault",
+            "none",
+            &mut order.fault,
+            Rule::of_receipts().map(|rule| (rule.name().to_owned(), rule)).collect(),
+        );
+    });
+    ui.weak("One receipt opens as a fixture, and more as a log. The same seed always gives the same receipts.");
+    vec![("Generate", Some(Msg::Generate(order.clone(), *count)))]
+}
+
+fn choose<T: PartialEq>(ui: &mut Ui, label: &str, otherwise: &str, chosen: &mut Option<T>, choices: Vec<(String, T)>) {
+    ui.label(label);
+    let shown = choices
+        .iter()
+        .find(|(_, choice)| Some(choice) == chosen.as_ref())
+        .map_or(otherwise, |(name, _)| name)
+        .to_owned();
+    let list = ComboBox::from_id_salt(label).width(240.0).height(360.0).selected_text(shown).show_ui(ui, |ui| {
+        ui.selectable_value(chosen, None, otherwise);
+        choices.into_iter().for_each(|(name, choice)| _ = ui.selectable_value(chosen, Some(choice), name));
+    });
+    list.response.accessible_name(format!("{label} to generate"));
+    ui.end_row();
+}
+
+impl WaiverForm {
+    fn ui(&mut self, ui: &mut Ui, file_name: &str) -> Choices {
+        ui.heading(format!("Waive {}", self.rule));
+        ui.weak(words::printable(&format!("In {file_name}. The finding stays visible, and fails again after the date. The waiver goes into {PROJECT_FILE}.")));
+        let expires = self.expires.trim().parse().ok().filter(|&date| date >= today());
+        Grid::new("waiver").spacing([12.0, 8.0]).show(ui, |ui| {
+            ui.label("Reason");
+            let reason = ui.add(
+                TextEdit::singleline(&mut self.reason)
+                    .hint_text("A ticket number, or why this is accepted")
+                    .desired_width(400.0),
+            );
+            focus_first(ui, &reason.accessible_name("Reason for the waiver"));
+            ui.end_row();
+            ui.label("Until");
+            ui.horizontal(|ui| {
+                ui.add(TextEdit::singleline(&mut self.expires).desired_width(100.0))
+                    .accessible_name("Last day of the waiver");
+                if expires.is_none() {
+                    ui.colored_label(theme::palette(ui).bad, "✖ Type today or a later day, as YYYY-MM-DD");
+                }
+            });
+            ui.end_row();
+        });
+        if let Some(id) = &self.round_id {
+            ui.checkbox(&mut self.is_for_one_round, format!("Only in round {}", words::printable(&words::brief(id))));
+        }
+        let (rule, round_id, reason) =
+            (self.rule, self.round_id.clone().filter(|_| self.is_for_one_round), self.reason.clone());
+        vec![(
+            "Waive it",
+            expires.filter(|_| !reason.trim().is_empty()).map(|expires| Msg::Waive { rule, round_id, reason, expires }),
+        )]
+    }
 }
 
 fn reference(ui: &mut Ui, game: &Game, chosen: &mut Rule) {
     ui.horizontal_top(|ui| {
-        ui.set_height(420.0);
+        ui.set_height(420.0_f32.min(ui.ctx().content_rect().height() - 110.0));
         ui.vertical(|ui| {
             ui.set_width(240.0);
             ui.spacing_mut().item_spacing.y = 1.0;
-            let is_new =
-                ui.data_mut(|data| data.get_temp_mut_or(Id::unique("rule"), None).replace(*chosen)) != Some(*chosen);
+            let is_new = theme::has_changed(ui, "rule", *chosen);
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 for &rule in Rule::ALL {
                     let row = ui.selectable_value(chosen, rule, rule.name());

@@ -3,15 +3,16 @@
 use egui::text::LayoutJob;
 use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextFormat, Ui};
 
+use super::commands::Command;
 use super::dialogs::Dialog;
 use super::viewer::Viewer;
 use super::{Msg, theme};
 use crate::model::words;
-use crate::report::{rules, ticket_text};
+use crate::report::rules;
 use crate::workspace::{Content, Document, Located};
 
 /// A long list is shown this many at a time, around the chosen finding.
-const PAGE: usize = 50;
+const PAGE: usize = 25;
 
 pub struct Findings<'a> {
     pub document: &'a Document,
@@ -28,25 +29,21 @@ impl Findings<'_> {
         ui.horizontal(|ui| {
             ui.set_min_height(22.0);
             ui.strong(format!("Findings ({})", findings.len()));
-            if findings.len() > PAGE {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    out.extend(
-                        ui.add_enabled(end < findings.len(), Button::new("›"))
-                            .accessible_name("Later findings")
-                            .clicked()
-                            .then_some(Msg::PointAt(end)),
-                    );
-                    ui.weak(format!("{} to {end}", first + 1));
-                    let earlier = ui.add_enabled(first > 0, Button::new("‹")).accessible_name("Earlier findings");
-                    out.extend(earlier.clicked().then(|| Msg::PointAt(first - PAGE)));
-                });
-            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                for (command, face) in [(Command::CopyTicket, "Copy as ticket"), (Command::NextFinding, "Next")] {
+                    if command.applies_to(self.document) {
+                        command.button(ui, face, out);
+                    }
+                }
+            });
         });
         ui.separator();
-        let id = ui.scope_id().with("pointed");
-        let has_moved = ui.data_mut(|data| {
-            std::mem::replace(data.get_temp_mut_or_default(id), self.viewer.pointed) != self.viewer.pointed
-        });
+        let offers = [Command::Expect, Command::Waive].into_iter().filter(|command| command.applies_to(self.document));
+        if findings.iter().any(|found| found.counts()) {
+            ui.horizontal(|ui| offers.for_each(|command| _ = command.button(ui, command.label(), out)));
+        }
+        let has_moved = theme::has_changed(ui, "pointed", self.viewer.pointed);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if let Some(error) = &reading.verdict.error {
                 ui.colored_label(colours.bad, format!("⊘ {}", error.naming(self.file_name)));
@@ -57,19 +54,27 @@ impl Findings<'_> {
                     _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
                 });
             }
-            for (index, found) in findings.iter().enumerate().take(end).skip(first) {
-                let row = ui.scope(|ui| self.row(ui, index, found, out)).response;
+out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|| Msg::PointAt(first - 1)));
+            for (index, found) in (first..end).zip(&findings[first..end]) {
+                let row = ui.push_id(index, |ui| self.row(ui, index, found, out)).response;
                 if has_moved && self.viewer.pointed == Some(index) {
-                    row.scroll_to_me(None);
+                    row.scroll_to_me(Some(Align::Min));
                 }
             }
+            out.extend((end < findings.len() && ui.button(format!("{} more", findings.len() - end)).clicked()).then_some(Msg::PointAt(end)));
         });
     }
 
     fn row(&self, ui: &mut Ui, index: usize, found: &Located, out: &mut Vec<Msg>) {
         let (colours, finding, game) = (theme::palette(ui), &found.finding, self.document.game());
         let ((mark, colour), is_pointed) = (colours.finding(found), self.viewer.pointed == Some(index));
-        let weight = if found.expected { "expected" } else { found.severity.into() };
+        let weight = if found.expected {
+            "expected"
+        } else if found.is_waived {
+            "waived"
+        } else {
+            found.severity.into()
+        };
         let round = finding
             .round_id
             .as_ref()
@@ -84,11 +89,20 @@ impl Findings<'_> {
             )
         };
         add(&format!("{mark} {}", finding.rule), 13.5, colour);
-        add(&format!("   {weight} · {}{round}\n", <&str>::from(finding.rule.about().party)), theme::SMALL, colours.dim);
-        add(&plain(&finding.message), 13.0, colours.text);
+        add(&format!("\n{}", plain(&finding.message)), 13.0, colours.text);
+        let waiver = found.waiver_note().map(|note| format!("\n{}", plain(&note))).unwrap_or_default();
+        add(
+            &format!(
+                "\n{} · {} fault{round}{waiver}",
+                words::capitalised(weight),
+                <&str>::from(finding.rule.about().party)
+            ),
+            theme::SMALL,
+            colours.dim,
+        );
 
         let button = Button::selectable(is_pointed, text).wrap().min_size([ui.available_width(), 0.0].into());
-        let name = format!("Finding {}: {}", finding.rule, finding.message);
+        let name = format!("Finding {}: {}{waiver}", finding.rule, finding.message);
         out.extend(ui.add(button).accessible_name(name).clicked().then_some(Msg::PointAt(index)));
         if is_pointed {
             Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
@@ -102,14 +116,9 @@ impl Findings<'_> {
                     .small()
                     .weak(),
                 );
-                ui.horizontal(|ui| {
-                    if ui.button("Copy").on_hover_text("Copy the finding, with its excerpt, for a ticket").clicked() {
-                        ui.ctx().copy_text(ticket_text(game, self.file_name, found));
-                    }
-                    out.extend(
-                        ui.button("About this rule").clicked().then_some(Msg::Show(Some(Dialog::Rules(finding.rule)))),
-                    );
-                });
+                out.extend(
+                    ui.button("About this rule").clicked().then_some(Msg::Show(Some(Dialog::Rules(finding.rule)))),
+                );
             });
         }
     }

@@ -1,59 +1,69 @@
 //! Everything that can be shown: the built-in scenarios, and what has been opened.
 //! Each entry keeps its own edits, so choosing another never loses any.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Button, CollapsingHeader, Key, RichText, ScrollArea, TextEdit, Ui};
-
-use super::Msg;
-use super::loader::typed_path;
-use super::theme::{self, Outcome};
-use crate::files::built_in_game;
+use super::theme::Outcome;
+use crate::files::{FileError, built_in_game};
 use crate::model::{Game, words};
-use crate::workspace::{Document, built_in_scenarios};
+use crate::workspace::{Document, Verdict, built_in_scenarios};
 
 /// The built-in folders, in the order that they are listed.
 const BUILT_IN: [&str; 7] = ["outcomes", "skip", "reconnect", "races", "bad-receipts", "wrong-sums", "bugs"];
 const OPENED: &str = "Opened";
 
+/// What the list says of a file.
+pub struct Summary {
+    title: Option<String>,
+    pub outcome: Outcome,
+    /// The title and the rules that fire, in lower case.
+    pub keywords: String,
+}
+
+impl Summary {
+    pub fn of(verdict: &Verdict) -> Self {
+        let rules: BTreeSet<_> = verdict.findings.iter().map(|found| found.finding.rule.name()).collect();
+        let keywords = verdict.title.as_deref().into_iter().chain(rules).collect::<Vec<_>>().join(" ").to_lowercase();
+        Self { title: verdict.title.clone(), outcome: Outcome::of(verdict), keywords }
+    }
+
+    fn of_document(document: &Document) -> Self {
+        let summary = Self::of(&document.reading().verdict);
+        Self { outcome: if document.problem().is_some() { Outcome::Unusable } else { summary.outcome }, ..summary }
+    }
+}
+
 pub struct Entry {
-    group: String,
     /// The file's name, or what to call the file if it is saved.
     pub file_name: String,
-    title: Option<String>,
-    outcome: Outcome,
+    pub summary: Summary,
     path: Option<PathBuf>,
     /// A built-in scenario's text.
     built_in: Option<&'static str>,
     /// A file in a folder is read when it is chosen.
     document: Option<Document>,
+    /// What the file changed to on disk while it had unsaved edits here.
+    pub theirs: Option<Arc<str>>,
+    /// Entries keep their indices, so one that is no more is only hidden.
+    pub is_gone: bool,
 }
 
 impl Entry {
     pub fn label(&self) -> &str {
-        self.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&self.file_name)
-    }
-
-    fn is_dirty(&self) -> bool {
-        self.document.as_ref().is_some_and(Document::is_dirty)
-    }
-
-    /// Whether it has nothing that reading its file again would lose.
-    fn is_disposable(&self) -> bool {
-        self.path.is_some()
-            && self.document.as_ref().is_none_or(|document| !document.is_dirty() && !document.can_undo())
-    }
-
-    fn is_built_in(&self) -> bool {
-        self.built_in.is_some()
+        self.summary.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&self.file_name)
     }
 
     fn hold(&mut self, document: Document) {
-        let verdict = &document.reading().verdict;
-        (self.title, self.outcome) = (verdict.title.clone(), Outcome::of(verdict));
-        self.document = Some(document);
+        (self.summary, self.document, self.is_gone) = (Summary::of_document(&document), Some(document), false);
     }
+}
+
+pub struct Group {
+    pub name: String,
+    pub is_built_in: bool,
+    pub members: Vec<usize>,
 }
 
 fn scenario(text: &str) -> Document {
@@ -66,14 +76,12 @@ fn name_of(path: &Path) -> String {
 
 pub struct Library {
     entries: Vec<Entry>,
+    groups: Vec<Group>,
+    by_path: HashMap<PathBuf, usize>,
     current: usize,
     /// The current entry's document is out here, so that there always is one.
     shown: Document,
     pub folders: Vec<PathBuf>,
-    filter: String,
-    typed: String,
-    /// Whether to unfold and scroll to the current entry.
-    reveal: bool,
 }
 
 impl Library {
@@ -82,87 +90,126 @@ impl Library {
         let in_folder = |folder: &'static str| {
             scenarios.iter().filter(move |(path, _)| path.starts_with(folder)).map(move |found| (folder, found))
         };
-        let mut entries = Vec::new();
-        for (folder, (path, text)) in BUILT_IN.into_iter().flat_map(in_folder) {
-            let mut entry = Entry {
-                built_in: Some(text),
-                ..Self::entry(words::capitalised(&folder.replace('-', " ")), name_of(path), None)
-            };
-            entry.hold(scenario(text));
-            entries.push(entry);
-        }
-        let shown = entries[0].document.take().expect("it was just read");
-        Self {
-            entries,
+        let ordered: Vec<_> = BUILT_IN.into_iter().flat_map(in_folder).collect();
+        let shown = scenario(ordered[0].1.1);
+        let mut library = Self {
+            entries: Vec::new(),
+            groups: Vec::new(),
+            by_path: HashMap::new(),
             current: 0,
             shown,
             folders: Vec::new(),
-            filter: String::new(),
-            typed: String::new(),
-            reveal: true,
+        };
+        for (folder, (path, text)) in ordered {
+            let index = library.add(&words::capitalised(&folder.replace('-', " ")), name_of(path), None, Some(text));
+            library.entries[index].hold(scenario(text));
         }
+        library.entries[0].document = None;
+        library
     }
 
-    fn entry(group: String, file_name: String, path: Option<PathBuf>) -> Entry {
-        Entry { group, file_name, title: None, outcome: Outcome::Clean, path, built_in: None, document: None }
+    fn add(&mut self, group: &str, file_name: String, path: Option<PathBuf>, built_in: Option<&'static str>) -> usize {
+        let (index, is_built_in) = (self.entries.len(), built_in.is_some());
+        self.by_path.extend(path.clone().map(|path| (path, index)));
+        let summary = Summary::of(&Verdict::default());
+        self.entries.push(Entry { file_name, summary, path, built_in, document: None, theirs: None, is_gone: false });
+        match self.groups.iter_mut().rfind(|found| found.name == group) {
+            Some(group) => group.members.push(index),
+            None => {
+                self.groups.push(Group { name: group.to_owned(), is_built_in, members: vec![index] });
+                self.groups.sort_by_key(|group| (group.is_built_in, group.name != OPENED));
+            }
+        }
+        index
     }
 
-    pub fn document(&self) -> &Document {
-        &self.shown
+    fn index_of(&mut self, path: &Path, group: &str) -> usize {
+        self.find(path).unwrap_or_else(|| self.add(group, name_of(path), Some(path.to_owned()), None))
+    }
+
+    pub fn find(&self, path: &Path) -> Option<usize> {
+        self.by_path.get(path).copied()
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub fn entry(&self, index: usize) -> &Entry {
+        &self.entries[index]
+    }
+
+    pub fn index(&self) -> usize {
+        self.current
     }
 
     pub fn current(&self) -> &Entry {
         &self.entries[self.current]
     }
 
-    /// The file to read when an entry is chosen, unless its document is at hand.
+    pub fn document(&self) -> &Document {
+        &self.shown
+    }
+
+    /// An entry's document, if it is in memory.
+    pub fn held(&self, index: usize) -> Option<&Document> {
+        if index == self.current { Some(&self.shown) } else { self.entries[index].document.as_ref() }
+    }
+
+    pub fn is_dirty(&self, index: usize) -> bool {
+        self.held(index).is_some_and(Document::is_dirty)
+    }
+
+    pub fn unsaved(&self) -> impl Iterator<Item = (&Entry, &Document)> {
+        (0..self.entries.len())
+            .filter(|&index| self.is_dirty(index))
+            .filter_map(|index| Some((&self.entries[index], self.held(index)?)))
+    }
+
+    /// The file to read when an entry is chosen, unless its document is in memory.
     pub fn path_to_read(&self, index: usize) -> Option<PathBuf> {
-        let entry = &self.entries[index];
-        entry.path.clone().filter(|_| index != self.current && entry.document.is_none())
+        self.entries[index].path.clone().filter(|_| self.held(index).is_none())
     }
 
-    pub fn has_unsaved_elsewhere(&self, path: &Path) -> bool {
-        self.entries.iter().any(|entry| entry.path.as_deref() == Some(path) && entry.is_dirty())
-    }
-
-    /// Changes the current document, and keeps its entry in step.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         let result = change(&mut self.shown);
-        let (entry, verdict) = (&mut self.entries[self.current], &self.shown.reading().verdict);
-        (entry.title, entry.outcome) = (verdict.title.clone(), Outcome::of(verdict));
+        self.entries[self.current].summary = Summary::of_document(&self.shown);
         result
     }
 
-    fn is_dirty(&self, index: usize) -> bool {
-        if index == self.current { self.shown.is_dirty() } else { self.entries[index].is_dirty() }
-    }
-
-    pub fn unsaved(&self) -> Vec<&str> {
-        (0..self.entries.len()).filter(|&index| self.is_dirty(index)).map(|index| self.entries[index].label()).collect()
-    }
-
-    /// Makes an entry current, if its document is at hand.
-    pub fn select(&mut self, index: usize) {
-        if let Some(document) = self.entries[index].document.take() {
-            let left = &mut self.entries[self.current];
-            left.document = Some(std::mem::replace(&mut self.shown, document));
-            if left.is_disposable() {
-                left.document = None;
-            }
-            (self.current, self.reveal) = (index, true);
+    /// Changes any document that is in memory.
+    pub fn change_at(&mut self, index: usize, change: impl FnOnce(&mut Document)) {
+        if index == self.current {
+            self.change(change);
+        } else if let Some(mut document) = self.entries[index].document.take() {
+            change(&mut document);
+            self.entries[index].hold(document);
         }
     }
 
-    fn index_of(&mut self, path: &Path, group: &str) -> usize {
-        self.entries.iter().position(|entry| entry.path.as_deref() == Some(path)).unwrap_or_else(|| {
-            self.entries.push(Self::entry(group.to_owned(), name_of(path), Some(path.to_owned())));
-            self.entries.len() - 1
-        })
+    pub fn set_theirs(&mut self, index: usize, theirs: Option<Arc<str>>) {
+        self.entries[index].theirs = theirs;
     }
 
-    /// Shows a file that was just read, and says so. If it is open with unsaved edits, those are shown instead.
-    pub fn opened(&mut self, path: &Path, document: Document) -> bool {
-        let index = self.index_of(path, OPENED);
+    /// Makes an entry current, if its document is in memory. A file with nothing to lose is let go.
+    pub fn select(&mut self, index: usize) {
+        let Some(document) = self.entries[index].document.take() else { return };
+        let (left, entry) = (std::mem::replace(&mut self.shown, document), &mut self.entries[self.current]);
+        if entry.is_gone || (entry.path.is_some() && !left.is_dirty() && !left.can_undo()) {
+            // Freeing a long trace takes many frames.
+            std::thread::spawn(move || drop(left));
+        } else {
+            entry.document = Some(left);
+        }
+        self.current = index;
+    }
+
+    /// Shows a document, and says so. If its file is open with unsaved edits, those are shown instead.
+    pub fn show(&mut self, name: &str, document: Document) -> bool {
+        let index = match document.path() {
+            Some(path) => self.index_of(path, OPENED),
+            None => self.add(OPENED, name.to_owned(), None, None),
+        };
         let is_taken = !self.is_dirty(index);
         match is_taken {
             true if index == self.current => self.change(|shown| *shown = document),
@@ -173,120 +220,71 @@ impl Library {
         is_taken
     }
 
-    pub fn add_unsaved(&mut self, document: Document) {
-        self.entries.push_mut(Self::entry(OPENED.to_owned(), "fixture.json".to_owned(), None)).hold(document);
-        self.select(self.entries.len() - 1);
-    }
-
-    pub fn listed(&mut self, folder: &Path, path: &Path, title: Option<String>, outcome: Outcome) {
+    /// Notes what a check of a folder found at `path`: a file, or nothing of ours at or under it.
+    pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<Summary>) {
+        let Some(summary) = summary else {
+            let lost = self.under(path).filter(|&index| self.held(index).is_none()).collect::<Vec<_>>();
+            return lost.into_iter().for_each(|index| self.entries[index].is_gone = true);
+        };
         let inner = path.parent().and_then(|parent| parent.strip_prefix(folder).ok()).unwrap_or(Path::new(""));
         let group = Path::new(&name_of(folder)).join(inner).to_string_lossy().trim_end_matches(['/', '\\']).to_owned();
         let index = self.index_of(path, &format!("🗀 {group}"));
-        let entry = &mut self.entries[index];
-        if index != self.current && entry.document.is_none() {
-            (entry.title, entry.outcome) = (title, outcome);
+        if self.held(index).is_none() {
+            (self.entries[index].summary, self.entries[index].is_gone) = (summary, false);
         }
+    }
+
+    /// The entries at or under a path.
+    pub fn under(&self, path: &Path) -> impl Iterator<Item = usize> {
+        let (exact, all) = (self.find(path), 0..self.entries.len());
+        let candidates = exact.map_or(all, |index| index..index + 1);
+        candidates.filter(move |&index| {
+            !self.entries[index].is_gone && self.entries[index].path.as_ref().is_some_and(|own| own.starts_with(path))
+        })
     }
 
     /// The entry to start on in a folder: the first that fails, or else the first that can be read.
     pub fn first_in(&self, folder: &Path) -> Option<usize> {
-        let inside = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.path.as_ref().is_some_and(|path| path.starts_with(folder)));
-        inside
-            .min_by_key(|(_, entry)| (entry.outcome != Outcome::Failed, entry.outcome == Outcome::Unusable))
-            .map(|(index, _)| index)
+        let outcome = |index: usize| self.entries[index].summary.outcome;
+        self.under(folder).min_by_key(|&index| (outcome(index) != Outcome::Failed, outcome(index) == Outcome::Unusable))
     }
 
     /// The current document has been saved to `path`. What it came from stays in the list as it was.
     pub fn saved_as(&mut self, path: &Path) {
-        if self.current().path.as_deref() == Some(path) {
-            return;
-        }
         let (left, index) = (self.current, self.index_of(path, OPENED));
         let entry = &mut self.entries[left];
-        if let Some(text) = entry.built_in {
-            entry.hold(scenario(text));
-        }
-        let is_gone = !entry.is_built_in() && entry.path.is_none();
-        (self.entries[index].document, self.current, self.reveal) = (None, index, true);
-        self.change(|_| ());
-        if is_gone {
-            self.entries.remove(left);
-            self.current -= usize::from(left < index);
+        entry.theirs = None;
+        if left != index {
+            entry.built_in.into_iter().for_each(|text| entry.hold(scenario(text)));
+            entry.is_gone = entry.built_in.is_none() && entry.path.is_none();
+            (self.entries[index].document, self.entries[index].is_gone, self.current) = (None, false, index);
+            self.change(|_| ());
         }
     }
 
-    /// Checks the opened documents against another game. The built-in scenarios keep their own.
-    pub fn set_game(&mut self, game: &Arc<Game>) {
-        for entry in self.entries.iter_mut().filter(|entry| !entry.is_built_in()) {
-            if let Some(mut document) = entry.document.take() {
-                document.set_game(game);
-                entry.hold(document);
+    /// Drops the current document's edits. One that was never saved goes altogether.
+    pub fn discard(&mut self) {
+        match self.entries[self.current].theirs.take().or_else(|| self.shown.base().cloned()) {
+            Some(text) => self.change(|document| document.reload(text)),
+            None => {
+                self.entries[self.current].is_gone = true;
+                self.select(0);
             }
-        }
-        if !self.current().is_built_in() {
-            self.change(|document| document.set_game(game));
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        fn field<'a>(text: &'a mut String, hint: &'static str) -> TextEdit<'a> {
-            TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 4.0))
-        }
-        let typed = ui.add(field(&mut self.typed, "🗁 Type a path, then Enter")).accessible_name("Path to open");
-        if typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            out.extend(typed_path(&self.typed).map(|path| Msg::Open(vec![path])));
-        }
-        ui.add(field(&mut self.filter, "🔍 Filter")).accessible_name("Filter the library");
-        ui.add_space(2.0);
-
-        let filter = self.filter.trim().to_lowercase();
-        let matches = |entry: &Entry| {
-            [entry.label(), &entry.file_name, &entry.group].iter().any(|text| text.to_lowercase().contains(&filter))
-        };
-        let mut groups: Vec<(&Entry, Vec<usize>)> = Vec::new();
-        for (index, entry) in self.entries.iter().enumerate().filter(|(_, entry)| filter.is_empty() || matches(entry)) {
-            match groups.iter_mut().rfind(|(first, _)| first.group == entry.group) {
-                Some((_, members)) => members.push(index),
-                None => groups.push((entry, vec![index])),
+    /// Judges the opened documents again. The built-in scenarios keep their own game.
+    pub fn rejudge(&mut self, game: &Arc<Game>) -> Vec<(String, FileError)> {
+        let mut errors = Vec::new();
+        for index in 0..self.entries.len() {
+            let entry = &self.entries[index];
+            if entry.built_in.is_none() && self.held(index).is_some() {
+                let name = entry.file_name.clone();
+                self.change_at(index, |document| {
+                    errors.extend(document.rejudge(game).err().map(|error| (name, error)))
+                });
             }
         }
-        groups.sort_by_key(|(first, _)| first.is_built_in());
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.spacing_mut().indent = 12.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            if groups.is_empty() {
-                ui.weak("Nothing matches.");
-            }
-            for (first, members) in groups {
-                let must_open = !filter.is_empty() || (self.reveal && members.contains(&self.current));
-                CollapsingHeader::new(format!("{} ({})", first.group, members.len()))
-                    .id_salt(&first.group)
-                    .default_open(!first.is_built_in())
-                    .open(must_open.then_some(true))
-                    .show(ui, |ui| members.into_iter().for_each(|index| self.row(ui, index, out)));
-            }
-        });
-        self.reveal = false;
-    }
-
-    fn row(&self, ui: &mut Ui, index: usize, out: &mut Vec<Msg>) {
-        let (entry, is_current) = (&self.entries[index], index == self.current);
-        let (mark, colour) = theme::palette(ui).outcome(entry.outcome);
-        let label = format!("{}{}", if self.is_dirty(index) { "• " } else { "" }, words::printable(entry.label()));
-        let button = Button::selectable(is_current, (RichText::new(mark).color(colour), label))
-            .truncate()
-            .min_size([ui.available_width(), 0.0].into());
-        let response = ui.add(button).accessible_name(entry.label()).on_hover_text(entry.outcome.words());
-        if is_current && self.reveal {
-            response.scroll_to_me(None);
-        }
-        if response.clicked() {
-            out.push(Msg::Select(index));
-        }
+        errors
     }
 }

@@ -1,81 +1,191 @@
-//! Work that could stall the window: reading files, checking folders and the system's file dialogs.
+//! Work that could stall the window: reading and watching files, exports, and the system's dialogs.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use super::theme::Outcome;
+use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+
+use super::library::Summary;
+use super::viewer::Viewer;
+use crate::files::{FileError, disk};
 use crate::model::Game;
-use crate::workspace::{self, Checked, Document, Unchecked};
+use crate::workspace::{self, Checked, Document, Progress, Projects, Unchecked};
+
+/// A document, ready to be shown.
+pub type Prepared = Box<(Document, Viewer)>;
 
 pub enum Loaded {
-    File(PathBuf, Result<Box<Document>, Unchecked>),
-    /// A file that was found in a folder, with its verdict.
+    File(PathBuf, Result<Prepared, Unchecked>),
+    /// A file under an opened folder, or `None` if it is gone or no longer one of ours.
     Listed {
         folder: PathBuf,
         path: PathBuf,
-        title: Option<String>,
-        outcome: Outcome,
+        summary: Option<Summary>,
     },
-    FolderDone(PathBuf),
+    FolderOpened(PathBuf),
+    /// The system says that these have changed.
+    Changed(Vec<PathBuf>),
+    /// An open file no longer holds the base of `was`. `theirs` is `None` if it is gone.
+    Reread {
+        was: Box<Document>,
+        theirs: Option<Arc<str>>,
+        reloaded: Option<Prepared>,
+    },
     /// What an Open dialog returned. Nothing means Cancel, or that this desktop has no dialog.
     Picked(Vec<PathBuf>),
     PickedForSave(Option<PathBuf>),
+    Done(String),
+    Failed(String),
 }
 
+/// Takes results to the window, from any thread.
+#[derive(Clone)]
+pub struct Post(Sender<Loaded>, egui::Context);
+
+impl Post {
+    pub fn send(&self, loaded: Loaded) {
+        // Sending fails only once the window has closed.
+        let _ = self.0.send(loaded).map(|()| self.1.request_repaint());
+    }
+}
+
+struct Job {
+    /// What the user is told. A job with no label is not theirs to wait for.
+    label: Option<&'static str>,
+    progress: Arc<Progress>,
+    thread: std::thread::JoinHandle<()>,
+}
+
+type Watcher = Arc<Mutex<Option<Debouncer<RecommendedWatcher, RecommendedCache>>>>;
+
 pub struct Loader {
-    ctx: egui::Context,
-    /// `None` says that a job has ended.
-    channel: (Sender<Option<Loaded>>, Receiver<Option<Loaded>>),
-    jobs: usize,
+    pub post: Post,
+    receiver: Receiver<Loaded>,
+    jobs: Vec<Job>,
+    watcher: Watcher,
 }
 
 impl Loader {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { ctx: ctx.clone(), channel: mpsc::channel(), jobs: 0 }
+        let (sender, receiver) = mpsc::channel();
+        Self { post: Post(sender, ctx.clone()), receiver, jobs: Vec::new(), watcher: Watcher::default() }
     }
 
+    #[cfg(any(test, feature = "bench"))]
     pub fn is_busy(&self) -> bool {
-        self.jobs > 0
+        !self.jobs.is_empty()
+    }
+
+    /// The job that the user is waiting for, and how far it is.
+    pub fn progress(&self) -> Option<(&'static str, f32)> {
+        self.jobs
+            .iter()
+            .filter(|job| !job.progress.is_cancelled())
+            .find_map(|job| Some((job.label?, job.progress.fraction())))
+    }
+
+    pub fn cancel(&self) {
+        self.jobs.iter().filter(|job| job.label.is_some()).for_each(|job| job.progress.cancel());
     }
 
     pub fn next(&mut self) -> Option<Loaded> {
-        loop {
-            match self.channel.1.try_recv().ok()? {
-                Some(loaded) => return Some(loaded),
-                None => self.jobs -= 1,
-            }
-        }
+        let has_ended: Vec<bool> = self.jobs.iter().map(|job| job.thread.is_finished()).collect();
+        self.receiver.try_recv().ok().or_else(|| {
+            let mut has_ended = has_ended.into_iter();
+            self.jobs.retain(|_| has_ended.next() != Some(true));
+            None
+        })
     }
 
-    fn spawn(&mut self, job: impl FnOnce(&dyn Fn(Loaded)) + Send + 'static) {
-        let (ctx, sender) = (self.ctx.clone(), self.channel.0.clone());
-        self.jobs += 1;
-        std::thread::spawn(move || {
-            // Sending fails only once the window has closed.
-            let send = |message| _ = sender.send(message).map(|()| ctx.request_repaint());
-            job(&|loaded| send(Some(loaded)));
-            send(None);
-        });
+    pub fn spawn(&mut self, label: Option<&'static str>, job: impl FnOnce(&Post, &Progress) + Send + 'static) {
+        let (post, progress) = (self.post.clone(), Arc::new(Progress::default()));
+        let shared = progress.clone();
+        self.jobs.push(Job { label, progress, thread: std::thread::spawn(move || job(&post, &shared)) });
     }
 
     pub fn open(&mut self, game: &Arc<Game>, paths: Vec<PathBuf>) {
         let game = game.clone();
-        self.spawn(move |send| {
+        self.spawn(Some("Opening"), move |post, progress| {
             for path in paths {
-                let path = std::path::absolute(&path).unwrap_or(path);
-                if path.is_dir() {
-                    list(&game, &path, send);
+                let loaded = if path.is_dir() {
+                    list(&game, &path, &path, post, progress);
+                    Loaded::FolderOpened(path)
                 } else {
-                    let document = Document::open(&game, &path).map(Box::new);
-                    send(Loaded::File(path, document));
+                    let prepared = Document::open(&game, &path, progress).map(prepare);
+                    Loaded::File(path, prepared)
+                };
+                if progress.is_cancelled() {
+                    return;
+                }
+                post.send(loaded);
+            }
+        });
+    }
+
+    /// Checks again each path, which is paired with the opened folder that it is under.
+    pub fn relist(&mut self, game: &Arc<Game>, paths: Vec<(PathBuf, PathBuf)>) {
+        let game = game.clone();
+        self.spawn(None, move |post, progress| {
+            let mut projects = Projects::default();
+            for (folder, path) in paths {
+                if path.is_dir() {
+                    list(&game, &folder, &path, post, progress);
+                } else {
+                    let verdict =
+                        path.exists().then(|| workspace::check_found(&game, &path, &mut projects, progress)).flatten();
+                    post.send(Loaded::Listed { folder, path, summary: verdict.as_ref().map(Summary::of) });
                 }
             }
         });
     }
 
+    /// Looks whether an open document's file still holds what it did.
+    pub fn reread(&mut self, was: Document) {
+        self.spawn(None, move |post, _| {
+            let Some(path) = was.path() else { return };
+            let theirs = match disk::read(path) {
+                Ok((text, _)) => Some(Arc::from(text)),
+                Err(_) if !path.exists() => None,
+                Err(error) => return post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))),
+            };
+            if theirs.as_ref() != was.base() {
+                let reloaded = theirs.clone().filter(|_| !was.is_dirty()).map(|text| {
+                    let mut document = was.clone();
+                    document.reload(text);
+                    prepare(document)
+                });
+                post.send(Loaded::Reread { was: Box::new(was), theirs, reloaded });
+            }
+        });
+    }
+
+    pub fn watch(&mut self, folder: PathBuf, mode: RecursiveMode) {
+        let watcher = self.watcher.clone();
+        self.spawn(None, move |post, _| {
+            let (Ok(mut watcher), changes) = (watcher.lock(), post.clone()) else { return };
+            let report = move |events: DebounceEventResult| {
+                let writes = events.into_iter().flatten().filter(|event| !event.kind.is_access());
+                let paths: Vec<PathBuf> =
+                    writes.flat_map(|event| event.event.paths).filter(|path| workspace::is_of_interest(path)).collect();
+                if !paths.is_empty() {
+                    changes.send(Loaded::Changed(paths));
+                }
+            };
+            let debouncer = watcher.take().map_or_else(|| new_debouncer(Duration::from_millis(300), None, report), Ok);
+            if let Err(error) = debouncer.and_then(|debouncer| watcher.insert(debouncer).watch(&folder, mode)) {
+                post.send(Loaded::Failed(
+                    FileError::new(format!("changes here will not be noticed: {error}"))
+                        .naming(&folder.to_string_lossy()),
+                ));
+            }
+        });
+    }
+
     pub fn pick(&mut self, folder: bool) {
-        self.spawn(move |send| {
+        self.spawn(None, move |post, _| {
             let dialog = rfd::FileDialog::new();
             let files = |dialog: rfd::FileDialog| {
                 dialog
@@ -83,35 +193,43 @@ impl Loader {
                     .add_filter("All files", &["*"])
                     .pick_files()
             };
-            send(Loaded::Picked(
+            post.send(Loaded::Picked(
                 if folder { dialog.pick_folder().map(|path| vec![path]) } else { files(dialog) }.unwrap_or_default(),
             ));
         });
     }
 
     pub fn pick_for_save(&mut self, suggested: PathBuf) {
-        self.spawn(move |send| {
+        self.spawn(None, move |post, _| {
             let dialog =
                 rfd::FileDialog::new().set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy());
-            send(Loaded::PickedForSave(dialog.set_directory(suggested.parent().unwrap_or(&suggested)).save_file()));
+            post.send(Loaded::PickedForSave(
+                dialog.set_directory(suggested.parent().unwrap_or(&suggested)).save_file(),
+            ));
         });
     }
 }
 
-fn list(game: &Arc<Game>, folder: &Path, send: &dyn Fn(Loaded)) {
-    workspace::check_path(game, folder, |checked| match checked {
-        Checked::File(path, verdict) if path == folder => {
-            verdict.error.into_iter().for_each(|error| send(Loaded::File(path.clone(), Err(error.into()))))
+fn prepare(document: Document) -> Prepared {
+    let viewer = Viewer::new(&document);
+    Box::new((document, viewer))
+}
+
+/// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
+fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &Progress) {
+    workspace::check_path(game, inner, progress, |checked| match checked {
+        Checked::File(path, verdict) if path == inner => {
+            verdict
+                .error
+                .filter(|_| inner == folder)
+                .into_iter()
+                .for_each(|error| post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))));
         }
-        Checked::File(path, verdict) => send(Loaded::Listed {
-            folder: folder.to_owned(),
-            path,
-            outcome: Outcome::of(&verdict),
-            title: verdict.title,
-        }),
+        Checked::File(path, verdict) => {
+            post.send(Loaded::Listed { folder: folder.to_owned(), path, summary: Some(Summary::of(&verdict)) })
+        }
         Checked::PassedOver => {}
     });
-    send(Loaded::FolderDone(folder.to_owned()));
 }
 
 /// A path as people type or paste it: in quotes, or from the home folder.

@@ -1,17 +1,26 @@
 //! The window. Each view draws from the state and returns [`Msg`]s, and [`App::update`] applies them,
 //! so that clicks, shortcuts and tests take one path.
 
+#[cfg(feature = "bench")]
+pub mod benchmark;
 mod commands;
+mod compare;
 mod dialogs;
 mod events;
-mod fields;
+mod export;
 mod findings;
-mod lanes;
+mod form;
+mod keeper;
 mod library;
 mod loader;
-mod receipt;
+mod menus;
+mod opening;
+mod preferences;
+mod rounds;
 mod scenario;
+mod shelf;
 mod shell;
+mod source;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -24,23 +33,32 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::commands::Command;
-use self::dialogs::Dialog;
+use self::dialogs::{Dialog, Purpose};
+pub use self::export::render_file;
+use self::keeper::Keeper;
 use self::library::Library;
 use self::loader::Loader;
+use self::preferences::{Preferences, Tab};
+use self::shelf::Shelf;
 use self::viewer::{Move, Viewer};
-use crate::files::splice::Change;
-use crate::model::{Bug, Game, Place, Press};
+use crate::maths::Order;
+use crate::model::{Bug, Game, Name, Place, Press, Rule, Time};
+use crate::workspace::Changes;
+
+const NAME: &str = "reelcheck";
 
 pub fn open_window(game: Arc<Game>, paths: Vec<PathBuf>) -> eframe::Result {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1360.0, 840.0]).with_min_inner_size([1100.0, 700.0]);
     // With only the embedded fonts, the window looks the same on every machine.
     let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
-    eframe::run_native(
-        "reelcheck",
-        options,
-        Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, game, paths)))),
-    )
+    let create = |creation: &eframe::CreationContext| {
+        let drafts = eframe::storage_dir(NAME).map(|folder| folder.join("drafts"));
+        let mut app = App::new(&creation.egui_ctx, game, Preferences::load(creation.storage), drafts);
+        app.open(paths);
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native(NAME, options, Box::new(create))
 }
 
 /// Something that the user asked for.
@@ -48,33 +66,50 @@ pub fn open_window(game: Arc<Game>, paths: Vec<PathBuf>) -> eframe::Result {
 enum Msg {
     Command(Command),
     Open(Vec<PathBuf>),
+    CancelLoading,
     /// Shows the library entry with this index.
     Select(usize),
     Move(Move),
     PointAt(usize),
-    Press(Press),
-    Edit(Vec<(Place, Change)>),
-    /// A further key of a value that is being typed. It joins the edit before it.
-    Amend(Vec<(Place, Change)>),
-    MakeConsistent(Place),
-    Switch(Bug, bool),
+    Edit(Edit),
+    /// A further key of something that is being typed. It joins the edit before it.
+    Amend(Edit),
+    /// Settles a clash with a file that changed on disk.
+    Resolve {
+        takes_theirs: bool,
+    },
     /// Starts a fixture from the receipt on show.
     MakeFixture,
-    SaveTo {
+    Generate(Order, usize),
+    Waive {
+        rule: Rule,
+        round_id: Option<Name>,
+        reason: String,
+        expires: jiff::civil::Date,
+    },
+    Write {
+        purpose: Purpose,
         path: PathBuf,
         overwrite: bool,
     },
-    BrowseForSave(PathBuf),
+    Browse(PathBuf),
     Show(Option<Dialog>),
+    DiscardEdits,
     QuitUnsaved,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Tab {
-    Receipt,
-    Script,
-    Bugs,
-    Events,
+/// A change to the current document.
+#[derive(Clone, Debug)]
+enum Edit {
+    Splice(Changes),
+    Text(String),
+    Consistent(Place),
+    Break(Place, Rule),
+    Correct(usize),
+    Expect,
+    Switch(Bug, bool),
+    Press(Press, Time),
+    MoveStep(usize, Time),
 }
 
 struct App {
@@ -82,9 +117,11 @@ struct App {
     /// The game that opened files are checked against.
     game: Arc<Game>,
     library: Library,
+    shelf: Shelf,
     loader: Loader,
+    keeper: Option<Keeper>,
     viewer: Viewer,
-    tab: Tab,
+    preferences: Preferences,
     dialog: Option<Dialog>,
     /// What went wrong, until it is dismissed.
     errors: Vec<String>,
@@ -94,42 +131,29 @@ struct App {
 }
 
 impl App {
-    fn new(ctx: &egui::Context, game: Arc<Game>, paths: Vec<PathBuf>) -> Self {
+    /// `drafts` is the folder for unsaved work.
+    fn new(ctx: &egui::Context, game: Arc<Game>, preferences: Preferences, drafts: Option<PathBuf>) -> Self {
         theme::install(ctx);
         let library = Library::built_in();
         let mut app = Self {
             ctx: ctx.clone(),
             game,
             loader: Loader::new(ctx),
+            keeper: None,
             viewer: Viewer::new(library.document()),
             library,
-            tab: Tab::Receipt,
+            shelf: Shelf::default(),
+            preferences,
             dialog: None,
             errors: Vec::new(),
             status: String::new(),
             may_close: false,
         };
-        app.update(Msg::Open(paths));
+        drafts.into_iter().for_each(|folder| app.recover(&folder));
         app
     }
-}
 
-impl eframe::App for App {
-    /// Runs even while the window is minimised, when a close must still be caught.
-    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        while let Some(loaded) = self.loader.next() {
-            self.take(loaded);
-        }
-        if ctx.input(|input| input.viewport().close_requested())
-            && !self.may_close
-            && !self.library.unsaved().is_empty()
-        {
-            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            self.dialog = Some(Dialog::Quit);
-        }
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn frame(&mut self, ui: &mut egui::Ui) {
         if self.viewer.is_playing {
             self.viewer.advance(ui.input(|input| input.stable_dt));
             self.ctx.request_repaint();
@@ -142,9 +166,57 @@ impl eframe::App for App {
             messages.extend(commands::pressed(ui).map(Msg::Command));
         }
         self.shell(ui, &mut messages);
+        // What was typed in this frame belongs to the document on show, before a click can change that.
+        messages.sort_by_key(|message| !matches!(message, Msg::Edit(_) | Msg::Amend(_)));
         for message in messages {
             self.update(message);
             self.ctx.request_repaint();
         }
+    }
+
+    /// Takes what other threads have finished.
+    fn collect(&mut self) {
+        let mut has_news = false;
+        while let Some(loaded) = self.loader.next() {
+            self.take(loaded);
+            has_news = true;
+        }
+        if has_news {
+            self.keep_drafts();
+        }
+    }
+
+    fn keep_drafts(&mut self) {
+        if let Some(keeper) = &mut self.keeper {
+            keeper.keep(self.library.unsaved().map(|(entry, document)| document.draft(&entry.file_name)).collect());
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Runs even while the window is minimised, when a close must still be caught.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.collect();
+        if ctx.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.library.unsaved().next().is_some()
+        {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            self.dialog = Some(Dialog::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.preferences.save(storage);
+    }
+
+    /// Drafts outlive the window unless there are none, or the user chose to drop them.
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        let is_wanted = !self.may_close && self.library.unsaved().next().is_some();
+        self.keeper.take().into_iter().for_each(|keeper| keeper.finish(is_wanted));
     }
 }

@@ -1,62 +1,63 @@
 //! The Script and Bugs tabs: what the player does in a fixture, and how the presenter misbehaves.
 
-use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::findings::plain;
 use super::viewer::{Move, Viewer};
-use super::{Msg, theme};
+use super::{Edit, Msg, theme};
 use crate::files::splice::Change;
 use crate::model::{Bug, Place};
 use crate::runner::Source;
-use crate::workspace::{Content, Document};
-
-const ONLY_FIXTURES: &str = "This is a recording of another front end. \"Make a fixture\", on the Receipt tab, replays a round on the reference presenter.";
+use crate::workspace::Document;
 
 pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let Some(played) = document.reading().played().filter(|played| !played.fixture.script.is_empty()) else {
-        let hint = "No steps yet. Each press of a button under the grid is added here, anchored to the event before it, so that it replays exactly.";
-        return drop(ui.weak(if document.reading().content == Content::Trace { ONLY_FIXTURES } else { hint }));
+        ui.weak("No steps yet. Each press of a button under the grid is added here, anchored to the event before it, so that it replays exactly.");
+        return;
     };
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, step) in played.fixture.script.iter().enumerate() {
-            let place = Place::new(0, format!("/script/{index}"));
-            let t = played
-                .run
-                .sources
-                .iter()
-                .position(|source| *source == Source::Step(index))
-                .map(|event| played.run.events[event].t);
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, played.fixture.script.len(), |ui, visible| {
+        for index in visible {
+            let (step, place) = (&played.fixture.script[index], Place::new(0, format!("/script/{index}")));
+            let event = played.run.sources.iter().position(|source| *source == Source::Step(index));
             let is_pointed =
                 viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place)));
-            let when = t.map_or_else(
-                || RichText::new("✖ not played").color(theme::palette(ui).bad),
-                |t| RichText::new(format!("at {t}")).weak(),
-            );
+            let when = match event {
+                Some(event) => RichText::new(format!("at {}", played.run.events[event].t)).weak(),
+                None => RichText::new("✖ not played").color(theme::palette(ui).bad),
+            };
             ui.horizontal(|ui| {
                 let remove = ui
                     .button("×")
                     .accessible_name(format!("Remove step {}", index + 1))
                     .on_hover_text("Remove this step");
-                out.extend(remove.clicked().then(|| Msg::Edit(vec![(place, Change::Remove)])));
+                out.extend(remove.clicked().then(|| Msg::Edit(Edit::Splice(vec![(place.clone(), Change::Remove)]))));
+                let mut ms = (step.offset.secs() * 1000.0).round() as u32;
+                let offset =
+                    DragValue::new(&mut ms).range(0..=86_400_000).speed(5.0).suffix(" ms").update_while_editing(false);
+                let offset =
+                    ui.add_sized([72.0, 22.0], offset).accessible_name(format!("Offset of step {}", index + 1));
+                if offset.changed() {
+                    // One drag is one step of undo.
+                    let drag = ui
+                        .input(|input| input.pointer.press_start_time())
+                        .filter(|_| offset.dragged())
+                        .map(f64::to_bits);
+                    let is_same_drag = !theme::has_changed(ui, &place.pointer, drag) && drag.is_some();
+                    let edit = Edit::Splice(vec![(place.join("/ms"), Change::Set(ms.to_string()))]);
+                    out.push(if is_same_drag { Msg::Amend(edit) } else { Msg::Edit(edit) });
+                }
                 let text = plain(&step.to_string());
                 let row =
                     ui.add(Button::selectable(is_pointed, (text.as_str(), when)).truncate()).accessible_name(text);
-                out.extend(t.filter(|_| row.clicked()).map(|t| Msg::Move(Move::To(t))));
+                out.extend(event.filter(|_| row.clicked()).map(|event| Msg::Move(Move::Event(event))));
             });
         }
     });
 }
 
 pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
-    let reading = document.reading();
-    if reading.content == Content::Trace {
-        return drop(ui.weak(ONLY_FIXTURES));
-    }
-    let on = reading.played().map_or(&[][..], |played| &played.fixture.bugs);
-    let id = ui.scope_id().with("first bug");
-    let is_new = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default(id), reading.verdict.title.clone()) != reading.verdict.title
-    });
+    let on = document.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
+    let is_new = theme::has_changed(ui, "shown", ());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for &bug in Bug::ALL {
             ui.horizontal(|ui| {
@@ -66,7 +67,7 @@ pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
                         ui.set_min_width(220.0);
                         ui.checkbox(&mut is_on, bug.name()).on_hover_text(format!("Breaks {}", bug.rule()))
                     });
-                out.extend(switch.inner.changed().then_some(Msg::Switch(bug, is_on)));
+                out.extend(switch.inner.changed().then_some(Msg::Edit(Edit::Switch(bug, is_on))));
                 if is_new && on.first() == Some(&bug) {
                     switch.inner.scroll_to_me(Some(Align::Center));
                 }

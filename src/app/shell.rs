@@ -1,45 +1,75 @@
 //! Where everything goes in the window.
 
-use egui::{Align, Button, CentralPanel, Frame, Label, Layout, MenuBar, Panel, RichText, Theme, Ui, UiBuilder};
+use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2};
 
 use super::commands::Command;
-use super::findings::Findings;
-use super::theme::{self, Outcome, PADDING};
+use super::findings::{Findings, plain};
+use super::theme::{self, PADDING};
 use super::timeline::Timeline;
-use super::{App, Msg, Tab, events, receipt, scenario, transport};
+use super::{App, Msg, Tab, compare, events, form, rounds, scenario, source, transport};
 use crate::model::{Severity, words};
 use crate::workspace::Content;
 
 const CONTROLS_HEIGHT: f32 = 30.0;
+const STRIP_HEIGHT: f32 = 20.0;
 /// The player's buttons fit under a stage of this width.
 const NARROWEST_STAGE: f32 = 330.0;
+/// With less room than this, as at a high zoom, the whole window scrolls.
+const SMALLEST: Vec2 = Vec2::new(1090.0, 660.0);
 const MOST_ERRORS: usize = 3;
 
 impl App {
     pub(super) fn shell(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let frame = Frame::new().fill(theme::palette(ui).panel).inner_margin(PADDING);
-        let bar = frame.inner_margin(egui::Margin::symmetric(PADDING, 3));
-        Panel::top("menu").frame(bar).show(ui, |ui| self.menu(ui, out));
-        if !self.errors.is_empty() {
-            Panel::top("errors").frame(frame.fill(theme::palette(ui).sunken)).show(ui, |ui| self.error_banner(ui));
+        Panel::top("menu")
+            .frame(frame.inner_margin(egui::Margin::symmetric(PADDING, 3)))
+            .show(ui, |ui| self.menu_bar(ui, out));
+        let room = ui.available_size();
+        if room.x < SMALLEST.x || room.y < SMALLEST.y {
+            CentralPanel::no_frame().frame(frame.inner_margin(0)).show(ui, |ui| {
+                ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+                    let rect = Rect::from_min_size(ui.cursor().min, (room - Vec2::splat(14.0)).max(SMALLEST));
+                    ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| self.panels(ui, frame, out));
+                    ui.expand_to_include_rect(rect);
+                });
+            });
+        } else {
+            self.panels(ui, frame, out);
         }
+        if let Some(dialog) = &mut self.dialog {
+            dialog.ui(&self.ctx, &self.game, &self.library, out);
+        }
+    }
+
+    fn panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
+        let banner = frame.fill(theme::palette(ui).sunken).inner_margin(egui::Margin::symmetric(PADDING, 4));
+        if !self.errors.is_empty() {
+            Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui));
+        }
+        let widest = (ui.available_width() - 860.0).clamp(160.0, 420.0);
         Panel::left("library")
             .frame(frame)
             .default_size(232.0)
-            .size_range(160.0..=420.0)
-            .show(ui, |ui| self.library.ui(ui, out));
+            .size_range(160.0..=widest)
+            .show(ui, |ui| self.shelf.ui(ui, &self.library, out));
+        if self.library.current().theirs.is_some() {
+            Panel::top("clash").frame(banner).show(ui, |ui| clash_banner(ui, out));
+        }
         Panel::top("title").frame(frame).show_separator_line(false).show(ui, |ui| self.title(ui, out));
 
-        let tallest = (ui.available_height() - 280.0).max(160.0);
+        let (tallest, usual) = ((ui.available_height() - 270.0).max(160.0), (ui.available_height() * 0.36).max(256.0));
         let details = Panel::bottom("details")
             .frame(frame.inner_margin(0))
             .resizable(true)
-            .default_size(262.0)
+            .default_size(usual)
             .size_range(160.0..=tallest);
         details.show(ui, |ui| {
-            let (document, viewer) = (self.library.document(), &self.viewer);
-            let findings = Findings { document, viewer, file_name: &self.library.current().file_name };
-            let width = (ui.available_width() * 0.42).min(ui.available_width() - 566.0).max(240.0);
+            let findings = Findings {
+                document: self.library.document(),
+                viewer: &self.viewer,
+                file_name: &self.library.current().file_name,
+            };
+            let width = (ui.available_width() * 0.4).min(ui.available_width() - 588.0).max(240.0);
             Panel::right("findings")
                 .frame(frame)
                 .resizable(false)
@@ -49,53 +79,13 @@ impl App {
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
         CentralPanel::no_frame().frame(centre).show(ui, |ui| self.stage_and_timeline(ui, out));
-
-        if let Some(dialog) = &mut self.dialog {
-            dialog.ui(&self.ctx, self.library.document().game(), &self.library.unsaved(), out);
-        }
-    }
-
-    fn menu(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        use Command::*;
-        let document = self.library.document();
-        let is_enabled = |command| match command {
-            Undo => document.can_undo(),
-            Redo => document.can_redo(),
-            NextFinding => !document.reading().verdict.findings.is_empty(),
-            _ => true,
-        };
-        let menus: [(&str, &[Command]); 3] = [
-            ("File", &[Open, OpenFolder, Save, SaveAs, Quit]),
-            ("Edit", &[Undo, Redo]),
-            ("Run", &[PlayPause, Restart, PreviousEvent, NextEvent, NextFinding, Fit]),
-        ];
-        MenuBar::new().ui(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 12.0;
-            for (name, commands) in menus {
-                ui.menu_button(name, |ui| {
-                    commands.iter().for_each(|&command| command.menu_item(ui, is_enabled(command), out))
-                });
-            }
-            ui.menu_button("View", |ui| {
-                for (label, theme) in [("Dark", Theme::Dark), ("Light", Theme::Light)] {
-                    if ui.radio(self.ctx.theme() == theme, label).clicked() {
-                        self.ctx.set_theme(theme);
-                    }
-                }
-            });
-            ui.menu_button("Help", |ui| Rules.menu_item(ui, true, out));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.weak(format!("Game: {}", words::printable(&words::brief(&document.game().id))));
-                let status = if self.loader.is_busy() { "Working…" } else { &self.status };
-                ui.add(Label::new(RichText::new(status).color(theme::palette(ui).accent)).truncate());
-            });
-        });
     }
 
     fn error_banner(&mut self, ui: &mut Ui) {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_dismissed = ui.button("Dismiss").clicked();
             ui.vertical(|ui| {
+                ui.add_space(2.0);
                 for error in self.errors.iter().take(MOST_ERRORS) {
                     ui.colored_label(theme::palette(ui).bad, format!("✖ {error}"));
                 }
@@ -110,10 +100,10 @@ impl App {
     }
 
     fn title(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        let (entry, document) = (self.library.current(), self.library.document());
-        let (reading, outcome) = (document.reading(), Outcome::of(&document.reading().verdict));
-        let (mark, colour) = theme::palette(ui).outcome(outcome);
-        let errors = reading.verdict.count(Severity::Error);
+        let (entry, document, colours) = (self.library.current(), self.library.document(), theme::palette(ui));
+        let (reading, outcome) = (document.reading(), entry.summary.outcome);
+        let (mark, colour) = colours.outcome(outcome);
+        let errors = if outcome == theme::Outcome::Failed { reading.verdict.count(Severity::Error) } else { 0 };
         let tally = if errors > 0 { format!(": {}", words::counted(errors, "error")) } else { String::new() };
         ui.horizontal(|ui| {
             ui.set_height(26.0);
@@ -151,51 +141,92 @@ impl App {
                 words::counted(reading.verdict.rounds, "round")
             ),
         };
-        ui.add(Label::new(RichText::new(super::findings::plain(&about)).weak()).truncate());
+        let line = match document.problem() {
+            Some(problem) => RichText::new(plain(&format!(
+                "{}. Showing the last text that could be read.",
+                problem.naming(&entry.file_name)
+            )))
+            .color(colours.bad),
+            None => RichText::new(plain(&about)).weak(),
+        };
+        ui.add(Label::new(line).truncate());
     }
 
     fn stage_and_timeline(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let (document, viewer, room) = (self.library.document(), &self.viewer, ui.available_rect_before_wrap());
         let shape = f32::from(document.game().reels) / f32::from(document.game().rows);
-        let width = ((room.height() - 140.0) * shape + 40.0).min(room.width() * 0.45).max(NARROWEST_STAGE);
+        let width = ((room.height() - 140.0) * shape + 40.0).min(room.width() * 0.42).max(NARROWEST_STAGE);
         let (left, right) = room.split_left_right_at_x(room.left() + width);
-        let split = |column: egui::Rect| {
-            let (main, controls) = column.split_top_bottom_at_y(column.bottom() - CONTROLS_HEIGHT);
-            [main, controls.with_min_y(controls.top() + 7.0)].map(|rect| UiBuilder::new().max_rect(rect))
+        let cut = |rect: Rect, height: f32, gap: f32| {
+            let (main, foot) = rect.split_top_bottom_at_y(rect.bottom() - height);
+            (main, foot.with_min_y(foot.top() + gap))
         };
-        let ([stage, presses], [timeline, controls]) =
-            (split(left), split(right.with_min_x(right.left() + f32::from(PADDING))));
-        ui.scope_builder(stage, |ui| transport::stage(ui, document, viewer, out));
-        ui.scope_builder(presses, |ui| transport::presses(ui, document, out));
-        ui.scope_builder(timeline, |ui| Timeline { document, viewer }.ui(ui, out));
-        ui.scope_builder(controls, |ui| transport::controls(ui, document, viewer, out));
+        let (stage, presses) = cut(left, CONTROLS_HEIGHT, 7.0);
+        let (above, controls) = cut(right.with_min_x(right.left() + f32::from(PADDING)), CONTROLS_HEIGHT, 7.0);
+        let (timeline, strip) = cut(above, STRIP_HEIGHT, 4.0);
+        let within = |rect| UiBuilder::new().max_rect(rect);
+        ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, out));
+        ui.scope_builder(within(presses), |ui| transport::presses(ui, document, out));
+        ui.scope_builder(within(timeline), |ui| Timeline { document, viewer }.ui(ui, out));
+        ui.scope_builder(within(strip), |ui| transport::strip(ui, document, viewer));
+        ui.scope_builder(within(controls), |ui| transport::controls(ui, document, viewer, out));
+    }
+
+    fn tabs_on_offer(&self) -> [Tab; 5] {
+        match self.library.document().reading().content {
+            Content::Fixture(_) => [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events],
+            Content::Receipts => [Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
+            Content::Trace => [Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
+        }
+    }
+
+    pub(super) fn tab(&self) -> Tab {
+        Some(self.preferences.tab).filter(|tab| self.tabs_on_offer().contains(tab)).unwrap_or_default()
     }
 
     fn tabs(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        let (document, viewer) = (self.library.document(), &self.viewer);
+        let (document, viewer, shown, tabs) = (self.library.document(), &self.viewer, self.tab(), self.tabs_on_offer());
         let fixture = document.reading().played().map(|played| &played.fixture);
-        let (steps, bugs) = fixture.map_or((0, 0), |fixture| (fixture.script.len(), fixture.bugs.len()));
         ui.horizontal(|ui| {
             ui.set_min_height(22.0);
-            for (tab, name, count) in [
-                (Tab::Receipt, "Receipt", 0),
-                (Tab::Script, "Script", steps),
-                (Tab::Bugs, "Bugs", bugs),
-                (Tab::Events, "Events", 0),
-            ] {
-                let label = if count > 0 { format!("{name} ({count})") } else { name.to_owned() };
-                ui.selectable_value(&mut self.tab, tab, label).accessible_name(format!("{name} tab"));
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for tab in tabs {
+                let count = fixture.map_or(0, |fixture| match tab {
+                    Tab::Script => fixture.script.len(),
+                    Tab::Bugs => fixture.bugs.len(),
+                    _ => 0,
+                });
+                let name: &str = tab.into();
+                let label = if count > 0 { format!("{name} {count}") } else { name.to_owned() };
+                if ui.selectable_label(tab == shown, label).accessible_name(format!("{name} tab")).clicked() {
+                    self.preferences.tab = tab;
+                }
             }
-            if self.tab == Tab::Receipt {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| receipt::toolbar(ui, document, viewer, out));
+            if shown == Tab::Receipt {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| form::toolbar(ui, document, viewer, out));
             }
         });
         ui.separator();
-        ui.push_id(self.tab as u8, |ui| match self.tab {
-            Tab::Receipt => receipt::ui(ui, document, viewer, out),
+        ui.push_id((shown as u8, self.library.index()), |ui| match shown {
+            Tab::Receipt => form::ui(ui, document, viewer, out),
+            Tab::Json => source::ui(ui, document, viewer, out),
             Tab::Script => scenario::script(ui, document, viewer, out),
             Tab::Bugs => scenario::bugs(ui, document, out),
             Tab::Events => events::ui(ui, document, viewer, out),
+            Tab::Rounds => rounds::ui(ui, document, viewer, out),
+            Tab::Compare => compare::ui(ui, document, viewer, out),
         });
     }
+}
+
+fn clash_banner(ui: &mut Ui, out: &mut Vec<Msg>) {
+    ui.horizontal(|ui| {
+        ui.colored_label(theme::palette(ui).warn, "⚠ This file changed on disk while you had unsaved edits.");
+        let choices = [
+            ("Load theirs", "Undo brings your edits back", true),
+            ("Keep mine", "The next save replaces theirs", false),
+        ];
+        let chosen = choices.into_iter().filter(|(label, tip, _)| ui.button(*label).on_hover_text(*tip).clicked());
+        out.extend(chosen.map(|(.., takes_theirs)| Msg::Resolve { takes_theirs }));
+    });
 }

@@ -82,6 +82,7 @@ impl Palette {
     pub fn finding(&self, found: &Located) -> (&'static str, Color32) {
         match found.severity {
             _ if found.expected => ("◆", self.accent),
+            _ if found.is_waived => ("◇", self.dim),
             Severity::Error => ("✖", self.bad),
             Severity::Warning => ("⚠", self.warn),
         }
@@ -91,6 +92,7 @@ impl Palette {
         match outcome {
             Outcome::Clean => ("✔", self.good),
             Outcome::AsExpected => ("◆", self.accent),
+            Outcome::Waived => ("◇", self.warn),
             Outcome::Warned => ("⚠", self.warn),
             Outcome::Failed => ("✖", self.bad),
             Outcome::Unusable => ("⊘", self.bad),
@@ -103,6 +105,7 @@ impl Palette {
 pub enum Outcome {
     Clean,
     AsExpected,
+    Waived,
     Warned,
     Failed,
     Unusable,
@@ -114,20 +117,32 @@ impl Outcome {
             () if verdict.error.is_some() => Self::Unusable,
             () if !verdict.passed() => Self::Failed,
             () if verdict.count(Severity::Warning) > 0 => Self::Warned,
+            () if verdict.waived() > 0 => Self::Waived,
             () if verdict.findings.is_empty() => Self::Clean,
             () => Self::AsExpected,
         }
+    }
+
+    pub fn passes(self) -> bool {
+        !matches!(self, Self::Failed | Self::Unusable)
     }
 
     pub fn words(self) -> &'static str {
         match self {
             Self::Clean => "Passed",
             Self::AsExpected => "Passed, with the expected findings",
+            Self::Waived => "Passed, with waived findings",
             Self::Warned => "Passed, with warnings",
             Self::Failed => "Failed",
             Self::Unusable => "Cannot be read in full",
         }
     }
+}
+
+/// Whether a value differs from the one that this view had in the frame before.
+pub fn has_changed<T: Clone + PartialEq + Send + Sync + 'static>(ui: &Ui, name: &str, value: T) -> bool {
+    let id = ui.scope_id().with(name);
+    ui.data_mut(|data| data.get_temp_mut_or(id, None).replace(value.clone())) != Some(value)
 }
 
 pub fn install(ctx: &Context) {

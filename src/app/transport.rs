@@ -1,19 +1,15 @@
 //! The stage with the player's buttons, and the controls under the timeline.
 
-use egui::{Align, Button, ComboBox, DragValue, Layout, Role, Sense, Ui, WidgetInfo};
+use egui::{Align, Button, ComboBox, DragValue, Label, Layout, RichText, Role, Sense, Ui, WidgetInfo};
 
-use super::Msg;
-use super::commands::Command;
+use super::commands::{Command, PRESSES};
 use super::viewer::{Move, Viewer};
+use super::{Msg, events};
 use crate::model::Press;
 use crate::stage;
-use crate::workspace::{Content, Document};
+use crate::workspace::Document;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
-
-fn is_recording(document: &Document) -> bool {
-    document.reading().content == Content::Trace
-}
 
 pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
@@ -25,36 +21,49 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
         WidgetInfo::labeled(Role::Image, true, format!("Stage: {}{pointing}", scene.describe(game)))
     });
     let spin = stage::paint(ui.painter(), rect, game, &scene, cells);
-    if !is_recording(document) {
+    if Command::Press(Press::Spin).applies_to(document) {
         let button =
             ui.interact(spin, response.id.with("spin"), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
         button.widget_info(|| WidgetInfo::labeled(Role::Button, true, "The game's Spin button"));
-        out.extend(button.clicked().then_some(Msg::Press(Press::Spin)));
+        out.extend(button.clicked().then_some(Msg::Command(Command::Press(Press::Spin))));
     }
 }
 
 pub fn presses(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
-    let presses = [
-        (Press::Spin, "Spin", "Press Spin at the playhead, whether or not it is enabled"),
-        (Press::Skip, "Skip", "Press Skip at the playhead"),
-        (Press::ClosePopup, "Close popup", "Close the tier popup at the playhead"),
-        (Press::Reconnect, "Reconnect", "Lose the screen and come back at the playhead"),
-        (
-            Press::StaleCompletion,
-            "Stale",
-            "Deliver a stale completion: the last round's final animation reports again that it is done",
-        ),
-    ];
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        for (press, face, tip) in presses {
-            let button = ui.add_enabled(!is_recording(document), Button::new(face)).accessible_name(press.label());
-            let button = button
-                .on_hover_text(tip)
-                .on_disabled_hover_text("A recording cannot be changed. \"Make a fixture\" replays its receipt.");
-            out.extend(button.clicked().then_some(Msg::Press(press)));
+        if !PRESSES[0].applies_to(document) {
+            ui.disable();
+        }
+        for command in PRESSES {
+            let face = if command == Command::Press(Press::StaleCompletion) { "Stale" } else { command.label() };
+            command
+                .button(ui, face, out)
+                .on_disabled_hover_text("A recording takes no presses. \"To fixture\" replays its receipt.");
         }
     });
+}
+
+/// The line under the timeline: the selected event as the trace has it, or what is measured.
+pub fn strip(ui: &mut Ui, document: &Document, viewer: &Viewer) {
+    let text = match (viewer.selected, &viewer.measured) {
+        (Some(event), _) => {
+            let (number, line) = events::line_of(document, viewer, event);
+            RichText::new(format!("{number}: {line}")).monospace()
+        }
+        (None, Some(range)) => RichText::new(format!(
+            "Measured {}, from {} to {}",
+            (range.end - range.start).length(),
+            range.start,
+            range.end
+        )),
+        (None, None) => {
+            RichText::new("Drag the ruler to scrub, or below it to measure. Wheel to zoom, with Shift to pan.")
+                .small()
+                .weak()
+        }
+    };
+    ui.add(Label::new(text).truncate());
 }
 
 pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -65,7 +74,7 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
         Command::PlayPause.button(ui, if viewer.is_playing { "⏸" } else { "▶" }, out);
         Command::NextEvent.button(ui, "⏩", out);
         let speeds =
-            ComboBox::from_id_salt("speed").width(56.0).selected_text(format!("{}×", viewer.speed)).show_ui(ui, |ui| {
+            ComboBox::from_id_salt("speed").width(48.0).selected_text(format!("{}×", viewer.speed)).show_ui(ui, |ui| {
                 for speed in SPEEDS {
                     out.extend(
                         ui.selectable_label(speed == viewer.speed, format!("{speed}×"))
@@ -75,6 +84,7 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
                 }
             });
         speeds.response.accessible_name("Speed");
+        Command::Loop.on(ui, Button::new("🔁").selected(viewer.is_looping), out);
         Command::Fit.button(ui, "Fit", out);
         ui.monospace(format!(" {:.3} s", viewer.playhead.secs()));
 
@@ -89,7 +99,7 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
                     DragValue::new(&mut round)
                         .range(1..=rounds)
                         .speed(0.1)
-                        .prefix("Round ")
+                        .prefix(if rounds < 100 { "Round " } else { "" })
                         .suffix(format!(" of {rounds}")),
                 )
                 .accessible_name("Round");

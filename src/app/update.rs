@@ -1,153 +1,141 @@
-//! Every change to the window's state.
+//! What each message and command does.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::commands::Command;
-use super::dialogs::Dialog;
+use super::dialogs::{Dialog, Purpose};
+use super::export::{self, Shot};
 use super::findings::plain;
 use super::loader::Loaded;
 use super::viewer::{Sheet, Viewer};
-use super::{App, Msg, Tab};
+use super::{App, Edit, Msg, Tab};
 use crate::files::FileError;
-use crate::model::{Place, Press, Rule, Time, words};
-use crate::workspace::{Content, Document, SaveError, Unchecked};
-
-const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
+use crate::model::{Place, Rule, Time, words};
+use crate::report;
+use crate::workspace::{self, Content, Document};
 
 impl App {
     pub(super) fn update(&mut self, message: Msg) {
-        if !matches!(message, Msg::Move(_)) {
-            self.status.clear();
+        if let Msg::Move(change) = message {
+            return self.viewer.apply(self.library.document(), change);
         }
-        match message {
-            Msg::Command(command) => self.command(command),
-            Msg::Open(paths) if paths.is_empty() => {}
-            Msg::Open(paths) => {
-                self.errors.clear();
-                self.loader.open(&self.game, paths);
-            }
-            Msg::Select(index) => self.select(index),
-            Msg::Move(change) => self.viewer.apply(self.library.document(), change),
-            Msg::PointAt(index) => self.point_at(index),
-            Msg::Press(press) => self.press(press),
-            Msg::Edit(changes) => _ = self.edit(|document| document.edit(&changes)),
-            Msg::Amend(changes) => _ = self.edit(|document| document.amend(&changes)),
-            Msg::MakeConsistent(place) => _ = self.edit(|document| document.edit(&document.consistent(&place)?)),
-            Msg::Switch(bug, on) => {
-                self.ensure_fixture();
-                self.edit(|document| document.edit(&document.switching(bug, on)));
-            }
-            Msg::MakeFixture => {
-                self.ensure_fixture();
-                self.viewer.seek(Time::ZERO);
-            }
-            Msg::SaveTo { path, overwrite } => self.save(&path, overwrite),
-            Msg::BrowseForSave(suggested) => self.loader.pick_for_save(suggested),
-            Msg::Show(dialog) => self.dialog = dialog,
-            Msg::QuitUnsaved => {
-                self.may_close = true;
-                self.command(Command::Quit);
-            }
+        self.status.clear();
+        if let Err(error) = self.apply(message) {
+            self.status = format!("Not done: {}.", plain(error.cause.trim_end_matches('.')));
         }
+        self.keep_drafts();
     }
 
-    fn command(&mut self, command: Command) {
+    fn apply(&mut self, message: Msg) -> Result<(), FileError> {
+        match message {
+            Msg::Command(command) => self.command(command)?,
+            Msg::Open(paths) => {
+                self.errors.clear();
+                self.open(paths);
+            }
+            Msg::CancelLoading => self.loader.cancel(),
+            Msg::Select(index) => {
+                self.errors.clear();
+                self.select(index);
+            }
+            Msg::Move(change) => self.viewer.apply(self.library.document(), change),
+            Msg::PointAt(index) => self.point_at(index),
+            Msg::Edit(edit) => self.edit(edit, false)?,
+            Msg::Amend(edit) => self.edit(edit, true)?,
+            Msg::Resolve { takes_theirs } => {
+                let theirs =
+                    self.library.current().theirs.clone().ok_or_else(|| FileError::new("the file has not changed"))?;
+                self.library.set_theirs(self.library.index(), None);
+                self.change(
+                    |document| if takes_theirs { document.reload(theirs) } else { document.rebase(Some(theirs)) },
+                );
+            }
+            Msg::MakeFixture => {
+                self.ensure_fixture()?;
+                self.viewer.seek(Time::ZERO);
+            }
+            Msg::Generate(order, count) => {
+                let name = format!("seed-{}.{}", order.seed, if count == 1 { "json" } else { "jsonl" });
+                self.dialog = None;
+                let text = workspace::generated(&self.game, order, count).map_err(FileError::new)?;
+                self.show_new(&name, Document::unsaved(&self.game, text)?);
+            }
+            Msg::Waive { rule, round_id, reason, expires } => {
+                self.dialog = None;
+                let project = workspace::add_waiver(self.saved_path()?, rule, round_id, &reason, expires)?;
+                self.rejudge();
+                self.status = words::printable(&format!("Waived in {}", project.display()));
+            }
+            Msg::Write { purpose, path, overwrite } => self.write(purpose, &path, overwrite),
+            Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
+            Msg::Show(dialog) => self.dialog = dialog,
+            Msg::DiscardEdits => {
+                self.library.discard();
+                self.watch(Viewer::new(self.library.document()));
+            }
+            Msg::QuitUnsaved => {
+                self.may_close = true;
+                self.command(Command::Quit)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: Command) -> Result<(), FileError> {
+        let document = self.library.document();
+        let findings = &document.reading().verdict.findings;
+        let chosen = || self.viewer.chosen(document).ok_or_else(|| FileError::new("there is no finding"));
         match command {
             Command::Open | Command::OpenFolder => self.loader.pick(command == Command::OpenFolder),
-            Command::Save | Command::SaveAs => match self.library.document().path().map(Path::to_owned) {
-                Some(path) if command == Command::Save => self.save(&path, false),
-                path => {
-                    let folder = || {
-                        self.library
-                            .folders
-                            .last()
-                            .cloned()
-                            .or_else(|| std::env::current_dir().ok())
-                            .unwrap_or_default()
-                    };
-                    let path = path.unwrap_or_else(|| folder().join(&self.library.current().file_name));
-                    self.dialog = Some(Dialog::SaveAs { typed: path.to_string_lossy().into_owned(), error: None });
+            Command::Generate => self.dialog = Some(Dialog::Generate(Default::default(), 1)),
+            Command::Save | Command::SaveAs => {
+                match document.path().map(Path::to_owned).filter(|_| command == Command::Save) {
+                    Some(path) => self.write(Purpose::Save, &path, false),
+                    None => self.ask_for_path(Purpose::Save),
                 }
-            },
+            }
+            Command::Discard => self.dialog = document.is_dirty().then_some(Dialog::Discard),
+            Command::ExportPng => self.ask_for_path(Purpose::Png),
+            Command::ExportGif => self.ask_for_path(Purpose::Gif),
             Command::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
-            Command::Undo | Command::Redo => {
-                self.library.change(if command == Command::Undo { Document::undo } else { Document::redo });
-                self.viewer.refresh(self.library.document());
+            Command::Undo => self.change(Document::undo),
+            Command::Redo => self.change(Document::redo),
+            Command::CopyTicket => {
+                self.ctx.copy_text(report::ticket(document, &self.library.current().file_name, chosen()?));
+                self.status = format!("Copied {} as a ticket, in Markdown.", chosen()?.finding.rule);
+            }
+            Command::Expect => self.edit(Edit::Expect, false)?,
+            Command::Extract => {
+                let (round, name) = (self.viewer.round, Path::new(&self.library.current().file_name));
+                let extension = if document.reading().content == Content::Trace { "jsonl" } else { "json" };
+                let name =
+                    format!("{}-round-{}.{extension}", name.file_stem().unwrap_or_default().display(), round + 1);
+                self.show_new(&name, document.extract(round)?);
+                self.ask_for_path(Purpose::Save);
+            }
+            Command::Waive => {
+                self.saved_path()?;
+                self.dialog = Some(Dialog::waive(&chosen()?.finding));
             }
             Command::PlayPause => self.viewer.toggle(),
             Command::Restart => self.viewer.seek(Time::ZERO),
             Command::PreviousEvent | Command::NextEvent => self.viewer.step(command == Command::NextEvent),
             Command::NextFinding => {
-                let count = self.library.document().reading().verdict.findings.len();
-                self.point_at(self.viewer.pointed.map_or(0, |index| (index + 1) % count.max(1)));
+                self.point_at(self.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1)))
             }
+            Command::Loop => self.viewer.is_looping ^= true,
             Command::Fit => self.viewer.fit(),
+            Command::ZoomIn | Command::ZoomOut => {
+                self.viewer.zoom(self.viewer.playhead, if command == Command::ZoomIn { 0.5 } else { 2.0 }, Time::ZERO)
+            }
+            Command::Press(press) => self.edit(Edit::Press(press, self.viewer.playhead), false)?,
             Command::Rules => self.dialog = Some(Dialog::Rules(Rule::ALL[0])),
         }
+        Ok(())
     }
 
-    /// Takes what the loader has finished.
-    pub(super) fn take(&mut self, loaded: Loaded) {
-        match loaded {
-            Loaded::File(path, Ok(mut document)) => {
-                if *document.game() != self.game {
-                    document.set_game(&self.game);
-                }
-                if !self.library.opened(&path, *document) {
-                    self.status = "This file has unsaved edits, so it was not read again.".to_owned();
-                }
-                self.watch();
-            }
-            Loaded::File(path, Err(Unchecked::Game(game))) => {
-                self.game = Arc::from(game);
-                self.status = words::printable(&format!("Opened files are now checked against {}.", path.display()));
-                self.library.set_game(&self.game);
-                self.viewer.refresh(self.library.document());
-                self.loader.open(&self.game, self.library.folders.clone());
-            }
-            Loaded::File(path, Err(reason)) => {
-                self.errors.push(FileError::from(reason).naming(&path.to_string_lossy()))
-            }
-            Loaded::Listed { folder, path, title, outcome } => self.library.listed(&folder, &path, title, outcome),
-            Loaded::FolderDone(folder) if self.library.folders.contains(&folder) => {}
-            Loaded::FolderDone(folder) => {
-                self.library.first_in(&folder).into_iter().for_each(|index| self.load(index));
-                self.library.folders.push(folder);
-            }
-            Loaded::Picked(paths) if paths.is_empty() => self.status = NO_DIALOG.to_owned(),
-            Loaded::Picked(paths) => self.update(Msg::Open(paths)),
-            // The system's dialog has already asked about replacing a file.
-            Loaded::PickedForSave(Some(path)) if matches!(self.dialog, Some(Dialog::SaveAs { .. })) => {
-                self.save(&path, true)
-            }
-            Loaded::PickedForSave(_) => {}
-        }
-    }
-
-    fn select(&mut self, index: usize) {
-        self.errors.clear();
-        self.load(index);
-    }
-
-    /// A file with no edits is read afresh, so that it is never shown out of date.
-    fn load(&mut self, index: usize) {
-        match self.library.path_to_read(index) {
-            Some(path) => self.loader.open(&self.game, vec![path]),
-            None => {
-                self.library.select(index);
-                self.watch();
-            }
-        }
-    }
-
-    /// Plays the current document from its start.
-    fn watch(&mut self) {
-        let speed = self.viewer.speed;
-        self.viewer = Viewer::new(self.library.document());
-        self.viewer.speed = speed;
-        // A path that was typed for one document must not save another.
-        self.dialog.take_if(|dialog| matches!(dialog, Dialog::SaveAs { .. } | Dialog::Overwrite { .. }));
+    fn saved_path(&self) -> Result<&Path, FileError> {
+        self.library.document().path().ok_or_else(|| FileError::new("a waiver names a file, so save this one first"))
     }
 
     fn point_at(&mut self, index: usize) {
@@ -156,78 +144,94 @@ impl App {
         let is_about = |outer: &Place| {
             self.viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(outer)))
         };
+        // These tabs point at a finding in their own way.
+        if matches!(self.tab(), Tab::Json | Tab::Rounds | Tab::Compare) {
+            return;
+        }
         if matches!(self.viewer.sheet(document), Sheet::Receipt(place) if is_about(&place)) {
-            self.tab = Tab::Receipt;
+            self.preferences.tab = Tab::Receipt;
         } else if is_about(&Place::new(0, "/script")) {
-            self.tab = Tab::Script;
+            self.preferences.tab = Tab::Script;
         }
     }
 
-    /// An edit stops playback, so that the form does not move on to another round under the user's hands.
-    fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T, FileError>) -> Option<T> {
+    fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         let result = self.library.change(change);
         self.viewer.refresh(self.library.document());
-        self.viewer.is_playing = false;
-        result.map_err(|error| self.status = format!("Not done: {}", plain(&error.cause))).ok()
+        result
     }
 
-    fn press(&mut self, press: Press) {
-        let plays_on = self.viewer.is_playing || self.viewer.is_at_end();
-        self.ensure_fixture();
-        // Scripts are easier to read in whole milliseconds.
-        let t = self.viewer.playhead.share(1);
-        if let Some(lost) = self.edit(|document| document.press(press, t)) {
-            let added = self.library.document().reading().played().and_then(|played| played.fixture.script.last());
-            self.status = plain(&match lost.as_slice() {
-                [] => format!("Added to the script: {}.", added.map(ToString::to_string).unwrap_or_default()),
-                lost => format!(
-                    "Took out of the script what can no longer happen: {}. Undo restores it.",
-                    words::list(lost)
-                ),
-            });
+    /// An edit stops playback, so that the form does not move to another round under the user's hands.
+    /// A press is part of the play, and lets it go on.
+    fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), FileError> {
+        let plays_on = matches!(edit, Edit::Press(..)) && (self.viewer.is_playing || self.viewer.is_at_end());
+        if matches!(edit, Edit::Press(..) | Edit::Switch(..) | Edit::Expect) {
+            if self.library.document().reading().content == Content::Trace {
+                return Err(FileError::new(
+                    "a recording has no script, bugs or expectations; make a fixture from its receipt first",
+                ));
+            }
+            self.ensure_fixture()?;
         }
+        let make = |document: &mut Document| edit.make(document);
+        let result = self.change(|document| if is_amendment { document.amend(make) } else { make(document) });
         self.viewer.is_playing = plays_on;
+        self.status = plain(&result?);
+        Ok(())
     }
 
     /// Only a fixture has a script and bugs. A receipt is left as it is, and a new fixture is made around it.
-    fn ensure_fixture(&mut self) {
-        let document = self.library.document();
-        let (Content::Receipts | Content::Trace, Sheet::Receipt(place)) =
-            (&document.reading().content, self.viewer.sheet(document))
-        else {
-            return;
-        };
-        match document.receipt_as_fixture(&place) {
-            Ok(fixture) => {
-                let playhead = self.viewer.playhead;
-                self.library.add_unsaved(fixture);
-                self.watch();
-                self.viewer.seek(playhead);
-            }
-            Err(error) => self.status = format!("Not done: {}", plain(&error.cause)),
+    fn ensure_fixture(&mut self) -> Result<(), FileError> {
+        let (document, playhead) = (self.library.document(), self.viewer.playhead);
+        if let (None, Sheet::Receipt(place)) = (document.reading().played(), self.viewer.sheet(document)) {
+            self.show_new("fixture.json", document.receipt_as_fixture(&place)?);
+            self.viewer.seek(playhead);
         }
+        Ok(())
     }
 
-    fn save(&mut self, path: &Path, overwrite: bool) {
-        let path: PathBuf = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let is_own_file = self.library.document().path() == Some(&path);
-        let result = match self.library.has_unsaved_elsewhere(&path) {
-            true => Err(SaveError::Failed(
-                "That file is open with unsaved edits of its own. Choose another name.".to_owned(),
-            )),
-            false => self.library.change(|document| document.save(&path, overwrite)),
-        };
-        self.dialog = match result {
-            Ok(()) => {
-                self.library.saved_as(&path);
-                self.status = words::printable(&format!("Saved {}", path.display()));
-                None
+    pub(super) fn export(&mut self, purpose: Purpose, path: PathBuf) {
+        let shot = Shot::new(self.library.document(), &self.viewer, self.library.current().label(), self.ctx.theme());
+        self.loader.spawn(Some("Exporting"), move |post, progress| {
+            match export::write(shot, purpose == Purpose::Gif, &path, progress) {
+                Ok(()) => post.send(Loaded::Done(format!("Exported {}", path.display()))),
+                Err(_) if progress.is_cancelled() => {}
+                Err(error) => post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))),
             }
-            Err(SaveError::WouldOverwrite) => Some(Dialog::Overwrite { path, is_own_file }),
-            Err(SaveError::Failed(error)) => Some(Dialog::SaveAs {
-                typed: path.to_string_lossy().into_owned(),
-                error: Some(format!("Not saved. {error}")),
-            }),
-        };
+        });
     }
+}
+
+impl Edit {
+    /// Makes the edit, and says what is worth saying of it.
+    fn make(&self, document: &mut Document) -> Result<String, FileError> {
+        let changes = match self {
+            Self::Splice(changes) => changes.clone(),
+            Self::Consistent(place) => document.consistent(place)?,
+            Self::Break(place, rule) => document.broken(place, *rule)?,
+            Self::Correct(round) => document.correcting(*round)?,
+            Self::Expect => document.expecting(),
+            Self::Switch(bug, on) => document.switching(*bug, *on),
+            Self::Text(text) => {
+                document.type_text(text);
+                return Ok(String::new());
+            }
+            // Scripts are easier to read in whole milliseconds.
+            Self::Press(press, t) => {
+                return Ok(losses(&document.press(*press, t.share(1))?).unwrap_or_else(|| added(document)));
+            }
+            Self::MoveStep(index, t) => return Ok(losses(&document.move_step(*index, t.share(1))?).unwrap_or_default()),
+        };
+        document.edit(&changes).map(|()| String::new())
+    }
+}
+
+fn losses(steps: &[String]) -> Option<String> {
+    (!steps.is_empty())
+        .then(|| format!("Took out of the script what can no longer happen: {}. Undo restores it.", words::list(steps)))
+}
+
+fn added(document: &Document) -> String {
+    let step = document.reading().played().and_then(|played| played.fixture.script.last());
+    step.map(|step| format!("Added to the script: {step}.")).unwrap_or_default()
 }

@@ -1,9 +1,10 @@
 //! How the current document is being looked at: the playhead, the round and the chosen finding.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::lanes::Lanes;
-use crate::model::{Answer, Event, Input, Place, Time};
+use super::timeline::Lanes;
+use crate::model::{Answer, Event, Input, Place, Record, Time};
 use crate::runner::Served;
 use crate::stage::Tape;
 use crate::workspace::{Content, Document, Located, receipt_place};
@@ -14,6 +15,11 @@ const LONGEST_WHOLE: Time = Time::ms(45_000);
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
     To(Time),
+    /// Goes to an event, and selects it.
+    Event(usize),
+    Select(Option<usize>),
+    /// The two ends of a range, in either order.
+    Measure(Option<(Time, Time)>),
     Round(usize),
     Correction(bool),
     Speed(f32),
@@ -48,6 +54,14 @@ pub struct Viewer {
     pub shows_correction: bool,
     /// An index into the verdict's findings.
     pub pointed: Option<usize>,
+    /// The event whose line is shown.
+    pub selected: Option<usize>,
+    pub measured: Option<Range<Time>>,
+    pub is_looping: bool,
+    /// The findings that are on the tape, by time, and all of them by round.
+    pub marks: Vec<(Time, usize)>,
+    by_round: Vec<(Option<usize>, usize)>,
+    pub rounds_with_findings: usize,
     is_log: bool,
 }
 
@@ -64,6 +78,12 @@ impl Viewer {
             round: 0,
             shows_correction: false,
             pointed: None,
+            selected: None,
+            measured: None,
+            is_looping: false,
+            marks: Vec::new(),
+            by_round: Vec::new(),
+            rounds_with_findings: 0,
             is_log: false,
         };
         viewer.refresh(document);
@@ -74,20 +94,62 @@ impl Viewer {
     pub fn refresh(&mut self, document: &Document) {
         let reading = document.reading();
         self.is_log = reading.content == Content::Receipts;
+        if self.is_log {
+            self.round = self.round.min(reading.chunks.len().saturating_sub(1));
+        }
+        self.by_round =
+            reading.verdict.findings.iter().enumerate().map(|(index, found)| (found.finding.round, index)).collect();
+        self.by_round.sort_unstable();
+        self.rounds_with_findings =
+            self.by_round.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0.is_some()).count();
+        self.load_tape(document);
+    }
+
+    fn load_tape(&mut self, document: &Document) {
+        let reading = document.reading();
         self.tape = match &reading.content {
             Content::Fixture(played) => Tape::new(played.run.events.iter().cloned()),
             Content::Trace => Tape::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
             Content::Receipts => Tape::new(
-                document.preview(&Place::new(self.round, "")).into_iter().flat_map(|played| played.run.events),
+                reading
+                    .preview(document.game(), &Place::new(self.round, ""))
+                    .into_iter()
+                    .flat_map(|played| played.run.events),
             ),
         };
         self.lanes = Lanes::of(&self.tape);
+        let findings = reading.verdict.findings.iter().enumerate();
+        self.marks = findings.filter_map(|(index, found)| Some((self.time_of(found)?, index))).collect();
+        self.marks.sort_unstable();
+        self.settle(document);
+    }
+
+    /// Brings the position within a tape that has changed.
+    fn settle(&mut self, document: &Document) {
         self.playhead = self.playhead.clamp(self.tape.start(), self.tape.end());
         self.round = self.round.min(self.rounds(document).saturating_sub(1));
-        self.pointed = None;
+        (self.pointed, self.selected) = (None, None);
+        self.measured.take_if(|range| range.end > self.tape.end() || range.start < self.tape.start());
         if !self.is_zoomed {
             self.fit();
         }
+    }
+
+    /// As [`Self::refresh`], with the heavy work already done in `fresh`.
+    pub fn take_over(&mut self, fresh: Self, document: &Document) {
+        if fresh.is_log {
+            return self.refresh(document);
+        }
+        let Self { tape, lanes, marks, by_round, rounds_with_findings, is_log, .. } = fresh;
+        (self.tape, self.lanes, self.marks, self.by_round) = (tape, lanes, marks, by_round);
+        (self.rounds_with_findings, self.is_log) = (rounds_with_findings, is_log);
+        self.settle(document);
+    }
+
+    /// The indices of a round's findings.
+    pub fn findings_in(&self, round: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let start = |round: usize| self.by_round.partition_point(|&(of, _)| of < Some(round));
+        self.by_round[start(round)..start(round + 1)].iter().map(|&(_, index)| index)
     }
 
     pub fn rounds(&self, document: &Document) -> usize {
@@ -102,8 +164,16 @@ impl Viewer {
         self.playhead >= self.tape.end()
     }
 
+    /// The measured range, or else the round at the playhead.
+    pub fn loop_range(&self) -> Range<Time> {
+        let round = Some(self.tape.round_times(self.tape.round_at(self.playhead))).filter(|times| !times.is_empty());
+        self.measured.clone().or(round).unwrap_or(self.tape.start()..self.tape.end())
+    }
+
     pub fn advance(&mut self, seconds: f32) {
-        self.seek(self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)));
+        let (next, range) =
+            (self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)), self.loop_range());
+        self.seek(if self.is_looping && !range.contains(&next) { range.start } else { next });
         self.is_playing = !self.is_at_end();
     }
 
@@ -114,18 +184,30 @@ impl Viewer {
         self.is_playing = !self.is_playing;
     }
 
-    /// Moves to the next or the previous instant at which something happens.
+    /// Selects the next or the previous event.
     pub fn step(&mut self, forward: bool) {
-        let events = &self.tape.events;
-        let next = events.get(self.tape.played_by(self.playhead));
-        let previous = || events[..events.partition_point(|timed| timed.t < self.playhead)].last();
-        let t = if forward { next } else { previous() }.map_or(self.playhead, |timed| timed.t);
+        let (events, here) =
+            (&self.tape.events, self.selected.filter(|&index| self.tape.events[index].t == self.playhead));
+        let index = match (here, forward) {
+            (Some(index), true) => index + 1,
+            (Some(index), false) => index.saturating_sub(1),
+            (None, true) => self.tape.played_by(self.playhead),
+            (None, false) => events.partition_point(|timed| timed.t < self.playhead).saturating_sub(1),
+        };
+        self.go_to_event(index);
+    }
+
+    fn go_to_event(&mut self, index: usize) {
         self.is_playing = false;
-        self.seek(t);
+        if let Some(timed) = self.tape.events.get(index) {
+            self.seek(timed.t);
+            self.selected = Some(index);
+        }
     }
 
     pub fn seek(&mut self, t: Time) {
         let was_in = self.tape.round_at(self.playhead);
+        self.selected = None;
         self.playhead = t.clamp(self.tape.start(), self.tape.end());
         let round = self.tape.round_at(self.playhead);
         let has_moved_on = !self.is_log && round != was_in;
@@ -167,22 +249,26 @@ impl Viewer {
             Move::Round(round) => self.go_to_round(document, round),
             Move::Correction(shown) => self.shows_correction = shown,
             Move::Speed(speed) => self.speed = speed,
-            Move::Zoom { about, factor, shift } => {
-                let scaled = |time: Time| Time::from_secs(time.secs() * factor);
-                self.is_zoomed = true;
-                self.show(
-                    about - scaled(about - self.visible.start) + shift,
-                    scaled(self.visible.end - self.visible.start),
-                );
+            Move::Event(index) => self.go_to_event(index),
+            Move::Select(event) => self.selected = event.filter(|&index| index < self.tape.events.len()),
+            Move::Measure(ends) => {
+                self.measured = ends.map(|(a, b)| a.min(b)..a.max(b)).filter(|range| !range.is_empty())
             }
+            Move::Zoom { about, factor, shift } => self.zoom(about, factor, shift),
         }
+    }
+
+    pub fn zoom(&mut self, about: Time, factor: f64, shift: Time) {
+        let scaled = |time: Time| Time::from_secs(time.secs() * factor);
+        self.is_zoomed = true;
+        self.show(about - scaled(about - self.visible.start) + shift, scaled(self.visible.end - self.visible.start));
     }
 
     fn go_to_round(&mut self, document: &Document, round: usize) {
         let round = round.min(self.rounds(document).saturating_sub(1));
         if self.is_log && round != self.round {
             (self.round, self.playhead) = (round, Time::ZERO);
-            self.refresh(document);
+            self.load_tape(document);
         } else if !self.is_log {
             self.seek(self.tape.round_times(round).start);
         }
@@ -212,6 +298,19 @@ impl Viewer {
 
     pub fn pointed<'a>(&self, document: &'a Document) -> Option<&'a Located> {
         document.reading().verdict.findings.get(self.pointed?)
+    }
+
+    /// The chosen finding or, with none chosen, the first that fails.
+    pub fn chosen<'a>(&self, document: &'a Document) -> Option<&'a Located> {
+        self.pointed(document).or_else(|| document.reading().verdict.findings.iter().min_by_key(|found| !found.fails()))
+    }
+
+    /// The last receipt that a round of the tape was sent.
+    pub fn last_record(&self, round: usize) -> Option<Arc<Record>> {
+        match &self.tape.events[self.receipts(round).last()?].event {
+            Event::Input(Input::Receipt { receipt }) => Some(receipt.clone()),
+            _ => None,
+        }
     }
 
     /// The indices of a round's `receipt` events.

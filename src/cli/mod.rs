@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::files::built_in_game;
+use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
+use crate::maths::{Generator, Order, Outcome};
 use crate::model::{Game, Rule, words};
 use crate::report::{JsonReport, Report, Summary, TextReport, rules};
-use crate::workspace::{self, Checked};
+use crate::workspace::{self, Checked, Progress};
 
 const FINDINGS: u8 = 1;
 const UNUSABLE: u8 = 2;
@@ -46,6 +47,49 @@ enum Command {
         #[arg(long, value_enum, default_value_t = Format::Text)]
         format: Format,
     },
+    /// Write seeded receipts to standard output, as JSON Lines
+    Generate {
+        /// The same seed and options give the same bytes in every release
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// How many receipts
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        count: u64,
+        /// loss, lines, miss or a tier such as major [default: a mix]
+        #[arg(long)]
+        outcome: Option<String>,
+        /// A receipt/* rule for every receipt to break
+        #[arg(long, value_name = "RULE", value_parser = receipt_rule)]
+        fault: Option<Rule>,
+        #[command(flatten)]
+        game: GameChoice,
+    },
+    /// Draw the grid and the timeline into a PNG or a GIF, with no display
+    #[cfg(feature = "window")]
+    Render {
+        /// A fixture, a receipt or a trace
+        path: PathBuf,
+        /// A .png for one moment, or a .gif for a round
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// The round, from 1 [default: that of the first finding, or the first]
+        #[arg(long, value_name = "N", conflicts_with = "at")]
+        round: Option<std::num::NonZeroUsize>,
+        /// The moment, in seconds as findings give them [default: the first finding, or the round's last phase]
+        #[arg(long, value_name = "SECONDS")]
+        at: Option<f64>,
+        #[command(flatten)]
+        game: GameChoice,
+    },
+    /// Print the JSON Schema of a kind of file, or write them all into a folder
+    Schema {
+        /// The kind of file
+        #[arg(value_parser = SCHEMAS, default_value = "fixture")]
+        kind: String,
+        /// Write KIND.schema.json for every kind into this folder
+        #[arg(long, value_name = "DIR", conflicts_with = "kind")]
+        out: Option<PathBuf>,
+    },
     /// List the rules, or explain one
     Rules {
         /// A rule such as spin/stuck, or a family such as spin
@@ -79,6 +123,16 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match cli.command {
         Some(Command::Check { paths, game, format }) => game.load().and_then(|game| check(&game, &paths, format)),
+        Some(Command::Generate { seed, count, outcome, fault, game }) => game.load().and_then(|game| {
+            let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
+            generate(&game, Order { seed, outcome, fault }, count)
+        }),
+        #[cfg(feature = "window")]
+        Some(Command::Render { path, out, round, at, game }) => game
+            .load()
+            .and_then(|game| crate::app::render_file(&game, &path, &out, round.map(|round| round.get() - 1), at))
+            .map(|()| 0),
+        Some(Command::Schema { kind, out }) => schema(&kind, out.as_deref()),
         Some(Command::Rules { name }) => explain(name.as_deref()),
         None => cli.game.load().and_then(|game| window(game, cli.paths)),
     };
@@ -108,7 +162,7 @@ fn check(game: &Arc<Game>, paths: &[PathBuf], format: Format) -> Result<u8, Stri
     };
     let (mut summary, mut output) = (Summary::default(), Ok(()));
     for path in paths {
-        workspace::check_path(game, path, |checked| match checked {
+        workspace::check_path(game, path, &Progress::default(), |checked| match checked {
             Checked::PassedOver => summary.passed_over += 1,
             Checked::File(path, verdict) => {
                 let path = path.to_string_lossy();
@@ -126,6 +180,29 @@ fn check(game: &Arc<Game>, paths: &[PathBuf], format: Format) -> Result<u8, Stri
         Summary { failed: 1.., .. } => FINDINGS,
         _ => 0,
     })
+}
+
+fn receipt_rule(name: &str) -> Result<Rule, String> {
+    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })?;
+    if rule.family() == "receipt" { Ok(rule) } else { Err("a receipt can break only a receipt/* rule".to_owned()) }
+}
+
+fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
+    let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
+    for _ in 0..count {
+        if let Err(error) = out.write_all(files::receipt_line(&generator.receipt()?).as_bytes()) {
+            return written(Err(error)).map(|()| 0);
+        }
+    }
+    written(out.flush()).map(|()| 0)
+}
+
+fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
+    let text = |kind: &str| serde_json::to_string_pretty(&files::schema(kind)).unwrap_or_default() + "\n";
+    let Some(folder) = folder else { return written(io::stdout().write_all(text(kind).as_bytes())).map(|()| 0) };
+    let save = |kind: &str| disk::save(&folder.join(format!("{kind}.schema.json")), text(kind).as_bytes());
+    let saved = std::fs::create_dir_all(folder).and_then(|()| SCHEMAS.into_iter().try_for_each(save));
+    saved.map(|()| 0).map_err(|error| FileError::from(error).naming(&folder.to_string_lossy()))
 }
 
 fn explain(name: Option<&str>) -> Result<u8, String> {

@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytes;
+use serde::{Deserialize, Serialize};
 
 use super::{FileError, Position};
 
@@ -18,7 +20,31 @@ pub fn stream(path: &Path) -> Result<impl BufRead + use<>, FileError> {
     Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(File::open(path)?)))
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+/// How a file's text was stored, so that saving it changes nothing but the edit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithBom => format!("\u{feff}{text}").into(),
+            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+/// A whole file, decoded by its byte order mark. Bytes that are not text are refused, since a save would lose them.
+pub fn read(path: &Path) -> Result<(String, Encoding), FileError> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
     if file.metadata()?.len() > LARGEST || file.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
@@ -27,17 +53,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
             "over {limit} MiB, too large to open; `reelcheck check` reads logs of any size"
         )));
     }
-    Ok(bytes)
-}
-
-/// Bytes as text, decoded by their byte order mark.
-pub fn decode(bytes: &[u8]) -> Result<String, FileError> {
-    let mut text = Vec::new();
-    DecodeReaderBytes::new(bytes).read_to_end(&mut text)?;
-    String::from_utf8(text).map_err(|error| {
-        let readable = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-        FileError::at(Position::START.after(&readable), NOT_TEXT)
-    })
+    let (text, found, has_errors) = UTF_8.decode(&bytes);
+    if has_errors {
+        let readable = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        return Err(FileError::at(Position::START.after(readable), NOT_TEXT));
+    }
+    let encoding = match found {
+        _ if found == UTF_16LE => Encoding::Utf16Le,
+        _ if found == UTF_16BE => Encoding::Utf16Be,
+        _ if text.len() < bytes.len() => Encoding::Utf8WithBom,
+        _ => Encoding::Utf8,
+    };
+    Ok((text.into_owned(), encoding))
 }
 
 /// Writes a new file beside the old one and renames it into place. A symbolic link is followed,

@@ -22,6 +22,8 @@ pub struct Excerpt {
     pub span: Range<usize>,
     /// Where the value starts in the file.
     pub at: Position,
+    /// All of the value, in bytes of the decoded file.
+    pub in_file: Range<usize>,
 }
 
 impl Excerpt {
@@ -39,6 +41,7 @@ impl Excerpt {
             },
             Err((byte, _)) => Self::first_character(text, *byte),
         };
+        let in_file = chunk.offset + span.start..chunk.offset + span.end;
         let value = &text[span.clone()];
         let fits = value.len() <= Self::LONGEST && value.matches('\n').count() < 6;
         let span = if fits { span } else { Self::first_character(text, span.start) };
@@ -52,6 +55,7 @@ impl Excerpt {
             text: format!("{lead}{}{trail}", &text[from..to]),
             span: span.start - from + lead.len()..span.end - from + lead.len(),
             at: chunk.position(span.start),
+            in_file,
         }
     }
 

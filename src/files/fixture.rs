@@ -3,44 +3,68 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::typed::Typed;
 use super::{Chunk, FileError, Json, read_receipt, splice};
 use crate::model::{
-    Anchor, Answer, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Rule, Step, Time, words,
+    Anchor, Answer, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Record, Rule, Step, Time, words,
 };
 
 const VERSION: i64 = 1;
 /// The most rounds, and the most script steps.
 const MOST: usize = 1_000;
 
-#[derive(Deserialize)]
-struct FixtureFile {
+/// A scenario: what the server answers, what the player does, and which findings should follow.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct FixtureFile {
     title: Option<String>,
     about: Option<String>,
-    /// Receipts may be broken in any way, so they do not go through serde.
+    /// The server's answer to each wager, in turn.
+    // Receipts may be broken in any way, so they do not go through serde.
+    #[schemars(schema_with = "rounds_schema")]
     rounds: Vec<IgnoredAny>,
     #[serde(default)]
     script: Vec<StepFile>,
+    /// Mistakes for the reference presenter to make.
     #[serde(default)]
     bugs: Vec<Bug>,
+    /// The fixture passes when each of these fires and no other error does.
     #[serde(default)]
     expect: Vec<Rule>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// A receipt's fields are offered and not demanded, since a fixture may break any of them on purpose.
+fn rounds_schema(generator: &mut SchemaGenerator) -> Schema {
+    let receipt = json_schema!({"anyOf": [generator.subschema_for::<Record>(), {}]});
+    let refused = json_schema!({"description": "No bet is taken, for this reason.", "type": "string"});
+    json_schema!({"type": "array", "minItems": 1, "maxItems": MOST, "items": {
+        "type": "object",
+        "properties": {"receipt": receipt, "correction": receipt, "refused": refused},
+        "oneOf": [{"required": ["receipt"]}, {"required": ["refused"]}],
+    }})
+}
+
+/// Something done to the client, `ms` after an event.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Step")]
 struct StepFile {
     #[serde(rename = "do")]
     press: Press,
+    /// From 1. The default is 1.
     round: Option<NonZeroUsize>,
+    /// The phase whose start is the anchor.
     #[serde(skip_serializing_if = "Option::is_none")]
     into: Option<PhaseKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(description = "The type of the event that is the anchor.", extend("enum" = Event::TYPES))]
     after: Option<Name>,
+    /// Narrows `after` to one phase.
     #[serde(skip_serializing_if = "Option::is_none")]
     phase: Option<PhaseKind>,
+    /// Which of the matching events, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     nth: Option<NonZeroUsize>,
     #[serde(default)]

@@ -236,7 +236,7 @@ pub(super) fn pointer_step(key: &str) -> String {
 }
 
 /// A pointer as people write a field: `/lineWins/0/award` is `lineWins[0].award`.
-pub(super) fn field_name(pointer: &str) -> String {
+pub fn field_name(pointer: &str) -> String {
     let mut name = String::new();
     for token in pointer.split('/').skip(1) {
         match token.parse::<usize>() {

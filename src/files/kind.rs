@@ -7,6 +7,7 @@ use crate::model::Event;
 pub enum Kind {
     Fixture,
     Game,
+    Project,
     /// One receipt, or a log of them.
     Receipts,
     Trace,
@@ -29,6 +30,8 @@ impl Kind {
         // A fixture or game that lacks its `kind` is still recognised, so that the error can say so.
         if text("kind") == "fixture" || rounds.iter().any(|round| round.get("receipt").is_some()) {
             Some(Self::Fixture)
+        } else if text("kind") == "project" && has(&["version", "waivers"]) == 2 {
+            Some(Self::Project)
         } else if text("kind") == "game" || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3) {
             Some(Self::Game)
         } else if receipt_keys >= 3 {

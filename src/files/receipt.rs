@@ -17,15 +17,27 @@ pub fn read_receipt(game: &Game, json: &Json) -> Record {
     Record { defects: reader.defects, ..record }
 }
 
-/// A sound receipt as text: one field a line, each line indented by `indent`.
-pub fn receipt_text(record: &Record, indent: &str) -> String {
+/// The key and the compact JSON of each field that has a value.
+fn fields(record: &Record) -> Vec<(Name, String)> {
     let compact = serde_json::to_string(record).unwrap_or_default();
-    let fields = Json::parse(&compact).map(|json| json.members().to_vec()).unwrap_or_default();
-    let lines: Vec<String> = (fields.iter())
+    let all = Json::parse(&compact).map(|json| json.members().to_vec()).unwrap_or_default();
+    all.into_iter()
         .filter(|field| !field.json.is_null())
-        .map(|field| format!("{indent}  \"{}\": {}", field.key, &compact[field.json.span.clone()]))
-        .collect();
+        .map(|field| (field.key, compact[field.json.span].to_owned()))
+        .collect()
+}
+
+/// A receipt with one field a line, each line indented by `indent`.
+pub fn receipt_text(record: &Record, indent: &str) -> String {
+    let lines: Vec<String> =
+        fields(record).iter().map(|(key, value)| format!("{indent}  \"{key}\": {value}")).collect();
     format!("{{\n{}\n{indent}}}", lines.join(",\n"))
+}
+
+/// A receipt as one line of JSON Lines.
+pub fn receipt_line(record: &Record) -> String {
+    let members: Vec<String> = fields(record).iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+    format!("{{{}}}\n", members.join(","))
 }
 
 struct Reader<'a> {

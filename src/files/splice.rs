@@ -65,7 +65,7 @@ fn append(text: &mut String, holder: &Json, entry: &str) {
             let entry = if space.contains('\n') { entry.replace('\n', space) } else { entry.replace('\n', "") };
             text.insert_str(last.end, &format!(",{space}{entry}"));
         }
-        None => text.insert_str(holder.span.start + 1, entry),
+        None => text.insert_str(holder.span.start + 1, &entry.replace('\n', "")),
     }
 }
 

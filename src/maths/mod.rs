@@ -1,5 +1,10 @@
-//! What a grid pays.
+//! What a grid pays, and receipts made to order.
 
+mod faults;
+mod generate;
+
+pub use self::faults::{break_receipt, with_wins};
+pub use self::generate::{Generator, Order, Outcome};
 use crate::model::{
     Cell, Game, Grid, JackpotRecord, Line, LineRecord, Money, Multiple, NO_TIER, Name, Optional, Record,
 };

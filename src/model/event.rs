@@ -3,19 +3,22 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::{Cell, CellSet, Money, Name, Record, Time, Volume};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+/// One event of a trace.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(rename = "Event")]
 pub struct Timed {
     pub t: Time,
     #[serde(flatten)]
     pub event: Event,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
     Meta {
@@ -36,6 +39,7 @@ pub enum Event {
     },
     /// A type, or with `phase` a phase, that this release does not know.
     #[serde(untagged)]
+    #[schemars(skip)]
     Unknown {
         #[serde(rename = "type")]
         kind: Name,
@@ -45,7 +49,7 @@ pub enum Event {
 }
 
 /// What reaches a client from the player, the server or its own animations.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Input {
@@ -62,13 +66,13 @@ pub enum Input {
     Reconnect,
     AnimationDone {
         id: u64,
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         stale: bool,
     },
 }
 
 /// What a client does.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, IntoStaticStr, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Action {
@@ -99,7 +103,7 @@ pub enum Action {
 }
 
 /// A phase with the values that it puts on screen.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(tag = "phase", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Phase {
     Anticipation {
@@ -144,6 +148,7 @@ pub enum Phase {
     EnumString,
     IntoStaticStr,
     VariantNames,
+    JsonSchema,
 )]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bug, Event, Name, PhaseKind, Record, Rule, Time};
@@ -40,7 +41,7 @@ pub struct Step {
     pub repeats: Option<Completion>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub enum Press {
     #[serde(rename = "pressSpin")]
     Spin,
@@ -64,7 +65,7 @@ pub struct Anchor {
 }
 
 /// The `nth` animation to complete in a round, or with no `nth` the latest so far. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Completion {
     pub round: usize,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use strum::{EnumIter, IntoStaticStr};
 
 use super::{Cell, CellSet, Multiple, NO_TIER, Name, Rule, Severity, Time};
 
 /// Everything that the rules know about a game. It comes from a game file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Game {
     pub id: Name,
@@ -26,7 +27,7 @@ pub struct Game {
     pub omits: Vec<Optional>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 pub struct Symbol {
     pub name: Name,
     /// What a run from the left pays, by its length.
@@ -39,7 +40,7 @@ pub struct Symbol {
     pub scatter: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 pub struct Line {
     pub id: i64,
     /// The row on each reel.
@@ -53,14 +54,14 @@ impl Line {
 }
 
 /// A prize for enough of one symbol, anywhere on the grid.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 pub struct Jackpot {
     pub symbol: Name,
     /// By rising count.
     pub tiers: Vec<Tier>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 pub struct Tier {
     pub name: Name,
     pub count: usize,
@@ -86,14 +87,14 @@ impl Jackpot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Optional {
     Reveal,
     Balance,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
     pub readable_ms: Time,

@@ -11,7 +11,9 @@ mod money;
 mod receipt;
 mod rule;
 mod rule_table;
+mod schema;
 mod time;
+mod waiver;
 pub mod words;
 
 pub use bug::Bug;
@@ -26,6 +28,7 @@ pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TI
 pub use rule::{Basis, Party, Severity};
 pub use rule_table::Rule;
 pub use time::Time;
+pub use waiver::Waiver;
 
 /// A short identifier: a symbol, a tier, a round id.
 pub type Name = smol_str::SmolStr;

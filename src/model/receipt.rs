@@ -1,5 +1,6 @@
 //! A receipt as it was read ([`Record`]) and as a presenter may use it ([`Receipt`]).
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Cell, CellSet, Money, Name, Rule};
@@ -8,7 +9,7 @@ use super::{Cell, CellSet, Money, Name, Rule};
 pub const NO_TIER: &str = "none";
 
 /// The symbols of a whole grid, by reel and then by row.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub struct Grid(pub Vec<Vec<Name>>);
 
 impl Grid {
@@ -29,36 +30,55 @@ impl Grid {
 
 /// What the server said, however broken. A field is `None` when it is missing or invalid, and
 /// then `defects` says which and why.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(
+    rename = "Receipt",
+    description = "What the server says of a round. Unless the game file omits them, `reveal`, `jackpot` and `balance` are required too."
+)]
 pub struct Record {
+    #[schemars(required)]
     pub round_id: Option<Name>,
     pub currency: Option<Name>,
+    #[schemars(required)]
     pub bet: Option<Money>,
+    #[schemars(required)]
     pub reels: Option<Grid>,
     pub reveal: Option<Vec<Vec<Cell>>>,
     pub jackpot: Option<JackpotRecord>,
+    #[schemars(required)]
     pub line_wins: Option<Vec<LineRecord>>,
+    #[schemars(required)]
     pub payout: Option<Money>,
     pub balance: Option<Money>,
     #[serde(skip)]
     pub defects: Vec<Defect>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(rename = "JackpotResult")]
 pub struct JackpotRecord {
+    #[schemars(required)]
     pub count: Option<usize>,
+    #[schemars(required)]
     pub cells: Option<Vec<Cell>>,
+    #[schemars(required)]
     pub tier: Option<Name>,
+    #[schemars(required)]
     pub award: Option<Money>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "LineWin")]
 pub struct LineRecord {
+    #[schemars(required)]
     pub line_id: Option<i64>,
+    #[schemars(required)]
     pub symbol: Option<Name>,
+    #[schemars(required)]
     pub cells: Option<Vec<Cell>>,
+    #[schemars(required)]
     pub award: Option<Money>,
 }
 

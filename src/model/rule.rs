@@ -65,6 +65,11 @@ impl Rule {
         self.name().split('/').next().unwrap_or_default()
     }
 
+    /// The rules that a receipt can break by itself.
+    pub fn of_receipts() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|rule| rule.family() == "receipt")
+    }
+
     pub fn named(name: &str) -> Result<Self, String> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
             let nearest = words::suggestion(name, Self::ALL.iter().map(|rule| rule.name()));

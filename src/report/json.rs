@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::model::{Party, Rule, Severity, Time};
+use crate::model::{Party, Rule, Severity, Time, Waiver};
 use crate::workspace::{Located, Verdict};
 
 pub struct JsonReport<W> {
@@ -34,6 +34,10 @@ struct Entry<'a> {
     round_id: Option<&'a str>,
     t: Option<Time>,
     fault: Party,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    waived: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waiver: Option<&'a Waiver>,
 }
 
 impl<'a> From<&'a Located> for Entry<'a> {
@@ -49,6 +53,8 @@ impl<'a> From<&'a Located> for Entry<'a> {
             round_id: finding.round_id.as_deref(),
             t: finding.t,
             fault: finding.rule.about().party,
+            waived: found.is_waived,
+            waiver: found.waiver.as_deref(),
         }
     }
 }

@@ -3,13 +3,15 @@
 mod json;
 pub mod rules;
 mod text;
+mod ticket;
 
 use std::io;
 
 use serde::Serialize;
 
 pub use self::json::JsonReport;
-pub use self::text::{TextReport, ticket_text};
+pub use self::text::TextReport;
+pub use self::ticket::ticket;
 use crate::model::Severity;
 use crate::workspace::Verdict;
 
@@ -19,7 +21,7 @@ pub trait Report {
     fn finish(&mut self, summary: &Summary) -> io::Result<()>;
 }
 
-/// Expected findings are not counted.
+/// Errors and warnings count neither expected nor waived findings.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
@@ -33,6 +35,8 @@ pub struct Summary {
     pub unusable: usize,
     #[serde(skip_serializing_if = "is_zero")]
     pub passed_over: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub waived: usize,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -45,6 +49,7 @@ impl Summary {
         self.rounds += verdict.rounds;
         self.errors += verdict.count(Severity::Error);
         self.warnings += verdict.count(Severity::Warning);
+        self.waived += verdict.waived();
         self.unusable += usize::from(verdict.error.is_some());
         self.failed += usize::from(verdict.error.is_none() && !verdict.passed());
     }

@@ -33,7 +33,7 @@ impl<W: Write> Report for TextReport<W> {
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
-        let Summary { files, rounds, errors, warnings, failed, unusable, passed_over } = *summary;
+        let Summary { files, rounds, errors, warnings, failed, unusable, passed_over, waived } = *summary;
         let (all, found) = (
             [counted(files, "file"), counted(rounds, "round")],
             [counted(errors, "error"), counted(warnings, "warning")],
@@ -43,6 +43,9 @@ impl<W: Write> Report for TextReport<W> {
             write!(self.out, ", {unusable} unusable")?;
         }
         write!(self.out, ". {}.", found.join(", "))?;
+        if waived > 0 {
+            write!(self.out, " {waived} waived.")?;
+        }
         if passed_over > 0 {
             write!(self.out, " Passed over {}.", counted(passed_over, "other JSON file"))?;
         }
@@ -59,6 +62,7 @@ fn tally(verdict: &Verdict) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|&(count, severity)| counted(count, severity.into()))
         .collect();
+    parts.extend(Some(verdict.waived()).filter(|&count| count > 0).map(|count| format!("{count} waived")));
     let expected: BTreeSet<_> =
         verdict.findings.iter().filter(|found| found.expected).map(|found| found.finding.rule).collect();
     if !expected.is_empty() {
@@ -67,14 +71,13 @@ fn tally(verdict: &Verdict) -> String {
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }
 
-/// One finding as the terminal shows it, without colours, to paste somewhere.
-pub fn ticket_text(game: &Game, path: &str, found: &Located) -> String {
-    strip_str(&render(game, path, found)).to_string()
-}
-
 fn render(game: &Game, path: &str, found: &Located) -> String {
     let (finding, rule) = (&found.finding, found.finding.rule);
-    let level = if found.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let level = match found.severity {
+        _ if found.is_waived => Level::INFO.with_name("waived"),
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
     let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(rule.name()))
         .element(Origin::path(printable(path)).line(found.at.line).char_column(found.at.column));
 
@@ -93,7 +96,9 @@ fn render(game: &Game, path: &str, found: &Located) -> String {
     let round =
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
-    let group = group.element(Level::NOTE.message(note)).element(Level::HELP.message(rule.about().fix));
+    let waiver = found.waiver_note().map(|note| Level::NOTE.message(printable(&note)));
+    let group =
+        group.element(Level::NOTE.message(note)).elements(waiver).element(Level::HELP.message(rule.about().fix));
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")

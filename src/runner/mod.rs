@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use self::script::Script;
 pub use self::script::{StepError, step_at};
-pub use self::server::Served;
 use self::server::Server;
+pub use self::server::{Served, next_round};
 use crate::files::TRACE_VERSION;
 use crate::model::{Action, Client, Event, Fixture, Game, Input, Message, PhaseKind, Reply, Time, Timed};
 

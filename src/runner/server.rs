@@ -33,6 +33,15 @@ fn outcome(answer: &Answer) -> Option<&Arc<Record>> {
     }
 }
 
+/// The round that the server deals once the written ones have been played.
+pub fn next_round(game: &Game, written: &[Answer]) -> Answer {
+    let mut server = Server::new(game, written);
+    while server.has_more_rounds() {
+        server.wager();
+    }
+    server.deal()
+}
+
 impl<'a> Server<'a> {
     /// The wallet opens on whatever makes the first receipt's balance true.
     pub fn new(game: &'a Game, written: &'a [Answer]) -> Self {

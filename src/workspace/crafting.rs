@@ -1,49 +1,73 @@
-//! Edits that the window makes on request, as changes to a document's text.
+//! Edits to receipts and rounds that the window makes on request, as changes to a document's text.
 
-use super::Document;
+use std::collections::BTreeSet;
+
+use super::{Changes, Document};
 use crate::files::splice::{Change, text_of};
 use crate::files::{self, FileError};
-use crate::maths;
-use crate::model::{Bug, Event, Input, Money, Place, Record};
-use crate::runner::{Served, Source};
-
-type Changes = Vec<(Place, Change)>;
+use crate::maths::{self, Generator, Order};
+use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Place, Record, Rule, words};
+use crate::runner::{self, Served, Source};
 
 impl Document {
-    /// Derives the jackpot, the lines, the payout and the balance from a receipt's grid and bet.
-    /// Fields that are already right are left as they were written.
-    pub fn consistent(&self, receipt: &Place) -> Result<Changes, FileError> {
-        let record =
-            self.reading().value(receipt).map(|(json, _)| files::read_receipt(self.game(), &json)).unwrap_or_default();
+    fn record(&self, receipt: &Place) -> Record {
+        self.reading().value(receipt).map(|(json, _)| files::read_receipt(self.game(), &json)).unwrap_or_default()
+    }
+
+    /// What a correct server would have sent for a receipt's grid and bet, and the wallet before that bet.
+    fn sound(&self, record: &Record) -> Result<(Record, Money), FileError> {
         let (grid, bet) = record
             .reels
             .as_ref()
             .zip(record.bet)
             .ok_or_else(|| FileError::new("the grid and the bet must be valid first"))?;
         let before_bet = || record.balance?.plus(bet).minus(record.payout?);
-        let due = maths::settle(
-            self.game(),
-            Default::default(),
-            grid,
-            bet,
-            before_bet().or(record.balance).unwrap_or(Money::ZERO),
-        );
-
-        let mut changes = Changes::new();
-        let mut set = |pointer: &str, found: String, due: String| {
-            if found != due && due != "null" {
-                changes.push((receipt.join(pointer), Change::Set(due)));
-            }
+        let wallet = before_bet().or(record.balance).unwrap_or(bet);
+        let settled = maths::settle(self.game(), record.round_id.clone().unwrap_or("r-1".into()), grid, bet, wallet);
+        let is_whole = |steps: &Vec<Vec<_>>| {
+            let (named, repeats) = CellSet::with_repeats(steps.iter().flatten().copied());
+            named == self.game().cells() && repeats.is_empty()
         };
-        let (found, jackpot) = (record.jackpot.clone().unwrap_or_default(), due.jackpot.unwrap_or_default());
-        set("/jackpot/count", text_of(&found.count), text_of(&jackpot.count));
-        set("/jackpot/cells", text_of(&found.cells), text_of(&jackpot.cells));
-        set("/jackpot/tier", text_of(&found.tier), text_of(&jackpot.tier));
-        set("/jackpot/award", text_of(&found.award), text_of(&jackpot.award));
-        set("/lineWins", text_of(&record.line_wins), text_of(&due.line_wins));
-        set("/payout", text_of(&record.payout), text_of(&due.payout));
-        set("/balance", text_of(&record.balance), text_of(&due.balance));
-        Ok(changes)
+        let reveal = record.reveal.clone().filter(is_whole).or(settled.reveal.clone());
+        Ok((Record { currency: record.currency.clone(), reveal, ..settled }, wallet))
+    }
+
+    /// Derives the rest of a receipt from its grid and bet.
+    pub fn consistent(&self, receipt: &Place) -> Result<Changes, FileError> {
+        let record = self.record(receipt);
+        Ok(difference(receipt, &record, &self.sound(&record)?.0))
+    }
+
+    /// Makes a receipt break `rule`, in place of any fault that it has. A grid that lacks the win that
+    /// the fault needs is replaced by one that has it.
+    pub fn broken(&self, receipt: &Place, rule: Rule) -> Result<Changes, FileError> {
+        let (game, record) = (self.game(), self.record(receipt));
+        let usable = Record {
+            reels: record.reels.clone().or(Some(maths::idle_grid(game))),
+            bet: record.bet.or(Some(Money(100))),
+            ..record.clone()
+        };
+        let (sound, wallet) = self.sound(&usable)?;
+        let with_wins = || maths::break_receipt(game, &maths::with_wins(game, &sound, wallet)?, rule);
+        let broken = maths::break_receipt(game, &sound, rule).or_else(with_wins);
+        Ok(difference(
+            receipt,
+            &record,
+            &broken.ok_or_else(|| FileError::new(format!("no receipt of this game can break `{rule}`")))?,
+        ))
+    }
+
+    /// Gives a round a correction: its receipt, made consistent.
+    pub fn correcting(&self, round: usize) -> Result<Changes, FileError> {
+        let place = |is_correction| super::receipt_place(Served { round, is_correction });
+        let (sound, _) = self.sound(&self.record(&place(false)))?;
+        Ok(vec![(place(true), Change::Set(files::receipt_text(&sound, "")))])
+    }
+
+    /// Adds the round that the mock server would deal next.
+    pub fn adding_round(&self) -> Changes {
+        let rounds = self.reading().played().map_or(&[][..], |played| &played.fixture.rounds);
+        vec![(Place::new(0, "/rounds"), Change::Push(round_text(&runner::next_round(self.game(), rounds))))]
     }
 
     /// Writes into a fixture the rounds that the mock server dealt beyond its last.
@@ -55,15 +79,15 @@ impl Document {
                 .sources
                 .iter()
                 .position(|source| *source == Source::Server(Served { round, is_correction: false }))?;
-            match &played.run.events[index].event {
-                Event::Input(Input::Receipt { receipt }) => Some(round_text(receipt)),
-                Event::Input(Input::Refused { reason }) => Some(format!("{{\"refused\": {}}}", text_of(reason))),
+            match played.run.events[index].event.clone() {
+                Event::Input(Input::Receipt { receipt }) => Some(Answer::Settled { receipt, correction: None }),
+                Event::Input(Input::Refused { reason }) => Some(Answer::Refused { reason: reason? }),
                 _ => None,
             }
         };
         (played.fixture.rounds.len()..)
             .map_while(answer_to)
-            .map(|text| (Place::new(0, "/rounds"), Change::Push(text)))
+            .map(|answer| (Place::new(0, "/rounds"), Change::Push(round_text(&answer))))
             .collect()
     }
 
@@ -75,8 +99,91 @@ impl Document {
         let indices = (0..listed.len()).rev().filter(|&index| listed[index] == bug);
         indices.map(|index| (Place::new(0, format!("/bugs/{index}")), Change::Remove)).collect()
     }
+
+    /// Makes a fixture expect just the rules that fire now.
+    pub fn expecting(&self) -> Changes {
+        let fired = self.reading().verdict.findings.iter().map(|found| found.finding.rule);
+        let names: Vec<String> =
+            fired.filter(|rule| rule.family() != "fixture").collect::<BTreeSet<_>>().iter().map(text_of).collect();
+        vec![(Place::new(0, "/expect"), Change::Set(format!("[{}]", names.join(", "))))]
+    }
+
+    /// A new, unsaved fixture around one of this document's receipts.
+    pub fn receipt_as_fixture(&self, place: &Place) -> Result<Self, FileError> {
+        let (json, text) = self.reading().value(place).ok_or_else(|| FileError::new("there is no receipt here"))?;
+        let id = json.get("roundId").and_then(|id| id.string().ok());
+        let title = id.map_or_else(|| "New fixture".to_owned(), |id| format!("Round {}", words::brief(&id)));
+        Self::unsaved(self.game(), files::fixture_around(&title, &text[json.span]))
+    }
 }
 
-fn round_text(receipt: &Record) -> String {
-    format!("{{\n  \"receipt\": {}\n}}", files::receipt_text(receipt, "  "))
+/// Generated receipts as a document's text: one as a fixture, and more as the log that the command writes.
+pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, String> {
+    let (title, mut generator) = (format!("Generated from seed {}", order.seed), Generator::new(game, order));
+    if count == 1 {
+        return Ok(files::fixture_around(&title, &files::receipt_text(&generator.receipt()?, "")));
+    }
+    (0..count).map(|_| Ok(files::receipt_line(&generator.receipt()?))).collect()
+}
+
+/// The changes that turn one reading of a receipt into another. What is already right stays as it was written.
+fn difference(receipt: &Place, found: &Record, due: &Record) -> Changes {
+    let mut changes = Changes::new();
+    let mut set = |pointer: &str, found: String, due: String| {
+        if found != due {
+            changes.push((receipt.join(pointer), if due == "null" { Change::Remove } else { Change::Set(due) }));
+        }
+    };
+    set("/roundId", text_of(&found.round_id), text_of(&due.round_id));
+    set("/bet", text_of(&found.bet), text_of(&due.bet));
+    match found.reels.as_ref().zip(due.reels.as_ref()) {
+        Some((found, due)) => {
+            let cells = found.iter().zip(due.iter());
+            cells.for_each(|((cell, found), (_, due))| {
+                set(&format!("/reels/{}/{}", cell.reel, cell.row), text_of(found), text_of(due))
+            });
+        }
+        None => set("/reels", text_of(&found.reels), text_of(&due.reels)),
+    }
+    set("/reveal", text_of(&found.reveal), text_of(&due.reveal));
+    match found.jackpot.as_ref().zip(due.jackpot.as_ref()) {
+        Some((found, due)) => {
+            set("/jackpot/count", text_of(&found.count), text_of(&due.count));
+            set("/jackpot/cells", text_of(&found.cells), text_of(&due.cells));
+            set("/jackpot/tier", text_of(&found.tier), text_of(&due.tier));
+            set("/jackpot/award", text_of(&found.award), text_of(&due.award));
+        }
+        None => set("/jackpot", text_of(&found.jackpot), text_of(&due.jackpot)),
+    }
+    // A win that stays is changed field by field, so that it keeps any fields of its own.
+    let mut lines = Changes::new();
+    match found.line_wins.as_ref().zip(due.line_wins.as_ref()) {
+        Some((found, due)) => {
+            let first_with = |id| found.iter().position(|win| win.line_id == id);
+            for (index, win) in found.iter().enumerate() {
+                let at = |field: &str| format!("/lineWins/{index}{field}");
+                match due.iter().find(|due| first_with(due.line_id) == Some(index)) {
+                    Some(due) => {
+                        set(&at("/symbol"), text_of(&win.symbol), text_of(&due.symbol));
+                        set(&at("/cells"), text_of(&win.cells), text_of(&due.cells));
+                        set(&at("/award"), text_of(&win.award), text_of(&due.award));
+                    }
+                    None => lines.insert(0, (receipt.join(&at("")), Change::Remove)),
+                }
+            }
+            let added = due.iter().filter(|due| first_with(due.line_id).is_none());
+            lines.extend(added.map(|win| (receipt.join("/lineWins"), Change::Push(text_of(win)))));
+        }
+        None => set("/lineWins", text_of(&found.line_wins), text_of(&due.line_wins)),
+    }
+    set("/payout", text_of(&found.payout), text_of(&due.payout));
+    set("/balance", text_of(&found.balance), text_of(&due.balance));
+    [changes, lines].concat()
+}
+
+fn round_text(answer: &Answer) -> String {
+    match answer {
+        Answer::Settled { receipt, .. } => format!("{{\n  \"receipt\": {}\n}}", files::receipt_text(receipt, "  ")),
+        Answer::Refused { reason } => format!("{{\"refused\": {}}}", text_of(reason)),
+    }
 }

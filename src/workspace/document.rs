@@ -3,49 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::judge::{Content, judge};
-use super::play::{Played, play};
-use super::{Unchecked, Verdict};
+use super::drafts::Draft;
+use super::project::Projects;
+use super::{Progress, Reading, Unchecked};
+use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
-use crate::files::{self, Chunk, FileError, Json, Records, disk};
-use crate::model::{Answer, Fixture, Game, Place, Press, Time, Timed, words};
-use crate::runner;
+use crate::files::{FileError, Records};
+use crate::model::{Game, Place, Waiver};
 
 /// Undo keeps whole texts, up to this many bytes of them.
 const UNDO_BYTES: usize = 256 << 20;
 
-/// Everything that follows from a document's text.
-#[derive(Clone, Debug)]
-pub struct Reading {
-    pub chunks: Vec<Chunk>,
-    pub content: Content,
-    pub verdict: Verdict,
-    /// A trace's events, each with its record.
-    pub recorded: Vec<(usize, Timed)>,
-}
-
-impl Reading {
-    fn of(game: &Arc<Game>, text: &str) -> Result<Self, Unchecked> {
-        let chunks: Vec<Chunk> = Records::new(text.as_bytes()).collect::<Result<_, _>>()?;
-        let mut recorded = Vec::new();
-        let (content, verdict) =
-            judge(game, chunks.iter().cloned().map(Ok), |record, timed| recorded.push((record, timed)))?;
-        Ok(Self { chunks, content, verdict, recorded })
-    }
-
-    pub fn played(&self) -> Option<&Played> {
-        match &self.content {
-            Content::Fixture(played) => Some(played),
-            Content::Receipts | Content::Trace => None,
-        }
-    }
-
-    /// The value at a place, and the text that its spans refer to.
-    pub fn value(&self, place: &Place) -> Option<(Json, &str)> {
-        let chunk = self.chunks.get(place.record)?;
-        Some((chunk.parse().ok()?.at(&place.pointer)?.clone(), &chunk.text))
-    }
-}
+pub type Changes = Vec<(Place, Change)>;
 
 #[derive(Debug)]
 pub enum SaveError {
@@ -54,67 +23,111 @@ pub enum SaveError {
     Failed(String),
 }
 
-/// The file that a document came from or was last saved to, as it was then.
-#[derive(Clone, Debug)]
-struct Home {
-    path: PathBuf,
-    bytes: Vec<u8>,
-}
-
+/// Cheap to clone: the texts and the reading are shared.
 #[derive(Clone, Debug)]
 pub struct Document {
     game: Arc<Game>,
-    text: String,
-    reading: Reading,
-    home: Option<Home>,
-    /// The text that needs no saving, if there is one.
-    clean: Option<String>,
-    undo: Vec<String>,
-    redo: Vec<String>,
+    waivers: Vec<Waiver>,
+    text: Arc<str>,
+    /// Of the last text that could be read.
+    reading: Arc<Reading>,
+    /// Why the present text cannot be.
+    problem: Option<FileError>,
+    path: Option<PathBuf>,
+    encoding: Encoding,
+    /// The text that needs no saving, if there is one: for a file, what it held when last seen.
+    base: Option<Arc<str>>,
+    is_dirty: bool,
+    undo: Vec<Arc<str>>,
+    redo: Vec<Arc<str>>,
 }
 
 impl Document {
-    /// A document with no file.
-    pub fn new(game: &Arc<Game>, text: String) -> Result<Self, Unchecked> {
-        let reading = Reading::of(game, &text)?;
+    fn read(game: &Arc<Game>, text: Arc<str>, waivers: Vec<Waiver>, progress: &Progress) -> Result<Self, Unchecked> {
         Ok(Self {
             game: game.clone(),
-            clean: Some(text.clone()),
+            reading: Arc::new(Reading::of(game, &text, &waivers, progress)?),
+            waivers,
+            problem: None,
+            path: None,
+            encoding: Encoding::default(),
+            base: Some(text.clone()),
             text,
-            reading,
-            home: None,
+            is_dirty: false,
             undo: Vec::new(),
             redo: Vec::new(),
         })
     }
 
-    pub fn open(game: &Arc<Game>, path: &Path) -> Result<Self, Unchecked> {
-        let bytes = disk::read(path)?;
-        Ok(Self {
-            home: Some(Home { path: path.to_owned(), bytes: bytes.clone() }),
-            ..Self::new(game, disk::decode(&bytes)?)?
-        })
+    /// A document with no file, and nothing to save.
+    pub fn new(game: &Arc<Game>, text: String) -> Result<Self, Unchecked> {
+        Self::read(game, text.into(), Vec::new(), &Progress::default())
+    }
+
+    /// A document with no file, which would be lost if it were not saved.
+    pub fn unsaved(game: &Arc<Game>, text: String) -> Result<Self, FileError> {
+        let mut document = Self::new(game, text)?;
+        document.rebase(None);
+        Ok(document)
+    }
+
+    pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, Unchecked> {
+        let ((text, encoding), waivers) = (disk::read(path)?, Projects::default().waivers_for(path)?);
+        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::read(game, text.into(), waivers, progress)? })
+    }
+
+    pub fn recover(game: &Arc<Game>, draft: Draft) -> Result<Self, FileError> {
+        let waivers =
+            draft.path.as_ref().and_then(|path| Projects::default().waivers_for(path).ok()).unwrap_or_default();
+        let readable = draft.last_readable.unwrap_or_else(|| draft.text.clone());
+        let mut document = Self {
+            path: draft.path,
+            encoding: draft.encoding,
+            ..Self::read(game, readable, waivers, &Progress::default())?
+        };
+        document.put(draft.text);
+        document.undo.extend(draft.base.clone());
+        document.rebase(draft.base);
+        Ok(document)
+    }
+
+    pub fn draft(&self, name: &str) -> Draft {
+        Draft {
+            name: name.to_owned(),
+            path: self.path.clone(),
+            encoding: self.encoding,
+            base: self.base.clone(),
+            text: self.text.clone(),
+            last_readable: self.problem.as_ref().map(|_| self.reading.text.clone()),
+        }
     }
 
     pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
 
-    #[cfg(test)]
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Arc<str> {
         &self.text
     }
 
-    pub fn reading(&self) -> &Reading {
+    pub fn reading(&self) -> &Arc<Reading> {
         &self.reading
     }
 
+    pub fn problem(&self) -> Option<&FileError> {
+        self.problem.as_ref()
+    }
+
     pub fn path(&self) -> Option<&Path> {
-        self.home.as_ref().map(|home| home.path.as_path())
+        self.path.as_deref()
+    }
+
+    pub fn base(&self) -> Option<&Arc<str>> {
+        self.base.as_ref()
     }
 
     pub fn is_dirty(&self) -> bool {
-        self.clean.as_ref() != Some(&self.text)
+        self.is_dirty
     }
 
     pub fn can_undo(&self) -> bool {
@@ -125,111 +138,102 @@ impl Document {
         !self.redo.is_empty()
     }
 
-    /// The game decides a file's findings, never whether it can be read.
-    pub fn set_game(&mut self, game: &Arc<Game>) {
-        if let Ok(reading) = Reading::of(game, &self.text) {
-            (self.reading, self.game) = (reading, game.clone());
+    /// Judges the document again if the game, or its project's waivers, have changed.
+    pub fn rejudge(&mut self, game: &Arc<Game>) -> Result<(), FileError> {
+        let waivers =
+            self.path.as_ref().map(|path| Projects::default().waivers_for(path)).transpose()?.unwrap_or_default();
+        if (game, &waivers) != (&self.game, &self.waivers) {
+            self.reading = Arc::new(Reading::of(game, &self.reading.text, &waivers, &Progress::default())?);
+            (self.game, self.waivers) = (game.clone(), waivers);
         }
+        Ok(())
     }
 
     /// Makes the changes as one step of undo, or none of them.
     pub fn edit(&mut self, changes: &[(Place, Change)]) -> Result<(), FileError> {
-        let mut text = self.text.clone();
+        if self.problem.is_some() {
+            return Err(FileError::new("the JSON does not parse; mend it or undo first"));
+        }
+        let mut text = self.text.to_string();
         for (place, change) in changes {
             let nowhere = || FileError::new(format!("there is no `{}` to change", place.pointer));
             let chunk = Records::new(text.as_bytes()).nth(place.record).ok_or_else(nowhere)??;
             let changed = splice::apply(&chunk.text, &place.pointer, change).ok_or_else(nowhere)?;
             text.replace_range(chunk.offset..chunk.offset + chunk.text.len(), &changed);
         }
-        if text != self.text {
-            let before = self.replace(text)?;
+        let mut edited = self.clone();
+        edited.type_text(&text);
+        match edited.problem {
+            Some(problem) => return Err(problem),
+            None => *self = edited,
+        }
+        Ok(())
+    }
+
+    /// Replaces the whole text, as one step of undo. If it cannot be read, the last reading stays.
+    pub fn type_text(&mut self, text: &str) {
+        if *text != *self.text {
+            let before = self.put(text.into());
             self.undo.push(before);
             self.redo.clear();
             let kept = (UNDO_BYTES / self.text.len().max(1)).max(2);
             self.undo.drain(..self.undo.len().saturating_sub(kept));
         }
-        Ok(())
     }
 
-    /// As [`Self::edit`], but joined to the step before, as the keys of one typed value are.
-    pub fn amend(&mut self, changes: &[(Place, Change)]) -> Result<(), FileError> {
+    /// Joins an edit to the step of undo before it, as the keys of one typed value are.
+    pub fn amend<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
         let steps = self.undo.len().max(1);
-        self.edit(changes)?;
+        let result = edit(self);
         self.undo.truncate(steps);
-        Ok(())
+        result
     }
 
     pub fn undo(&mut self) {
-        let undone = self.undo.pop().and_then(|text| self.replace(text).ok());
+        let undone = self.undo.pop().map(|text| self.put(text));
         self.redo.extend(undone);
     }
 
     pub fn redo(&mut self) {
-        let redone = self.redo.pop().and_then(|text| self.replace(text).ok());
+        let redone = self.redo.pop().map(|text| self.put(text));
         self.undo.extend(redone);
     }
 
-    /// Returns the old text. A text that cannot be read replaces nothing.
-    fn replace(&mut self, text: String) -> Result<String, FileError> {
-        self.reading = Reading::of(&self.game, &text)?;
-        Ok(std::mem::replace(&mut self.text, text))
+    /// Returns the old text.
+    fn put(&mut self, text: Arc<str>) -> Arc<str> {
+        let reading = Reading::of(&self.game, &text, &self.waivers, &Progress::default()).map_err(FileError::from);
+        // Half-typed JSON can pass for a log with a bad record in it.
+        let is_newly_broken = self.reading.verdict.error.is_none();
+        let reading = reading
+            .and_then(|reading| reading.verdict.error.clone().filter(|_| is_newly_broken).map_or(Ok(reading), Err));
+        self.problem = reading.map(|reading| self.reading = Arc::new(reading)).err();
+        self.is_dirty = self.base.as_ref() != Some(&text);
+        std::mem::replace(&mut self.text, text)
     }
 
-    /// Adds a press at time `t` of the run to a fixture's script. The press changes what follows, so
-    /// steps that can then no longer be played are taken out; the result names them.
-    pub fn press(&mut self, press: Press, t: Time) -> Result<Vec<String>, FileError> {
-        let unplayed = |document: &Self| -> Vec<usize> {
-            document
-                .reading
-                .played()
-                .into_iter()
-                .flat_map(|played| &played.run.unplayed)
-                .map(|error| error.step)
-                .collect()
-        };
-        let played = self.reading.played().ok_or_else(|| FileError::new("only a fixture has a script"))?;
-        let step = runner::step_at(&played.run.events, t, press).map_err(FileError::new)?;
-        let (script, broken_before) = (played.fixture.script.clone(), unplayed(self));
-        self.edit(&[(Place::new(0, "/script"), Change::Push(files::step_text(&step)))])?;
-
-        let lost: Vec<usize> = unplayed(self)
-            .into_iter()
-            .filter(|index| *index < script.len() && !broken_before.contains(index))
-            .collect();
-        let removals: Vec<_> =
-            lost.iter().rev().map(|index| (Place::new(0, format!("/script/{index}")), Change::Remove)).collect();
-        self.amend(&removals)?;
-        Ok(lost.into_iter().map(|index| script[index].to_string()).collect())
+    /// Notes what the file now holds, or that it is gone, and keeps the document's own text.
+    pub fn rebase(&mut self, base: Option<Arc<str>>) {
+        self.is_dirty = base.as_ref() != Some(&self.text);
+        self.base = base;
     }
 
-    /// A new, unsaved fixture around one of this document's receipts.
-    pub fn receipt_as_fixture(&self, place: &Place) -> Result<Self, FileError> {
-        let (json, text) = self.reading.value(place).ok_or_else(|| FileError::new("there is no receipt here"))?;
-        let id = json.get("roundId").and_then(|id| id.string().ok());
-        let title = id.map_or_else(|| "New fixture".to_owned(), |id| format!("Round {}", words::brief(&id)));
-        Ok(Self { clean: None, ..Self::new(&self.game, files::fixture_around(&title, &text[json.span]))? })
+    /// Takes the file's new text. Undo brings back what the document had.
+    pub fn reload(&mut self, text: Arc<str>) {
+        self.type_text(&text);
+        self.rebase(Some(text));
     }
 
-    /// The reference presenter's run of a receipt that is not in a fixture.
-    pub fn preview(&self, place: &Place) -> Option<Played> {
-        let receipt = Arc::new(files::read_receipt(&self.game, &self.reading.value(place)?.0));
-        Some(play(
-            &self.game,
-            Fixture { rounds: vec![Answer::Settled { receipt, correction: None }], ..Fixture::default() },
-        ))
-    }
-
-    /// An unedited document is saved as the very bytes that were read; an edited one, as UTF-8.
+    /// The file keeps the encoding that it was read in.
     pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
-        let home = self.home.as_ref();
-        let is_as_left = |home: &Home| home.path == path && disk::read(path).is_ok_and(|bytes| bytes == home.bytes);
-        if !overwrite && path.is_file() && !home.is_some_and(is_as_left) {
+        let is_as_left =
+            || self.path() == Some(path) && disk::read(path).is_ok_and(|(text, _)| self.base.as_deref() == Some(&text));
+        if !overwrite && path.is_file() && !is_as_left() {
             return Err(SaveError::WouldOverwrite);
         }
-        let bytes = home.filter(|_| !self.is_dirty()).map_or(self.text.as_bytes(), |home| &home.bytes).to_vec();
-        disk::save(path, &bytes)
-            .map_err(|error| SaveError::Failed(FileError::from(error).naming(&path.to_string_lossy())))?;
-        (self.home, self.clean) = (Some(Home { path: path.to_owned(), bytes }), Some(self.text.clone()));
+        let failed = |error| SaveError::Failed(FileError::from(error).naming(&path.to_string_lossy()));
+        disk::save(path, &self.encoding.encode(&self.text)).map_err(failed)?;
+        self.path = Some(path.to_owned());
+        self.rebase(Some(self.text.clone()));
         Ok(())
     }
 }

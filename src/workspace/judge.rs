@@ -6,8 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::play::{Played, judge_fixture};
-use super::{Located, Quote, Verdict};
-use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, Parsed, Records, TRACE_VERSION, disk};
+use super::{Located, Progress, Quote, Verdict};
+use crate::files::{
+    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
+};
 use crate::model::{Event, Finding, Game, Place, Timed};
 use crate::rules::{Monitor, check_receipt};
 
@@ -16,6 +18,7 @@ use crate::rules::{Monitor, check_receipt};
 pub enum Unchecked {
     Broken(FileError),
     Game(Box<Game>),
+    Project,
     Unrelated,
 }
 
@@ -30,6 +33,9 @@ impl From<Unchecked> for FileError {
         match reason {
             Unchecked::Broken(error) => error,
             Unchecked::Game(_) => Self::new("this is a game file; give it with `--game`, beside the files to check"),
+            Unchecked::Project => Self::new(format!(
+                "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
+            )),
             Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
         }
     }
@@ -47,8 +53,9 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
 
-pub fn judge_file(game: &Arc<Game>, path: &Path) -> Result<Verdict, Unchecked> {
-    Ok(judge(game, Records::new(disk::stream(path)?), |_, _| ())?.1)
+pub fn judge_file(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Verdict, Unchecked> {
+    let records = Records::new(disk::stream(path)?).take_while(|_| !progress.is_cancelled());
+    Ok(judge(game, records, |_, _| ())?.1)
 }
 
 /// `keep` is handed each event of a trace, with its record.
@@ -62,6 +69,9 @@ pub fn judge(
     match files::identify(&first)? {
         Kind::Unrelated => Err(Unchecked::Unrelated),
         Kind::Game => Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
+        Kind::Project => {
+            files::read_project(&first).map_or_else(|error| Err(error.into()), |_| Err(Unchecked::Project))
+        }
         Kind::Fixture => {
             let (played, verdict) = judge_fixture(game, files::read_fixture(game, &first)?, &first[0]);
             Ok((Content::Fixture(Box::new(played)), verdict))
@@ -73,7 +83,16 @@ pub fn judge(
 
 pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
     let (own, against) = (quote(&finding.place), finding.against.as_ref().map(|(place, _)| quote(place)));
-    Located { severity: game.severity(finding.rule), expected: false, at: own.excerpt.at, quote: own, against, finding }
+    Located {
+        severity: game.severity(finding.rule),
+        expected: false,
+        waiver: None,
+        is_waived: false,
+        at: own.excerpt.at,
+        quote: own,
+        against,
+        finding,
+    }
 }
 
 pub(super) fn quote(record: &Parsed, place: &Place) -> Quote {

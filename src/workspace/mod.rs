@@ -1,18 +1,31 @@
-//! What people do, with no window or terminal in it: check files, and open, edit and save them.
+//! What people do, with no window or terminal in it: check files, and open, edit, waive and save them.
 
+mod compare;
 mod crafting;
 mod document;
+mod drafts;
+mod extract;
 mod judge;
 mod paths;
 mod play;
+mod progress;
+mod project;
+mod reading;
 mod scenarios;
+mod scripting;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
-pub use document::{Document, SaveError};
+pub use compare::{Comparison, compare};
+pub use crafting::generated;
+pub use document::{Changes, Document, SaveError};
+pub use drafts::{Draft, DraftStore};
 pub use judge::{Content, Unchecked, judge_file, load_game};
-pub use paths::{Checked, EXTENSIONS, check_path};
-pub use play::receipt_place;
+pub use paths::{Checked, EXTENSIONS, check_found, check_path, is_looked_at, is_of_interest, resolved};
+pub use play::{Played, receipt_place};
+pub use progress::Progress;
+pub use project::{Projects, add_waiver, today};
+pub use reading::Reading;
 pub use scenarios::built_in_scenarios;
 pub use verdict::{Located, Quote, Verdict};

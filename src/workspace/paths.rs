@@ -1,11 +1,13 @@
 //! Checks a path as a person gave it: a file, or a folder and everything of ours in it.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-use super::{Unchecked, Verdict, judge_file};
+use super::project::{Projects, today};
+use super::{Progress, Unchecked, Verdict, judge_file};
 use crate::files::FileError;
 use crate::model::Game;
 
@@ -19,45 +21,92 @@ pub enum Checked {
 }
 
 /// Hands over each result as it is ready, in the order of the file names.
-pub fn check_path(game: &Arc<Game>, path: &Path, mut each: impl FnMut(Checked)) {
-    let unusable = |path: &Path, error: FileError| Checked::File(path.to_owned(), Verdict::unusable(error));
+pub fn check_path(game: &Arc<Game>, path: &Path, progress: &Progress, mut each: impl FnMut(Checked)) {
+    let mut projects = Projects::default();
     if !path.is_dir() {
-        return each(
-            judge_file(game, path)
-                .map_or_else(|reason| unusable(path, reason.into()), |verdict| Checked::File(path.to_owned(), verdict)),
-        );
+        let verdict =
+            check_file(game, path, &mut projects, progress).unwrap_or_else(|reason| Verdict::unusable(reason.into()));
+        return each(Checked::File(path.to_owned(), verdict));
     }
-    let mut found_any = false;
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_worth_entering) {
-        let checked = match entry {
-            Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => match judge_file(game, entry.path()) {
-                Ok(verdict) => Checked::File(entry.into_path(), verdict),
-                Err(Unchecked::Broken(error)) => unusable(entry.path(), error),
-                Err(Unchecked::Game(_) | Unchecked::Unrelated) => Checked::PassedOver,
-            },
-            // A link that loops, or that leads nowhere and is not named like JSON, hides nothing.
-            Err(error)
-                if error.loop_ancestor().is_none() && error.path().is_none_or(|at| is_json(at) || at.exists()) =>
-            {
-                let at = error.path().unwrap_or(path).to_owned();
-                unusable(&at, error.into_io_error().map_or_else(|| FileError::new("cannot be read"), FileError::from))
-            }
-            _ => continue,
-        };
-        found_any |= matches!(checked, Checked::File(..));
-        each(checked);
+    let (files, mut found_any) = (files_in(path), false);
+    for (index, (file, error)) in files.iter().enumerate() {
+        let checked = error
+            .clone()
+            .map_or_else(|| check_found(game, file, &mut projects, progress), |error| Some(Verdict::unusable(error)));
+        if progress.reach(index + 1, files.len()).is_err() {
+            return;
+        }
+        found_any |= checked.is_some();
+        each(checked.map_or(Checked::PassedOver, |verdict| Checked::File(file.clone(), verdict)));
     }
     if !found_any {
-        each(unusable(
-            path,
-            FileError::new("the folder has no fixture, receipt or trace in a .json, .jsonl, .ndjson or .jsonc file"),
-        ));
+        let error =
+            FileError::new("the folder has no fixture, receipt or trace in a .json, .jsonl, .ndjson or .jsonc file");
+        each(Checked::File(path.to_owned(), Verdict::unusable(error)));
     }
 }
 
-fn is_worth_entering(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
+fn check_file(
+    game: &Arc<Game>,
+    path: &Path,
+    projects: &mut Projects,
+    progress: &Progress,
+) -> Result<Verdict, Unchecked> {
+    let mut verdict = judge_file(game, path, progress)?;
+    match projects.waivers_for(path) {
+        Ok(waivers) if waivers.is_empty() => {}
+        Ok(waivers) => verdict.waive(&waivers, today()),
+        Err(error) => _ = verdict.error.get_or_insert(error),
+    }
+    Ok(verdict)
+}
+
+/// The verdict on a file that was found in a folder, or `None` if it is not something to check.
+pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progress: &Progress) -> Option<Verdict> {
+    match check_file(game, path, projects, progress) {
+        Ok(verdict) => Some(verdict),
+        Err(Unchecked::Broken(error)) => Some(Verdict::unusable(error)),
+        Err(Unchecked::Game(_) | Unchecked::Project | Unchecked::Unrelated) => None,
+    }
+}
+
+/// The JSON files under a folder, and whatever in it could not be looked into.
+fn files_in(folder: &Path) -> Vec<(PathBuf, Option<FileError>)> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let found =
+        entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())).filter_map(
+            |entry| match entry {
+                Ok(entry) => (entry.file_type().is_file() && is_json(entry.path())).then(|| (entry.into_path(), None)),
+                Err(error) => {
+                    // A link that loops, or that leads nowhere and is not named like JSON, hides nothing.
+                    let at = error.path().unwrap_or(folder).to_owned();
+                    let error = error.into_io_error().filter(|_| is_json(&at) || at.exists())?;
+                    Some((at, Some(error.into())))
+                }
+            },
+        );
+    found.collect()
+}
+
+/// Whether a change at `path` can matter to an open file or folder.
+pub fn is_of_interest(path: &Path) -> bool {
+    !path.file_name().is_some_and(is_hidden)
+}
+
+/// Whether a check of `folder` looks at `path`, or may have before it went.
+pub fn is_looked_at(folder: &Path, path: &Path) -> bool {
+    path.strip_prefix(folder).is_ok_and(|inner| !inner.iter().any(is_hidden)) && (is_json(path) || !path.is_file())
+}
+
+/// One spelling for a place, however it was reached. A link to a file keeps its own name.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through_folder = || Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    if path.is_dir() { dunce::canonicalize(&path).ok() } else { through_folder() }.unwrap_or(path)
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
 fn is_json(path: &Path) -> bool {

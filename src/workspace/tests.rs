@@ -7,7 +7,7 @@ use super::*;
 use crate::files::splice::Change;
 use crate::files::{FileError, built_in_game};
 use crate::model::{Place, Press, Rule, Time};
-use crate::testing::{LOSS, MAJOR, any_receipt, document, game_from, receipt, rules, seeded, verdict};
+use crate::testing::{LOSS, MAJOR, MISS, SUPER, any_receipt, document, game_from, receipt, rules, seeded, verdict};
 
 fn fixture(grid: &str, rest: Value) -> String {
     let mut fixture = json!({"kind": "fixture", "version": 1, "rounds": [{"receipt": receipt(grid)}]});
@@ -47,14 +47,14 @@ proptest! {
         let (folder, game, text) = (tempfile::tempdir().unwrap(), built_in_game(), written(&receipt, style));
         let (path, copy) = (folder.path().join("in.json"), folder.path().join("out.json"));
         fs::write(&path, encoded(&text, style)).unwrap();
-        let mut document = Document::open(&game, &path).unwrap();
-        prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path).unwrap());
+        let mut document = Document::open(&game, &path, &Progress::default()).unwrap();
+        prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, &Progress::default()).unwrap());
         document.save(&copy, false).unwrap();
         prop_assert_eq!(fs::read(&copy).unwrap(), fs::read(&path).unwrap());
 
         document.edit(&set("/mark", "2")).unwrap();
         document.save(&copy, false).unwrap();
-        prop_assert_eq!(Document::open(&game, &copy).unwrap().text().to_owned(), text.replace("\"mark\": 1", "\"mark\": 2"));
+        prop_assert_eq!(fs::read(&copy).unwrap(), encoded(&text.replace("\"mark\": 1", "\"mark\": 2"), style));
 
         let of_receipt = |document: &Document| {
             let findings = document.reading().verdict.findings.iter().filter(|found| found.finding.rule.family() == "receipt");
@@ -79,7 +79,7 @@ proptest! {
         match Document::new(&built_in_game(), text.clone()) {
             Ok(document) => prop_assert!(document.reading().verdict.findings.iter().all(|found| found.at.line <= text.lines().count())),
             Err(Unchecked::Broken(error)) => prop_assert!(error.at.is_some(), "{error:?}"),
-            Err(Unchecked::Game(_) | Unchecked::Unrelated) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
+            Err(Unchecked::Game(_) | Unchecked::Project | Unchecked::Unrelated) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
         }
     }
 }
@@ -200,7 +200,7 @@ fn a_press_takes_out_the_steps_that_it_makes_impossible_and_undo_restores_them()
     assert!(document.text().contains(r#"{"do": "reconnect", "round": 1, "after": "receipt", "ms": 50}"#));
     assert_eq!(rules(&document.reading().verdict), []);
     document.undo();
-    assert_eq!((document.text(), document.is_dirty()), (text.as_str(), false));
+    assert_eq!((&**document.text(), document.is_dirty()), (text.as_str(), false));
 }
 
 #[test]
@@ -225,12 +225,12 @@ fn saving_replaces_the_file_whole_and_never_overwrites_unasked() {
     fs::write(&path, &original).unwrap();
     // A second name for the old file would see a write in place, and does not see a rename.
     fs::hard_link(&path, &link).unwrap();
-    let mut document = Document::open(&built_in_game(), &path).unwrap();
+    let mut document = Document::open(&built_in_game(), &path, &Progress::default()).unwrap();
     document.edit(&set("/bet", "1")).unwrap();
     document.save(&path, false).unwrap();
     assert_eq!(
         (fs::read_to_string(&path).unwrap().as_str(), fs::read_to_string(&link).unwrap()),
-        (document.text(), original)
+        (&**document.text(), original)
     );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 
@@ -240,4 +240,90 @@ fn saving_replaces_the_file_whole_and_never_overwrites_unasked() {
     assert!(matches!(document.save(&link, false), Err(SaveError::WouldOverwrite)));
     assert!(matches!(document.save(&folder.path().join("no/such.json"), true), Err(SaveError::Failed(_))));
     assert!(document.is_dirty() && fs::read_to_string(&path).unwrap() == "theirs");
+}
+
+#[test]
+fn break_it_gives_each_rule_in_place_of_any_other_fault() {
+    for grid in [LOSS, MISS, MAJOR, SUPER] {
+        let mut document = document(&receipt(grid).to_string());
+        for rule in Rule::of_receipts() {
+            document.edit(&document.broken(&Place::default(), rule).unwrap()).unwrap();
+            let verdict = &document.reading().verdict;
+            assert!(rules(verdict).contains(&rule), "{grid} {rule}");
+            assert_eq!(verdict.findings.iter().find(|found| found.fails() && found.finding.rule != rule), None);
+        }
+    }
+}
+
+/// Each built-in scenario's run as a recording, after a round that has nothing to do with it.
+fn recordings() -> impl Iterator<Item = Document> {
+    built_in_scenarios().into_iter().map(|(_, text)| {
+        let mut fixture: Value = serde_json::from_str(text).unwrap();
+        let mut first = receipt(LOSS);
+        first["roundId"] = json!("first");
+        fixture["rounds"].as_array_mut().unwrap().insert(0, json!({"receipt": first}));
+        for step in fixture["script"].as_array_mut().into_iter().flatten() {
+            for pointer in ["/round", "/repeats/round"] {
+                step.pointer_mut(pointer).into_iter().for_each(|round| *round = json!(round.as_u64().unwrap() + 1));
+            }
+        }
+        let played = document(&fixture.to_string()).reading().played().unwrap().clone();
+        document(&played.run.events.iter().map(|timed| crate::files::splice::text_of(timed) + "\n").collect::<String>())
+    })
+}
+
+#[test]
+fn any_round_can_be_extracted_with_its_findings() {
+    let in_round = |document: &Document, round: usize| {
+        let findings = document.reading().verdict.findings.iter().map(|found| &found.finding);
+        findings
+            .filter(|finding| finding.round == Some(round) && finding.rule != Rule::Incomplete)
+            .map(|finding| finding.rule)
+            .collect::<Vec<_>>()
+    };
+    let mut with_context = 0;
+    for recording in recordings() {
+        for round in 0..recording.reading().verdict.rounds {
+            let cut = recording.extract(round).unwrap();
+            let rounds = cut.reading().verdict.rounds;
+            assert_eq!(in_round(&cut, rounds - 1), in_round(&recording, round));
+            with_context += usize::from(rounds > 1);
+        }
+    }
+    // The two stale completions and the two second wagers need the round before.
+    assert_eq!(with_context, 4);
+}
+
+#[test]
+fn a_comparison_marks_a_difference_just_where_a_client_rule_fires() {
+    for recording in recordings() {
+        let events: Vec<_> = recording.reading().recorded.iter().map(|(_, timed)| timed.clone()).collect();
+        for (round, events) in events.chunk_by(|_, next| !next.event.is_wager()).skip(1).enumerate() {
+            let findings = recording.reading().verdict.findings.iter().map(|found| &found.finding);
+            let of_client = findings.filter(|finding| {
+                finding.round == Some(round) && !["receipt", "trace"].contains(&finding.rule.family())
+            });
+            let findings: Vec<_> = of_client.map(|finding| (finding.t.unwrap(), finding)).collect();
+            let Some(comparison) = compare(&built_in_game(), events, &findings) else { continue };
+            assert_eq!(comparison.difference.is_some(), !findings.is_empty());
+            let phases = |events: &[crate::model::Timed]| {
+                events.iter().filter_map(|timed| timed.event.phase()).collect::<Vec<_>>()
+            };
+            assert!(
+                !findings.is_empty() || phases(&comparison.reference).starts_with(&phases(&comparison.recorded)),
+                "{}",
+                recording.text()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_files_text_stays_text_in_a_ticket() {
+    let mut receipt = receipt(MAJOR);
+    (receipt["roundId"], receipt["payout"]) = (json!("@team <b>[x](https://a.example) ```"), json!(1));
+    let document = document(&receipt.to_string());
+    let ticket = crate::report::ticket(&document, "a_*b*.json", &document.reading().verdict.findings[0]);
+    let heading = "## `receipt/payout-sum` in a\\_\\*b\\*.json, round @\u{2060}team \\<b\\>\\[x\\](https:\u{2060}//a.example) \\`\\`\\`\n";
+    assert!(ticket.starts_with(heading) && ticket.contains("````json\n{\"balance"), "{ticket}");
 }

@@ -1,5 +1,5 @@
 use crate::files::{Excerpt, FileError, Position};
-use crate::model::{Finding, Place, Severity};
+use crate::model::{Finding, Place, Severity, Waiver};
 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,9 @@ pub struct Located {
     pub finding: Finding,
     pub severity: Severity,
     pub expected: bool,
+    /// The waiver for it, which may have expired.
+    pub waiver: Option<Box<Waiver>>,
+    pub is_waived: bool,
     /// Where in the file a reader should look.
     pub at: Position,
     pub quote: Quote,
@@ -32,8 +35,19 @@ pub struct Quote {
 }
 
 impl Located {
+    /// Whether it is neither expected nor waived.
+    pub fn counts(&self) -> bool {
+        !self.expected && !self.is_waived
+    }
+
     pub fn fails(&self) -> bool {
-        self.severity == Severity::Error && !self.expected
+        self.severity == Severity::Error && self.counts()
+    }
+
+    /// "Waived until 2027-01-31: the reason", or that the waiver has expired.
+    pub fn waiver_note(&self) -> Option<String> {
+        let Waiver { expires, reason, .. } = self.waiver.as_deref()?;
+        Some(format!("{} {expires}: {reason}", if self.is_waived { "Waived until" } else { "The waiver expired on" }))
     }
 
     /// The values in the file that the finding is about: its own, then what that contradicts.
@@ -51,8 +65,12 @@ impl Verdict {
         self.error.is_none() && !self.findings.iter().any(Located::fails)
     }
 
-    /// How many findings of a severity were not expected.
+    pub fn waived(&self) -> usize {
+        self.findings.iter().filter(|found| found.is_waived).count()
+    }
+
+    /// How many findings of a severity count.
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|found| found.severity == severity && !found.expected).count()
+        self.findings.iter().filter(|found| found.severity == severity && found.counts()).count()
     }
 }

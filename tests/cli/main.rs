@@ -3,6 +3,7 @@
 mod check;
 mod files;
 mod layout;
+mod tools;
 
 use std::path::Path;
 use std::process::Command;

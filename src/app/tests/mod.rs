@@ -1,5 +1,8 @@
 //! Drives the window by its labels, as a tester or a screen reader would.
 
+mod disk;
+mod workbench;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -7,14 +10,14 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{App, Move, Msg};
+use super::{App, Move, Msg, Preferences, Tab};
 use crate::files::built_in_game;
 use crate::model::{Rule, Time};
 use crate::testing::rules;
 use crate::workspace::judge_file;
 
-const RECEIPT: &str = include_str!("../../tests/samples/v1/receipt.json");
-const TRACE: &str = include_str!("../../tests/samples/v1/trace.jsonl");
+const RECEIPT: &str = include_str!("../../../tests/samples/v1/receipt.json");
+const TRACE: &str = include_str!("../../../tests/samples/v1/trace.jsonl");
 
 pub struct Window {
     pub harness: Harness<'static, App>,
@@ -23,11 +26,59 @@ pub struct Window {
 
 impl Window {
     pub fn new() -> Self {
-        let builder = Harness::builder().with_size([1100.0, 700.0]).with_step_dt(0.01);
-        let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, built_in_game(), Vec::new()));
-        let mut window = Self { harness, folder: tempfile::tempdir().unwrap() };
+        Self::with_drafts(None)
+    }
+
+    pub fn with_drafts(drafts: Option<&Path>) -> Self {
+        let (builder, folder) =
+            (Harness::builder().with_size([1100.0, 700.0]).with_step_dt(0.01), tempfile::tempdir().unwrap());
+        let (preferences, drafts) =
+            (Preferences { folder: Some(folder.path().to_owned()), ..Default::default() }, drafts.map(Path::to_owned));
+        let harness =
+            builder.build_eframe(|creation| App::new(&creation.egui_ctx, built_in_game(), preferences, drafts));
+        let mut window = Self { harness, folder };
         window.settle();
         window
+    }
+
+    /// For news from the system's file watcher, which comes in its own time.
+    #[track_caller]
+    pub fn waits_for(&mut self, label: &str) {
+        for _ in 0..600 {
+            self.settle();
+            if self.has(label) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        self.sees(label);
+    }
+
+    /// What the queued input puts on the clipboard.
+    pub fn copied(&mut self) -> String {
+        self.harness.step();
+        let commands = self.harness.output().platform_output.commands.clone();
+        commands
+            .into_iter()
+            .find_map(|command| if let egui::OutputCommand::CopyText(text) = command { Some(text) } else { None })
+            .unwrap()
+    }
+
+    pub fn drag(&mut self, from: egui::Pos2, to: egui::Pos2) {
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        [from.lerp(to, 0.5), to].into_iter().for_each(|at| self.harness.hover_at(at));
+        self.harness.drop_at(to);
+        self.settle();
+    }
+
+    /// Replaces what a field holds, all at once.
+    pub fn paste(&mut self, label: &str, text: &str) {
+        self.harness.get_by_label(label).focus();
+        self.settle();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Paste(text.to_owned()));
+        self.settle();
     }
 
     pub fn app(&self) -> &App {
@@ -97,7 +148,7 @@ impl Window {
 
     #[track_caller]
     pub fn sees(&self, label: &str) {
-        assert!(self.has(label), "no \"{label}\" in {:#?}", self.harness.root());
+        assert!(self.has(label), "no \"{label}\"; status: {}; errors: {:?}", self.app().status, self.app().errors);
     }
 
     pub fn has(&self, label: &str) -> bool {
@@ -157,8 +208,7 @@ fn a_receipt_is_opened_edited_and_saved_with_only_the_edits() {
     window.click("Cell [2,2]: BELL");
     window.click("SEVEN");
     window.click("Jackpot cell [2,2]");
-    window.click("Jackpot tier");
-    window.click("grand");
+    window.click("Tier grand");
     window.enter("Jackpot award", "25000");
     window.enter("Round payout", "31000");
     assert_eq!(window.rules(), [Rule::LineMissing, Rule::LineMissing]);
@@ -187,7 +237,10 @@ fn a_broken_receipt_fails_closed_and_is_not_repaired() {
     window.sees("Stage: the failure screen, Spin disabled");
     let saved = window.save_as("broken.json");
     assert!(!fs::read_to_string(&saved).unwrap().contains("\"jackpot\""));
-    assert_eq!(judge_file(&built_in_game(), &saved).unwrap(), window.app().library.document().reading().verdict);
+    assert_eq!(
+        judge_file(&built_in_game(), &saved, &Default::default()).unwrap(),
+        window.app().library.document().reading().verdict
+    );
 
     window.harness.get_all_by_role_and_label(egui::Role::Button, "Seventh SEVEN lands: Major").last().unwrap().click();
     window.settle();
@@ -351,8 +404,8 @@ fn every_scenario_is_drawn_at_every_event_on_every_tab() {
     let mut window = Window::new();
     for index in 0..crate::workspace::built_in_scenarios().len() {
         window.harness.state_mut().update(Msg::Select(index));
-        window.harness.state_mut().tab =
-            [super::Tab::Receipt, super::Tab::Script, super::Tab::Bugs, super::Tab::Events][index % 4];
+        window.harness.state_mut().preferences.tab =
+            [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events][index % 5];
         window.harness.state_mut().update(Msg::PointAt(0));
         window.harness.step();
         window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));

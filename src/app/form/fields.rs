@@ -1,12 +1,21 @@
 //! Widgets for one value of a receipt. They show whatever is there, valid or not.
 
-use egui::{Align2, FontId, Rect, Response, Stroke, StrokeKind, TextEdit, Ui, vec2};
+use egui::{
+    Align2, Button, FontId, Popup, PopupCloseBehavior, Rect, Response, RichText, Stroke, StrokeKind, TextEdit, Ui, vec2,
+};
 
-use super::{Msg, theme};
-use crate::files::Json;
+use crate::app::{Edit, Msg, theme};
 use crate::files::splice::{Change, text_of};
+use crate::files::{Json, field_name};
 use crate::model::{Place, words};
 use crate::workspace::Located;
+
+const NARROW: f32 = 76.0;
+const WIDE: f32 = 240.0;
+
+fn as_json(text: &str) -> Option<String> {
+    Json::parse(text).ok().map(|json| text[json.span].to_owned())
+}
 
 /// A receipt, and the findings on it.
 pub struct Fields<'a> {
@@ -30,7 +39,7 @@ struct Typing {
 
 impl Fields<'_> {
     pub fn change(&self, pointer: &str, change: Change) -> Msg {
-        Msg::Edit(vec![(self.place.join(pointer), change)])
+        Msg::Edit(Edit::Splice(vec![(self.place.join(pointer), change)]))
     }
 
     /// The value as it is written, or nothing if it is absent.
@@ -54,10 +63,54 @@ impl Fields<'_> {
         }
     }
 
+    /// A field's label, which opens a menu to set it to anything, null it or remove it. `more` comes first in it.
+    pub fn label(
+        &self,
+        ui: &mut Ui,
+        text: RichText,
+        pointer: &str,
+        out: &mut Vec<Msg>,
+        more: impl FnOnce(&mut Ui, &mut Vec<Msg>),
+    ) -> Response {
+        if !self.is_editable {
+            return ui.label(text).on_hover_text(words::printable(&words::brief(self.written(pointer))));
+        }
+        let name = field_name(pointer);
+        let button = Button::new((text, RichText::new("⏷").size(9.0).weak())).gap(2.0).frame(false);
+        let response = ui.add(button).accessible_name(format!("Options for {name}"));
+        Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            let written = self.written(pointer);
+            more(ui, out);
+            self.raw(ui, &format!("{name} as JSON"), pointer, out);
+            let wrong = if written.starts_with('"') {
+                "0".to_owned()
+            } else {
+                text_of(&written.split_whitespace().collect::<String>())
+            };
+            let actions = [
+                ("Make it the wrong type", Change::Set(wrong)),
+                ("Make it null", Change::Set("null".to_owned())),
+                ("Remove it", Change::Remove),
+            ];
+            for (label, change) in actions {
+                if ui.add_enabled(change != Change::Remove || !written.is_empty(), Button::new(label)).clicked() {
+                    out.push(self.change(pointer, change));
+                    ui.close();
+                }
+            }
+        });
+        response
+    }
+
     /// Takes any JSON value, so that a wrong one can be typed. Leaving it empty removes the field.
     pub fn number(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
-        let value = |text: &str| Json::parse(text).ok().map(|json| text[json.span].to_owned());
-        self.typed(ui, (name, pointer), self.written(pointer).to_owned(), value, out)
+        self.typed(ui, (name, pointer, NARROW), self.written(pointer).to_owned(), as_json, out)
+    }
+
+    /// The same, with room for a list or an object.
+    pub fn raw(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
+        let one_line = self.written(pointer).lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        self.typed(ui, (name, pointer, WIDE), one_line, as_json, out)
     }
 
     pub fn string(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
@@ -66,13 +119,13 @@ impl Fields<'_> {
             .at(pointer)
             .and_then(|json| json.string().ok())
             .map_or_else(|| self.written(pointer).to_owned(), Into::into);
-        self.typed(ui, (name, pointer), shown, |text| (!text.is_empty()).then(|| text_of(&text)), out)
+        self.typed(ui, (name, pointer, NARROW), shown, |text| (!text.is_empty()).then(|| text_of(&text)), out)
     }
 
     fn typed(
         &self,
         ui: &mut Ui,
-        (name, pointer): (&str, &str),
+        (name, pointer, width): (&str, &str, f32),
         shown: String,
         value: impl Fn(&str) -> Option<String>,
         out: &mut Vec<Msg>,
@@ -96,7 +149,7 @@ impl Fields<'_> {
             .font(egui::TextStyle::Monospace)
             .interactive(self.is_editable);
         let edit = edit.text_color_opt(is_unfinished.then_some(theme::palette(ui).bad));
-        let response = ui.add_sized(vec2(76.0, 20.0), edit).accessible_name(name);
+        let response = ui.add_sized(vec2(width, 20.0), edit).accessible_name(name);
         self.mark(ui, response.rect, pointer);
         if is_unfinished {
             response.show_tooltip_text(
@@ -109,7 +162,8 @@ impl Fields<'_> {
             _ => None,
         };
         if let Some(new) = change.filter(|new| new != written) {
-            let changes = vec![(place, if new.is_empty() { Change::Remove } else { Change::Set(new.clone()) })];
+            let changes =
+                Edit::Splice(vec![(place, if new.is_empty() { Change::Remove } else { Change::Set(new.clone()) })]);
             out.push(if typing.has_edited { Msg::Amend(changes) } else { Msg::Edit(changes) });
             (typing.written, typing.has_edited) = (new, true);
         }

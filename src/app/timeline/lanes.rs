@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::Color32;
 use strum::{EnumCount, EnumIter, IntoStaticStr};
 
-use super::theme::bar;
+use crate::app::theme::bar;
 use crate::model::{Action, CellSet, Event, Input, Phase, PhaseKey, Time, words};
 use crate::stage::{Scene, Tape};
 
@@ -28,6 +28,16 @@ pub struct Item {
     pub fill: Option<Color32>,
     /// The event that it starts with.
     pub event: usize,
+}
+
+impl Item {
+    pub fn describe(&self) -> String {
+        let Range { start, end } = self.times;
+        match self.fill {
+            Some(_) => format!("{}: {start} to {end} ({})", self.label, (end - start).length()),
+            None => format!("{} at {start}", if self.label.is_empty() { "completion" } else { &self.label }),
+        }
+    }
 }
 
 /// The items of one row follow each other and never overlap.

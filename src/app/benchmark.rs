@@ -1,0 +1,165 @@
+//! The time of a frame (layout and tessellation), beside that of a bare egui table of as many rows.
+
+use std::error::Error;
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Context, Pos2, RawInput, Rect, Ui, vec2};
+use egui_extras::{Column, TableBuilder};
+
+use super::viewer::Move;
+use super::{App, Edit, Msg, Tab};
+use crate::files::splice::Change;
+use crate::files::{built_in_game, fixture_around, receipt_text};
+use crate::maths::{Generator, Order};
+use crate::model::{Answer, Bug, Fixture, Place, Time, Timed};
+use crate::presenter::Presenter;
+use crate::runner;
+
+const EVENTS: usize = 1_000_000;
+const FIXTURES: usize = 5_000;
+const FRAMES: usize = 1_000;
+
+pub fn run() -> Result<(), Box<dyn Error>> {
+    let folder = std::env::temp_dir().join(format!("reelcheck-bench-{}", std::process::id()));
+    let (trace, fixtures) = (folder.join("night.jsonl"), folder.join("fixtures"));
+    fs::create_dir_all(&fixtures)?;
+    write_inputs(&trace, &fixtures)?;
+    println!("{:<52}{:>9}{:>9}{:>9}", format!("{FRAMES} frames each, 1920×1080, in ms"), "median", "p99", "worst");
+
+    let ctx = Context::default();
+    report("peer: an egui_extras table of 1,000,000 rows", |index| frame(&ctx, |ui| bare_table(ui, index * 997)));
+
+    let mut app = App::new(&ctx, built_in_game(), Default::default(), None);
+    open(&mut app, &trace);
+    let (verdict, whole) = (&app.library.document().reading().verdict, app.viewer.tape.end());
+    println!(
+        "  {} events, {} rounds, {} findings",
+        app.viewer.tape.events.len(),
+        verdict.rounds,
+        verdict.findings.len()
+    );
+    let at = |index: usize| Time::from_secs(whole.secs() * (index as f64 + 0.5) / FRAMES as f64);
+    for (name, seconds) in [
+        ("0.1 s", 0.1),
+        ("10 s", 10.0),
+        ("2 min", 120.0),
+        ("20 min", 1_200.0),
+        ("3 h", 10_800.0),
+        ("all", whole.secs()),
+    ] {
+        report(&format!("trace, {name} in view, jumping each frame"), |index| {
+            let span = app.viewer.visible.end - app.viewer.visible.start;
+            app.viewer.zoom(app.viewer.playhead, seconds / span.secs(), Time::ZERO);
+            app_frame(&mut app, Msg::Move(Move::To(at(index))))
+        });
+    }
+    for tab in [Tab::Rounds, Tab::Events, Tab::Compare] {
+        app.preferences.tab = tab;
+        report(&format!("trace, all in view, {} tab", <&str>::from(tab)), |index| {
+            app_frame(&mut app, Msg::Move(Move::To(at(index))))
+        });
+    }
+
+    app.preferences.tab = Tab::Receipt;
+    open(&mut app, &fixtures);
+    let playing = |index: usize| Msg::Move(Move::To(Time::ms(index as i64 * 16 % 8_000)));
+    report("5,000 fixtures, playing", |index| app_frame(&mut app, playing(index)));
+    app.shelf.search = "tier 7".to_owned();
+    report("5,000 fixtures, playing, with a search", |index| app_frame(&mut app, playing(index)));
+    report("5,000 fixtures, an edit and the frame that shows it", |index| {
+        let edit = Edit::Splice(vec![(Place::new(0, "/rounds/0/receipt/payout"), Change::Set(index.to_string()))]);
+        app_frame(&mut app, Msg::Edit(edit))
+    });
+    Ok(fs::remove_dir_all(folder)?)
+}
+
+/// Generated rounds on the reference presenter, with a bug that gives most of them a finding.
+fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
+    let game = built_in_game();
+    let (mut generator, mut out) = (Generator::new(&game, Order::default()), BufWriter::new(fs::File::create(trace)?));
+    for index in 0..FIXTURES {
+        let text = fixture_around(&format!("Fixture {index}"), &receipt_text(&generator.receipt()?, ""));
+        fs::write(
+            fixtures.join(format!("{index:04}.json")),
+            if index % 10 == 0 { text.replace("major", "grand") } else { text },
+        )?;
+    }
+    let (mut written, mut start) = (0, Time::ZERO);
+    while written < EVENTS {
+        let rounds = vec![Answer::Settled { receipt: Arc::new(generator.receipt()?), correction: None }];
+        let events =
+            runner::run(&game, &Fixture { rounds, ..Fixture::default() }, Presenter::new(&[Bug::AnticipationOnTimer]))
+                .events;
+        // Less `meta`, the opening balance and `end`.
+        for Timed { t, event } in events[2..events.len() - 1].iter().cloned() {
+            writeln!(out, "{}", serde_json::to_string(&Timed { t: start + t, event })?)?;
+            written += 1;
+        }
+        start = start + events[events.len() - 1].t;
+    }
+    Ok(out.flush()?)
+}
+
+/// Goes on drawing while the path loads, as the window does.
+fn open(app: &mut App, path: &Path) {
+    let (started, mut times) = (Instant::now(), Vec::new());
+    app.update(Msg::Open(vec![path.to_owned()]));
+    while app.loader.is_busy() {
+        std::thread::sleep(Duration::from_millis(16));
+        times.push(app_frame(app, Msg::Move(Move::Speed(1.0))));
+    }
+    print_times(
+        &format!(
+            "while opening {} ({:.1} s)",
+            path.file_name().unwrap_or_default().display(),
+            started.elapsed().as_secs_f64()
+        ),
+        times,
+    );
+}
+
+fn app_frame(app: &mut App, message: Msg) -> Duration {
+    let (started, ctx) = (Instant::now(), app.ctx.clone());
+    app.collect();
+    app.update(message);
+    frame(&ctx, |ui| app.frame(ui));
+    started.elapsed()
+}
+
+fn frame(ctx: &Context, draw: impl FnMut(&mut Ui)) -> Duration {
+    let (started, screen_rect) = (Instant::now(), Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))));
+    let mut output = ctx.run_ui(RawInput { screen_rect, ..RawInput::default() }, draw);
+    std::hint::black_box(ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
+    output.textures_delta.clear();
+    started.elapsed()
+}
+
+fn bare_table(ui: &mut Ui, row: usize) {
+    let table =
+        TableBuilder::new(ui).columns(Column::exact(300.0), 3).scroll_to_row(row, None).animate_scrolling(false);
+    table.body(|body| {
+        body.rows(18.0, EVENTS, |mut row| {
+            let index = row.index();
+            (0..3).for_each(|column| _ = row.col(|ui| _ = ui.monospace(format!("event {index}, column {column}"))));
+        });
+    });
+}
+
+fn report(name: &str, mut timed: impl FnMut(usize) -> Duration) {
+    (0..20).for_each(|index| _ = timed(index));
+    print_times(name, (0..FRAMES).map(timed).collect());
+}
+
+fn print_times(name: &str, mut times: Vec<Duration>) {
+    times.sort_unstable();
+    let ms = |share: f64| {
+        times
+            .get(((times.len() as f64 * share).ceil() as usize).saturating_sub(1))
+            .map_or(0.0, |time| time.as_secs_f64() * 1e3)
+    };
+    println!("{name:<52}{:>9.2}{:>9.2}{:>9.2}", ms(0.5), ms(0.99), ms(1.0));
+}

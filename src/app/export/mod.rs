@@ -1,0 +1,200 @@
+//! Pictures of the grid and the timeline, drawn by the window's own views.
+
+mod raster;
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::{Label, Pos2, RawInput, Rect, RichText, Theme, Ui, UiBuilder, vec2};
+
+use self::raster::Canvas;
+use super::findings::plain;
+use super::theme::{self, Outcome};
+use super::timeline::Timeline;
+use super::transport;
+use super::viewer::{Move, Viewer};
+use crate::files::{FileError, disk};
+use crate::model::{Game, Time, words};
+use crate::workspace::{Document, Progress};
+
+const SIZE: [u16; 2] = [1000, 470];
+/// A GIF's frames last this many hundredths of a second. Past the most frames, it plays faster.
+const FRAME: u16 = 8;
+const MOST_FRAMES: usize = 400;
+
+/// What to draw. It holds no tape, so it is quick to take however long the trace is.
+pub struct Shot {
+    document: Document,
+    title: String,
+    theme: Theme,
+    round: usize,
+    playhead: Time,
+    visible: Range<Time>,
+    measured: Option<Range<Time>>,
+    pointed: Option<usize>,
+}
+
+impl Shot {
+    pub(super) fn new(document: &Document, viewer: &Viewer, title: &str, theme: Theme) -> Self {
+        let Viewer { round, playhead, pointed, .. } = *viewer;
+        let (visible, measured) = (viewer.visible.clone(), viewer.measured.clone());
+        Self {
+            document: document.clone(),
+            title: words::printable(title),
+            theme,
+            round,
+            playhead,
+            visible,
+            measured,
+            pointed,
+        }
+    }
+}
+
+/// The `render` command. With no round or time it shows the first finding, if there is one.
+pub fn render_file(
+    game: &Arc<Game>,
+    path: &Path,
+    out: &Path,
+    round: Option<usize>,
+    at: Option<f64>,
+) -> Result<(), String> {
+    let name = path.to_string_lossy();
+    let is_gif = match out.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "png" || extension == "gif" => extension == "gif",
+        _ => return Err(format!("{}: the picture's name must end in .png or .gif", out.display())),
+    };
+    let document =
+        Document::open(game, path, &Progress::default()).map_err(|reason| FileError::from(reason).naming(&name))?;
+    let (mut viewer, verdict) = (Viewer::new(&document), &document.reading().verdict);
+    if let Some(round) = round.filter(|&round| round >= viewer.rounds(&document)) {
+        return Err(format!("{name}: there is no round {}; it has {}", round + 1, viewer.rounds(&document)));
+    }
+    let (first, last) = (viewer.tape.start(), viewer.tape.end());
+    let candidates = verdict
+        .findings
+        .iter()
+        .enumerate()
+        .filter(|(_, found)| round.is_none_or(|round| found.finding.round == Some(round)));
+    match (at, candidates.min_by_key(|(_, found)| !found.fails())) {
+        (Some(at), _) if (first.secs()..=last.secs()).contains(&at) => viewer.seek(Time::from_secs(at)),
+        (Some(at), _) => return Err(format!("{name}: there is no moment at {at} s; it runs from {first} to {last}")),
+        (None, Some((index, _))) => viewer.point_at(&document, index),
+        (None, None) => {
+            viewer.apply(&document, Move::Round(round.unwrap_or(0)));
+            let events = &viewer.tape.events[viewer.tape.round(viewer.tape.round_at(viewer.playhead))];
+            let start_of =
+                |kind| events.iter().rfind(|timed| timed.event.kind() == kind).map(|timed| timed.t + Time::ms(350));
+            viewer.seek(start_of("phaseStart").or(start_of("cellsLand")).unwrap_or(viewer.playhead));
+        }
+    }
+    let title =
+        verdict.title.clone().unwrap_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+    write(Shot::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
+        .map_err(|error| error.naming(&out.to_string_lossy()))
+}
+
+pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
+    let mut camera = Camera::new(shot);
+    let bytes = if is_gif {
+        gif(&mut camera, progress)?
+    } else {
+        png(&camera.frame()).map_err(|error| FileError::new(error.to_string()))?
+    };
+    Ok(disk::save(path, &bytes)?)
+}
+
+fn png(pixels: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, SIZE[0].into(), SIZE[1].into());
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish().map(|()| bytes)
+}
+
+/// The measured range or else the round. Each frame holds only what changed, which keeps it small.
+fn gif(camera: &mut Camera, progress: &Progress) -> Result<Vec<u8>, FileError> {
+    let failed = |error: gif::EncodingError| FileError::new(error.to_string());
+    let (times, usual) = (camera.viewer.loop_range(), f64::from(FRAME) / 100.0);
+    let frames = (((times.end - times.start).secs() / usual).ceil() as usize).clamp(1, MOST_FRAMES);
+    let mut encoder = gif::Encoder::new(Vec::new(), SIZE[0], SIZE[1], &[]).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    let mut before = Vec::new();
+    for index in 0..frames {
+        progress.reach(index, frames)?;
+        camera
+            .viewer
+            .seek(times.start + Time::from_secs((times.end - times.start).secs() * index as f64 / frames as f64));
+        let pixels = camera.frame();
+        let mut changes = pixels.clone();
+        changes
+            .chunks_mut(4)
+            .zip(before.chunks(4))
+            .filter(|(now, was)| now == was)
+            .for_each(|(pixel, _)| pixel.fill(0));
+        let frame = gif::Frame::from_rgba_speed(SIZE[0], SIZE[1], &mut changes, 10);
+        encoder
+            .write_frame(&gif::Frame { delay: FRAME, dispose: gif::DisposalMethod::Keep, ..frame })
+            .map_err(failed)?;
+        before = pixels;
+    }
+    encoder.into_inner().map_err(failed)
+}
+
+struct Camera {
+    ctx: egui::Context,
+    canvas: Canvas,
+    viewer: Viewer,
+    shot: Shot,
+}
+
+impl Camera {
+    fn new(shot: Shot) -> Self {
+        let ctx = egui::Context::default();
+        theme::install(&ctx);
+        ctx.set_theme(shot.theme);
+        let mut viewer = Viewer::new(&shot.document);
+        viewer.apply(&shot.document, Move::Round(shot.round));
+        viewer.seek(shot.playhead);
+        (viewer.visible, viewer.measured, viewer.pointed) = (shot.visible.clone(), shot.measured.clone(), shot.pointed);
+        Self { ctx, canvas: Canvas::new(SIZE.map(usize::from)), viewer, shot }
+    }
+
+    fn frame(&mut self) -> Vec<u8> {
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0].into(), SIZE[1].into()));
+        let mut background = egui::Color32::BLACK;
+        let mut output = self.ctx.run_ui(RawInput { screen_rect: Some(screen), ..RawInput::default() }, |ui| {
+            background = theme::palette(ui).panel;
+            self.draw(ui, screen.shrink(10.0));
+        });
+        self.canvas.take_textures(&mut output.textures_delta);
+        self.canvas.paint(background, &self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0))
+    }
+
+    fn draw(&self, ui: &mut Ui, rect: Rect) {
+        let (document, viewer, colours) = (&self.shot.document, &self.viewer, theme::palette(ui));
+        let (head, rest) = rect.split_top_bottom_at_y(rect.top() + 30.0);
+        let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - 44.0);
+        let (stage, timeline) = body.split_left_right_at_x(body.left() + 340.0);
+        let within = |rect| UiBuilder::new().max_rect(rect);
+        let outcome = Outcome::of(&document.reading().verdict);
+        ui.scope_builder(within(head).layout(egui::Layout::right_to_left(egui::Align::Min)), |ui| {
+            let (mark, colour) = colours.outcome(outcome);
+            ui.colored_label(colour, format!("{mark} {}", outcome.words()));
+            ui.monospace(format!("{:.3} s  ", viewer.playhead.secs()));
+            ui.vertical(|ui| ui.add(Label::new(RichText::new(&self.shot.title).heading()).truncate()));
+        });
+        ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, &mut Vec::new()));
+        ui.scope_builder(within(timeline.with_min_x(timeline.left() + 8.0)), |ui| {
+            Timeline { document, viewer }.show(ui, false, &mut Vec::new())
+        });
+        if let Some(found) = viewer.pointed(document) {
+            let (mark, colour) = colours.finding(found);
+            ui.scope_builder(within(foot.with_min_y(foot.top() + 8.0)), |ui| {
+                ui.colored_label(colour, format!("{mark} {}: {}", found.finding.rule, plain(&found.finding.message)));
+            });
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Writes the drafts of unsaved work, off the UI thread.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crate::workspace::{Draft, DraftStore};
+
+/// The least time between two writes, and so about the most that a crash can lose.
+const INTERVAL: Duration = Duration::from_millis(300);
+
+pub struct Keeper {
+    sender: Sender<Vec<Draft>>,
+    writer: JoinHandle<DraftStore>,
+    sent: Vec<Draft>,
+}
+
+impl Keeper {
+    /// `complain` hears of the first failure in a row.
+    pub fn new(store: DraftStore, stored: Vec<Draft>, complain: impl Fn(String) + Send + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let writer = thread::spawn(move || {
+            let mut is_failing = false;
+            while let Ok(first) = receiver.recv() {
+                let error = store.write(receiver.try_iter().last().unwrap_or(first)).err();
+                let was_failing = std::mem::replace(&mut is_failing, error.is_some());
+                error.filter(|_| !was_failing).into_iter().for_each(|error| complain(error.to_string()));
+                thread::sleep(INTERVAL);
+            }
+            store
+        });
+        Self { sender, writer, sent: stored }
+    }
+
+    pub fn keep(&mut self, drafts: Vec<Draft>) {
+        let address = |draft: &Draft| (Arc::as_ptr(&draft.text), draft.base.as_ref().map(Arc::as_ptr));
+        if !drafts.iter().map(address).eq(self.sent.iter().map(address)) {
+            self.sent.clone_from(&drafts);
+            // The writer outlives every send.
+            let _ = self.sender.send(drafts);
+        }
+    }
+
+    /// Waits for the last write.
+    pub fn finish(self, is_wanted: bool) {
+        drop(self.sender);
+        self.writer.join().into_iter().filter(|_| !is_wanted).for_each(DraftStore::remove);
+    }
+}

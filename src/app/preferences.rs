@@ -1,0 +1,50 @@
+//! What the window remembers between runs, beside the layout, theme and zoom that egui keeps.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// The key carries the version, so that no release misreads another's.
+const KEY: &str = "preferences-v1";
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "camelCase")]
+pub enum Tab {
+    #[default]
+    Receipt,
+    #[strum(serialize = "JSON")]
+    Json,
+    Script,
+    Bugs,
+    Events,
+    Rounds,
+    Compare,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Preferences {
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    /// Where a new file is offered to be saved.
+    pub folder: Option<PathBuf>,
+    pub tab: Tab,
+}
+
+impl Preferences {
+    pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
+        storage.and_then(|storage| serde_json::from_str(&storage.get_string(KEY)?).ok()).unwrap_or_default()
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        serde_json::to_string(self).into_iter().for_each(|text| storage.set_string(KEY, text));
+    }
+
+    pub fn visited(&mut self, path: &Path) {
+        self.recent.retain(|other| other != path);
+        self.recent.insert(0, path.to_owned());
+        self.recent.truncate(MOST_RECENT);
+        self.folder = if path.is_dir() { Some(path) } else { path.parent() }.map(Path::to_owned);
+    }
+}

@@ -1,0 +1,52 @@
+//! JSON Schemas for the files that people write, made from the types that read them.
+//!
+//! A schema describes a sound file, so that an editor can complete one. It is stricter than the
+//! readers, which take a broken receipt as an ordinary document.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use super::fixture::FixtureFile;
+use super::project::ProjectFile;
+use crate::model::{Game, Record, Timed};
+
+pub const SCHEMAS: [&str; 5] = ["fixture", "game", "project", "receipt", "trace"];
+
+pub fn schema(kind: &str) -> Option<Schema> {
+    Some(match kind {
+        "fixture" => versioned::<FixtureFile>(kind),
+        "game" => versioned::<Game>(kind),
+        "project" => versioned::<ProjectFile>(kind),
+        "receipt" => plain::<Record>(kind),
+        "trace" => {
+            // One event, as a line of JSON Lines is, or a whole trace as an array.
+            let mut generator = SchemaSettings::draft07().into_generator();
+            let event = generator.subschema_for::<Timed>();
+            let mut schema = plain::<Value>(kind);
+            schema.insert("anyOf".into(), json!([event, {"type": "array", "items": event}]));
+            schema.insert("definitions".into(), generator.take_definitions(true).into());
+            schema
+        }
+        _ => return None,
+    })
+}
+
+/// Draft 7 is the one that every editor knows.
+fn plain<T: JsonSchema>(kind: &str) -> Schema {
+    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
+    schema.insert("title".into(), format!("reelcheck {kind}").into());
+    schema
+}
+
+fn versioned<T: JsonSchema>(kind: &str) -> Schema {
+    let mut schema = plain::<T>(kind);
+    let root = schema.ensure_object();
+    for (key, value) in [("kind", json!(kind)), ("version", json!(1))] {
+        root.entry("properties").or_insert(json!({}))[key] = json!({"const": value});
+        if let Value::Array(required) = root.entry("required").or_insert(json!([])) {
+            required.push(key.into());
+        }
+    }
+    schema
+}

@@ -1,0 +1,159 @@
+//! Seeded receipts, by outcome and by fault.
+//!
+//! A seed must give the same receipts in every release. So all sampling is done here, from the
+//! generator's raw words, and neither its order nor its method may change.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::{best_run, break_receipt, settle};
+use crate::model::{Cell, Game, Grid, Money, Name, Record, Rule, words};
+
+const BETS: [u64; 4] = [20, 100, 250, 1_000];
+const WALLET: Money = Money(1_000_000);
+/// A grid is drawn this many times before an outcome is called impossible.
+const ATTEMPTS: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// No win, and no anticipation.
+    Loss,
+    /// Line wins, and no anticipation.
+    Lines,
+    /// Anticipation, and no tier.
+    Miss,
+    Tier(Name),
+}
+
+impl Outcome {
+    pub fn all(game: &Game) -> Vec<Self> {
+        let jackpot = game.jackpot.iter().flat_map(|jackpot| {
+            let miss = (jackpot.brink() > 0).then_some(Self::Miss);
+            miss.into_iter().chain(jackpot.tiers.iter().map(|tier| Self::Tier(tier.name.clone())))
+        });
+        [Self::Loss].into_iter().chain((!game.lines.is_empty()).then_some(Self::Lines)).chain(jackpot).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Loss => "loss",
+            Self::Lines => "lines",
+            Self::Miss => "miss",
+            Self::Tier(name) => name,
+        }
+    }
+
+    pub fn named(game: &Game, name: &str) -> Result<Self, String> {
+        let all = Self::all(game);
+        let unknown = || {
+            format!(
+                "there is no outcome `{}`; this game has {}",
+                words::brief(name),
+                words::list(all.iter().map(Self::name))
+            )
+        };
+        all.iter().find(|outcome| outcome.name() == name).cloned().ok_or_else(unknown)
+    }
+}
+
+/// What to generate. With no outcome, each is as likely as another: this is not the game's maths.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    pub seed: u64,
+    pub outcome: Option<Outcome>,
+    pub fault: Option<Rule>,
+}
+
+/// An endless run of rounds from one wallet.
+pub struct Generator<'a> {
+    game: &'a Game,
+    outcomes: Vec<Outcome>,
+    order: Order,
+    random: ChaCha8Rng,
+    wallet: Money,
+    rounds: u64,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(game: &'a Game, order: Order) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&order.seed.to_le_bytes());
+        let outcomes = order.outcome.clone().map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
+        Self { game, outcomes, order, random: ChaCha8Rng::from_seed(key), wallet: WALLET, rounds: 0 }
+    }
+
+    pub fn receipt(&mut self) -> Result<Record, String> {
+        self.rounds += 1;
+        let record = (0..ATTEMPTS).find_map(|_| self.attempt()).ok_or_else(|| {
+            let outcome = self.order.outcome.as_ref().map(|outcome| format!(" with the outcome `{}`", outcome.name()));
+            let fault = self.order.fault.map(|rule| format!(" that breaks `{rule}`"));
+            format!("this game has no receipt{}{}", outcome.unwrap_or_default(), fault.unwrap_or_default())
+        })?;
+        let is_usable = |balance: &Money| (Money(BETS[3])..Money(Money::MAX.0 / 2)).contains(balance);
+        self.wallet = record.balance.filter(is_usable).unwrap_or(WALLET);
+        Ok(record)
+    }
+
+    fn attempt(&mut self) -> Option<Record> {
+        let (game, which) = (self.game, self.below(self.outcomes.len()));
+        let outcome = self.outcomes[which].clone();
+        let (grid, bet) = (self.grid(&outcome)?, Money(BETS[self.below(BETS.len())]));
+        let mut record = settle(game, format!("g{}-{}", self.order.seed, self.rounds).into(), &grid, bet, self.wallet);
+        record.currency = Some("EUR".into());
+        if self.below(3) == 0 {
+            let by_cell = self.shuffled().into_iter().map(|cell| vec![cell]).collect();
+            record.reveal = record.reveal.and(Some(by_cell));
+        }
+        if outcome == Outcome::Miss && !self.teases(&record, &grid) {
+            return None;
+        }
+        match self.order.fault {
+            Some(rule) => break_receipt(game, &record, rule),
+            None => Some(record),
+        }
+    }
+
+    fn grid(&mut self, outcome: &Outcome) -> Option<Grid> {
+        let (game, jackpot) = (self.game, self.game.jackpot.as_ref());
+        let count = match (outcome, jackpot) {
+            (_, None) => 0,
+            (Outcome::Loss | Outcome::Lines, Some(jackpot)) => self.below(jackpot.brink().clamp(1, 4)),
+            (Outcome::Miss, Some(jackpot)) => jackpot.brink(),
+            (Outcome::Tier(name), Some(jackpot)) => jackpot.tier(name)?.count,
+        };
+        let special = jackpot.map(|jackpot| jackpot.symbol.as_str());
+        let others: Vec<&str> = game.symbol_names().filter(|name| Some(*name) != special).collect();
+        let mut grid = Grid(vec![vec![Name::default(); game.rows.into()]; game.reels.into()]);
+        let mut put = |cell: Cell, name: &str| grid.0[usize::from(cell.reel)][usize::from(cell.row)] = name.into();
+        for (index, cell) in self.shuffled().into_iter().enumerate() {
+            put(cell, if index < count { special? } else { others.get(self.below(others.len()))? });
+        }
+        if *outcome == Outcome::Lines {
+            let (line, symbol) =
+                (game.lines.get(self.below(game.lines.len()))?, *others.get(self.below(others.len()))?);
+            line.cells().for_each(|cell| put(cell, symbol));
+        }
+        let has_lines = game.lines.iter().any(|line| best_run(game, &grid, line).is_some());
+        (!matches!((outcome, has_lines), (Outcome::Loss, true) | (Outcome::Lines, false))).then_some(grid)
+    }
+
+    /// Whether a miss's symbols have all landed with cells still to come.
+    fn teases(&self, record: &Record, grid: &Grid) -> bool {
+        let by_reel = || self.game.reel(self.game.reels - 1).collect();
+        let last: Vec<Cell> = record.reveal.as_ref().and_then(|steps| steps.last().cloned()).unwrap_or_else(by_reel);
+        self.game
+            .jackpot
+            .as_ref()
+            .is_some_and(|jackpot| last.iter().all(|&cell| grid.get(cell) != Some(&jackpot.symbol)))
+    }
+
+    fn shuffled(&mut self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.game.cells().iter().collect();
+        (1..cells.len()).rev().for_each(|last| cells.swap(last, self.below(last + 1)));
+        cells
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        ((u64::from(self.random.next_u32()) * bound as u64) >> 32) as usize
+    }
+}

@@ -1,0 +1,28 @@
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Name, Rule};
+
+/// A known fault that does not fail a check, for a reason and for a time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Waiver {
+    pub rule: Rule,
+    /// The files that it covers: a path or a glob, from the project file's folder.
+    pub path: String,
+    /// Narrows it to one round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round_id: Option<Name>,
+    pub reason: String,
+    /// The last day on which it holds, as YYYY-MM-DD.
+    #[schemars(with = "String", extend("format" = "date"))]
+    pub expires: Date,
+}
+
+impl Waiver {
+    /// Whether it is for this finding, in a file that it covers.
+    pub fn is_for(&self, finding: &Finding) -> bool {
+        self.rule == finding.rule && (self.round_id.is_none() || self.round_id == finding.round_id)
+    }
+}

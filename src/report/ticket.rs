@@ -1,0 +1,146 @@
+//! One finding as Markdown, ready for an issue tracker.
+
+use super::rules;
+use crate::model::{Event, Input, Place, Time, Timed, words};
+use crate::workspace::{Content, Document, Located, Quote};
+
+/// Text that stays text: nothing in it can become a link, a mention, a tag or formatting.
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for c in words::printable(text).chars() {
+        match c {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '#' | '$' => out.extend(['\\', c]),
+            // Trackers find mentions and bare links after unescaping, so these are parted from what follows.
+            '@' => out.push_str("@\u{2060}"),
+            _ => out.push(c),
+        }
+    }
+    out.replace("://", ":\u{2060}//").replace("www.", "www\u{2060}.")
+}
+
+/// A message's backticks mark names. They may also be a file's own, so they are dropped and not trusted.
+fn sentence(message: &str) -> String {
+    escaped(&message.replace('`', ""))
+}
+
+/// A fence longer than any run of backticks in the text.
+fn fenced(text: &str, language: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest + 1).max(3));
+    let lines: Vec<String> = text.lines().map(|line| words::printable(&line.replace('\t', "  "))).collect();
+    format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
+}
+
+pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
+    let (finding, rule, game) = (&found.finding, found.finding.rule, document.game());
+    let round =
+        finding.round_id.as_ref().map(|id| format!(", round {}", escaped(&words::brief(id)))).unwrap_or_default();
+    let steps: String = steps(document, file_name, found)
+        .iter()
+        .enumerate()
+        .map(|(index, step)| format!("{}. {step}\n", index + 1))
+        .collect();
+    let evidence = |label: &str, quote: &Quote| {
+        let source = if quote.place.is_some() {
+            format!("line {}", quote.excerpt.at.line)
+        } else {
+            "in the presenter's run".to_owned()
+        };
+        format!(
+            "\n{} ({source}):\n\n{}\n",
+            sentence(&words::capitalised(label)),
+            fenced(quote.excerpt.text.trim(), "json")
+        )
+    };
+    let against = found
+        .against
+        .as_ref()
+        .zip(finding.against.as_ref())
+        .map(|(quote, (_, label))| evidence(label, quote))
+        .unwrap_or_default();
+    let receipt = receipt_of(document, found)
+        .map(|text| format!("\nThe round's receipt:\n\n{}\n", fenced(&text, "json")))
+        .unwrap_or_default();
+    let about = rule.about();
+    format!(
+        "## `{rule}` in {}{round}\n\n### Steps\n\n{steps}\n### Expected\n\n{} {}\n\n### Actual\n\n{}\n{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. It fires when: {}\n\nFound by reelcheck {} on the game {}.\n",
+        escaped(file_name),
+        about.why,
+        about.fix,
+        sentence(&finding.message),
+        evidence("Where", &found.quote),
+        rules::weight(game, rule),
+        rules::standing(game, rule),
+        about.what,
+        env!("CARGO_PKG_VERSION"),
+        escaped(&game.id),
+    )
+}
+
+fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
+    let (reading, file, round) = (document.reading(), escaped(file_name), found.finding.round.unwrap_or(0));
+    let last = format!("To see it again, open {file} in reelcheck, or give it to `reelcheck check`.");
+    let mut steps = match &reading.content {
+        Content::Receipts => vec!["Have the server settle the round whose receipt is below.".to_owned()],
+        Content::Fixture(played) => {
+            let fixture = &played.fixture;
+            let bugs = (!fixture.bugs.is_empty()).then(|| {
+                format!(
+                    "Switch on {} in the reference presenter.",
+                    words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name())))
+                )
+            });
+            let spin = format!("Spin {}, answered as {file} has them.", words::counted(round + 1, "round"));
+            let script =
+                fixture.script.iter().filter(|step| step.anchor.round <= round + 1).map(|step| format!("{step}."));
+            bugs.into_iter().chain([spin]).chain(script).collect()
+        }
+        Content::Trace => {
+            const MOST: usize = 12;
+            let events = round_events(document, round);
+            let start = events.first().map_or(Time::ZERO, |(_, timed)| timed.t);
+            let told = events.iter().filter(|(_, timed)| Some(timed.t) <= found.finding.t).filter_map(|(_, timed)| {
+                let what = match timed.event {
+                    Event::Input(Input::PressSpin) => "press Spin again",
+                    Event::Input(Input::PressSkip) => "press Skip",
+                    Event::Input(Input::ClosePopup) => "close the popup",
+                    Event::Input(Input::Reconnect) => "reconnect",
+                    Event::Input(Input::AnimationDone { stale: true, .. }) => "deliver a stale completion",
+                    Event::Suspend => "hide the tab",
+                    Event::Resume => "show the tab",
+                    _ => return None,
+                };
+                Some(format!("{} after the wager, {what}.", (timed.t - start).length()))
+            });
+            let spin = format!("Press Spin for round {} of the recording, answered with the receipt below.", round + 1);
+            [spin].into_iter().chain(told.take(MOST)).collect()
+        }
+    };
+    steps.push(last);
+    steps
+}
+
+fn round_events(document: &Document, round: usize) -> &[(usize, Timed)] {
+    let rounds = document.reading().recorded.chunk_by(|_, (_, next)| !next.event.is_wager());
+    rounds.filter(|events| events[0].1.event.is_wager()).nth(round).unwrap_or_default()
+}
+
+/// The first receipt of the finding's round.
+fn receipt_of(document: &Document, found: &Located) -> Option<String> {
+    const LONGEST: usize = 4_000;
+    let (reading, round) = (document.reading(), found.finding.round?);
+    let place = match reading.content {
+        Content::Receipts => Place::new(round, ""),
+        Content::Fixture(_) => Place::new(0, format!("/rounds/{round}/receipt")),
+        Content::Trace => Place::new(
+            round_events(document, round).iter().find(|(_, timed)| timed.event.kind() == "receipt")?.0,
+            "/receipt",
+        ),
+    };
+    let (json, text) = reading.value(&place)?;
+    let text = &text[json.span];
+    let indent = text.lines().last().map_or(0, |last| last.len() - last.trim_start().len());
+    let lines: Vec<&str> =
+        text.lines().map(|line| &line[indent.min(line.len() - line.trim_start_matches([' ', '\t']).len())..]).collect();
+    (text.len() <= LONGEST).then(|| lines.join("\n"))
+}

@@ -1,0 +1,83 @@
+//! Finds the project file that a file falls under, and applies its waivers.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use globset::GlobMatcher;
+use jiff::civil::Date;
+
+use super::{Verdict, resolved};
+use crate::files::splice::{self, Change};
+use crate::files::{self, Chunk, EMPTY_PROJECT, FileError, PROJECT_FILE, Records, disk};
+use crate::model::{Name, Rule, Waiver};
+
+pub fn today() -> Date {
+    jiff::ZonedDateTime::now().date()
+}
+
+/// The nearest project file at or above a file's folder, and the file's path from there.
+fn project_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
+    let file = resolved(file);
+    let folder = file.ancestors().skip(1).find(|folder| folder.join(PROJECT_FILE).is_file())?;
+    Some((folder.join(PROJECT_FILE), file.strip_prefix(folder).ok()?.to_owned()))
+}
+
+fn records(text: &str) -> Result<Vec<Chunk>, FileError> {
+    Records::new(text.as_bytes()).take(2).collect()
+}
+
+fn blame(project: &Path, error: &FileError) -> FileError {
+    FileError::new(format!("its project file cannot be used: {}", error.naming(&project.to_string_lossy())))
+}
+
+/// Reads each project file once.
+#[derive(Default)]
+pub struct Projects(HashMap<PathBuf, Result<Vec<(Waiver, GlobMatcher)>, FileError>>);
+
+impl Projects {
+    /// The waivers whose scope holds `file`, or a folder that it is in.
+    pub fn waivers_for(&mut self, file: &Path) -> Result<Vec<Waiver>, FileError> {
+        let Some((project, inner)) = project_of(file) else { return Ok(Vec::new()) };
+        let read = |path: &PathBuf| files::read_project(&records(&disk::read(path)?.0)?);
+        let waivers =
+            self.0.entry(project.clone()).or_insert_with_key(read).as_ref().map_err(|error| blame(&project, error))?;
+        let covers =
+            |scope: &GlobMatcher| scope.glob().glob() == "." || inner.ancestors().any(|path| scope.is_match(path));
+        Ok(waivers.iter().filter(|(_, scope)| covers(scope)).map(|(waiver, _)| waiver.clone()).collect())
+    }
+}
+
+impl Verdict {
+    /// Of several waivers for a finding, the one that lasts longest counts.
+    pub fn waive(&mut self, waivers: &[Waiver], today: Date) {
+        for found in self.findings.iter_mut().filter(|found| !found.expected) {
+            let waiver =
+                waivers.iter().filter(|waiver| waiver.is_for(&found.finding)).max_by_key(|waiver| waiver.expires);
+            found.is_waived = waiver.is_some_and(|waiver| today <= waiver.expires);
+            found.waiver = waiver.cloned().map(Box::new);
+        }
+    }
+}
+
+/// Adds a waiver for one file to its project file, or to a new one beside it, and says which.
+pub fn add_waiver(
+    file: &Path,
+    rule: Rule,
+    round_id: Option<Name>,
+    reason: &str,
+    expires: Date,
+) -> Result<PathBuf, FileError> {
+    let beside = || (file.with_file_name(PROJECT_FILE), PathBuf::from(file.file_name().unwrap_or_default()));
+    let (project, inner) = project_of(file).unwrap_or_else(beside);
+    let path = inner.iter().map(|part| globset::escape(&part.to_string_lossy())).collect::<Vec<_>>().join("/");
+    let waiver = Waiver { rule, path, round_id, reason: reason.trim().to_owned(), expires };
+    let write = || {
+        let (text, encoding) =
+            if project.is_file() { disk::read(&project)? } else { (EMPTY_PROJECT.to_owned(), Default::default()) };
+        files::read_project(&records(&text)?)?;
+        let text = splice::apply(&text, "/waivers", &Change::Push(splice::text_of(&waiver))).unwrap_or(text);
+        files::read_project(&records(&text)?)?;
+        Ok(disk::save(&project, &encoding.encode(&text))?)
+    };
+    write().map_err(|error| blame(&project, &error)).map(|()| project)
+}

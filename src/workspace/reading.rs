@@ -1,0 +1,60 @@
+//! Everything that follows from a document's text.
+
+use std::sync::Arc;
+
+use super::judge::{Content, judge};
+use super::play::{Played, play};
+use super::project::today;
+use super::{Progress, Unchecked, Verdict};
+use crate::files::{self, Chunk, Json, Records};
+use crate::model::{Answer, Fixture, Game, Place, Timed, Waiver};
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub text: Arc<str>,
+    pub chunks: Vec<Chunk>,
+    pub content: Content,
+    pub verdict: Verdict,
+    /// A trace's events, each with its record.
+    pub recorded: Vec<(usize, Timed)>,
+}
+
+impl Reading {
+    pub(super) fn of(
+        game: &Arc<Game>,
+        text: &Arc<str>,
+        waivers: &[Waiver],
+        progress: &Progress,
+    ) -> Result<Self, Unchecked> {
+        let (mut chunks, mut recorded) = (Vec::new(), Vec::new());
+        let records = Records::new(text.as_bytes()).take_while(|_| !progress.is_cancelled()).map(|record| {
+            let chunk = chunks.push_mut(record?);
+            progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
+        });
+        let (content, mut verdict) = judge(game, records, |record, timed| recorded.push((record, timed)))?;
+        progress.check()?;
+        if !waivers.is_empty() {
+            verdict.waive(waivers, today());
+        }
+        Ok(Self { text: text.clone(), chunks, content, verdict, recorded })
+    }
+
+    pub fn played(&self) -> Option<&Played> {
+        match &self.content {
+            Content::Fixture(played) => Some(played),
+            Content::Receipts | Content::Trace => None,
+        }
+    }
+
+    /// The value at a place, and the text that its spans refer to.
+    pub fn value(&self, place: &Place) -> Option<(Json, &str)> {
+        let chunk = self.chunks.get(place.record)?;
+        Some((chunk.parse().ok()?.at(&place.pointer)?.clone(), &chunk.text))
+    }
+
+    /// The reference presenter's run of a receipt that is not in a fixture.
+    pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<Played> {
+        let receipt = Arc::new(files::read_receipt(game, &self.value(place)?.0));
+        Some(play(game, Fixture { rounds: vec![Answer::Settled { receipt, correction: None }], ..Fixture::default() }))
+    }
+}

@@ -1,0 +1,49 @@
+//! Adding and moving the steps of a fixture's script.
+
+use super::Document;
+use super::play::{Played, play};
+use crate::files::splice::Change;
+use crate::files::{self, FileError};
+use crate::model::{Place, Press, Step, Time};
+use crate::runner;
+
+fn step_place(index: usize) -> Place {
+    Place::new(0, format!("/script/{index}"))
+}
+
+impl Document {
+    fn played(&self) -> Result<&Played, FileError> {
+        self.reading().played().ok_or_else(|| FileError::new("only a fixture has a script"))
+    }
+
+    /// Adds a press at time `t` of the run. The result names the steps that this made impossible.
+    pub fn press(&mut self, press: Press, t: Time) -> Result<Vec<String>, FileError> {
+        let step = runner::step_at(&self.played()?.run.events, t, press).map_err(FileError::new)?;
+        self.change_script(Place::new(0, "/script"), Change::Push(files::step_text(&step)))
+    }
+
+    /// Moves a step to time `t` of the run as it would be without that step.
+    pub fn move_step(&mut self, index: usize, t: Time) -> Result<Vec<String>, FileError> {
+        let mut others = self.played()?.fixture.clone();
+        (index < others.script.len()).then_some(()).ok_or_else(|| FileError::new("there is no such step"))?;
+        let old = others.script.remove(index);
+        let step = runner::step_at(&play(self.game(), others).run.events, t, old.press).map_err(FileError::new)?;
+        // A completion that was chosen by its number stays the one that is repeated.
+        let repeats = old.repeats.filter(|repeats| repeats.nth.is_some()).or(step.repeats);
+        self.change_script(step_place(index), Change::Set(files::step_text(&Step { repeats, ..step })))
+    }
+
+    /// A step changes what follows it, so steps that can then no longer be played are taken out.
+    fn change_script(&mut self, place: Place, change: Change) -> Result<Vec<String>, FileError> {
+        let unplayed = |played: &Played| played.run.unplayed.iter().map(|error| error.step).collect::<Vec<_>>();
+        let broken_before = unplayed(self.played()?);
+        self.edit(&[(place.clone(), change)])?;
+
+        let played = self.played()?;
+        let mut lost = unplayed(played);
+        lost.retain(|&index| !broken_before.contains(&index) && step_place(index) != place);
+        let names = lost.iter().map(|&index| played.fixture.script[index].to_string()).collect();
+        let removals: Vec<_> = lost.into_iter().rev().map(|index| (step_place(index), Change::Remove)).collect();
+        self.amend(|document| document.edit(&removals)).map(|()| names)
+    }
+}
