@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, FontId, Label, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
+use egui::{Align2, FontId, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
 
 use super::findings::plain;
 use super::timeline::{Board, Lane, Lanes};
 use super::viewer::{Move, Viewer};
 use super::{Msg, theme};
-use crate::model::{Party, Rule, Time};
+use crate::model::{Action, Event, Party, Time, Timed};
 use crate::stage::Tape;
 use crate::workspace::{self, Comparison, Document};
 
@@ -22,13 +22,19 @@ struct Sides {
 
 fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
     let findings = viewer.findings_in(viewer.round).map(|index| &document.reading().verdict.findings[index]);
-    let of_client = findings.filter(|found| {
-        found.finding.rule.about().party == Party::Client && found.finding.rule.family() != Rule::Incomplete.family()
-    });
+    let of_client = findings
+        .filter(|found| found.finding.rule.about().party == Party::Client && found.finding.rule.family() != "trace");
     let findings: Vec<_> = of_client.filter_map(|found| Some((viewer.time_of(found)?, &found.finding))).collect();
     let comparison =
         workspace::compare(document.game(), &viewer.tape.events[viewer.tape.round(viewer.round)], &findings)?;
-    let tapes = [&comparison.recorded, &comparison.reference].map(|events| Tape::new(events.iter().cloned()));
+    // A client may disable Spin just before it logs the wager.
+    let lock =
+        Timed { t: Time::ZERO, event: Event::Client { action: Action::SpinButton { enabled: false }, round_id: None } };
+    let lock = viewer.tape.scene(viewer.tape.round_times(viewer.round).start).spin_locked.then_some(lock);
+    let tapes = [
+        Tape::new(lock.into_iter().chain(comparison.recorded.iter().cloned())),
+        Tape::new(comparison.reference.iter().cloned()),
+    ];
     // The wait for the next spin says nothing, and can be long.
     let last_act = |tape: &Tape| {
         tape.events.iter().rfind(|timed| timed.event.action().is_some()).map_or(Time::ZERO, |timed| timed.t)
@@ -57,7 +63,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         Some(difference) => RichText::new(format!("≠ {}", plain(&difference.message))).color(colours.bad),
         None => RichText::new("✔ They differ only in timing and in ways that the rules allow.").color(colours.good),
     };
-    ui.add(Label::new(verdict).truncate());
+    ui.label(verdict.size(12.5));
 
     let (rect, start) =
         (ui.allocate_exact_size(ui.available_size(), Sense::hover()).0, viewer.tape.round_times(viewer.round).start);

@@ -15,7 +15,11 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
     let (game, scene) = (document.game(), viewer.tape.scene(viewer.playhead));
     let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
-    let cells = pointed.map(|found| found.finding.cells).unwrap_or_default();
+    // A receipt's cells are pointed at in the form. Here they would still be spinning.
+    let cells = pointed
+        .filter(|found| found.finding.rule.family() != "receipt")
+        .map(|found| found.finding.cells)
+        .unwrap_or_default();
     response.widget_info(|| {
         let pointing = if cells.is_empty() { String::new() } else { format!(", pointing at {cells}") };
         WidgetInfo::labeled(Role::Image, true, format!("Stage: {}{pointing}", scene.describe(game)))

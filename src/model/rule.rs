@@ -49,6 +49,8 @@ pub struct About {
     pub(super) level: Level,
     pub party: Party,
     pub basis: Basis,
+    /// What is expected, for a ticket.
+    pub must: &'static str,
     /// When it fires.
     pub what: &'static str,
     pub why: &'static str,

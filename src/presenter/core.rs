@@ -11,7 +11,7 @@ use crate::rules::check_receipt;
 
 /// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
 /// stays on the failure screen.
-const RETRY_AFTER: [Time; 3] = [Time::ZERO, Time::ms(1_000), Time::ms(2_000)];
+const RETRY_AFTER: [Time; 3] = [Time::ms(600), Time::ms(1_200), Time::ms(2_400)];
 const REFUSAL: Time = Time::ms(1_200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,11 +150,8 @@ impl Session {
         if self.has(Bug::FailureEnablesSpin) {
             self.set_spin(true);
         }
-        match RETRY_AFTER.get(self.screen.retries).filter(|_| !self.has(Bug::NeverReconciles)) {
-            Some(&Time::ZERO) => self.retry(),
-            Some(&after) => self.replies.push(Reply::Wake { after }),
-            None => {}
-        }
+        let after = RETRY_AFTER.get(self.screen.retries).filter(|_| !self.has(Bug::NeverReconciles));
+        self.replies.extend(after.map(|&after| Reply::Wake { after: after.min(self.game.limits.major_ms) }));
     }
 
     fn retry(&mut self) {

@@ -26,7 +26,13 @@ pub fn weight(game: &Game, rule: Rule) -> &'static str {
 /// A rule's explanation, as headed paragraphs.
 pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
     let about = rule.about();
-    let texts = [("Fires when", about.what), ("Why", about.why), ("Example", about.example), ("Fix", about.fix)];
+    let texts = [
+        ("Expected", about.must),
+        ("Fires when", about.what),
+        ("Why", about.why),
+        ("Example", about.example),
+        ("Fix", about.fix),
+    ];
     let bugs = Bug::ALL
         .iter()
         .filter(|bug| bug.rule() == rule)

@@ -63,15 +63,15 @@ pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
         .unwrap_or_default();
     let about = rule.about();
     format!(
-        "## `{rule}` in {}{round}\n\n### Steps\n\n{steps}\n### Expected\n\n{} {}\n\n### Actual\n\n{}\n{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. It fires when: {}\n\nFound by reelcheck {} on the game {}.\n",
+        "## `{rule}` in {}{round}\n\n### Steps\n\n{steps}\n### Expected\n\n{}\n\n### Actual\n\n{}\n{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. {}\n\nSuggested fix: {}\n\nFound by reelcheck {} on the game {}.\n",
         escaped(file_name),
-        about.why,
-        about.fix,
+        about.must,
         sentence(&finding.message),
         evidence("Where", &found.quote),
         rules::weight(game, rule),
         rules::standing(game, rule),
-        about.what,
+        about.why,
+        about.fix,
         env!("CARGO_PKG_VERSION"),
         escaped(&game.id),
     )

@@ -79,7 +79,7 @@ impl Context<'_> {
 
     /// "round r-2 still had the jackpot and the total to show".
     pub fn still_owed(&self) -> String {
-        format!("{} still had {}", self.core.name(), self.round.owed(self.game).join(", and "))
+        format!("{} still had {}", self.core.name(), self.round.owed(self.game))
     }
 }
 

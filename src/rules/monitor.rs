@@ -104,7 +104,7 @@ impl Monitor {
             None => self
                 .report(Finding::new(Rule::NoRounds, place, "The trace has no `wager`, so no round was checked."), out),
             Some(Judged { round, .. }) if !round.core.finished => {
-                let (at, owed) = (self.clock.now.t, round.owed(&self.game).join(", and "));
+                let (at, owed) = (self.clock.now.t, round.owed(&self.game));
                 let message = format!("The trace ends at {at}, while {} still has {owed}.", round.core.name());
                 self.report(Finding::new(Rule::Incomplete, place, message), out);
             }

@@ -155,13 +155,18 @@ impl Round {
     }
 
     /// What stands between the round and its finish.
-    pub fn owed(&self, game: &Game) -> Vec<String> {
-        match self.core.in_hand() {
+    pub fn owed(&self, game: &Game) -> String {
+        let debts: Vec<String> = match self.core.in_hand() {
             Some(held) => {
                 self.features().iter().flat_map(|feature| feature.owed(game, &self.core, &held.receipt)).collect()
             }
             None if self.core.failed.is_some() => vec!["a corrected receipt to wait for".to_owned()],
             None => vec!["its receipt to wait for".to_owned()],
+        };
+        // The debts hold lists of their own, so the last is set off with a comma.
+        match debts.split_last() {
+            Some((last, rest)) if !rest.is_empty() => format!("{}, and {last}", rest.join(", ")),
+            _ => debts.concat(),
         }
     }
 

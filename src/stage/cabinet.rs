@@ -23,8 +23,9 @@ pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed:
     let board = Board { rect: Rect::from_center_size(room.center().round(), cells * side), side };
     painter.rect(board.rect.expand(4.0), 5, colours::WELL, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
     reels::paint(painter, board, game, scene);
-    overlays::paint(painter, board.rect, scene);
+    overlays::backdrop(painter, board.rect, scene);
     reels::point_at(painter, board, pointed);
+    overlays::cards(painter, board.rect, scene);
 
     let (text, colour) = scene.caption(game);
     fitted(painter, head.center(), head.width(), &text, 16.0 * scale, colour);

@@ -24,8 +24,26 @@ pub fn fitted(painter: &Painter, at: Pos2, room: f32, text: &str, size: f32, col
     painter.galley(corner, galley, colour);
 }
 
-pub fn paint(painter: &Painter, grid: Rect, scene: &Scene) {
-    let painter = &painter.with_clip_rect(grid.expand(3.0));
+/// Dims the grid behind whatever card is up.
+pub fn backdrop(painter: &Painter, grid: Rect, scene: &Scene) {
+    if let Some(popup) = scene.find(PhaseKind::Jackpot) {
+        let (painter, centre) = (painter.with_clip_rect(grid), grid.center());
+        painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.7));
+        for ray in 0..12_u8 {
+            let angle = scene.age(popup.since) * 0.5 + TAU * f32::from(ray) / 12.0;
+            let tips = [angle, angle + TAU / 26.0].map(|angle| centre + Vec2::angled(angle) * grid.size().max_elem());
+            painter.add(Shape::convex_polygon(
+                vec![centre, tips[0], tips[1]],
+                colours::GOLD.gamma_multiply(0.22),
+                Stroke::NONE,
+            ));
+        }
+    } else if scene.find(PhaseKind::Failure).is_some() {
+        painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.45));
+    }
+}
+
+pub fn cards(painter: &Painter, grid: Rect, scene: &Scene) {
     if scene.is_reconnecting {
         notice(painter, grid, colours::MISS, "RECONNECTING", "The screen was lost");
     }
@@ -55,16 +73,6 @@ fn card(painter: &Painter, rect: Rect, edge: Color32) {
 
 fn popup(painter: &Painter, grid: Rect, tier: &str, award: &str, age: f32) {
     let (centre, unit) = (grid.center(), grid.size().min_elem());
-    painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.7));
-    for ray in 0..12_u8 {
-        let angle = age * 0.5 + TAU * f32::from(ray) / 12.0;
-        let tips = [angle, angle + TAU / 26.0].map(|angle| centre + Vec2::angled(angle) * grid.size().max_elem());
-        painter.add(Shape::convex_polygon(
-            vec![centre, tips[0], tips[1]],
-            colours::GOLD.gamma_multiply(0.22),
-            Stroke::NONE,
-        ));
-    }
     let rect = Rect::from_center_size(centre, vec2(0.84, 0.54) * unit * (0.9 + age.min(0.15) / 1.5));
     card(painter, rect, colours::GOLD);
     let room = unit * 0.7;
@@ -85,7 +93,6 @@ fn total(painter: &Painter, grid: Rect, amount: &str, is_low: bool) {
 
 fn notice(painter: &Painter, grid: Rect, colour: Color32, headline: &str, detail: &str) {
     let (centre, unit) = (grid.center(), grid.size().min_elem());
-    painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.45));
     card(painter, Rect::from_center_size(centre, vec2(0.92, 0.3) * unit), colour);
     fitted(painter, centre - vec2(0.0, 0.055 * unit), unit * 0.84, headline, 0.085 * unit, colour);
     fitted(painter, centre + vec2(0.0, 0.065 * unit), unit * 0.84, detail, 0.06 * unit, colours::TEXT);

@@ -45,10 +45,7 @@ pub fn compare(game: &Arc<Game>, round: &[Timed], findings: &[(Time, &Finding)])
     let reference = play(game, fixture).run.events;
     let difference = findings.iter().min_by_key(|(t, _)| *t).map(|&(t, finding)| {
         first_difference(&recorded, &reference).unwrap_or_else(|| {
-            let message = format!(
-                "Both show the same things in the same order, but the recording breaks `{}`: {}",
-                finding.rule, finding.message
-            );
+            let message = format!("The first difference that matters breaks `{}`.", finding.rule);
             Difference { recorded_at: t - start, reference_at: None, message }
         })
     });
@@ -199,6 +196,12 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
             format!(
                 "The recording's grid differs from the reference's in {}.",
                 words::counted(shown.iter().zip(due).filter(|(a, b)| a != b).count(), "cell")
+            )
+        }
+        (Some((_, Sight::Lines(shown))), Some((_, Sight::Lines(due)))) if shown.is_subset(due) => {
+            format!(
+                "The recording leaves out {}.",
+                words::list(due.difference(shown).map(|(id, _)| format!("line {id}")))
             )
         }
         _ => format!("The recording {}, where the reference {}.", words(own), words(other)),

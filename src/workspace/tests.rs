@@ -307,12 +307,16 @@ fn a_comparison_marks_a_difference_just_where_a_client_rule_fires() {
             let Some(comparison) = compare(&built_in_game(), events, &findings) else { continue };
             assert_eq!(comparison.difference.is_some(), !findings.is_empty());
             let phases = |events: &[crate::model::Timed]| {
-                events.iter().filter_map(|timed| timed.event.phase()).collect::<Vec<_>>()
+                events
+                    .iter()
+                    .filter(|timed| timed.event.kind() == "phaseStart")
+                    .map(|timed| timed.event.phase())
+                    .collect::<Vec<_>>()
             };
             assert!(
                 !findings.is_empty() || phases(&comparison.reference).starts_with(&phases(&comparison.recorded)),
-                "{}",
-                recording.text()
+                "{:?}",
+                (phases(&comparison.recorded), phases(&comparison.reference))
             );
         }
     }

@@ -80,7 +80,10 @@ fn into_rows(mut items: Vec<Item>) -> Vec<Row> {
         let is_together =
             next.times == kept.times && next.fill == kept.fill && next.fill.is_none_or(|fill| fill == bar::LINE);
         if is_together && !next.label.is_empty() && kept.label.len() < 60 {
-            kept.label = format!("{} {}", kept.label, next.label).trim().to_owned();
+            kept.label = match next.label.strip_prefix('L').filter(|_| next.fill.is_some()) {
+                Some(id) => format!("{}+{id}", kept.label),
+                None => format!("{} {}", kept.label, next.label).trim().to_owned(),
+            };
         }
         is_together
     });
@@ -174,7 +177,7 @@ impl Builder<'_> {
 
     fn spin_button(&mut self, enabled: bool) {
         self.end(|open| open == Open::Spin { enabled: !enabled });
-        let (label, fill) = if enabled { ("enabled", bar::ENABLED) } else { ("disabled", bar::NEUTRAL) };
+        let (label, fill) = if enabled { ("on", bar::ENABLED) } else { ("off", bar::NEUTRAL) };
         self.start(Open::Spin { enabled }, Lane::Spin, label.to_owned(), fill);
     }
 
