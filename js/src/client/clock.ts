@@ -1,0 +1,87 @@
+const FRAME_US = 16_000;
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** A pending callback. It passes for Node's `Timeout` and, as a number, for a browser's timer id. */
+export class Timer {
+  /** When it fires, in microseconds. */
+  due = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    readonly id: number,
+    readonly callback: () => void,
+    readonly delay: number,
+    readonly repeats: boolean,
+  ) {}
+
+  ref(): this {
+    return this;
+  }
+
+  unref(): this {
+    return this;
+  }
+
+  hasRef(): boolean {
+    return true;
+  }
+
+  refresh(): this {
+    this.clock.restart(this);
+    return this;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.id;
+  }
+}
+
+/** One run's virtual time. It counts whole microseconds, as reelcheck does, so that no timer is missed by a rounding. */
+export class Clock {
+  now = 0;
+  /** By due time, and then by when they were set. */
+  readonly #queue: Timer[] = [];
+  #lastId = 0;
+
+  get nextDue(): number | undefined {
+    return this.#queue[0]?.due;
+  }
+
+  /** A delay out of range is 1 ms, as in Node. That also keeps a chain of zero delays from stopping time. */
+  set(callback: () => void, ms: unknown, repeats: boolean): Timer {
+    const asked = Number(ms);
+    return this.#add(callback, asked >= 1 && asked <= LONGEST_DELAY_MS ? Math.round(asked * 1000) : 1000, repeats);
+  }
+
+  nextFrame(callback: () => void): Timer {
+    return this.#add(callback, FRAME_US - (this.now % FRAME_US), false);
+  }
+
+  clear(handle: unknown): void {
+    const index =
+      handle instanceof Timer ? this.#queue.indexOf(handle) : this.#queue.findIndex(({ id }) => id === Number(handle));
+    if (index >= 0) this.#queue.splice(index, 1);
+  }
+
+  restart(timer: Timer): void {
+    this.clear(timer);
+    timer.due = this.now + timer.delay;
+    this.#queue.splice(this.#queue.findLastIndex(({ due }) => due <= timer.due) + 1, 0, timer);
+  }
+
+  /** Fires the first timer that is due, and says whether there was one. */
+  fireOne(): boolean {
+    const timer = this.#queue[0];
+    if (!timer || timer.due > this.now) return false;
+    this.#queue.shift();
+    if (timer.repeats) this.restart(timer);
+    timer.callback();
+    return true;
+  }
+
+  #add(callback: () => void, delay: number, repeats: boolean): Timer {
+    const timer = new Timer(this, ++this.#lastId, callback, delay, repeats);
+    this.restart(timer);
+    return timer;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Money, Receipt } from '../events.js';
+import type { Game } from '../game.js';
+import type { Log } from '../log.js';
+
+/** What a front end is given at the start of each run. */
+export interface Host {
+  /** reelcheck answers `wager()` and `reconcile()`. It knows the inputs already, so logging one does nothing. */
+  log: Log;
+  game: Game;
+  /** The wallet before the first bet. */
+  balance: Money;
+  /** Calls `onDone` after `ms`. It cannot be cancelled, and the explorer may call it again, even a round later. */
+  animate: (ms: number, onDone: () => void) => void;
+}
+
+/** How inputs reach a front end. A handler may be async, and one that is left out ignores its input. */
+export interface Handlers {
+  pressSpin?(): unknown;
+  pressSkip?(): unknown;
+  closePopup?(): unknown;
+  /** The receipt is as the server sent it, so it may lack fields. Declare it `unknown` to be made to check. */
+  receipt?(receipt: Receipt): unknown;
+  refused?(reason: string | undefined): unknown;
+  reconnect?(): unknown;
+}
+
+/** Builds a front end from nothing. State that lives outside it would leak from one run into the next. */
+export type Start = (host: Host) => Handlers;

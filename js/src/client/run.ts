@@ -1,0 +1,88 @@
+import { setImmediate as promisesSettled } from 'node:timers/promises';
+import type { Money, Receipt } from '../events.js';
+import type { Game } from '../game.js';
+import { Log } from '../log.js';
+import { resetGlobals } from './globals.js';
+import type { Handlers, Start } from './host.js';
+
+export type Message = { t: number } & (
+  | { type: 'reset'; game: Game; balance: Money }
+  | { type: 'pressSpin' | 'pressSkip' | 'closePopup' | 'reconnect' | 'tick' }
+  | { type: 'receipt'; receipt: Receipt }
+  | { type: 'refused'; reason?: string }
+  | { type: 'animationDone'; id: number }
+);
+
+/** One front end, from a `reset` to the next. */
+export class Run {
+  readonly #clock = resetGlobals();
+  /** Kept for the whole run, because any of them may be repeated. */
+  readonly #completions: (() => void)[] = [];
+  readonly #origin: number;
+  readonly #handlers: Handlers;
+  /** When the `tick` that has been asked for will come. */
+  #wakeAt: number | undefined;
+  #output = '';
+
+  constructor(start: Start, { t, game, balance }: Message & { type: 'reset' }) {
+    this.#origin = t;
+    const handlers = start({
+      log: new Log({ client: (event) => this.#send(event), outside: () => undefined }),
+      game,
+      balance,
+      animate: (ms, onDone) => {
+        if (!Number.isFinite(ms)) throw new RangeError(`animate() needs a length in milliseconds, and got ${ms}.`);
+        this.#send({ type: 'animate', id: this.#completions.push(onDone), ms: Math.max(0, ms) });
+      },
+    }) as Handlers | undefined;
+    if (!handlers || handlers instanceof Promise) {
+      throw new TypeError('The function given to serve() must return its handlers, and cannot be async.');
+    }
+    this.#handlers = handlers;
+  }
+
+  /** Delivers a message, lets all that follows from it run, and returns the whole answer. */
+  async answer(message: Message): Promise<string> {
+    const clock = this.#clock;
+    clock.now = Math.round((message.t - this.#origin) * 1000);
+    if (message.type === 'tick') {
+      this.#wakeAt = undefined;
+      while (clock.fireOne()) await promisesSettled();
+    } else {
+      this.#deliver(message);
+      await promisesSettled();
+    }
+    const due = clock.nextDue;
+    if (due !== undefined && due !== this.#wakeAt) {
+      this.#wakeAt = due;
+      this.#send({ type: 'wake', ms: Math.max(0, due - clock.now) / 1000 });
+    }
+    const output = this.#output;
+    this.#output = '';
+    return output + '{"type":"idle"}\n';
+  }
+
+  #deliver(message: Message): void {
+    switch (message.type) {
+      case 'pressSpin':
+      case 'pressSkip':
+      case 'closePopup':
+      case 'reconnect':
+        this.#handlers[message.type]?.();
+        break;
+      case 'receipt':
+        this.#handlers.receipt?.(message.receipt);
+        break;
+      case 'refused':
+        this.#handlers.refused?.(message.reason);
+        break;
+      case 'animationDone':
+        this.#completions[message.id - 1]?.();
+        break;
+    }
+  }
+
+  #send(event: object): void {
+    this.#output += JSON.stringify(event) + '\n';
+  }
+}

@@ -1,0 +1,4 @@
+export type * from './events.js';
+export type * from './game.js';
+export { Log, type PhaseHandle, type Sink } from './log.js';
+export { Recorder, type Page, type RecorderOptions } from './recorder.js';

@@ -1,0 +1,119 @@
+import type { Cell, ClientEvent, Money, OutsideEvent, Phase } from './events.js';
+
+export interface PhaseHandle {
+  /** Logs the end of the phase, once. For a `total`, `amount` is the figure left on screen. */
+  end(shown?: { amount: Money }): void;
+}
+
+/** Where a `Log` sends its events. */
+export interface Sink {
+  client(event: ClientEvent): void;
+  outside(event: OutsideEvent): void;
+}
+
+/** The calls that a game is instrumented with. A `Recorder` is one, and `serve` provides another. */
+export class Log {
+  readonly #sink: Sink;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  /** A view of this log whose client events name a round, so that a stale callback is reported as stale. */
+  forRound(roundId: string): Log {
+    return new Log({
+      client: (event) => this.#sink.client({ roundId, ...event }),
+      outside: (event) => this.#sink.outside(event),
+    });
+  }
+
+  /** A bet request was sent. */
+  wager(): void {
+    this.#sink.client({ type: 'wager' });
+  }
+
+  /** The server was asked for the round again. */
+  reconcile(): void {
+    this.#sink.client({ type: 'reconcile' });
+  }
+
+  spinButton(enabled: boolean): void {
+    this.#sink.client({ type: 'spinButton', enabled });
+  }
+
+  /** The cells began to move or blur. */
+  cellsSpin(cells: readonly Cell[]): void {
+    this.#sink.client({ type: 'cellsSpin', cells });
+  }
+
+  /** The cells became readable, with one symbol each. Call it before any bounce. */
+  cellsLand(cells: readonly Cell[], symbols: readonly string[]): void {
+    this.#sink.client({ type: 'cellsLand', cells, symbols });
+  }
+
+  /** Starts a phase. Pass the figures that are drawn, which may not be the receipt's. */
+  phase(phase: Phase): PhaseHandle {
+    const name = phase.phase === 'line' ? { phase: phase.phase, lineId: phase.lineId } : { phase: phase.phase };
+    let running = true;
+    this.#sink.client({ type: 'phaseStart', ...phase });
+    return {
+      end: (shown) => {
+        // `end` gets passed as a callback, so its argument may be anything.
+        if (running) this.#sink.client({ type: 'phaseEnd', ...name, amount: shown?.amount });
+        running = false;
+      },
+    };
+  }
+
+  /** Ends a phase without its handle. For `line`, no `lineId` means every line. */
+  endPhase(phase: Phase['phase'], detail: { lineId?: number; amount?: Money } = {}): void {
+    this.#sink.client({ type: 'phaseEnd', phase, ...detail });
+  }
+
+  /** The wallet figure was set. For a count-up, give its target once. */
+  balance(amount: Money): void {
+    this.#sink.client({ type: 'balance', amount });
+  }
+
+  /** The player, or autoplay, pressed Spin. Log it even when the button is disabled. */
+  pressSpin(): void {
+    this.#sink.outside({ type: 'pressSpin' });
+  }
+
+  pressSkip(): void {
+    this.#sink.outside({ type: 'pressSkip' });
+  }
+
+  closePopup(): void {
+    this.#sink.outside({ type: 'closePopup' });
+  }
+
+  /** The server answered. Log it as it came, before any validation. */
+  receipt(receipt: unknown): void {
+    this.#sink.outside({ type: 'receipt', receipt: receipt ?? null });
+  }
+
+  /** The server took no bet. */
+  refused(reason?: string): void {
+    this.#sink.outside({ type: 'refused', reason });
+  }
+
+  /** The game is back with an empty screen. */
+  reconnect(): void {
+    this.#sink.outside({ type: 'reconnect' });
+  }
+
+  /** Marks a completion on the timeline. No rule reads it. */
+  animationDone(id: number, stale?: boolean): void {
+    this.#sink.outside({ type: 'animationDone', id, stale });
+  }
+
+  /** The game was paused. A `Recorder` logs this by itself for a hidden page. */
+  suspend(): void {
+    this.#sink.outside({ type: 'suspend' });
+  }
+
+  resume(): void {
+    this.#sink.outside({ type: 'resume' });
+  }
+}

@@ -1,0 +1,90 @@
+import type { TraceEvent } from './events.js';
+
+/** As many as the checker remembers. */
+const REMEMBERED_IDS = 10_000;
+
+interface Entry {
+  type: TraceEvent['type'];
+  t: number;
+  /** Written at once, since the game may go on to change the objects that it logged. */
+  json: string;
+  /** For a receipt, the number of the first round that had its id. */
+  owner?: number;
+}
+
+/** Holds the newest whole rounds of a trace, and the state that the oldest of them started in. */
+export class RoundBuffer {
+  /** How many rounds have been dropped. */
+  dropped = 0;
+  readonly #maxEvents: number;
+  readonly #rounds: Entry[][] = [];
+  readonly #owners = new Map<string, number>();
+  #prelude: Entry[] = [];
+  #events = 0;
+
+  constructor(maxEvents: number) {
+    this.#maxEvents = maxEvents;
+  }
+
+  add(event: TraceEvent): void {
+    const entry = toEntry(event);
+    if (event.type === 'wager') this.#rounds.push([]);
+    const round = this.#rounds.at(-1);
+    if (!round) {
+      this.#prelude.push(entry);
+      return;
+    }
+    if (event.type === 'receipt') entry.owner = this.#ownerOf(event.receipt);
+    round.push(entry);
+    this.#events++;
+    while (this.#events > this.#maxEvents && this.#rounds.length > 1) this.#dropOldest();
+  }
+
+  lines(): string[] {
+    // With its own round gone, a late receipt would be read as the answer to a newer bet.
+    const kept = this.#rounds.flat().filter(({ owner }) => owner === undefined || owner > this.dropped);
+    return [...this.#prelude, ...kept].map((entry) => entry.json);
+  }
+
+  #ownerOf(receipt: unknown): number | undefined {
+    const id = (receipt as { roundId?: unknown } | null)?.roundId;
+    if (typeof id !== 'string') return undefined;
+    if (!this.#owners.has(id)) this.#owners.set(id, this.dropped + this.#rounds.length);
+    for (const oldest of this.#owners.keys()) {
+      if (this.#owners.size <= REMEMBERED_IDS) break;
+      this.#owners.delete(oldest);
+    }
+    return this.#owners.get(id);
+  }
+
+  #dropOldest(): void {
+    const round = this.#rounds.shift() ?? [];
+    this.#events -= round.length;
+    this.dropped++;
+    this.#prelude = stateAfter(this.#prelude, round);
+  }
+}
+
+function toEntry(event: TraceEvent): Entry {
+  return { type: event.type, t: event.t, json: JSON.stringify(event) };
+}
+
+/** The few events that leave the button, the wallet and the page as `round` left them. */
+function stateAfter(prelude: Entry[], round: Entry[]): Entry[] {
+  const all = [...prelude, ...round];
+  const visibility = lastOf(all, 'suspend', 'resume');
+  const kept = new Set([
+    lastOf(all, 'spinButton', 'reconnect'),
+    visibility?.type === 'suspend' ? visibility : undefined,
+    lastOf(prelude, 'balance'),
+    // The presses tell the wallet before the next bet from the wallet after its stake.
+    ...round.filter(({ type }) => type === 'balance' || type === 'pressSpin'),
+  ]);
+  return all
+    .filter((entry) => kept.has(entry))
+    .map((entry) => (entry.type === 'reconnect' ? toEntry({ t: entry.t, type: 'spinButton', enabled: false }) : entry));
+}
+
+function lastOf(entries: Entry[], ...types: Entry['type'][]): Entry | undefined {
+  return entries.filter((entry) => types.includes(entry.type)).at(-1);
+}
