@@ -2,7 +2,7 @@ import { Recorder } from 'reelcheck';
 
 export const log = new Recorder({ game: 'classic-fruits-3x3', build: '1.4.2' });
 
-document.querySelector('#spin')?.addEventListener('pointerdown', () => log.pressSpin());
+document.querySelector('#spin')?.addEventListener('click', () => log.pressSpin(), { capture: true });
 document.querySelector('#save-trace')?.addEventListener('click', () => log.download());
 
 export async function bet() {

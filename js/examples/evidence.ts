@@ -27,7 +27,8 @@ export function isPresentable(game: Game, answer: unknown): answer is Receipt {
 
 function isWellFormed(game: Game, answer: unknown): answer is Receipt {
   const symbol: Check = (value) => game.symbols.some(({ name }) => name === value);
-  const cells = listOf((value) => listOf(whole, 2)(value) && (value as Cell)[0] < game.reels && (value as Cell)[1] < game.rows);
+  const onGrid = ([reel, row]: Cell) => reel < game.reels && row < game.rows;
+  const cells = listOf((value) => listOf(whole, 2)(value) && onGrid(value as Cell));
   return shape({
     roundId: text,
     currency: (value) => value === undefined || value === null || text(value),

@@ -1,0 +1,188 @@
+import assert from 'node:assert/strict';
+import { resolveObjectURL } from 'node:buffer';
+import { test } from 'node:test';
+import { Recorder, type RecorderOptions, type TraceEvent } from 'reelcheck';
+
+class FakePage extends EventTarget {
+  hidden = false;
+
+  set(hidden: boolean): void {
+    this.hidden = hidden;
+    this.dispatchEvent(new Event('visibilitychange'));
+  }
+}
+
+function recorder(options: RecorderOptions = {}): Recorder {
+  return new Recorder({ now: () => 0, ...options });
+}
+
+function trace(rec: Recorder): TraceEvent[] {
+  return rec
+    .text()
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line) as TraceEvent);
+}
+
+/** The events between `meta` and `end`, each as its values in a row. */
+function brief(rec: Recorder): string[] {
+  const text = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+  return trace(rec)
+    .slice(1, -1)
+    .map((event) => Object.values(event).slice(1).map(text).join(' '));
+}
+
+test('a trace runs from meta to end, on the given clock, to the microsecond', () => {
+  let t = 10;
+  const rec = recorder({ now: () => t, build: '7' });
+  t = 20.123456;
+  rec.wager();
+  t = 30;
+  assert.deepEqual(trace(rec), [
+    { t: 10, type: 'meta', version: 1, producer: 'reelcheck-js', build: '7' },
+    { t: 20.123, type: 'wager' },
+    { t: 30, type: 'end' },
+  ]);
+});
+
+test('each call writes its event with the field names of the format', () => {
+  const rec = recorder();
+  rec.pressSpin();
+  rec.pressSkip();
+  rec.closePopup();
+  rec.reconnect();
+  rec.reconcile();
+  rec.suspend();
+  rec.resume();
+  rec.refused('no funds');
+  rec.receipt(undefined);
+  rec.animationDone(3, true);
+  rec.spinButton(false);
+  rec.cellsSpin([[0, 1]]);
+  rec.cellsLand([[0, 1]], ['BELL']);
+  rec.endPhase('line');
+  rec.balance(5);
+  const expected = [
+    ...['pressSpin', 'pressSkip', 'closePopup', 'reconnect', 'reconcile', 'suspend', 'resume'].map((type) => ({ type })),
+    { type: 'refused', reason: 'no funds' },
+    { type: 'receipt', receipt: null },
+    { type: 'animationDone', id: 3, stale: true },
+    { type: 'spinButton', enabled: false },
+    { type: 'cellsSpin', cells: [[0, 1]] },
+    { type: 'cellsLand', cells: [[0, 1]], symbols: ['BELL'] },
+    { type: 'phaseEnd', phase: 'line' },
+    { type: 'balance', amount: 5 },
+  ];
+  assert.deepEqual(
+    trace(rec).slice(1, -1),
+    expected.map((event) => ({ t: 0, ...event })),
+  );
+});
+
+test('a handle ends its own phase once, and keeps its round', () => {
+  const rec = recorder();
+  const line = rec.forRound('r-1').phase({ phase: 'line', lineId: 4, award: 100 });
+  line.end();
+  line.end();
+  rec.phase({ phase: 'total', amount: 100 }).end({ amount: 99 });
+  assert.deepEqual(trace(rec).slice(1, -1), [
+    { t: 0, type: 'phaseStart', phase: 'line', lineId: 4, award: 100, roundId: 'r-1' },
+    { t: 0, type: 'phaseEnd', phase: 'line', lineId: 4, roundId: 'r-1' },
+    { t: 0, type: 'phaseStart', phase: 'total', amount: 100 },
+    { t: 0, type: 'phaseEnd', phase: 'total', amount: 99 },
+  ]);
+});
+
+test('a receipt is kept as it was when logged', () => {
+  const rec = recorder();
+  const receipt = { payout: 1 };
+  rec.receipt(receipt);
+  receipt.payout = 2;
+  assert.deepEqual(brief(rec), ['receipt {"payout":1}']);
+});
+
+test('hiding the page suspends, even from the start, until the recorder stops', () => {
+  const page = new FakePage();
+  page.hidden = true;
+  const rec = recorder({ page });
+  for (const hidden of [true, false, false, true]) page.set(hidden);
+  rec.stop();
+  page.set(false);
+  assert.deepEqual(brief(rec), ['suspend', 'resume', 'suspend']);
+});
+
+test('stop fixes the end', () => {
+  let t = 5;
+  const rec = recorder({ now: () => t });
+  rec.stop();
+  t = 99;
+  rec.wager();
+  assert.deepEqual(trace(rec).slice(1), [{ t: 5, type: 'end' }]);
+});
+
+test('dropping rounds keeps the press, the button and the wallet that the next began with', () => {
+  const rec = recorder({ maxEvents: 1 });
+  rec.balance(1000);
+  for (const stake of [900, 800, 700]) {
+    rec.pressSpin();
+    rec.spinButton(false);
+    rec.balance(stake);
+    rec.wager();
+    rec.phase({ phase: 'miss' }).end();
+    rec.spinButton(true);
+  }
+  assert.equal(rec.droppedRounds, 2);
+  assert.deepEqual(brief(rec), [
+    ...['balance 800', 'pressSpin', 'spinButton false', 'balance 700'],
+    ...['wager', 'phaseStart miss', 'phaseEnd miss', 'spinButton true'],
+  ]);
+});
+
+test('as many whole rounds stay as fit', () => {
+  const rec = recorder({ maxEvents: 5 });
+  for (const roundId of ['a', 'b', 'c']) {
+    rec.forRound(roundId).wager();
+    rec.reconcile();
+  }
+  assert.deepEqual(brief(rec), ['b wager', 'reconcile', 'c wager', 'reconcile']);
+});
+
+test('a dropped reconnect and a dropped suspend still have their effect', () => {
+  const rec = recorder({ maxEvents: 1 });
+  rec.wager();
+  rec.reconnect();
+  rec.suspend();
+  rec.wager();
+  rec.wager();
+  assert.deepEqual(brief(rec), ['spinButton false', 'suspend', 'wager']);
+});
+
+test('a late receipt leaves with the round that it belongs to', () => {
+  const rec = recorder({ maxEvents: 5 });
+  rec.wager();
+  rec.receipt({ roundId: 'a' });
+  rec.wager();
+  rec.receipt({ roundId: 'a' });
+  rec.receipt({ roundId: 'b' });
+  assert.equal(brief(rec).length, 5);
+  rec.pressSkip();
+  assert.deepEqual(brief(rec), ['wager', 'receipt {"roundId":"b"}', 'pressSkip']);
+});
+
+test('a buffer with no room is refused', () => {
+  for (const maxEvents of [0, -1, NaN]) assert.throws(() => recorder({ maxEvents }), RangeError);
+});
+
+test('download clicks a link to the trace, and says what to do when there is no page', async (t) => {
+  const rec = recorder();
+  assert.throws(() => rec.download(), /text\(\)/);
+
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const link = { href: '', download: '', click: t.mock.fn() };
+  Object.assign(globalThis, { document: { createElement: () => link } });
+  t.after(() => Reflect.deleteProperty(globalThis, 'document'));
+  rec.download('night.jsonl');
+  assert.equal(link.click.mock.callCount(), 1);
+  assert.equal(link.download, 'night.jsonl');
+  assert.equal(await resolveObjectURL(link.href)?.text(), rec.text());
+});
