@@ -15,6 +15,8 @@ mod presenter;
 
 mod runner;
 
+mod clients;
+
 mod workspace;
 
 #[cfg(feature = "window")]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rust_decimal::prelude::ToPrimitive;
 
-use super::{Json, read_receipt};
-use crate::model::{Action, Cell, CellSet, Event, Game, Input, Name, Phase, PhaseKind, Time, Volume, words};
+use super::{Json, read_receipt, receipt_line, splice};
+use crate::model::{Action, Cell, CellSet, Event, Game, Input, Name, Phase, PhaseKind, Time, Timed, Volume, words};
 
 /// The newest trace format that this release reads.
 pub const TRACE_VERSION: u32 = 1;
@@ -19,25 +19,42 @@ pub struct BadEvent {
 
 /// The event and its time. Only `meta` may have no time.
 pub fn read_event(game: &Game, json: &Json) -> Result<(Option<Time>, Event), BadEvent> {
-    if !json.is_object() {
-        return Err(BadEvent { pointer: String::new(), message: format!("The event {}.", json.is_not("an object")) });
-    }
-    let kind = Fields { game, json, kind: "event" }.need("type", Json::string)?;
-    let fields = Fields { game, json, kind: &kind };
+    let fields = Fields::of(game, json)?;
     let time = |json: &Json| Time::from_decimal_ms(json.number()?).ok_or_else(|| json.is_not("a time in milliseconds"));
-    let t = if kind == "meta" { fields.maybe("t", time)? } else { Some(fields.need("t", time)?) };
+    let t = if fields.kind == "meta" { fields.maybe("t", time)? } else { Some(fields.need("t", time)?) };
     Ok((t, fields.event()?))
+}
+
+/// An event as a client sends it, with no time.
+pub fn read_untimed(game: &Game, json: &Json) -> Result<Event, BadEvent> {
+    Fields::of(game, json)?.event()
+}
+
+/// An event as a line of a trace, or as a message to a client.
+pub fn event_line(timed: &Timed) -> String {
+    match &timed.event {
+        Event::Input(Input::Receipt { receipt }) => {
+            format!("{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n", splice::text_of(&timed.t), receipt_line(receipt))
+        }
+        _ => serde_json::to_string(timed).unwrap_or_default() + "\n",
+    }
 }
 
 struct Fields<'a> {
     game: &'a Game,
     json: &'a Json,
-    kind: &'a str,
-}
+    kind: Name, }
 
-impl Fields<'_> {
+impl<'a> Fields<'a> {
+    fn of(game: &'a Game, json: &'a Json) -> Result<Self, BadEvent> {
+        if !json.is_object() {
+            return Err(BadEvent { pointer: String::new(), message: format!("The event {}.", json.is_not("an object")) });
+        }
+        Ok(Self { game, json, kind: Self { game, json, kind: "event".into() }.need("type", Json::string)? })
+    }
+
     fn event(&self) -> Result<Event, BadEvent> {
-        let input = match self.kind {
+        let input = match self.kind.as_str() {
             "meta" => {
                 return Ok(Event::Meta { version: self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX) });
             }
@@ -63,7 +80,7 @@ impl Fields<'_> {
     }
 
     fn client_event(&self) -> Result<Event, BadEvent> {
-        let action = match self.kind {
+        let action = match self.kind.as_str() {
             "wager" => Action::Wager,
             "reconcile" => Action::Reconcile,
             "spinButton" => Action::SpinButton { enabled: self.need("enabled", Json::boolean)? },
@@ -76,7 +93,7 @@ impl Fields<'_> {
             "phaseStart" | "phaseEnd" => {
                 let name = self.need("phase", Json::string)?;
                 match name.parse() {
-                    Err(_) => return Ok(Event::Unknown { kind: self.kind.into(), phase: Some(name) }),
+                    Err(_) => return Ok(Event::Unknown { kind: self.kind.clone(), phase: Some(name) }),
                     Ok(kind) if self.kind == "phaseStart" => Action::PhaseStart(self.phase(kind)?),
                     Ok(phase) => Action::PhaseEnd {
                         phase,
@@ -85,7 +102,7 @@ impl Fields<'_> {
                     },
                 }
             }
-            _ => return Ok(Event::Unknown { kind: self.kind.into(), phase: None }),
+            _ => return Ok(Event::Unknown { kind: self.kind.clone(), phase: None }),
         };
         Ok(Event::Client { action, round_id: self.maybe("roundId", Json::string)? })
     }
@@ -129,7 +146,7 @@ impl Fields<'_> {
     }
 
     fn bad(&self, key: &str, problem: &str) -> BadEvent {
-        let message = format!("This {}'s `{key}` {problem}, so the event was left out.", words::brief(self.kind));
+        let message = format!("This {}'s `{key}` {problem}, so the event was left out.", words::brief(&self.kind));
         BadEvent { pointer: format!("/{key}"), message }
     }
 }

@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::typed::Typed;
-use super::{Chunk, FileError, Json, read_receipt, splice};
+use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
 use crate::model::{
     Anchor, Answer, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Record, Rule, Step, Time, words,
 };
@@ -102,7 +103,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
 fn answer(game: &Game, file: &Typed, pointer: &str) -> Result<Answer, FileError> {
     file.no_slips(pointer, &["receipt", "correction", "refused"])?;
     let round = file.json.nearest(pointer);
-    let record = |json: &Json| Arc::new(read_receipt(game, json));
+    let record = |json: &Json| read_to_send(game, json);
     match (round.get("receipt"), round.given("refused").map(Json::string)) {
         (Some(receipt), None) => {
             Ok(Answer::Settled { receipt: record(receipt), correction: round.given("correction").map(record) })
@@ -124,15 +125,17 @@ fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError>
     file.require(Event::TYPES.contains(&event.as_str()), &format!("{pointer}/after"), &problem())?;
     let fits = phase.is_none() || event.starts_with("phase");
     file.require(fits, &format!("{pointer}/phase"), "goes only with `phaseStart` and `phaseEnd`")?;
-    let problem = "names the completion of a `staleCompletion` step, as in {\"round\": 1}, and belongs in no other";
+    let problem = "names what a `staleCompletion` or `repeatReceipt` step repeats, as in {\"round\": 1}, and belongs in no other";
     file.require(
-        found.repeats.is_some() == (found.press == Press::StaleCompletion),
+        found.repeats.is_some() == found.press.is_repeat(),
         &format!("{pointer}/repeats"),
         problem,
     )?;
     let from_one = found.repeats.is_none_or(|repeats| repeats.round > 0 && repeats.nth != Some(0));
     file.require(from_one, &format!("{pointer}/repeats"), "counts rounds and completions from 1")?;
-    let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
+    let fits = found.press != Press::RepeatReceipt || found.repeats.is_some_and(|repeats| repeats.nth.is_none());
+file.require(fits, &format!("{pointer}/repeats"), "takes no `nth` here: a round's latest receipt is repeated")?;
+let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
     let anchor = Anchor { round: or_first(found.round), event, phase, nth: or_first(found.nth) };
     Ok(Step { press: found.press, anchor, offset: found.ms, repeats: found.repeats })
 }
@@ -151,6 +154,32 @@ pub fn step_text(step: &Step) -> String {
         ms: step.offset,
         repeats: step.repeats,
     })
+}
+
+/// A round as it stands in `rounds`, its later lines indented by `indent`.
+pub fn round_text(answer: &Answer, indent: &str) -> String {
+    if let Answer::Refused { reason } = answer {
+        return format!("{{\"refused\": {}}}", splice::text_of(reason));
+    }
+    let inner = format!("{indent}  ");
+    let field = |(key, record): (&str, &Arc<Record>)| format!("{inner}\"{key}\": {}", receipt_text(record, &inner));
+    let fields: Vec<String> = ["receipt", "correction"].into_iter().zip(answer.records()).map(field).collect();
+    format!("{{\n{}\n{indent}}}", fields.join(",\n"))
+}
+
+pub fn fixture_text(fixture: &Fixture) -> String {
+    let tall = |items: Vec<String>| (!items.is_empty()).then(|| format!("[\n    {}\n  ]", items.join(",\n    ")));
+    let wide = |names: Vec<&str>| (!names.is_empty()).then(|| splice::text_of(&names));
+    let fields = [
+        ("title", fixture.title.as_ref().map(splice::text_of)),
+        ("about", fixture.about.as_ref().map(splice::text_of)),
+        ("rounds", tall(fixture.rounds.iter().map(|answer| round_text(answer, "    ")).collect())),
+        ("script", tall(fixture.script.iter().map(step_text).collect())),
+        ("bugs", wide(fixture.bugs.iter().map(|bug| bug.name()).collect())),
+        ("expect", wide(fixture.expect.iter().map(|rule| rule.name()).collect())),
+    ];
+    let fields: String = fields.into_iter().filter_map(|(key, text)| Some(format!(",\n  \"{key}\": {}", text?))).collect();
+    format!("{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION}{fields}\n}}\n")
 }
 
 /// A one-round fixture around the text of a receipt, which is kept as it is.

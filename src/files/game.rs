@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use strum::IntoEnumIterator;
 
+use super::json::Member;
 use super::typed::Typed;
 use super::{Chunk, FileError, Records};
 use crate::model::{Cell, Game, Limit, NO_TIER, Time};
@@ -61,7 +62,9 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     )?;
     file.require(limits.anticipation_max_ms > Time::ZERO, "/limits/anticipationMaxMs", "must be above 0")?;
     file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
-    Ok(game)
+let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
+let limits = format!("\"limits\":{}", serde_json::to_string(limits).unwrap_or_default());
+Ok(Game { written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")), ..game })
 }
 
 fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {

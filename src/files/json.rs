@@ -125,7 +125,19 @@ impl Json {
         self.is_object() || self.items().is_ok_and(|items| items.iter().any(Self::holds_object))
     }
 
-    /// The value in a sentence: "the string "5000"", "a list".
+    /// Strict JSON on one line, with every key and number as it was written.
+pub fn compact(&self) -> String {
+    match &self.value {
+        Value::Null => "null".to_owned(),
+        Value::Bool(value) => value.to_string(),
+        Value::Number(text) => text.to_string(),
+        Value::String(text) => serde_json::Value::from(text.as_str()).to_string(),
+        Value::Array(items) => format!("[{}]", items.iter().map(Self::compact).collect::<Vec<_>>().join(",")),
+        Value::Object(members) => format!("{{{}}}", members.iter().map(Member::compact).collect::<Vec<_>>().join(",")),
+    }
+}
+
+/// The value in a sentence: "the string "5000"", "a list".
     pub fn describe(&self) -> String {
         match &self.value {
             Value::Null => "null".to_owned(),
@@ -166,7 +178,7 @@ impl Json {
     }
 
     /// The number, exactly if it has up to 28 digits.
-    pub(super) fn number(&self) -> Result<Decimal, String> {
+    pub fn number(&self) -> Result<Decimal, String> {
         let Value::Number(text) = &self.value else { return Err(self.is_not("a number")) };
         let number = if text.contains(['e', 'E']) { Decimal::from_scientific(text) } else { text.parse() };
         number.map_err(|_| format!("is {}, which is out of range", self.describe()))
@@ -221,6 +233,12 @@ impl From<&ast::Value<'_>> for Json {
             ast::Value::Object(object) => Value::Object(object.properties.iter().map(Member::from).collect()),
         };
         Self { span: node.start()..node.end(), value }
+    }
+}
+
+impl Member {
+    pub(super) fn compact(&self) -> String {
+        format!("{}:{}", serde_json::Value::from(self.key.as_str()), self.json.compact())
     }
 }
 

@@ -16,13 +16,13 @@ pub mod splice;
 mod typed;
 
 pub use error::{FileError, Position};
-pub use event::{BadEvent, TRACE_VERSION, read_event};
+pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
 pub use excerpt::{Excerpt, Parsed};
-pub use fixture::{fixture_around, read_fixture, step_text};
+pub use fixture::{fixture_around, fixture_text, read_fixture, round_text, step_text};
 pub use game::{built_in_game, read_game};
 pub use json::{Json, field_name};
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, read_project};
-pub use receipt::{read_receipt, receipt_line, receipt_text};
+pub use receipt::{read_receipt, read_to_send, receipt_line, receipt_text};
 pub use records::{Chunk, Records};
 pub use schema::{SCHEMAS, schema};

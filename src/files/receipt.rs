@@ -1,7 +1,9 @@
 //! Reads any JSON value as a receipt. What is missing or invalid is noted, never refused or repaired.
 
-use super::Json;
-use super::json::field_name;
+use std::sync::Arc;
+
+use super::json::{Member, field_name};
+use super::{Json, splice};
 use crate::model::{Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, Record, Rule, words};
 
 /// One broken receipt cannot flood a report.
@@ -17,27 +19,30 @@ pub fn read_receipt(game: &Game, json: &Json) -> Record {
     Record { defects: reader.defects, ..record }
 }
 
-/// The key and the compact JSON of each field that has a value.
-fn fields(record: &Record) -> Vec<(Name, String)> {
-    let compact = serde_json::to_string(record).unwrap_or_default();
-    let all = Json::parse(&compact).map(|json| json.members().to_vec()).unwrap_or_default();
-    all.into_iter()
-        .filter(|field| !field.json.is_null())
-        .map(|field| (field.key, compact[field.json.span].to_owned()))
-        .collect()
+/// A receipt that is to be sent to a client, which must get it as it was written.
+pub fn read_to_send(game: &Game, json: &Json) -> Arc<Record> {
+    Arc::new(Record { written: Some(json.compact().into()), ..read_receipt(game, json) })
+}
+
+/// A receipt's JSON on one line: as it was written, or else each field that has a value.
+pub fn receipt_line(record: &Record) -> String {
+    if let Some(written) = &record.written {
+        return written.to_string();
+    }
+    let all = Json::parse(&serde_json::to_string(record).unwrap_or_default());
+    let fields = all.iter().flat_map(Json::members).filter(|field| !field.json.is_null());
+    format!("{{{}}}", fields.map(Member::compact).collect::<Vec<_>>().join(","))
 }
 
 /// A receipt with one field a line, each line indented by `indent`.
 pub fn receipt_text(record: &Record, indent: &str) -> String {
-    let lines: Vec<String> =
-        fields(record).iter().map(|(key, value)| format!("{indent}  \"{key}\": {value}")).collect();
-    format!("{{\n{}\n{indent}}}", lines.join(",\n"))
-}
-
-/// A receipt as one line of JSON Lines.
-pub fn receipt_line(record: &Record) -> String {
-    let members: Vec<String> = fields(record).iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
-    format!("{{{}}}\n", members.join(","))
+    let (line, spaced) = (receipt_line(record), |field: &Member| {
+        format!("{indent}  {}: {}", splice::text_of(&field.key), field.json.compact())
+    });
+    match Json::parse(&line).iter().flat_map(Json::members).map(spaced).collect::<Vec<_>>() {
+        fields if fields.is_empty() => line,
+        fields => format!("{{\n{}\n{indent}}}", fields.join(",\n")),
+    }
 }
 
 struct Reader<'a> {
@@ -66,11 +71,9 @@ impl Reader<'_> {
                 .field(json, "lineWins", |reader, json| reader.list(json, |reader, json| Some(reader.line(json)))),
             payout: self.field(json, "payout", money),
             balance: game.carries(Optional::Balance).then(|| self.field(json, "balance", money)).flatten(),
-            defects: Vec::new(),
-        }
-    }
+            ..Record::default() } }
 
-    fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
+fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
         let json = self.object(json)?;
         let tiers = self.game.jackpot.as_ref()?.tier_names();
         Some(JackpotRecord {

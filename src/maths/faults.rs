@@ -3,7 +3,7 @@
 //! Generated receipts must keep their bytes, so a fault that is here cannot change.
 
 use super::{idle_grid, settle};
-use crate::model::{Cell, Game, Grid, Money, NO_TIER, Name, Record, Rule};
+use crate::model::{Game, Grid, Money, NO_TIER, Record, Rule};
 
 /// A sound receipt, changed so that it breaks `rule` and as little else as can be.
 /// `None` if it lacks what the fault needs, such as a line win or a tier.
@@ -91,14 +91,14 @@ pub fn with_wins(game: &Game, sound: &Record, wallet: Money) -> Option<Record> {
     let special = game.jackpot.as_ref().map(|jackpot| (&jackpot.symbol, jackpot.brink() + 1));
     let line: Vec<_> = game.lines.first().into_iter().flat_map(|line| line.cells()).collect();
     let mut grid: Grid = idle_grid(game);
-    let mut put = |cell: Cell, name: &Name| grid.0[usize::from(cell.reel)][usize::from(cell.row)] = name.clone();
-    line.iter().zip(paying.into_iter().cycle()).for_each(|(&cell, name)| put(cell, name));
+    
+    line.iter().zip(paying.into_iter().cycle()).for_each(|(&cell, name)| grid.set(cell, name));
     if let Some((symbol, count)) = special {
         // A symbol that pays can make the line itself, which leaves room for the rest of the tier.
         let pays = game.symbol(symbol).is_some_and(|symbol| !symbol.pays.is_empty());
         let cells =
             line.iter().copied().filter(|_| pays).chain(game.cells().iter().filter(|cell| !line.contains(cell)));
-        cells.take(count).for_each(|cell| put(cell, symbol));
+        cells.take(count).for_each(|cell| grid.set(cell, symbol));
     }
     let settled = settle(game, sound.round_id.clone().unwrap_or_default(), &grid, sound.bet?, wallet);
     Some(Record { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled })

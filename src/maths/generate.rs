@@ -124,14 +124,14 @@ impl<'a> Generator<'a> {
         let special = jackpot.map(|jackpot| jackpot.symbol.as_str());
         let others: Vec<&str> = game.symbol_names().filter(|name| Some(*name) != special).collect();
         let mut grid = Grid(vec![vec![Name::default(); game.rows.into()]; game.reels.into()]);
-        let mut put = |cell: Cell, name: &str| grid.0[usize::from(cell.reel)][usize::from(cell.row)] = name.into();
+        
         for (index, cell) in self.shuffled().into_iter().enumerate() {
-            put(cell, if index < count { special? } else { others.get(self.below(others.len()))? });
+            grid.set(cell, if index < count { special? } else { others.get(self.below(others.len()))? });
         }
         if *outcome == Outcome::Lines {
             let (line, symbol) =
                 (game.lines.get(self.below(game.lines.len()))?, *others.get(self.below(others.len()))?);
-            line.cells().for_each(|cell| put(cell, symbol));
+            line.cells().for_each(|cell| grid.set(cell, symbol));
         }
         let has_lines = game.lines.iter().any(|line| best_run(game, &grid, line).is_some());
         (!matches!((outcome, has_lines), (Outcome::Loss, true) | (Outcome::Lines, false))).then_some(grid)

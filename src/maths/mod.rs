@@ -75,7 +75,7 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
         line_wins: Some(line_wins),
         payout: Some(payout),
         balance: game.carries(Optional::Balance).then(|| wallet.minus(bet).unwrap_or_default().plus(payout)),
-        defects: Vec::new(),
+        ..Record::default()
     }
 }
 

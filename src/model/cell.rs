@@ -35,6 +35,11 @@ impl Serialize for Cell {
 pub struct CellSet([u16; Cell::MAX_SIDE as usize]);
 
 impl CellSet {
+    pub fn grid(reels: u8, rows: u8) -> Self {
+        let reel = ((1_u32 << rows) - 1) as u16;
+        Self(std::array::from_fn(|index| if index < reels.into() { reel } else { 0 }))
+    }
+
     pub fn contains(self, cell: Cell) -> bool {
         self.0[usize::from(cell.reel)] & (1 << cell.row) != 0
     }
@@ -55,10 +60,13 @@ impl CellSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Cell> {
-        (0..Cell::MAX_SIDE)
-            .filter(move |&reel| self.0[usize::from(reel)] != 0)
-            .flat_map(|reel| (0..Cell::MAX_SIDE).map(move |row| Cell::new(reel, row)))
-            .filter(move |&cell| self.contains(cell))
+        let mut left = self;
+std::iter::from_fn(move || {
+    let (reel, rows) = (0..).zip(&mut left.0).find(|(_, rows)| **rows != 0)?;
+    let row = rows.trailing_zeros() as u8;
+    *rows &= *rows - 1;
+    Some(Cell::new(reel, row))
+})
     }
 
     pub fn union(self, other: Self) -> Self {

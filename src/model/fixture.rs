@@ -37,11 +37,11 @@ pub struct Step {
     pub press: Press,
     pub anchor: Anchor,
     pub offset: Time,
-    /// For [`Press::StaleCompletion`], the completion that comes again.
+    /// The completion that comes again, or the round whose latest receipt does.
     pub repeats: Option<Completion>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum Press {
     #[serde(rename = "pressSpin")]
     Spin,
@@ -53,6 +53,8 @@ pub enum Press {
     Reconnect,
     #[serde(rename = "staleCompletion")]
     StaleCompletion,
+    #[serde(rename = "repeatReceipt")]
+    RepeatReceipt,
 }
 
 /// The `nth` event of a type, and of a phase if one is given, in a round. Both count from 1.
@@ -65,11 +67,29 @@ pub struct Anchor {
 }
 
 /// The `nth` animation to complete in a round, or with no `nth` the latest so far. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Completion {
     pub round: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nth: Option<usize>,
+}
+
+impl Answer {
+    /// The receipt, and then its correction.
+    pub fn records(&self) -> impl DoubleEndedIterator<Item = &Arc<Record>> {
+        match self {
+            Self::Settled { receipt, correction } => [Some(receipt), correction.as_ref()],
+            Self::Refused { .. } => [None, None],
+        }
+        .into_iter()
+        .flatten()
+    }
+}
+
+impl From<Record> for Answer {
+    fn from(receipt: Record) -> Self {
+        Self::Settled { receipt: Arc::new(receipt), correction: None }
+    }
 }
 
 impl Anchor {
@@ -91,8 +111,10 @@ impl Press {
             Self::ClosePopup => "Close popup",
             Self::Reconnect => "Reconnect",
             Self::StaleCompletion => "Stale completion",
-        }
-    }
+Self::RepeatReceipt => "Repeated receipt", } }
+
+/// Whether its step names something earlier in `repeats`.
+pub fn is_repeat(self) -> bool { matches!(self, Self::StaleCompletion | Self::RepeatReceipt) }
 }
 
 /// "`cellsLand` number 2 in round 1".
@@ -116,6 +138,7 @@ impl fmt::Display for Step {
         let relation = if self.anchor.start_of().is_some() { "into" } else { "after" };
         write!(f, "{} {} {relation} {}", self.press.label(), self.offset.length(), self.anchor)?;
         match self.repeats {
+Some(Completion { round, .. }) if self.press == Press::RepeatReceipt => write!(f, ", repeating that of round {round}"),
             Some(Completion { round, nth: Some(nth) }) => write!(f, ", repeating completion {nth} of round {round}"),
             Some(Completion { round, nth: None }) => write!(f, ", repeating the last completion of round {round}"),
             None => Ok(()),

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
 use super::{Cell, CellSet, Multiple, NO_TIER, Name, Rule, Severity, Time};
@@ -25,6 +25,9 @@ pub struct Game {
     /// Fields that this game's receipts do not carry.
     #[serde(default)]
     pub omits: Vec<Optional>,
+    /// The file's JSON on one line, with every limit filled in. An outside client is sent this.
+    #[serde(skip)]
+    pub written: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -94,7 +97,7 @@ pub enum Optional {
     Balance,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
     pub readable_ms: Time,
@@ -161,7 +164,7 @@ impl Limits {
 }
 
 /// Loudness, where 1 is full, in billionths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "f64", into = "f64")]
 pub struct Volume(i64);
 
@@ -179,7 +182,7 @@ impl From<Volume> for f64 {
 
 impl Game {
     pub fn cells(&self) -> CellSet {
-        (0..self.reels).flat_map(|reel| self.reel(reel)).collect()
+        CellSet::grid(self.reels, self.rows)
     }
 
     pub fn reel(&self, reel: u8) -> impl Iterator<Item = Cell> {

@@ -3,6 +3,7 @@
 mod bug;
 mod cell;
 mod client;
+mod coverage;
 mod event;
 mod finding;
 mod fixture;
@@ -12,21 +13,24 @@ mod receipt;
 mod rule;
 mod rule_table;
 mod schema;
+mod situation;
 mod time;
 mod waiver;
 pub mod words;
 
 pub use bug::Bug;
 pub use cell::{Cell, CellSet};
-pub use client::{Client, Message, Reply};
+pub use client::{Breach, Client, Message, Reply};
+pub use coverage::{Coverage, FaultKind, Outcome, Square, Stage, Status, Tries};
 pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
 pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step};
 pub use game::{Game, Limit, Line, Optional, Tier, Volume};
 pub use money::{Money, Multiple};
 pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record};
-pub use rule::{Basis, Party, Severity};
+pub use rule::{Basis, Party, RuleSet, Severity};
 pub use rule_table::Rule;
+pub use situation::{Situation, Situations};
 pub use time::Time;
 pub use waiver::Waiver;
 

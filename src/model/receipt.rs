@@ -1,5 +1,7 @@
 //! A receipt as it was read ([`Record`]) and as a presenter may use it ([`Receipt`]).
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,7 +19,11 @@ impl Grid {
         self.0.get(usize::from(cell.reel))?.get(usize::from(cell.row))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Cell, &Name)> {
+    pub fn set(&mut self, cell: Cell, symbol: &str) {
+    self.0[usize::from(cell.reel)][usize::from(cell.row)] = symbol.into();
+}
+
+pub fn iter(&self) -> impl Iterator<Item = (Cell, &Name)> {
         (0..)
             .zip(&self.0)
             .flat_map(|(reel, symbols)| (0..).zip(symbols).map(move |(row, symbol)| (Cell::new(reel, row), symbol)))
@@ -53,6 +59,9 @@ pub struct Record {
     pub balance: Option<Money>,
     #[serde(skip)]
     pub defects: Vec<Defect>,
+    /// Its JSON on one line, if it came from a fixture. An outside client gets this, with every fault and unknown field.
+    #[serde(skip)]
+    pub written: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -123,6 +132,16 @@ pub struct LineWin {
 }
 
 impl Receipt {
+    /// The step of the reveal that leaves exactly `count` jackpot symbols showing and cells still to
+    /// come, and the cells that have landed by then.
+    pub fn step_reaching(&self, count: usize) -> Option<(usize, CellSet)> {
+        let landed = self.reveal.split_last()?.1.iter().scan(CellSet::default(), |landed, &step| {
+            *landed = landed.union(step);
+            Some(*landed)
+        });
+        landed.enumerate().find(|(_, landed)| landed.within(self.jackpot_cells).len() == count)
+    }
+
     /// The wallet with the bet taken and the win not yet paid.
     pub fn balance_before_win(&self) -> Option<Money> {
         self.balance?.minus(self.payout)

@@ -83,7 +83,11 @@ impl Rule {
         if self.about().level == Level::Warning { Severity::Warning } else { Severity::Error }
     }
 
-    pub fn always_blocks(self) -> bool {
+    pub fn fails_client(self) -> bool {
+    self.about().party == Party::Client && self.severity() == Severity::Error
+}
+
+pub fn always_blocks(self) -> bool {
         self.about().level == Level::Blocking
     }
 }
@@ -103,5 +107,43 @@ impl Serialize for Rule {
 impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::named(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+/// A set of rules: one bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RuleSet(u128);
+
+const _: () = assert!(Rule::ALL.len() <= 128);
+
+impl RuleSet {
+    pub fn contains(self, rule: Rule) -> bool {
+        self.0 >> rule as u32 & 1 == 1
+    }
+
+    /// Adds a rule, and says whether it was new.
+    pub fn insert(&mut self, rule: Rule) -> bool {
+        let is_new = !self.contains(rule);
+        self.0 |= 1 << rule as u32;
+        is_new
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Rule> {
+        let last = (u128::BITS - self.0.leading_zeros()) as usize;
+        Rule::ALL[..last].iter().copied().filter(move |&rule| self.contains(rule))
+    }
+}
+
+impl FromIterator<Rule> for RuleSet {
+    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
+        Self(rules.into_iter().fold(0, |bits, rule| bits | 1 << rule as u32))
     }
 }

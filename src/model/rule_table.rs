@@ -358,9 +358,16 @@ rules! {
         example "`cellLand` for `cellsLand`."
         fix "Correct the name. An event of your own can stay."
 
+    Protocol "client/protocol" Error Client Format,
+        must "The client answers each message with JSON lines and then `idle`, and the same run always in the same way."
+        what "A client started by `--client` crashes, writes a line that is not JSON, writes without end, gives no `idle` within 10 real seconds, or answers the same run in two ways."
+        why "Nothing that it does from then on can be judged, and a run that cannot be repeated cannot be shrunk."
+        example "A `console.log` on standard output, or a duration taken from `Math.random()`."
+        fix "Read its standard error. Send logs there, flush after `idle`, forget everything on `reset`, and use no real clock or unseeded chance."
+
     UnplayedStep "fixture/unplayed-step" Error Fixture Format,
         must "Every step of the script is played."
-        what "A script step's anchor never comes, or the completion that it repeats has not happened."
+        what "A script step's anchor never comes, or the completion or receipt that it repeats has not come."
         why "The fixture would pass without trying what it was written to try."
         example "A skip into anticipation, in a round that never shows six SEVENs."
         fix "Anchor the step to an event that the round has, or remove it."

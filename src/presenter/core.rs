@@ -68,7 +68,7 @@ impl Session {
             previous: None,
             animations: 0,
             earlier_animations: 0,
-            replies: vec![Reply::Event { action: Action::Balance { amount: balance }, round_id: None }],
+            replies: vec![Reply::of(Action::Balance { amount: balance }, None)],
         }
     }
 
@@ -247,13 +247,10 @@ impl Session {
         let round_id = || Some(previous.round_id.clone());
         if self.has(Bug::StaleCompletionEnablesSpin) {
             self.spin_enabled = true;
-            self.replies.push(Reply::Event { action: Action::SpinButton { enabled: true }, round_id: round_id() });
+            self.replies.push(Reply::of(Action::SpinButton { enabled: true }, round_id()));
         }
         if let Some(line) = previous.lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
-            self.replies.push(Reply::Event {
-                action: Action::PhaseStart(super::results::line_phase(line)),
-                round_id: round_id(),
-            });
+            self.replies.push(Reply::of(Action::PhaseStart(super::results::line_phase(line)), round_id()));
         }
     }
 
@@ -293,6 +290,6 @@ impl Session {
 
     pub fn log(&mut self, action: Action) {
         let round_id = self.screen.receipt.as_ref().map(|receipt| receipt.round_id.clone());
-        self.replies.push(Reply::Event { action, round_id });
+        self.replies.push(Reply::of(action, round_id));
     }
 }

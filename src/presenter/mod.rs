@@ -11,7 +11,7 @@ mod results;
 mod tests;
 
 use self::core::Session;
-use crate::model::{Bug, Client, Message, Reply, Time};
+use crate::model::{Breach, Bug, Client, Message, Reply, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Presenter {
@@ -27,7 +27,7 @@ impl Presenter {
 }
 
 impl Client for Presenter {
-    fn send(&mut self, _: Time, message: &Message) -> Vec<Reply> {
+    fn send(&mut self, _: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
         match (message, &mut self.session) {
             (Message::Reset { game, balance }, session) => {
                 *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance))
@@ -36,7 +36,7 @@ impl Client for Presenter {
             (Message::Tick, Some(session)) => session.tick(),
             (_, None) => {}
         }
-        self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default()
+        Ok(self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default())
     }
 }
 

@@ -142,12 +142,8 @@ impl Anticipation {
 fn missing(cx: &mut Context) -> Option<()> {
     let held = cx.core.in_hand().filter(|_| !cx.round.phases.anticipated && !cx.core.corrected)?;
     let (Tally { symbol, brink, .. }, receipt) = (tally(cx)?, &held.receipt);
-    let mut revealed = CellSet::default();
-    let step = receipt.reveal.split_last()?.1.iter().position(|&step| {
-        revealed = revealed.union(step);
-        revealed.within(receipt.jackpot_cells).len() == brink
-    })?;
-    let (count, left) = (words::counted(brink, symbol), cx.game.cells().minus(revealed));
+    let (step, revealed) = receipt.step_reaching(brink)?;
+let (count, left) = (words::counted(brink, symbol), cx.game.cells().minus(revealed));
     let message = format!(
         "The last cell landed at {} with no anticipation, though step {} of the reveal leaves {count} showing and {left} to come.",
         cx.now.t,

@@ -22,7 +22,7 @@ pub trait Family {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Families {
     order: order::Order,
-    skip: skip::Skip,
+    pub skip: skip::Skip,
     anticipation: anticipation::Anticipation,
     shown: shown::Shown,
     spin: spin::Spin,

@@ -14,9 +14,11 @@ mod round;
 mod shown;
 mod skip;
 mod spin;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 pub use monitor::Monitor;
 pub use receipt::check_receipt;
+pub use survey::{Surveyed,  outcome_of};

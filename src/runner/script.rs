@@ -1,5 +1,7 @@
 //! Script steps: finding their anchors in a run, and anchoring a new press.
 
+use std::collections::BTreeSet;
+
 use crate::model::{Action, Anchor, Completion, Event, Input, Press, Step, Time, Timed};
 
 /// A step that could not be played.
@@ -13,78 +15,90 @@ pub struct Script<'a> {
     steps: &'a [Step],
     /// For each step, how many matching events have come.
     matched: Vec<usize>,
-    /// For each round so far, the animations that completed in it.
-    completions: Vec<Vec<u64>>,
+    round: usize,
+    /// The steps whose anchors have come, by time and then in the order of the script.
+    due: BTreeSet<(Time, usize)>,
     failed: Vec<StepError>,
+    has_animated: bool,
 }
 
 impl<'a> Script<'a> {
     pub fn new(steps: &'a [Step]) -> Self {
-        Self { steps, matched: vec![0; steps.len()], completions: Vec::new(), failed: Vec::new() }
+        let matched = vec![0; steps.len()];
+        Self { steps, matched, round: 0, due: BTreeSet::new(), failed: Vec::new(), has_animated: false }
     }
 
-    /// The steps that are anchored to this event, with their offsets.
-    pub fn observe(&mut self, event: &Event) -> Vec<(usize, Time)> {
-        match (event, self.completions.last_mut()) {
-            _ if event.is_wager() => self.completions.push(Vec::new()),
-            (&Event::Input(Input::AnimationDone { id, stale: false }), Some(round)) => round.push(id),
-            // Nothing can follow the end, so it anchors nothing.
-            (Event::End, _) => return Vec::new(),
-            _ => {}
-        }
-        let mut due = Vec::new();
+    pub fn observe(&mut self, Timed { t, event }: &Timed) {
+        self.round += usize::from(event.is_wager());
+        self.has_animated |= matches!(event, Event::Input(Input::AnimationDone { .. }));
         for (index, (step, matched)) in self.steps.iter().zip(&mut self.matched).enumerate() {
-            if step.anchor.round == self.completions.len() && step.anchor.matches(event) {
+            // Nothing can follow the end, so it anchors nothing.
+            if step.anchor.round == self.round && step.anchor.matches(event) && *event != Event::End {
                 *matched += 1;
-                due.extend((*matched == step.anchor.nth).then_some((index, step.offset)));
+                self.due.extend((*matched == step.anchor.nth).then_some((*t + step.offset, index)));
             }
         }
-        due
     }
 
-    pub fn play(&mut self, index: usize) -> Option<Input> {
-        let step = &self.steps[index];
-        let input = match step.press {
-            Press::Spin => Some(Input::PressSpin),
-            Press::Skip => Some(Input::PressSkip),
-            Press::ClosePopup => Some(Input::ClosePopup),
-            Press::Reconnect => Some(Input::Reconnect),
-            Press::StaleCompletion => {
-                step.repeats.and_then(|which| self.completion(which)).map(|id| Input::AnimationDone { id, stale: true })
-            }
-        };
-        if input.is_none() {
-            self.failed
-                .push(StepError { step: index, cause: "the completion that it repeats had not happened".to_owned() });
-        }
-        input
+    /// When the next step is due.
+    pub fn next_at(&self) -> Option<Time> {
+        self.due.first().map(|&(at, _)| at)
     }
 
-    fn completion(&self, Completion { round, nth }: Completion) -> Option<u64> {
-        let ids = self.completions.get(round.checked_sub(1)?)?;
-        ids.get(nth.unwrap_or(ids.len()).checked_sub(1)?).copied()
+    pub fn take_next(&mut self) -> Option<usize> {
+        self.due.pop_first().map(|(_, index)| index)
     }
 
+    /// What a step repeats had not come.
+    pub fn fail(&mut self, step: usize) {
+        let what = if self.steps[step].press == Press::RepeatReceipt { "receipt" } else { "completion" };
+        self.failed.push(StepError { step, cause: format!("the {what} that it repeats had not come") });
+    }
+
+    /// A client that keeps its own timers has no completion that could come again, which is no fault.
     pub fn unplayed(mut self) -> Vec<StepError> {
+        self.failed.retain(|error| self.has_animated || self.steps[error.step].press != Press::StaleCompletion);
         let waiting =
             self.steps.iter().zip(self.matched).enumerate().filter(|(_, (step, matched))| *matched < step.anchor.nth);
         self.failed.extend(
             waiting.map(|(step, (found, _))| StepError { step, cause: format!("{} never came", found.anchor) }),
         );
+        let late = self.due.iter().map(|&(_, step)| StepError { step, cause: "the run ended first".to_owned() });
+        self.failed.extend(late);
         self.failed.sort_by_key(|error| error.step);
         self.failed
     }
 }
 
 /// The step that repeats a press made at `t` in a run, or why there can be none.
+pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, &'static str> {
+    let past = &events[..events.partition_point(|event| event.t <= t)];
+    let step = step_after(past, t, press, None).ok_or("No round has started yet.")?;
+    let (is_repeatable, nothing): (fn(&Event) -> bool, _) = match press {
+        Press::StaleCompletion => (
+            |event| matches!(event, Event::Input(Input::AnimationDone { stale: false, .. })),
+            "No animation has completed yet, so none can come again. Let a reel land first.",
+        ),
+        Press::RepeatReceipt => (
+            |event| matches!(event, Event::Input(Input::Receipt { .. })),
+            "No receipt has come yet, so none can come again.",
+        ),
+        _ => return Ok(step),
+    };
+    // The repeat that does most harm is one from the round before.
+    let rounds = past.split(|timed| timed.event.is_wager()).enumerate().skip(1);
+    let having = rounds.filter(|(_, events)| events.iter().any(|timed| is_repeatable(&timed.event)));
+    let round = having.map(|(round, _)| round).max_by_key(|&round| (round < step.anchor.round, round));
+    Ok(Step { repeats: Some(Completion { round: round.ok_or(nothing)?, nth: None }), ..step })
+}
+
+/// A press at `t`, after the events in `past`. `None` if no round has started.
 ///
 /// It is anchored to the latest landmark, and of several at one instant to a phase's start, so that
 /// it reads well and keeps its meaning when timings change.
-pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, &'static str> {
-    let past = &events[..events.partition_point(|event| event.t <= t)];
+pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Completion>) -> Option<Step> {
     let wagers: Vec<usize> = (0..past.len()).filter(|&index| past[index].event.is_wager()).collect();
-    let round = &past[*wagers.last().ok_or("No round has started yet.")?..];
-
+    let round = &past[*wagers.last()?..];
     let weight = |event: &Event| match (event, event.action()) {
         (_, Some(Action::PhaseStart(_))) => Some(2),
         (_, Some(Action::Wager | Action::CellsLand { .. } | Action::SpinButton { enabled: true })) => Some(1),
@@ -97,17 +111,5 @@ pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, &'static
     let anchor = Anchor { round: wagers.len(), event: event.kind().into(), phase: event.phase(), nth: 1 };
     let nth = round[..=index].iter().filter(|timed| anchor.matches(&timed.event)).count();
 
-    // The stale completion that does most harm is the one that ended the round before.
-    let is_completion = |timed: &Timed| matches!(timed.event, Event::Input(Input::AnimationDone { stale: false, .. }));
-    let latest_in = |events: &[Timed]| events.iter().rposition(is_completion);
-    let repeats = match press {
-        Press::StaleCompletion => {
-            let found = latest_in(&past[..past.len() - round.len()]).or_else(|| latest_in(past));
-            let found =
-                found.ok_or("No animation has completed yet, so none can come again. Let a reel land first.")?;
-            Some(Completion { round: wagers.partition_point(|&wager| wager < found), nth: None })
-        }
-        _ => None,
-    };
-    Ok(Step { press, anchor: Anchor { nth, ..anchor }, offset: t - *since, repeats })
+    Some(Step { press, anchor: Anchor { nth, ..anchor }, offset: t - *since, repeats })
 }

@@ -67,7 +67,7 @@ impl Document {
     /// Adds the round that the mock server would deal next.
     pub fn adding_round(&self) -> Changes {
         let rounds = self.reading().played().map_or(&[][..], |played| &played.fixture.rounds);
-        vec![(Place::new(0, "/rounds"), Change::Push(round_text(&runner::next_round(self.game(), rounds))))]
+        vec![(Place::new(0, "/rounds"), Change::Push(files::round_text(&runner::next_round(self.game(), rounds), "")))]
     }
 
     /// Writes into a fixture the rounds that the mock server dealt beyond its last.
@@ -123,7 +123,7 @@ pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, Stri
     if count == 1 {
         return Ok(files::fixture_around(&title, &files::receipt_text(&generator.receipt()?, "")));
     }
-    (0..count).map(|_| Ok(files::receipt_line(&generator.receipt()?))).collect()
+    (0..count).map(|_| Ok(files::receipt_line(&generator.receipt()?) + "\n")).collect()
 }
 
 /// The changes that turn one reading of a receipt into another. What is already right stays as it was written.
@@ -179,11 +179,4 @@ fn difference(receipt: &Place, found: &Record, due: &Record) -> Changes {
     set("/payout", text_of(&found.payout), text_of(&due.payout));
     set("/balance", text_of(&found.balance), text_of(&due.balance));
     [changes, lines].concat()
-}
-
-fn round_text(answer: &Answer) -> String {
-    match answer {
-        Answer::Settled { receipt, .. } => format!("{{\n  \"receipt\": {}\n}}", files::receipt_text(receipt, "  ")),
-        Answer::Refused { reason } => format!("{{\"refused\": {}}}", text_of(reason)),
-    }
 }

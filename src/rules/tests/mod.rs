@@ -6,12 +6,12 @@ mod traces;
 
 use crate::model::Rule;
 
-/// The `fixture/*` rules are tested with the workspace, which applies them.
+/// The `fixture/*` and `client/*` rules are tested where they are applied.
 #[test]
 fn every_rule_has_a_case_and_a_near_miss() {
     let tested: Vec<Rule> =
         receipts::cases().iter().map(|case| case.0).chain(traces::CASES.iter().map(|case| case.0)).collect();
     let untested: Vec<_> =
-        Rule::ALL.iter().filter(|rule| rule.family() != "fixture" && !tested.contains(rule)).collect();
+        Rule::ALL.iter().filter(|rule| !matches!(rule.family(), "fixture" | "client") && !tested.contains(rule)).collect();
     assert_eq!(untested, [] as [&Rule; 0]);
 }

@@ -1,0 +1,32 @@
+//! The clients that a run can be played against, and how a search gets them.
+
+mod outside;
+mod process;
+mod wire;
+
+pub use self::outside::Outside;
+use crate::model::Bug;
+use crate::presenter::Presenter;
+use crate::runner::explore::Factory;
+
+/// Makes reference presenters.
+pub struct Reference;
+
+impl Factory for Reference {
+    type Client = Presenter;
+    const MERGES: bool = true;
+
+    fn client(&self, bugs: &[Bug]) -> Presenter {
+        Presenter::new(bugs)
+    }
+}
+
+/// All the clients that it makes share its process. A fixture's bugs mean nothing to them.
+impl Factory for Outside {
+    type Client = Self;
+    const MERGES: bool = false;
+
+    fn client(&self, _: &[Bug]) -> Self {
+        self.clone()
+    }
+}

@@ -1,0 +1,189 @@
+//! A command's process: lines in and out under a time limit, its standard error, and an end that
+//! leaves nothing behind.
+
+use std::collections::VecDeque;
+use std::io;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::runtime::{Builder, Runtime};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use crate::model::Breach;
+
+/// For one whole answer, in real time.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// For a process that has closed its output to exit, and for the last of its standard error.
+const GRACE: Duration = Duration::from_millis(500);
+const MOST_LINES: usize = 10_000;
+const LONGEST_LINE: u64 = 1 << 20;
+const STDERR_KEPT: usize = 4_096;
+/// What a shell exits with when it cannot run a command.
+const NOT_RUN: &[i32] = if cfg!(windows) { &[9009] } else { &[126, 127] };
+
+pub struct Process {
+    pipes: Pipes,
+    child: Child,
+    group: Option<Group>,
+    stderr: Arc<Mutex<VecDeque<u8>>>,
+    listener: JoinHandle<()>,
+    runtime: Runtime,
+}
+
+struct Pipes {
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    has_spoken: bool,
+}
+
+enum Trouble {
+    Closed,
+    Silent,
+    /// Finishes the sentence "The client ...".
+    Wrote(String),
+}
+
+impl Process {
+    /// The command goes to the system's shell, as the user typed it.
+    pub fn start(command: &str) -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let entered = runtime.enter();
+        let (mut child, group) = Group::spawn(command)?;
+        let ((input, output), errors) = (child.stdin.take().zip(child.stdout.take()))
+            .zip(child.stderr.take())
+            .ok_or_else(|| io::Error::other("it has no pipes"))?;
+        let stderr = Arc::default();
+        let listener = runtime.spawn(keep_last(errors, Arc::clone(&stderr)));
+        drop(entered);
+        let pipes = Pipes { input, output: BufReader::new(output), has_spoken: false };
+        Ok(Self { pipes, child, group: Some(group), stderr, listener, runtime })
+    }
+
+    /// Sends a message, and hands each line of the answer to `take` until that says it was the last.
+    /// After an error the process is gone. `during` names the message.
+    pub fn exchange(
+        &mut self,
+        message: &str,
+        take: impl FnMut(&str) -> Result<bool, String>,
+        during: impl FnOnce() -> String,
+    ) -> Result<(), Breach> {
+        let answer = self.runtime.block_on(async { timeout(PATIENCE, self.pipes.exchange(message, take)).await });
+        let Err(trouble) = answer.unwrap_or(Err(Trouble::Silent)) else { return Ok(()) };
+        let wait = if matches!(trouble, Trouble::Wrote(_)) { Duration::ZERO } else { GRACE };
+        let exit = self.runtime.block_on(async { timeout(wait, self.child.wait()).await }).ok().and_then(Result::ok);
+        self.stop();
+        let what = match (trouble, exit) {
+            (Trouble::Wrote(what), _) => what,
+            (_, Some(exit)) if !self.pipes.has_spoken && exit.code().is_some_and(|code| NOT_RUN.contains(&code)) => {
+                return Err(Breach::Unstartable(self.stderr().trim().to_owned()));
+            }
+            (_, Some(exit)) => format!("ended ({exit})"),
+            (Trouble::Closed, None) => "closed its standard input or output".to_owned(),
+            (Trouble::Silent, None) => format!("gave no `idle` within {} real seconds", PATIENCE.as_secs()),
+        };
+        Err(Breach::Protocol(format!("In answer to {}, the client {what}.", during())))
+    }
+
+    pub fn stderr(&self) -> String {
+        self.stderr.lock().map(|mut kept| String::from_utf8_lossy(kept.make_contiguous()).into_owned()).unwrap_or_default()
+    }
+
+    fn stop(&mut self) {
+        if let Some(group) = self.group.take() {
+            group.kill();
+            // The process may be gone already, and one that left its group may hold the pipe open.
+            let _ = self.runtime.block_on(async {
+                let _ = self.child.kill().await;
+                timeout(GRACE, &mut self.listener).await
+            });
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+impl Pipes {
+    async fn exchange(&mut self, message: &str, mut take: impl FnMut(&str) -> Result<bool, String>) -> Result<(), Trouble> {
+        // A client that has ended may have said why first, so its output is read all the same.
+        let is_sent = self.input.write_all(message.as_bytes()).await.is_ok() && self.input.flush().await.is_ok();
+        let mut line = Vec::new();
+        for _ in 0..MOST_LINES {
+            line.clear();
+            match (&mut self.output).take(LONGEST_LINE).read_until(b'\n', &mut line).await {
+                Ok(0) | Err(_) => return Err(Trouble::Closed),
+                Ok(length) if length as u64 == LONGEST_LINE => {
+                    return Err(Trouble::Wrote(format!("wrote a line of over {} MiB", LONGEST_LINE >> 20)));
+                }
+                Ok(_) => self.has_spoken = true,
+            }
+            if take(&String::from_utf8_lossy(&line)).map_err(Trouble::Wrote)? {
+                return match self.output.buffer().trim_ascii() {
+                    [] if is_sent => Ok(()),
+                    [] => Err(Trouble::Closed),
+                    _ => Err(Trouble::Wrote("went on writing after `idle`".to_owned())),
+                };
+            }
+        }
+        Err(Trouble::Wrote(format!("wrote {MOST_LINES} lines and no `idle`")))
+    }
+}
+
+async fn keep_last(mut errors: ChildStderr, kept: Arc<Mutex<VecDeque<u8>>>) {
+    let mut buffer = vec![0; 16 << 10];
+    while let Ok(length @ 1..) = errors.read(&mut buffer).await {
+        let Ok(mut kept) = kept.lock() else { return };
+        kept.extend(&buffer[..length]);
+        let excess = kept.len().saturating_sub(STDERR_KEPT);
+        kept.drain(..excess);
+    }
+}
+
+fn piped(shell: &mut Command) -> io::Result<Child> {
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+}
+
+/// A command and everything that it starts. The group's leader is a shell that waits for its input
+/// to close and then kills the group, which it also does if reelcheck itself is killed.
+#[cfg(unix)]
+struct Group(std::process::Child);
+
+#[cfg(unix)]
+impl Group {
+    fn spawn(command: &str) -> io::Result<(Child, Self)> {
+        use std::os::unix::process::CommandExt;
+        let mut leader = std::process::Command::new("/bin/sh");
+        leader.args(["-c", "read _; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let group = Self(leader.process_group(0).spawn()?);
+        Ok((piped(Command::new("/bin/sh").args(["-c", command]).process_group(group.0.id() as i32))?, group))
+    }
+
+    /// Waiting closes the leader's input.
+    fn kill(mut self) {
+        let _ = self.0.wait();
+    }
+}
+
+/// A command and everything that it starts, known by the id of its shell.
+#[cfg(windows)]
+struct Group(u32);
+
+#[cfg(windows)]
+impl Group {
+    fn spawn(command: &str) -> io::Result<(Child, Self)> {
+        let child = piped(Command::new("cmd").raw_arg(format!("/S /C \"{command}\"")))?;
+        let id = child.id().unwrap_or_default();
+        Ok((child, Self(id)))
+    }
+
+    fn kill(self) {
+        let _ = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.to_string()]).output();
+    }
+}

@@ -1,0 +1,73 @@
+//! The client protocol's lines: messages out, and replies in.
+
+use std::sync::Arc;
+
+use crate::files::{self, Json, splice};
+use crate::model::{Event, Game, Input, Message, Reply, Time, Timed, words};
+
+/// The longest `ms` that a request may have: one day.
+const LONGEST: Time = Time::ms(86_400_000);
+
+/// What the lines of one run mean.
+#[derive(Default)]
+pub struct Wire {
+    game: Option<Arc<Game>>,
+    /// The client's own id for each animation, as JSON. The runner knows them by number, from 1, so
+    /// a counter that `reset` leaves running does not make two runs differ.
+    animations: Vec<String>,
+}
+
+pub enum Line {
+    Reply(Reply),
+    Idle,
+    /// A blank line, or an outside event that a shared logger has echoed.
+    Nothing,
+}
+
+impl Wire {
+    pub fn write(&mut self, t: Time, message: &Message) -> String {
+        let head = |kind: &str| format!("{{\"t\":{},\"type\":\"{kind}\"", splice::text_of(&t));
+        match message {
+            Message::Reset { game, balance } => {
+                *self = Self { game: Some(game.clone()), animations: Vec::new() };
+                format!("{},\"game\":{},\"balance\":{balance}}}\n", head("reset"), game.written)
+            }
+            Message::Tick => format!("{}}}\n", head("tick")),
+            // A client is not told that a completion is stale: finding that out is its job.
+            &Message::Input(Input::AnimationDone { id, .. }) => {
+                let own = self.animations.get(id as usize - 1).map_or("null", String::as_str);
+                format!("{},\"id\":{own}}}\n", head("animationDone"))
+            }
+            Message::Input(input) => files::event_line(&Timed { t, event: Event::Input(input.clone()) }),
+        }
+    }
+
+    /// An error finishes the sentence "The client ...".
+    pub fn read(&mut self, line: &str) -> Result<Line, String> {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let Some(game) = self.game.as_deref().filter(|_| !line.is_empty()) else { return Ok(Line::Nothing) };
+        let json = Json::parse(line).ok().filter(Json::is_object);
+        let json = json.ok_or_else(|| format!("wrote a line that is not a JSON object, `{}`", words::brief(line)))?;
+        let length = || {
+            let ms = json.get("ms").and_then(|ms| Time::from_decimal_ms(ms.number().ok()?));
+            // A timer that is overdue is due now, as in a browser.
+            let ms = ms.map(|ms| ms.max(Time::ZERO)).filter(|&ms| ms <= LONGEST);
+            ms.ok_or_else(|| format!("wrote `{}`, whose `ms` is not a number up to a day", words::brief(line)))
+        };
+        let reply = match json.get("type").and_then(|kind| kind.string().ok()).as_deref() {
+            Some("idle") => return Ok(Line::Idle),
+            Some("wake") => Reply::Wake { after: length()? },
+            Some("animate") => {
+                let id = json.given("id").ok_or_else(|| format!("wrote `{}`, which has no `id`", words::brief(line)))?;
+                self.animations.push(id.compact());
+                Reply::Animate { id: self.animations.len() as u64, length: length()? }
+            }
+            _ => match files::read_untimed(game, &json) {
+                Ok(event @ (Event::Client { .. } | Event::Unknown { .. })) => Reply::Event(event),
+                Ok(_) => return Ok(Line::Nothing),
+                Err(bad) => Reply::Invalid(format!("{} The client wrote `{}`.", bad.message, words::brief(line))),
+            },
+        };
+        Ok(Line::Reply(reply))
+    }
+}

@@ -1,0 +1,59 @@
+//! The faults that can be injected, and the trail that leads to a run.
+
+use crate::model::{Client, Completion, FaultKind, Press, Time};
+use crate::runner::world::{Source, Watcher, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    Press(Press, Option<Completion>),
+    /// The wager that has just been sent is refused.
+    Refusal,
+}
+
+/// A scenario, by its index, and the faults that were injected into it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trail {
+    pub scenario: usize,
+    pub faults: Vec<(Time, Fault)>,
+}
+
+impl Trail {
+    /// Fewer faults first, then earlier scenarios and moments.
+    pub fn rank(&self) -> impl Ord + '_ {
+        (self.faults.len(), self.scenario, &self.faults)
+    }
+}
+
+impl Fault {
+    /// The faults whose effect can depend on how long the client has been waiting.
+    pub const TIMED: [Self; 3] =
+        [Self::Press(Press::Skip, None), Self::Press(Press::ClosePopup, None), Self::Press(Press::Reconnect, None)];
+
+    /// Every fault that can come now.
+    pub fn all<C: Client, W: Watcher>(world: &World<C, W>) -> impl Iterator<Item = Self> {
+        let repeats = world.repeatable().map(|(press, which)| Self::Press(press, Some(which)));
+        let presses = repeats.chain(Self::TIMED).chain([Self::Press(Press::Spin, None)]);
+        presses.chain(world.can_refuse().then_some(Self::Refusal))
+    }
+
+    pub fn kind(self) -> FaultKind {
+        match self {
+            Self::Press(Press::Skip, _) => FaultKind::PressSkip,
+            Self::Press(Press::ClosePopup, _) => FaultKind::ClosePopup,
+            Self::Press(Press::Spin, _) => FaultKind::PressSpin,
+            Self::Press(Press::Reconnect, _) => FaultKind::Reconnect,
+            Self::Press(Press::StaleCompletion, _) => FaultKind::StaleCompletion,
+            Self::Press(Press::RepeatReceipt, _) => FaultKind::RepeatReceipt,
+            Self::Refusal => FaultKind::Refused,
+        }
+    }
+
+    /// Injects the fault, and plays out its instant.
+    pub fn inject<C: Client, W: Watcher>(self, world: &mut World<C, W>) {
+        match self {
+            Self::Press(press, repeats) => _ = world.press(press, repeats, Source::Step(0)),
+            Self::Refusal => world.refuse(),
+        }
+        world.run_until(world.now());
+    }
+}

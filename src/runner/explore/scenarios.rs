@@ -1,0 +1,150 @@
+//! The rounds that are explored when no file is given. They are made from the game, whatever its size.
+
+use std::sync::Arc;
+
+use crate::maths;
+use crate::model::{Answer, Cell, CellSet, Fixture, Game, Grid, Money, Name, Record, Rule, words};
+use crate::rules::check_receipt;
+use crate::runner::server::next_round_on;
+
+/// The most cells for which every pattern is tried.
+const MOST_PATTERN_CELLS: usize = 16;
+
+/// The grids of one game.
+struct Grids<'a> {
+    game: &'a Arc<Game>,
+    /// Reel by reel.
+    cells: Vec<Cell>,
+}
+
+impl<'a> Grids<'a> {
+    fn of(game: &'a Arc<Game>) -> Self {
+        Self { game, cells: game.cells().iter().collect() }
+    }
+
+    /// The jackpot symbol on `special`, and the plain symbols in turn elsewhere.
+    fn with(&self, special: CellSet) -> Grid {
+        let jackpot = self.game.jackpot.as_ref().map(|jackpot| &jackpot.symbol);
+        let plain = self.game.symbols.iter().filter(|symbol| Some(&symbol.name) != jackpot && !symbol.wild);
+        let mut grid = maths::idle_grid(self.game);
+        self.cells.iter().zip(plain.cycle()).for_each(|(&cell, symbol)| grid.set(cell, &symbol.name));
+        special.iter().zip(jackpot.into_iter().cycle()).for_each(|(cell, symbol)| grid.set(cell, symbol));
+        grid
+    }
+
+    /// The jackpot symbol on the first cells to land, and on some of the last.
+    fn ends(&self, first: usize, last: usize) -> Grid {
+        let cells = self.cells.iter().copied();
+        self.with(cells.clone().take(first).chain(cells.rev().take(last)).collect())
+    }
+
+    /// The lowest-paying symbol along the first `count` lines.
+    fn lines(&self, count: usize) -> Grid {
+        let paying = self.game.symbols.iter().filter_map(|symbol| Some((symbol.pays.values().max()?, &symbol.name)));
+        let mut grid = self.ends(0, 0);
+        for (line, (_, name)) in self.game.lines.iter().take(count).zip(paying.min().into_iter().cycle()) {
+            line.cells().for_each(|cell| grid.set(cell, name));
+        }
+        grid
+    }
+
+    fn receipt(&self, grid: &Grid) -> Record {
+        Record { currency: Some("EUR".into()), ..maths::settle(self.game, "r-1".into(), grid, Money(100), Money(100_000)) }
+    }
+
+    fn by_cell(&self, record: Record) -> Record {
+        let steps = self.cells.iter().map(|&cell| vec![cell]).collect();
+        Record { reveal: record.reveal.and(Some(steps)), ..record }
+    }
+
+    /// Whatever is wrong with the first round's receipts is wrong on purpose.
+    fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
+        let findings = first.records().flat_map(|record| check_receipt(self.game, record).0);
+        let mut expect: Vec<Rule> = findings.map(|finding| finding.rule).collect();
+        expect.dedup();
+        let mut rounds = vec![first];
+        rounds.extend(second.map(|grid| next_round_on(self.game, &rounds, grid)));
+        Fixture { title: Some(words::capitalised(title)), rounds, expect, ..Fixture::default() }
+    }
+}
+
+/// A fixture's rounds, with one more if it has only one, so that the first can haunt it.
+pub fn with_second_round(game: &Arc<Game>, mut fixture: Fixture) -> Fixture {
+    if fixture.rounds.len() == 1 {
+        fixture.rounds.push(next_round_on(game, &fixture.rounds, &Grids::of(game).lines(1)));
+    }
+    Fixture { script: Vec::new(), ..fixture }
+}
+
+/// Second rounds are mostly short, since a search grows with the square of a run's length.
+pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
+    let grids = Grids::of(game);
+    let (loss, line) = (grids.ends(0, 0), grids.lines(1));
+    let plain = |title: &str, grid: &Grid, second: &Grid| grids.scenario(title, grids.receipt(grid).into(), Some(second));
+    let mut all = vec![plain("a win on two lines", &grids.lines(2), &loss)];
+    let mut sound = grids.receipt(&line);
+    if let Some(jackpot) = &game.jackpot {
+        let (brink, symbol) = (jackpot.brink(), &jackpot.symbol);
+        let won = |count: usize| grids.ends(brink, count - brink);
+        all.push(plain("a loss, then a jackpot", &loss, &won(brink + 1)));
+        all.push(plain(&format!("{brink} of {symbol}, and a miss"), &grids.ends(brink, 0), &loss));
+        for (tier, second) in jackpot.tiers.iter().zip([&line, &loss].into_iter().cycle()) {
+            all.push(plain(&format!("a {} jackpot", tier.name), &won(tier.count), second));
+        }
+        if brink > 1 {
+            let title = format!("{} of {symbol} that jump to {}", brink - 1, brink + 1);
+            all.push(plain(&title, &grids.ends(brink - 1, 2), &loss));
+        }
+        sound = grids.receipt(&won(brink + 1));
+        all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));
+        let mut ends: Vec<(&Name, usize)> =
+            jackpot.tiers.first().into_iter().chain(jackpot.tiers.last()).map(|tier| (&tier.name, tier.count)).collect();
+        ends.dedup();
+        for (tier, count) in ends {
+            let odd = off_the_paytable(game, grids.receipt(&won(count)));
+            all.push(grids.scenario(&format!("a {tier} jackpot that is off the paytable"), odd.into(), Some(&loss)));
+        }
+    } else {
+        all.push(plain("a loss, then a win", &loss, &line));
+        all.push(grids.scenario("a win that is off the paytable", off_the_paytable(game, sound.clone()).into(), Some(&loss)));
+    }
+    // Each of these must fail closed. One run of corrections is enough to show what follows a correction.
+    let faults = [Rule::MissingField, Rule::CountMismatch, Rule::CellsMismatch, Rule::TierMismatch, Rule::AwardContradictsTier];
+    let broken = faults.into_iter().filter_map(|rule| Some((rule, Arc::new(maths::break_receipt(game, &sound, rule)?))));
+    for (index, (rule, receipt)) in broken.enumerate() {
+        if index < 2 {
+            let corrected = Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())) };
+            all.push(grids.scenario(&format!("a receipt that breaks {rule}, and its correction"), corrected, Some(&loss)));
+        }
+        let never = Answer::Settled { receipt, correction: None };
+        all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), never, None));
+    }
+    all
+}
+
+/// Awards that are not the paytable's, and a payout that is not their sum. Only a client that shows
+/// the receipt's own figures gets all of them right.
+fn off_the_paytable(game: &Game, sound: Record) -> Record {
+    [Rule::LineAmount, Rule::JackpotAmount, Rule::PayoutSum]
+        .into_iter()
+        .fold(sound, |record, rule| maths::break_receipt(game, &record, rule).unwrap_or(record))
+}
+
+/// Every set of cells that the jackpot symbol can stand on, revealed by reel and by cell.
+pub fn all_patterns(game: &Arc<Game>) -> Result<Vec<Fixture>, String> {
+    let grids = Grids::of(game);
+    let symbol = &game.jackpot.as_ref().ok_or("this game has no jackpot, and so no patterns")?.symbol;
+    if grids.cells.len() > MOST_PATTERN_CELLS {
+        return Err(format!("a grid of over {MOST_PATTERN_CELLS} cells has too many patterns to try"));
+    }
+    let second = grids.lines(1);
+    let scenarios = (0..1_u32 << grids.cells.len()).flat_map(|pattern| {
+        let cells = grids.cells.iter().enumerate().filter(|(bit, _)| pattern >> bit & 1 == 1);
+        let cells: CellSet = cells.map(|(_, &cell)| cell).collect();
+        let by_reel = grids.receipt(&grids.with(cells));
+        [("cell", grids.by_cell(by_reel.clone())), ("reel", by_reel)].map(|(order, record)| {
+            grids.scenario(&format!("{symbol} on {cells}, revealed by {order}"), record.into(), Some(&second))
+        })
+    });
+    Ok(scenarios.collect())
+}

@@ -1,0 +1,101 @@
+//! One fixture, played to its end and recorded.
+
+use std::sync::Arc;
+
+use super::script::{Script, StepError};
+use super::world::{Ending, Source, Stall, Watcher, World};
+use crate::model::{Breach, Client, Coverage, Event, Finding, Fixture, Game, Rule, Time, Timed};
+use crate::rules::{Monitor, Surveyed};
+
+/// A run is cut off after this many events.
+const MOST_EVENTS: usize = 200_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    pub events: Vec<Timed>,
+    /// One for each event.
+    pub sources: Vec<Source>,
+    /// What the client sent that was no valid event, each after the event with this index.
+    invalid: Vec<(usize, String)>,
+    /// The steps that could not be played.
+    pub unplayed: Vec<StepError>,
+    pub ending: Ending,
+    /// The last of the client's standard error.
+    pub stderr: String,
+}
+
+impl Watcher for Run {
+    fn see(&mut self, t: Time, event: Event, source: Source) {
+        self.events.push(Timed { t, event });
+        self.sources.push(source);
+    }
+
+    fn invalid(&mut self, message: String) {
+        self.invalid.push((self.events.len() - 1, message));
+    }
+}
+
+/// A step follows everything else of its instant, as a press at the playhead does, and the run does
+/// not end while one is due.
+pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
+    let mut world = World::start(game, &fixture.rounds, client, Run::default());
+    let (mut script, mut observed) = (Script::new(&fixture.script), 0);
+    loop {
+        world.watcher.events[observed..].iter().for_each(|timed| script.observe(timed));
+        observed = world.watcher.events.len();
+        if observed > MOST_EVENTS {
+            world.halt(Ending::CutOff);
+        }
+        if world.step(script.next_at()).is_some() {
+            continue;
+        }
+        let Some(index) = script.next_at().filter(|&at| world.run_until(at)).and_then(|_| script.take_next()) else {
+            break;
+        };
+        let step = &fixture.script[index];
+        world.press(step.press, step.repeats, Source::Step(index)).unwrap_or_else(|| script.fail(index));
+    }
+    let ending = world.finish();
+    // A client that has broken down is reported as that, and not for the steps that it missed.
+    let unplayed = if matches!(ending, Ending::Breach(_)) { Vec::new() } else { script.unplayed() };
+    Run { unplayed, ending, stderr: world.client.stderr(), ..world.watcher }
+}
+
+impl Run {
+    /// The findings, whose records are indices into the events; the number of rounds; and the coverage.
+    pub fn judge(&self, game: &Arc<Game>) -> (Vec<Finding>, usize, Coverage) {
+        let (mut judge, mut findings) = (Surveyed::new(game.clone()), Vec::new());
+        let mut invalid = self.invalid.iter().peekable();
+        for (index, (timed, source)) in self.events.iter().zip(&self.sources).enumerate() {
+            let before = findings.len();
+            judge.event(index, timed.t, &timed.event, &mut findings);
+            findings.extract_if(before.., |finding| is_own_doing(finding, *source)).for_each(drop);
+            while let Some((_, message)) = invalid.next_if(|(after, _)| *after == index) {
+                judge.monitor.blame(Rule::InvalidEvent, message.clone(), &mut findings);
+            }
+        }
+        let rounds = judge.monitor.rounds();
+        let coverage = judge.finish(&mut findings, |monitor, out| conclude(monitor, &self.ending, out));
+        (findings, rounds, coverage)
+    }
+}
+
+/// A receipt that was repeated on purpose says nothing of the server.
+pub(super) fn is_own_doing(finding: &Finding, source: Source) -> bool {
+    matches!(source, Source::Step(_)) && (finding.rule == Rule::OldReceipt || finding.rule.family() == "receipt")
+}
+
+/// Judges the end of a run.
+pub(super) fn conclude(mut monitor: Monitor, ending: &Ending, out: &mut Vec<Finding>) {
+    match ending {
+        Ending::Breach(Breach::Protocol(message)) => return monitor.blame(Rule::Protocol, message.clone(), out),
+        Ending::Breach(Breach::Unstartable(_)) => return,
+        // The server gave an old round's id, and the client is right to wait.
+        Ending::Stuck(Stall::Silence) if monitor.awaits_answer() => {}
+        Ending::Stuck(stall) => monitor.stuck(stall, out),
+        Ending::Done | Ending::CutOff => {}
+    }
+    if monitor.rounds() > 0 {
+        monitor.finish(out);
+    }
+}

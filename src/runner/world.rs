@@ -1,0 +1,340 @@
+//! A client, the server and the player on one virtual clock. A world can be forked, and two can be compared.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::player::{Move, Player};
+use super::server::{Served, Server};
+use crate::files::TRACE_VERSION;
+use crate::model::{
+    Action, Answer, Breach, Client, Completion, Event, Game, Input, Message, Press, Record, Reply, Time,
+};
+
+/// How long the server takes to answer.
+const LATENCY: Time = Time::ms(150);
+/// What a client may use up between one spin or reconnect and the next.
+const MOST_REQUESTS: u8 = 20;
+const MOST_WORK: u32 = 100_000;
+
+/// Where an event of a run came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The client, or the player who spins each round.
+    Run,
+    /// The script step, or the injected fault, with this index.
+    Step(usize),
+    Server(Served),
+}
+
+/// Whoever is told what happens.
+pub trait Watcher {
+    fn see(&mut self, t: Time, event: Event, source: Source);
+    /// The client sent an event that lacks what its type needs.
+    fn invalid(&mut self, message: String);
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    Done,
+    Stuck(Stall),
+    Breach(Breach),
+    /// The recording grew too long to keep.
+    CutOff,
+}
+
+/// Why a run was given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stall {
+    Silence,
+    SpinDoesNothing,
+    Requests,
+    Time,
+    Work,
+}
+
+impl fmt::Display for Stall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Silence => f.write_str("the client had gone silent with Spin disabled"),
+            Self::SpinDoesNothing => f.write_str("Spin was enabled, and pressing it sent no wager"),
+            Self::Requests => write!(f, "the client had sent over {MOST_REQUESTS} requests for one spin"),
+            Self::Time => f.write_str("the client was still presenting, long after any round should be over"),
+            Self::Work => write!(f, "the client had taken over {MOST_WORK} messages and events for one spin"),
+        }
+    }
+}
+
+/// What is waiting for its time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Due {
+    Answer(Input, Served),
+    Completion(u64),
+    Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Budget {
+    requests: u8,
+    work: u32,
+    deadline: Time,
+}
+
+/// A count of messages, which is no part of a world's state.
+#[derive(Clone, Debug, Default)]
+struct Sent(u64);
+
+impl PartialEq for Sent {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct World<C, W> {
+    now: Time,
+    player: Player,
+    budget: Budget,
+    /// The latest first, and of those at one time the last asked for.
+    queue: Vec<(Time, Due)>,
+    pub client: C,
+    pub watcher: W,
+    server: Server,
+    /// Each animation that has completed, and the latest receipt of each round, with the round from 1.
+    completions: Vec<(usize, u64)>,
+    receipts: Vec<(usize, Arc<Record>)>,
+    halted: Option<Ending>,
+    sent: Sent,
+}
+
+impl<C: Client, W: Watcher> World<C, W> {
+    /// Resets the client. If Spin is then enabled, the player presses it at once.
+    pub fn start(game: &Arc<Game>, rounds: &[Answer], client: C, watcher: W) -> Self {
+        let mut world = Self {
+            now: Time::ZERO,
+            player: Player::default(),
+            budget: Budget::default(),
+            queue: Vec::new(),
+            client,
+            watcher,
+            server: Server::new(game, rounds),
+            completions: Vec::new(),
+            receipts: Vec::new(),
+            halted: None,
+            sent: Sent::default(),
+        };
+        world.extend_deadline(0);
+        world.watcher.see(Time::ZERO, Event::Meta { version: TRACE_VERSION }, Source::Run);
+        world.send(Message::Reset { game: game.clone(), balance: world.server.wallet() }, Source::Run);
+        if world.player.can_spin() && world.halted.is_none() {
+            let press = world.player.press(Time::ZERO, Move::Spin);
+            world.send(Message::Input(press), Source::Run);
+        }
+        world
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// The server's answer to the latest wager.
+    pub fn round(&self) -> Option<&Answer> {
+        self.server.latest()
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.halted.is_some()
+    }
+
+    pub fn halt(&mut self, ending: Ending) {
+        self.halted.get_or_insert(ending);
+    }
+
+    /// How many messages the client has been sent since this was last asked.
+    pub fn take_sent(&mut self) -> u64 {
+        std::mem::take(&mut self.sent.0)
+    }
+
+    fn plan(&self) -> (Time, Move) {
+        let quiet_since = self.queue.is_empty().then_some(self.now);
+        let (at, next) = self.player.plan(quiet_since, self.server.has_more_rounds(), &self.server.game().limits);
+        (at.max(self.now), next)
+    }
+
+    /// Does the next thing that comes by `until`, and says whether the trace shows it. With no
+    /// `until`, nothing comes once the player would end the run.
+    pub fn step(&mut self, until: Option<Time>) -> Option<bool> {
+        let (acts_at, next) = self.plan();
+        let ends = matches!(next, Move::Leave | Move::GiveUp);
+        let due_at = self.queue.last().map(|(at, _)| *at).filter(|&at| at <= acts_at || (ends && until.is_some()));
+        let at = due_at.or((!ends).then_some(acts_at)).filter(|&at| until.is_none_or(|until| at <= until))?;
+        let stall = match self.budget {
+            Budget { requests, .. } if requests > MOST_REQUESTS => Some(Stall::Requests),
+            Budget { work, .. } if work > MOST_WORK => Some(Stall::Work),
+            Budget { deadline, .. } => (at > deadline).then_some(Stall::Time),
+        };
+        stall.into_iter().for_each(|stall| self.halt(if next == Move::Leave { Ending::Done } else { Ending::Stuck(stall) }));
+        if self.is_halted() {
+            return None;
+        }
+        (self.now, self.budget.work) = (at, self.budget.work + 1);
+        let (input, source) = match self.queue.pop_if(|_| due_at.is_some()).map(|(_, due)| due) {
+            None => (self.player.press(at, next), Source::Run),
+            Some(Due::Tick) => return Some(self.send(Message::Tick, Source::Run)),
+            Some(Due::Completion(id)) => {
+                self.completions.extend(Some((self.server.wagers(), id)).filter(|&(round, _)| round > 0));
+                (Input::AnimationDone { id, stale: false }, Source::Run)
+            }
+            Some(Due::Answer(input, served)) => {
+                self.answered(&input, served);
+                (input, Source::Server(served))
+            }
+        };
+        Some(self.send(Message::Input(input), source))
+    }
+
+    /// Goes on to the end of the next instant that the trace shows, and says whether there was one.
+    pub fn advance(&mut self) -> bool {
+        let has_news = std::iter::from_fn(|| self.step(None)).any(|shows| shows);
+        has_news && self.run_until(self.now)
+    }
+
+    /// Does everything up to and at `t`, and says whether the run can go on.
+    pub fn run_until(&mut self, t: Time) -> bool {
+        while self.step(Some(t)).is_some() {}
+        self.now = if self.is_halted() { self.now } else { t };
+        !self.is_halted()
+    }
+
+    /// Presses now. `None` if what the press repeats has not come.
+    pub fn press(&mut self, press: Press, repeats: Option<Completion>, source: Source) -> Option<()> {
+        let input = match press {
+            Press::Spin => Input::PressSpin,
+            Press::Skip => Input::PressSkip,
+            Press::ClosePopup => Input::ClosePopup,
+            Press::Reconnect => Input::Reconnect,
+            Press::StaleCompletion => {
+                let Completion { round, nth } = repeats?;
+                let mut of_round = self.completions.iter().filter(|(of, _)| *of == round);
+                let (_, id) = if let Some(nth) = nth { of_round.nth(nth - 1) } else { of_round.next_back() }?;
+                Input::AnimationDone { id: *id, stale: true }
+            }
+            Press::RepeatReceipt => {
+                let (_, receipt) = self.receipts.iter().find(|(of, _)| Some(*of) == repeats.map(|which| which.round))?;
+                Input::Receipt { receipt: receipt.clone() }
+            }
+        };
+        self.send(Message::Input(input), source);
+        Some(())
+    }
+
+    /// Each completion and receipt that could come again.
+    pub fn repeatable(&self) -> impl Iterator<Item = (Press, Completion)> {
+        let completions = self.completions.chunk_by(|a, b| a.0 == b.0).flat_map(|same| {
+            (1..=same.len()).map(|nth| (Press::StaleCompletion, Completion { round: same[0].0, nth: Some(nth) }))
+        });
+        completions.chain(self.receipts.iter().map(|&(round, _)| (Press::RepeatReceipt, Completion { round, nth: None })))
+    }
+
+    /// Whether the client has just wagered on a written round, and asked for nothing else.
+    pub fn can_refuse(&self) -> bool {
+        let mut answers = self.queue.iter().filter(|(_, due)| matches!(due, Due::Answer(..)));
+        self.server.can_refuse() && answers.next().is_some_and(|(at, _)| *at == self.now + LATENCY) && answers.next().is_none()
+    }
+
+    /// Refuses that wager after all. Its round is left for the next one.
+    pub fn refuse(&mut self) {
+        let (input, served) = self.server.refuse();
+        let answer = self.queue.iter_mut().find(|(_, due)| matches!(due, Due::Answer(..)));
+        answer.into_iter().for_each(|(_, due)| *due = Due::Answer(input.clone(), served));
+    }
+
+    /// Plays what is left, and records the end.
+    pub fn finish(&mut self) -> Ending {
+        while self.step(None).is_some() {}
+        let (at, next) = self.plan();
+        self.now = if self.is_halted() { self.now } else { at };
+        self.watcher.see(self.now, Event::End, Source::Run);
+        self.halted.take().unwrap_or(match next {
+            Move::GiveUp if self.player.can_spin() => Ending::Stuck(Stall::SpinDoesNothing),
+            Move::GiveUp => Ending::Stuck(Stall::Silence),
+            _ => Ending::Done,
+        })
+    }
+
+    fn answered(&mut self, input: &Input, served: Served) {
+        self.player.heard(self.now);
+        if let Input::Receipt { receipt } = input {
+            self.extend_deadline(receipt.line_wins.as_ref().map_or(0, Vec::len));
+            self.receipts.retain(|(round, _)| *round != served.round + 1);
+            self.receipts.push((served.round + 1, receipt.clone()));
+        }
+    }
+
+    /// Time for the slowest presentation that the limits allow: each phase just short of a stall.
+    fn extend_deadline(&mut self, lines: usize) {
+        let limits = &self.server.game().limits;
+        let longest = limits.total_max_ms + limits.stall_ms.times(6 + lines);
+        self.budget.deadline = self.budget.deadline.max(self.now + longest);
+    }
+
+    /// Says whether the trace shows anything of the exchange.
+    fn send(&mut self, message: Message, source: Source) -> bool {
+        let answer = self.client.send(self.now, &message);
+        self.sent.0 += 1;
+        let mut shows = false;
+        if let Message::Input(input) = message {
+            if input == Input::Reconnect {
+                self.queue.retain(|(_, due)| !matches!(due, Due::Answer(..)));
+                self.player.reconnected(self.now);
+            }
+            if input == Input::Reconnect || (input == Input::PressSpin && self.player.can_spin()) {
+                self.budget = Budget::default();
+                self.extend_deadline(0);
+            }
+            self.watcher.see(self.now, Event::Input(input), source);
+            shows = true;
+        }
+        for reply in answer.unwrap_or_else(|breach| {
+            self.halt(Ending::Breach(breach));
+            Vec::new()
+        }) {
+            self.budget.work += 1;
+            match reply {
+                Reply::Animate { id, length } => self.schedule(length, Due::Completion(id)),
+                Reply::Wake { after } => {
+                    self.queue.retain(|(_, due)| *due != Due::Tick);
+                    self.schedule(after, Due::Tick);
+                }
+                Reply::Invalid(message) => self.watcher.invalid(message),
+                Reply::Event(event) => {
+                    match &event {
+                        Event::Client { action, .. } => self.react(action),
+                        Event::Unknown { phase: Some(_), .. } => self.player.heard(self.now),
+                        _ => {}
+                    }
+                    self.watcher.see(self.now, event, Source::Run);
+                    shows = true;
+                }
+            }
+        }
+        shows
+    }
+
+    fn react(&mut self, action: &Action) {
+        self.player.see(self.now, action);
+        let (input, served) = match action {
+            Action::Wager => self.server.wager(),
+            Action::Reconcile => self.server.reconcile(),
+            _ => return,
+        };
+        self.budget.requests = self.budget.requests.saturating_add(1);
+        self.extend_deadline(0);
+        self.schedule(LATENCY, Due::Answer(input, served));
+    }
+
+    fn schedule(&mut self, after: Time, due: Due) {
+        let at = self.now + after;
+        self.queue.insert(self.queue.partition_point(|(later, _)| *later > at), (at, due));
+    }
+}
