@@ -217,7 +217,7 @@ fn prepare(document: Document) -> Prepared {
 
 /// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
 fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &Progress) {
-    workspace::check_path(game, inner, progress, |checked| match checked {
+    workspace::check_path(game, inner, None, progress, |checked| match checked {
         Checked::File(path, verdict) if path == inner => {
             verdict
                 .error

@@ -1,20 +1,26 @@
 //! The command line.
 
+mod explore;
+mod reporting;
+
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
+use self::reporting::{ReportChoice, Reporter};
+use crate::clients::Outside;
 use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
 use crate::maths::{Generator, Order, Outcome};
 use crate::model::{Game, Rule, words};
-use crate::report::{JsonReport, Report, Summary, TextReport, rules};
+use crate::report::rules;
 use crate::workspace::{self, Checked, Progress};
 
 const FINDINGS: u8 = 1;
 const UNUSABLE: u8 = 2;
+const EXIT_STATUS: &str = "Exit status: 0 passed (warnings allowed), 1 findings, 2 a file, an argument or the client's command could not be used.";
 
 /// Checks how a slot game presents a round: the server's receipt, and what the front end showed.
 ///
@@ -34,19 +40,22 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Check fixtures, receipts, traces and folders of them, with no display
-    #[command(
-        after_help = "Exit status: 0 passed (warnings allowed), 1 findings, 2 a file or argument could not be used."
-    )]
-    Check {
+    #[command(after_help = EXIT_STATUS)]
+Check {
         /// Files, told apart by their content, or folders
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         #[command(flatten)]
         game: GameChoice,
-        /// How to write the report
-        #[arg(long, value_enum, default_value_t = Format::Text)]
-        format: Format,
+        /// Play fixtures and receipts on this command, in place of the reference presenter
+        #[arg(long, value_name = "CMD")]
+        client: Option<String>,
+        #[command(flatten)]
+        report: ReportChoice,
     },
+    /// Try every placement of a few skips, reconnects and stale completions, and shrink what fails
+    #[command(after_help = EXIT_STATUS)]
+    Explore(explore::Options),
     /// Write seeded receipts to standard output, as JSON Lines
     Generate {
         /// The same seed and options give the same bytes in every release
@@ -113,16 +122,11 @@ impl GameChoice {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match cli.command {
-        Some(Command::Check { paths, game, format }) => game.load().and_then(|game| check(&game, &paths, format)),
+        Some(Command::Check { paths, game, client, report }) => game.load().and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report)),
+Some(Command::Explore(options)) => explore::run(options),
         Some(Command::Generate { seed, count, outcome, fault, game }) => game.load().and_then(|game| {
             let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
             generate(&game, Order { seed, outcome, fault }, count)
@@ -155,31 +159,15 @@ fn written(result: io::Result<()>) -> Result<(), String> {
     }
 }
 
-fn check(game: &Arc<Game>, paths: &[PathBuf], format: Format) -> Result<u8, String> {
-    let mut report: Box<dyn Report> = match format {
-        Format::Text => Box::new(TextReport { out: BufWriter::new(anstream::stdout().lock()), game: game.clone() }),
-        Format::Json => Box::new(JsonReport::new(BufWriter::new(io::stdout().lock()))),
-    };
-    let (mut summary, mut output) = (Summary::default(), Ok(()));
+fn check(game: &Arc<Game>, paths: &[PathBuf], client: Option<Outside>, report: ReportChoice) -> Result<u8, String> {
+    let mut reporter = Reporter::new(game, report);
     for path in paths {
-        workspace::check_path(game, path, &Progress::default(), |checked| match checked {
-            Checked::PassedOver => summary.passed_over += 1,
-            Checked::File(path, verdict) => {
-                let path = path.to_string_lossy();
-                summary.add(&verdict);
-                verdict.error.iter().for_each(|error| complain(&error.naming(&path)));
-                if output.is_ok() {
-                    output = report.file(&path, &verdict);
-                }
-            }
+        workspace::check_path(game, path, client.as_ref(), &Progress::default(), |checked| match checked {
+            Checked::PassedOver => reporter.summary.passed_over += 1,
+            Checked::File(path, verdict) => reporter.add(&path.to_string_lossy(), &verdict),
         });
     }
-    written(output.and_then(|()| report.finish(&summary)))?;
-    Ok(match summary {
-        Summary { unusable: 1.., .. } => UNUSABLE,
-        Summary { failed: 1.., .. } => FINDINGS,
-        _ => 0,
-    })
+    reporter.finish()
 }
 
 fn receipt_rule(name: &str) -> Result<Rule, String> {
@@ -190,7 +178,7 @@ fn receipt_rule(name: &str) -> Result<Rule, String> {
 fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
     let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
     for _ in 0..count {
-        if let Err(error) = out.write_all(files::receipt_line(&generator.receipt()?).as_bytes()) {
+        if let Err(error) = writeln!(out, "{}", files::receipt_line(&generator.receipt()?)) {
             return written(Err(error)).map(|()| 0);
         }
     }

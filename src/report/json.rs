@@ -1,16 +1,16 @@
 //! `--format json`: one document, a result on each line.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::model::{Party, Rule, Severity, Time, Waiver};
+use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Stage, Status, Time, Tries, Waiver};
 use crate::workspace::{Located, Verdict};
 
 pub struct JsonReport<W> {
-    out: W,
-    has_started: bool,
+    out: W, game: Arc<Game>, has_started: bool,
 }
 
 #[derive(Serialize)]
@@ -20,7 +20,7 @@ struct FileResult<'a> {
     findings: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
-}
+ #[serde(skip_serializing_if = "str::is_empty")] stderr: &'a str, }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,6 +38,49 @@ struct Entry<'a> {
     waived: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     waiver: Option<&'a Waiver>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<CaseEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct CaseEntry<'a> {
+    scenario: &'a str,
+    faults: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CoverageEntry {
+    matrix: Vec<SquareEntry>,
+    rules: Vec<RuleEntry>,
+}
+
+#[derive(Serialize)]
+struct SquareEntry {
+    outcome: Name,
+    phase: Stage,
+    fault: FaultKind,
+    status: Status,
+    #[serde(flatten)]
+    tries: Tries,
+}
+
+#[derive(Serialize)]
+struct RuleEntry {
+    rule: Rule,
+    situation: &'static str,
+    times: u64,
+}
+
+impl CoverageEntry {
+    fn of(game: &Game, coverage: &Coverage) -> Self {
+        let matrix = coverage.squares(game).into_iter().map(|(square, tries)| SquareEntry {
+            outcome: square.outcome.name(game), phase: square.stage, fault: square.fault, status: tries.status(), tries,
+        });
+        let rules = coverage.rules().into_iter().map(|(rule, situation, times)| RuleEntry { rule, situation: situation.words(), times });
+        Self { matrix: matrix.collect(), rules: rules.collect() }
+    }
 }
 
 impl<'a> From<&'a Located> for Entry<'a> {
@@ -55,13 +98,13 @@ impl<'a> From<&'a Located> for Entry<'a> {
             fault: finding.rule.about().party,
             waived: found.is_waived,
             waiver: found.waiver.as_deref(),
+ case: found.case.as_ref().map(|case| CaseEntry { scenario: &case.scenario, faults: &case.faults, file: case.file.as_deref() }),
         }
     }
 }
 
 impl<W: Write> JsonReport<W> {
-    pub fn new(out: W) -> Self {
-        Self { out, has_started: false }
+    pub fn new(out: W, game: Arc<Game>) -> Self { Self { out, game, has_started: false }
     }
 
     fn separate(&mut self, separator: &str) -> io::Result<()> {
@@ -75,12 +118,16 @@ impl<W: Write> Report for JsonReport<W> {
         self.separate(",")?;
         let findings = verdict.findings.iter().map(Entry::from).collect();
         let error = verdict.error.as_ref().map(|error| error.naming(path));
-        Ok(serde_json::to_writer(&mut self.out, &FileResult { path, passed: verdict.passed(), findings, error })?)
+        Ok(serde_json::to_writer(&mut self.out, &FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr })?)
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         self.separate("")?;
-        writeln!(self.out, "],\"summary\":{}}}", serde_json::to_string(summary)?)?;
+        write!(self.out, "],")?;
+        if !summary.coverage.is_empty() {
+            writeln!(self.out, "\"coverage\":{},", serde_json::to_string(&CoverageEntry::of(&self.game, &summary.coverage))?)?;
+        }
+        writeln!(self.out, "\"summary\":{}}}", serde_json::to_string(summary)?)?;
         self.out.flush()
     }
 }

@@ -1,6 +1,9 @@
 //! Verdicts and rules, written out for people and for programs.
 
+pub mod coverage;
+mod github;
 mod json;
+mod junit;
 pub mod rules;
 mod text;
 mod ticket;
@@ -9,11 +12,14 @@ use std::io;
 
 use serde::Serialize;
 
+pub use self::github::GithubReport;
 pub use self::json::JsonReport;
+pub use self::junit::JunitReport;
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
-use crate::model::Severity;
-use crate::workspace::Verdict;
+use crate::model::words::{self, counted};
+use crate::model::{Coverage, Severity};
+use crate::workspace::{Case, Located, Searched, Verdict};
 
 /// A report is written as the files are checked.
 pub trait Report {
@@ -37,6 +43,10 @@ pub struct Summary {
     pub passed_over: usize,
     #[serde(skip_serializing_if = "is_zero")]
     pub waived: usize,
+    #[serde(flatten)]
+    pub searched: Option<Searched>,
+    #[serde(skip)]
+    pub coverage: Coverage,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -46,11 +56,75 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub fn add(&mut self, verdict: &Verdict) {
         self.files += 1;
+ self.coverage.add(&verdict.coverage);
         self.rounds += verdict.rounds;
         self.errors += verdict.count(Severity::Error);
         self.warnings += verdict.count(Severity::Warning);
         self.waived += verdict.waived();
         self.unusable += usize::from(verdict.error.is_some());
-        self.failed += usize::from(verdict.error.is_none() && !verdict.passed());
+        self.failed += usize::from(verdict.error.is_none() && !verdict.passed()); }
+
+    /// "3 files, 5 rounds: 2 passed, 1 failed. 1 error, 0 warnings."
+    pub fn sentence(&self) -> String {
+        let Self { files, rounds, errors, warnings, failed, unusable, passed_over, waived, .. } = *self;
+        let noun = if self.searched.is_some() { "source" } else { "file" };
+        let unless_none = |count: usize, text: String| if count == 0 { String::new() } else { text };
+        format!(
+            "{}, {}: {} passed, {failed} failed{}. {}, {}.{}{}",
+            counted(files, noun),
+            counted(rounds, "round"),
+            files - failed - unusable,
+            unless_none(unusable, format!(", {unusable} unusable")),
+            counted(errors, "error"),
+            counted(warnings, "warning"),
+            unless_none(waived, format!(" {waived} waived.")),
+            unless_none(passed_over, format!(" Passed over {}.", counted(passed_over, "other JSON file"))),
+        )
     }
+}
+
+impl Searched {
+    /// The bound, and whether the search reached it.
+    pub fn sentence(&self) -> String {
+        let Self { scenarios, runs, steps, faults, random, seed, shard: [shard, shards], time, .. } = *self;
+        let up_to = |faults: usize| if faults == 0 { "no fault".to_owned() } else { format!("up to {}", counted(faults, "fault")) };
+        let reach = match self.complete_to {
+            _ if self.complete && shards > 1 => format!("Shard {shard} of {shards} is complete for {}; the search is complete once every shard is", up_to(faults)),
+            _ if self.complete => format!("Complete: every run with {} was tried", up_to(faults)),
+            Some(done) => format!("NOT complete: the search was cut off short of {}, having tried every run{} with {}", counted(faults, "fault"), if shards > 1 { " of its shard" } else { "" }, up_to(done)),
+            None => "NOT complete: the search was cut off before it had played every scenario once".to_owned(),
+        };
+        let beyond = if random == 0 { String::new() } else { format!(" Of the runs, {random} had more faults, placed at random with seed {seed}.") };
+        let work = [counted(scenarios, "scenario"), counted(runs as usize, "run"), counted(steps as usize, "step")];
+        format!("{reach}. {} in {:.1} s.{beyond}", work.join(", "), time.as_secs_f64())
+    }
+}
+
+impl Case {
+    /// "A major jackpot: Skip 0 ms into count in round 1".
+    pub fn sentence(&self) -> String {
+        let faults = if self.faults.is_empty() { "no fault is needed".to_owned() } else { self.faults.join("; ") };
+        format!("{}: {faults}", self.scenario)
+    }
+}
+
+/// What a report says under a finding's message.
+fn notes(found: &Located) -> impl Iterator<Item = String> {
+    let case = found.case.as_ref().map(|case| format!("smallest case: {}", case.sentence()));
+    let file = found.case.as_ref().and_then(|case| case.file.as_ref()).map(|file| format!("written to {file}"));
+    [case, file, found.waiver_note()].into_iter().flatten()
+}
+
+/// A finding in full, as plain lines.
+fn account(found: &Located) -> String {
+    let round = found.finding.round_id.as_ref().map(|id| format!("round {}", words::brief(id)));
+    let help = format!("help: {}", found.finding.rule.about().fix);
+    let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(found)).chain([help]);
+    lines.map(|line| words::printable(&line)).collect::<Vec<_>>().join("\n")
+}
+
+/// A client's standard error, line by line, where it can explain a verdict.
+fn stderr_lines(verdict: &Verdict) -> Vec<String> {
+    let plain = anstream::adapter::strip_str(&verdict.stderr).to_string();
+    plain.lines().filter(|_| !verdict.passed()).map(|line| words::printable(&line.replace('\t', "    "))).collect()
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 
-use super::{Report, Summary, rules};
+use super::{Report, Summary, coverage, notes, rules, stderr_lines};
 use crate::model::words::{self, counted, printable};
 use crate::model::{Game, Severity};
 use crate::workspace::{Located, Quote, Verdict};
@@ -16,12 +16,16 @@ use crate::workspace::{Located, Quote, Verdict};
 pub struct TextReport<W> {
     pub out: W,
     pub game: Arc<Game>,
-}
+ /// Whether to print the coverage in full.
+ pub has_matrix: bool, }
 
 impl<W: Write> Report for TextReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         for found in verdict.findings.iter().filter(|found| !found.expected) {
             writeln!(self.out, "{}\n", render(&self.game, path, found))?;
+        }
+        for (index, line) in stderr_lines(verdict).iter().enumerate() {
+            writeln!(self.out, "{}  | {line}", if index == 0 { "The client's standard error ends:\n" } else { "" })?;
         }
         let status = match &verdict.error {
             Some(_) => "UNUSABLE",
@@ -33,23 +37,16 @@ impl<W: Write> Report for TextReport<W> {
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
-        let Summary { files, rounds, errors, warnings, failed, unusable, passed_over, waived } = *summary;
-        let (all, found) = (
-            [counted(files, "file"), counted(rounds, "round")],
-            [counted(errors, "error"), counted(warnings, "warning")],
-        );
-        write!(self.out, "\n{}: {} passed, {failed} failed", all.join(", "), files - failed - unusable)?;
-        if unusable > 0 {
-            write!(self.out, ", {unusable} unusable")?;
-        }
-        write!(self.out, ". {}.", found.join(", "))?;
-        if waived > 0 {
-            write!(self.out, " {waived} waived.")?;
-        }
-        if passed_over > 0 {
-            write!(self.out, " Passed over {}.", counted(passed_over, "other JSON file"))?;
-        }
         writeln!(self.out)?;
+        if !summary.coverage.is_empty() {
+            if self.has_matrix {
+                write!(self.out, "{}", coverage::tables(&self.game, &summary.coverage))?;
+            }
+            let hint = if self.has_matrix { "" } else { " `--coverage` shows them." };
+            writeln!(self.out, "{}{hint}", coverage::sentence(&self.game, &summary.coverage))?;
+        }
+        summary.searched.iter().try_for_each(|searched| writeln!(self.out, "{}", searched.sentence()))?;
+        writeln!(self.out, "{}", summary.sentence())?;
         self.out.flush()
     }
 }
@@ -96,9 +93,9 @@ fn render(game: &Game, path: &str, found: &Located) -> String {
     let round =
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
-    let waiver = found.waiver_note().map(|note| Level::NOTE.message(printable(&note)));
+    let notes = notes(found).map(|note| Level::NOTE.message(printable(&note)));
     let group =
-        group.element(Level::NOTE.message(note)).elements(waiver).element(Level::HELP.message(rule.about().fix));
+        group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(rule.about().fix));
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")
@@ -114,8 +111,8 @@ fn snippet(quote: &Quote) -> Snippet<'_, Annotation<'_>> {
 fn mark<'a>(kind: AnnotationKind, quote: &Quote, label: &str) -> Annotation<'a> {
     let label = match (printable(label), &quote.place) {
         (label, Some(_)) => label,
-        (label, None) if label.is_empty() => "in the presenter's run".to_owned(),
-        (label, None) => format!("{label}, in the presenter's run"),
+        (label, None) if label.is_empty() => "in the run".to_owned(),
+        (label, None) => format!("{label}, in the run"),
     };
     kind.span(quote.excerpt.span.clone()).label(Some(label).filter(|label| !label.is_empty()))
 }

@@ -44,7 +44,7 @@ pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
         let source = if quote.place.is_some() {
             format!("line {}", quote.excerpt.at.line)
         } else {
-            "in the presenter's run".to_owned()
+            "in the run".to_owned()
         };
         format!(
             "\n{} ({source}):\n\n{}\n",

@@ -39,10 +39,10 @@ pub fn compare(game: &Arc<Game>, round: &[Timed], findings: &[(Time, &Finding)])
     let mut fixture = Fixture { rounds: vec![answer(game, &recorded)?], ..Fixture::default() };
     let presses = recorded.iter().enumerate().filter_map(|(index, timed)| Some((index, press_of(&timed.event)?)));
     for (index, press) in presses.take(MOST_PRESSES) {
-        let so_far = play(game, fixture.clone()).run.events;
+        let so_far = play(game, fixture.clone(), None).run.events;
         fixture.script.extend(same_moment(&recorded[..=index], &so_far, press));
     }
-    let reference = play(game, fixture).run.events;
+    let reference = play(game, fixture, None).run.events;
     let difference = findings.iter().min_by_key(|(t, _)| *t).map(|&(t, finding)| {
         first_difference(&recorded, &reference).unwrap_or_else(|| {
             let message = format!("The first difference that matters breaks `{}`.", finding.rule);

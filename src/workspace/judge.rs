@@ -7,20 +7,20 @@ use std::sync::Arc;
 
 use super::play::{Played, judge_fixture};
 use super::{Located, Progress, Quote, Verdict};
-use crate::files::{
-    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
+use crate::clients::Outside;
+use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
 };
-use crate::model::{Event, Finding, Game, Place, Timed};
-use crate::rules::{Monitor, check_receipt};
+use crate::model::{Answer, Event, Finding, Fixture, Game, Place, Rule, Timed};
+use crate::rules::{Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unchecked {
     Broken(FileError),
     Game(Box<Game>),
-    Project,
-    Unrelated,
-}
+    Project, Unrelated,
+ /// A recording, where rounds to play were wanted.
+ Trace, }
 
 impl From<FileError> for Unchecked {
     fn from(error: FileError) -> Self {
@@ -37,6 +37,7 @@ impl From<Unchecked> for FileError {
                 "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
             )),
             Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
+Unchecked::Trace => Self::new("this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts"),
         }
     }
 }
@@ -53,32 +54,46 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
 
-pub fn judge_file(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Verdict, Unchecked> {
+pub fn judge_file(game: &Arc<Game>, path: &Path, client: Option<&Outside>, progress: &Progress) -> Result<Verdict, Unchecked> {
     let records = Records::new(disk::stream(path)?).take_while(|_| !progress.is_cancelled());
-    Ok(judge(game, records, |_, _| ())?.1)
+    Ok(judge(game, records, client, |_, _| ())?.1)
 }
 
-/// `keep` is handed each event of a trace, with its record.
+/// `client` plays fixtures and receipts. `keep` is handed each event of a trace, with its record.
 pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
-    keep: impl FnMut(usize, Timed),
-) -> Result<(Content, Verdict), Unchecked> {
-    let first: Vec<Chunk> = records.by_ref().take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+    client: Option<&Outside>, keep: impl FnMut(usize, Timed), ) -> Result<(Content, Verdict), Unchecked> {
+    let (holds, first) = look_at(game, &mut records)?;
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
-    match files::identify(&first)? {
-        Kind::Unrelated => Err(Unchecked::Unrelated),
-        Kind::Game => Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
-        Kind::Project => {
-            files::read_project(&first).map_or_else(|error| Err(error.into()), |_| Err(Unchecked::Project))
-        }
-        Kind::Fixture => {
-            let (played, verdict) = judge_fixture(game, files::read_fixture(game, &first)?, &first[0]);
+    match holds {
+        Holds::Fixture(fixture) => {
+            let (played, verdict) = judge_fixture(game, fixture, &first[0], client);
             Ok((Content::Fixture(Box::new(played)), verdict))
         }
-        Kind::Receipts => Ok((Content::Receipts, judge_receipts(game, all(first)))),
-        Kind::Trace => Ok((Content::Trace, judge_trace(game, all(first), keep)?)),
+        Holds::Receipts => Ok((Content::Receipts, judge_receipts(game, all(first), client))),
+        Holds::Trace => Ok((Content::Trace, judge_trace(game, all(first), keep)?)),
     }
+}
+
+pub(super) enum Holds {
+    Fixture(Fixture),
+    Receipts,
+    Trace,
+}
+
+/// Tells what a file holds from its first records, and gives those back.
+pub(super) fn look_at(game: &Game, records: &mut impl Iterator<Item = Result<Chunk, FileError>>) -> Result<(Holds, Vec<Chunk>), Unchecked> {
+    let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+    let holds = match files::identify(&first)? {
+        Kind::Unrelated => return Err(Unchecked::Unrelated),
+        Kind::Game => return Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
+        Kind::Project => return Err(files::read_project(&first).map_or_else(Unchecked::Broken, |_| Unchecked::Project)),
+        Kind::Fixture => Holds::Fixture(files::read_fixture(game, &first)?),
+        Kind::Receipts => Holds::Receipts,
+        Kind::Trace => Holds::Trace,
+    };
+    Ok((holds, first))
 }
 
 pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
@@ -88,7 +103,7 @@ pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Qu
         expected: false,
         waiver: None,
         is_waived: false,
-        at: own.excerpt.at,
+        at: own.excerpt.at, case: None,
         quote: own,
         against,
         finding,
@@ -100,7 +115,7 @@ pub(super) fn quote(record: &Parsed, place: &Place) -> Quote {
 }
 
 /// A record that is not JSON makes the file unusable, but the others are still judged.
-fn judge_receipts(game: &Game, records: impl Iterator<Item = Result<Chunk, FileError>>) -> Verdict {
+fn judge_receipts(game: &Arc<Game>, records: impl Iterator<Item = Result<Chunk, FileError>>, mut client: Option<&Outside>) -> Verdict {
     let mut verdict = Verdict::default();
     for (index, record) in records.enumerate() {
         match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
@@ -109,7 +124,13 @@ fn judge_receipts(game: &Game, records: impl Iterator<Item = Result<Chunk, FileE
                 let record = LazyCell::new(|| Parsed::from(&chunk));
                 for finding in check_receipt(game, &files::read_receipt(game, &json)).0 {
                     let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
-                    verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
+                    verdict.findings.push(locate(game, finding, |place| quote(&record, place))); }
+                if client.is_some() {
+                    let receipt = Answer::Settled { receipt: files::read_to_send(game, &json), correction: None };
+                    let run = judge_fixture(game, Fixture { rounds: vec![receipt], ..Fixture::default() }, &chunk, client).1;
+                    // A client that has broken down once would only do so again for each receipt.
+                    client.take_if(|_| run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol));
+                    verdict.add_run(run, index, chunk.start);
                 }
             }
             Err(error) => _ = verdict.error.get_or_insert(error),
@@ -155,7 +176,7 @@ fn judge_trace(
     records: impl Iterator<Item = Result<Chunk, FileError>>,
     mut keep: impl FnMut(usize, Timed),
 ) -> Result<Verdict, FileError> {
-    let (mut monitor, mut recent, mut verdict) = (Monitor::new(game.clone()), Recent::default(), Verdict::default());
+    let (mut judge, mut recent, mut verdict) = (Surveyed::new(game.clone()), Recent::default(), Verdict::default());
     let mut findings = Vec::new();
     let locate_new = |findings: &[Finding], recent: &Recent, located: &mut Vec<Located>| {
         located.extend(findings[located.len()..].iter().map(|finding| recent.locate(game, finding.clone())));
@@ -174,19 +195,19 @@ fn judge_trace(
                 return Err(FileError::at(chunk.start, cause));
             }
             Ok((Some(t), event)) => {
-                monitor.event(index, t, &event, &mut findings);
+                judge.event(index, t, &event, &mut findings);
                 keep(index, Timed { t, event });
             }
             Ok((None, _)) => {}
             Err(BadEvent { pointer, message }) => {
-                monitor.unreadable(Place::new(index, pointer), message, &mut findings)
+                judge.monitor.unreadable(Place::new(index, pointer), message, &mut findings)
             }
         }
         recent.push(chunk);
         locate_new(&findings, &recent, &mut verdict.findings);
     }
-    verdict.rounds = monitor.rounds();
-    monitor.finish(&mut findings);
+    verdict.rounds = judge.monitor.rounds();
+ verdict.coverage = judge.finish(&mut findings, Monitor::finish);
     locate_new(&findings, &recent, &mut verdict.findings);
     for (located, finding) in verdict.findings.iter_mut().zip(findings) {
         located.finding.round_id = finding.round_id;

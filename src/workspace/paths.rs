@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::project::{Projects, today};
+use super::project::Projects;
 use super::{Progress, Unchecked, Verdict, judge_file};
+use crate::clients::Outside;
 use crate::files::FileError;
 use crate::model::Game;
 
@@ -21,53 +22,59 @@ pub enum Checked {
 }
 
 /// Hands over each result as it is ready, in the order of the file names.
-pub fn check_path(game: &Arc<Game>, path: &Path, progress: &Progress, mut each: impl FnMut(Checked)) {
+pub fn check_path(game: &Arc<Game>, path: &Path, client: Option<&Outside>, progress: &Progress, mut each: impl FnMut(Checked)) {
     let mut projects = Projects::default();
+    let check = |file: &Path| check_file(game, file, client, &mut projects, progress);
+    visit(path, progress, "fixture, receipt or trace", check, |file, result| {
+        each(result.map_or(Checked::PassedOver, |result| Checked::File(file.to_owned(), result.unwrap_or_else(Verdict::unusable))));
+    });
+}
+
+/// Reads a file, or each JSON file in a folder. `each` gets `None` for one that is passed over, and
+/// an error for a folder that holds nothing that is `wanted`.
+pub(super) fn visit<T>(
+    path: &Path,
+    progress: &Progress,
+    wanted: &str,
+    mut read: impl FnMut(&Path) -> Result<T, Unchecked>,
+    mut each: impl FnMut(&Path, Option<Result<T, FileError>>),
+) {
     if !path.is_dir() {
-        let verdict =
-            check_file(game, path, &mut projects, progress).unwrap_or_else(|reason| Verdict::unusable(reason.into()));
-        return each(Checked::File(path.to_owned(), verdict));
+        return each(path, Some(read(path).map_err(FileError::from)));
     }
     let (files, mut found_any) = (files_in(path), false);
     for (index, (file, error)) in files.iter().enumerate() {
-        let checked = error
-            .clone()
-            .map_or_else(|| check_found(game, file, &mut projects, progress), |error| Some(Verdict::unusable(error)));
+        let result = error.clone().map_or_else(|| in_folder(read(file)), |error| Some(Err(error)));
         if progress.reach(index + 1, files.len()).is_err() {
             return;
         }
-        found_any |= checked.is_some();
-        each(checked.map_or(Checked::PassedOver, |verdict| Checked::File(file.clone(), verdict)));
+        found_any |= result.is_some();
+        each(file, result);
     }
     if !found_any {
-        let error =
-            FileError::new("the folder has no fixture, receipt or trace in a .json, .jsonl, .ndjson or .jsonc file");
-        each(Checked::File(path.to_owned(), Verdict::unusable(error)));
+        let cause = format!("the folder has no {wanted} in a .json, .jsonl, .ndjson or .jsonc file");
+        each(path, Some(Err(FileError::new(cause))));
     }
 }
 
-fn check_file(
-    game: &Arc<Game>,
-    path: &Path,
-    projects: &mut Projects,
-    progress: &Progress,
-) -> Result<Verdict, Unchecked> {
-    let mut verdict = judge_file(game, path, progress)?;
-    match projects.waivers_for(path) {
-        Ok(waivers) if waivers.is_empty() => {}
-        Ok(waivers) => verdict.waive(&waivers, today()),
-        Err(error) => _ = verdict.error.get_or_insert(error),
+/// A file that nobody named is passed over if it is of another kind.
+fn in_folder<T>(result: Result<T, Unchecked>) -> Option<Result<T, FileError>> {
+    match result {
+        Ok(value) => Some(Ok(value)),
+        Err(Unchecked::Broken(error)) => Some(Err(error)),
+        Err(_) => None,
     }
+}
+
+fn check_file(game: &Arc<Game>, path: &Path, client: Option<&Outside>, projects: &mut Projects, progress: &Progress) -> Result<Verdict, Unchecked> {
+    let mut verdict = judge_file(game, path, client, progress)?;
+    projects.apply(path, &mut verdict);
     Ok(verdict)
 }
 
 /// The verdict on a file that was found in a folder, or `None` if it is not something to check.
 pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progress: &Progress) -> Option<Verdict> {
-    match check_file(game, path, projects, progress) {
-        Ok(verdict) => Some(verdict),
-        Err(Unchecked::Broken(error)) => Some(Verdict::unusable(error)),
-        Err(Unchecked::Game(_) | Unchecked::Project | Unchecked::Unrelated) => None,
-    }
+    in_folder(check_file(game, path, None, projects, progress)).map(|result| result.unwrap_or_else(Verdict::unusable))
 }
 
 /// The JSON files under a folder, and whatever in it could not be looked into.

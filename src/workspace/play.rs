@@ -1,14 +1,15 @@
-//! Plays a fixture on the reference presenter, and judges the run like any other trace.
+//! Plays a fixture on the reference presenter or on an outside client, and judges the run like any other trace.
 
 use std::sync::Arc;
 
 use super::judge::{locate, quote};
 use super::{Quote, Verdict};
-use crate::files::{Chunk, Excerpt, Parsed, Position, splice};
-use crate::model::{Answer, Event, Finding, Fixture, Game, Input, Place, Record, Rule};
+use crate::clients::Outside;
+use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
+use crate::model::{Answer, Breach, Client, Event, Finding, Fixture, Game, Input, Party, Place, Record, Rule};
 use crate::presenter::Presenter;
-use crate::rules::{Monitor, check_receipt};
-use crate::runner::{self, Run, Served, Source};
+use crate::rules::check_receipt;
+use crate::runner::{self, Ending, Run, Served, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Played {
@@ -16,8 +17,23 @@ pub struct Played {
     pub run: Run,
 }
 
-pub fn play(game: &Arc<Game>, fixture: Fixture) -> Played {
-    Played { run: runner::run(game, &fixture, Presenter::new(&fixture.bugs)), fixture }
+/// With no `client`, on the reference presenter. An outside one gets the run twice, and must answer it alike.
+pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Played {
+    let Some(mut client) = client.cloned() else {
+        return Played { run: runner::run(game, &fixture, Presenter::new(&fixture.bugs)), fixture };
+    };
+    let mut run = runner::run(game, &fixture, &mut client);
+    if !matches!(run.ending, Ending::Breach(_)) && let Err(breach) = client.replay() {
+        (run.ending, run.stderr) = (Ending::Breach(breach), client.stderr());
+    }
+    Played { fixture, run }
+}
+
+/// The rules that a fixture expects of a client. An outside one does not have the fixture's bugs, so
+/// nothing that they cause is expected of it.
+pub(super) fn expectations(fixture: &Fixture, is_outside: bool) -> impl Iterator<Item = (usize, Rule)> {
+    let lacks_bugs = is_outside && !fixture.bugs.is_empty();
+    fixture.expect.iter().copied().enumerate().filter(move |(_, rule)| !lacks_bugs || rule.about().party == Party::Server)
 }
 
 /// Where a receipt stands in its fixture.
@@ -25,29 +41,30 @@ pub fn receipt_place(served: Served) -> Place {
     Place::new(0, format!("/rounds/{}/{}", served.round, if served.is_correction { "correction" } else { "receipt" }))
 }
 
-pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk) -> (Played, Verdict) {
-    let (played, file) = (play(game, fixture), &Parsed::from(file));
+pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: Option<&Outside>) -> (Played, Verdict) {
+    let (played, file) = (play(game, fixture, client), &Parsed::from(file));
     let Played { fixture, run } = &played;
-    let (mut monitor, mut of_run) = (Monitor::new(game.clone()), Vec::new());
-    for (index, timed) in run.events.iter().enumerate() {
-        monitor.event(index, timed.t, &timed.event, &mut of_run);
+    if let Ending::Breach(Breach::Unstartable(cause)) = &run.ending {
+        let verdict = Verdict { stderr: run.stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
+        return (played, verdict);
     }
-    let mut verdict = Verdict { rounds: monitor.rounds(), title: fixture.title.clone(), ..Verdict::default() };
-    monitor.finish(&mut of_run);
+    let (of_run, rounds, coverage) = run.judge(game);
+    let mut verdict = Verdict { rounds, coverage, title: fixture.title.clone(), stderr: run.stderr.clone(), ..Verdict::default() };
+    let expected: Vec<(usize, Rule)> = expectations(fixture, client.is_some()).collect();
 
     let mut of_file = played.unsent_receipts(game);
     for error in &run.unplayed {
         let message = format!("\"{}\" was not played: {}.", fixture.script[error.step], error.cause);
         of_file.push(Finding::new(Rule::UnplayedStep, Place::new(0, format!("/script/{}", error.step)), message));
     }
-    if run.was_cut_off {
+    if run.ending == Ending::CutOff {
         of_file.push(Finding::new(
             Rule::EndlessRun,
             Place::new(0, "/rounds"),
             format!("The run was cut off after {} events.", run.events.len()),
         ));
     }
-    for (index, &rule) in fixture.expect.iter().enumerate() {
+    for &(index, rule) in &expected {
         if !of_run.iter().chain(&of_file).any(|finding| finding.rule == rule) {
             let message = format!("The fixture expects `{rule}`, which did not fire.");
             of_file.push(Finding::new(Rule::UnmetExpectation, Place::new(0, format!("/expect/{index}")), message));
@@ -64,7 +81,7 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk) ->
     }
     verdict.findings.extend(of_file.into_iter().map(|finding| locate(game, finding, |place| quote(file, place))));
     for located in &mut verdict.findings {
-        located.expected = fixture.expect.contains(&located.finding.rule);
+        located.expected = expected.iter().any(|&(_, rule)| rule == located.finding.rule);
     }
     (played, verdict)
 }

@@ -31,7 +31,7 @@ impl Reading {
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
         });
-        let (content, mut verdict) = judge(game, records, |record, timed| recorded.push((record, timed)))?;
+        let (content, mut verdict) = judge(game, records, None, |record, timed| recorded.push((record, timed)))?;
         progress.check()?;
         if !waivers.is_empty() {
             verdict.waive(waivers, today());

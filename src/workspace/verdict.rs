@@ -1,5 +1,5 @@
 use crate::files::{Excerpt, FileError, Position};
-use crate::model::{Finding, Place, Severity, Waiver};
+use crate::model::{Coverage, Finding, Party, Place, Severity, Waiver};
 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,6 +10,9 @@ pub struct Verdict {
     pub error: Option<FileError>,
     /// A fixture's own name for itself.
     pub title: Option<String>,
+    pub coverage: Coverage,
+    /// The last of an outside client's standard error.
+    pub stderr: String,
 }
 
 /// A finding, with its places looked up in the file.
@@ -25,6 +28,22 @@ pub struct Located {
     pub at: Position,
     pub quote: Quote,
     pub against: Option<Quote>,
+    /// For a finding of a search, the smallest run that has it.
+    pub case: Option<Box<Case>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The title of the scenario that it was cut from.
+    pub scenario: String,
+    /// Its faults, in words.
+    pub faults: Vec<String>,
+    /// The text of a fixture that plays it.
+    pub fixture: String,
+    /// What an outside client made of that, as a trace.
+    pub trace: Option<String>,
+    /// Where the fixture has been written.
+    pub file: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +86,17 @@ impl Verdict {
 
     pub fn waived(&self) -> usize {
         self.findings.iter().filter(|found| found.is_waived).count()
+    }
+
+    /// Adds what a client made of the receipt that stands `at` a place in this file.
+    pub(super) fn add_run(&mut self, run: Self, round: usize, at: Position) {
+        for mut found in run.findings.into_iter().filter(|found| found.finding.rule.about().party != Party::Server) {
+            (found.at, found.finding.round) = (at, Some(round));
+            self.findings.push(found);
+        }
+        self.coverage.add(&run.coverage);
+        self.error = self.error.take().or(run.error);
+        self.stderr = run.stderr;
     }
 
     /// How many findings of a severity count.

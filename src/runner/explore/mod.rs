@@ -23,6 +23,7 @@ pub use self::scenarios::{all_patterns, built_in, with_second_round};
 use self::search::Search;
 pub use self::shrink::{fixture_of, shrink};
 pub use self::tally::{Breakdown, Tally};
+use crate::model::words::counted;
 use crate::model::{Bug, Client, Fixture, Game};
 
 /// Where states cannot be merged, a pass is cut into at least this many units.
@@ -51,7 +52,10 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn of(faults: usize) -> Self {
+ pub const MOST_FAULTS: usize = 9;
+
+ #[cfg(any(test, feature = "window"))]
+ pub fn of(faults: usize) -> Self {
         Self { faults, random: 0, seed: 1, shard: (0, NonZeroUsize::MIN), deadline: None }
     }
 }
@@ -67,8 +71,20 @@ pub struct Meter {
     pub is_stopped: AtomicBool,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Unit {
+impl Meter {
+    /// "2 faults, 1200 runs so far", in a search of up to `faults`.
+    pub fn words(&self, faults: usize) -> String {
+        let pass = self.pass.load(Relaxed);
+        let pass = if pass > faults { "random".to_owned() } else { counted(pass, "fault") };
+        format!("{pass}, {} so far", counted(self.runs.load(Relaxed) as usize, "run"))
+    }
+}
+
+pub fn every_core() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+#[derive(Clone, Copy, Debug)] enum Unit {
     /// The runs of a scenario with exactly this many faults, whose first is `part` modulo `parts`.
     Every { scenario: usize, faults: usize, part: usize, parts: usize },
     Random { first: u64 },

@@ -1,0 +1,138 @@
+//! `reelcheck explore`.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::GameChoice;
+use super::reporting::{ReportChoice, Reporter};
+use crate::files::{FileError, disk};
+use crate::model::{Bug, Rule, Severity};
+use crate::runner::explore::{Bound, Meter, every_core};
+use crate::workspace::{self, Located, Source, Subject, Verdict};
+
+#[derive(Args)]
+pub struct Options {
+    /// Fixtures, receipts or folders whose rounds to explore [default: the built-in scenarios]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The command that starts your front end's logic [default: the reference presenter]
+    #[arg(long, value_name = "CMD")]
+    client: Option<String>,
+    /// Try every placement of up to this many faults
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(0..=Bound::MOST_FAULTS as u64))]
+    faults: usize,
+    /// Write a shrunk fixture for each broken rule into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Then make this many runs with more faults, placed at random
+    #[arg(long, value_name = "RUNS", default_value_t = 0)]
+    random: u32,
+    /// The same seed gives the same random runs
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Do only share I of N, from 1/N to N/N
+    #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
+    shard: (usize, NonZeroUsize),
+    /// Stop after this long, and report how far the search got
+    #[arg(long, value_name = "SECONDS")]
+    max_seconds: Option<u32>,
+    /// Explore every pattern of the jackpot symbol, revealed by reel and by cell
+    #[arg(long, conflicts_with = "paths")]
+    all_patterns: bool,
+    /// Switch on a bug in the reference presenter; can be repeated
+    #[arg(long = "bug", value_name = "NAME", value_parser = bug, conflicts_with = "client")]
+    bugs: Vec<Bug>,
+    /// How many threads, and processes of the client [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    jobs: Option<usize>,
+    #[command(flatten)]
+    game: GameChoice,
+    #[command(flatten)]
+    report: ReportChoice,
+}
+
+fn shard(text: &str) -> Result<(usize, NonZeroUsize), String> {
+    let parsed = text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
+    let valid = parsed.filter(|(index, count): &(NonZeroUsize, NonZeroUsize)| index <= count);
+    valid.map(|(index, count)| (index.get() - 1, count)).ok_or_else(|| "give I/N with I from 1 to N, such as 1/4".to_owned())
+}
+
+fn bug(name: &str) -> Result<Bug, String> {
+    let names = || Bug::ALL.iter().map(|bug| bug.name()).collect::<Vec<_>>().join(", ");
+    Bug::ALL.iter().copied().find(|bug| bug.name() == name).ok_or_else(|| format!("the bugs are {}", names()))
+}
+
+pub fn run(options: Options) -> Result<u8, String> {
+    let game = options.game.load()?;
+    let sources = match &options.paths[..] {
+        [] if options.all_patterns => vec![Some(Source::all_patterns(&game)?)],
+        [] => vec![Some(Source::built_in(&game))],
+        paths => paths.iter().flat_map(|path| Source::at(&game, path)).collect(),
+    };
+    // A folder that cannot be made is refused before the search, and not after it.
+    options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
+    let mut reporter = Reporter::new(&game, options.report);
+    reporter.summary.passed_over = sources.iter().filter(|source| source.is_none()).count();
+
+    let deadline = options.max_seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
+    let bound = Bound { faults: options.faults, random: options.random.into(), seed: options.seed, shard: options.shard, deadline };
+    let subject = options.client.map_or(Subject::Reference(options.bugs), Subject::Command);
+    let (sources, threads) = (sources.into_iter().flatten().collect(), options.jobs.unwrap_or_else(every_core));
+    let mut found = with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
+
+    let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
+    found.results.iter().for_each(|(name, verdict)| reporter.add(name, verdict));
+    (reporter.summary.searched, reporter.summary.coverage) = (Some(found.searched), found.tally.coverage);
+    reporter.finish().and_then(|status| saved.map(|()| status))
+}
+
+/// The bar is drawn on standard error, and only if that is a terminal.
+fn with_bar<T>(faults: usize, search: impl FnOnce(&Meter) -> T) -> T {
+    let style = ProgressStyle::with_template("{wide_bar} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (meter, bar, (running, ended)) = (&Meter::default(), ProgressBar::new(1000).with_style(style), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_message(meter.words(faults));
+                bar.set_position(meter.thousandths.load(Relaxed) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        search(meter)
+    })
+}
+
+fn blame(path: &Path, error: std::io::Error) -> String {
+    FileError::from(error).naming(&path.to_string_lossy())
+}
+
+/// Of the sources that break a rule, the one with the fewest faults is written. Warnings go apart,
+/// so that each fixture in the folder itself fails.
+fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), String> {
+    let mut by_rule: BTreeMap<Rule, Vec<&mut Located>> = BTreeMap::new();
+    for found in results.iter_mut().flat_map(|(_, verdict)| &mut verdict.findings).filter(|found| found.counts()) {
+        by_rule.entry(found.finding.rule).or_default().push(found);
+    }
+    let save = |folder: PathBuf, name: String, text: &str| {
+        let path = folder.join(name);
+        let saved = std::fs::create_dir_all(&folder).and_then(|()| disk::save(&path, text.as_bytes()));
+        saved.map(|()| path.to_string_lossy().into_owned()).map_err(|error| blame(&path, error))
+    };
+    for (rule, all) in by_rule {
+        let cases = all.into_iter().filter_map(|found| Some((found.severity, found.case.as_mut()?)));
+        let Some((severity, case)) = cases.min_by_key(|(_, case)| case.faults.len()) else { continue };
+        let (name, own) = (rule.name().replace('/', "-"), if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") });
+        case.file = Some(save(own, format!("{name}.json"), &case.fixture)?);
+        case.trace.iter().try_for_each(|trace| save(folder.join("traces"), format!("{name}.jsonl"), trace).map(drop))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! From verdicts to a report on standard output, and an exit status.
+
+use std::io::{self, BufWriter};
+use std::sync::Arc;
+
+use clap::{Args, ValueEnum};
+
+use super::{FINDINGS, UNUSABLE, complain, written};
+use crate::model::Game;
+use crate::report::{GithubReport, JsonReport, JunitReport, Report, Summary, TextReport};
+use crate::workspace::Verdict;
+
+#[derive(Args)]
+pub struct ReportChoice {
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// In a text report, print the matrix of phase, fault and outcome, and how often each rule's situation came up
+    #[arg(long)]
+    coverage: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+    Github,
+}
+
+pub struct Reporter {
+    report: Box<dyn Report>,
+    pub summary: Summary,
+    /// After a failure to write, the rest is still judged for the exit status.
+    output: io::Result<()>,
+}
+
+impl Reporter {
+    pub fn new(game: &Arc<Game>, choice: ReportChoice) -> Self {
+        let (plain, game) = (|| BufWriter::new(io::stdout().lock()), game.clone());
+        let report: Box<dyn Report> = match choice.format {
+            Format::Text => Box::new(TextReport { out: BufWriter::new(anstream::stdout().lock()), game, has_matrix: choice.coverage }),
+            Format::Json => Box::new(JsonReport::new(plain(), game)),
+            Format::Junit => Box::new(JunitReport::new(plain())),
+            Format::Github => Box::new(GithubReport { out: plain() }),
+        };
+        Self { report, summary: Summary::default(), output: Ok(()) }
+    }
+
+    pub fn add(&mut self, path: &str, verdict: &Verdict) {
+        self.summary.add(verdict);
+        verdict.error.iter().for_each(|error| complain(&error.naming(path)));
+        if self.output.is_ok() {
+            self.output = self.report.file(path, verdict);
+        }
+    }
+
+    pub fn finish(mut self) -> Result<u8, String> {
+        written(self.output.and_then(|()| self.report.finish(&self.summary)))?;
+        Ok(match self.summary {
+            Summary { unusable: 1.., .. } => UNUSABLE,
+            Summary { failed: 1.., .. } => FINDINGS,
+            _ => 0,
+        })
+    }
+}

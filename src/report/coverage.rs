@@ -1,0 +1,56 @@
+//! Coverage in words and in tables of text.
+
+use strum::IntoEnumIterator;
+
+use crate::model::words::printable;
+use crate::model::{Coverage, FaultKind, Game, Outcome, Square, Stage, Status, Tries};
+
+pub fn sentence(game: &Game, coverage: &Coverage) -> String {
+    let (squares, rules) = (coverage.squares(game), coverage.rules());
+    let count = |status: Status| squares.iter().filter(|(_, tries)| tries.status() == status).count();
+    let masked = Some(count(Status::Masked)).filter(|&count| count > 0).map(|count| format!("{count} masked, "));
+    format!(
+        "Of {} squares of phase × fault × outcome, {} passed, {} failed, {}{} never came up. {} of {} rules met their situation.",
+        squares.len(),
+        count(Status::Passed),
+        count(Status::Failed),
+        masked.unwrap_or_default(),
+        count(Status::Never),
+        rules.iter().filter(|(.., times)| *times > 0).count(),
+        rules.len(),
+    )
+}
+
+/// A matrix for each outcome, and the rules' situations.
+pub fn tables(game: &Game, coverage: &Coverage) -> String {
+    let row = |label: &str, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!("{cell:>11}")).collect();
+        format!("{}\n", format!("{label:<14}{cells}").trim_end())
+    };
+    let mut text = "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
+    for outcome in Outcome::all(game) {
+        text += &row(&printable(&outcome.name(game)).to_uppercase(), FaultKind::iter().map(|fault| fault.label().to_owned()).collect());
+        for stage in Stage::iter() {
+            let tries: Vec<_> = FaultKind::iter().map(|fault| coverage.at(Square { outcome, stage, fault })).collect();
+            if tries.iter().any(Option::is_some) {
+                text += &row(&format!("  {}", <&str>::from(stage)), tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect());
+            }
+        }
+        text += "\n";
+    }
+    text += &format!("{:<34}{:>10}  Situation\n", "Rule", "Came up");
+    for (rule, situation, times) in coverage.rules() {
+        let times = if times == 0 { "never".to_owned() } else { times.to_string() };
+        text += &format!("{:<34}{times:>10}  {}\n", rule.name(), situation.words());
+    }
+    text + "\n"
+}
+
+fn cell(tries: Tries) -> String {
+    match tries.status() {
+        Status::Never => "-".to_owned(),
+        Status::Masked => "masked".to_owned(),
+        Status::Passed => tries.passed.to_string(),
+        Status::Failed => format!("FAIL {}", tries.failed),
+    }
+}

@@ -1,0 +1,66 @@
+//! `--format junit`: a test case for each file, which fails with all of the file's findings.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Report, Summary, account, stderr_lines};
+use crate::model::words::printable;
+use crate::workspace::{Located, Verdict};
+
+pub struct JunitReport<W> {
+    out: W,
+    cases: Vec<TestCase>,
+}
+
+impl<W> JunitReport<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, cases: Vec::new() }
+    }
+
+    fn add(&mut self, name: &str, status: TestCaseStatus, out: &str, err: &str) {
+        let mut case = TestCase::new(name, status);
+        case.set_classname("reelcheck");
+        case.system_out = (!out.is_empty()).then(|| out.into());
+        case.system_err = (!err.is_empty()).then(|| err.into());
+        self.cases.push(case);
+    }
+}
+
+impl<W: Write> Report for JunitReport<W> {
+    fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
+        let name = printable(path);
+        let told = |found: &&Located| {
+            let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
+            format!("{name}:{}:{}: {severity}[{}]: {}\n\n", found.at.line, found.at.column, found.finding.rule, account(found))
+        };
+        let (failing, others): (Vec<_>, Vec<_>) = verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
+        let unusable = verdict.error.as_ref().map(|error| (NonSuccessKind::Error, "unusable", error.naming(path)));
+        let failed = failing.first().map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));
+        let status = unusable.or(failed).map_or_else(TestCaseStatus::success, |(kind, what, message)| {
+            let mut status = TestCaseStatus::non_success(kind);
+            status.set_type(what).set_message(printable(&message)).set_description(failing.iter().map(told).collect::<String>());
+            status
+        });
+        self.add(&name, status, &others.iter().map(told).collect::<String>(), &stderr_lines(verdict).join("\n"));
+        Ok(())
+    }
+
+    /// A search that was cut off has not passed, so it stands as a skipped case.
+    fn finish(&mut self, summary: &Summary) -> io::Result<()> {
+        let mut suite = TestSuite::new(if summary.searched.is_some() { "explore" } else { "check" });
+        if let Some(searched) = &summary.searched {
+            suite.set_time(searched.time).set_system_out(searched.sentence());
+            if !searched.complete {
+                let mut status = TestCaseStatus::skipped();
+                status.set_message(searched.sentence());
+                self.add("the rest of the search", status, "", "");
+            }
+        }
+        suite.add_test_cases(std::mem::take(&mut self.cases));
+        let mut report = quick_junit::Report::new("reelcheck");
+        report.add_test_suite(suite);
+        self.out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())?;
+        self.out.flush()
+    }
+}

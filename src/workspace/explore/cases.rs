@@ -1,0 +1,99 @@
+//! From a run that a search has found to a small fixture, and the finding that it gives.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Subject;
+use crate::clients::Outside;
+use crate::files::{self, Chunk, Position};
+use crate::model::{Answer, Finding, Fixture, Game, Party, Place, Rule};
+use crate::presenter::Presenter;
+use crate::runner::explore::{Trail, fixture_of, shrink};
+use crate::runner::Run;
+use crate::workspace::judge::{locate, quote};
+use crate::workspace::play::{Played, judge_fixture, play};
+use crate::workspace::{Case, Located, Verdict};
+
+/// Plays single runs on a search's client.
+pub(super) struct Replayer<'a> {
+    game: &'a Arc<Game>,
+    client: Option<Outside>,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(game: &'a Arc<Game>, subject: &Subject) -> Self {
+        let client = if let Subject::Command(command) = subject { Some(Outside::new(command)) } else { None };
+        Self { game, client }
+    }
+
+    pub fn fixture(&self, scenario: &Fixture, trail: &Trail) -> Fixture {
+        match &self.client {
+            Some(client) => fixture_of(self.game, scenario, trail, client.clone()),
+            None => fixture_of(self.game, scenario, trail, Presenter::new(&scenario.bugs)),
+        }
+    }
+
+    /// The rules that a fixture's run breaks. `None` if a step of it cannot be played.
+    fn rules(&self, fixture: &Fixture) -> Option<BTreeSet<Rule>> {
+        let Played { run, .. } = play(self.game, fixture.clone(), self.client.as_ref());
+        run.unplayed.is_empty().then(|| run.judge(self.game).0.into_iter().map(|finding| finding.rule).collect())
+    }
+
+    /// The smallest fixture that breaks `rule` as a trail does, with nothing newly wrong in its receipts.
+    /// `None` if the trail no longer breaks it.
+    pub fn smallest(&self, scenario: &Fixture, trail: &Trail, rule: Rule) -> Option<Fixture> {
+        let fixture = self.fixture(scenario, trail);
+        let before = self.rules(&fixture).filter(|rules| rules.contains(&rule))?;
+        let is_known = |other: &Rule| other.about().party == Party::Client || before.contains(other);
+        let still_fails = |smaller: &Fixture| self.rules(smaller).is_some_and(|rules| rules.contains(&rule) && rules.iter().all(is_known));
+        Some(shrink(fixture, still_fails))
+    }
+
+    /// Judges a fixture from its text, as `check` will. It expects only what still fires.
+    pub fn judge(&self, mut fixture: Fixture, scenario: &Fixture, title: String) -> (Case, Verdict) {
+        let fired = self.rules(&fixture).unwrap_or_default();
+        fixture.expect.retain(|rule| fired.contains(rule));
+        
+        let mut case = case_of(fixture, scenario, title);
+        let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
+        match files::read_fixture(self.game, std::slice::from_ref(&file)) {
+            Ok(fixture) => {
+                let (played, verdict) = judge_fixture(self.game, fixture, &file, self.client.as_ref());
+                case.trace = self.client.as_ref().map(|_| trace_of(&played.run));
+                (case, verdict)
+            }
+            Err(error) => (case, Verdict::unusable(error)),
+        }
+    }
+
+    /// The finding for a client that broke down in the search. It may not do so again.
+    pub fn breakdown(&self, scenario: &Fixture, trail: &Trail, message: &str) -> Located {
+        let case = case_of(self.fixture(scenario, trail), scenario, format!("Breaks {}", Rule::Protocol));
+        let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
+        let finding = Finding::new(Rule::Protocol, Place::new(0, "/title"), message);
+        let parsed = files::Parsed::from(&file);
+        let found = locate(self.game, finding, |place| quote(&parsed, place));
+        Located { case: Some(Box::new(case)), ..found }
+    }
+}
+
+/// Fewer faults first, then fewer rounds and bugs.
+pub(super) fn size(fixture: &Fixture) -> impl Ord + use<> {
+    (fixture.script.len() + refusals(fixture).count(), fixture.rounds.len(), fixture.bugs.len())
+}
+
+fn refusals(fixture: &Fixture) -> impl Iterator<Item = usize> {
+    (1..).zip(&fixture.rounds).filter(|(_, answer)| matches!(answer, Answer::Refused { .. })).map(|(round, _)| round)
+}
+
+fn case_of(fixture: Fixture, scenario: &Fixture, title: String) -> Case {
+    let scenario = scenario.title.clone().unwrap_or_else(|| "The fixture's rounds".to_owned());
+    let refused = refusals(&fixture).map(|round| format!("The bet of round {round} is refused"));
+    let faults = refused.chain(fixture.script.iter().map(ToString::to_string)).collect();
+    let fixture = Fixture { title: Some(title), about: Some(format!("Found by exploring: {scenario}.")), ..fixture };
+    Case { scenario, faults, fixture: files::fixture_text(&fixture), trace: None, file: None }
+}
+
+fn trace_of(run: &Run) -> String {
+    run.events.iter().map(|timed| files::event_line(timed) + "\n").collect()
+}

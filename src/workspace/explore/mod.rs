@@ -1,0 +1,186 @@
+//! A search from its sources to its verdicts: one finding for each rule that a source can be made to break.
+
+mod cases;
+mod sources;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use self::cases::{Replayer, size};
+pub use self::sources::Source;
+use super::play::expectations;
+use super::{Located, Projects, Verdict};
+use crate::clients::{Outside, Reference};
+use crate::files::{FileError, Position};
+use crate::model::{Breach, Bug, Fixture, Game, Rule};
+use crate::runner::explore::{self as search, Bound, Breakdown, Explored, Meter, Tally, Trail};
+
+/// How many of the shortest runs that break a rule are shrunk, to pick the smallest.
+const CANDIDATES: usize = 4;
+
+/// The client that is explored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// With these bugs, beside a fixture's own.
+    Reference(Vec<Bug>),
+    Command(String),
+}
+
+/// How far a search went.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Searched {
+    pub scenarios: usize,
+    pub runs: u64,
+    pub steps: u64,
+    /// The bound that was asked for.
+    pub faults: usize,
+    pub complete: bool,
+    /// Every placement of up to this many faults was tried.
+    pub complete_to: Option<usize>,
+    pub random: u64,
+    pub seed: u64,
+    /// From 1, and of how many.
+    pub shard: [usize; 2],
+    #[serde(skip)]
+    pub time: Duration,
+}
+
+pub struct Exploration {
+    game: Arc<Game>,
+    subject: Subject,
+    scenarios: Vec<Fixture>,
+    /// One for each source.
+    pub results: Vec<(String, Verdict)>,
+    pub searched: Searched,
+    pub tally: Tally,
+}
+
+pub fn explore(game: &Arc<Game>, sources: Vec<Source>, subject: Subject, (bound, threads): (&Bound, usize), meter: &Meter) -> Exploration {
+    let listed = sources.iter().flat_map(|source| source.scenarios.iter().flatten());
+    let (scenarios, places): (Vec<Fixture>, Vec<Position>) = listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
+    let started = Instant::now();
+    let Explored { tally, complete_to, random } = match &subject {
+        _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None, random: 0 },
+        Subject::Reference(_) => search::explore(game, &scenarios, bound, (threads, || Reference), meter),
+        Subject::Command(command) => search::explore(game, &scenarios, bound, (threads, || Outside::new(command)), meter),
+    };
+    let searched = Searched {
+        scenarios: scenarios.len(),
+        runs: tally.runs,
+        steps: tally.steps,
+        faults: bound.faults,
+        complete: complete_to >= Some(bound.faults),
+        complete_to,
+        random,
+        seed: bound.seed,
+        shard: [bound.shard.0 + 1, bound.shard.1.get()],
+        time: started.elapsed(),
+    };
+    let findings = Findings { replayer: Replayer::new(game, &subject), scenarios: &scenarios, places: &places, tally: &tally };
+    let (mut projects, mut first) = (Projects::default(), 0);
+    let results = sources.into_iter().map(|source| {
+        let mut verdict = source.scenarios.map_or_else(Verdict::unusable, |own| {
+            first += own.len();
+            findings.verdict(first - own.len()..first)
+        });
+        source.file.iter().for_each(|file| projects.apply(file, &mut verdict));
+        (source.name, verdict)
+    });
+    let results = results.collect();
+    Exploration { game: game.clone(), subject, scenarios, results, searched, tally }
+}
+
+impl Subject {
+    fn adapt(&self, scenario: &Fixture) -> Fixture {
+        let mut scenario = scenario.clone();
+        match self {
+            Self::Reference(bugs) => {
+                scenario.bugs.retain(|bug| !bugs.contains(bug));
+                scenario.bugs.extend(bugs);
+            }
+            Self::Command(_) => {
+                scenario.expect = expectations(&scenario, true).map(|(_, rule)| rule).collect();
+                scenario.bugs.clear();
+            }
+        }
+        scenario
+    }
+}
+
+#[cfg(feature = "window")]
+impl Exploration {
+    /// Plays the shortest run of a square: a failing one, if it has any.
+    pub fn example(&self, square: crate::model::Square, title: String) -> Option<super::Case> {
+        let (replayer, (_, trail)) = (Replayer::new(&self.game, &self.subject), self.tally.examples.get(&square)?);
+        let scenario = &self.scenarios[trail.scenario];
+        Some(replayer.judge(replayer.fixture(scenario, trail), scenario, title).0)
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+}
+
+struct Findings<'a> {
+    replayer: Replayer<'a>,
+    scenarios: &'a [Fixture],
+    places: &'a [Position],
+    tally: &'a Tally,
+}
+
+impl Findings<'_> {
+    fn verdict(&self, own: Range<usize>) -> Verdict {
+        let mut verdict = Verdict { rounds: self.scenarios[own.clone()].iter().map(|scenario| scenario.rounds.len()).sum(), ..Verdict::default() };
+        match &self.tally.breakdown {
+            Some(Breakdown { breach: Breach::Unstartable(cause), stderr, .. }) => {
+                return Verdict { stderr: stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
+            }
+            Some(Breakdown { breach: Breach::Protocol(message), stderr, trail }) if own.contains(&trail.scenario) => {
+                verdict.findings.push(self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, message), trail));
+                verdict.stderr.clone_from(stderr);
+            }
+            _ => {}
+        }
+        // A rule that one scenario expects still counts where another does not.
+        let mut by_rule: BTreeMap<(bool, Rule), Vec<&Trail>> = BTreeMap::new();
+        for (&(scenario, rule), trail) in self.tally.broken.iter().filter(|((scenario, _), _)| own.contains(scenario)) {
+            by_rule.entry((self.scenarios[scenario].expect.contains(&rule), rule)).or_default().push(trail);
+        }
+        for ((_, rule), mut trails) in by_rule {
+            trails.sort_by(|a, b| a.rank().cmp(&b.rank()));
+            trails.truncate(CANDIDATES);
+            self.add(rule, &trails, &mut verdict);
+        }
+        verdict
+    }
+
+    fn add(&self, rule: Rule, trails: &[&Trail], verdict: &mut Verdict) {
+        let shrunk = trails.iter().filter_map(|&trail| Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail)));
+        let found = shrunk.min_by_key(|(fixture, _)| size(fixture)).and_then(|(fixture, trail)| {
+            let (case, again) = self.replayer.judge(fixture, &self.scenarios[trail.scenario], format!("Breaks {rule}"));
+            let found = again.findings.into_iter().find(|found| found.finding.rule == rule)?;
+            if verdict.stderr.is_empty() && found.fails() {
+                verdict.stderr = again.stderr;
+            }
+            Some(self.placed(Located { case: Some(Box::new(case)), ..found }, trail))
+        });
+        let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);
+        verdict.findings.extend(found.or_else(|| {
+            let message = format!("The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again.");
+            let trail = trails[0];
+            (!has_broken_down).then(|| self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, &message), trail))
+        }));
+    }
+
+    /// The finding points at its scenario. What it quotes is in its case, and not in that file.
+    fn placed(&self, mut found: Located, trail: &Trail) -> Located {
+        found.at = self.places[trail.scenario];
+        std::iter::once(&mut found.quote).chain(&mut found.against).for_each(|quote| quote.place = None);
+        found
+    }
+}

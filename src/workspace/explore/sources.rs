@@ -1,0 +1,74 @@
+//! Where a search gets its scenarios.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files::{self, Chunk, FileError, Position, Records, disk};
+use crate::model::{Answer, Fixture, Game};
+use crate::runner::explore;
+use crate::workspace::judge::{Holds, look_at};
+use crate::workspace::paths::visit;
+use crate::workspace::{Progress, Unchecked};
+
+const MOST_RECEIPTS: usize = 1_000;
+
+/// A file, or one of our own sets. It gets one result.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub(super) file: Option<PathBuf>,
+    /// Each with the place where it stands.
+    pub(super) scenarios: Result<Vec<(Fixture, Position)>, FileError>,
+}
+
+impl Source {
+    fn ours(name: &str, scenarios: Vec<Fixture>) -> Self {
+        let scenarios = scenarios.into_iter().map(|fixture| (fixture, Position { line: 1, column: 1 }));
+        Self { name: name.to_owned(), file: None, scenarios: Ok(scenarios.collect()) }
+    }
+
+    pub fn built_in(game: &Arc<Game>) -> Self {
+        Self::ours("built-in scenarios", explore::built_in(game))
+    }
+
+    pub fn all_patterns(game: &Arc<Game>) -> Result<Self, String> {
+        explore::all_patterns(game).map(|scenarios| Self::ours("every pattern", scenarios))
+    }
+
+    /// A document that is open, saved or not.
+    #[cfg(any(test, feature = "window"))]
+    pub fn of_text(game: &Arc<Game>, name: &str, text: &str) -> Self {
+        let scenarios = read(game, Records::new(text.as_bytes())).map_err(FileError::from);
+        Self { name: name.to_owned(), file: None, scenarios }
+    }
+
+    /// A file, or those in a folder, with `None` for each that is passed over.
+    pub fn at(game: &Arc<Game>, path: &Path) -> Vec<Option<Self>> {
+        let mut sources = Vec::new();
+        let load = |file: &Path| read(game, Records::new(disk::stream(file)?));
+        visit(path, &Progress::default(), "fixture or receipt", load, |file, scenarios| {
+            let name = file.to_string_lossy().into_owned();
+            sources.push(scenarios.map(|scenarios| Self { name, file: Some(file.to_owned()), scenarios }));
+        });
+        sources
+    }
+}
+
+/// A fixture gives its rounds without its script, and each bare receipt is a scenario of its own.
+fn read(game: &Arc<Game>, mut records: impl Iterator<Item = Result<Chunk, FileError>>) -> Result<Vec<(Fixture, Position)>, Unchecked> {
+    let (holds, first) = look_at(game, &mut records)?;
+    match holds {
+        Holds::Trace => Err(Unchecked::Trace),
+        Holds::Fixture(fixture) => Ok(vec![(explore::with_second_round(game, fixture), first[0].start)]),
+        Holds::Receipts => first.into_iter().map(Ok).chain(records).enumerate().map(|(index, chunk)| {
+            let chunk = chunk?;
+            if index == MOST_RECEIPTS {
+                let cause = format!("a file to explore can hold at most {MOST_RECEIPTS} receipts; pick those that differ");
+                return Err(FileError::at(chunk.start, cause).into());
+            }
+            let rounds = vec![Answer::Settled { receipt: files::read_to_send(game, &chunk.parse()?), correction: None }];
+            let title = Some(format!("The receipt at line {}", chunk.start.line));
+            Ok((explore::with_second_round(game, Fixture { title, rounds, ..Fixture::default() }), chunk.start))
+        }).collect(),
+    }
+}
