@@ -42,12 +42,13 @@ use Command::*;
 pub const MENUS: [(&str, &[&[Command]]); 6] = [
     ("File", &[&[Open, OpenFolder, Generate], &[Save, SaveAs, Discard], &[ExportPng, ExportGif], &[Quit]]),
     ("Edit", &[&[Undo, Redo]]),
-    ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop], &PRESSES]),
+    ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop], &PRESSES, &[Press(Press::RepeatReceipt)]]),
     ("Finding", &[&[NextFinding], &[CopyTicket, Expect, Extract, Waive]]),
     ("View", &[&[ZoomIn, ZoomOut, Fit]]),
     ("Help", &[&[Rules]]),
 ];
 
+/// Those that have a button under the stage.
 pub const PRESSES: [Command; 5] = [
     Press(Press::Spin),
     Press(Press::Skip),
@@ -131,6 +132,7 @@ impl Command {
             Press(Press::ClosePopup) => (plain, Key::Num3),
             Press(Press::Reconnect) => (plain, Key::Num4),
             Press(Press::StaleCompletion) => (plain, Key::Num5),
+            Press(Press::RepeatReceipt) => (plain, Key::Num6),
             ZoomIn => (plain, Key::I),
             ZoomOut => (plain, Key::O),
             Fit => (plain, Key::F),
@@ -138,6 +140,11 @@ impl Command {
             Discard | Expect | Extract | Waive => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// Whether it makes sense while no document is on show.
+    pub fn stands_alone(self) -> bool {
+        matches!(self, Open | OpenFolder | Generate | Quit | Rules)
     }
 
     pub fn applies_to(self, document: &Document) -> bool {
@@ -160,10 +167,11 @@ impl Command {
         self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
     }
 
-    pub fn menu_item(self, ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
+    /// `document` is the one on show, if any is.
+    pub fn menu_item(self, ui: &mut Ui, document: Option<&Document>, out: &mut Vec<Msg>) {
         let button = Button::new(self.label()).shortcut_text(self.keys(ui));
         let clicked = ui
-            .add_enabled(self.applies_to(document), button)
+            .add_enabled(document.map_or(self.stands_alone(), |document| self.applies_to(document)), button)
             .accessible_name(format!("{} in the menu", self.label()))
             .clicked();
         out.extend(clicked.then_some(Msg::Command(self)));

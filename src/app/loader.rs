@@ -37,6 +37,9 @@ pub enum Loaded {
     /// What an Open dialog returned. Nothing means Cancel, or that this desktop has no dialog.
     Picked(Vec<PathBuf>),
     PickedForSave(Option<PathBuf>),
+    Explored(Arc<workspace::Exploration>),
+    /// The run of a square of the matrix, and a name for it.
+    Example(String, workspace::Case),
     Done(String),
     Failed(String),
 }

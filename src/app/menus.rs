@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Align, Label, Layout, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
 
 use super::commands::{Command, MENUS};
+use super::explorer::Ask;
 use super::{App, Msg, theme};
 use crate::model::words;
 
@@ -21,6 +22,15 @@ impl App {
                         section.iter().for_each(|&command| self.menu_item(ui, command, out));
                     }
                 });
+            }
+            ui.separator();
+            for (name, is_explorer) in [("Scenarios", false), ("Explore", true)] {
+                let tab = ui.selectable_label(self.explorer.is_shown == is_explorer, format!(" {name} "));
+                out.extend(
+                    tab.accessible_name(format!("{name} view"))
+                        .clicked()
+                        .then_some(Msg::Explore(Ask::Show(is_explorer))),
+                );
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.weak(format!("Game: {}", words::printable(&words::brief(&self.library.document().game().id))));
@@ -42,7 +52,7 @@ impl App {
 
     /// A command, and whatever follows it that is not one.
     fn menu_item(&self, ui: &mut Ui, command: Command, out: &mut Vec<Msg>) {
-        command.menu_item(ui, self.library.document(), out);
+        command.menu_item(ui, (!self.explorer.is_shown).then(|| self.library.document()), out);
         match command {
             Command::OpenFolder => {
                 ui.add_enabled_ui(!self.preferences.recent.is_empty(), |ui| {

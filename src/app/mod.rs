@@ -7,6 +7,7 @@ mod commands;
 mod compare;
 mod dialogs;
 mod events;
+mod explorer;
 mod export;
 mod findings;
 mod form;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 use self::commands::Command;
 use self::dialogs::{Dialog, Purpose};
+use self::explorer::Explorer;
 pub use self::export::render_file;
 use self::keeper::Keeper;
 use self::library::Library;
@@ -96,6 +98,7 @@ enum Msg {
     Show(Option<Dialog>),
     DiscardEdits,
     QuitUnsaved,
+    Explore(explorer::Ask),
 }
 
 /// A change to the current document.
@@ -118,6 +121,7 @@ struct App {
     game: Arc<Game>,
     library: Library,
     shelf: Shelf,
+    explorer: Explorer,
     loader: Loader,
     keeper: Option<Keeper>,
     viewer: Viewer,
@@ -143,6 +147,7 @@ impl App {
             viewer: Viewer::new(library.document()),
             library,
             shelf: Shelf::default(),
+            explorer: Explorer::default(),
             preferences,
             dialog: None,
             errors: Vec::new(),
@@ -154,7 +159,7 @@ impl App {
     }
 
     fn frame(&mut self, ui: &mut egui::Ui) {
-        if self.viewer.is_playing {
+        if self.viewer.is_playing && !self.explorer.is_shown {
             self.viewer.advance(ui.input(|input| input.stable_dt));
             self.ctx.request_repaint();
         }
@@ -163,7 +168,8 @@ impl App {
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         messages.extend((!dropped.is_empty()).then_some(Msg::Open(dropped)));
         if self.dialog.is_none() {
-            messages.extend(commands::pressed(ui).map(Msg::Command));
+            let pressed = commands::pressed(ui).filter(|command| !self.explorer.is_shown || command.stands_alone());
+            messages.extend(pressed.map(Msg::Command));
         }
         self.shell(ui, &mut messages);
         // What was typed in this frame belongs to the document on show, before a click can change that.
@@ -216,6 +222,7 @@ impl eframe::App for App {
 
     /// Drafts outlive the window unless there are none, or the user chose to drop them.
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.explorer.stop();
         let is_wanted = !self.may_close && self.library.unsaved().next().is_some();
         self.keeper.take().into_iter().for_each(|keeper| keeper.finish(is_wanted));
     }

@@ -39,6 +39,7 @@ impl App {
     /// Shows a document that was made here, or recovered.
     pub(super) fn show_new(&mut self, name: &str, document: Document) {
         self.library.show(name, document);
+        self.explorer.is_shown = false;
         self.watch(Viewer::new(self.library.document()));
     }
 
@@ -79,6 +80,8 @@ impl App {
                     self.write(*purpose, &path, true);
                 }
             }
+            Loaded::Explored(found) => self.explorer.finish(found),
+            Loaded::Example(name, case) => self.show_case(&name, &case, None),
             Loaded::Done(status) => self.status = words::printable(&status),
             Loaded::Failed(error) => self.complain(error),
         }

@@ -30,6 +30,9 @@ pub struct Preferences {
     /// Where a new file is offered to be saved.
     pub folder: Option<PathBuf>,
     pub tab: Tab,
+    /// The client's command, as last typed in the Explore view.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub command: String,
 }
 
 impl Preferences {

@@ -46,6 +46,9 @@ impl App {
         if !self.errors.is_empty() {
             Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui));
         }
+        if self.explorer.is_shown {
+            return self.explorer_panels(ui, frame, out);
+        }
         let widest = (ui.available_width() - 860.0).clamp(160.0, 420.0);
         Panel::left("library")
             .frame(frame)

@@ -31,6 +31,7 @@ impl App {
             Msg::Command(command) => self.command(command)?,
             Msg::Open(paths) => {
                 self.errors.clear();
+                self.explorer.is_shown = false;
                 self.open(paths);
             }
             Msg::CancelLoading => self.loader.cancel(),
@@ -69,6 +70,7 @@ impl App {
             Msg::Write { purpose, path, overwrite } => self.write(purpose, &path, overwrite),
             Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
+            Msg::Explore(ask) => self.ask_explorer(ask)?,
             Msg::DiscardEdits => {
                 self.library.discard();
                 self.watch(Viewer::new(self.library.document()));
@@ -138,7 +140,7 @@ impl App {
         self.library.document().path().ok_or_else(|| FileError::new("a waiver names a file, so save this one first"))
     }
 
-    fn point_at(&mut self, index: usize) {
+    pub(super) fn point_at(&mut self, index: usize) {
         let document = self.library.document();
         self.viewer.point_at(document, index);
         let is_about = |outer: &Place| {

@@ -60,9 +60,12 @@ pub struct Options {
 }
 
 fn shard(text: &str) -> Result<(usize, NonZeroUsize), String> {
-    let parsed = text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
+    let parsed =
+        text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
     let valid = parsed.filter(|(index, count): &(NonZeroUsize, NonZeroUsize)| index <= count);
-    valid.map(|(index, count)| (index.get() - 1, count)).ok_or_else(|| "give I/N with I from 1 to N, such as 1/4".to_owned())
+    valid
+        .map(|(index, count)| (index.get() - 1, count))
+        .ok_or_else(|| "give I/N with I from 1 to N, such as 1/4".to_owned())
 }
 
 fn bug(name: &str) -> Result<Bug, String> {
@@ -73,7 +76,7 @@ fn bug(name: &str) -> Result<Bug, String> {
 pub fn run(options: Options) -> Result<u8, String> {
     let game = options.game.load()?;
     let sources = match &options.paths[..] {
-        [] if options.all_patterns => vec![Some(Source::all_patterns(&game)?)],
+        [] if options.all_patterns => vec![Some(Source::all_patterns(&game))],
         [] => vec![Some(Source::built_in(&game))],
         paths => paths.iter().flat_map(|path| Source::at(&game, path)).collect(),
     };
@@ -83,10 +86,17 @@ pub fn run(options: Options) -> Result<u8, String> {
     reporter.summary.passed_over = sources.iter().filter(|source| source.is_none()).count();
 
     let deadline = options.max_seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
-    let bound = Bound { faults: options.faults, random: options.random.into(), seed: options.seed, shard: options.shard, deadline };
+    let bound = Bound {
+        faults: options.faults,
+        random: options.random.into(),
+        seed: options.seed,
+        shard: options.shard,
+        deadline,
+    };
     let subject = options.client.map_or(Subject::Reference(options.bugs), Subject::Command);
     let (sources, threads) = (sources.into_iter().flatten().collect(), options.jobs.unwrap_or_else(every_core));
-    let mut found = with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
+    let mut found =
+        with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
     found.results.iter().for_each(|(name, verdict)| reporter.add(name, verdict));
@@ -96,8 +106,10 @@ pub fn run(options: Options) -> Result<u8, String> {
 
 /// The bar is drawn on standard error, and only if that is a terminal.
 fn with_bar<T>(faults: usize, search: impl FnOnce(&Meter) -> T) -> T {
-    let style = ProgressStyle::with_template("{wide_bar} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (meter, bar, (running, ended)) = (&Meter::default(), ProgressBar::new(1000).with_style(style), mpsc::channel::<()>());
+    let style =
+        ProgressStyle::with_template("{wide_bar} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (meter, bar, (running, ended)) =
+        (&Meter::default(), ProgressBar::new(1000).with_style(style), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
@@ -130,9 +142,14 @@ fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), S
     for (rule, all) in by_rule {
         let cases = all.into_iter().filter_map(|found| Some((found.severity, found.case.as_mut()?)));
         let Some((severity, case)) = cases.min_by_key(|(_, case)| case.faults.len()) else { continue };
-        let (name, own) = (rule.name().replace('/', "-"), if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") });
+        let (name, own) = (
+            rule.name().replace('/', "-"),
+            if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") },
+        );
         case.file = Some(save(own, format!("{name}.json"), &case.fixture)?);
-        case.trace.iter().try_for_each(|trace| save(folder.join("traces"), format!("{name}.jsonl"), trace).map(drop))?;
+        case.trace
+            .iter()
+            .try_for_each(|trace| save(folder.join("traces"), format!("{name}.jsonl"), trace).map(drop))?;
     }
     Ok(())
 }

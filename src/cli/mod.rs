@@ -41,7 +41,7 @@ struct Cli {
 enum Command {
     /// Check fixtures, receipts, traces and folders of them, with no display
     #[command(after_help = EXIT_STATUS)]
-Check {
+    Check {
         /// Files, told apart by their content, or folders
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
@@ -125,8 +125,10 @@ impl GameChoice {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match cli.command {
-        Some(Command::Check { paths, game, client, report }) => game.load().and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report)),
-Some(Command::Explore(options)) => explore::run(options),
+        Some(Command::Check { paths, game, client, report }) => {
+            game.load().and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report))
+        }
+        Some(Command::Explore(options)) => explore::run(options),
         Some(Command::Generate { seed, count, outcome, fault, game }) => game.load().and_then(|game| {
             let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
             generate(&game, Order { seed, outcome, fault }, count)

@@ -39,7 +39,11 @@ impl Reporter {
     pub fn new(game: &Arc<Game>, choice: ReportChoice) -> Self {
         let (plain, game) = (|| BufWriter::new(io::stdout().lock()), game.clone());
         let report: Box<dyn Report> = match choice.format {
-            Format::Text => Box::new(TextReport { out: BufWriter::new(anstream::stdout().lock()), game, has_matrix: choice.coverage }),
+            Format::Text => Box::new(TextReport {
+                out: BufWriter::new(anstream::stdout().lock()),
+                game,
+                has_matrix: choice.coverage,
+            }),
             Format::Json => Box::new(JsonReport::new(plain(), game)),
             Format::Junit => Box::new(JunitReport::new(plain())),
             Format::Github => Box::new(GithubReport { out: plain() }),

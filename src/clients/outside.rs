@@ -36,7 +36,10 @@ struct Link {
 
 impl Outside {
     pub fn new(command: &str) -> Self {
-        Self { link: Rc::new(RefCell::new(Link { command: command.to_owned(), ..Link::default() })), history: Vec::new() }
+        Self {
+            link: Rc::new(RefCell::new(Link { command: command.to_owned(), ..Link::default() })),
+            history: Vec::new(),
+        }
     }
 
     /// Sends the run so far again, and checks that it is answered as before.
@@ -83,7 +86,8 @@ impl Client for Outside {
 impl Link {
     fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
         self.at = None;
-        let unstartable = |cause: &str| Breach::Unstartable(format!("cannot start the client `{}`: {cause}", self.command));
+        let unstartable =
+            |cause: &str| Breach::Unstartable(format!("cannot start the client `{}`: {cause}", self.command));
         let process = match &mut self.process {
             Some(process) => process,
             none => none.insert(Process::start(&self.command).map_err(|error| unstartable(&error.to_string()))?),

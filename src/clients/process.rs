@@ -89,7 +89,10 @@ impl Process {
     }
 
     pub fn stderr(&self) -> String {
-        self.stderr.lock().map(|mut kept| String::from_utf8_lossy(kept.make_contiguous()).into_owned()).unwrap_or_default()
+        self.stderr
+            .lock()
+            .map(|mut kept| String::from_utf8_lossy(kept.make_contiguous()).into_owned())
+            .unwrap_or_default()
     }
 
     fn stop(&mut self) {
@@ -111,7 +114,11 @@ impl Drop for Process {
 }
 
 impl Pipes {
-    async fn exchange(&mut self, message: &str, mut take: impl FnMut(&str) -> Result<bool, String>) -> Result<(), Trouble> {
+    async fn exchange(
+        &mut self,
+        message: &str,
+        mut take: impl FnMut(&str) -> Result<bool, String>,
+    ) -> Result<(), Trouble> {
         // A client that has ended may have said why first, so its output is read all the same.
         let is_sent = self.input.write_all(message.as_bytes()).await.is_ok() && self.input.flush().await.is_ok();
         let mut line = Vec::new();

@@ -58,7 +58,8 @@ impl Wire {
             Some("idle") => return Ok(Line::Idle),
             Some("wake") => Reply::Wake { after: length()? },
             Some("animate") => {
-                let id = json.given("id").ok_or_else(|| format!("wrote `{}`, which has no `id`", words::brief(line)))?;
+                let id =
+                    json.given("id").ok_or_else(|| format!("wrote `{}`, which has no `id`", words::brief(line)))?;
                 self.animations.push(id.compact());
                 Reply::Animate { id: self.animations.len() as u64, length: length()? }
             }

@@ -34,7 +34,11 @@ pub fn read_untimed(game: &Game, json: &Json) -> Result<Event, BadEvent> {
 pub fn event_line(timed: &Timed) -> String {
     match &timed.event {
         Event::Input(Input::Receipt { receipt }) => {
-            format!("{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n", splice::text_of(&timed.t), receipt_line(receipt))
+            format!(
+                "{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n",
+                splice::text_of(&timed.t),
+                receipt_line(receipt)
+            )
         }
         _ => serde_json::to_string(timed).unwrap_or_default() + "\n",
     }
@@ -43,12 +47,16 @@ pub fn event_line(timed: &Timed) -> String {
 struct Fields<'a> {
     game: &'a Game,
     json: &'a Json,
-    kind: Name, }
+    kind: Name,
+}
 
 impl<'a> Fields<'a> {
     fn of(game: &'a Game, json: &'a Json) -> Result<Self, BadEvent> {
         if !json.is_object() {
-            return Err(BadEvent { pointer: String::new(), message: format!("The event {}.", json.is_not("an object")) });
+            return Err(BadEvent {
+                pointer: String::new(),
+                message: format!("The event {}.", json.is_not("an object")),
+            });
         }
         Ok(Self { game, json, kind: Self { game, json, kind: "event".into() }.need("type", Json::string)? })
     }

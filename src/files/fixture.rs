@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -125,17 +124,14 @@ fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError>
     file.require(Event::TYPES.contains(&event.as_str()), &format!("{pointer}/after"), &problem())?;
     let fits = phase.is_none() || event.starts_with("phase");
     file.require(fits, &format!("{pointer}/phase"), "goes only with `phaseStart` and `phaseEnd`")?;
-    let problem = "names what a `staleCompletion` or `repeatReceipt` step repeats, as in {\"round\": 1}, and belongs in no other";
-    file.require(
-        found.repeats.is_some() == found.press.is_repeat(),
-        &format!("{pointer}/repeats"),
-        problem,
-    )?;
+    let problem =
+        "names what a `staleCompletion` or `repeatReceipt` step repeats, as in {\"round\": 1}, and belongs in no other";
+    file.require(found.repeats.is_some() == found.press.is_repeat(), &format!("{pointer}/repeats"), problem)?;
     let from_one = found.repeats.is_none_or(|repeats| repeats.round > 0 && repeats.nth != Some(0));
     file.require(from_one, &format!("{pointer}/repeats"), "counts rounds and completions from 1")?;
     let fits = found.press != Press::RepeatReceipt || found.repeats.is_some_and(|repeats| repeats.nth.is_none());
-file.require(fits, &format!("{pointer}/repeats"), "takes no `nth` here: a round's latest receipt is repeated")?;
-let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
+    file.require(fits, &format!("{pointer}/repeats"), "takes no `nth` here: a round's latest receipt is repeated")?;
+    let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
     let anchor = Anchor { round: or_first(found.round), event, phase, nth: or_first(found.nth) };
     Ok(Step { press: found.press, anchor, offset: found.ms, repeats: found.repeats })
 }
@@ -178,7 +174,8 @@ pub fn fixture_text(fixture: &Fixture) -> String {
         ("bugs", wide(fixture.bugs.iter().map(|bug| bug.name()).collect())),
         ("expect", wide(fixture.expect.iter().map(|rule| rule.name()).collect())),
     ];
-    let fields: String = fields.into_iter().filter_map(|(key, text)| Some(format!(",\n  \"{key}\": {}", text?))).collect();
+    let fields: String =
+        fields.into_iter().filter_map(|(key, text)| Some(format!(",\n  \"{key}\": {}", text?))).collect();
     format!("{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION}{fields}\n}}\n")
 }
 

@@ -62,9 +62,9 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     )?;
     file.require(limits.anticipation_max_ms > Time::ZERO, "/limits/anticipationMaxMs", "must be above 0")?;
     file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
-let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
-let limits = format!("\"limits\":{}", serde_json::to_string(limits).unwrap_or_default());
-Ok(Game { written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")), ..game })
+    let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
+    let limits = format!("\"limits\":{}", serde_json::to_string(limits).unwrap_or_default());
+    Ok(Game { written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")), ..game })
 }
 
 fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {

@@ -126,18 +126,20 @@ impl Json {
     }
 
     /// Strict JSON on one line, with every key and number as it was written.
-pub fn compact(&self) -> String {
-    match &self.value {
-        Value::Null => "null".to_owned(),
-        Value::Bool(value) => value.to_string(),
-        Value::Number(text) => text.to_string(),
-        Value::String(text) => serde_json::Value::from(text.as_str()).to_string(),
-        Value::Array(items) => format!("[{}]", items.iter().map(Self::compact).collect::<Vec<_>>().join(",")),
-        Value::Object(members) => format!("{{{}}}", members.iter().map(Member::compact).collect::<Vec<_>>().join(",")),
+    pub fn compact(&self) -> String {
+        match &self.value {
+            Value::Null => "null".to_owned(),
+            Value::Bool(value) => value.to_string(),
+            Value::Number(text) => text.to_string(),
+            Value::String(text) => serde_json::Value::from(text.as_str()).to_string(),
+            Value::Array(items) => format!("[{}]", items.iter().map(Self::compact).collect::<Vec<_>>().join(",")),
+            Value::Object(members) => {
+                format!("{{{}}}", members.iter().map(Member::compact).collect::<Vec<_>>().join(","))
+            }
+        }
     }
-}
 
-/// The value in a sentence: "the string "5000"", "a list".
+    /// The value in a sentence: "the string "5000"", "a list".
     pub fn describe(&self) -> String {
         match &self.value {
             Value::Null => "null".to_owned(),

@@ -71,9 +71,11 @@ impl Reader<'_> {
                 .field(json, "lineWins", |reader, json| reader.list(json, |reader, json| Some(reader.line(json)))),
             payout: self.field(json, "payout", money),
             balance: game.carries(Optional::Balance).then(|| self.field(json, "balance", money)).flatten(),
-            ..Record::default() } }
+            ..Record::default()
+        }
+    }
 
-fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
+    fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
         let json = self.object(json)?;
         let tiers = self.game.jackpot.as_ref()?.tier_names();
         Some(JackpotRecord {

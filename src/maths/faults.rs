@@ -91,7 +91,7 @@ pub fn with_wins(game: &Game, sound: &Record, wallet: Money) -> Option<Record> {
     let special = game.jackpot.as_ref().map(|jackpot| (&jackpot.symbol, jackpot.brink() + 1));
     let line: Vec<_> = game.lines.first().into_iter().flat_map(|line| line.cells()).collect();
     let mut grid: Grid = idle_grid(game);
-    
+
     line.iter().zip(paying.into_iter().cycle()).for_each(|(&cell, name)| grid.set(cell, name));
     if let Some((symbol, count)) = special {
         // A symbol that pays can make the line itself, which leaves room for the rest of the tier.

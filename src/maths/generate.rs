@@ -124,7 +124,7 @@ impl<'a> Generator<'a> {
         let special = jackpot.map(|jackpot| jackpot.symbol.as_str());
         let others: Vec<&str> = game.symbol_names().filter(|name| Some(*name) != special).collect();
         let mut grid = Grid(vec![vec![Name::default(); game.rows.into()]; game.reels.into()]);
-        
+
         for (index, cell) in self.shuffled().into_iter().enumerate() {
             grid.set(cell, if index < count { special? } else { others.get(self.below(others.len()))? });
         }

@@ -61,12 +61,12 @@ impl CellSet {
 
     pub fn iter(self) -> impl Iterator<Item = Cell> {
         let mut left = self;
-std::iter::from_fn(move || {
-    let (reel, rows) = (0..).zip(&mut left.0).find(|(_, rows)| **rows != 0)?;
-    let row = rows.trailing_zeros() as u8;
-    *rows &= *rows - 1;
-    Some(Cell::new(reel, row))
-})
+        std::iter::from_fn(move || {
+            let (reel, rows) = (0..).zip(&mut left.0).find(|(_, rows)| **rows != 0)?;
+            let row = rows.trailing_zeros() as u8;
+            *rows &= *rows - 1;
+            Some(Cell::new(reel, row))
+        })
     }
 
     pub fn union(self, other: Self) -> Self {

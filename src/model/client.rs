@@ -16,12 +16,17 @@ pub trait Client {
 }
 
 impl<C: Client> Client for &mut C {
-    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> { (**self).send(t, message) }
+    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+        (**self).send(t, message)
+    }
 
-    fn stderr(&self) -> String { (**self).stderr() }
+    fn stderr(&self) -> String {
+        (**self).stderr()
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)] pub enum Message {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Message {
     /// Forget everything: a new run starts, with Spin enabled.
     Reset {
         game: Arc<Game>,

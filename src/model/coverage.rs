@@ -204,7 +204,8 @@ impl Coverage {
 
     /// Each rule that judges a game, its situation, and how often that came up.
     pub fn rules(&self) -> Vec<(Rule, Situation, u64)> {
-        let times = |situation| self.situations.iter().filter(move |(mix, _)| mix.has(situation)).map(|(_, times)| times);
+        let times =
+            |situation| self.situations.iter().filter(move |(mix, _)| mix.has(situation)).map(|(_, times)| times);
         let counted = |&rule| Situation::of(rule).map(|situation| (rule, situation, times(situation).sum()));
         Rule::ALL.iter().filter_map(counted).collect()
     }

@@ -111,10 +111,14 @@ impl Press {
             Self::ClosePopup => "Close popup",
             Self::Reconnect => "Reconnect",
             Self::StaleCompletion => "Stale completion",
-Self::RepeatReceipt => "Repeated receipt", } }
+            Self::RepeatReceipt => "Repeated receipt",
+        }
+    }
 
-/// Whether its step names something earlier in `repeats`.
-pub fn is_repeat(self) -> bool { matches!(self, Self::StaleCompletion | Self::RepeatReceipt) }
+    /// Whether its step names something earlier in `repeats`.
+    pub fn is_repeat(self) -> bool {
+        matches!(self, Self::StaleCompletion | Self::RepeatReceipt)
+    }
 }
 
 /// "`cellsLand` number 2 in round 1".
@@ -138,7 +142,9 @@ impl fmt::Display for Step {
         let relation = if self.anchor.start_of().is_some() { "into" } else { "after" };
         write!(f, "{} {} {relation} {}", self.press.label(), self.offset.length(), self.anchor)?;
         match self.repeats {
-Some(Completion { round, .. }) if self.press == Press::RepeatReceipt => write!(f, ", repeating that of round {round}"),
+            Some(Completion { round, .. }) if self.press == Press::RepeatReceipt => {
+                write!(f, ", repeating that of round {round}")
+            }
             Some(Completion { round, nth: Some(nth) }) => write!(f, ", repeating completion {nth} of round {round}"),
             Some(Completion { round, nth: None }) => write!(f, ", repeating the last completion of round {round}"),
             None => Ok(()),

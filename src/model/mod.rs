@@ -25,7 +25,7 @@ pub use coverage::{Coverage, FaultKind, Outcome, Square, Stage, Status, Tries};
 pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
 pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step};
-pub use game::{Game, Limit, Line, Optional, Tier, Volume};
+pub use game::{Game, Limit, Limits, Line, Optional, Tier, Volume};
 pub use money::{Money, Multiple};
 pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record};
 pub use rule::{Basis, Party, RuleSet, Severity};

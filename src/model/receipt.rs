@@ -20,10 +20,10 @@ impl Grid {
     }
 
     pub fn set(&mut self, cell: Cell, symbol: &str) {
-    self.0[usize::from(cell.reel)][usize::from(cell.row)] = symbol.into();
-}
+        self.0[usize::from(cell.reel)][usize::from(cell.row)] = symbol.into();
+    }
 
-pub fn iter(&self) -> impl Iterator<Item = (Cell, &Name)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Cell, &Name)> {
         (0..)
             .zip(&self.0)
             .flat_map(|(reel, symbols)| (0..).zip(symbols).map(move |(row, symbol)| (Cell::new(reel, row), symbol)))

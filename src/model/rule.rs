@@ -84,10 +84,10 @@ impl Rule {
     }
 
     pub fn fails_client(self) -> bool {
-    self.about().party == Party::Client && self.severity() == Severity::Error
-}
+        self.about().party == Party::Client && self.severity() == Severity::Error
+    }
 
-pub fn always_blocks(self) -> bool {
+    pub fn always_blocks(self) -> bool {
         self.about().level == Level::Blocking
     }
 }

@@ -40,10 +40,10 @@ impl Time {
     }
 
     pub fn times(self, count: usize) -> Self {
-    Self(self.0.saturating_mul(count as i64))
-}
+        Self(self.0.saturating_mul(count as i64))
+    }
 
-/// One of `parts` equal shares, rounded down to a millisecond.
+    /// One of `parts` equal shares, rounded down to a millisecond.
     pub fn share(self, parts: usize) -> Self {
         Self::ms(self.0 / 1000 / parts.max(1) as i64)
     }

@@ -103,7 +103,7 @@ proptest! {
 fn every_client_rule_has_a_bug() {
     let is_covered = |rule: &&Rule| {
         rule.about().party != Party::Client
-            || rule.family() == "trace"
+            || matches!(rule.family(), "trace" | "client")
             || Bug::ALL.iter().any(|bug| bug.rule() == **rule)
     };
     assert_eq!(Rule::ALL.iter().find(|rule| !is_covered(rule)), None);

@@ -27,13 +27,20 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
         let cells: String = cells.iter().map(|cell| format!("{cell:>11}")).collect();
         format!("{}\n", format!("{label:<14}{cells}").trim_end())
     };
-    let mut text = "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
+    let mut text =
+        "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
     for outcome in Outcome::all(game) {
-        text += &row(&printable(&outcome.name(game)).to_uppercase(), FaultKind::iter().map(|fault| fault.label().to_owned()).collect());
+        text += &row(
+            &printable(&outcome.name(game)).to_uppercase(),
+            FaultKind::iter().map(|fault| fault.label().to_owned()).collect(),
+        );
         for stage in Stage::iter() {
             let tries: Vec<_> = FaultKind::iter().map(|fault| coverage.at(Square { outcome, stage, fault })).collect();
             if tries.iter().any(Option::is_some) {
-                text += &row(&format!("  {}", <&str>::from(stage)), tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect());
+                text += &row(
+                    &format!("  {}", <&str>::from(stage)),
+                    tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect(),
+                );
             }
         }
         text += "\n";

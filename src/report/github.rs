@@ -21,7 +21,13 @@ fn property(text: &str) -> String {
 }
 
 impl<W: Write> GithubReport<W> {
-    fn annotate(&mut self, level: &str, (path, at): (&str, Option<Position>), title: &str, text: &str) -> io::Result<()> {
+    fn annotate(
+        &mut self,
+        level: &str,
+        (path, at): (&str, Option<Position>),
+        title: &str,
+        text: &str,
+    ) -> io::Result<()> {
         let at = at.map(|at| format!(",line={},col={}", at.line, at.column)).unwrap_or_default();
         writeln!(self.out, "::{level} file={}{at},title={}::{}", property(path), property(title), data(text))
     }
@@ -34,7 +40,7 @@ impl<W: Write> Report for GithubReport<W> {
             self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &account(found))?;
         }
         if let Some(error) = &verdict.error {
-            self.annotate("error", (path, error.position), "unusable file", &printable(&error.cause))?;
+            self.annotate("error", (path, error.at), "unusable file", &printable(&error.cause))?;
         }
         let stderr = stderr_lines(verdict).join("\n");
         if !stderr.is_empty() {
@@ -45,7 +51,12 @@ impl<W: Write> Report for GithubReport<W> {
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         if let Some(searched) = &summary.searched {
-            writeln!(self.out, "::{} title=explore::{}", if searched.complete { "notice" } else { "warning" }, data(&searched.sentence()))?;
+            writeln!(
+                self.out,
+                "::{} title=explore::{}",
+                if searched.complete { "notice" } else { "warning" },
+                data(&searched.sentence())
+            )?;
         }
         writeln!(self.out, "{}", summary.sentence())?;
         self.out.flush()

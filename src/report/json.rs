@@ -10,7 +10,9 @@ use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Stage
 use crate::workspace::{Located, Verdict};
 
 pub struct JsonReport<W> {
-    out: W, game: Arc<Game>, has_started: bool,
+    out: W,
+    game: Arc<Game>,
+    has_started: bool,
 }
 
 #[derive(Serialize)]
@@ -20,7 +22,9 @@ struct FileResult<'a> {
     findings: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
- #[serde(skip_serializing_if = "str::is_empty")] stderr: &'a str, }
+    #[serde(skip_serializing_if = "str::is_empty")]
+    stderr: &'a str,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -76,9 +80,17 @@ struct RuleEntry {
 impl CoverageEntry {
     fn of(game: &Game, coverage: &Coverage) -> Self {
         let matrix = coverage.squares(game).into_iter().map(|(square, tries)| SquareEntry {
-            outcome: square.outcome.name(game), phase: square.stage, fault: square.fault, status: tries.status(), tries,
+            outcome: square.outcome.name(game),
+            phase: square.stage,
+            fault: square.fault,
+            status: tries.status(),
+            tries,
         });
-        let rules = coverage.rules().into_iter().map(|(rule, situation, times)| RuleEntry { rule, situation: situation.words(), times });
+        let rules = coverage.rules().into_iter().map(|(rule, situation, times)| RuleEntry {
+            rule,
+            situation: situation.words(),
+            times,
+        });
         Self { matrix: matrix.collect(), rules: rules.collect() }
     }
 }
@@ -98,13 +110,18 @@ impl<'a> From<&'a Located> for Entry<'a> {
             fault: finding.rule.about().party,
             waived: found.is_waived,
             waiver: found.waiver.as_deref(),
- case: found.case.as_ref().map(|case| CaseEntry { scenario: &case.scenario, faults: &case.faults, file: case.file.as_deref() }),
+            case: found.case.as_ref().map(|case| CaseEntry {
+                scenario: &case.scenario,
+                faults: &case.faults,
+                file: case.file.as_deref(),
+            }),
         }
     }
 }
 
 impl<W: Write> JsonReport<W> {
-    pub fn new(out: W, game: Arc<Game>) -> Self { Self { out, game, has_started: false }
+    pub fn new(out: W, game: Arc<Game>) -> Self {
+        Self { out, game, has_started: false }
     }
 
     fn separate(&mut self, separator: &str) -> io::Result<()> {
@@ -118,14 +135,21 @@ impl<W: Write> Report for JsonReport<W> {
         self.separate(",")?;
         let findings = verdict.findings.iter().map(Entry::from).collect();
         let error = verdict.error.as_ref().map(|error| error.naming(path));
-        Ok(serde_json::to_writer(&mut self.out, &FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr })?)
+        Ok(serde_json::to_writer(
+            &mut self.out,
+            &FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr },
+        )?)
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         self.separate("")?;
         write!(self.out, "],")?;
         if !summary.coverage.is_empty() {
-            writeln!(self.out, "\"coverage\":{},", serde_json::to_string(&CoverageEntry::of(&self.game, &summary.coverage))?)?;
+            writeln!(
+                self.out,
+                "\"coverage\":{},",
+                serde_json::to_string(&CoverageEntry::of(&self.game, &summary.coverage))?
+            )?;
         }
         writeln!(self.out, "\"summary\":{}}}", serde_json::to_string(summary)?)?;
         self.out.flush()

@@ -32,14 +32,26 @@ impl<W: Write> Report for JunitReport<W> {
         let name = printable(path);
         let told = |found: &&Located| {
             let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
-            format!("{name}:{}:{}: {severity}[{}]: {}\n\n", found.at.line, found.at.column, found.finding.rule, account(found))
+            format!(
+                "{name}:{}:{}: {severity}[{}]: {}\n\n",
+                found.at.line,
+                found.at.column,
+                found.finding.rule,
+                account(found)
+            )
         };
-        let (failing, others): (Vec<_>, Vec<_>) = verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
+        let (failing, others): (Vec<_>, Vec<_>) =
+            verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
         let unusable = verdict.error.as_ref().map(|error| (NonSuccessKind::Error, "unusable", error.naming(path)));
-        let failed = failing.first().map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));
+        let failed = failing
+            .first()
+            .map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));
         let status = unusable.or(failed).map_or_else(TestCaseStatus::success, |(kind, what, message)| {
             let mut status = TestCaseStatus::non_success(kind);
-            status.set_type(what).set_message(printable(&message)).set_description(failing.iter().map(told).collect::<String>());
+            status
+                .set_type(what)
+                .set_message(printable(&message))
+                .set_description(failing.iter().map(told).collect::<String>());
             status
         });
         self.add(&name, status, &others.iter().map(told).collect::<String>(), &stderr_lines(verdict).join("\n"));

@@ -56,13 +56,14 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub fn add(&mut self, verdict: &Verdict) {
         self.files += 1;
- self.coverage.add(&verdict.coverage);
+        self.coverage.add(&verdict.coverage);
         self.rounds += verdict.rounds;
         self.errors += verdict.count(Severity::Error);
         self.warnings += verdict.count(Severity::Warning);
         self.waived += verdict.waived();
         self.unusable += usize::from(verdict.error.is_some());
-        self.failed += usize::from(verdict.error.is_none() && !verdict.passed()); }
+        self.failed += usize::from(verdict.error.is_none() && !verdict.passed());
+    }
 
     /// "3 files, 5 rounds: 2 passed, 1 failed. 1 error, 0 warnings."
     pub fn sentence(&self) -> String {
@@ -87,14 +88,28 @@ impl Searched {
     /// The bound, and whether the search reached it.
     pub fn sentence(&self) -> String {
         let Self { scenarios, runs, steps, faults, random, seed, shard: [shard, shards], time, .. } = *self;
-        let up_to = |faults: usize| if faults == 0 { "no fault".to_owned() } else { format!("up to {}", counted(faults, "fault")) };
+        let up_to = |faults: usize| {
+            if faults == 0 { "no fault".to_owned() } else { format!("up to {}", counted(faults, "fault")) }
+        };
         let reach = match self.complete_to {
-            _ if self.complete && shards > 1 => format!("Shard {shard} of {shards} is complete for {}; the search is complete once every shard is", up_to(faults)),
+            _ if self.complete && shards > 1 => format!(
+                "Shard {shard} of {shards} is complete for {}; the search is complete once every shard is",
+                up_to(faults)
+            ),
             _ if self.complete => format!("Complete: every run with {} was tried", up_to(faults)),
-            Some(done) => format!("NOT complete: the search was cut off short of {}, having tried every run{} with {}", counted(faults, "fault"), if shards > 1 { " of its shard" } else { "" }, up_to(done)),
+            Some(done) => format!(
+                "NOT complete: the search was cut off short of {}, having tried every run{} with {}",
+                counted(faults, "fault"),
+                if shards > 1 { " of its shard" } else { "" },
+                up_to(done)
+            ),
             None => "NOT complete: the search was cut off before it had played every scenario once".to_owned(),
         };
-        let beyond = if random == 0 { String::new() } else { format!(" Of the runs, {random} had more faults, placed at random with seed {seed}.") };
+        let beyond = if random == 0 {
+            String::new()
+        } else {
+            format!(" Of the runs, {random} had more faults, placed at random with seed {seed}.")
+        };
         let work = [counted(scenarios, "scenario"), counted(runs as usize, "run"), counted(steps as usize, "step")];
         format!("{reach}. {} in {:.1} s.{beyond}", work.join(", "), time.as_secs_f64())
     }
@@ -124,7 +139,7 @@ fn account(found: &Located) -> String {
 }
 
 /// A client's standard error, line by line, where it can explain a verdict.
-fn stderr_lines(verdict: &Verdict) -> Vec<String> {
+pub fn stderr_lines(verdict: &Verdict) -> Vec<String> {
     let plain = anstream::adapter::strip_str(&verdict.stderr).to_string();
     plain.lines().filter(|_| !verdict.passed()).map(|line| words::printable(&line.replace('\t', "    "))).collect()
 }

@@ -9,7 +9,7 @@ pub fn standing(game: &Game, rule: Rule) -> String {
         Basis::Specification => "the game's specification".to_owned(),
         Basis::Format if about.party == Party::Fixture => "the fixture format".to_owned(),
         Basis::Format if rule == Rule::Protocol => "the client protocol".to_owned(),
-Basis::Format => "the trace format".to_owned(),
+        Basis::Format => "the trace format".to_owned(),
         Basis::Limits(limits) => {
             let figures = words::list(limits.iter().map(|&limit| game.limits.describe(limit)));
             let whose = if game.limits == Default::default() { "reelcheck's default" } else { "the game file's" };

@@ -16,8 +16,9 @@ use crate::workspace::{Located, Quote, Verdict};
 pub struct TextReport<W> {
     pub out: W,
     pub game: Arc<Game>,
- /// Whether to print the coverage in full.
- pub has_matrix: bool, }
+    /// Whether to print the coverage in full.
+    pub has_matrix: bool,
+}
 
 impl<W: Write> Report for TextReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
@@ -94,8 +95,7 @@ fn render(game: &Game, path: &str, found: &Located) -> String {
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
     let notes = notes(found).map(|note| Level::NOTE.message(printable(&note)));
-    let group =
-        group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(rule.about().fix));
+    let group = group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(rule.about().fix));
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")

@@ -41,11 +41,8 @@ pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
         .map(|(index, step)| format!("{}. {step}\n", index + 1))
         .collect();
     let evidence = |label: &str, quote: &Quote| {
-        let source = if quote.place.is_some() {
-            format!("line {}", quote.excerpt.at.line)
-        } else {
-            "in the run".to_owned()
-        };
+        let source =
+            if quote.place.is_some() { format!("line {}", quote.excerpt.at.line) } else { "in the run".to_owned() };
         format!(
             "\n{} ({source}):\n\n{}\n",
             sentence(&words::capitalised(label)),

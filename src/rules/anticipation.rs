@@ -143,7 +143,7 @@ fn missing(cx: &mut Context) -> Option<()> {
     let held = cx.core.in_hand().filter(|_| !cx.round.phases.anticipated && !cx.core.corrected)?;
     let (Tally { symbol, brink, .. }, receipt) = (tally(cx)?, &held.receipt);
     let (step, revealed) = receipt.step_reaching(brink)?;
-let (count, left) = (words::counted(brink, symbol), cx.game.cells().minus(revealed));
+    let (count, left) = (words::counted(brink, symbol), cx.game.cells().minus(revealed));
     let message = format!(
         "The last cell landed at {} with no anticipation, though step {} of the reveal leaves {count} showing and {left} to come.",
         cx.now.t,

@@ -1,6 +1,5 @@
 //! Judges a trace one event at a time: cuts it into rounds, and decides which findings stand.
 
-
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -10,7 +9,10 @@ use super::money::Handover;
 use super::round::Round;
 use super::trace::{EarlierIds, Recording};
 use super::{check_receipt, shown};
-use crate::model::{Action, Event, Finding, Game, Input, Name, Outcome, Place, Record, Rule, RuleSet, Situation, Situations, Stage, Time};
+use crate::model::{
+    Action, Event, Finding, Game, Input, Name, Outcome, Place, Record, Rule, RuleSet, Situation, Situations, Stage,
+    Time,
+};
 
 /// A round, with its rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +20,8 @@ struct Judged {
     round: Round,
     families: Families,
     fired: RuleSet,
-/// What came up before the latest reconnect.
-situations: Situations,
+    /// What came up before the latest reconnect.
+    situations: Situations,
     /// The last receipt, so that an answer that is merely repeated is not reported again.
     last_receipt: Option<Arc<Record>>,
 }
@@ -100,57 +102,58 @@ impl Monitor {
     }
 
     /// The run has been given up: it cannot get to its end, for this reason.
-pub fn stuck(&mut self, reason: impl Display, out: &mut Vec<Finding>) {
-let message = format!("The run was given up at {}, when {reason}.", self.clock.now.t);
-    match self.open {
-        Some(_) => self.judge(None, out, |_, cx| _ = cx.flag(Rule::Stuck, "", message)),
-        None => self.report(Finding::new(Rule::Stuck, self.clock.now.place(), message), out),
+    pub fn stuck(&mut self, reason: impl Display, out: &mut Vec<Finding>) {
+        let message = format!("The run was given up at {}, when {reason}.", self.clock.now.t);
+        match self.open {
+            Some(_) => self.judge(None, out, |_, cx| _ = cx.flag(Rule::Stuck, "", message)),
+            None => self.report(Finding::new(Rule::Stuck, self.clock.now.place(), message), out),
+        }
     }
-}
 
-/// A finding from outside the rules, on the latest event.
-pub fn blame(&self, rule: Rule, message: String, out: &mut Vec<Finding>) {
-    self.report(Finding::new(rule, self.clock.now.place(), message), out);
-}
-
-pub fn awaits_answer(&self) -> bool {
-    self.open.as_ref().is_some_and(|open| open.round.core.unanswered > 0)
-}
-
-/// `None` before the first wager.
-pub fn stage(&self) -> Option<Stage> {
-    Some(self.open.as_ref()?.round.stage())
-}
-
-/// What has come up in the open round.
-pub fn situations(&self) -> Situations {
-    let Some(open) = &self.open else { return Situations::default() };
-    let mut situations = open.round.situations(&self.game, &open.families);
-    situations.add(open.situations);
-    situations
-}
-
-pub(super) fn outcome(&self) -> Option<Outcome> {
-    self.open.as_ref()?.round.outcome(&self.game)
-}
-
-/// Whether a receipt would answer nothing: it is an earlier round's, or it comes again unasked.
-pub(super) fn has_had(&self, record: &Record) -> bool {
-    let is_unasked = |open: &Judged| open.last_receipt.is_some() && open.round.core.unanswered == 0;
-    self.open.as_ref().is_some_and(is_unasked) || record.round_id.as_ref().is_some_and(|id| self.earlier.contains(id))
-}
-
-/// A reconnect is about to wipe what the round has shown.
-fn keep_situations(&mut self) {
-    let situations = self.situations();
-    if let Some(open) = &mut self.open {
-        open.situations = situations;
-        open.situations.note(Situation::Interrupted, !open.round.core.finished);
-        open.situations.note(Situation::GridLost, open.round.reels.was_complete);
+    /// A finding from outside the rules, on the latest event.
+    pub fn blame(&self, rule: Rule, message: String, out: &mut Vec<Finding>) {
+        self.report(Finding::new(rule, self.clock.now.place(), message), out);
     }
-}
 
-/// The trace has ended.
+    pub fn awaits_answer(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.round.core.unanswered > 0)
+    }
+
+    /// `None` before the first wager.
+    pub fn stage(&self) -> Option<Stage> {
+        Some(self.open.as_ref()?.round.stage())
+    }
+
+    /// What has come up in the open round.
+    pub fn situations(&self) -> Situations {
+        let Some(open) = &self.open else { return Situations::default() };
+        let mut situations = open.round.situations(&self.game, &open.families);
+        situations.add(open.situations);
+        situations
+    }
+
+    pub(super) fn outcome(&self) -> Option<Outcome> {
+        self.open.as_ref()?.round.outcome(&self.game)
+    }
+
+    /// Whether a receipt would answer nothing: it is an earlier round's, or it comes again unasked.
+    pub(super) fn has_had(&self, record: &Record) -> bool {
+        let is_unasked = |open: &Judged| open.last_receipt.is_some() && open.round.core.unanswered == 0;
+        self.open.as_ref().is_some_and(is_unasked)
+            || record.round_id.as_ref().is_some_and(|id| self.earlier.contains(id))
+    }
+
+    /// A reconnect is about to wipe what the round has shown.
+    fn keep_situations(&mut self) {
+        let situations = self.situations();
+        if let Some(open) = &mut self.open {
+            open.situations = situations;
+            open.situations.note(Situation::Interrupted, !open.round.core.finished);
+            open.situations.note(Situation::GridLost, open.round.reels.was_complete);
+        }
+    }
+
+    /// The trace has ended.
     pub fn finish(mut self, out: &mut Vec<Finding>) {
         self.ask(None, out, |family, cx| family.close(cx));
         let place = self.clock.now.place();
@@ -177,7 +180,7 @@ fn keep_situations(&mut self) {
             }
             (Event::Input(Input::Receipt { receipt }), ..) => return self.receipt(receipt, out),
             (Event::Input(Input::Reconnect), ..) => self.keep_situations(),
-(_, Some(Action::Wager), _) => self.open_round(out),
+            (_, Some(Action::Wager), _) => self.open_round(out),
             (_, Some(&Action::SpinButton { enabled }), _) if core.is_none() => self.starts_enabled = enabled,
             (_, Some(&Action::Balance { amount }), _) => {
                 let settled = core.and_then(|core| core.latest.as_ref()?.receipt.balance);
@@ -209,8 +212,8 @@ fn keep_situations(&mut self) {
         let fired = objection.iter().map(|_| Rule::SecondWager).collect();
         last.into_iter().flat_map(|last| last.core.ids).for_each(|id| self.earlier.add(id));
         let mut situations = Situations::default();
-situations.note(Situation::Followed, self.rounds > 0);
-self.open = Some(Judged { round, families, fired, situations, last_receipt: None });
+        situations.note(Situation::Followed, self.rounds > 0);
+        self.open = Some(Judged { round, families, fired, situations, last_receipt: None });
         self.rounds += 1;
 
         if let Some(objection) = objection {

@@ -11,8 +11,9 @@ pub struct Skip {
     land_by: Option<Deadline>,
     /// Each phase that a press should end, and the name of that press.
     end_by: BTreeMap<PhaseKey, (Deadline, &'static str)>,
-/// Whether a press has set any deadline.
-pub was_due: bool, }
+    /// Whether a press has set any deadline.
+    pub was_due: bool,
+}
 
 impl Family for Skip {
     fn tick(&mut self, cx: &mut Context) {
@@ -44,7 +45,7 @@ impl Family for Skip {
         match (event, event.action()) {
             (Event::Input(Input::PressSkip), _) if counts => {
                 self.land_by.get_or_insert(within(Time::ZERO));
-self.was_due = true;
+                self.was_due = true;
                 for &key in cx.round.phases.running.keys() {
                     let extra = if key.kind == PhaseKind::Line { limits.readable_ms } else { Time::ZERO };
                     self.end_by.entry(key).or_insert((within(extra), "Skip was pressed"));
@@ -52,7 +53,7 @@ self.was_due = true;
             }
             (Event::Input(Input::ClosePopup), _) if counts && cx.round.phases.is_running(PhaseKind::Jackpot) => {
                 self.end_by.entry(PhaseKind::Jackpot.into()).or_insert((within(Time::ZERO), "The popup was closed"));
-self.was_due = true;
+                self.was_due = true;
             }
             (Event::Input(Input::Reconnect), _) => *self = Self::default(),
             (_, Some(&Action::PhaseEnd { phase, line_id, .. })) => {

@@ -6,8 +6,8 @@ use super::family::Families;
 use super::round::Round;
 use super::{Monitor, check_receipt};
 use crate::model::{
-    Answer, Coverage, Event, FaultKind, Finding, Game, Input, Money, Outcome, PhaseKind, Receipt, Rule, Time,
-    Situation, Situations, Square, Stage, Status, Tries,
+    Answer, Coverage, Event, FaultKind, Finding, Game, Input, Money, Outcome, PhaseKind, Receipt, Rule, Situation,
+    Situations, Square, Stage, Status, Time, Tries,
 };
 
 /// A monitor, and the coverage of its trace by rounds. The two are apart because a fault that is
@@ -56,7 +56,11 @@ impl Surveyed {
 
     fn closing(&self) -> Option<Closing> {
         let monitor = &self.monitor;
-        Some(Closing { round: monitor.rounds().checked_sub(1)?, outcome: monitor.outcome(), situations: monitor.situations() })
+        Some(Closing {
+            round: monitor.rounds().checked_sub(1)?,
+            outcome: monitor.outcome(),
+            situations: monitor.situations(),
+        })
     }
 
     fn fault(&self, event: &Event) -> Option<FaultKind> {
@@ -75,14 +79,16 @@ impl Surveyed {
 
 impl Tally {
     fn take(&mut self, closing: Option<Closing>, findings: &[Finding]) {
-        let failed_rounds = || findings.iter().filter(|finding| finding.rule.fails_client()).map(|finding| finding.round);
+        let failed_rounds =
+            || findings.iter().filter(|finding| finding.rule.fails_client()).map(|finding| finding.round);
         let Some(Closing { round, outcome, situations }) = closing else {
             self.has_failed |= failed_rounds().any(|round| round.is_some());
             return;
         };
         // A wager that should not have been sent is the doing of the round that it closes.
         let is_to_blame = |finding: &Finding| finding.rule == Rule::SecondWager;
-        let has_failed = self.has_failed || failed_rounds().any(|of| of == Some(round)) || findings.iter().any(is_to_blame);
+        let has_failed =
+            self.has_failed || failed_rounds().any(|of| of == Some(round)) || findings.iter().any(is_to_blame);
         let tries = Tries::one(if has_failed { Status::Failed } else { Status::Passed });
         for ((stage, fault), outcome) in self.faults.drain(..).zip(outcome.into_iter().cycle()) {
             self.coverage.tried(Square { outcome, stage, fault }, tries);
@@ -106,7 +112,13 @@ fn teases(game: &Game, receipt: &Receipt) -> bool {
 }
 
 fn won(game: &Game, receipt: &Receipt) -> Outcome {
-    let tier = || game.jackpot.as_ref()?.tiers.iter().position(|tier| Some(&tier.name) == receipt.jackpot.as_ref().map(|award| &award.tier));
+    let tier = || {
+        game.jackpot
+            .as_ref()?
+            .tiers
+            .iter()
+            .position(|tier| Some(&tier.name) == receipt.jackpot.as_ref().map(|award| &award.tier))
+    };
     match tier() {
         Some(index) => Outcome::Tier(index),
         None if teases(game, receipt) => Outcome::Miss,
@@ -119,7 +131,8 @@ impl Round {
     /// Of phases that overlap, the later counts. Between two phases, the round is still in the earlier.
     pub(super) fn stage(&self) -> Stage {
         let (core, phases) = (&self.core, &self.phases);
-        let latest = phases.running.keys().next_back().or(phases.shown.keys().rfind(|key| key.kind != PhaseKind::Failure));
+        let latest =
+            phases.running.keys().next_back().or(phases.shown.keys().rfind(|key| key.kind != PhaseKind::Failure));
         match latest.map(|key| key.kind) {
             _ if core.failed.is_some() || phases.is_running(PhaseKind::Failure) => Stage::Failure,
             _ if core.finished => Stage::Finished,

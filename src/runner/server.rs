@@ -92,7 +92,7 @@ impl Server {
         self.refund = written.as_ref().and_then(outcome).map(|_| self.wallet);
         self.played += usize::from(written.is_some());
         let answer = written.unwrap_or_else(|| self.deal_again());
-if let Some(record) = outcome(&answer) {
+        if let Some(record) = outcome(&answer) {
             let staked = self.wallet.minus(record.bet.unwrap_or_default()).unwrap_or_default();
             self.wallet = record.balance.unwrap_or(staked.plus(record.payout.unwrap_or_default()));
         }
@@ -135,13 +135,13 @@ if let Some(record) = outcome(&answer) {
         self.written.iter().rev().filter_map(outcome)
     }
 
-/// A wager beyond the written rounds gets the last grid again.
-fn deal_again(&self) -> Answer {
-    let grid = self.records().find_map(|record| record.reels.clone());
-    self.deal(&grid.unwrap_or_else(|| maths::idle_grid(&self.game)))
-}
+    /// A wager beyond the written rounds gets the last grid again.
+    fn deal_again(&self) -> Answer {
+        let grid = self.records().find_map(|record| record.reels.clone());
+        self.deal(&grid.unwrap_or_else(|| maths::idle_grid(&self.game)))
+    }
 
-/// A round beyond the written ones: their last bet, settled from the wallet under a new id.
+    /// A round beyond the written ones: their last bet, settled from the wallet under a new id.
     fn deal(&self, grid: &Grid) -> Answer {
         let bet = self.records().find_map(|record| record.bet).filter(|&bet| bet > Money::ZERO).unwrap_or(USUAL_BET);
         let currency = self.records().find_map(|record| record.currency.clone());

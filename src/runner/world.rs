@@ -173,7 +173,9 @@ impl<C: Client, W: Watcher> World<C, W> {
             Budget { work, .. } if work > MOST_WORK => Some(Stall::Work),
             Budget { deadline, .. } => (at > deadline).then_some(Stall::Time),
         };
-        stall.into_iter().for_each(|stall| self.halt(if next == Move::Leave { Ending::Done } else { Ending::Stuck(stall) }));
+        stall
+            .into_iter()
+            .for_each(|stall| self.halt(if next == Move::Leave { Ending::Done } else { Ending::Stuck(stall) }));
         if self.is_halted() {
             return None;
         }
@@ -220,7 +222,8 @@ impl<C: Client, W: Watcher> World<C, W> {
                 Input::AnimationDone { id: *id, stale: true }
             }
             Press::RepeatReceipt => {
-                let (_, receipt) = self.receipts.iter().find(|(of, _)| Some(*of) == repeats.map(|which| which.round))?;
+                let (_, receipt) =
+                    self.receipts.iter().find(|(of, _)| Some(*of) == repeats.map(|which| which.round))?;
                 Input::Receipt { receipt: receipt.clone() }
             }
         };
@@ -233,13 +236,16 @@ impl<C: Client, W: Watcher> World<C, W> {
         let completions = self.completions.chunk_by(|a, b| a.0 == b.0).flat_map(|same| {
             (1..=same.len()).map(|nth| (Press::StaleCompletion, Completion { round: same[0].0, nth: Some(nth) }))
         });
-        completions.chain(self.receipts.iter().map(|&(round, _)| (Press::RepeatReceipt, Completion { round, nth: None })))
+        completions
+            .chain(self.receipts.iter().map(|&(round, _)| (Press::RepeatReceipt, Completion { round, nth: None })))
     }
 
     /// Whether the client has just wagered on a written round, and asked for nothing else.
     pub fn can_refuse(&self) -> bool {
         let mut answers = self.queue.iter().filter(|(_, due)| matches!(due, Due::Answer(..)));
-        self.server.can_refuse() && answers.next().is_some_and(|(at, _)| *at == self.now + LATENCY) && answers.next().is_none()
+        self.server.can_refuse()
+            && answers.next().is_some_and(|(at, _)| *at == self.now + LATENCY)
+            && answers.next().is_none()
     }
 
     /// Refuses that wager after all. Its round is left for the next one.

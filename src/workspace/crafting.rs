@@ -87,7 +87,7 @@ impl Document {
         };
         (played.fixture.rounds.len()..)
             .map_while(answer_to)
-            .map(|answer| (Place::new(0, "/rounds"), Change::Push(round_text(&answer, ""))))
+            .map(|answer| (Place::new(0, "/rounds"), Change::Push(files::round_text(&answer, ""))))
             .collect()
     }
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::play::{Played, judge_fixture};
 use super::{Located, Progress, Quote, Verdict};
 use crate::clients::Outside;
-use crate::files::{self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
+use crate::files::{
+    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
 };
 use crate::model::{Answer, Event, Finding, Fixture, Game, Place, Rule, Timed};
 use crate::rules::{Monitor, Surveyed, check_receipt};
@@ -18,9 +19,11 @@ use crate::rules::{Monitor, Surveyed, check_receipt};
 pub enum Unchecked {
     Broken(FileError),
     Game(Box<Game>),
-    Project, Unrelated,
- /// A recording, where rounds to play were wanted.
- Trace, }
+    Project,
+    Unrelated,
+    /// A recording, where rounds to play were wanted.
+    Trace,
+}
 
 impl From<FileError> for Unchecked {
     fn from(error: FileError) -> Self {
@@ -37,7 +40,9 @@ impl From<Unchecked> for FileError {
                 "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
             )),
             Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
-Unchecked::Trace => Self::new("this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts"),
+            Unchecked::Trace => Self::new(
+                "this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts",
+            ),
         }
     }
 }
@@ -54,7 +59,12 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
 
-pub fn judge_file(game: &Arc<Game>, path: &Path, client: Option<&Outside>, progress: &Progress) -> Result<Verdict, Unchecked> {
+pub fn judge_file(
+    game: &Arc<Game>,
+    path: &Path,
+    client: Option<&Outside>,
+    progress: &Progress,
+) -> Result<Verdict, Unchecked> {
     let records = Records::new(disk::stream(path)?).take_while(|_| !progress.is_cancelled());
     Ok(judge(game, records, client, |_, _| ())?.1)
 }
@@ -63,7 +73,9 @@ pub fn judge_file(game: &Arc<Game>, path: &Path, client: Option<&Outside>, progr
 pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
-    client: Option<&Outside>, keep: impl FnMut(usize, Timed), ) -> Result<(Content, Verdict), Unchecked> {
+    client: Option<&Outside>,
+    keep: impl FnMut(usize, Timed),
+) -> Result<(Content, Verdict), Unchecked> {
     let (holds, first) = look_at(game, &mut records)?;
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
     match holds {
@@ -83,7 +95,10 @@ pub(super) enum Holds {
 }
 
 /// Tells what a file holds from its first records, and gives those back.
-pub(super) fn look_at(game: &Game, records: &mut impl Iterator<Item = Result<Chunk, FileError>>) -> Result<(Holds, Vec<Chunk>), Unchecked> {
+pub(super) fn look_at(
+    game: &Game,
+    records: &mut impl Iterator<Item = Result<Chunk, FileError>>,
+) -> Result<(Holds, Vec<Chunk>), Unchecked> {
     let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
     let holds = match files::identify(&first)? {
         Kind::Unrelated => return Err(Unchecked::Unrelated),
@@ -103,7 +118,8 @@ pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Qu
         expected: false,
         waiver: None,
         is_waived: false,
-        at: own.excerpt.at, case: None,
+        at: own.excerpt.at,
+        case: None,
         quote: own,
         against,
         finding,
@@ -115,7 +131,11 @@ pub(super) fn quote(record: &Parsed, place: &Place) -> Quote {
 }
 
 /// A record that is not JSON makes the file unusable, but the others are still judged.
-fn judge_receipts(game: &Arc<Game>, records: impl Iterator<Item = Result<Chunk, FileError>>, mut client: Option<&Outside>) -> Verdict {
+fn judge_receipts(
+    game: &Arc<Game>,
+    records: impl Iterator<Item = Result<Chunk, FileError>>,
+    mut client: Option<&Outside>,
+) -> Verdict {
     let mut verdict = Verdict::default();
     for (index, record) in records.enumerate() {
         match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
@@ -124,12 +144,16 @@ fn judge_receipts(game: &Arc<Game>, records: impl Iterator<Item = Result<Chunk, 
                 let record = LazyCell::new(|| Parsed::from(&chunk));
                 for finding in check_receipt(game, &files::read_receipt(game, &json)).0 {
                     let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
-                    verdict.findings.push(locate(game, finding, |place| quote(&record, place))); }
+                    verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
+                }
                 if client.is_some() {
                     let receipt = Answer::Settled { receipt: files::read_to_send(game, &json), correction: None };
-                    let run = judge_fixture(game, Fixture { rounds: vec![receipt], ..Fixture::default() }, &chunk, client).1;
+                    let run =
+                        judge_fixture(game, Fixture { rounds: vec![receipt], ..Fixture::default() }, &chunk, client).1;
                     // A client that has broken down once would only do so again for each receipt.
-                    client.take_if(|_| run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol));
+                    client.take_if(|_| {
+                        run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)
+                    });
                     verdict.add_run(run, index, chunk.start);
                 }
             }
@@ -207,7 +231,7 @@ fn judge_trace(
         locate_new(&findings, &recent, &mut verdict.findings);
     }
     verdict.rounds = judge.monitor.rounds();
- verdict.coverage = judge.finish(&mut findings, Monitor::finish);
+    verdict.coverage = judge.finish(&mut findings, Monitor::finish);
     locate_new(&findings, &recent, &mut verdict.findings);
     for (located, finding) in verdict.findings.iter_mut().zip(findings) {
         located.finding.round_id = finding.round_id;

@@ -22,11 +22,19 @@ pub enum Checked {
 }
 
 /// Hands over each result as it is ready, in the order of the file names.
-pub fn check_path(game: &Arc<Game>, path: &Path, client: Option<&Outside>, progress: &Progress, mut each: impl FnMut(Checked)) {
+pub fn check_path(
+    game: &Arc<Game>,
+    path: &Path,
+    client: Option<&Outside>,
+    progress: &Progress,
+    mut each: impl FnMut(Checked),
+) {
     let mut projects = Projects::default();
     let check = |file: &Path| check_file(game, file, client, &mut projects, progress);
     visit(path, progress, "fixture, receipt or trace", check, |file, result| {
-        each(result.map_or(Checked::PassedOver, |result| Checked::File(file.to_owned(), result.unwrap_or_else(Verdict::unusable))));
+        each(result.map_or(Checked::PassedOver, |result| {
+            Checked::File(file.to_owned(), result.unwrap_or_else(Verdict::unusable))
+        }));
     });
 }
 
@@ -66,7 +74,13 @@ fn in_folder<T>(result: Result<T, Unchecked>) -> Option<Result<T, FileError>> {
     }
 }
 
-fn check_file(game: &Arc<Game>, path: &Path, client: Option<&Outside>, projects: &mut Projects, progress: &Progress) -> Result<Verdict, Unchecked> {
+fn check_file(
+    game: &Arc<Game>,
+    path: &Path,
+    client: Option<&Outside>,
+    projects: &mut Projects,
+    progress: &Progress,
+) -> Result<Verdict, Unchecked> {
     let mut verdict = judge_file(game, path, client, progress)?;
     projects.apply(path, &mut verdict);
     Ok(verdict)

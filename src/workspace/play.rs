@@ -23,7 +23,9 @@ pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Pla
         return Played { run: runner::run(game, &fixture, Presenter::new(&fixture.bugs)), fixture };
     };
     let mut run = runner::run(game, &fixture, &mut client);
-    if !matches!(run.ending, Ending::Breach(_)) && let Err(breach) = client.replay() {
+    if !matches!(run.ending, Ending::Breach(_))
+        && let Err(breach) = client.replay()
+    {
         (run.ending, run.stderr) = (Ending::Breach(breach), client.stderr());
     }
     Played { fixture, run }
@@ -33,7 +35,12 @@ pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Pla
 /// nothing that they cause is expected of it.
 pub(super) fn expectations(fixture: &Fixture, is_outside: bool) -> impl Iterator<Item = (usize, Rule)> {
     let lacks_bugs = is_outside && !fixture.bugs.is_empty();
-    fixture.expect.iter().copied().enumerate().filter(move |(_, rule)| !lacks_bugs || rule.about().party == Party::Server)
+    fixture
+        .expect
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(move |(_, rule)| !lacks_bugs || rule.about().party == Party::Server)
 }
 
 /// Where a receipt stands in its fixture.
@@ -41,7 +48,12 @@ pub fn receipt_place(served: Served) -> Place {
     Place::new(0, format!("/rounds/{}/{}", served.round, if served.is_correction { "correction" } else { "receipt" }))
 }
 
-pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: Option<&Outside>) -> (Played, Verdict) {
+pub(super) fn judge_fixture(
+    game: &Arc<Game>,
+    fixture: Fixture,
+    file: &Chunk,
+    client: Option<&Outside>,
+) -> (Played, Verdict) {
     let (played, file) = (play(game, fixture, client), &Parsed::from(file));
     let Played { fixture, run } = &played;
     if let Ending::Breach(Breach::Unstartable(cause)) = &run.ending {
@@ -49,7 +61,8 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, cl
         return (played, verdict);
     }
     let (of_run, rounds, coverage) = run.judge(game);
-    let mut verdict = Verdict { rounds, coverage, title: fixture.title.clone(), stderr: run.stderr.clone(), ..Verdict::default() };
+    let mut verdict =
+        Verdict { rounds, coverage, title: fixture.title.clone(), stderr: run.stderr.clone(), ..Verdict::default() };
     let expected: Vec<(usize, Rule)> = expectations(fixture, client.is_some()).collect();
 
     let mut of_file = played.unsent_receipts(game);

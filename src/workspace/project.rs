@@ -43,7 +43,8 @@ impl Projects {
             self.0.entry(project.clone()).or_insert_with_key(read).as_ref().map_err(|error| blame(&project, error))?;
         let covers =
             |scope: &GlobMatcher| scope.glob().glob() == "." || inner.ancestors().any(|path| scope.is_match(path));
-        Ok(waivers.iter().filter(|(_, scope)| covers(scope)).map(|(waiver, _)| waiver.clone()).collect()) }
+        Ok(waivers.iter().filter(|(_, scope)| covers(scope)).map(|(waiver, _)| waiver.clone()).collect())
+    }
 
     /// Waives what the project of `file` waives.
     pub(super) fn apply(&mut self, file: &Path, verdict: &mut Verdict) {

@@ -55,6 +55,10 @@ impl Reading {
     /// The reference presenter's run of a receipt that is not in a fixture.
     pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<Played> {
         let receipt = Arc::new(files::read_receipt(game, &self.value(place)?.0));
-        Some(play(game, Fixture { rounds: vec![Answer::Settled { receipt, correction: None }], ..Fixture::default() }))
+        Some(play(
+            game,
+            Fixture { rounds: vec![Answer::Settled { receipt, correction: None }], ..Fixture::default() },
+            None,
+        ))
     }
 }

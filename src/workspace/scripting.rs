@@ -27,7 +27,8 @@ impl Document {
         let mut others = self.played()?.fixture.clone();
         (index < others.script.len()).then_some(()).ok_or_else(|| FileError::new("there is no such step"))?;
         let old = others.script.remove(index);
-        let step = runner::step_at(&play(self.game(), others).run.events, t, old.press).map_err(FileError::new)?;
+        let step =
+            runner::step_at(&play(self.game(), others, None).run.events, t, old.press).map_err(FileError::new)?;
         // A completion that was chosen by its number stays the one that is repeated.
         let repeats = old.repeats.filter(|repeats| repeats.nth.is_some()).or(step.repeats);
         self.change_script(step_place(index), Change::Set(files::step_text(&Step { repeats, ..step })))

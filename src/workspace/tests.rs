@@ -47,8 +47,7 @@ proptest! {
         let (folder, game, text) = (tempfile::tempdir().unwrap(), built_in_game(), written(&receipt, style));
         let (path, copy) = (folder.path().join("in.json"), folder.path().join("out.json"));
         fs::write(&path, encoded(&text, style)).unwrap();
-        let mut document = Document::open(&game, &path, None, &Progress::default()).unwrap();
-        prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, None, &Progress::default()).unwrap());
+        let mut document = Document::open(&game, &path, &Progress::default()).unwrap(); prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, None, &Progress::default()).unwrap());
         document.save(&copy, false).unwrap();
         prop_assert_eq!(fs::read(&copy).unwrap(), fs::read(&path).unwrap());
 
@@ -79,7 +78,7 @@ proptest! {
         match Document::new(&built_in_game(), text.clone()) {
             Ok(document) => prop_assert!(document.reading().verdict.findings.iter().all(|found| found.at.line <= text.lines().count())),
             Err(Unchecked::Broken(error)) => prop_assert!(error.at.is_some(), "{error:?}"),
-            Err(Unchecked::Game(_) | Unchecked::Project | Unchecked::Unrelated) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
+            Err(_) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
         }
     }
 }
@@ -225,7 +224,7 @@ fn saving_replaces_the_file_whole_and_never_overwrites_unasked() {
     fs::write(&path, &original).unwrap();
     // A second name for the old file would see a write in place, and does not see a rename.
     fs::hard_link(&path, &link).unwrap();
-    let mut document = Document::open(&built_in_game(), &path, None, &Progress::default()).unwrap();
+    let mut document = Document::open(&built_in_game(), &path, &Progress::default()).unwrap();
     document.edit(&set("/bet", "1")).unwrap();
     document.save(&path, false).unwrap();
     assert_eq!(

@@ -2,8 +2,20 @@
 
 use crate::root;
 
-const LAYERS: [&str; 12] =
-    ["model", "maths", "files", "rules", "presenter", "runner", "clients", "workspace", "stage", "report", "app", "cli"];
+const LAYERS: [&str; 12] = [
+    "model",
+    "maths",
+    "files",
+    "rules",
+    "presenter",
+    "runner",
+    "clients",
+    "workspace",
+    "stage",
+    "report",
+    "app",
+    "cli",
+];
 
 #[test]
 fn layers_import_only_from_those_above_them() {

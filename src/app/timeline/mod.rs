@@ -106,7 +106,7 @@ impl Timeline<'_> {
         }
         if PRESSES[0].applies_to(self.document) {
             body.context_menu(|ui| {
-                for command in PRESSES {
+                for command in PRESSES.into_iter().chain([Command::Press(crate::model::Press::RepeatReceipt)]) {
                     if let (Command::Press(press), true) =
                         (command, ui.button(format!("Add here: {}", command.label())).clicked())
                     {

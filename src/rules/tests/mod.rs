@@ -11,7 +11,9 @@ use crate::model::Rule;
 fn every_rule_has_a_case_and_a_near_miss() {
     let tested: Vec<Rule> =
         receipts::cases().iter().map(|case| case.0).chain(traces::CASES.iter().map(|case| case.0)).collect();
-    let untested: Vec<_> =
-        Rule::ALL.iter().filter(|rule| !matches!(rule.family(), "fixture" | "client") && !tested.contains(rule)).collect();
+    let untested: Vec<_> = Rule::ALL
+        .iter()
+        .filter(|rule| !matches!(rule.family(), "fixture" | "client") && !tested.contains(rule))
+        .collect();
     assert_eq!(untested, [] as [&Rule; 0]);
 }

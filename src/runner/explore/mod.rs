@@ -52,10 +52,10 @@ pub struct Bound {
 }
 
 impl Bound {
- pub const MOST_FAULTS: usize = 9;
+    pub const MOST_FAULTS: usize = 9;
 
- #[cfg(any(test, feature = "window"))]
- pub fn of(faults: usize) -> Self {
+    #[cfg(any(test, feature = "window"))]
+    pub fn of(faults: usize) -> Self {
         Self { faults, random: 0, seed: 1, shard: (0, NonZeroUsize::MIN), deadline: None }
     }
 }
@@ -84,10 +84,18 @@ pub fn every_core() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-#[derive(Clone, Copy, Debug)] enum Unit {
+#[derive(Clone, Copy, Debug)]
+enum Unit {
     /// The runs of a scenario with exactly this many faults, whose first is `part` modulo `parts`.
-    Every { scenario: usize, faults: usize, part: usize, parts: usize },
-    Random { first: u64 },
+    Every {
+        scenario: usize,
+        faults: usize,
+        part: usize,
+        parts: usize,
+    },
+    Random {
+        first: u64,
+    },
 }
 
 #[derive(Debug)]

@@ -49,7 +49,10 @@ impl<'a> Grids<'a> {
     }
 
     fn receipt(&self, grid: &Grid) -> Record {
-        Record { currency: Some("EUR".into()), ..maths::settle(self.game, "r-1".into(), grid, Money(100), Money(100_000)) }
+        Record {
+            currency: Some("EUR".into()),
+            ..maths::settle(self.game, "r-1".into(), grid, Money(100), Money(100_000))
+        }
     }
 
     fn by_cell(&self, record: Record) -> Record {
@@ -80,7 +83,8 @@ pub fn with_second_round(game: &Arc<Game>, mut fixture: Fixture) -> Fixture {
 pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
     let grids = Grids::of(game);
     let (loss, line) = (grids.ends(0, 0), grids.lines(1));
-    let plain = |title: &str, grid: &Grid, second: &Grid| grids.scenario(title, grids.receipt(grid).into(), Some(second));
+    let plain =
+        |title: &str, grid: &Grid, second: &Grid| grids.scenario(title, grids.receipt(grid).into(), Some(second));
     let mut all = vec![plain("a win on two lines", &grids.lines(2), &loss)];
     let mut sound = grids.receipt(&line);
     if let Some(jackpot) = &game.jackpot {
@@ -97,8 +101,13 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         }
         sound = grids.receipt(&won(brink + 1));
         all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));
-        let mut ends: Vec<(&Name, usize)> =
-            jackpot.tiers.first().into_iter().chain(jackpot.tiers.last()).map(|tier| (&tier.name, tier.count)).collect();
+        let mut ends: Vec<(&Name, usize)> = jackpot
+            .tiers
+            .first()
+            .into_iter()
+            .chain(jackpot.tiers.last())
+            .map(|tier| (&tier.name, tier.count))
+            .collect();
         ends.dedup();
         for (tier, count) in ends {
             let odd = off_the_paytable(game, grids.receipt(&won(count)));
@@ -106,15 +115,25 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         }
     } else {
         all.push(plain("a loss, then a win", &loss, &line));
-        all.push(grids.scenario("a win that is off the paytable", off_the_paytable(game, sound.clone()).into(), Some(&loss)));
+        all.push(grids.scenario(
+            "a win that is off the paytable",
+            off_the_paytable(game, sound.clone()).into(),
+            Some(&loss),
+        ));
     }
     // Each of these must fail closed. One run of corrections is enough to show what follows a correction.
-    let faults = [Rule::MissingField, Rule::CountMismatch, Rule::CellsMismatch, Rule::TierMismatch, Rule::AwardContradictsTier];
-    let broken = faults.into_iter().filter_map(|rule| Some((rule, Arc::new(maths::break_receipt(game, &sound, rule)?))));
+    let faults =
+        [Rule::MissingField, Rule::CountMismatch, Rule::CellsMismatch, Rule::TierMismatch, Rule::AwardContradictsTier];
+    let broken =
+        faults.into_iter().filter_map(|rule| Some((rule, Arc::new(maths::break_receipt(game, &sound, rule)?))));
     for (index, (rule, receipt)) in broken.enumerate() {
         if index < 2 {
             let corrected = Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())) };
-            all.push(grids.scenario(&format!("a receipt that breaks {rule}, and its correction"), corrected, Some(&loss)));
+            all.push(grids.scenario(
+                &format!("a receipt that breaks {rule}, and its correction"),
+                corrected,
+                Some(&loss),
+            ));
         }
         let never = Answer::Settled { receipt, correction: None };
         all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), never, None));

@@ -54,7 +54,9 @@ impl Watcher for Judge {
 impl Findings {
     /// A round that is never corrected stays unfinished, and a client that is stuck has its own rule.
     fn note<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>) {
-        findings.filter(|finding| finding.rule != Rule::Incomplete).for_each(|finding| _ = self.rules.insert(finding.rule));
+        findings
+            .filter(|finding| finding.rule != Rule::Incomplete)
+            .for_each(|finding| _ = self.rules.insert(finding.rule));
     }
 
     /// How a run stands, given the same run without its last fault.
@@ -86,7 +88,13 @@ pub struct Search<'a, F> {
 }
 
 impl<'a, F: Factory> Search<'a, F> {
-    pub fn new(game: &'a Arc<Game>, scenarios: &'a [Fixture], factory: &'a F, bound: &'a Bound, meter: &'a Meter) -> Self {
+    pub fn new(
+        game: &'a Arc<Game>,
+        scenarios: &'a [Fixture],
+        factory: &'a F,
+        bound: &'a Bound,
+        meter: &'a Meter,
+    ) -> Self {
         let (tally, trail) = Default::default();
         Self { game, scenarios, factory, bound, meter, tally, trail, pass: 0, outcomes: Vec::new() }
     }

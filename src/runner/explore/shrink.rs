@@ -72,7 +72,8 @@ fn remove_round(fixture: &mut Fixture, round: usize) {
     let refers = |step: &Step| step.anchor.round == round || step.repeats.is_some_and(|which| which.round == round);
     fixture.script.retain(|step| !refers(step));
     for step in &mut fixture.script {
-        let numbers = std::iter::once(&mut step.anchor.round).chain(step.repeats.as_mut().map(|which| &mut which.round));
+        let numbers =
+            std::iter::once(&mut step.anchor.round).chain(step.repeats.as_mut().map(|which| &mut which.round));
         numbers.filter(|number| **number > round).for_each(|number| *number -= 1);
     }
 }

@@ -8,8 +8,8 @@ use crate::clients::Outside;
 use crate::files::{self, Chunk, Position};
 use crate::model::{Answer, Finding, Fixture, Game, Party, Place, Rule};
 use crate::presenter::Presenter;
-use crate::runner::explore::{Trail, fixture_of, shrink};
 use crate::runner::Run;
+use crate::runner::explore::{Trail, fixture_of, shrink};
 use crate::workspace::judge::{locate, quote};
 use crate::workspace::play::{Played, judge_fixture, play};
 use crate::workspace::{Case, Located, Verdict};
@@ -45,7 +45,9 @@ impl<'a> Replayer<'a> {
         let fixture = self.fixture(scenario, trail);
         let before = self.rules(&fixture).filter(|rules| rules.contains(&rule))?;
         let is_known = |other: &Rule| other.about().party == Party::Client || before.contains(other);
-        let still_fails = |smaller: &Fixture| self.rules(smaller).is_some_and(|rules| rules.contains(&rule) && rules.iter().all(is_known));
+        let still_fails = |smaller: &Fixture| {
+            self.rules(smaller).is_some_and(|rules| rules.contains(&rule) && rules.iter().all(is_known))
+        };
         Some(shrink(fixture, still_fails))
     }
 
@@ -53,7 +55,7 @@ impl<'a> Replayer<'a> {
     pub fn judge(&self, mut fixture: Fixture, scenario: &Fixture, title: String) -> (Case, Verdict) {
         let fired = self.rules(&fixture).unwrap_or_default();
         fixture.expect.retain(|rule| fired.contains(rule));
-        
+
         let mut case = case_of(fixture, scenario, title);
         let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
         match files::read_fixture(self.game, std::slice::from_ref(&file)) {

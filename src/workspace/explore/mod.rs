@@ -60,14 +60,23 @@ pub struct Exploration {
     pub tally: Tally,
 }
 
-pub fn explore(game: &Arc<Game>, sources: Vec<Source>, subject: Subject, (bound, threads): (&Bound, usize), meter: &Meter) -> Exploration {
+pub fn explore(
+    game: &Arc<Game>,
+    sources: Vec<Source>,
+    subject: Subject,
+    (bound, threads): (&Bound, usize),
+    meter: &Meter,
+) -> Exploration {
     let listed = sources.iter().flat_map(|source| source.scenarios.iter().flatten());
-    let (scenarios, places): (Vec<Fixture>, Vec<Position>) = listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
+    let (scenarios, places): (Vec<Fixture>, Vec<Position>) =
+        listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
     let started = Instant::now();
     let Explored { tally, complete_to, random } = match &subject {
         _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None, random: 0 },
         Subject::Reference(_) => search::explore(game, &scenarios, bound, (threads, || Reference), meter),
-        Subject::Command(command) => search::explore(game, &scenarios, bound, (threads, || Outside::new(command)), meter),
+        Subject::Command(command) => {
+            search::explore(game, &scenarios, bound, (threads, || Outside::new(command)), meter)
+        }
     };
     let searched = Searched {
         scenarios: scenarios.len(),
@@ -81,7 +90,8 @@ pub fn explore(game: &Arc<Game>, sources: Vec<Source>, subject: Subject, (bound,
         shard: [bound.shard.0 + 1, bound.shard.1.get()],
         time: started.elapsed(),
     };
-    let findings = Findings { replayer: Replayer::new(game, &subject), scenarios: &scenarios, places: &places, tally: &tally };
+    let findings =
+        Findings { replayer: Replayer::new(game, &subject), scenarios: &scenarios, places: &places, tally: &tally };
     let (mut projects, mut first) = (Projects::default(), 0);
     let results = sources.into_iter().map(|source| {
         let mut verdict = source.scenarios.map_or_else(Verdict::unusable, |own| {
@@ -121,7 +131,7 @@ impl Exploration {
         Some(replayer.judge(replayer.fixture(scenario, trail), scenario, title).0)
     }
 
-    pub fn game(&self) -> &Game {
+    pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
 }
@@ -135,13 +145,18 @@ struct Findings<'a> {
 
 impl Findings<'_> {
     fn verdict(&self, own: Range<usize>) -> Verdict {
-        let mut verdict = Verdict { rounds: self.scenarios[own.clone()].iter().map(|scenario| scenario.rounds.len()).sum(), ..Verdict::default() };
+        let mut verdict = Verdict {
+            rounds: self.scenarios[own.clone()].iter().map(|scenario| scenario.rounds.len()).sum(),
+            ..Verdict::default()
+        };
         match &self.tally.breakdown {
             Some(Breakdown { breach: Breach::Unstartable(cause), stderr, .. }) => {
                 return Verdict { stderr: stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
             }
             Some(Breakdown { breach: Breach::Protocol(message), stderr, trail }) if own.contains(&trail.scenario) => {
-                verdict.findings.push(self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, message), trail));
+                verdict
+                    .findings
+                    .push(self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, message), trail));
                 verdict.stderr.clone_from(stderr);
             }
             _ => {}
@@ -160,7 +175,9 @@ impl Findings<'_> {
     }
 
     fn add(&self, rule: Rule, trails: &[&Trail], verdict: &mut Verdict) {
-        let shrunk = trails.iter().filter_map(|&trail| Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail)));
+        let shrunk = trails
+            .iter()
+            .filter_map(|&trail| Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail)));
         let found = shrunk.min_by_key(|(fixture, _)| size(fixture)).and_then(|(fixture, trail)| {
             let (case, again) = self.replayer.judge(fixture, &self.scenarios[trail.scenario], format!("Breaks {rule}"));
             let found = again.findings.into_iter().find(|found| found.finding.rule == rule)?;

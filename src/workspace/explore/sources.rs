@@ -22,17 +22,18 @@ pub struct Source {
 }
 
 impl Source {
-    fn ours(name: &str, scenarios: Vec<Fixture>) -> Self {
-        let scenarios = scenarios.into_iter().map(|fixture| (fixture, Position { line: 1, column: 1 }));
-        Self { name: name.to_owned(), file: None, scenarios: Ok(scenarios.collect()) }
+    fn ours(name: &str, scenarios: Result<Vec<Fixture>, FileError>) -> Self {
+        let placed =
+            |all: Vec<Fixture>| all.into_iter().map(|fixture| (fixture, Position { line: 1, column: 1 })).collect();
+        Self { name: name.to_owned(), file: None, scenarios: scenarios.map(placed) }
     }
 
     pub fn built_in(game: &Arc<Game>) -> Self {
-        Self::ours("built-in scenarios", explore::built_in(game))
+        Self::ours("built-in scenarios", Ok(explore::built_in(game)))
     }
 
-    pub fn all_patterns(game: &Arc<Game>) -> Result<Self, String> {
-        explore::all_patterns(game).map(|scenarios| Self::ours("every pattern", scenarios))
+    pub fn all_patterns(game: &Arc<Game>) -> Self {
+        Self::ours("every pattern", explore::all_patterns(game).map_err(FileError::new))
     }
 
     /// A document that is open, saved or not.
@@ -55,20 +56,31 @@ impl Source {
 }
 
 /// A fixture gives its rounds without its script, and each bare receipt is a scenario of its own.
-fn read(game: &Arc<Game>, mut records: impl Iterator<Item = Result<Chunk, FileError>>) -> Result<Vec<(Fixture, Position)>, Unchecked> {
+fn read(
+    game: &Arc<Game>,
+    mut records: impl Iterator<Item = Result<Chunk, FileError>>,
+) -> Result<Vec<(Fixture, Position)>, Unchecked> {
     let (holds, first) = look_at(game, &mut records)?;
     match holds {
         Holds::Trace => Err(Unchecked::Trace),
         Holds::Fixture(fixture) => Ok(vec![(explore::with_second_round(game, fixture), first[0].start)]),
-        Holds::Receipts => first.into_iter().map(Ok).chain(records).enumerate().map(|(index, chunk)| {
-            let chunk = chunk?;
-            if index == MOST_RECEIPTS {
-                let cause = format!("a file to explore can hold at most {MOST_RECEIPTS} receipts; pick those that differ");
-                return Err(FileError::at(chunk.start, cause).into());
-            }
-            let rounds = vec![Answer::Settled { receipt: files::read_to_send(game, &chunk.parse()?), correction: None }];
-            let title = Some(format!("The receipt at line {}", chunk.start.line));
-            Ok((explore::with_second_round(game, Fixture { title, rounds, ..Fixture::default() }), chunk.start))
-        }).collect(),
+        Holds::Receipts => first
+            .into_iter()
+            .map(Ok)
+            .chain(records)
+            .enumerate()
+            .map(|(index, chunk)| {
+                let chunk = chunk?;
+                if index == MOST_RECEIPTS {
+                    let cause =
+                        format!("a file to explore can hold at most {MOST_RECEIPTS} receipts; pick those that differ");
+                    return Err(FileError::at(chunk.start, cause).into());
+                }
+                let rounds =
+                    vec![Answer::Settled { receipt: files::read_to_send(game, &chunk.parse()?), correction: None }];
+                let title = Some(format!("The receipt at line {}", chunk.start.line));
+                Ok((explore::with_second_round(game, Fixture { title, rounds, ..Fixture::default() }), chunk.start))
+            })
+            .collect(),
     }
 }

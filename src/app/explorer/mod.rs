@@ -1,0 +1,146 @@
+//! The Explore view: set a search up, run it off the window's thread, and open what it finds.
+
+mod heat_map;
+mod results;
+mod setup;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use self::setup::{Rounds, Setup};
+use super::loader::Loaded;
+use super::{App, Msg};
+use crate::files::FileError;
+use crate::model::{Outcome, Rule, Square};
+use crate::runner::explore::{Bound, Meter, every_core};
+use crate::workspace::{self, Case, Document, Exploration, Source, Subject};
+
+#[derive(Clone, Debug)]
+pub enum Ask {
+    /// This view, or else the scenarios.
+    Show(bool),
+    Start,
+    Stop,
+    Square(Square),
+    /// The finding with this index.
+    Finding(usize),
+}
+
+#[derive(Default)]
+pub struct Explorer {
+    pub is_shown: bool,
+    setup: Setup,
+    /// The search under way, and its bound.
+    running: Option<(Arc<Meter>, usize)>,
+    found: Option<Arc<Exploration>>,
+    /// The outcome whose matrix is on show, or all of them together.
+    outcome: Option<Outcome>,
+}
+
+impl Explorer {
+    pub fn stop(&self) {
+        self.running.iter().for_each(|(meter, _)| meter.is_stopped.store(true, Relaxed));
+    }
+
+    pub fn finish(&mut self, found: Arc<Exploration>) {
+        (self.running, self.found, self.outcome) = (None, Some(found), None);
+    }
+}
+
+impl App {
+    pub(super) fn explorer_panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
+        let (explorer, mut asks) = (&mut self.explorer, Vec::new());
+        Panel::left("search").frame(frame).resizable(false).exact_size(250.0).show(ui, |ui| {
+            let open = self.library.current().label();
+            ui.add_enabled_ui(explorer.running.is_none(), |ui| {
+                explorer.setup.ui(ui, &mut self.preferences.command, open)
+            });
+            setup::start_or_stop(ui, explorer.running.as_ref(), &mut asks);
+        });
+        match &explorer.found {
+            Some(found) => results::ui(ui, frame, found, &mut explorer.outcome, &mut asks),
+            None => _ = CentralPanel::no_frame().frame(frame).show(ui, results::introduction),
+        }
+        out.extend(asks.into_iter().map(Msg::Explore));
+    }
+
+    pub(super) fn ask_explorer(&mut self, ask: Ask) -> Result<(), FileError> {
+        match (ask, self.explorer.found.clone()) {
+            (Ask::Show(is_shown), _) => self.explorer.is_shown = is_shown,
+            (Ask::Start, _) => self.start_search()?,
+            (Ask::Stop, _) => self.explorer.stop(),
+            (Ask::Square(square), Some(found)) => self.loader.spawn(Some("Replaying"), move |post, progress| {
+                let (outcome, stage) = (square.outcome.name(found.game()), <&str>::from(square.stage));
+                let case = found
+                    .example(square, heat_map::title(square.fault, square.stage, &outcome))
+                    .filter(|_| !progress.is_cancelled());
+                case.into_iter()
+                    .for_each(|case| post.send(Loaded::Example(format!("{}-{stage}", square.fault.label()), case)));
+            }),
+            (Ask::Finding(index), Some(found)) => {
+                if let Some((rule, Some(case))) =
+                    results::findings(&found).nth(index).map(|found| (found.finding.rule, &found.case))
+                {
+                    self.show_case(&rule.name().replace('/', "-"), case, Some(rule));
+                }
+            }
+            (_, None) => {}
+        }
+        Ok(())
+    }
+
+    /// The command comes from its field alone, and never from a file.
+    fn start_search(&mut self) -> Result<(), FileError> {
+        let Setup { is_outside, bug, rounds, faults, random } = self.explorer.setup;
+        let subject = match self.preferences.command.trim() {
+            "" if is_outside => return Err(FileError::new("type the command that starts your client")),
+            command if is_outside => Subject::Command(command.to_owned()),
+            _ => Subject::Reference(bug.into_iter().collect()),
+        };
+        let (document, name) = (self.library.document(), self.library.current().file_name.clone());
+        let (game, text, meter) = (
+            if rounds == Rounds::Open { document.game() } else { &self.game }.clone(),
+            document.text().clone(),
+            Arc::new(Meter::default()),
+        );
+        (self.explorer.running, self.explorer.found) = (Some((meter.clone(), faults)), None);
+        self.loader.spawn(None, move |post, _| {
+            let source = match rounds {
+                Rounds::BuiltIn => Source::built_in(&game),
+                Rounds::Patterns => Source::all_patterns(&game),
+                Rounds::Open => Source::of_text(&game, &name, &text),
+            };
+            let bound = Bound { random, ..Bound::of(faults) };
+            post.send(Loaded::Explored(Arc::new(workspace::explore(
+                &game,
+                vec![source],
+                subject,
+                (&bound, every_core()),
+                &meter,
+            ))));
+        });
+        Ok(())
+    }
+
+    /// An outside client's run opens as its trace, since the window plays fixtures on the reference presenter.
+    pub(super) fn show_case(&mut self, name: &str, case: &Case, rule: Option<Rule>) {
+        let Some(found) = &self.explorer.found else { return };
+        let (name, text) = match &case.trace {
+            Some(trace) => (format!("{name}.jsonl"), trace),
+            None => (format!("{name}.json"), &case.fixture),
+        };
+        match Document::new(found.game(), text.clone()) {
+            Ok(document) => {
+                let findings = &document.reading().verdict.findings;
+                let pointed =
+                    findings.iter().position(|found| rule.map_or(found.fails(), |rule| found.finding.rule == rule));
+                self.show_new(&name, document);
+                pointed.into_iter().for_each(|index| self.point_at(index));
+                self.status = crate::model::words::printable(&case.sentence());
+            }
+            Err(reason) => self.complain(FileError::from(reason).naming(&name)),
+        }
+    }
+}
