@@ -128,10 +128,6 @@ impl RuleSet {
         is_new
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     pub fn minus(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }

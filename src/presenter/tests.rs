@@ -154,6 +154,6 @@ fn the_server_deals_further_rounds_from_its_wallet_until_that_is_empty() {
     );
 
     document.edit(&document.keeping_dealt_rounds()).unwrap();
-    let kept = document.reading().played().unwrap();
-    assert_eq!((kept.fixture.rounds.len(), &kept.run.events), (3, &run.events));
+    let shown_before: Vec<&Action> = run.events.iter().filter_map(|timed| timed.event.action()).collect();
+    assert_eq!((document.reading().played().unwrap().fixture.rounds.len(), actions(&document)), (3, shown_before));
 }

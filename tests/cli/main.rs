@@ -1,6 +1,9 @@
 //! The `reelcheck` command, run as people and CI run it.
 
 mod check;
+#[cfg(unix)]
+mod client;
+mod explore;
 mod files;
 mod layout;
 mod tools;

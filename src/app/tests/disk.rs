@@ -96,7 +96,12 @@ fn version_1_drafts_and_preferences_still_open() {
         serde_json::from_str(include_str!("../../../tests/samples/v1/preferences.json")).unwrap();
     assert_eq!(
         preferences,
-        Preferences { recent: vec!["/qa/night.jsonl".into()], folder: Some("/qa".into()), tab: Tab::Compare }
+        Preferences {
+            recent: vec!["/qa/night.jsonl".into()],
+            folder: Some("/qa".into()),
+            tab: Tab::Compare,
+            command: String::new()
+        }
     );
 }
 

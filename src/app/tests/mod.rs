@@ -1,6 +1,7 @@
 //! Drives the window by its labels, as a tester or a screen reader would.
 
 mod disk;
+mod explorer;
 mod workbench;
 
 use std::fs;

@@ -9,8 +9,6 @@ mod scenarios;
 mod search;
 mod shrink;
 mod tally;
-#[cfg(test)]
-mod tests;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::files::{self, Json};
 use crate::maths;
 use crate::model::{Answer, Cell, CellSet, Fixture, Game, Grid, Money, Name, Record, Rule, words};
 use crate::rules::check_receipt;
@@ -125,7 +126,7 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
     let faults =
         [Rule::MissingField, Rule::CountMismatch, Rule::CellsMismatch, Rule::TierMismatch, Rule::AwardContradictsTier];
     let broken =
-        faults.into_iter().filter_map(|rule| Some((rule, Arc::new(maths::break_receipt(game, &sound, rule)?))));
+        faults.into_iter().filter_map(|rule| Some((rule, as_sent(game, &maths::break_receipt(game, &sound, rule)?)?)));
     for (index, (rule, receipt)) in broken.enumerate() {
         if index < 2 {
             let corrected = Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())) };
@@ -139,6 +140,11 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), never, None));
     }
     all
+}
+
+/// A field that was taken out counts as missing only once the receipt has been read.
+fn as_sent(game: &Game, record: &Record) -> Option<Arc<Record>> {
+    Json::parse(&files::receipt_line(record)).ok().map(|json| files::read_to_send(game, &json))
 }
 
 /// Awards that are not the paytable's, and a payout that is not their sum. Only a client that shows

@@ -2,6 +2,8 @@
 
 mod cases;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
