@@ -19,7 +19,9 @@ fn the_json_report_has_the_promised_shape() {
         "roundId": "r-1", "t": 11200, "message": "Spin came on at 11.2 s, while round r-1 still had the total to finish."});
     let report = json!({"results": [{"path": "a.json", "passed": false, "findings": [finding]}],
         "summary": {"files": 1, "rounds": 2, "errors": 1, "warnings": 0}});
-    assert_eq!((outcome.status, outcome.json()), (1, report));
+    let mut printed = outcome.json();
+    assert!(printed.as_object_mut().unwrap().remove("coverage").is_some());
+    assert_eq!((outcome.status, printed), (1, report));
 }
 
 #[test]

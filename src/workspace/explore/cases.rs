@@ -70,9 +70,12 @@ impl<'a> Replayer<'a> {
 
     /// The finding for a client that broke down in the search. It may not do so again.
     pub fn breakdown(&self, scenario: &Fixture, trail: &Trail, message: &str) -> Located {
-        let case = case_of(self.fixture(scenario, trail), scenario, format!("Breaks {}", Rule::Protocol));
+        let fixture = self.fixture(scenario, trail);
+        let last =
+            fixture.script.len().checked_sub(1).map_or_else(|| "/about".to_owned(), |step| format!("/script/{step}"));
+        let case = case_of(fixture, scenario, format!("Breaks {}", Rule::Protocol));
         let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
-        let finding = Finding::new(Rule::Protocol, Place::new(0, "/title"), message);
+        let finding = Finding::new(Rule::Protocol, Place::new(0, last), message);
         let parsed = files::Parsed::from(&file);
         let found = locate(self.game, finding, |place| quote(&parsed, place));
         Located { case: Some(Box::new(case)), ..found }

@@ -177,23 +177,37 @@ impl Findings<'_> {
     }
 
     fn add(&self, rule: Rule, trails: &[&Trail], verdict: &mut Verdict) {
-        let shrunk = trails
-            .iter()
-            .filter_map(|&trail| Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail)));
-        let found = shrunk.min_by_key(|(fixture, _)| size(fixture)).and_then(|(fixture, trail)| {
-            let (case, again) = self.replayer.judge(fixture, &self.scenarios[trail.scenario], format!("Breaks {rule}"));
-            let found = again.findings.into_iter().find(|found| found.finding.rule == rule)?;
-            if verdict.stderr.is_empty() && found.fails() {
-                verdict.stderr = again.stderr;
-            }
-            Some(self.placed(Located { case: Some(Box::new(case)), ..found }, trail))
-        });
+        let shrink = |&trail: &&Trail| {
+            Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail.clone()))
+        };
+        let smallest = trails.iter().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
         let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);
-        verdict.findings.extend(found.or_else(|| {
-            let message = format!("The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again.");
-            let trail = trails[0];
-            (!has_broken_down).then(|| self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, &message), trail))
-        }));
+        // A run that does not fail again is the client's own inconsistency, which is told once.
+        let (fixture, trail, shown) = match smallest {
+            Some((fixture, trail)) => (fixture, trail, rule),
+            None if has_broken_down => return,
+            None => (
+                self.replayer.fixture(&self.scenarios[trails[0].scenario], trails[0]),
+                trails[0].clone(),
+                Rule::Protocol,
+            ),
+        };
+        let scenario = &self.scenarios[trail.scenario];
+        let (case, again) = self.replayer.judge(fixture, scenario, format!("Breaks {shown}"));
+        let found = match again.findings.into_iter().find(|found| found.finding.rule == shown) {
+            Some(found) => Located { case: Some(Box::new(case)), ..found },
+            None if has_broken_down => return,
+            None => {
+                let message = format!(
+                    "The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again."
+                );
+                self.replayer.breakdown(scenario, &trail, &message)
+            }
+        };
+        if verdict.stderr.is_empty() && found.fails() {
+            verdict.stderr = again.stderr;
+        }
+        verdict.findings.push(self.placed(found, &trail));
     }
 
     /// The finding points at its scenario. What it quotes is in its case, and not in that file.
