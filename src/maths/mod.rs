@@ -27,7 +27,7 @@ pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
 pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>> {
     let symbols = || line.cells().filter_map(|cell| grid.get(cell));
     let first_natural = symbols().find(|name| game.symbol(name).is_some_and(|symbol| !symbol.wild));
-    let (symbol, length, multiple) = [symbols().next(), first_natural]
+    let (symbol, length, multiple) = [symbols().next().filter(|&first| Some(first) != first_natural), first_natural]
         .into_iter()
         .flatten()
         .filter_map(|name| {

@@ -30,18 +30,35 @@ pub struct Families {
     pub money: money::Wallet,
 }
 
-impl Families {
-    /// `shown` is first, because `shown/before-receipt` silences others from its own event on.
-    pub fn each(&mut self) -> [&mut dyn Family; 7] {
-        [
-            &mut self.shown,
-            &mut self.order,
-            &mut self.skip,
-            &mut self.anticipation,
-            &mut self.spin,
-            &mut self.failure,
-            &mut self.money,
-        ]
+/// Calls a hook on each family. `shown` is first, because `shown/before-receipt` silences others from its own event on.
+macro_rules! each {
+    ($all:ident.$hook:ident($($argument:expr),*)) => {{
+        let Families { shown, order, skip, anticipation, spin, failure, money } = $all;
+        shown.$hook($($argument),*);
+        order.$hook($($argument),*);
+        skip.$hook($($argument),*);
+        anticipation.$hook($($argument),*);
+        spin.$hook($($argument),*);
+        failure.$hook($($argument),*);
+        money.$hook($($argument),*);
+    }};
+}
+
+impl Family for Families {
+    fn tick(&mut self, cx: &mut Context) {
+        each!(self.tick(cx))
+    }
+
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        each!(self.before(cx, event))
+    }
+
+    fn after(&mut self, cx: &mut Context, event: &Event) {
+        each!(self.after(cx, event))
+    }
+
+    fn close(&mut self, cx: &mut Context) {
+        each!(self.close(cx))
     }
 }
 

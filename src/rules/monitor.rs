@@ -78,7 +78,7 @@ impl Monitor {
     /// an id is given the id when it comes, if it is still in `out`.
     pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
         self.clock.advance(t, record);
-        self.ask(None, out, |family, cx| family.tick(cx));
+        self.judge(None, out, |families, cx| families.tick(cx));
         for finding in [self.recording.time(t, record), self.recording.name(event, record)].into_iter().flatten() {
             self.report(finding, out);
         }
@@ -89,11 +89,11 @@ impl Monitor {
         if !self.counts(event, stale_id, out) {
             return;
         }
-        self.ask(stale_id, out, |family, cx| family.before(cx, event));
+        self.judge(stale_id, out, |families, cx| families.before(cx, event));
         if let Some(open) = &mut self.open {
             open.round.observe(&self.game, event, self.clock.now);
         }
-        self.ask(stale_id, out, |family, cx| family.after(cx, event));
+        self.judge(stale_id, out, |families, cx| families.after(cx, event));
     }
 
     /// Reports a record that is not an event.
@@ -155,7 +155,7 @@ impl Monitor {
 
     /// The trace has ended.
     pub fn finish(mut self, out: &mut Vec<Finding>) {
-        self.ask(None, out, |family, cx| family.close(cx));
+        self.judge(None, out, |families, cx| families.close(cx));
         let place = self.clock.now.place();
         match &self.open {
             None => self
@@ -196,7 +196,7 @@ impl Monitor {
     }
 
     fn open_round(&mut self, out: &mut Vec<Finding>) {
-        self.ask(None, out, |family, cx| family.close(cx));
+        self.judge(None, out, |families, cx| families.close(cx));
         let last = self.open.take().map(|open| open.round);
         let was_pressed = std::mem::take(&mut self.spin_pressed);
         let objection = last.as_ref().and_then(|last| match &last.core {
@@ -250,10 +250,6 @@ impl Monitor {
         old_id.is_none()
     }
 
-    fn ask(&mut self, stale_id: Option<&Name>, out: &mut Vec<Finding>, hook: impl Fn(&mut dyn Family, &mut Context)) {
-        self.judge(stale_id, out, |families, cx| families.each().into_iter().for_each(|family| hook(family, cx)));
-    }
-
     fn judge(
         &mut self,
         stale_id: Option<&Name>,
@@ -266,6 +262,9 @@ impl Monitor {
             Context { game: &self.game, round, core: &round.core, now: self.clock.now, stale_id, findings: Vec::new() };
         check(&mut open.families, &mut cx);
         let mut findings = cx.findings;
+        if findings.is_empty() {
+            return;
+        }
         findings.retain(|finding| open.judges(finding.rule) && open.fired.insert(finding.rule));
         findings.into_iter().for_each(|finding| self.report(finding, out));
     }

@@ -29,7 +29,7 @@ pub struct Held {
 }
 
 impl Held {
-    pub fn place(&self, pointer: &str) -> Place {
+    pub fn place(&self, pointer: impl std::fmt::Display) -> Place {
         Place::new(self.record, format!("/receipt{pointer}"))
     }
 }

@@ -1,5 +1,7 @@
 //! `shown/*`: what is on screen, against the receipt.
 
+use std::fmt::Display;
+
 use super::family::{Context, Family};
 use super::receipt::cell_pointer;
 use super::round::Held;
@@ -72,7 +74,7 @@ fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
                 let message =
                     format!("{cell} landed on {} at {at}, where the receipt has {due}.{others}", words::brief(symbol));
                 cx.flag(Rule::WrongSymbol, &format!("/symbols/{index}"), message)
-                    .against(held.place(&cell_pointer(cell)), "the receipt's symbol")
+                    .against(held.place(cell_pointer(cell)), "the receipt's symbol")
                     .cells(wrong);
             }
         }
@@ -114,16 +116,16 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
                     figure(
                         cx,
                         held,
-                        &format!("Line {line_id} showed"),
+                        format_args!("Line {line_id} showed"),
                         ("/award", award),
-                        (&format!("/lineWins/{index}/award"), line.award),
+                        (format_args!("/lineWins/{index}/award"), line.award),
                     );
                     highlight(
                         cx,
                         held,
-                        &format!("Line {line_id}"),
+                        format_args!("Line {line_id}"),
                         cells,
-                        (&format!("/lineWins/{index}/cells"), line.cells),
+                        (format_args!("/lineWins/{index}/cells"), line.cells),
                     );
                 }
                 None => {
@@ -162,7 +164,7 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
 }
 
 /// Each pair is a pointer and the value there: first in the event, then in the receipt.
-fn figure(cx: &mut Context, held: &Held, what: &str, shown: (&str, Money), due: (&str, Money)) {
+fn figure(cx: &mut Context, held: &Held, what: impl Display, shown: (&str, Money), due: (impl Display, Money)) {
     if shown.1 != due.1 {
         let money = |amount| held.receipt.money(amount);
         let message = format!("{what} {} at {}, where the receipt has {}.", money(shown.1), cx.now.t, money(due.1));
@@ -170,7 +172,13 @@ fn figure(cx: &mut Context, held: &Held, what: &str, shown: (&str, Money), due: 
     }
 }
 
-fn highlight(cx: &mut Context, held: &Held, what: &str, shown: Option<CellSet>, (pointer, due): (&str, CellSet)) {
+fn highlight(
+    cx: &mut Context,
+    held: &Held,
+    what: impl Display,
+    shown: Option<CellSet>,
+    (pointer, due): (impl Display, CellSet),
+) {
     if let Some(shown) = shown.filter(|&shown| shown != due) {
         let message = format!("{what} lit {shown} at {}, where the receipt has {due}.", cx.now.t);
         cx.flag(Rule::WrongValue, "/cells", message)
