@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use self::setup::{Rounds, Setup};
+use super::findings::plain;
 use super::loader::Loaded;
 use super::{App, Msg};
 use crate::files::FileError;
@@ -138,7 +139,7 @@ impl App {
                     findings.iter().position(|found| rule.map_or(found.fails(), |rule| found.finding.rule == rule));
                 self.show_new(&name, document);
                 pointed.into_iter().for_each(|index| self.point_at(index));
-                self.status = crate::model::words::printable(&case.sentence());
+                self.status = plain(&case.sentence());
             }
             Err(reason) => self.complain(FileError::from(reason).naming(&name)),
         }

@@ -5,7 +5,7 @@ use egui::{Button, CentralPanel, CollapsingHeader, Frame, Grid, Label, Panel, Ri
 use super::{Ask, heat_map};
 use crate::app::findings::plain;
 use crate::app::theme::{self, Outcome as Mark};
-use crate::model::{Outcome, Severity, words};
+use crate::model::{Outcome, Rule, Severity, words};
 use crate::report::stderr_lines;
 use crate::workspace::{Exploration, Located};
 
@@ -71,8 +71,10 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
             let Some(case) = &found.case else { return };
             ui.weak(plain(&case.sentence()));
             ui.horizontal(|ui| {
-                let open =
-                    ui.add(Button::new("Show the run")).accessible_name(format!("Show the run that breaks {rule}"));
+                // A client that broke down left no run to show.
+                let open = ui
+                    .add_enabled(rule != Rule::Protocol, Button::new("Show the run"))
+                    .accessible_name(format!("Show the run that breaks {rule}"));
                 out.extend(open.clicked().then_some(Ask::Finding(index)));
                 let copy =
                     ui.button("Copy its fixture").accessible_name(format!("Copy the fixture that breaks {rule}"));

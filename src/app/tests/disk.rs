@@ -48,7 +48,8 @@ fn a_folders_marks_are_live_and_searchable_by_rule() {
     let mut window = Window::new();
     let (_, second, third) =
         (window.file("a.json", RECEIPT), window.file("b.json", RECEIPT), window.file("c.json", RECEIPT));
-    window.open(&window.folder.path().to_owned());
+    let folder = window.folder.path().to_owned();
+    window.open(&folder);
     window.fill("Search the library", "payout-sum json");
     assert!(!window.has("b.json"));
     fs::remove_file(third).unwrap();

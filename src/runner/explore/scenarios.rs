@@ -61,14 +61,18 @@ impl<'a> Grids<'a> {
         Record { reveal: record.reveal.and(Some(steps)), ..record }
     }
 
-    /// Whatever is wrong with the first round's receipts is wrong on purpose.
-    fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
-        let findings = first.records().flat_map(|record| check_receipt(self.game, record).0);
+    /// Whatever is wrong with the receipts is wrong on purpose.
+    fn of_rounds(&self, title: &str, rounds: Vec<Answer>) -> Fixture {
+        let findings = rounds.iter().flat_map(Answer::records).flat_map(|record| check_receipt(self.game, record).0);
         let mut expect: Vec<Rule> = findings.map(|finding| finding.rule).collect();
         expect.dedup();
+        Fixture { title: Some(words::capitalised(title)), rounds, expect, ..Fixture::default() }
+    }
+
+    fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
         let mut rounds = vec![first];
         rounds.extend(second.map(|grid| next_round_on(self.game, &rounds, grid)));
-        Fixture { title: Some(words::capitalised(title)), rounds, expect, ..Fixture::default() }
+        self.of_rounds(title, rounds)
     }
 }
 
@@ -139,6 +143,12 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         let never = Answer::Settled { receipt, correction: None };
         all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), never, None));
     }
+    // Only after a round that was shown is there a completion to come again while one has failed.
+    let mut rounds = plain("", &line, &loss).rounds;
+    let missing = |record: &Arc<Record>| as_sent(game, &maths::break_receipt(game, record, Rule::MissingField)?);
+    let second = rounds.pop().and_then(|answer| answer.records().find_map(missing));
+    rounds.extend(second.map(|receipt| Answer::Settled { receipt, correction: None }));
+    all.push(grids.of_rounds("a win, then a receipt that is never corrected", rounds));
     all
 }
 
