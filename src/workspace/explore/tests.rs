@@ -87,7 +87,7 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
 
 #[test]
 fn the_count_of_runs_is_that_of_a_naive_enumeration() {
-    for (reels, faults, pinned) in [(LOSS, 2, 8_666), (MAJOR, 1, 0)] {
+    for (reels, faults, pinned) in [(LOSS, 2, 8_666), (MAJOR, 1, 271)] {
         let (found, mut counts) = (search(one(reels), &[], &Bound::of(faults)), vec![0; faults + 1]);
         naive(&built_in_game(), &found.scenarios[0], None, &mut counts, true);
         assert_eq!((found.searched.runs, counts.iter().sum::<u64>()), (pinned, pinned), "{counts:?}");
