@@ -15,7 +15,7 @@ const TALLEST_ROW: f32 = 52.0;
 const INSET: f32 = 10.0;
 /// A row with more items in view than this is drawn as a texture of them, every few points.
 const CROWD: usize = 150;
-const CROWD_STEP: f32 = 4.0;
+const CROWD_STEP: f32 = 6.0;
 
 /// Time against x.
 pub struct Axis {
@@ -138,7 +138,8 @@ impl Board {
             index += 1;
             if is_crowded {
                 let until = axis.time(axis.x(item.times.end) + CROWD_STEP);
-                index += items[index..].partition_point(|next| next.times.end < until);
+                // Searches of one slice share their first probes, which then stay in the cache.
+                index = index.max(items.partition_point(|next| next.times.end < until));
             }
             let (shape, room) = self.item(row, item, &items[index..], is_crowded);
             self.label(item, room, row.center().y);
@@ -162,7 +163,7 @@ impl Board {
         } else {
             self.painter.circle_filled(pos2(left, middle), radius, colour);
         }
-        let next = later.iter().take(32).find(|next| !next.label.is_empty());
+        let next = later.iter().take(32).find(|next| is_crowded || !next.label.is_empty());
         let limit = next.map_or(row.right(), |next| self.axis.x(next.times.start) - 6.0).min(row.right());
         (Rect::from_center_size(pos2(left, middle), vec2(10.0, row.height())), Rangef::new(left + 7.0, limit))
     }

@@ -100,5 +100,5 @@ fn case_of(fixture: Fixture, scenario: &Fixture, title: String) -> Case {
 }
 
 fn trace_of(run: &Run) -> String {
-    run.events.iter().map(|timed| files::event_line(timed) + "\n").collect()
+    run.events.iter().map(files::event_line).collect()
 }
