@@ -13,7 +13,7 @@ fn the_summary_states_the_bound_and_the_work() {
     assert_eq!((outcome.status, outcome.stderr.as_str()), (0, ""));
     assert_eq!(
         [&summary["faults"], &summary["complete"], &summary["errors"], &summary["runs"]],
-        [&json!(1), &json!(true), &json!(0), &json!(3_855)]
+        [&json!(1), &json!(true), &json!(0), &json!(4_058)]
     );
     assert!(summary["steps"].as_u64() > summary["runs"].as_u64());
 }
