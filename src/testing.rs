@@ -143,3 +143,18 @@ pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
         },
     )
 }
+
+/// A GIF of 16×16 pixels, with one frame of 100 ms for each shade of grey.
+#[cfg(feature = "window")]
+pub fn gif(shades: &[u8]) -> Vec<u8> {
+    let mut encoder = gif::Encoder::new(Vec::new(), 16, 16, &[]).unwrap();
+    for &shade in shades {
+        encoder
+            .write_frame(&gif::Frame {
+                delay: 10,
+                ..gif::Frame::from_palette_pixels(16, 16, [0; 256], [shade; 6], None)
+            })
+            .unwrap();
+    }
+    encoder.into_inner().unwrap()
+}

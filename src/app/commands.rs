@@ -10,12 +10,14 @@ use crate::workspace::{Content, Document};
 pub enum Command {
     Open,
     OpenFolder,
+    NewProject,
     Generate,
     Save,
     SaveAs,
     Discard,
     ExportPng,
     ExportGif,
+    ExportReport,
     Quit,
     Undo,
     Redo,
@@ -40,7 +42,15 @@ use Command::*;
 
 /// Each menu, in sections.
 pub const MENUS: [(&str, &[&[Command]]); 6] = [
-    ("File", &[&[Open, OpenFolder, Generate], &[Save, SaveAs, Discard], &[ExportPng, ExportGif], &[Quit]]),
+    (
+        "File",
+        &[
+            &[Open, OpenFolder, NewProject, Generate],
+            &[Save, SaveAs, Discard],
+            &[ExportPng, ExportGif, ExportReport],
+            &[Quit],
+        ],
+    ),
     ("Edit", &[&[Undo, Redo]]),
     ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop], &PRESSES, &[Press(Press::RepeatReceipt)]]),
     ("Finding", &[&[NextFinding], &[CopyTicket, Expect, Extract, Waive]]),
@@ -68,6 +78,8 @@ impl Command {
             Discard => "Discard edits…",
             ExportPng => "Export this moment as PNG…",
             ExportGif => "Export this round as GIF…",
+            NewProject => "New project…",
+            ExportReport => "Export the report as HTML…",
             Quit => "Quit",
             Undo => "Undo",
             Redo => "Redo",
@@ -137,14 +149,14 @@ impl Command {
             ZoomOut => (plain, Key::O),
             Fit => (plain, Key::F),
             Rules => (plain, Key::F1),
-            Discard | Expect | Extract | Waive => return None,
+            NewProject | ExportReport | Discard | Expect | Extract | Waive => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))
     }
 
     /// Whether it makes sense while no document is on show.
     pub fn stands_alone(self) -> bool {
-        matches!(self, Open | OpenFolder | Generate | Quit | Rules)
+        matches!(self, Open | OpenFolder | NewProject | ExportReport | Generate | Quit | Rules)
     }
 
     pub fn applies_to(self, document: &Document) -> bool {

@@ -11,7 +11,7 @@ use super::loader::typed_path;
 use super::{Msg, theme};
 use crate::files::PROJECT_FILE;
 use crate::maths::{Order, Outcome};
-use crate::model::{Finding, Game, Name, Rule, words};
+use crate::model::{Finding, Game, Name, Reference, Rule, words};
 use crate::report::rules;
 use crate::workspace::today;
 
@@ -24,12 +24,15 @@ pub enum Purpose {
     Save,
     Png,
     Gif,
+    Report,
+    Project,
 }
 
 impl Purpose {
     pub fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Save => None,
+            Self::Save | Self::Project => None,
+            Self::Report => Some("html"),
             Self::Png => Some("png"),
             Self::Gif => Some("gif"),
         }
@@ -54,6 +57,7 @@ pub enum Dialog {
     Discard,
     Quit,
     Rules(Rule),
+    NewReference(Reference),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +70,7 @@ pub struct WaiverForm {
 }
 
 /// The buttons of a dialog, each with what it does, or `None` while it cannot be used.
-type Choices = Vec<(&'static str, Option<Msg>)>;
+pub(super) type Choices = Vec<(&'static str, Option<Msg>)>;
 
 impl Dialog {
     pub fn path(purpose: Purpose, path: &Path, error: Option<String>) -> Self {
@@ -138,6 +142,7 @@ impl Dialog {
             }
             Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
             Self::Generate(order, count) => generate(ui, game, order, count),
+            Self::NewReference(reference) => super::studio::reference_form(ui, game, reference),
             Self::Waive(form) => form.ui(ui, &library.current().file_name),
             Self::Rules(chosen) => {
                 reference(ui, library.document().game(), chosen);
@@ -148,7 +153,7 @@ impl Dialog {
 }
 
 /// A dialog opens with its main field ready to type in.
-fn focus_first(ui: &Ui, field: &egui::Response) {
+pub(super) fn focus_first(ui: &Ui, field: &egui::Response) {
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
@@ -156,11 +161,11 @@ fn focus_first(ui: &Ui, field: &egui::Response) {
 
 /// The path is typed, so that saving works on a desktop with no file dialog too.
 fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, out: &mut Vec<Msg>) -> Choices {
-    ui.heading(
-        purpose
-            .extension()
-            .map_or_else(|| "Save as".to_owned(), |extension| format!("Export as {}", extension.to_uppercase())),
-    );
+    ui.heading(match purpose.extension() {
+        Some(extension) => format!("Export as {}", extension.to_uppercase()),
+        None if purpose == Purpose::Project => "Start a project in this folder".to_owned(),
+        None => "Save as".to_owned(),
+    });
     let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY)).accessible_name("Path to save to");
     focus_first(ui, &field);
     if let Some(error) = error {
@@ -169,7 +174,10 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
     let path = typed_path(typed);
     let save = path.clone().map(|path| Msg::Write { purpose, path, overwrite: false });
     out.extend(save.clone().filter(|_| field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))));
-    vec![("Save here", save), ("Browse…", Some(Msg::Browse(path.unwrap_or_default())))]
+    vec![
+        (if purpose == Purpose::Project { "Start it" } else { "Save here" }, save),
+        ("Browse…", Some(Msg::Browse(path.unwrap_or_default()))),
+    ]
 }
 
 fn generate(ui: &mut Ui, game: &Game, order: &mut Order, count: &mut usize) -> Choices {
@@ -195,7 +203,13 @@ fn generate(ui: &mut Ui, game: &Game, order: &mut Order, count: &mut usize) -> C
     vec![("Generate", Some(Msg::Generate(order.clone(), *count)))]
 }
 
-fn choose<T: PartialEq>(ui: &mut Ui, label: &str, otherwise: &str, chosen: &mut Option<T>, choices: Vec<(String, T)>) {
+pub(super) fn choose<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    otherwise: &str,
+    chosen: &mut Option<T>,
+    choices: Vec<(String, T)>,
+) {
     ui.label(label);
     let shown = choices
         .iter()
@@ -206,7 +220,7 @@ fn choose<T: PartialEq>(ui: &mut Ui, label: &str, otherwise: &str, chosen: &mut 
         ui.selectable_value(chosen, None, otherwise);
         choices.into_iter().for_each(|(name, choice)| _ = ui.selectable_value(chosen, Some(choice), name));
     });
-    list.response.accessible_name(format!("{label} to generate"));
+    list.response.accessible_name(format!("{label} to use"));
     ui.end_row();
 }
 

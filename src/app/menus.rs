@@ -5,8 +5,8 @@ use std::time::Duration;
 use egui::{Align, Label, Layout, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
 
 use super::commands::{Command, MENUS};
-use super::explorer::Ask;
-use super::{App, Msg, theme};
+
+use super::{App, Msg, View, theme};
 use crate::model::words;
 
 impl App {
@@ -24,16 +24,14 @@ impl App {
                 });
             }
             ui.separator();
-            for (name, is_explorer) in [("Scenarios", false), ("Explore", true)] {
-                let tab = ui.selectable_label(self.explorer.is_shown == is_explorer, format!(" {name} "));
-                out.extend(
-                    tab.accessible_name(format!("{name} view"))
-                        .clicked()
-                        .then_some(Msg::Explore(Ask::Show(is_explorer))),
-                );
+            for view in <View as strum::IntoEnumIterator>::iter() {
+                let name: &str = view.into();
+                let tab =
+                    ui.selectable_label(self.view == view, format!(" {name} ")).accessible_name(format!("{name} view"));
+                out.extend(tab.clicked().then_some(Msg::View(view)));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.weak(format!("Game: {}", words::printable(&words::brief(&self.library.document().game().id))));
+                ui.weak(format!("Game: {}", words::printable(&words::brief(&self.game_on_show().id))));
                 if let Some((label, fraction)) = self.loader.progress() {
                     out.extend(
                         ui.button("Stop")
@@ -50,9 +48,16 @@ impl App {
         });
     }
 
+    fn game_on_show(&self) -> &crate::model::Game {
+        match (self.view, self.studio.project()) {
+            (View::References | View::Gate, Some(project)) => &project.game,
+            _ => self.library.document().game(),
+        }
+    }
+
     /// A command, and whatever follows it that is not one.
     fn menu_item(&self, ui: &mut Ui, command: Command, out: &mut Vec<Msg>) {
-        command.menu_item(ui, (!self.explorer.is_shown).then(|| self.library.document()), out);
+        command.menu_item(ui, (self.view == View::Scenarios).then(|| self.library.document()), out);
         match command {
             Command::OpenFolder => {
                 ui.add_enabled_ui(!self.preferences.recent.is_empty(), |ui| {

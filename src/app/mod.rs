@@ -22,6 +22,7 @@ mod scenario;
 mod shelf;
 mod shell;
 mod source;
+mod studio;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -36,12 +37,13 @@ use std::sync::Arc;
 use self::commands::Command;
 use self::dialogs::{Dialog, Purpose};
 use self::explorer::Explorer;
-pub use self::export::render_file;
+pub use self::export::{illustrated_page, render_file};
 use self::keeper::Keeper;
 use self::library::Library;
 use self::loader::Loader;
 use self::preferences::{Preferences, Tab};
 use self::shelf::Shelf;
+use self::studio::Studio;
 use self::viewer::{Move, Viewer};
 use crate::maths::Order;
 use crate::model::{Bug, Game, Name, Place, Press, Rule, Time};
@@ -99,6 +101,16 @@ enum Msg {
     DiscardEdits,
     QuitUnsaved,
     Explore(explorer::Ask),
+    Studio(studio::Ask),
+    View(View),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+enum View {
+    Scenarios,
+    Explore,
+    References,
+    Gate,
 }
 
 /// A change to the current document.
@@ -119,6 +131,10 @@ struct App {
     ctx: egui::Context,
     /// The game that opened files are checked against.
     game: Arc<Game>,
+    /// Whether the user chose it, so that no project's game replaces it.
+    is_game_chosen: bool,
+    view: View,
+    studio: Studio,
     library: Library,
     shelf: Shelf,
     explorer: Explorer,
@@ -141,6 +157,9 @@ impl App {
         let library = Library::built_in();
         let mut app = Self {
             ctx: ctx.clone(),
+            is_game_chosen: game != crate::files::built_in_game(),
+            view: View::Scenarios,
+            studio: Studio::default(),
             game,
             loader: Loader::new(ctx),
             keeper: None,
@@ -159,16 +178,17 @@ impl App {
     }
 
     fn frame(&mut self, ui: &mut egui::Ui) {
-        if self.viewer.is_playing && !self.explorer.is_shown {
+        if self.viewer.is_playing && self.view == View::Scenarios {
             self.viewer.advance(ui.input(|input| input.stable_dt));
             self.ctx.request_repaint();
         }
         let mut messages = Vec::new();
         let dropped: Vec<PathBuf> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        messages.extend((!dropped.is_empty()).then_some(Msg::Open(dropped)));
+        messages.extend((!dropped.is_empty()).then(|| self.dropped(dropped)));
         if self.dialog.is_none() {
-            let pressed = commands::pressed(ui).filter(|command| !self.explorer.is_shown || command.stands_alone());
+            let pressed =
+                commands::pressed(ui).filter(|command| self.view == View::Scenarios || command.stands_alone());
             messages.extend(pressed.map(Msg::Command));
         }
         self.shell(ui, &mut messages);

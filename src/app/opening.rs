@@ -14,12 +14,24 @@ use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words;
 use crate::workspace::{self, Document, DraftStore, SaveError, Unchecked};
 
-const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
+pub const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
 
 impl App {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
         let paths: Vec<PathBuf> = paths.iter().map(|path| workspace::resolved(path)).collect();
         paths.iter().filter(|path| path.exists()).for_each(|path| self.preferences.visited(path));
+        if let Some(folder) = paths.iter().find_map(|path| workspace::project_folder(path)) {
+            self.open_project(Some(folder));
+        }
+        if let Some(file) =
+            paths.iter().find_map(|path| workspace::game_file_for(path)).filter(|_| !self.is_game_chosen)
+        {
+            match workspace::load_game(&file) {
+                Ok(game) if game == *self.game => {}
+                Ok(game) => self.use_game(game, &file),
+                Err(error) => self.complain(error.naming(&file.to_string_lossy())),
+            }
+        }
         if !paths.is_empty() {
             self.loader.open(&self.game, paths);
         }
@@ -39,7 +51,7 @@ impl App {
     /// Shows a document that was made here, or recovered.
     pub(super) fn show_new(&mut self, name: &str, document: Document) {
         self.library.show(name, document);
-        self.explorer.is_shown = false;
+        self.view = super::View::Scenarios;
         self.watch(Viewer::new(self.library.document()));
     }
 
@@ -57,9 +69,8 @@ impl App {
         match loaded {
             Loaded::File(path, Ok(prepared)) => self.opened(&path, prepared),
             Loaded::File(path, Err(Unchecked::Game(game))) => {
-                self.game = Arc::from(game);
-                self.status = words::printable(&format!("Opened files are now checked against {}.", path.display()));
-                self.rejudge();
+                self.is_game_chosen = true;
+                self.use_game(*game, &path);
             }
             Loaded::File(path, Err(reason)) => self.complain(FileError::from(reason).naming(&path.to_string_lossy())),
             Loaded::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
@@ -82,9 +93,16 @@ impl App {
             }
             Loaded::Explored(found) => self.explorer.finish(found),
             Loaded::Example(name, case) => self.show_case(&name, &case, None),
+            Loaded::Studio(news) => self.take_studio(news),
             Loaded::Done(status) => self.status = words::printable(&status),
             Loaded::Failed(error) => self.complain(error),
         }
+    }
+
+    fn use_game(&mut self, game: crate::model::Game, file: &Path) {
+        self.game = Arc::new(game);
+        self.status = words::printable(&format!("Opened files are now checked against {}.", file.display()));
+        self.rejudge();
     }
 
     pub(super) fn complain(&mut self, error: String) {
@@ -128,6 +146,7 @@ impl App {
     fn changed(&mut self, mut paths: Vec<PathBuf>) {
         paths.sort();
         paths.dedup();
+        self.project_changed(&paths);
         if paths.iter().any(|path| path.ends_with(PROJECT_FILE)) {
             self.rejudge();
         }
@@ -208,7 +227,12 @@ impl App {
             .document()
             .path()
             .map_or_else(|| folder().join(&self.library.current().file_name), Path::to_owned);
-        let path = purpose.extension().map_or(path.clone(), |extension| path.with_extension(extension));
+        let path = match (purpose, purpose.extension()) {
+            (Purpose::Project, _) => folder().join("sevens-project"),
+            (Purpose::Report, _) => folder().join("gate-report.html"),
+            (_, Some(extension)) => path.with_extension(extension),
+            (_, None) => path,
+        };
         self.dialog = Some(Dialog::path(purpose, &path, None));
     }
 
@@ -217,7 +241,14 @@ impl App {
         let is_own_file = self.library.document().path() == Some(&path);
         let result = match purpose {
             Purpose::Save => self.save(&path, overwrite),
-            Purpose::Png | Purpose::Gif if path.exists() && !overwrite => Err(SaveError::WouldOverwrite),
+            Purpose::Project => {
+                self.start_project(&path).map_err(|error| SaveError::Failed(words::capitalised(&error.cause)))
+            }
+            _ if path.exists() && !overwrite => Err(SaveError::WouldOverwrite),
+            Purpose::Report => {
+                self.export_report(path.clone());
+                Ok(())
+            }
             Purpose::Png | Purpose::Gif => {
                 self.export(purpose, path.clone());
                 Ok(())

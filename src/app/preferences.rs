@@ -33,6 +33,12 @@ pub struct Preferences {
     /// The client's command, as last typed in the Explore view.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub command: String,
+    /// The folder of the project that was last open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<PathBuf>,
+    /// Who signs notes and approvals.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
 }
 
 impl Preferences {

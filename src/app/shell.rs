@@ -6,7 +6,7 @@ use super::commands::Command;
 use super::findings::{Findings, plain};
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
-use super::{App, Msg, Tab, compare, events, form, rounds, scenario, source, transport};
+use super::{App, Msg, Tab, View, compare, events, form, rounds, scenario, source, transport};
 use crate::model::{Severity, words};
 use crate::workspace::Content;
 
@@ -46,9 +46,14 @@ impl App {
         if !self.errors.is_empty() {
             Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui));
         }
-        if self.explorer.is_shown {
-            return self.explorer_panels(ui, frame, out);
+        match self.view {
+            View::Scenarios => self.scenario_panels(ui, frame, banner, out),
+            View::Explore => self.explorer_panels(ui, frame, out),
+            View::References | View::Gate => self.studio_panels(ui, frame, out),
         }
+    }
+
+    fn scenario_panels(&mut self, ui: &mut Ui, frame: Frame, banner: Frame, out: &mut Vec<Msg>) {
         let widest = (ui.available_width() - 860.0).clamp(160.0, 420.0);
         Panel::left("library")
             .frame(frame)

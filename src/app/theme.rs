@@ -3,7 +3,7 @@
 use egui::{Color32, Context, CornerRadius, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2};
 
 use crate::model::Severity;
-use crate::workspace::{Located, Verdict};
+use crate::workspace::{Located, Standing, State, Verdict};
 
 pub const PADDING: i8 = 8;
 pub const SMALL: f32 = 11.5;
@@ -85,6 +85,16 @@ impl Palette {
             _ if found.is_waived => ("◇", self.dim),
             Severity::Error => ("✖", self.bad),
             Severity::Warning => ("⚠", self.warn),
+        }
+    }
+
+    pub fn state(&self, standing: &Standing) -> (&'static str, Color32) {
+        match standing.state {
+            _ if standing.trouble.is_some() => ("✖", self.bad),
+            State::Placeholder => ("○", self.warn),
+            State::InReview => ("◆", self.accent),
+            State::ChangesRequested => ("⚠", self.warn),
+            State::Approved => ("✔", self.good),
         }
     }
 

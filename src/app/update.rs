@@ -8,8 +8,8 @@ use super::export::{self, Shot};
 use super::findings::plain;
 use super::loader::Loaded;
 use super::viewer::{Sheet, Viewer};
-use super::{App, Edit, Msg, Tab};
-use crate::files::FileError;
+use super::{App, Edit, Msg, Tab, View};
+use crate::files::{FileError, PROJECT_FILE};
 use crate::model::{Place, Rule, Time, words};
 use crate::report;
 use crate::workspace::{self, Content, Document};
@@ -31,7 +31,11 @@ impl App {
             Msg::Command(command) => self.command(command)?,
             Msg::Open(paths) => {
                 self.errors.clear();
-                self.explorer.is_shown = false;
+                // A producer who opens a project stays with its references or its gate.
+                let is_project = |path: &PathBuf| path.join(PROJECT_FILE).is_file();
+                if self.view == View::Explore || !paths.iter().all(is_project) {
+                    self.view = View::Scenarios;
+                }
                 self.open(paths);
             }
             Msg::CancelLoading => self.loader.cancel(),
@@ -71,6 +75,8 @@ impl App {
             Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(ask) => self.ask_explorer(ask)?,
+            Msg::Studio(ask) => self.ask_studio(ask)?,
+            Msg::View(view) => self.switch_to(view),
             Msg::DiscardEdits => {
                 self.library.discard();
                 self.watch(Viewer::new(self.library.document()));
@@ -97,6 +103,8 @@ impl App {
                 }
             }
             Command::Discard => self.dialog = document.is_dirty().then_some(Dialog::Discard),
+            Command::NewProject => self.ask_for_path(Purpose::Project),
+            Command::ExportReport => self.ask_for_path(Purpose::Report),
             Command::ExportPng => self.ask_for_path(Purpose::Png),
             Command::ExportGif => self.ask_for_path(Purpose::Gif),
             Command::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),

@@ -24,7 +24,7 @@ pub struct Options {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The command that starts your front end's logic [default: the reference presenter]
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", value_parser = super::command)]
     client: Option<String>,
     /// Try every placement of up to this many faults
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(0..=Bound::MOST_FAULTS as u64))]
@@ -41,7 +41,7 @@ pub struct Options {
     /// Do only share I of N, from 1/N to N/N
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
     shard: (usize, NonZeroUsize),
-    /// Stop after this long, and report how far the search got
+    /// Stop searching after this long, then shrink and report what was found
     #[arg(long, value_name = "SECONDS")]
     max_seconds: Option<u32>,
     /// Explore every pattern of the jackpot symbol, revealed by reel and by cell
@@ -74,7 +74,7 @@ fn bug(name: &str) -> Result<Bug, String> {
 }
 
 pub fn run(options: Options) -> Result<u8, String> {
-    let game = options.game.load()?;
+    let game = options.game.load(&options.paths)?;
     let sources = match &options.paths[..] {
         [] if options.all_patterns => vec![Some(Source::all_patterns(&game))],
         [] => vec![Some(Source::built_in(&game))],
@@ -136,8 +136,9 @@ fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), S
     }
     let save = |folder: PathBuf, name: String, text: &str| {
         let path = folder.join(name);
-        let saved = std::fs::create_dir_all(&folder).and_then(|()| disk::save(&path, text.as_bytes()));
-        saved.map(|()| path.to_string_lossy().into_owned()).map_err(|error| blame(&path, error))
+        disk::create(&path, text.as_bytes())
+            .map(|()| path.to_string_lossy().into_owned())
+            .map_err(|error| error.naming(&path.to_string_lossy()))
     };
     for (rule, all) in by_rule {
         let cases = all.into_iter().filter_map(|found| Some((found.severity, found.case.as_mut()?)));
@@ -147,9 +148,12 @@ fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), S
             if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") },
         );
         case.file = Some(save(own, format!("{name}.json"), &case.fixture)?);
-        case.trace
-            .iter()
-            .try_for_each(|trace| save(folder.join("traces"), format!("{name}.jsonl"), trace).map(drop))?;
+        // Hidden, so that a check of the folder passes once the client is mended.
+        case.trace_file = case
+            .trace
+            .as_ref()
+            .map(|trace| save(folder.join(".traces"), format!("{name}.jsonl"), trace))
+            .transpose()?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod explore;
+mod project;
 mod reporting;
 
 use std::io::{self, BufWriter, Write};
@@ -48,7 +49,7 @@ enum Command {
         #[command(flatten)]
         game: GameChoice,
         /// Play fixtures and receipts on this command, in place of the reference presenter
-        #[arg(long, value_name = "CMD")]
+        #[arg(long, value_name = "CMD", value_parser = command)]
         client: Option<String>,
         #[command(flatten)]
         report: ReportChoice,
@@ -56,6 +57,29 @@ enum Command {
     /// Try every placement of a few skips, reconnects and stale completions, and shrink what fails
     #[command(after_help = EXIT_STATUS)]
     Explore(explore::Options),
+    /// Say whether the presentation gate can close, and what keeps it open
+    #[command(after_help = "Exit status: 0 closed, 1 open, 2 the project or the client's command could not be used.")]
+    Gate {
+        #[command(flatten)]
+        project: project::ProjectChoice,
+        /// How to write it
+        #[arg(long, value_enum, default_value_t = project::Format::Text)]
+        format: project::Format,
+    },
+    /// Write the gate, the findings and the references as one HTML page
+    Report {
+        #[command(flatten)]
+        project: project::ProjectChoice,
+        /// The .html file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Lay out a project: a game, fixtures, a registry of references and a project file
+    Init {
+        /// The folder, which is made if need be
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
     /// Write seeded receipts to standard output, as JSON Lines
     Generate {
         /// The same seed and options give the same bytes in every release
@@ -108,17 +132,34 @@ enum Command {
 
 #[derive(Args)]
 struct GameChoice {
-    /// A game file to use in place of the built-in classic-fruits-3x3
+    /// A game file to use in place of the project's, or the built-in classic-fruits-3x3
     #[arg(long = "game", value_name = "FILE")]
     file: Option<PathBuf>,
 }
 
 impl GameChoice {
-    fn load(&self) -> Result<Arc<Game>, String> {
+    /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
+    fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
         let load = |path: &Path| {
             workspace::load_game(path).map(Arc::new).map_err(|error| error.naming(&path.to_string_lossy()))
         };
-        self.file.as_deref().map_or_else(|| Ok(built_in_game()), load)
+        if let Some(file) = &self.file {
+            return load(file);
+        }
+        let mut files: Vec<Option<PathBuf>> = paths.iter().map(|path| workspace::game_file_for(path)).collect();
+        files.dedup();
+        let mut games: Vec<Arc<Game>> = files
+            .iter()
+            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), load))
+            .collect::<Result<_, _>>()?;
+        games.dedup();
+        match games.pop() {
+            Some(_) if !games.is_empty() => {
+                Err("these paths are in projects of different games; give them apart, or choose one with `--game`"
+                    .to_owned())
+            }
+            game => Ok(game.unwrap_or_else(built_in_game)),
+        }
     }
 }
 
@@ -126,21 +167,24 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match cli.command {
         Some(Command::Check { paths, game, client, report }) => {
-            game.load().and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report))
+            game.load(&paths).and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report))
         }
         Some(Command::Explore(options)) => explore::run(options),
-        Some(Command::Generate { seed, count, outcome, fault, game }) => game.load().and_then(|game| {
+        Some(Command::Gate { project, format }) => project::gate(project, format),
+        Some(Command::Report { project, out }) => project::report(project, &out),
+        Some(Command::Init { folder }) => project::init(&folder),
+        Some(Command::Generate { seed, count, outcome, fault, game }) => game.load(&[]).and_then(|game| {
             let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
             generate(&game, Order { seed, outcome, fault }, count)
         }),
         #[cfg(feature = "window")]
         Some(Command::Render { path, out, round, at, game }) => game
-            .load()
+            .load(std::slice::from_ref(&path))
             .and_then(|game| crate::app::render_file(&game, &path, &out, round.map(|round| round.get() - 1), at))
             .map(|()| 0),
         Some(Command::Schema { kind, out }) => schema(&kind, out.as_deref()),
         Some(Command::Rules { name }) => explain(name.as_deref()),
-        None => cli.game.load().and_then(|game| window(game, cli.paths)),
+        None => cli.game.load(&[]).and_then(|game| window(game, cli.paths)),
     };
     ExitCode::from(status.unwrap_or_else(|message| {
         complain(&message);
@@ -170,6 +214,11 @@ fn check(game: &Arc<Game>, paths: &[PathBuf], client: Option<Outside>, report: R
         });
     }
     reporter.finish()
+}
+
+/// A variable that is not set, in a CI script, gives an empty command.
+fn command(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
 }
 
 fn receipt_rule(name: &str) -> Result<Rule, String> {

@@ -78,3 +78,14 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.commit()
 }
+
+/// Saves, and makes the folders that lead there.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    Ok(save(path, bytes)?)
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

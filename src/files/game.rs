@@ -13,10 +13,11 @@ use crate::model::{Cell, Game, Limit, NO_TIER, Time};
 
 const VERSION: i64 = 1;
 
+pub const BUILT_IN_GAME: &str = include_str!("../../fixtures/games/classic-fruits-3x3.json");
+
 pub fn built_in_game() -> Arc<Game> {
     static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| {
-        let text = include_str!("../../fixtures/games/classic-fruits-3x3.json");
-        let chunks: Vec<Chunk> = Records::new(text.as_bytes()).flatten().collect();
+        let chunks: Vec<Chunk> = Records::new(BUILT_IN_GAME.as_bytes()).flatten().collect();
         Arc::new(read_game(&chunks).expect("the embedded game file is valid"))
     });
     GAME.clone()
@@ -64,7 +65,11 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
     let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
     let limits = format!("\"limits\":{}", serde_json::to_string(limits).unwrap_or_default());
-    Ok(Game { written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")), ..game })
+    Ok(Game {
+        written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")),
+        hash: file.hash(),
+        ..game
+    })
 }
 
 fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {

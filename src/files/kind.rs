@@ -30,8 +30,13 @@ impl Kind {
         // A fixture or game that lacks its `kind` is still recognised, so that the error can say so.
         if text("kind") == "fixture" || rounds.iter().any(|round| round.get("receipt").is_some()) {
             Some(Self::Fixture)
-        } else if text("kind") == "project" && has(&["version", "waivers"]) == 2 {
+        } else if text("kind") == "project"
+            && has(&["version"]) == 1
+            && has(&["game", "references", "backend", "waivers"]) > 0
+        {
             Some(Self::Project)
+        } else if ["references", "review"].contains(&text("kind").as_str()) {
+            Some(Self::Unrelated)
         } else if text("kind") == "game" || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3) {
             Some(Self::Game)
         } else if receipt_keys >= 3 {

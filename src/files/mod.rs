@@ -1,28 +1,36 @@
 //! Bytes to model and back: records with their positions, lossless edits and safe saving.
 
+mod clip;
 pub mod disk;
 mod error;
 mod event;
 mod excerpt;
 mod fixture;
+#[cfg(feature = "window")]
+mod frames;
 mod game;
 mod json;
 mod kind;
 mod project;
 mod receipt;
 mod records;
+mod references;
 mod schema;
 pub mod splice;
 mod typed;
 
+pub use clip::{ClipFile, ClipFormat};
 pub use error::{FileError, Position};
 pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
 pub use excerpt::{Excerpt, Parsed};
 pub use fixture::{fixture_around, fixture_text, read_fixture, round_text, step_text};
-pub use game::{built_in_game, read_game};
+#[cfg(feature = "window")]
+pub use frames::Clip;
+pub use game::{BUILT_IN_GAME, built_in_game, read_game};
 pub use json::{Json, field_name};
 pub use kind::{Kind, identify};
-pub use project::{EMPTY_PROJECT, PROJECT_FILE, read_project};
+pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
 pub use receipt::{read_receipt, read_to_send, receipt_line, receipt_text};
 pub use records::{Chunk, Records};
+pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};
 pub use schema::{SCHEMAS, schema};

@@ -1,4 +1,6 @@
-//! The project file, which holds a team's waivers.
+//! The project file: a team's game, registry, backend receipts and waivers.
+
+use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
@@ -14,29 +16,70 @@ const VERSION: i64 = 1;
 pub const PROJECT_FILE: &str = "reelcheck.project.json";
 pub const EMPTY_PROJECT: &str = "{\n  \"kind\": \"project\",\n  \"version\": 1,\n  \"waivers\": []\n}\n";
 
-/// A reelcheck project.
+/// A reelcheck project. Paths start from this file's folder.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct ProjectFile {
+    /// The game file, if it is not the built-in game.
+    game: Option<String>,
+    /// The registry of visual references, if it is not references.json.
+    references: Option<String>,
+    /// The files, folders or globs that hold receipts from the real backend.
+    #[serde(default)]
+    backend: Vec<String>,
     #[serde(default)]
     waivers: Vec<Waiver>,
 }
 
-/// Each waiver, with the matcher of its scope.
-pub fn read_project(chunks: &[Chunk]) -> Result<Vec<(Waiver, GlobMatcher)>, FileError> {
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub game: Option<String>,
+    pub references: Option<String>,
+    pub backend: Vec<Scope>,
+    pub waivers: Vec<(Waiver, Scope)>,
+}
+
+/// A file, a folder or a glob.
+#[derive(Clone, Debug)]
+pub struct Scope(GlobMatcher);
+
+impl Scope {
+    /// `path` starts from the project's folder.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.text() == "." || path.ancestors().any(|path| self.0.is_match(path))
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.glob().glob()
+    }
+}
+
+pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
     let file = Typed::open(chunks, "project", VERSION)?;
     file.no_repeated_keys(|_| false)?;
-    file.no_slips("", &["waivers"])?;
-    let ProjectFile { waivers } = file.read()?;
-    let read = |(index, waiver): (usize, Waiver)| {
+    file.no_slips("", &["game", "references", "backend", "waivers"])?;
+    let ProjectFile { game, references, backend, waivers } = file.read()?;
+    let slashed = |path: &str| path.replace('\\', "/");
+    let scope = |pointer: &str, path: &str| {
+        let glob = GlobBuilder::new(slashed(path).trim_end_matches('/').trim_start_matches("./"))
+            .literal_separator(true)
+            .build();
+        glob.map(|glob| Scope(glob.compile_matcher()))
+            .map_err(|error| file.error(pointer, &format!("is not a path or a glob: {}", error.kind())))
+    };
+    let waiver = |(index, waiver): (usize, Waiver)| {
         let at = |field: &str| format!("/waivers/{index}{field}");
         file.no_slips(&at(""), &["roundId"])?;
         file.require(!waiver.reason.trim().is_empty(), &at("/reason"), "must say why")?;
-        let scope = waiver.path.replace('\\', "/");
-        let glob =
-            GlobBuilder::new(scope.trim_start_matches("./").trim_end_matches('/')).literal_separator(true).build();
-        let glob =
-            glob.map_err(|error| file.error(&at("/path"), &format!("is not a path or a glob: {}", error.kind())))?;
-        Ok((waiver, glob.compile_matcher()))
+        scope(&at("/path"), &waiver.path).map(|scope| (waiver, scope))
     };
-    waivers.into_iter().enumerate().map(read).collect()
+    Ok(Settings {
+        game: game.as_deref().map(slashed),
+        references: references.as_deref().map(slashed),
+        backend: backend
+            .iter()
+            .enumerate()
+            .map(|(index, path)| scope(&format!("/backend/{index}"), path))
+            .collect::<Result<_, _>>()?,
+        waivers: waivers.into_iter().enumerate().map(waiver).collect::<Result<_, _>>()?,
+    })
 }

@@ -9,15 +9,17 @@ use serde_json::{Value, json};
 
 use super::fixture::FixtureFile;
 use super::project::ProjectFile;
+use super::references::RegistryFile;
 use crate::model::{Game, Record, Timed};
 
-pub const SCHEMAS: [&str; 5] = ["fixture", "game", "project", "receipt", "trace"];
+pub const SCHEMAS: [&str; 6] = ["fixture", "game", "project", "receipt", "references", "trace"];
 
 pub fn schema(kind: &str) -> Option<Schema> {
     Some(match kind {
         "fixture" => versioned::<FixtureFile>(kind),
         "game" => versioned::<Game>(kind),
         "project" => versioned::<ProjectFile>(kind),
+        "references" => versioned::<RegistryFile>(kind),
         "receipt" => plain::<Record>(kind),
         "trace" => {
             // One event, as a line of JSON Lines is, or a whole trace as an array.

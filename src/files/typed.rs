@@ -1,10 +1,10 @@
-//! What fixtures and game files share: a kind, a version, and errors that name the field and its line.
+//! What our own kinds of file share: a kind, a version, and errors that name the field and its line.
 
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
 use super::json::{Value, field_name, pointer_step};
-use super::{Chunk, FileError, Json};
+use super::{Chunk, FileError, Json, disk};
 use crate::model::words;
 
 /// A file that holds one object of a known kind.
@@ -66,6 +66,14 @@ impl<'a> Typed<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The SHA-256 of the object as compact JSON with its keys sorted, less `$schema` and fields that are null.
+    pub fn hash(&self) -> String {
+        let mut value = plain(&self.json);
+        value.as_object_mut().map(|object| object.remove("$schema"));
+        value.sort_all_objects();
+        disk::sha256(value.to_string().as_bytes())
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, FileError> {

@@ -152,6 +152,7 @@ pub enum Phase {
 )]
 #[serde(rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
+#[derive(strum::EnumIter)]
 pub enum PhaseKind {
     Anticipation,
     Miss,

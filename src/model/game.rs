@@ -28,6 +28,9 @@ pub struct Game {
     /// The file's JSON on one line, with every limit filled in. An outside client is sent this.
     #[serde(skip)]
     pub written: String,
+    /// Names this version of the game file, whatever its layout and order of keys.
+    #[serde(skip)]
+    pub hash: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]

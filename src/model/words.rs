@@ -34,11 +34,11 @@ pub fn brief(text: &str) -> String {
     }
 }
 
-/// The text with everything that could drive a terminal, or reorder a line, spelt out.
+/// The text with everything that could drive a terminal, reorder a line or break XML, spelt out.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}') {
             out.extend(c.escape_default());
         } else {
             out.push(c);

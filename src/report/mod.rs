@@ -1,9 +1,11 @@
 //! Verdicts and rules, written out for people and for programs.
 
 pub mod coverage;
+pub mod gate;
 mod github;
 mod json;
 mod junit;
+mod page;
 pub mod rules;
 mod text;
 mod ticket;
@@ -15,6 +17,7 @@ use serde::Serialize;
 pub use self::github::GithubReport;
 pub use self::json::JsonReport;
 pub use self::junit::JunitReport;
+pub use self::page::{Pictures, page};
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
 use crate::model::words::{self, counted};
@@ -127,7 +130,9 @@ impl Case {
 fn notes(found: &Located) -> impl Iterator<Item = String> {
     let case = found.case.as_ref().map(|case| format!("smallest case: {}", case.sentence()));
     let file = found.case.as_ref().and_then(|case| case.file.as_ref()).map(|file| format!("written to {file}"));
-    [case, file, found.waiver_note()].into_iter().flatten()
+    let trace =
+        found.case.as_ref().and_then(|case| case.trace_file.as_ref()).map(|file| format!("to watch it, open {file}"));
+    [case, file, trace, found.waiver_note()].into_iter().flatten()
 }
 
 /// A finding in full, as plain lines.

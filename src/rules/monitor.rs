@@ -137,7 +137,7 @@ impl Monitor {
     }
 
     /// Whether a receipt would answer nothing: it is an earlier round's, or it comes again unasked.
-    pub(super) fn has_had(&self, record: &Record) -> bool {
+    pub fn has_had(&self, record: &Record) -> bool {
         let is_unasked = |open: &Judged| open.last_receipt.is_some() && open.round.core.unanswered == 0;
         self.open.as_ref().is_some_and(is_unasked)
             || record.round_id.as_ref().is_some_and(|id| self.earlier.contains(id))

@@ -271,16 +271,19 @@ impl<C: Client, W: Watcher> World<C, W> {
     fn answered(&mut self, input: &Input, served: Served) {
         self.player.heard(self.now);
         if let Input::Receipt { receipt } = input {
-            self.extend_deadline(receipt.line_wins.as_ref().map_or(0, Vec::len));
+            self.extend_deadline(
+                receipt.line_wins.as_ref().map_or(0, Vec::len) + receipt.reveal.as_ref().map_or(0, Vec::len),
+            );
             self.receipts.retain(|(round, _)| *round != served.round + 1);
             self.receipts.push((served.round + 1, receipt.clone()));
         }
     }
 
-    /// Time for the slowest presentation that the limits allow: each phase just short of a stall.
-    fn extend_deadline(&mut self, lines: usize) {
+    /// Time for the slowest presentation that the limits allow: each phase, and each of the
+    /// receipt's lines and reveal steps, just short of a stall.
+    fn extend_deadline(&mut self, parts: usize) {
         let limits = &self.server.game().limits;
-        let longest = limits.total_max_ms + limits.stall_ms.times(6 + lines);
+        let longest = limits.total_max_ms + limits.stall_ms.times(6 + parts);
         self.budget.deadline = self.budget.deadline.max(self.now + longest);
     }
 

@@ -11,6 +11,17 @@ const MARGIN: f32 = 8.0;
 
 /// Paints the stage into `rect`, marking the `pointed` cells, and returns where its Spin button is.
 pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed: CellSet) -> Rect {
+    paint_as(painter, rect, game, scene, (pointed, placeholder(game, scene)))
+}
+
+/// The same, marked as the placeholder for the reference with this id.
+pub fn paint_as(
+    painter: &Painter,
+    rect: Rect,
+    game: &Game,
+    scene: &Scene,
+    (pointed, id): (CellSet, Option<&str>),
+) -> Rect {
     let painter = &painter.with_clip_rect(rect);
     painter.rect(rect, 8, colours::CABINET, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
     let (inner, scale) = (rect.shrink(MARGIN), (rect.size().min_elem() / 380.0).clamp(0.9, 1.4));
@@ -29,7 +40,7 @@ pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed:
 
     let (text, colour) = scene.caption(game);
     fitted(painter, head.center(), head.width(), &text, 16.0 * scale, colour);
-    if let Some(id) = placeholder(game, scene) {
+    if let Some(id) = id {
         let outline = [foot.left_top(), foot.right_top(), foot.right_bottom(), foot.left_bottom(), foot.left_top()];
         painter.extend(Shape::dashed_line(&outline, Stroke::new(1.0, colours::GOLD), 4.0, 3.0));
         fitted(painter, foot.center(), foot.width() - 8.0, &format!("PLACEHOLDER  {id}"), 12.3 * scale, colours::GOLD);

@@ -10,7 +10,7 @@ mod scene;
 mod symbols;
 mod tape;
 
-pub use cabinet::paint;
+pub use cabinet::{paint, paint_as};
 use placeholders::placeholder;
 pub use scene::Scene;
 pub use symbols::paint_symbol;

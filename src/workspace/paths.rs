@@ -92,7 +92,7 @@ pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progr
 }
 
 /// The JSON files under a folder, and whatever in it could not be looked into.
-fn files_in(folder: &Path) -> Vec<(PathBuf, Option<FileError>)> {
+pub(super) fn files_in(folder: &Path) -> Vec<(PathBuf, Option<FileError>)> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let found =
         entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())).filter_map(

@@ -3,26 +3,39 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use globset::GlobMatcher;
 use jiff::civil::Date;
 
 use super::{Verdict, resolved};
 use crate::files::splice::{self, Change};
-use crate::files::{self, Chunk, EMPTY_PROJECT, FileError, PROJECT_FILE, Records, disk};
+use crate::files::{self, Chunk, EMPTY_PROJECT, FileError, PROJECT_FILE, Records, Settings, disk};
 use crate::model::{Name, Rule, Waiver};
 
 pub fn today() -> Date {
     jiff::ZonedDateTime::now().date()
 }
 
-/// The nearest project file at or above a file's folder, and the file's path from there.
-fn project_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
-    let file = resolved(file);
-    let folder = file.ancestors().skip(1).find(|folder| folder.join(PROJECT_FILE).is_file())?;
-    Some((folder.join(PROJECT_FILE), file.strip_prefix(folder).ok()?.to_owned()))
+/// The nearest folder with a project file, at or above a path.
+pub fn project_folder(path: &Path) -> Option<PathBuf> {
+    resolved(path).ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
 }
 
-fn records(text: &str) -> Result<Vec<Chunk>, FileError> {
+/// A file's project file, and the file's path from there.
+fn project_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
+    let folder = project_folder(file)?;
+    Some((folder.join(PROJECT_FILE), resolved(file).strip_prefix(&folder).ok()?.to_owned()))
+}
+
+/// The game file that the project of a path names. A project file that cannot be read is told of with each verdict.
+pub fn game_file_for(path: &Path) -> Option<PathBuf> {
+    let folder = project_folder(path)?;
+    Some(folder.join(settings_at(&folder.join(PROJECT_FILE)).ok()?.game?))
+}
+
+pub(super) fn settings_at(path: &Path) -> Result<Settings, FileError> {
+    files::read_project(&records(&disk::read(path)?.0)?)
+}
+
+pub(super) fn records(text: &str) -> Result<Vec<Chunk>, FileError> {
     Records::new(text.as_bytes()).take(2).collect()
 }
 
@@ -32,18 +45,15 @@ fn blame(project: &Path, error: &FileError) -> FileError {
 
 /// Reads each project file once.
 #[derive(Default)]
-pub struct Projects(HashMap<PathBuf, Result<Vec<(Waiver, GlobMatcher)>, FileError>>);
+pub struct Projects(HashMap<PathBuf, Result<Settings, FileError>>);
 
 impl Projects {
     /// The waivers whose scope holds `file`, or a folder that it is in.
     pub fn waivers_for(&mut self, file: &Path) -> Result<Vec<Waiver>, FileError> {
         let Some((project, inner)) = project_of(file) else { return Ok(Vec::new()) };
-        let read = |path: &PathBuf| files::read_project(&records(&disk::read(path)?.0)?);
-        let waivers =
-            self.0.entry(project.clone()).or_insert_with_key(read).as_ref().map_err(|error| blame(&project, error))?;
-        let covers =
-            |scope: &GlobMatcher| scope.glob().glob() == "." || inner.ancestors().any(|path| scope.is_match(path));
-        Ok(waivers.iter().filter(|(_, scope)| covers(scope)).map(|(waiver, _)| waiver.clone()).collect())
+        let settings = self.0.entry(project.clone()).or_insert_with_key(|path| settings_at(path));
+        let waivers = &settings.as_ref().map_err(|error| blame(&project, error))?.waivers;
+        Ok(waivers.iter().filter(|(_, scope)| scope.holds(&inner)).map(|(waiver, _)| waiver.clone()).collect())
     }
 
     /// Waives what the project of `file` waives.

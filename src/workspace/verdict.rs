@@ -42,8 +42,9 @@ pub struct Case {
     pub fixture: String,
     /// What an outside client made of that, as a trace.
     pub trace: Option<String>,
-    /// Where the fixture has been written.
+    /// Where each has been written.
     pub file: Option<String>,
+    pub trace_file: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -102,3 +102,13 @@ fn a_command_in_a_fixture_is_never_run() {
     }
     assert!(!folder.path().join("ran").exists());
 }
+
+#[test]
+fn the_folder_of_findings_holds_only_fixtures_and_its_traces_are_json_lines() {
+    let (folder, client) = (tempfile::tempdir().unwrap(), format!("while read _; do {IDLE}; done"));
+    reelcheck(folder.path(), &["explore", "--client", &client, "--out", "found"]);
+    let trace = std::fs::read_to_string(folder.path().join("found/.traces/spin-stuck.jsonl")).unwrap();
+    assert!(trace.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()), "{trace}");
+    let status = |arguments: &[&str]| reelcheck(folder.path(), &[&["check", "found"], arguments].concat()).status;
+    assert_eq!([status(&["--client", &client]), status(&[])], [1, 0]);
+}

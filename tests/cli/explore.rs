@@ -68,6 +68,7 @@ fn options_out_of_range_are_refused() {
         ["--shard", "2"],
         ["--faults", "10"],
         ["--jobs", "0"],
+        ["--client", " "],
         ["--bug", "none"],
         ["--out", "Cargo.toml"],
     ] {
@@ -103,7 +104,7 @@ fn a_recorded_trace_has_its_coverage() {
 
 fn hostile_report(format: &str) -> String {
     let mut receipt: serde_json::Value = serde_json::from_str(&sample("receipt.json")).unwrap();
-    (receipt["roundId"], receipt["payout"]) = (json!("]]><x>&\n::error::%0A##[a]\u{1b}"), json!(1));
+    (receipt["roundId"], receipt["payout"]) = (json!("]]><x>&\n::error::%0A##[a]\u{1b}\u{fffe}"), json!(1));
     let (wrong, sound) = (receipt.to_string(), sample("receipt.json"));
     let files = [("d/a,b.json", wrong.as_bytes()), ("d/b.json", sound.as_bytes()), ("d/c.json", b"{")];
     let outcome = with_files(&files, &["check", "--format", format, "d"]);
@@ -121,7 +122,7 @@ fn junit_has_a_case_for_each_file_and_keeps_text_as_text() {
     assert!(
         report.contains(r#"type="receipt/payout-sum""#)
             && report.contains("&lt;x&gt;&amp;")
-            && !report.contains(['\u{1b}']),
+            && !report.contains(['\u{1b}', '\u{fffe}']),
         "{report}"
     );
 }

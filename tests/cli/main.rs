@@ -6,6 +6,7 @@ mod client;
 mod explore;
 mod files;
 mod layout;
+mod project;
 mod tools;
 
 use std::path::Path;

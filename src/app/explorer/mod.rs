@@ -20,8 +20,6 @@ use crate::workspace::{self, Case, Document, Exploration, Source, Subject};
 
 #[derive(Clone, Debug)]
 pub enum Ask {
-    /// This view, or else the scenarios.
-    Show(bool),
     Start,
     Stop,
     Square(Square),
@@ -31,7 +29,6 @@ pub enum Ask {
 
 #[derive(Default)]
 pub struct Explorer {
-    pub is_shown: bool,
     setup: Setup,
     /// The search under way, and its bound.
     running: Option<(Arc<Meter>, usize)>,
@@ -69,7 +66,6 @@ impl App {
 
     pub(super) fn ask_explorer(&mut self, ask: Ask) -> Result<(), FileError> {
         match (ask, self.explorer.found.clone()) {
-            (Ask::Show(is_shown), _) => self.explorer.is_shown = is_shown,
             (Ask::Start, _) => self.start_search()?,
             (Ask::Stop, _) => self.explorer.stop(),
             (Ask::Square(square), Some(found)) => self.loader.spawn(Some("Replaying"), move |post, progress| {

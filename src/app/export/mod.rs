@@ -1,5 +1,6 @@
 //! Pictures of the grid and the timeline, drawn by the window's own views.
 
+mod page;
 mod raster;
 
 use std::ops::Range;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use egui::{Label, Pos2, RawInput, Rect, RichText, Theme, Ui, UiBuilder, vec2};
 
+pub use self::page::illustrated_page;
 use self::raster::Canvas;
 use super::findings::plain;
 use super::theme::{self, Outcome};
@@ -100,14 +102,14 @@ pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) 
     let bytes = if is_gif {
         gif(&mut camera, progress)?
     } else {
-        png(&camera.frame()).map_err(|error| FileError::new(error.to_string()))?
+        png(&camera.frame(), SIZE).map_err(|error| FileError::new(error.to_string()))?
     };
     Ok(disk::save(path, &bytes)?)
 }
 
-fn png(pixels: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, SIZE[0].into(), SIZE[1].into());
+    let mut encoder = png::Encoder::new(&mut bytes, width.into(), height.into());
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels)?;
@@ -143,38 +145,56 @@ fn gif(camera: &mut Camera, progress: &Progress) -> Result<Vec<u8>, FileError> {
     encoder.into_inner().map_err(failed)
 }
 
-struct Camera {
+/// Draws with the window's own code, into pixels.
+struct Easel {
     ctx: egui::Context,
     canvas: Canvas,
+    size: [u16; 2],
+}
+
+impl Easel {
+    fn new(size: [u16; 2], theme: Theme) -> Self {
+        let ctx = egui::Context::default();
+        theme::install(&ctx);
+        ctx.set_theme(theme);
+        Self { ctx, canvas: Canvas::new(size.map(usize::from)), size }
+    }
+
+    fn paint(&mut self, draw: impl Fn(&mut Ui, Rect)) -> Vec<u8> {
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(self.size[0].into(), self.size[1].into()));
+        let mut background = egui::Color32::BLACK;
+        let mut output = self.ctx.run_ui(RawInput { screen_rect: Some(screen), ..RawInput::default() }, |ui| {
+            background = theme::palette(ui).panel;
+            draw(ui, screen);
+        });
+        self.canvas.take_textures(&mut output.textures_delta);
+        self.canvas.paint(background, &self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0))
+    }
+}
+
+struct Camera {
+    easel: Easel,
     viewer: Viewer,
     shot: Shot,
 }
 
 impl Camera {
     fn new(shot: Shot) -> Self {
-        let ctx = egui::Context::default();
-        theme::install(&ctx);
-        ctx.set_theme(shot.theme);
         let mut viewer = Viewer::new(&shot.document);
         viewer.apply(&shot.document, Move::Round(shot.round));
         viewer.seek(shot.playhead);
         (viewer.visible, viewer.measured, viewer.pointed) = (shot.visible.clone(), shot.measured.clone(), shot.pointed);
-        Self { ctx, canvas: Canvas::new(SIZE.map(usize::from)), viewer, shot }
+        Self { easel: Easel::new(SIZE, shot.theme), viewer, shot }
     }
 
     fn frame(&mut self) -> Vec<u8> {
-        let screen = Rect::from_min_size(Pos2::ZERO, vec2(SIZE[0].into(), SIZE[1].into()));
-        let mut background = egui::Color32::BLACK;
-        let mut output = self.ctx.run_ui(RawInput { screen_rect: Some(screen), ..RawInput::default() }, |ui| {
-            background = theme::palette(ui).panel;
-            self.draw(ui, screen.shrink(10.0));
-        });
-        self.canvas.take_textures(&mut output.textures_delta);
-        self.canvas.paint(background, &self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0))
+        self.easel.paint(|ui, screen| self.shot.draw(ui, screen.shrink(10.0), &self.viewer))
     }
+}
 
-    fn draw(&self, ui: &mut Ui, rect: Rect) {
-        let (document, viewer, colours) = (&self.shot.document, &self.viewer, theme::palette(ui));
+impl Shot {
+    fn draw(&self, ui: &mut Ui, rect: Rect, viewer: &Viewer) {
+        let (document, colours) = (&self.document, theme::palette(ui));
         let (head, rest) = rect.split_top_bottom_at_y(rect.top() + 30.0);
         let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - 44.0);
         let (stage, timeline) = body.split_left_right_at_x(body.left() + 340.0);
@@ -184,7 +204,7 @@ impl Camera {
             let (mark, colour) = colours.outcome(outcome);
             ui.colored_label(colour, format!("{mark} {}", outcome.words()));
             ui.monospace(format!("{:.3} s  ", viewer.playhead.secs()));
-            ui.vertical(|ui| ui.add(Label::new(RichText::new(&self.shot.title).heading()).truncate()));
+            ui.vertical(|ui| ui.add(Label::new(RichText::new(&self.title).heading()).truncate()));
         });
         ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, &mut Vec::new()));
         ui.scope_builder(within(timeline.with_min_x(timeline.left() + 8.0)), |ui| {

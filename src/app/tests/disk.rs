@@ -101,7 +101,7 @@ fn version_1_drafts_and_preferences_still_open() {
             recent: vec!["/qa/night.jsonl".into()],
             folder: Some("/qa".into()),
             tab: Tab::Compare,
-            command: String::new()
+            ..Default::default()
         }
     );
 }

@@ -21,7 +21,7 @@ fn a_square_of_the_heat_map_opens_its_run() {
     window.click("super");
     window.click_containing("Reconnect in jackpot, super");
     window.sees("Reconnect 0 ms into jackpot in round 1");
-    assert!(window.text().contains(r#""tier":"super""#) && !window.app().explorer.is_shown);
+    assert!(window.text().contains(r#""tier":"super""#) && window.app().view == crate::app::View::Scenarios);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod disk;
 mod explorer;
+mod studio;
 mod workbench;
 
 use std::fs;

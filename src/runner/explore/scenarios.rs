@@ -50,10 +50,11 @@ impl<'a> Grids<'a> {
     }
 
     fn receipt(&self, grid: &Grid) -> Record {
-        Record {
-            currency: Some("EUR".into()),
-            ..maths::settle(self.game, "r-1".into(), grid, Money(100), Money(100_000))
-        }
+        self.receipt_for(Money(100), grid)
+    }
+
+    fn receipt_for(&self, bet: Money, grid: &Grid) -> Record {
+        Record { currency: Some("EUR".into()), ..maths::settle(self.game, "r-1".into(), grid, bet, Money(100_000)) }
     }
 
     fn by_cell(&self, record: Record) -> Record {
@@ -101,8 +102,12 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
             all.push(plain(&format!("a {} jackpot", tier.name), &won(tier.count), second));
         }
         if brink > 1 {
-            let title = format!("{} of {symbol} that jump to {}", brink - 1, brink + 1);
-            all.push(plain(&title, &grids.ends(brink - 1, 2), &loss));
+            let title = format!("{} of {symbol} that jump to {}, on a higher bet", brink - 1, brink + 1);
+            all.push(grids.scenario(
+                &title,
+                grids.receipt_for(Money(200), &grids.ends(brink - 1, 2)).into(),
+                Some(&loss),
+            ));
         }
         sound = grids.receipt(&won(brink + 1));
         all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));

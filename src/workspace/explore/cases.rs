@@ -96,7 +96,7 @@ fn case_of(fixture: Fixture, scenario: &Fixture, title: String) -> Case {
     let refused = refusals(&fixture).map(|round| format!("The bet of round {round} is refused"));
     let faults = refused.chain(fixture.script.iter().map(ToString::to_string)).collect();
     let fixture = Fixture { title: Some(title), about: Some(format!("Found by exploring: {scenario}.")), ..fixture };
-    Case { scenario, faults, fixture: files::fixture_text(&fixture), trace: None, file: None }
+    Case { scenario, faults, fixture: files::fixture_text(&fixture), trace: None, file: None, trace_file: None }
 }
 
 fn trace_of(run: &Run) -> String {

@@ -168,17 +168,26 @@ impl Findings<'_> {
         for (&(scenario, rule), trail) in self.tally.broken.iter().filter(|((scenario, _), _)| own.contains(scenario)) {
             by_rule.entry((self.scenarios[scenario].expect.contains(&rule), rule)).or_default().push(trail);
         }
-        for ((_, rule), mut trails) in by_rule {
+        for ((is_expected, rule), mut trails) in by_rule {
             trails.sort_by(|a, b| a.rank().cmp(&b.rank()));
-            trails.truncate(CANDIDATES);
-            self.add(rule, &trails, &mut verdict);
+            trails.truncate(if is_expected { 1 } else { CANDIDATES });
+            self.add(rule, &trails, is_expected, &mut verdict);
         }
         verdict
     }
 
-    fn add(&self, rule: Rule, trails: &[&Trail], verdict: &mut Verdict) {
+    fn add(&self, rule: Rule, trails: &[&Trail], is_expected: bool, verdict: &mut Verdict) {
         let shrink = |&trail: &&Trail| {
-            Some((self.replayer.smallest(&self.scenarios[trail.scenario], trail, rule)?, trail.clone()))
+            {
+                let scenario = &self.scenarios[trail.scenario];
+                // Nobody will read the case of what was expected, so no time is spent on making it small.
+                let fixture = if is_expected {
+                    self.replayer.fixture(scenario, trail)
+                } else {
+                    self.replayer.smallest(scenario, trail, rule)?
+                };
+                Some((fixture, trail.clone()))
+            }
         };
         let smallest = trails.iter().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
         let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);

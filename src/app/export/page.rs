@@ -1,0 +1,42 @@
+//! The pictures of the HTML report.
+
+use std::sync::Arc;
+
+use egui::Theme;
+
+use super::{Camera, Easel, SIZE, Shot, png};
+use crate::app::viewer::Viewer;
+use crate::model::{CellSet, Game};
+use crate::report::{self, Pictures};
+use crate::stage::{self, Tape};
+use crate::workspace::{Evidence, Gate, Located, Placeholder, Progress};
+
+const STAGE: [u16; 2] = [400, 380];
+
+struct Artist<'a> {
+    game: &'a Arc<Game>,
+    progress: &'a Progress,
+}
+
+pub fn illustrated_page(gate: &Gate, progress: &Progress) -> String {
+    report::page(gate, Some(&Artist { game: &gate.project.game, progress }))
+}
+
+impl Pictures for Artist<'_> {
+    fn finding(&self, file: &Evidence, found: &Located) -> Option<Vec<u8>> {
+        let document = (!self.progress.is_cancelled()).then(|| file.origin.document(self.game).ok())??;
+        let index = document.reading().verdict.findings.iter().position(|other| other.finding == found.finding)?;
+        let mut viewer = Viewer::new(&document);
+        viewer.point_at(&document, index);
+        png(&Camera::new(Shot::new(&document, &viewer, &file.name, Theme::Dark)).frame(), SIZE).ok()
+    }
+
+    fn placeholder(&self, id: &str, placeholder: &Placeholder) -> Option<Vec<u8>> {
+        let tape = Tape::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());
+        let scene = tape.scene(placeholder.moment(placeholder.length().share(4).times(3)));
+        let draw = |ui: &mut egui::Ui, rect| {
+            _ = stage::paint_as(ui.painter(), rect, self.game, &scene, (CellSet::default(), Some(id)))
+        };
+        png(&Easel::new(STAGE, Theme::Dark).paint(draw), STAGE).ok()
+    }
+}

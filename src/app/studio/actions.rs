@@ -1,0 +1,244 @@
+//! What the producers' views ask for. Whatever touches the disk is done on another thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use notify_debouncer_full::notify::RecursiveMode;
+
+use super::{Ask, Desk, News, Shelved, Studio};
+use crate::app::loader::Loaded;
+use crate::app::viewer::Move;
+use crate::app::{App, Msg, View, illustrated_page};
+use crate::files::{Clip, ClipFile, FileError, PROJECT_FILE, disk};
+use crate::model::{Act, words};
+use crate::workspace::{self, Gate, Link, Progress, Project, Standing};
+
+fn read(folder: Option<&Path>) -> Result<Arc<Project>, String> {
+    folder.map_or_else(|| Ok(Project::built_in()), Project::open).map(Arc::new)
+}
+
+impl App {
+    pub(in crate::app) fn switch_to(&mut self, view: View) {
+        self.view = view;
+        if self.studio.readings == 0 {
+            self.open_project(self.project_folder());
+        }
+        self.refresh_project();
+    }
+
+    /// The project that is open, or else the one that was last.
+    fn project_folder(&self) -> Option<PathBuf> {
+        self.studio
+            .folder
+            .clone()
+            .or_else(|| self.preferences.project.clone().filter(|folder| folder.join(PROJECT_FILE).is_file()))
+    }
+
+    pub(in crate::app) fn open_project(&mut self, folder: Option<PathBuf>) {
+        if self.studio.folder != folder || self.studio.readings == 0 {
+            self.preferences.project.clone_from(&folder);
+            self.studio = Studio { folder, readings: self.studio.readings + 1, ..Studio::default() };
+        }
+        self.studio.is_outdated = true;
+        self.refresh_project();
+    }
+
+    pub(in crate::app) fn project_changed(&mut self, paths: &[PathBuf]) {
+        self.studio.is_outdated |=
+            self.studio.folder.as_ref().is_some_and(|folder| paths.iter().any(|path| path.starts_with(folder)));
+        self.refresh_project();
+    }
+
+    /// A project is read only while it is on show, and by one thread at a time.
+    fn refresh_project(&mut self) {
+        let studio = &mut self.studio;
+        let lacks_gate = self.view == View::Gate && studio.gate.is_none() && studio.project().is_some();
+        if !matches!(self.view, View::References | View::Gate)
+            || !(studio.is_outdated || lacks_gate)
+            || studio.is_reading
+        {
+            return;
+        }
+        if let (Some(folder), None) = (&studio.folder, &studio.shelved) {
+            self.loader.watch(folder.clone(), RecursiveMode::Recursive);
+        }
+        (studio.is_outdated, studio.is_reading, studio.readings) = (false, true, studio.readings + 1);
+        let (folder, reading, wants_gate) = (studio.folder.clone(), studio.readings, self.view == View::Gate);
+
+        self.loader.spawn(None, move |post, progress| {
+            let found = read(folder.as_deref()).and_then(|project| {
+                let gate = wants_gate.then(|| Gate::assess(project.clone(), None, progress)).transpose()?;
+                Ok(Box::new((Shelved::new(project), gate)))
+            });
+            post.send(Loaded::Studio(News::Read(reading, found)));
+        });
+    }
+
+    pub(in crate::app) fn start_project(&mut self, folder: &Path) -> Result<(), FileError> {
+        workspace::init(folder)?;
+        self.view = View::References;
+        self.open(vec![folder.to_owned()]);
+        Ok(())
+    }
+
+    /// The project is read afresh for it, so that the page is never behind the folder.
+    pub(in crate::app) fn export_report(&mut self, path: PathBuf) {
+        let folder = self.project_folder();
+        self.loader.spawn(Some("Exporting"), move |post, progress| {
+            let page = read(folder.as_deref())
+                .and_then(|project| Gate::assess(project, None, progress))
+                .map(|gate| illustrated_page(&gate, progress));
+            if !progress.is_cancelled() {
+                let saved = page.and_then(|page| {
+                    disk::create(&path, page.as_bytes()).map_err(|error| error.naming(&path.to_string_lossy()))
+                });
+                post.send(saved.map_or_else(Loaded::Failed, |()| Loaded::Done(format!("Exported {}", path.display()))));
+            }
+        });
+    }
+
+    /// In the References view, a file that is dropped is a clip.
+    pub(in crate::app) fn dropped(&self, paths: Vec<PathBuf>) -> Msg {
+        match &paths[..] {
+            [path] if self.view == View::References && !path.is_dir() => Msg::Studio(Ask::Attach(path.clone())),
+            _ => Msg::Open(paths),
+        }
+    }
+
+    pub(in crate::app) fn ask_studio(&mut self, ask: Ask) -> Result<(), FileError> {
+        let Some(project) = self.studio.project().cloned() else { return Ok(()) };
+        let by = self.preferences.name.clone();
+        let standing =
+            self.studio.standing().cloned().ok_or_else(|| FileError::new("open the reference that it is for first"));
+        match ask {
+            Ask::Open(id) => {
+                (self.view, self.studio.desk) = (View::References, id.map(Desk::new));
+                self.load_clip();
+            }
+            Ask::InContext(id) => {
+                let shelved = self.studio.shelved.iter().flatten().next();
+                let Some(placeholder) = shelved.and_then(|shelved| Some(shelved.find(&id)?.1?.placeholder.clone()))
+                else {
+                    return Ok(());
+                };
+                self.show_new("scenario.json", placeholder.scenario);
+                self.viewer.measured = Some(placeholder.times);
+            }
+            Ask::Version(hash) => {
+                self.studio.desk.iter_mut().for_each(|desk| desk.chosen = Some(hash.clone()));
+                self.load_clip();
+            }
+            Ask::Browse => self.loader.spawn(None, |post, _| {
+                let dialog = rfd::FileDialog::new()
+                    .add_filter("Moving pictures", &["gif", "webp", "png", "apng", "mp4", "mov", "webm"]);
+                post.send(Loaded::Studio(News::Picked(dialog.pick_file())));
+            }),
+            Ask::Attach(path) => {
+                let (standing, name) = (standing?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+                project.takes_reviews(&by)?;
+                self.change_project(format!("Attached {name}."), false, move |progress| {
+                    attach(&project, &standing, &by, (&name, &path), progress)
+                        .map_err(|error| FileError::new(error.naming(&name)))
+                });
+            }
+            Ask::Review(act) => {
+                let (standing, status) =
+                    (standing?, if act == Act::Approve { "Approved." } else { "Your note is saved." });
+                project.takes_reviews(&by)?;
+                self.change_project(status.to_owned(), act != Act::Approve, move |_| {
+                    project.review(&standing, &by, act)
+                });
+            }
+            Ask::Owner(owner) => {
+                let id = standing?.reference.id;
+                self.change_project("The owner is saved.".to_owned(), false, move |_| project.set_owner(&id, &owner));
+            }
+            Ask::Add(reference) => {
+                self.dialog = None;
+                self.change_project(format!("Added {}.", reference.id), false, move |_| {
+                    project.add_reference(&reference)
+                });
+            }
+            Ask::Follow(Link::Reference(id)) => self.ask_studio(Ask::Open(Some(id)))?,
+            Ask::Follow(Link::File { name, origin, round }) => self.loader.spawn(Some("Opening"), move |post, _| {
+                post.send(match origin.document(&project.game) {
+                    Ok(document) => Loaded::Studio(News::Linked(name, Box::new(document), round)),
+                    Err(reason) => Loaded::Failed(FileError::from(reason).naming(&name)),
+                });
+            }),
+        }
+        Ok(())
+    }
+
+    fn change_project(
+        &mut self,
+        status: String,
+        clears: bool,
+        change: impl FnOnce(&Progress) -> Result<(), FileError> + Send + 'static,
+    ) {
+        self.errors.clear();
+        self.loader.spawn(Some("Saving"), move |post, progress| match change(progress) {
+            Ok(()) => post.send(Loaded::Studio(News::Changed { status, clears })),
+            Err(_) if progress.is_cancelled() => {}
+            Err(error) => post.send(Loaded::Failed(format!("Not saved: {}.", error.cause))),
+        });
+    }
+
+    /// Starts decoding the clip that the desk should show, unless it has that one.
+    fn load_clip(&mut self) {
+        let (Some(project), Some(standing)) = (self.studio.project().cloned(), self.studio.standing().cloned()) else {
+            return;
+        };
+        let Some((hash, attachment)) = self.studio.desk.as_mut().and_then(|desk| desk.wants(&standing)) else { return };
+        self.loader.spawn(Some("Reading the clip"), move |post, progress| {
+            let clip = project
+                .clip(&attachment, Some(&hash))
+                .and_then(|file| Clip::decode(&file, &|done, all| progress.reach(done, all)));
+            post.send(Loaded::Studio(News::Decoded(
+                hash,
+                clip.map(Arc::new).map_err(|error| error.naming(&attachment.name)),
+            )));
+        });
+    }
+
+    pub(in crate::app) fn take_studio(&mut self, news: News) {
+        let studio = &mut self.studio;
+        match news {
+            News::Read(reading, _) if reading != studio.readings => {}
+            News::Read(_, found) => {
+                (studio.shelved, studio.gate) =
+                    found.map_or_else(|error| (Some(Err(error)), None), |found| (Some(Ok(found.0)), found.1));
+                studio.is_reading = false;
+                self.load_clip();
+                self.refresh_project();
+            }
+            News::Decoded(hash, clip) => studio.desk.iter_mut().for_each(|desk| desk.take(&hash, clip.clone())),
+            News::Picked(Some(path)) => self.update(Msg::Studio(Ask::Attach(path))),
+            News::Picked(None) => self.status = crate::app::opening::NO_DIALOG.to_owned(),
+            News::Changed { status, clears } => {
+                studio.desk.iter_mut().for_each(|desk| desk.saved(clears));
+                (self.status, studio.is_outdated) = (words::printable(&status), true);
+                self.refresh_project();
+            }
+            News::Linked(name, document, round) => {
+                let findings = &document.reading().verdict.findings;
+                let failure = findings.iter().position(|found| found.fails() && found.finding.round == Some(round));
+                self.show_new(&name, *document);
+                self.update(failure.map_or(Msg::Move(Move::Round(round)), Msg::PointAt));
+            }
+        }
+    }
+}
+
+/// Only a clip that decodes in full is let into the project.
+fn attach(
+    project: &Project,
+    to: &Standing,
+    by: &str,
+    (name, path): (&str, &Path),
+    progress: &Progress,
+) -> Result<(), FileError> {
+    let file = ClipFile::read(path)?;
+    let clip = Clip::decode(&file, &|done, all| progress.reach(done, all))?;
+    project.attach(to, by, (name, &file), clip.length, clip.moves())
+}

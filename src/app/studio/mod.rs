@@ -1,0 +1,199 @@
+//! The producers' views, References and Gate, over one project that follows its folder.
+
+mod actions;
+mod gallery;
+mod gate;
+mod player;
+mod review;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, TextEdit, Ui};
+
+pub use self::gallery::reference_form;
+use self::review::Desk;
+use super::commands::Command;
+use super::{App, Msg, View};
+use crate::files::Clip;
+use crate::model::{Act, CellSet, Name, Reference, Time, words};
+use crate::stage::{self, Tape};
+use crate::workspace::{Document, Gate, Link, Placeholder, Project, Standing};
+
+#[derive(Clone, Debug)]
+pub enum Ask {
+    /// A reference, or with `None` the gallery.
+    Open(Option<Name>),
+    InContext(Name),
+    /// The clip of the review with this hash.
+    Version(String),
+    Browse,
+    Attach(PathBuf),
+    Review(Act),
+    Owner(String),
+    Add(Reference),
+    Follow(Link),
+}
+
+/// What another thread has finished.
+pub enum News {
+    /// With the number of its reading. The gate is worked out only if it was on show.
+    Read(u64, Result<Box<(Shelved, Option<Gate>)>, String>),
+    /// A clip, by its hash.
+    Decoded(String, Result<Arc<Clip>, String>),
+    Picked(Option<PathBuf>),
+    /// The project has been changed from here. `clears` if what was typed for that is now kept.
+    Changed {
+        status: String,
+        clears: bool,
+    },
+    Linked(String, Box<Document>, usize),
+}
+
+/// A project, with a placeholder for each reference that some scenario calls for.
+pub struct Shelved {
+    project: Arc<Project>,
+    reels: Vec<Option<Reel>>,
+}
+
+struct Reel {
+    placeholder: Placeholder,
+    tape: Tape,
+}
+
+#[derive(Default)]
+pub struct Studio {
+    /// `None` for the built-in project.
+    folder: Option<PathBuf>,
+    /// How many times a project has been asked for. Only the latest answer counts.
+    readings: u64,
+    is_reading: bool,
+    /// Whether the folder has changed since the reading began.
+    is_outdated: bool,
+    shelved: Option<Result<Shelved, String>>,
+    gate: Option<Gate>,
+    /// The reference under review. With none, the gallery shows.
+    desk: Option<Desk>,
+    is_paused: bool,
+    clock: Time,
+}
+
+impl Studio {
+    pub fn project(&self) -> Option<&Arc<Project>> {
+        Some(&self.shelved.as_ref()?.as_ref().ok()?.project)
+    }
+
+    fn standing(&self) -> Option<&Standing> {
+        self.shelved.as_ref()?.as_ref().ok()?.find(&self.desk.as_ref()?.id).map(|(standing, _)| standing)
+    }
+}
+
+impl Shelved {
+    fn new(project: Arc<Project>) -> Self {
+        let reel = |placeholder: Placeholder| {
+            Some(Reel {
+                tape: Tape::new(placeholder.scenario.reading().played()?.run.events.iter().cloned()),
+                placeholder,
+            })
+        };
+        let placeholders =
+            Placeholder::all(&project.game, project.references.iter().map(|standing| &standing.reference));
+        Self { reels: placeholders.into_iter().map(|placeholder| placeholder.and_then(reel)).collect(), project }
+    }
+
+    fn each(&self) -> impl Iterator<Item = (&Standing, Option<&Reel>)> {
+        self.project.references.iter().zip(self.reels.iter().map(Option::as_ref))
+    }
+
+    fn find(&self, id: &str) -> Option<(&Standing, Option<&Reel>)> {
+        self.each().find(|(standing, _)| standing.reference.id == id)
+    }
+}
+
+/// Paints a reference's placeholder, `t` into its phase.
+fn paint_placeholder(ui: &mut Ui, size: egui::Vec2, id: &str, reel: Option<&Reel>, t: Time) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::CLICK);
+    match reel {
+        Some(Reel { placeholder, tape }) if ui.is_rect_visible(rect) => {
+            let scene = tape.scene(placeholder.moment(t));
+            stage::paint_as(ui.painter(), rect, placeholder.scenario.game(), &scene, (CellSet::default(), Some(id)));
+        }
+        Some(_) => {}
+        None => blank(ui, rect, "No scenario of this game has that phase and tier."),
+    }
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Placeholder for {id}")));
+    response
+}
+
+/// A frame with nothing to show but a reason.
+fn blank(ui: &mut Ui, rect: egui::Rect, text: &str) {
+    let colours = super::theme::palette(ui);
+    ui.painter().rect(rect, 8, colours.sunken, egui::Stroke::new(1.0, colours.edge), egui::StrokeKind::Inside);
+    ui.place(rect.shrink(20.0), Label::new(RichText::new(text).weak()).wrap());
+}
+
+impl App {
+    pub(super) fn studio_panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
+        Panel::top("project").frame(frame).show(ui, |ui| self.project_bar(ui, out));
+        let (studio, mut asks) = (&mut self.studio, Vec::new());
+        let say = |ui: &mut Ui, text: &str| {
+            _ = CentralPanel::no_frame().frame(frame).show(ui, |ui| ui.label(words::printable(text)))
+        };
+        match (&studio.shelved, self.view) {
+            (None, _) => say(ui, "Reading the project…"),
+            (Some(Err(error)), _) => say(ui, &format!("✖ {error}")),
+            (Some(Ok(_)), View::Gate) => match &studio.gate {
+                Some(gate) => gate::ui(ui, frame, gate, &mut asks),
+                None => say(ui, "Checking the project's files…"),
+            },
+            (Some(Ok(shelved)), _) => match studio.desk.as_mut().and_then(|desk| Some((shelved.find(&desk.id)?, desk)))
+            {
+                Some((found, desk)) => desk.ui(ui, frame, &shelved.project, found, &mut asks),
+                None => {
+                    if !studio.is_paused {
+                        studio.clock = studio.clock + Time::from_secs(ui.input(|input| input.stable_dt).into());
+                        ui.ctx().request_repaint();
+                    }
+                    CentralPanel::no_frame()
+                        .frame(frame)
+                        .show(ui, |ui| gallery::ui(ui, shelved, (studio.clock, &mut studio.is_paused), out));
+                }
+            },
+        }
+        out.extend(asks.into_iter().map(Msg::Studio));
+    }
+
+    fn project_bar(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        ui.horizontal(|ui| {
+            ui.set_height(26.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if self.view == View::Gate {
+                    Command::ExportReport.button(ui, "Export the report…", out);
+                } else if self.studio.folder.is_some() {
+                    ui.add(
+                        TextEdit::singleline(&mut self.preferences.name)
+                            .hint_text("Your name")
+                            .char_limit(80)
+                            .desired_width(170.0),
+                    )
+                    .accessible_name("Your name");
+                    ui.weak("Reviewing as");
+                }
+                if self.studio.folder.is_none() {
+                    Command::NewProject.button(ui, "New project…", out);
+                    Command::OpenFolder.button(ui, "Open a project…", out);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.heading(words::printable(&words::brief(
+                        &self.studio.project().map(|project| project.name()).unwrap_or_default(),
+                    )));
+                    let place = self.studio.folder.as_ref().map_or_else(
+                        || "It is for looking at. Start a project of your own to attach and approve.".into(),
+                        |folder| folder.to_string_lossy(),
+                    );
+                    ui.add(Label::new(RichText::new(words::printable(&place)).weak()).truncate());
+                });
+            });
+        });
+    }
+}

@@ -1,0 +1,220 @@
+//! One reference on the desk: attach a clip, watch it, write notes, and decide.
+
+use std::sync::Arc;
+
+use egui::{Button, CentralPanel, Frame, Key, Label, Panel, RichText, ScrollArea, TextEdit, Ui};
+
+use super::player::Player;
+use super::{Ask, Reel};
+use crate::app::loader::typed_path;
+use crate::app::theme;
+use crate::files::Clip;
+use crate::model::words::printable;
+use crate::model::{Act, Attachment, Name, Review, Time};
+use crate::workspace::{Project, Standing, State};
+
+#[derive(Default)]
+pub struct Desk {
+    pub id: Name,
+    /// The hash of an earlier version to show, in place of the latest.
+    pub chosen: Option<String>,
+    /// The hash of the clip that the player has or waits for, and what was then wrong with the latest.
+    loaded: Option<(String, Option<String>)>,
+    player: Player,
+    note: String,
+    is_pinned: bool,
+    path: String,
+    /// While it is being typed.
+    owner: Option<String>,
+}
+
+impl Desk {
+    pub fn new(id: Name) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    fn shown<'a>(&self, standing: &'a Standing) -> Option<(&'a Review, &'a Attachment)> {
+        standing
+            .versions()
+            .rfind(|(review, _)| self.chosen.is_some() && review.sha256 == self.chosen)
+            .or_else(|| standing.versions().next_back())
+    }
+
+    /// The clip to decode, if the player lacks it or its file has changed.
+    pub fn wants(&mut self, standing: &Standing) -> Option<(String, Attachment)> {
+        let (review, attachment) = self.shown(standing)?;
+        let wanted = (review.sha256.clone().unwrap_or_default(), standing.trouble.clone());
+        (self.loaded.replace(wanted.clone()).as_ref() != Some(&wanted)).then(|| {
+            self.player.load(None);
+            (wanted.0, attachment.clone())
+        })
+    }
+
+    pub fn take(&mut self, hash: &str, clip: Result<Arc<Clip>, String>) {
+        if self.loaded.as_ref().is_some_and(|(wanted, _)| wanted == hash) {
+            self.player.load(Some(clip));
+        }
+    }
+
+    pub fn saved(&mut self, was_a_note: bool) {
+        (self.chosen, self.path) = Default::default();
+        if was_a_note {
+            self.note.clear();
+        }
+    }
+
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        frame: Frame,
+        project: &Project,
+        (standing, reel): (&Standing, Option<&Reel>),
+        out: &mut Vec<Ask>,
+    ) {
+        let (shown, latest) = (self.shown(standing), standing.versions().next_back());
+        let hash = shown.and_then(|(review, _)| review.sha256.as_ref());
+        let is_latest = hash == latest.and_then(|(review, _)| review.sha256.as_ref());
+        Panel::right("reviews").frame(frame).resizable(false).exact_size(340.0).show(ui, |ui| {
+            ui.add_enabled_ui(project.folder.is_some() && is_latest, |ui| self.decide(ui, standing, out));
+            ui.separator();
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.history(ui, standing, hash, out));
+        });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            self.head(ui, project, standing, out);
+            let own = standing.reviews.iter().filter(|review| review.sha256.as_ref() == hash);
+            let pins: Vec<Time> = own.filter_map(Review::moment).collect();
+            let waiting =
+                if shown.is_some() { "Reading the clip…" } else { "Drop a GIF, WebP, APNG, MP4, MOV or WebM here." };
+            self.player.ui(ui, (&self.id, reel), waiting, &pins);
+            let colours = theme::palette(ui);
+            if let Some((_, clip)) = shown.filter(|(_, clip)| clip.moves) {
+                let (fits, words) = standing.reference.fit(&project.game.limits, clip.length());
+                ui.colored_label(
+                    if fits { colours.good } else { colours.warn },
+                    format!("{} {words}", if fits { "✔" } else { "⚠" }),
+                );
+            }
+            if let Some((review, _)) = latest.filter(|_| !is_latest) {
+                ui.horizontal(|ui| {
+                    ui.colored_label(colours.warn, "⚠ This is an earlier version.");
+                    out.extend(
+                        ui.button("Back to the latest")
+                            .clicked()
+                            .then(|| Ask::Version(review.sha256.clone().unwrap_or_default())),
+                    );
+                });
+            }
+            ui.add_space(4.0);
+            ui.add_enabled_ui(project.folder.is_some(), |ui| {
+                ui.horizontal(|ui| self.attach(ui, latest.is_some(), out))
+            });
+        });
+    }
+
+    fn head(&mut self, ui: &mut Ui, project: &Project, standing: &Standing, out: &mut Vec<Ask>) {
+        let (reference, colours) = (&standing.reference, theme::palette(ui));
+        let (mark, colour) = colours.state(standing);
+        ui.horizontal(|ui| {
+            out.extend(ui.button("◀ All references").clicked().then_some(Ask::Open(None)));
+            ui.heading(reference.id.as_str());
+            ui.colored_label(colour, format!("{mark} {}", standing.state.words()));
+        });
+        standing.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+        ui.add(Label::new(printable(&reference.purpose)).truncate());
+        ui.horizontal(|ui| {
+            ui.weak(printable(&format!("{}. Owner:", reference.condition())));
+            let mut owner = self.owner.take().unwrap_or_else(|| reference.owner.clone());
+            let field = TextEdit::singleline(&mut owner).hint_text("nobody yet").char_limit(80).desired_width(170.0);
+            let field = ui.add_enabled(project.folder.is_some(), field).accessible_name("Owner of the reference");
+            out.extend((field.lost_focus() && owner != reference.owner).then(|| Ask::Owner(owner.clone())));
+            self.owner = field.has_focus().then_some(owner);
+            out.extend(ui.link("See in a round").clicked().then(|| Ask::InContext(self.id.clone())));
+        });
+    }
+
+    fn attach(&mut self, ui: &mut Ui, has_clip: bool, out: &mut Vec<Ask>) {
+        out.extend(
+            ui.button(if has_clip { "Attach a new version…" } else { "Attach a clip…" })
+                .clicked()
+                .then_some(Ask::Browse),
+        );
+        let field =
+            TextEdit::singleline(&mut self.path).hint_text("or type its path, then Enter").desired_width(f32::INFINITY);
+        if ui.add(field).accessible_name("Path of a clip").lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+        {
+            out.extend(typed_path(&self.path).map(Ask::Attach));
+        }
+    }
+
+    fn decide(&mut self, ui: &mut Ui, standing: &Standing, out: &mut Vec<Ask>) {
+        let note = TextEdit::multiline(&mut self.note)
+            .hint_text("A note, or what should change")
+            .desired_rows(3)
+            .char_limit(2_000)
+            .desired_width(f32::INFINITY);
+        ui.add(note).accessible_name("Your note");
+        self.player.is_paused |= ui.checkbox(&mut self.is_pinned, "Pin it to the playhead").changed();
+        let (text, has_clip) = (self.note.trim().to_owned(), standing.versions().next().is_some());
+        let ms = self.is_pinned.then(|| (self.player.playhead.secs() * 1e3).ceil() as u32);
+        let unfit = match &self.player.clip {
+            _ if standing.state == State::Approved => Some("It is approved"),
+            Some(Ok(_)) => standing.trouble.as_deref(),
+            _ => Some("A clip must be playing here first"),
+        };
+        let unwritten = text.is_empty().then_some("Write a note first");
+        let choices = [
+            ("Add the note", Act::Note { text: text.clone(), ms }, unwritten),
+            (
+                "Request changes",
+                Act::RequestChanges { text },
+                (!has_clip).then_some("Attach a clip first").or(unwritten),
+            ),
+            ("Approve", Act::Approve, unfit),
+        ];
+        ui.horizontal(|ui| {
+            for (label, act, hindrance) in choices {
+                let button = if act == Act::Approve {
+                    Button::new(label).fill(theme::palette(ui).selected)
+                } else {
+                    Button::new(label)
+                };
+                let button = ui.add_enabled(hindrance.is_none(), button).on_disabled_hover_text(printable(
+                    hindrance.unwrap_or("Only the latest version in your own project can be reviewed"),
+                ));
+                out.extend(button.clicked().then_some(Ask::Review(act)));
+            }
+        });
+    }
+
+    /// The newest first. `shown` is the hash of the clip on show.
+    fn history(&mut self, ui: &mut Ui, standing: &Standing, shown: Option<&String>, out: &mut Vec<Ask>) {
+        if standing.reviews.is_empty() {
+            ui.weak("Versions, notes and decisions are listed here.");
+        }
+        let (colours, mut version) = (theme::palette(ui), standing.versions().count());
+        for review in standing.reviews.iter().rev() {
+            Frame::new().fill(colours.sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                let words = review.words().lines().map(printable).collect::<Vec<_>>().join("\n");
+                ui.label(if review.act == Act::Approve {
+                    RichText::new(format!("✔ {words}")).color(colours.good)
+                } else {
+                    words.into()
+                });
+                let of = if version == 0 { "placeholder".to_owned() } else { format!("version {version}") };
+                ui.label(RichText::new(printable(&format!("{} · {of}", review.signature()))).small().weak());
+                let (is_attachment, is_shown) = (matches!(review.act, Act::Attach(_)), review.sha256.as_ref() == shown);
+                let goes = match review.moment() {
+                    Some(t) => ui.link(format!("Go to {t}")).clicked(),
+                    None => is_attachment && !is_shown && ui.link(format!("Show version {version}")).clicked(),
+                };
+                if goes {
+                    out.extend(review.sha256.clone().map(Ask::Version));
+                    review.moment().into_iter().for_each(|t| (self.player.playhead, self.player.is_paused) = (t, true));
+                }
+                version -= usize::from(is_attachment);
+            });
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `reelcheck init`, `gate` and `report`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Args, ValueEnum};
+
+use super::{FINDINGS, written};
+use crate::files::{FileError, disk};
+use crate::model::words::printable;
+use crate::report;
+use crate::workspace::{self, Gate, Progress, Project};
+
+#[derive(Args)]
+pub struct ProjectChoice {
+    /// The project's folder [default: the project that you are in, or else the built-in one]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Play the project's fixtures on this command, and count those runs as front-end proof
+    #[arg(long, value_name = "CMD", value_parser = super::command)]
+    client: Option<String>,
+    /// Keep those runs in recordings/client, where they count with no --client
+    #[arg(long, requires = "client")]
+    record: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+impl ProjectChoice {
+    fn assess(self) -> Result<Gate, String> {
+        let project = match self.folder.or_else(|| workspace::project_folder(Path::new("."))) {
+            Some(folder) => Project::open(&folder)?,
+            None => Project::built_in(),
+        };
+        let gate = Gate::assess(Arc::new(project), self.client.as_deref(), &Progress::default())?;
+        if self.record {
+            gate.keep_runs().map_err(|error| error.naming("the runs were not kept"))?;
+        }
+        Ok(gate)
+    }
+}
+
+fn print(text: &str) -> Result<(), String> {
+    written(io::stdout().write_all(text.as_bytes()))
+}
+
+pub fn init(folder: &Path) -> Result<u8, String> {
+    let name = folder.to_string_lossy();
+    workspace::init(folder).map_err(|error| error.naming(&name))?;
+    print(&format!(
+        "Started a project in {}. Open that folder in the window, or give it to `reelcheck gate`.\n",
+        printable(&name)
+    ))
+    .map(|()| 0)
+}
+
+pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, String> {
+    let gate = choice.assess()?;
+    print(&match format {
+        Format::Text => report::gate::text(&gate),
+        Format::Json => format!("{}\n", report::gate::json(&gate)),
+    })?;
+    Ok(if gate.is_closed() { 0 } else { FINDINGS })
+}
+
+pub fn report(choice: ProjectChoice, out: &Path) -> Result<u8, String> {
+    let (name, is_page) = (out.to_string_lossy(), |found: &std::ffi::OsStr| {
+        found.eq_ignore_ascii_case("html") || found.eq_ignore_ascii_case("htm")
+    });
+    // A slip of the hand must not put a page in the place of a project's file.
+    if !out.extension().is_some_and(is_page) {
+        return Err(FileError::new("the report's name must end in .html").naming(&name));
+    }
+    let gate = choice.assess()?;
+    #[cfg(feature = "window")]
+    let page = crate::app::illustrated_page(&gate, &Progress::default());
+    #[cfg(not(feature = "window"))]
+    let page = report::page(&gate, None);
+    disk::create(out, page.as_bytes()).map_err(|error| error.naming(&name))?;
+    print(&format!("Wrote {}. {}.\n", printable(&name), gate.headline())).map(|()| 0)
+}

@@ -1,0 +1,171 @@
+//! A clip as frames that can be scrubbed, decoded within fixed limits of size and memory.
+
+use std::io::{Cursor, ErrorKind};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::{AnimationDecoder, ImageDecoder, RgbaImage, imageops};
+
+use super::{ClipFile, ClipFormat, FileError};
+use crate::model::Time;
+
+const MOST_FRAMES: usize = 1_800;
+const LONGEST_SIDE: u32 = 4_096;
+/// Over all frames, at their own size. It bounds the time that decoding takes.
+const MOST_PIXELS: u64 = 2_000_000_000;
+/// Frames are kept no larger than this, and smaller if there are too many for the memory.
+const KEPT_SIDE: u32 = 720;
+const KEPT_BYTES: usize = 200 << 20;
+const FFMPEG_PATIENCE: Duration = Duration::from_secs(120);
+const NO_FFMPEG: &str = "playing MP4, MOV or WebM needs ffmpeg, which was not found. Install it (Windows: `winget install ffmpeg`; macOS: `brew install ffmpeg`; Debian or Ubuntu: `sudo apt install ffmpeg`) and start reelcheck again, or attach a GIF, WebP or APNG";
+
+type Failure = Box<dyn std::error::Error>;
+
+pub struct Clip {
+    /// Each with the time at which it comes. There is at least one.
+    pub frames: Vec<(Time, RgbaImage)>,
+    pub length: Time,
+}
+
+impl Clip {
+    /// `goes_on` is told how many frames are done of how many, and can stop the work.
+    pub fn decode(file: &ClipFile, goes_on: &dyn Fn(usize, usize) -> Result<(), FileError>) -> Result<Self, FileError> {
+        if file.format.is_video() {
+            return Self::decode(&ClipFile { format: ClipFormat::Png, bytes: transcode(file, goes_on)? }, goes_on);
+        }
+        let corrupt = |error: Failure| FileError::new(format!("the picture is damaged: {error}"));
+        let (width, height, count) = measure(file).map_err(corrupt)?;
+        if width.max(height) > LONGEST_SIDE
+            || count > MOST_FRAMES
+            || u64::from(width * height) * count as u64 > MOST_PIXELS
+        {
+            return Err(FileError::new(format!(
+                "the clip is too large. It can have {MOST_FRAMES} frames, {LONGEST_SIDE} pixels a side and {} million pixels in all; export a shorter or smaller one",
+                MOST_PIXELS / 1_000_000
+            )));
+        }
+        let by_memory = (KEPT_BYTES as f64 / (4.0 * f64::from(width * height) * count as f64)).sqrt();
+        let scale = by_memory.min(f64::from(KEPT_SIDE) / f64::from(width.max(height))).min(1.0);
+        let [kept_width, kept_height] = [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
+        let mut clip = Self { frames: Vec::new(), length: Time::ZERO };
+        for frame in frames(file, count).map_err(corrupt)?.take(count) {
+            goes_on(clip.frames.len(), count)?;
+            let frame = frame.map_err(|error| corrupt(error.into()))?;
+            let delay = Duration::from(frame.delay());
+            let pixels = if scale < 1.0 {
+                imageops::thumbnail(frame.buffer(), kept_width, kept_height)
+            } else {
+                frame.into_buffer()
+            };
+            clip.frames.push((clip.length, pixels));
+            // Browsers show such a frame for a tenth of a second, and so that is what its maker saw.
+            clip.length = clip.length
+                + if delay <= Duration::from_millis(10) { Time::ms(100) } else { Time::from_secs(delay.as_secs_f64()) };
+        }
+        if clip.frames.is_empty() { Err(corrupt("it has no frame".into())) } else { Ok(clip) }
+    }
+
+    pub fn moves(&self) -> bool {
+        self.frames.iter().any(|(_, frame)| *frame != self.frames[0].1)
+    }
+
+    /// The index of the frame that shows at `t`.
+    pub fn frame_at(&self, t: Time) -> usize {
+        self.frames.partition_point(|(from, _)| *from <= t).saturating_sub(1)
+    }
+}
+
+/// The size and the number of frames, found without decoding any.
+fn measure(file: &ClipFile) -> Result<(u32, u32, usize), Failure> {
+    let bytes = Cursor::new(&file.bytes[..]);
+    Ok(match file.format {
+        ClipFormat::Gif => {
+            let mut options = gif::DecodeOptions::new();
+            options.skip_frame_decoding(true);
+            let mut decoder = options.read_info(bytes)?;
+            let (mut width, mut height, mut count) = (decoder.width(), decoder.height(), 0);
+            while let Some(frame) = decoder.next_frame_info()?.filter(|_| count <= MOST_FRAMES) {
+                (width, height, count) = (width.max(frame.width), height.max(frame.height), count + 1);
+            }
+            (width.into(), height.into(), count)
+        }
+        ClipFormat::WebP => {
+            let decoder = image_webp::WebPDecoder::new(bytes)?;
+            (decoder.dimensions().0, decoder.dimensions().1, decoder.num_frames().max(1) as usize)
+        }
+        _ => {
+            let reader = png::Decoder::new(bytes).read_info()?;
+            let info = reader.info();
+            (info.width, info.height, info.animation_control.map_or(1, |control| control.num_frames as usize))
+        }
+    })
+}
+
+fn frames(file: &ClipFile, count: usize) -> Result<image::Frames<'_>, Failure> {
+    fn still<'a>(decoder: impl ImageDecoder) -> Result<image::Frames<'a>, Failure> {
+        let frame = image::Frame::new(image::DynamicImage::from_decoder(decoder)?.into_rgba8());
+        Ok(image::Frames::new(Box::new(std::iter::once(Ok(frame)))))
+    }
+    let bytes = Cursor::new(&file.bytes[..]);
+    match (file.format, count) {
+        (ClipFormat::Gif, _) => Ok(GifDecoder::new(bytes)?.into_frames()),
+        (ClipFormat::WebP, 1) => still(WebPDecoder::new(bytes)?),
+        (ClipFormat::WebP, _) => Ok(WebPDecoder::new(bytes)?.into_frames()),
+        (_, 1) => still(PngDecoder::new(bytes)?),
+        _ => Ok(PngDecoder::new(bytes)?.apng()?.into_frames()),
+    }
+}
+
+/// A video as an APNG with the same frames and times, and one frame more than is allowed at most.
+/// The container is named, so that ffmpeg cannot take the file for a playlist and open others.
+fn transcode(file: &ClipFile, goes_on: &dyn Fn(usize, usize) -> Result<(), FileError>) -> Result<Vec<u8>, FileError> {
+    let folder = tempfile::tempdir()?;
+    let [input, output, log] = ["in", "out", "log"].map(|name| folder.path().join(name));
+    std::fs::write(&input, &file.bytes)?;
+    let container = if file.format == ClipFormat::WebM { "matroska" } else { "mov" };
+    let options = format!(
+        "-nostdin -v error -xerror -threads 2 -max_pixels {} -f {container} -i in -an -frames:v {} -fs {KEPT_BYTES} \
+         -vf scale='min(480,iw)':'min(480,ih)':force_original_aspect_ratio=decrease -pix_fmt rgba -compression_level 1 -f apng out",
+        LONGEST_SIDE * LONGEST_SIDE,
+        MOST_FRAMES + 1,
+    );
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg
+        .args(options.split(' '))
+        .current_dir(folder.path())
+        .stdout(Stdio::null())
+        .stderr(std::fs::File::create(&log)?);
+    let mut child = ffmpeg
+        .spawn()
+        .map_err(|error| if error.kind() == ErrorKind::NotFound { FileError::new(NO_FFMPEG) } else { error.into() })?;
+    let started = Instant::now();
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        let late = (started.elapsed() > FFMPEG_PATIENCE)
+            .then(|| FileError::new("ffmpeg took too long; export a shorter or smaller clip"));
+        if let Some(error) = goes_on(0, 1).err().or(late) {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(error);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    };
+    if !status.success() {
+        let said = String::from_utf8_lossy(&std::fs::read(log)?).lines().next().unwrap_or_default().to_owned();
+        return Err(FileError::new(format!(
+            "ffmpeg cannot read the video: {}",
+            said.rsplit("] ").next().unwrap_or_default()
+        )));
+    }
+    if std::fs::metadata(&output)?.len() >= KEPT_BYTES as u64 {
+        return Err(FileError::new("the video is too long; export a shorter one"));
+    }
+    Ok(std::fs::read(output)?)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,83 @@
+//! The gate, as text and as JSON.
+
+use serde_json::{Value, json};
+
+use crate::model::Status;
+use crate::model::words::printable;
+use crate::workspace::{Gate, Item, Proof};
+
+pub const COLUMNS: [&str; 3] = ["Fixture", "Backend", "Front end"];
+
+pub fn mark(proof: Proof) -> &'static str {
+    match proof.status {
+        Status::Passed => "✔",
+        Status::Failed => "✖",
+        _ => "○",
+    }
+}
+
+pub fn text(gate: &Gate) -> String {
+    let (game, mut lines) = (&gate.project.game, Vec::new());
+    for (index, condition) in gate.conditions.iter().enumerate() {
+        lines.push(format!(
+            "{}. {}: {}",
+            index + 1,
+            condition.title,
+            if condition.open.is_empty() { "holds" } else { "OPEN" }
+        ));
+        let told = |(bullet, item): (&str, &Item)| {
+            let link = item.link.as_ref().map(|link| link.name()).filter(|name| !item.text.contains(name));
+            format!("   {bullet} {}{}", item.text, link.map(|name| format!(" See {name}")).unwrap_or_default())
+        };
+        lines.extend(
+            condition
+                .open
+                .iter()
+                .map(|item| ("-", item))
+                .chain(condition.notes.iter().map(|item| ("note:", item)))
+                .map(told),
+        );
+        lines.push(String::new());
+    }
+    let row = |name: &str, [a, b, c]: [&str; 3]| format!("{name:<40}{a:<18}{b:<18}{c}");
+    lines.push(row("Scenario", COLUMNS));
+    lines.extend(
+        gate.rows
+            .iter()
+            .map(|each| row(&each.scenario.words(game), each.proofs().map(|proof| proof.map_or("", Proof::words)))),
+    );
+    lines.push(String::new());
+    lines.push(format!("{}. Game {}, gameHash {}", gate.project.name(), game.id, game.hash));
+    lines.push(format!("{}.", gate.headline()));
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+pub fn json(gate: &Gate) -> Value {
+    let game = &gate.project.game;
+    let items = |items: &[Item]| -> Vec<Value> {
+        items
+            .iter()
+            .map(|item| json!({"message": item.text, "link": item.link.as_ref().map(|link| link.name())}))
+            .collect()
+    };
+    let conditions = gate.conditions.iter().map(|condition| {
+        json!({"name": condition.name, "holds": condition.open.is_empty(), "open": items(&condition.open), "notes": items(&condition.notes)})
+    });
+    let scenarios = gate.rows.iter().map(|row| {
+        let [fixture, backend, front_end] = row.proofs().map(|proof| {
+            proof
+                .map(|proof| json!({"status": proof.status, "file": gate.link(proof).as_ref().map(|link| link.name())}))
+        });
+        json!({"scenario": row.scenario.words(game), "fixture": fixture, "backend": backend, "frontEnd": front_end})
+    });
+    let references =
+        gate.project.references.iter().map(|standing| json!({"id": standing.reference.id, "state": standing.state}));
+    json!({
+        "closed": gate.is_closed(),
+        "game": game.id,
+        "gameHash": game.hash,
+        "conditions": conditions.collect::<Vec<_>>(),
+        "scenarios": scenarios.collect::<Vec<_>>(),
+        "references": references.collect::<Vec<_>>(),
+    })
+}

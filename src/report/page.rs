@@ -1,0 +1,214 @@
+//! The gate as one HTML page that needs nothing else. It has no script, and its policy allows none.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::gate::{COLUMNS, mark};
+use crate::model::words::{counted, printable};
+use crate::model::{Party, Rule, Severity, Status, Time};
+use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Role, Standing, State, today};
+
+const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
+/// For the server, and again for the client.
+const MOST_FINDINGS: usize = 200;
+const MOST_PICTURES: usize = 12;
+const LARGEST_CLIP: usize = 10 << 20;
+const ALL_CLIPS: usize = 60 << 20;
+
+/// Draws PNGs. A build with no window has none.
+pub trait Pictures {
+    /// The grid and the timeline at a finding.
+    fn finding(&self, file: &Evidence, found: &Located) -> Option<Vec<u8>>;
+    fn placeholder(&self, id: &str, placeholder: &Placeholder) -> Option<Vec<u8>>;
+}
+
+fn embedded(mime: &str, bytes: &[u8]) -> String {
+    format!("data:{mime};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
+}
+
+fn plain(text: &str) -> String {
+    printable(&text.replace('`', ""))
+}
+
+fn tone(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "passed",
+        Status::Failed => "failed",
+        _ => "never",
+    }
+}
+
+pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
+    let (project, game) = (&gate.project, &gate.project.game);
+    let sections = [
+        ("gate", "The gate", conditions(gate)),
+        ("scenarios", "Scenarios", scenarios(gate)),
+        ("server", "Server findings", findings(gate, Party::Server, pictures)),
+        ("client", "Client findings", findings(gate, Party::Client, pictures)),
+        ("references", "Visual references", references(gate, pictures)),
+        ("durations", "Round durations", durations(gate)),
+    ];
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (printable(&project.name())) ": presentation gate" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 class=(if gate.is_closed() { "passed" } else { "failed" }) { (gate.headline()) }
+                p.dim {
+                    (printable(&project.name())) " · " (printable(&game.id)) ", version " (game.hash[..12]) " · "
+                    (today()) " · reelcheck " (env!("CARGO_PKG_VERSION"))
+                }
+                nav { @for (id, title, _) in &sections { a href={"#" (id)} { (title) } } }
+                @for (id, title, body) in &sections { h2 id=(id) { (title) } (body) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn conditions(gate: &Gate) -> Markup {
+    let item = |item: &Item| {
+        html! {
+            (plain(&item.text)) " "
+            @match &item.link {
+                Some(Link::Reference(id)) => a href={"#reference-" (id)} { "See it" },
+                Some(Link::File { name, .. }) if !item.text.contains(name) => span.dim { "For an example, see " (printable(name)) },
+                _ => {}
+            }
+        }
+    };
+    html! {
+        @for condition in &gate.conditions {
+            article {
+                @if condition.open.is_empty() { h3.passed { "✔ Holds: " (condition.title) } }
+                @else { h3.failed { "✖ Open: " (condition.title) } }
+                ul {
+                    @for open in &condition.open { li { (item(open)) } }
+                    @for note in &condition.notes { li.dim { (item(note)) } }
+                }
+            }
+        }
+    }
+}
+
+fn scenarios(gate: &Gate) -> Markup {
+    let mut producers: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in &gate.evidence {
+        if let Role::Recording { producer, .. } = &file.role {
+            *producers.entry(producer).or_default() += 1;
+        }
+    }
+    html! {
+        table {
+            thead { tr { th { "Scenario" } @for column in COLUMNS { th { (column) } } } }
+            @for row in &gate.rows {
+                tr {
+                    td { (printable(&row.scenario.words(&gate.project.game))) }
+                    @for proof in row.proofs() {
+                        @if let Some(proof) = proof {
+                            td class=(tone(proof.status)) title=[gate.link(proof).map(|link| printable(link.name()))] { (mark(proof)) " " (proof.words()) }
+                        } @else { td {} }
+                    }
+                }
+            }
+        }
+        @for (producer, count) in producers { p.dim { (counted(count, "recording")) " by " (printable(producer)) } }
+    }
+}
+
+/// One entry for each rule in each file. Each rule gets a picture before any gets a second.
+fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Markup {
+    let (mut entries, mut files_of): (Vec<_>, BTreeMap<Rule, usize>) = Default::default();
+    for file in &gate.evidence {
+        let mut by_rule: BTreeMap<Rule, (&Located, usize)> = BTreeMap::new();
+        file.findings(party).for_each(|found| by_rule.entry(found.finding.rule).or_insert((found, 0)).1 += 1);
+        for (rule, (found, count)) in by_rule {
+            entries.push((*files_of.entry(rule).and_modify(|seen| *seen += 1).or_default(), file, found, count));
+        }
+    }
+    entries.sort_by_key(|&(nth, _, found, _)| (found.severity != Severity::Error, nth));
+    let has_evidence = gate.evidence.iter().any(|file| file.speaks_for(party));
+    html! {
+        @if entries.is_empty() { p.dim { (if has_evidence { "None." } else { "Nothing has been checked, since the project has no such evidence yet." }) } }
+        @for (index, (_, file, found, count)) in entries.iter().enumerate().take(MOST_FINDINGS) {
+            @let (finding, is_error) = (&found.finding, found.severity == Severity::Error);
+            article {
+                h3 class=(if is_error { "failed" } else { "never" }) { (if is_error { "✖ Error: " } else { "⚠ Warning: " }) (finding.rule) }
+                p { (plain(&finding.message)) }
+                p.dim { "Expected: " (plain(finding.rule.about().must)) }
+                p.dim { (printable(&file.name)) ", line " (found.at.line) @if *count > 1 { ", and " (counted(count - 1, "more time")) } }
+                @if let Some(png) = pictures.filter(|_| index < MOST_PICTURES).and_then(|pictures| pictures.finding(file, found)) {
+                    img src=(embedded("image/png", &png)) alt="The grid and the timeline at this finding";
+                }
+            }
+        }
+        @if entries.len() > MOST_FINDINGS { p { (entries.len() - MOST_FINDINGS) " more are left out." } }
+    }
+}
+
+fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
+    let project = &gate.project;
+    let placeholders = Placeholder::all(&project.game, project.references.iter().map(|standing| &standing.reference));
+    let mut room = ALL_CLIPS;
+    let mut picture = |standing: &Standing, placeholder: Option<Placeholder>| {
+        let Some((attached, attachment)) = standing.versions().next_back() else {
+            let png = pictures?.placeholder(&standing.reference.id, &placeholder?)?;
+            return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
+        };
+        let file = project.clip(attachment, attached.sha256.as_deref()).ok()?;
+        let Some(left) = room.checked_sub(file.bytes.len()).filter(|_| file.bytes.len() <= LARGEST_CLIP) else {
+            return Some(html! { p.dim { "The clip is too large to go in this page." } });
+        };
+        room = left;
+        let source = embedded(file.format.mime(), &file.bytes);
+        Some(
+            html! { @if file.format.is_video() { video src=(source) controls loop muted {} } @else { img src=(source) alt="The clip under review"; } },
+        )
+    };
+    html! {
+        @for (standing, placeholder) in project.references.iter().zip(placeholders) {
+            @let reference = &standing.reference;
+            article.reference id={"reference-" (reference.id)} {
+                @if let Some(picture) = picture(standing, placeholder) { (picture) }
+                div {
+                    h3 { (reference.id) }
+                    p class=(if standing.state == State::Approved { "passed" } else { "never" }) { (standing.state.words()) }
+                    @if let Some(trouble) = &standing.trouble { p.failed { (plain(trouble)) } }
+                    p { (printable(&reference.purpose)) }
+                    p.dim { (printable(&reference.condition())) ". Owner: " (printable(reference.owner_in_words())) }
+                    @if let Some((_, clip)) = standing.versions().next_back() { p.dim { (reference.fit(&project.game.limits, clip.length()).1) } }
+                    ul { @for review in &standing.reviews {
+                        li { span.said { @for line in review.words().lines() { (printable(line)) "\n" } } span.dim { (printable(&review.signature())) } }
+                    } }
+                }
+            }
+        }
+    }
+}
+
+fn durations(gate: &Gate) -> Markup {
+    let recorded = gate.durations();
+    let cell = |time: Option<&Time>| html! { td { (time.map_or_else(|| "–".to_owned(), |time| format!("{:.1} s", time.secs()))) } };
+    html! {
+        p.dim { "From the wager until Spin is enabled, in rounds with no skip or reconnect. Any wait for the player to close the popup is included." }
+        table {
+            thead { tr { @for column in ["Result", "Recorded rounds", "Shortest", "Median", "Longest", "Reference presenter"] { th { (column) } } } }
+            @for row in gate.rows.iter().filter(|row| row.scenario.is_result()) {
+                @let times = recorded.get(&row.scenario).map_or(&[][..], Vec::as_slice);
+                tr {
+                    td { (printable(&row.scenario.words(&gate.project.game))) }
+                    td { (times.len()) }
+                    (cell(times.first())) (cell(times.get(times.len() / 2))) (cell(times.last())) (cell(gate.reference_duration(row).as_ref()))
+                }
+            }
+        }
+    }
+}

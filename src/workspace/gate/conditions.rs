@@ -1,0 +1,164 @@
+//! What still keeps each condition open, in a producer's words.
+
+use super::evidence::errors;
+use super::{Evidence, Gate, Origin, Proof, Role, Row};
+use crate::files::{built_in_game, built_in_references};
+use crate::model::{Name, Party, Status, words};
+
+pub struct Condition {
+    /// For programs.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// It holds when there is none.
+    pub open: Vec<Item>,
+    /// What was passed over, which keeps nothing open by itself.
+    pub notes: Vec<Item>,
+}
+
+pub struct Item {
+    pub text: String,
+    pub link: Option<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Link {
+    Reference(Name),
+    /// A file by its name in the project, and a round of it.
+    File {
+        name: String,
+        origin: Origin,
+        round: usize,
+    },
+}
+
+impl Link {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Reference(id) => id,
+            Self::File { name, .. } => name,
+        }
+    }
+}
+
+impl Evidence {
+    fn link(&self, round: usize) -> Option<Link> {
+        Some(Link::File { name: self.name.clone(), origin: self.origin.clone(), round })
+    }
+
+    /// Its first error of a party's, and how many more it has.
+    fn fault(&self, party: Party) -> Option<Item> {
+        let mut all = errors(&self.verdict, party);
+        let Some(first) = all.next() else {
+            let failure = self.failure.as_ref().filter(|_| party == Party::Client)?;
+            return Some(Item {
+                text: format!("{}: {failure}", self.name),
+                link: self.link(self.rounds.len().saturating_sub(1)),
+            });
+        };
+        let more = Some(all.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!(" It has {}.", words::counted(more, "more error")));
+        let text = format!(
+            "{} breaks `{}`: {}{}",
+            self.name,
+            first.finding.rule,
+            first.finding.message,
+            more.unwrap_or_default()
+        );
+        Some(Item { text, link: self.link(first.finding.round.unwrap_or(0)) })
+    }
+}
+
+impl Gate {
+    pub fn link(&self, proof: Proof) -> Option<Link> {
+        proof.by.and_then(|(file, round)| self.evidence[file].link(round))
+    }
+
+    pub(super) fn conditions(&self) -> Vec<Condition> {
+        vec![self.wire(), self.references(), self.front_end()]
+    }
+
+    /// One item for each row that lacks a proof, linked to the fixture that shows what is wanted.
+    fn lacking(&self, proof: impl Fn(&Row) -> Option<Proof>, lack: &str) -> Vec<Item> {
+        let rows = self.rows.iter().filter(|row| proof(row).is_some_and(|proof| proof.status == Status::Never));
+        rows.map(|row| Item {
+            text: format!("{lack} \"{}\".", row.scenario.words(&self.project.game)),
+            link: self.link(row.fixture),
+        })
+        .collect()
+    }
+
+    /// While there is no evidence at all, one item says so.
+    fn first_steps(&self, text: String) -> Vec<Item> {
+        vec![Item { text, link: self.rows.iter().find_map(|row| self.link(row.fixture)) }]
+    }
+
+    fn wire(&self) -> Condition {
+        let backend = || self.evidence.iter().filter(|file| file.is_backend);
+        let places = words::list(self.project.settings.backend.iter().map(|scope| format!("`{}`", scope.text())));
+        let mut open = match backend().next() {
+            Some(_) => self.lacking(|row| row.backend, "No receipt from the backend shows"),
+            None if places.is_empty() => self.first_steps(
+                "The project names no files as its backend's. List them under `backend` in the project file."
+                    .to_owned(),
+            ),
+            None => self.first_steps(format!(
+                "There is no receipt from the backend yet. Put some for each result in {places}."
+            )),
+        };
+        open.extend(backend().filter_map(|file| file.fault(Party::Server)));
+        open.extend(self.lacking(|row| Some(row.fixture), "No passing fixture plays"));
+        open.extend(self.unreadable.iter().map(|(origin, error)| {
+            let name = if let Origin::File(path) = origin { self.project.name_of(path) } else { String::new() };
+            Item {
+                text: format!("{error}. It may hide a failure: mend it or take it out."),
+                link: Some(Link::File { name, origin: origin.clone(), round: 0 }),
+            }
+        }));
+        Condition { name: "wire", title: "The backend's wire fields and the scenarios exist", open, notes: Vec::new() }
+    }
+
+    fn references(&self) -> Condition {
+        let project = &self.project;
+        let unlinked = |text: String| Item { text, link: None };
+        let wanting = project.references.iter().filter_map(|standing| {
+            let id = &standing.reference.id;
+            Some(Item { text: format!("{id}: {}", standing.wanting()?), link: Some(Link::Reference(id.clone())) })
+        });
+        let required = built_in_references().iter().filter(|_| project.game.id == built_in_game().id);
+        let dropped = required
+            .filter(|reference| project.references.iter().all(|standing| standing.reference.id != reference.id));
+        let mut open: Vec<Item> = wanting.collect();
+        open.extend(dropped.map(|reference| {
+            unlinked(format!("{}: this game needs it, and it is no longer in the registry.", reference.id))
+        }));
+        open.extend(
+            (project.references.is_empty() && open.is_empty())
+                .then(|| unlinked("The registry lists no reference.".to_owned())),
+        );
+        open.extend(project.unreadable.iter().map(|error| unlinked(format!("A review cannot be read. {error}."))));
+        Condition {
+            name: "references",
+            title: "Every placeholder has an approved moving reference",
+            open,
+            notes: Vec::new(),
+        }
+    }
+
+    fn front_end(&self) -> Condition {
+        let recordings = || self.evidence.iter().filter(|file| file.is_recording());
+        let mut open: Vec<Item> = recordings().filter_map(|file| file.fault(Party::Client)).collect();
+        open.extend(match recordings().next() {
+            Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
+            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --client CMD --record`.".to_owned()),
+        });
+        let stale = |file: &Evidence| match &file.role {
+            Role::Stale(why) => {
+                Some(Item { text: format!("{} does not count, since {why}.", file.name), link: file.link(0) })
+            }
+            _ => None,
+        };
+        let notes = self.evidence.iter().filter_map(stale).collect();
+        Condition { name: "frontEnd", title: "Front-end tests prove ordering, skip and reconnect", open, notes }
+    }
+}

@@ -1,0 +1,179 @@
+//! Reads each file of a project once, and says what it can prove.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::rounds::{Follower, Scenario, Seen, scenario_of};
+use crate::clients::Outside;
+use crate::files::{self, Chunk, FileError, Records, TRACE_VERSION, disk};
+use crate::model::{Breach, Event, Game, Party, Rule, Severity};
+use crate::runner::Ending;
+use crate::workspace::judge::{Holds, judge, look_at};
+use crate::workspace::play::{Played, play};
+use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
+
+/// Starts the `producer` of a run that reelcheck played on an outside client. Its receipts are the fixture's.
+const PLAYED: &str = "reelcheck --client";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(PathBuf),
+    /// A built-in scenario, or a run that has just been made.
+    Text(Arc<str>),
+}
+
+/// What a file is good for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Fixture,
+    Receipts,
+    /// A front end's trace, for this version of the game. `is_played` if its server was reelcheck.
+    Recording {
+        producer: String,
+        is_played: bool,
+    },
+    /// A trace that says nothing of this game's front end, and why not.
+    Stale(String),
+}
+
+pub struct Evidence {
+    pub name: String,
+    pub origin: Origin,
+    pub role: Role,
+    /// Whether the project names its receipts as the backend's.
+    pub is_backend: bool,
+    pub verdict: Verdict,
+    /// How a played client broke down or got stuck, which a trace alone may not show.
+    pub failure: Option<String>,
+    pub(super) rounds: Vec<Seen>,
+    /// The scenario of each receipt, by its round.
+    pub(super) receipts: Vec<Option<Scenario>>,
+}
+
+impl Origin {
+    fn records(&self) -> Result<Box<dyn Iterator<Item = Result<Chunk, FileError>> + '_>, FileError> {
+        Ok(match self {
+            Self::File(path) => Box::new(Records::new(disk::stream(path)?)),
+            Self::Text(text) => Box::new(Records::new(text.as_bytes())),
+        })
+    }
+
+    pub fn document(&self, game: &Arc<Game>) -> Result<Document, Unchecked> {
+        match self {
+            Self::File(path) => Document::open(game, path, &Progress::default()),
+            Self::Text(text) => Document::new(game, text.to_string()),
+        }
+    }
+}
+
+impl Evidence {
+    /// Waivers are not applied, since nothing at the gate is ticked by hand. A fixture also gives its run.
+    pub(super) fn read(
+        game: &Arc<Game>,
+        name: String,
+        origin: Origin,
+        is_named: bool,
+    ) -> Result<(Self, Option<Box<Played>>), Unchecked> {
+        let (holds, first) = look_at(game, &mut origin.records()?)?;
+        let mut follower = Follower::new(game);
+        let (content, verdict) = judge(game, origin.records()?, None, |_, timed| follower.event(&timed))?;
+        let played = if let Content::Fixture(played) = content { Some(played) } else { None };
+        played.iter().flat_map(|played| &played.run.events).for_each(|timed| follower.event(timed));
+        let rounds = follower.finish(errors(&verdict, Party::Client).map(|found| &found.finding));
+
+        let meta = first
+            .iter()
+            .flat_map(Chunk::parse)
+            .find(|json| json.get("type").is_some_and(|kind| kind.string().is_ok_and(|kind| kind == "meta")));
+        let field = |key: &str| {
+            meta.as_ref()?.get(key)?.string().ok().filter(|text| !text.trim().is_empty()).map(|text| text.to_string())
+        };
+        let (role, receipts) = match holds {
+            Holds::Fixture(_) => (Role::Fixture, Vec::new()),
+            Holds::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
+            Holds::Receipts => {
+                let scenario =
+                    |chunk: Chunk| scenario_of(game, &Arc::new(files::read_receipt(game, &chunk.parse().ok()?)));
+                (
+                    Role::Receipts,
+                    origin.records()?.map(|chunk| chunk.ok().filter(|_| is_named).and_then(scenario)).collect(),
+                )
+            }
+        };
+        let is_backend = is_named && matches!(role, Role::Receipts | Role::Recording { is_played: false, .. });
+        Ok((Self { name, origin, role, is_backend, verdict, failure: field("failure"), rounds, receipts }, played))
+    }
+
+    pub fn is_recording(&self) -> bool {
+        matches!(self.role, Role::Recording { .. })
+    }
+
+    /// Whether it says anything of the studio's own server, or of its client.
+    pub fn speaks_for(&self, party: Party) -> bool {
+        match (party, &self.role) {
+            (Party::Server, Role::Recording { is_played, .. }) => !is_played,
+            (Party::Server, _) => self.is_backend,
+            _ => self.is_recording(),
+        }
+    }
+
+    /// A played round that is never corrected is left unfinished on purpose.
+    pub fn findings(&self, party: Party) -> impl Iterator<Item = &Located> {
+        let (counts, is_played) =
+            (self.speaks_for(party), matches!(self.role, Role::Recording { is_played: true, .. }));
+        let is_told =
+            move |rule: Rule| counts && rule.about().party == party && !(is_played && rule == Rule::Incomplete);
+        self.verdict.findings.iter().filter(move |found| is_told(found.finding.rule))
+    }
+
+    /// The rounds whose receipts have an error.
+    pub(super) fn wrong_receipts(&self) -> BTreeSet<Option<usize>> {
+        errors(&self.verdict, Party::Server).map(|found| found.finding.round).collect()
+    }
+}
+
+pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &Located> {
+    verdict
+        .findings
+        .iter()
+        .filter(move |found| found.severity == Severity::Error && found.finding.rule.about().party == party)
+}
+
+fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {
+    let stale = |why: &str| Role::Stale(why.to_owned());
+    match (field("producer"), field("game"), field("gameHash")) {
+        (_, Some(id), _) if id != game.id => stale("it was recorded for another game"),
+        (_, _, Some(hash)) if !hash.eq_ignore_ascii_case(&game.hash) => {
+            stale("it is stale: it was recorded for another version of the game file")
+        }
+        (_, _, None) => stale("its `meta` event has no `gameHash` to say which version of the game it is for"),
+        (None, ..) => stale("its `meta` event has no `producer` to say what made it"),
+        (Some(producer), ..) => Role::Recording { is_played: producer.starts_with(PLAYED), producer },
+    }
+}
+
+/// Plays a fixture on an outside client, and gives the trace. The command is left out, since it may hold a secret.
+pub(super) fn record(
+    game: &Arc<Game>,
+    played: &Played,
+    client: &Outside,
+    fixture: &Path,
+) -> Result<(String, bool), String> {
+    let run = play(game, played.fixture.clone(), Some(client)).run;
+    let mut meta = json!({"t": 0, "type": "meta", "version": TRACE_VERSION, "producer": PLAYED, "game": game.id, "gameHash": game.hash, "fixture": fixture});
+    if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
+        return Err(cause);
+    }
+    let has_stopped = matches!(run.ending, Ending::Breach(_) | Ending::Stuck(_));
+    if let Some(last) = run.judge(game).0.into_iter().rfind(|finding| has_stopped && finding.rule.fails_client()) {
+        meta["failure"] = format!("{}: {}", last.rule, last.message).into();
+    }
+    let events = run.events.iter().filter(|timed| !matches!(timed.event, Event::Meta { .. }));
+    Ok((
+        format!("{meta}\n") + &events.map(files::event_line).collect::<String>(),
+        matches!(run.ending, Ending::Breach(_)),
+    ))
+}

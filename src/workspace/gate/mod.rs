@@ -1,0 +1,214 @@
+//! The presentation gate: three conditions, worked out from the files of a project and from nothing else.
+
+mod conditions;
+mod evidence;
+mod rounds;
+#[cfg(all(test, feature = "window"))]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::conditions::{Condition, Item, Link};
+pub use self::evidence::{Evidence, Origin, Role};
+pub use self::rounds::Scenario;
+use super::paths::files_in;
+use super::{Progress, Project, Unchecked, built_in_scenarios};
+use crate::clients::Outside;
+use crate::files::{FileError, disk};
+use crate::model::{Status, Time};
+
+/// Where the runs of an outside client are kept.
+const PLAYED_FOLDER: &str = "recordings/client";
+
+pub struct Gate {
+    pub project: Arc<Project>,
+    pub evidence: Vec<Evidence>,
+    /// Files that may be evidence, and cannot be read.
+    unreadable: Vec<(Origin, String)>,
+    pub rows: Vec<Row>,
+    pub conditions: Vec<Condition>,
+}
+
+/// How a scenario stands with one kind of evidence, and the file that shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub status: Status,
+    /// An index into the evidence, and a round of that.
+    pub by: Option<(usize, usize)>,
+}
+
+pub struct Row {
+    pub scenario: Scenario,
+    pub fixture: Proof,
+    /// `None` for a scenario that is not a result.
+    pub backend: Option<Proof>,
+    pub front_end: Proof,
+}
+
+impl Row {
+    pub fn proofs(&self) -> [Option<Proof>; 3] {
+        [Some(self.fixture), self.backend, Some(self.front_end)]
+    }
+}
+
+impl Proof {
+    /// A failure outweighs any number of passes. Of equals, the first stands.
+    fn of(tries: impl Iterator<Item = (Status, usize, usize)>) -> Self {
+        let best = tries.min_by_key(|&(status, ..)| std::cmp::Reverse(status));
+        best.map_or(Self { status: Status::Never, by: None }, |(status, file, round)| Self {
+            status,
+            by: Some((file, round)),
+        })
+    }
+
+    pub fn words(self) -> &'static str {
+        match self.status {
+            Status::Passed => "passed",
+            Status::Failed => "failed",
+            _ => "never exercised",
+        }
+    }
+}
+
+impl Gate {
+    /// With a `client`, each fixture is played on it, and those runs stand in for any that were kept before.
+    pub fn assess(project: Arc<Project>, client: Option<&str>, progress: &Progress) -> Result<Self, String> {
+        let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
+            Some(folder) => files_in(folder)
+                .into_iter()
+                .map(|(path, error)| (project.name_of(&path), Origin::File(path), error))
+                .collect(),
+            None => built_in_scenarios()
+                .into_iter()
+                .map(|(path, text)| (project.name_of(path), Origin::Text(text.into()), None))
+                .collect(),
+        };
+        let mut gate = Self {
+            project: project.clone(),
+            evidence: Vec::new(),
+            unreadable: Vec::new(),
+            rows: Vec::new(),
+            conditions: Vec::new(),
+        };
+        let (count, is_live, mut client) = (files.len(), client.is_some(), client.map(Outside::new));
+        for (index, (name, origin, error)) in files.into_iter().enumerate() {
+            progress.reach(index, count).map_err(|error| error.cause)?;
+            if (is_live && Path::new(&name).starts_with(PLAYED_FOLDER))
+                || project.unreadable.iter().any(|told| told.starts_with(&name))
+            {
+                continue;
+            }
+            let is_named = project.settings.backend.iter().any(|scope| scope.holds(Path::new(&name)));
+            let read = error.map_or_else(
+                || Evidence::read(&project.game, name.clone(), origin.clone(), is_named),
+                |error| Err(error.into()),
+            );
+            match read {
+                Ok((evidence, played)) => {
+                    gate.unreadable
+                        .extend(evidence.verdict.error.iter().map(|error| (origin.clone(), error.naming(&name))));
+                    gate.evidence.push(evidence);
+                    let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
+                    let (trace, has_broken_down) = evidence::record(&project.game, &played, outside, Path::new(&name))?;
+                    // A client that has broken down would only do so again, perhaps after ten seconds each time.
+                    client.take_if(|_| has_broken_down);
+                    let name = format!("{PLAYED_FOLDER}/{}.jsonl", name.strip_suffix(".json").unwrap_or(&name));
+                    let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
+                    gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);
+                }
+                Err(Unchecked::Broken(error)) => gate.unreadable.push((origin, error.naming(&name))),
+                Err(_) => {}
+            }
+        }
+        gate.rows = Scenario::all(&project.game).into_iter().map(|scenario| gate.row(scenario)).collect();
+        gate.conditions = gate.conditions();
+        Ok(gate)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.conditions.iter().all(|condition| condition.open.is_empty())
+    }
+
+    /// "The gate is open: 1 of 3 conditions hold".
+    pub fn headline(&self) -> String {
+        let (held, all) =
+            (self.conditions.iter().filter(|condition| condition.open.is_empty()).count(), self.conditions.len());
+        format!("The gate is {}: {held} of {all} conditions hold", if self.is_closed() { "closed" } else { "open" })
+    }
+
+    fn row(&self, scenario: Scenario) -> Row {
+        let files =
+            |wanted: fn(&Evidence) -> bool| self.evidence.iter().enumerate().filter(move |(_, file)| wanted(file));
+        let shown = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
+            let own =
+                file.rounds.iter().enumerate().filter(|(_, round)| round.scenarios().any(|other| other == scenario));
+            let status = |(number, round): (usize, &rounds::Seen)| match () {
+                () if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) => {
+                    Some((Status::Failed, index, number))
+                }
+                () => round.settles(scenario).then_some((Status::Passed, index, number)),
+            };
+            own.filter_map(status).collect()
+        };
+        let served = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
+            let (wrong, own) = (
+                file.wrong_receipts(),
+                file.receipts.iter().enumerate().filter(|(_, other)| **other == Some(scenario)),
+            );
+            own.map(|(round, _)| {
+                (if wrong.contains(&Some(round)) { Status::Failed } else { Status::Passed }, index, round)
+            })
+            .collect()
+        };
+        // A fixture that shows a bug on purpose is not the scenario, and one that has no finding makes the best link.
+        let mut fixtures: Vec<_> = files(|file| file.role == Role::Fixture && file.verdict.passed())
+            .flat_map(shown)
+            .filter(|(status, ..)| *status == Status::Passed)
+            .collect();
+        fixtures.sort_by_key(|&(_, index, round)| (self.evidence[index].verdict.findings.len(), round));
+        Row {
+            scenario,
+            fixture: Proof::of(fixtures.into_iter()),
+            backend: scenario.is_result().then(|| Proof::of(files(|file| file.is_backend).flat_map(served))),
+            front_end: Proof::of(files(Evidence::is_recording).flat_map(shown)),
+        }
+    }
+
+    /// The lengths of the recorded rounds that were watched to their end, the shortest first.
+    pub fn durations(&self) -> BTreeMap<Scenario, Vec<Time>> {
+        let mut lengths: BTreeMap<Scenario, Vec<Time>> = BTreeMap::new();
+        let rounds = self.evidence.iter().filter(|file| file.is_recording()).flat_map(|file| &file.rounds);
+        rounds
+            .filter_map(rounds::Seen::timed)
+            .for_each(|(scenario, length)| lengths.entry(scenario).or_default().push(length));
+        lengths.values_mut().for_each(|lengths| lengths.sort_unstable());
+        lengths
+    }
+
+    /// How long the reference presenter takes over a row's fixture.
+    pub fn reference_duration(&self, row: &Row) -> Option<Time> {
+        row.fixture.by.and_then(|(file, round)| self.evidence[file].rounds[round].timed()).map(|(_, length)| length)
+    }
+
+    /// Saves the runs that have just been made, and removes those of ours that they replace.
+    pub fn keep_runs(&self) -> Result<(), FileError> {
+        let (old, game) = (self.project.inside(Path::new(PLAYED_FOLDER))?, &self.project.game);
+        let runs = self.evidence.iter().filter_map(|file| match &file.origin {
+            Origin::Text(text) if file.is_recording() => Some((&file.name, text)),
+            _ => None,
+        });
+        for (name, text) in runs.clone() {
+            disk::create(&self.project.inside(Path::new(name))?, text.as_bytes())?;
+        }
+        for (path, _) in files_in(&old) {
+            let is_new = runs.clone().any(|(name, _)| *name == self.project.name_of(&path));
+            let read = || Evidence::read(game, String::new(), Origin::File(path.clone()), false);
+            if !is_new && read().is_ok_and(|(file, _)| matches!(file.role, Role::Recording { is_played: true, .. })) {
+                std::fs::remove_file(self.project.inside(&path)?)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! What producers do. Each act adds a file and changes none, so two people never overwrite each other.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{CLIPS, Project, REVIEWS, Standing};
+use crate::files::splice::{self, Change};
+use crate::files::{self, ClipFile, FileError, disk};
+use crate::model::{Act, Attachment, Reference, Review, Time};
+use crate::workspace::project::records;
+
+const LONGEST_TEXT: usize = 10_000;
+
+impl Project {
+    pub fn takes_reviews(&self, by: &str) -> Result<(), FileError> {
+        self.registry()?;
+        if by.trim().is_empty() { Err(FileError::new("type your name first, at the top right")) } else { Ok(()) }
+    }
+
+    /// Copies a clip into the project as the reference's new version.
+    pub fn attach(
+        &self,
+        to: &Standing,
+        by: &str,
+        (name, file): (&str, &ClipFile),
+        length: Time,
+        moves: bool,
+    ) -> Result<(), FileError> {
+        let sha256 = disk::sha256(&file.bytes);
+        let path = format!("{CLIPS}/{}/{}.{}", to.reference.id, &sha256[..16], file.format.extension());
+        let attachment =
+            Attachment { file: path.clone(), name: name.to_owned(), ms: (length.secs() * 1e3).round() as u32, moves };
+        let review = signed(to, by, Some(sha256), Act::Attach(attachment));
+        disk::create(&self.beside_registry(&path)?, &file.bytes)?;
+        self.keep(&review)
+    }
+
+    /// Adds a note or a decision on the version that `to` has last, which is the one that its author saw.
+    pub fn review(&self, to: &Standing, by: &str, act: Act) -> Result<(), FileError> {
+        let latest = to.versions().next_back();
+        match (&act, latest) {
+            (Act::Note { text, .. } | Act::RequestChanges { text }, _)
+                if !(1..=LONGEST_TEXT).contains(&text.trim().len()) =>
+            {
+                return Err(FileError::new(format!("write a note first, of up to {LONGEST_TEXT} characters")));
+            }
+            (Act::Approve | Act::RequestChanges { .. }, None) => return Err(FileError::new("attach a clip first")),
+            (Act::Approve, Some((_, clip))) if !clip.moves => {
+                return Err(FileError::new("a still image cannot be approved as a moving reference"));
+            }
+            (Act::Approve, Some((attached, clip))) => _ = self.clip(clip, attached.sha256.as_deref())?,
+            _ => {}
+        }
+        self.keep(&signed(to, by, latest.and_then(|(attached, _)| attached.sha256.clone()), act))
+    }
+
+    /// The name holds a hash of the content, so two different reviews cannot share one.
+    fn keep(&self, review: &Review) -> Result<(), FileError> {
+        self.takes_reviews(&review.by)?;
+        let text = files::review_text(review);
+        let when: String = review.at.to_string().chars().filter(char::is_ascii_digit).take(14).collect();
+        let name = format!("{REVIEWS}/{}/{when}-{}.json", review.reference, &disk::sha256(text.as_bytes())[..12]);
+        disk::create(&self.beside_registry(&name)?, text.as_bytes())
+    }
+
+    pub fn add_reference(&self, reference: &Reference) -> Result<(), FileError> {
+        self.change_registry(|_| Some(("/references".to_owned(), Change::Push(splice::text_of(reference)))))
+    }
+
+    pub fn set_owner(&self, id: &str, owner: &str) -> Result<(), FileError> {
+        self.change_registry(|all| {
+            let index = all.iter().position(|reference| reference.id == id)?;
+            Some((format!("/references/{index}/owner"), Change::Set(splice::text_of(&owner.trim()))))
+        })
+    }
+
+    /// The registry is read afresh, so that what others have changed meanwhile stays.
+    fn change_registry(&self, change: impl FnOnce(&[Reference]) -> Option<(String, Change)>) -> Result<(), FileError> {
+        let (text, encoding) = self.registry_text()?;
+        let changed = change(&files::read_registry(&records(&text)?)?)
+            .and_then(|(pointer, change)| splice::apply(&text, &pointer, &change));
+        let text = changed.ok_or_else(|| FileError::new("the reference is no longer in the registry"))?;
+        files::read_registry(&records(&text)?)?;
+        disk::create(&self.registry()?, &encoding.encode(&text))
+    }
+}
+
+/// A review comes after all that its author has seen, even if that was dated by a clock that runs ahead.
+fn signed(to: &Standing, by: &str, sha256: Option<String>, act: Act) -> Review {
+    let after = to.reviews.last().and_then(|last| last.at.checked_add(SignedDuration::from_millis(1)).ok());
+    let at = after.unwrap_or(Timestamp::MIN).max(Timestamp::now());
+    Review { reference: to.reference.id.clone(), by: by.trim().to_owned(), at, sha256, act }
+}

@@ -1,0 +1,88 @@
+//! A reference's state, which is never stored: it follows from its reviews and from its file.
+
+use crate::files::FileError;
+use crate::model::{Act, Attachment, Reference, Review};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum State {
+    Placeholder,
+    InReview,
+    ChangesRequested,
+    Approved,
+}
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub reference: Reference,
+    /// The oldest first.
+    pub reviews: Vec<Review>,
+    pub state: State,
+    /// What is wrong with the latest clip, and whether that has voided an approval.
+    pub trouble: Option<String>,
+}
+
+impl State {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Placeholder => "Placeholder",
+            Self::InReview => "In review",
+            Self::ChangesRequested => "Changes requested",
+            Self::Approved => "Approved",
+        }
+    }
+}
+
+impl Standing {
+    /// `verify` says whether a clip's file is as it was attached.
+    pub(super) fn new(
+        reference: Reference,
+        reviews: Vec<Review>,
+        verify: impl Fn(&Attachment, Option<&str>) -> Result<(), FileError>,
+    ) -> Self {
+        let mut standing = Self { reference, reviews, state: State::Placeholder, trouble: None };
+        let Some((attached, clip)) = standing.versions().next_back() else { return standing };
+        let fault = match verify(clip, attached.sha256.as_deref()) {
+            Err(error) => Some(error.naming(&clip.file)),
+            Ok(()) => (!clip.moves).then(|| format!("{} is a still image, and a reference must move", clip.name)),
+        };
+        (standing.state, standing.trouble) = match (standing.decision(), fault) {
+            (Some(review @ Review { act: Act::Approve, .. }), Some(fault)) => {
+                (State::InReview, Some(format!("The approval ({}) is void. {fault}.", review.signature())))
+            }
+            (Some(Review { act: Act::Approve, .. }), None) => (State::Approved, None),
+            (decision, fault) => {
+                (decision.map_or(State::InReview, |_| State::ChangesRequested), fault.map(|fault| fault + "."))
+            }
+        };
+        standing
+    }
+
+    /// Each clip that has been attached. The last is the one under review.
+    pub fn versions(&self) -> impl DoubleEndedIterator<Item = (&Review, &Attachment)> {
+        self.reviews
+            .iter()
+            .filter_map(|review| if let Act::Attach(clip) = &review.act { Some((review, clip)) } else { None })
+    }
+
+    /// The latest approval or request for changes, if it is about the clip under review.
+    pub fn decision(&self) -> Option<&Review> {
+        let (attached, _) = self.versions().next_back()?;
+        let since = self.reviews.iter().rev().take_while(|review| !matches!(review.act, Act::Attach(_)));
+        since
+            .filter(|review| review.sha256 == attached.sha256)
+            .find(|review| matches!(review.act, Act::Approve | Act::RequestChanges { .. }))
+    }
+
+    /// What stands between it and approval.
+    pub fn wanting(&self) -> Option<String> {
+        self.trouble.clone().or_else(|| match self.state {
+            State::Placeholder => Some("It is still a placeholder: attach a moving reference.".to_owned()),
+            State::InReview => Some("Its clip is waiting for approval.".to_owned()),
+            State::ChangesRequested => self
+                .decision()
+                .map(|review| format!("{} ({}).", review.words().trim_end_matches('.'), review.signature())),
+            State::Approved => None,
+        })
+    }
+}
