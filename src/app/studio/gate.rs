@@ -81,12 +81,13 @@ fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<Ask>) {
                 };
                 let (text, link) =
                     (RichText::new(format!("{} {}", mark(proof), proof.words())).color(colour), gate.link(proof));
-                let cell = match &link {
-                    Some(link) => ui.link(text).on_hover_text(printable(link.name())),
-                    None => ui.label(text),
+                let Some(link) = link else {
+                    ui.label(text);
+                    continue;
                 };
+                let cell = ui.link(text).on_hover_text(printable(link.name()));
                 let is_clicked = cell.accessible_name(format!("{scenario}, {column}: {}", proof.words())).clicked();
-                out.extend(link.filter(|_| is_clicked).map(Ask::Follow));
+                out.extend(is_clicked.then_some(Ask::Follow(link)));
             }
             ui.end_row();
         }

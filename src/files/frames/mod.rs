@@ -154,8 +154,10 @@ fn transcode(file: &ClipFile, goes_on: &dyn Fn(usize, usize) -> Result<(), FileE
         }
         std::thread::sleep(Duration::from_millis(20));
     };
-    if !status.success() {
-        let said = String::from_utf8_lossy(&std::fs::read(log)?).lines().next().unwrap_or_default().to_owned();
+    let log = String::from_utf8_lossy(&std::fs::read(log)?).into_owned();
+    // A WebM that is cut off gives only this line, and no failing status.
+    if !status.success() || log.contains("ended prematurely") {
+        let said = log.lines().next().unwrap_or_default();
         return Err(FileError::new(format!(
             "ffmpeg cannot read the video: {}",
             said.rsplit("] ").next().unwrap_or_default()

@@ -47,14 +47,14 @@ impl Evidence {
 
     /// Its first error of a party's, and how many more it has.
     fn fault(&self, party: Party) -> Option<Item> {
-        let mut all = errors(&self.verdict, party);
-        let Some(first) = all.next() else {
-            let failure = self.failure.as_ref().filter(|_| party == Party::Client)?;
+        if let Some(failure) = self.failure.as_ref().filter(|_| party == Party::Client) {
             return Some(Item {
                 text: format!("{}: {failure}", self.name),
                 link: self.link(self.rounds.len().saturating_sub(1)),
             });
-        };
+        }
+        let mut all = errors(&self.verdict, party);
+        let first = all.next()?;
         let more = Some(all.count())
             .filter(|&more| more > 0)
             .map(|more| format!(" It has {}.", words::counted(more, "more error")));
