@@ -177,6 +177,7 @@ pub fn install(ctx: &Context) {
                 (colours.panel, colours.panel, colours.sunken);
             (visuals.selection.bg_fill, visuals.selection.stroke) = (colours.selected, Stroke::new(1.0, colours.text));
             (visuals.weak_text_color, visuals.disabled_alpha) = (Some(colours.dim), 0.6);
+            visuals.hyperlink_color = colours.accent;
             let widgets = &mut visuals.widgets;
             widgets.noninteractive.bg_stroke.color = colours.edge;
             (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (colours.raised, colours.raised);

@@ -20,7 +20,7 @@ pub struct ProjectChoice {
     /// Play the project's fixtures on this command, and count those runs as front-end proof
     #[arg(long, value_name = "CMD", value_parser = super::command)]
     client: Option<String>,
-    /// Keep those runs in recordings/client, where they count with no --client
+    /// Keep those runs in recordings/.client, where they count with no --client
     #[arg(long, requires = "client")]
     record: bool,
 }

@@ -8,7 +8,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::gate::{COLUMNS, mark};
 use crate::model::words::{counted, printable};
 use crate::model::{Party, Rule, Severity, Status, Time};
-use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Role, Standing, State, today};
+use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Standing, State, today};
 
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
 /// For the server, and again for the client.
@@ -101,11 +101,8 @@ fn conditions(gate: &Gate) -> Markup {
 
 fn scenarios(gate: &Gate) -> Markup {
     let mut producers: BTreeMap<&str, usize> = BTreeMap::new();
-    for file in &gate.evidence {
-        if let Role::Recording { producer, .. } = &file.role {
-            *producers.entry(producer).or_default() += 1;
-        }
-    }
+    let recordings = gate.evidence.iter().filter(|file| file.is_recording());
+    recordings.flat_map(|file| &file.producer).for_each(|producer| *producers.entry(producer).or_default() += 1);
     html! {
         table {
             thead { tr { th { "Scenario" } @for column in COLUMNS { th { (column) } } } }
@@ -194,6 +191,10 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
     }
 }
 
+fn median(sorted: &[Time]) -> Option<Time> {
+    Some((*sorted.get(sorted.len() / 2)? + sorted[(sorted.len() - 1) / 2]).share(2))
+}
+
 fn durations(gate: &Gate) -> Markup {
     let recorded = gate.durations();
     let cell = |time: Option<&Time>| html! { td { (time.map_or_else(|| "–".to_owned(), |time| format!("{:.1} s", time.secs()))) } };
@@ -206,7 +207,7 @@ fn durations(gate: &Gate) -> Markup {
                 tr {
                     td { (printable(&row.scenario.words(&gate.project.game))) }
                     td { (times.len()) }
-                    (cell(times.first())) (cell(times.get(times.len() / 2))) (cell(times.last())) (cell(gate.reference_duration(row).as_ref()))
+                    (cell(times.first())) (cell(median(times).as_ref())) (cell(times.last())) (cell(gate.reference_duration(row).as_ref()))
                 }
             }
         }

@@ -26,7 +26,7 @@ pub use document::{Changes, Document, SaveError};
 pub use drafts::{Draft, DraftStore};
 pub use explore::{Exploration, Searched, Source, Subject, explore};
 
-pub use gate::{Condition, Evidence, Gate, Item, Link, Proof, Role};
+pub use gate::{Condition, Evidence, Gate, Item, Link, Proof};
 pub use judge::{Content, Unchecked, judge_file, load_game};
 pub use paths::{Checked, EXTENSIONS, check_found, check_path, is_looked_at, is_of_interest, resolved};
 pub use play::{Played, receipt_place};

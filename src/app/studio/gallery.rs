@@ -71,7 +71,8 @@ fn card(ui: &mut Ui, side: f32, standing: &Standing, (reel, clock): (Option<&Ree
                 ui.colored_label(colour, format!("{mark} {}", standing.state.words()));
                 standing.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
                 ui.label(printable(&reference.purpose));
-                ui.weak(printable(&format!("{}. Owner: {}", reference.condition(), reference.owner_in_words())));
+                ui.weak(printable(&reference.condition()));
+                ui.weak(printable(&format!("Owner: {}", reference.owner_in_words())));
                 ui.add_space(4.0);
                 ui.horizontal_wrapped(|ui| {
                     opens |= ui

@@ -98,6 +98,10 @@ impl Gate {
         let places = words::list(self.project.settings.backend.iter().map(|scope| format!("`{}`", scope.text())));
         let mut open = match backend().next() {
             Some(_) => self.lacking(|row| row.backend, "No receipt from the backend shows"),
+            None if self.project.folder.is_none() => self.first_steps(
+                "The built-in project has no backend. Start a project, and put your server's receipts in it."
+                    .to_owned(),
+            ),
             None if places.is_empty() => self.first_steps(
                 "The project names no files as its backend's. List them under `backend` in the project file."
                     .to_owned(),
@@ -147,16 +151,23 @@ impl Gate {
 
     fn front_end(&self) -> Condition {
         let recordings = || self.evidence.iter().filter(|file| file.is_recording());
-        let mut open: Vec<Item> = recordings().filter_map(|file| file.fault(Party::Client)).collect();
+        let mut open: Vec<Item> = self
+            .evidence
+            .iter()
+            .filter(|file| file.speaks_for(Party::Client))
+            .filter_map(|file| file.fault(Party::Client))
+            .collect();
         open.extend(match recordings().next() {
             Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
             None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --client CMD --record`.".to_owned()),
         });
-        let stale = |file: &Evidence| match &file.role {
-            Role::Stale(why) => {
-                Some(Item { text: format!("{} does not count, since {why}.", file.name), link: file.link(0) })
-            }
-            _ => None,
+        let stale = |file: &Evidence| {
+            let why = match file.role {
+                Role::Stale => "is stale: it was recorded for another game, or another version of it".to_owned(),
+                Role::Unsigned(field) => format!("proves no pass, since it has no `meta` event with a `{field}`"),
+                _ => return None,
+            };
+            Some(Item { text: format!("{} {why}.", file.name), link: file.link(0) })
         };
         let notes = self.evidence.iter().filter_map(stale).collect();
         Condition { name: "frontEnd", title: "Front-end tests prove ordering, skip and reconnect", open, notes }

@@ -15,7 +15,7 @@ use crate::workspace::judge::{Holds, judge, look_at};
 use crate::workspace::play::{Played, play};
 use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
 
-/// Starts the `producer` of a run that reelcheck played on an outside client. Its receipts are the fixture's.
+/// The `producer` of a run that reelcheck played on an outside client.
 const PLAYED: &str = "reelcheck --client";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,19 +30,20 @@ pub enum Origin {
 pub enum Role {
     Fixture,
     Receipts,
-    /// A front end's trace, for this version of the game. `is_played` if its server was reelcheck.
-    Recording {
-        producer: String,
-        is_played: bool,
-    },
-    /// A trace that says nothing of this game's front end, and why not.
-    Stale(String),
+    /// A front end's trace, for this version of the game.
+    Recording,
+    /// A trace that lacks this field of `meta`. It proves no pass, but nothing excuses its failures.
+    Unsigned(&'static str),
+    /// A trace of another game, or of another version.
+    Stale,
 }
 
 pub struct Evidence {
     pub name: String,
     pub origin: Origin,
     pub role: Role,
+    /// What made a trace.
+    pub producer: Option<String>,
     /// Whether the project names its receipts as the backend's.
     pub is_backend: bool,
     pub verdict: Verdict,
@@ -103,29 +104,41 @@ impl Evidence {
                 )
             }
         };
-        let is_backend = is_named && matches!(role, Role::Receipts | Role::Recording { is_played: false, .. });
-        Ok((Self { name, origin, role, is_backend, verdict, failure: field("failure"), rounds, receipts }, played))
+        let mut evidence = Self {
+            name,
+            origin,
+            role,
+            producer: field("producer"),
+            is_backend: false,
+            verdict,
+            failure: field("failure"),
+            rounds,
+            receipts,
+        };
+        evidence.is_backend = is_named && (evidence.role == Role::Receipts || evidence.speaks_for(Party::Server));
+        Ok((evidence, played))
     }
 
     pub fn is_recording(&self) -> bool {
-        matches!(self.role, Role::Recording { .. })
+        self.role == Role::Recording
+    }
+
+    /// Whether its server was reelcheck, and its receipts a fixture's.
+    pub(super) fn is_played(&self) -> bool {
+        self.producer.as_deref() == Some(PLAYED)
     }
 
     /// Whether it says anything of the studio's own server, or of its client.
     pub fn speaks_for(&self, party: Party) -> bool {
-        match (party, &self.role) {
-            (Party::Server, Role::Recording { is_played, .. }) => !is_played,
-            (Party::Server, _) => self.is_backend,
-            _ => self.is_recording(),
-        }
+        let is_trace = matches!(self.role, Role::Recording | Role::Unsigned(_));
+        if party == Party::Server { self.is_backend || (is_trace && !self.is_played()) } else { is_trace }
     }
 
     /// A played round that is never corrected is left unfinished on purpose.
     pub fn findings(&self, party: Party) -> impl Iterator<Item = &Located> {
-        let (counts, is_played) =
-            (self.speaks_for(party), matches!(self.role, Role::Recording { is_played: true, .. }));
-        let is_told =
-            move |rule: Rule| counts && rule.about().party == party && !(is_played && rule == Rule::Incomplete);
+        let is_told = move |rule: Rule| {
+            self.speaks_for(party) && rule.about().party == party && !(self.is_played() && rule == Rule::Incomplete)
+        };
         self.verdict.findings.iter().filter(move |found| is_told(found.finding.rule))
     }
 
@@ -143,19 +156,17 @@ pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &L
 }
 
 fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {
-    let stale = |why: &str| Role::Stale(why.to_owned());
     match (field("producer"), field("game"), field("gameHash")) {
-        (_, Some(id), _) if id != game.id => stale("it was recorded for another game"),
-        (_, _, Some(hash)) if !hash.eq_ignore_ascii_case(&game.hash) => {
-            stale("it is stale: it was recorded for another version of the game file")
-        }
-        (_, _, None) => stale("its `meta` event has no `gameHash` to say which version of the game it is for"),
-        (None, ..) => stale("its `meta` event has no `producer` to say what made it"),
-        (Some(producer), ..) => Role::Recording { is_played: producer.starts_with(PLAYED), producer },
+        (_, Some(id), _) if id != game.id => Role::Stale,
+        (_, _, Some(hash)) if !hash.eq_ignore_ascii_case(&game.hash) => Role::Stale,
+        (_, _, None) => Role::Unsigned("gameHash"),
+        (None, ..) => Role::Unsigned("producer"),
+        _ => Role::Recording,
     }
 }
 
-/// Plays a fixture on an outside client, and gives the trace. The command is left out, since it may hold a secret.
+/// Plays a fixture on an outside client, and gives the trace, and whether the client broke down.
+/// The command is left out, since it may hold a secret.
 pub(super) fn record(
     game: &Arc<Game>,
     played: &Played,

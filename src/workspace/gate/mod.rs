@@ -17,10 +17,10 @@ use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
 use crate::clients::Outside;
 use crate::files::{FileError, disk};
-use crate::model::{Status, Time};
+use crate::model::{Party, Status, Time};
 
-/// Where the runs of an outside client are kept.
-const PLAYED_FOLDER: &str = "recordings/client";
+/// Where the runs of an outside client are kept. It is hidden from `check`, since some of their receipts are wrong on purpose.
+const PLAYED_FOLDER: &str = "recordings/.client";
 
 pub struct Gate {
     pub project: Arc<Project>,
@@ -76,10 +76,11 @@ impl Gate {
     /// With a `client`, each fixture is played on it, and those runs stand in for any that were kept before.
     pub fn assess(project: Arc<Project>, client: Option<&str>, progress: &Progress) -> Result<Self, String> {
         let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
-            Some(folder) => files_in(folder)
-                .into_iter()
-                .map(|(path, error)| (project.name_of(&path), Origin::File(path), error))
-                .collect(),
+            Some(folder) => {
+                let kept = Some(folder.join(PLAYED_FOLDER)).filter(|kept| client.is_none() && kept.is_dir());
+                let found = std::iter::once(folder).chain(&kept).flat_map(|folder| files_in(folder));
+                found.map(|(path, error)| (project.name_of(&path), Origin::File(path), error)).collect()
+            }
             None => built_in_scenarios()
                 .into_iter()
                 .map(|(path, text)| (project.name_of(path), Origin::Text(text.into()), None))
@@ -92,12 +93,10 @@ impl Gate {
             rows: Vec::new(),
             conditions: Vec::new(),
         };
-        let (count, is_live, mut client) = (files.len(), client.is_some(), client.map(Outside::new));
+        let (count, mut client) = (files.len(), client.map(Outside::new));
         for (index, (name, origin, error)) in files.into_iter().enumerate() {
             progress.reach(index, count).map_err(|error| error.cause)?;
-            if (is_live && Path::new(&name).starts_with(PLAYED_FOLDER))
-                || project.unreadable.iter().any(|told| told.starts_with(&name))
-            {
+            if project.unreadable.iter().any(|told| told.starts_with(&name)) {
                 continue;
             }
             let is_named = project.settings.backend.iter().any(|scope| scope.holds(Path::new(&name)));
@@ -148,7 +147,11 @@ impl Gate {
                 () if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) => {
                     Some((Status::Failed, index, number))
                 }
-                () => round.settles(scenario).then_some((Status::Passed, index, number)),
+                () => (!matches!(file.role, Role::Unsigned(_)) && round.settles(scenario)).then_some((
+                    Status::Passed,
+                    index,
+                    number,
+                )),
             };
             own.filter_map(status).collect()
         };
@@ -172,7 +175,7 @@ impl Gate {
             scenario,
             fixture: Proof::of(fixtures.into_iter()),
             backend: scenario.is_result().then(|| Proof::of(files(|file| file.is_backend).flat_map(served))),
-            front_end: Proof::of(files(Evidence::is_recording).flat_map(shown)),
+            front_end: Proof::of(files(|file| file.speaks_for(Party::Client)).flat_map(shown)),
         }
     }
 
@@ -205,7 +208,7 @@ impl Gate {
         for (path, _) in files_in(&old) {
             let is_new = runs.clone().any(|(name, _)| *name == self.project.name_of(&path));
             let read = || Evidence::read(game, String::new(), Origin::File(path.clone()), false);
-            if !is_new && read().is_ok_and(|(file, _)| matches!(file.role, Role::Recording { is_played: true, .. })) {
+            if !is_new && read().is_ok_and(|(file, _)| file.is_played()) {
                 std::fs::remove_file(self.project.inside(&path)?)?;
             }
         }

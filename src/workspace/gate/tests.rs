@@ -7,7 +7,7 @@ use super::*;
 use crate::files::{self, Clip, ClipFile};
 use crate::model::{Act, Reference, Rule};
 use crate::testing::{document, gif};
-use crate::workspace::{Standing, State, add_waiver, init, today};
+use crate::workspace::{Checked, Standing, State, add_waiver, check_path, init, today};
 
 const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
 
@@ -105,7 +105,7 @@ fn bug_fixture(name: &str) -> &'static str {
 /// The condition that a change opens, words of the item that says so, and the change.
 type Way = (&'static str, &'static str, fn(&Studio));
 
-const SKIP: &str = "recordings/client/fixtures/skip/2-count.jsonl";
+const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
 const WAYS: &[Way] = &[
     ("wire", "no receipt from the backend yet", |studio| fs::remove_file(studio.path("backend/night.jsonl")).unwrap()),
     ("wire", "names no files", |studio| studio.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
@@ -132,7 +132,7 @@ const WAYS: &[Way] = &[
     ("references", "waiting for approval", |studio| studio.attach(ID, &[3, 4])),
     ("references", "a still image", |studio| studio.attach(ID, &[3])),
     ("references", "Too slow", |studio| studio.review(ID, Act::RequestChanges { text: "Too slow".into() }).unwrap()),
-    ("references", "NEW-01: It is still a placeholder", |studio| {
+    ("references", "NEW-01: Still a placeholder", |studio| {
         studio.project().add_reference(&Reference { id: "NEW-01".into(), ..studio.standing(ID).reference }).unwrap();
     }),
     ("references", "no longer in the registry", |studio| studio.replace("references.json", ID, "RENAMED")),
@@ -143,6 +143,10 @@ const WAYS: &[Way] = &[
     ("frontEnd", "goes through \"Skip during the count\"", |studio| {
         let text = fs::read_to_string(studio.path(SKIP)).unwrap();
         fs::write(studio.path(SKIP), text.split_inclusive("\"pressSkip\"}").next().unwrap()).unwrap();
+    }),
+    ("frontEnd", "spin/enabled-early", |studio| {
+        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        studio.replace("recordings/bad.jsonl", "gameHash", "note");
     }),
     ("frontEnd", "it crashed", |studio| {
         studio.replace(SKIP, "\"gameHash\"", "\"failure\":\"it crashed\",\"gameHash\"")
@@ -181,7 +185,7 @@ fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
     let studio = Studio::with_backend_and_approvals();
     assert!(!studio.gate().is_closed(), "the reference presenter proves nothing");
     for (path, text) in built_in_scenarios().into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
-        studio.record(&format!("recordings/client/fixtures/{}l", path.display()), text);
+        studio.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
     }
     closes_and_reopens_in_each_way(&studio);
 }
@@ -196,6 +200,11 @@ fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
     let with = |client| Gate::assess(studio.project(), Some(client), &Progress::default()).unwrap();
     with(client).keep_runs().unwrap();
     closes_and_reopens_in_each_way(&studio);
+    let mut passes = true;
+    check_path(&files::built_in_game(), &studio.path(""), None, &Progress::default(), |checked| {
+        passes &= !matches!(checked, Checked::File(_, verdict) if !verdict.passed())
+    });
+    assert!(passes, "keeping the runs must not fail a check of the project");
 
     studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["recordings"]"#);
     assert!(!studio.gate().is_closed(), "the receipts of a played run are ours");

@@ -77,7 +77,7 @@ impl Standing {
     /// What stands between it and approval.
     pub fn wanting(&self) -> Option<String> {
         self.trouble.clone().or_else(|| match self.state {
-            State::Placeholder => Some("It is still a placeholder: attach a moving reference.".to_owned()),
+            State::Placeholder => Some("Still a placeholder. Attach a clip.".to_owned()),
             State::InReview => Some("Its clip is waiting for approval.".to_owned()),
             State::ChangesRequested => self
                 .decision()
