@@ -40,7 +40,7 @@ pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool),
         ui.colored_label(theme::palette(ui).bad, printable(&format!("✖ A review cannot be read. {error}")));
     }
     let columns = ((ui.available_width() / NARROWEST_CARD) as usize).clamp(1, 3);
-    let side = (ui.available_height() / all.len().div_ceil(columns).max(1) as f32 - 24.0).clamp(230.0, 340.0);
+    let side = (ui.available_height() / all.len().div_ceil(columns).max(1) as f32 - 26.0).clamp(210.0, 340.0);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for row in all.chunks(columns) {
             ui.columns(columns, |uis| {

@@ -184,14 +184,12 @@ impl App {
                     Command::OpenFolder.button(ui, "Open a project…", out);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.heading(words::printable(&words::brief(
-                        &self.studio.project().map(|project| project.name()).unwrap_or_default(),
-                    )));
-                    let place = self.studio.folder.as_ref().map_or_else(
-                        || "It is for looking at. Start a project of your own to attach and approve.".into(),
-                        |folder| folder.to_string_lossy(),
-                    );
-                    ui.add(Label::new(RichText::new(words::printable(&place)).weak()).truncate());
+                    let name = self.studio.project().map(|project| project.name()).unwrap_or_default();
+                    let heading = ui.heading(words::printable(&words::brief(&name)));
+                    match &self.studio.folder {
+                        Some(folder) => heading.on_hover_text(words::printable(&folder.to_string_lossy())),
+                        None => ui.weak("Start a project of your own to attach and approve."),
+                    };
                 });
             });
         });
