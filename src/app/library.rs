@@ -38,6 +38,8 @@ impl Summary {
 pub struct Entry {
     /// The file's name, or what to call the file if it is saved.
     pub file_name: String,
+    /// For the search.
+    pub lower_name: String,
     pub summary: Summary,
     path: Option<PathBuf>,
     /// A built-in scenario's text.
@@ -112,7 +114,16 @@ impl Library {
         let (index, is_built_in) = (self.entries.len(), built_in.is_some());
         self.by_path.extend(path.clone().map(|path| (path, index)));
         let summary = Summary::of(&Verdict::default());
-        self.entries.push(Entry { file_name, summary, path, built_in, document: None, theirs: None, is_gone: false });
+        self.entries.push(Entry {
+            lower_name: file_name.to_lowercase(),
+            file_name,
+            summary,
+            path,
+            built_in,
+            document: None,
+            theirs: None,
+            is_gone: false,
+        });
         match self.groups.iter_mut().rfind(|found| found.name == group) {
             Some(group) => group.members.push(index),
             None => {

@@ -47,9 +47,7 @@ impl Shelf {
             let matches = |&index: &usize| {
                 let entry = library.entry(index);
                 !entry.is_gone
-                    && words.iter().all(|word| {
-                        entry.summary.keywords.contains(word) || entry.file_name.to_lowercase().contains(word)
-                    })
+                    && words.iter().all(|word| entry.summary.keywords.contains(word) || entry.lower_name.contains(word))
             };
             let members: Vec<usize> = group.members.iter().copied().filter(matches).collect();
             let is_open = !search.trim().is_empty() || self.toggled.contains(&group.name) == group.is_built_in;

@@ -35,7 +35,12 @@ impl Chunk {
         if let Some(byte) = self.not_text {
             return Err(FileError::at(self.position(byte), super::disk::NOT_TEXT));
         }
-        Json::parse(&self.text).map_err(|(byte, why)| FileError::at(self.position(byte), format!("not JSON: {why}")))
+        Json::parse(&self.text).map_err(|(byte, why)| {
+            let rest = self.text.get(byte..).filter(|_| why.ends_with("unexpected token"));
+            let token = rest.and_then(|rest| rest.split(|c: char| c.is_whitespace() || c == ',').next());
+            let token = token.map(|token| format!(" `{}`", crate::model::words::brief(token))).unwrap_or_default();
+            FileError::at(self.position(byte), format!("not JSON: {why}{token}"))
+        })
     }
 }
 

@@ -156,6 +156,7 @@ fn a_bad_fixture_says_where_and_why() {
             "f:3:57: `script[0].round`: invalid value: integer `0`, expected a whole number from 1",
         ),
         (r#""script": [{"do": "pressSkip", "into": "line", "ms": -1}]}"#, "f:3:54: `script[0].ms`: expected 0 to"),
+        (r#""title": NaN, "about": "b"}"#, "f:3:10: not JSON: unexpected token `NaN`"),
         (r#""title": "a" "about": "b"}"#, "f:3:13: not JSON: expected comma"),
         (r#""title": "a"} {}"#, "f:3:15: a fixture file holds one object"),
     ] {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Ui, pos2, vec2};
 
 use super::lanes::{Item, Lane, Lanes};
 use crate::app::theme::{self, Palette};
@@ -15,7 +15,7 @@ const TALLEST_ROW: f32 = 52.0;
 const INSET: f32 = 10.0;
 /// A row with more items in view than this is drawn as a texture of them, every few points.
 const CROWD: usize = 150;
-const CROWD_STEP: f32 = 6.0;
+const CROWD_STEP: f32 = 4.0;
 
 /// Time against x.
 pub struct Axis {
@@ -133,39 +133,70 @@ impl Board {
         let (from, to) = (axis.time(row.left()), axis.time(row.right()));
         let items = &items[items.partition_point(|item| item.times.end < from)..];
         let items = &items[..items.partition_point(|item| item.times.start <= to)];
-        let (mut index, mut hovered, is_crowded) = (0, None, items.len() > CROWD);
-        while let Some(item) = items.get(index) {
-            index += 1;
-            if is_crowded {
-                let until = axis.time(axis.x(item.times.end) + CROWD_STEP);
-                // Searches of one slice share their first probes, which then stay in the cache.
-                index = index.max(items.partition_point(|next| next.times.end < until));
-            }
-            let (shape, room) = self.item(row, item, &items[index..], is_crowded);
-            self.label(item, room, row.center().y);
-            hovered = pointer.filter(|pointer| shape.x_range().contains(pointer.x)).map(|_| item).or(hovered);
+        if items.len() > CROWD {
+            return self.crowd(row, items, pointer);
         }
+        let painted = items.iter().enumerate().filter(|&(index, item)| {
+            let (shape, room) = self.item(row, item, &items[index + 1..]);
+            self.label(item, room, row.center().y);
+            pointer.is_some_and(|pointer| shape.x_range().contains(pointer.x))
+        });
+        painted.fold(None, |_, (_, item)| Some(item))
+    }
+
+    /// One item for every step or two, in one mesh.
+    fn crowd<'a>(&self, row: Rect, items: &'a [Item], pointer: Option<Pos2>) -> Option<&'a Item> {
+        let (axis, mut mesh, mut wide) = (&self.axis, Mesh::default(), Vec::new());
+        let (mut index, mut stride, mut hovered) = (0, 1, None);
+        while let Some(item) = items.get(index) {
+            let (shape, colour) = self.shape(row, item);
+            let shape = if item.fill.is_some() {
+                shape
+            } else {
+                Rect::from_center_size(shape.center(), vec2(2.0, shape.height()))
+            };
+            mesh.add_colored_rect(shape, colour);
+            wide.extend((shape.width() > 4.0 * CROWD_STEP).then_some((item, shape)));
+            hovered =
+                pointer.filter(|pointer| shape.x_range().expand(2.0).contains(pointer.x)).map(|_| item).or(hovered);
+
+            // A search costs a cache miss at each probe, and the last stride is usually near enough.
+            let [near, far] = [1.0, 2.0].map(|steps| axis.time(axis.x(item.times.end) + steps * CROWD_STEP));
+            if !items.get(index + stride).is_some_and(|next| (near..far).contains(&next.times.end)) {
+                stride = 1 + items[index + 1..].partition_point(|next| next.times.end < near);
+            }
+            index += stride;
+        }
+        self.painter.add(mesh);
+        wide.into_iter().for_each(|(item, bar)| self.label(item, room_on(bar, row), row.center().y));
         hovered
     }
 
-    /// Returns the item's extent, and the room for its label.
-    fn item(&self, row: Rect, item: &Item, later: &[Item], is_crowded: bool) -> (Rect, Rangef) {
+    /// A bar, or the square around a mark, and its colour.
+    fn shape(&self, row: Rect, item: &Item) -> (Rect, Color32) {
         let (left, right, middle) = (self.axis.x(item.times.start), self.axis.x(item.times.end), row.center().y);
-        if let Some(fill) = item.fill {
-            let half = (row.height() / 2.0 - 2.0).clamp(2.0, 13.0);
-            let bar = Rect::from_x_y_ranges(left + 0.5..=(right - 0.5).max(left + 2.0), middle - half..=middle + half);
-            self.painter.rect_filled(bar, if bar.width() < 8.0 { 0 } else { 3 }, fill);
-            return (bar, Rangef::new(bar.left().max(row.left()) + 3.0, bar.right() - 1.0));
+        let half = (row.height() / 2.0 - 2.0).clamp(2.0, 13.0);
+        let mark = |side: f32| Rect::from_center_size(pos2(left, middle), vec2(side, side));
+        match item.fill {
+            Some(fill) => {
+                (Rect::from_x_y_ranges(left + 0.5..=(right - 0.5).max(left + 2.0), middle - half..=middle + half), fill)
+            }
+            None if item.label.is_empty() => (mark(3.0), self.colours.dim),
+            None => (mark(8.0), self.colours.accent),
         }
-        let (radius, colour) = if item.label.is_empty() { (1.5, self.colours.dim) } else { (4.0, self.colours.accent) };
-        if is_crowded {
-            self.painter.rect_filled(Rect::from_center_size(pos2(left, middle), vec2(2.0, 2.0 * radius)), 0, colour);
-        } else {
-            self.painter.circle_filled(pos2(left, middle), radius, colour);
+    }
+
+    /// Returns the item's extent, and the room for its label.
+    fn item(&self, row: Rect, item: &Item, later: &[Item]) -> (Rect, Rangef) {
+        let (shape, colour) = self.shape(row, item);
+        if item.fill.is_some() {
+            self.painter.rect_filled(shape, if shape.width() < 8.0 { 0 } else { 3 }, colour);
+            return (shape, room_on(shape, row));
         }
-        let next = later.iter().take(32).find(|next| is_crowded || !next.label.is_empty());
+        self.painter.circle_filled(shape.center(), shape.width() / 2.0, colour);
+        let next = later.iter().take(32).find(|next| !next.label.is_empty());
         let limit = next.map_or(row.right(), |next| self.axis.x(next.times.start) - 6.0).min(row.right());
-        (Rect::from_center_size(pos2(left, middle), vec2(10.0, row.height())), Rangef::new(left + 7.0, limit))
+        (Rect::from_center_size(shape.center(), vec2(10.0, row.height())), Rangef::new(shape.center().x + 7.0, limit))
     }
 
     /// A label that does not fit gives way to its first word, on a bar to its first letters, and then to the tooltip.
@@ -191,4 +222,9 @@ impl Board {
             self.painter.galley(corner, galley, ink);
         }
     }
+}
+
+/// Where a bar's label can stand.
+fn room_on(bar: Rect, row: Rect) -> Rangef {
+    Rangef::new(bar.left().max(row.left()) + 3.0, bar.right() - 1.0)
 }
