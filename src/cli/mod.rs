@@ -258,9 +258,11 @@ fn explain(name: Option<&str>) -> Result<u8, String> {
 #[cfg(feature = "window")]
 fn window(game: Arc<Game>, paths: Vec<PathBuf>) -> Result<u8, String> {
     let advice = "With no display, use `reelcheck check PATH...`";
-    crate::app::open_window(game, paths)
-        .map(|()| 0)
-        .map_err(|error| format!("cannot open the window ({error}). {advice}"))
+    crate::app::open_window(game, paths).map(|()| 0).map_err(|error| {
+        // What comes before the cause is a place in the windowing library's source.
+        let cause = error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned();
+        format!("cannot open the window: {cause}. {advice}")
+    })
 }
 
 #[cfg(not(feature = "window"))]

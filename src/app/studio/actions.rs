@@ -136,9 +136,12 @@ impl App {
             Ask::Attach(path) => {
                 let (standing, name) = (standing?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
                 project.takes_reviews(&by)?;
+                let post = self.loader.post.clone();
                 self.change_project(format!("Attached {name}."), false, move |progress| {
-                    attach(&project, &standing, &by, (&name, &path), progress)
-                        .map_err(|error| FileError::new(error.naming(&name)))
+                    let (hash, clip) = attach(&project, &standing, &by, (&name, &path), progress)
+                        .map_err(|error| FileError::new(error.naming(&name)))?;
+                    post.send(Loaded::Studio(News::Decoded(hash, Ok(Arc::new(clip)))));
+                    Ok(())
                 });
             }
             Ask::Review(act) => {
@@ -237,8 +240,8 @@ fn attach(
     by: &str,
     (name, path): (&str, &Path),
     progress: &Progress,
-) -> Result<(), FileError> {
+) -> Result<(String, Clip), FileError> {
     let file = ClipFile::read(path)?;
     let clip = Clip::decode(&file, &|done, all| progress.reach(done, all))?;
-    project.attach(to, by, (name, &file), clip.length, clip.moves())
+    project.attach(to, by, (name, &file), clip.length, clip.moves()).map(|hash| (hash, clip))
 }

@@ -20,6 +20,8 @@ pub struct Desk {
     pub chosen: Option<String>,
     /// The hash of the clip that the player has or waits for, and what was then wrong with the latest.
     loaded: Option<(String, Option<String>)>,
+    /// A clip that has just been attached, and so decoded, by its hash.
+    ready: Option<(String, Arc<Clip>)>,
     player: Player,
     note: String,
     is_pinned: bool,
@@ -44,15 +46,18 @@ impl Desk {
     pub fn wants(&mut self, standing: &Standing) -> Option<(String, Attachment)> {
         let (review, attachment) = self.shown(standing)?;
         let wanted = (review.sha256.clone().unwrap_or_default(), standing.trouble.clone());
-        (self.loaded.replace(wanted.clone()).as_ref() != Some(&wanted)).then(|| {
-            self.player.load(None);
-            (wanted.0, attachment.clone())
-        })
+        if self.loaded.replace(wanted.clone()).as_ref() == Some(&wanted) {
+            return None;
+        }
+        self.player.load(self.ready.take().filter(|(hash, _)| *hash == wanted.0).map(|(_, clip)| Ok(clip)));
+        self.player.clip.is_none().then(|| (wanted.0, attachment.clone()))
     }
 
     pub fn take(&mut self, hash: &str, clip: Result<Arc<Clip>, String>) {
         if self.loaded.as_ref().is_some_and(|(wanted, _)| wanted == hash) {
             self.player.load(Some(clip));
+        } else {
+            self.ready = clip.ok().map(|clip| (hash.to_owned(), clip));
         }
     }
 

@@ -1,8 +1,11 @@
 //! A clip as frames that can be scrubbed, decoded within fixed limits of size and memory.
 
-use std::io::{Cursor, ErrorKind};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+#[cfg(test)]
+mod tests;
+mod video;
+
+use std::io::Cursor;
+use std::time::Duration;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
@@ -19,9 +22,9 @@ const MOST_PIXELS: u64 = 2_000_000_000;
 /// Frames are kept no larger than this, and smaller if there are too many for the memory.
 const KEPT_SIDE: u32 = 720;
 const KEPT_BYTES: usize = 200 << 20;
-const FFMPEG_PATIENCE: Duration = Duration::from_secs(120);
-const NO_FFMPEG: &str = "playing MP4, MOV or WebM needs ffmpeg, which was not found. Install it (Windows: `winget install ffmpeg`; macOS: `brew install ffmpeg`; Debian or Ubuntu: `sudo apt install ffmpeg`) and start reelcheck again, or attach a GIF, WebP or APNG";
 
+/// Is told how many frames are done of how many, and can stop the work.
+type GoesOn<'a> = &'a dyn Fn(usize, usize) -> Result<(), FileError>;
 type Failure = Box<dyn std::error::Error>;
 
 pub struct Clip {
@@ -31,10 +34,12 @@ pub struct Clip {
 }
 
 impl Clip {
-    /// `goes_on` is told how many frames are done of how many, and can stop the work.
-    pub fn decode(file: &ClipFile, goes_on: &dyn Fn(usize, usize) -> Result<(), FileError>) -> Result<Self, FileError> {
+    pub fn decode(file: &ClipFile, goes_on: GoesOn) -> Result<Self, FileError> {
         if file.format.is_video() {
-            return Self::decode(&ClipFile { format: ClipFormat::Png, bytes: transcode(file, goes_on)? }, goes_on);
+            return Self::decode(
+                &ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, goes_on)? },
+                goes_on,
+            );
         }
         let corrupt = |error: Failure| FileError::new(format!("the picture is damaged: {error}"));
         let (width, height, count) = measure(file).map_err(corrupt)?;
@@ -42,10 +47,7 @@ impl Clip {
             || count > MOST_FRAMES
             || u64::from(width * height) * count as u64 > MOST_PIXELS
         {
-            return Err(FileError::new(format!(
-                "the clip is too large. It can have {MOST_FRAMES} frames, {LONGEST_SIDE} pixels a side and {} million pixels in all; export a shorter or smaller one",
-                MOST_PIXELS / 1_000_000
-            )));
+            return Err(too_large());
         }
         let by_memory = (KEPT_BYTES as f64 / (4.0 * f64::from(width * height) * count as f64)).sqrt();
         let scale = by_memory.min(f64::from(KEPT_SIDE) / f64::from(width.max(height))).min(1.0);
@@ -76,6 +78,13 @@ impl Clip {
     pub fn frame_at(&self, t: Time) -> usize {
         self.frames.partition_point(|(from, _)| *from <= t).saturating_sub(1)
     }
+}
+
+fn too_large() -> FileError {
+    FileError::new(format!(
+        "the clip is too large. It can have {MOST_FRAMES} frames, {LONGEST_SIDE} pixels a side and {} million pixels in all; export a shorter or smaller one",
+        MOST_PIXELS / 1_000_000
+    ))
 }
 
 /// The size and the number of frames, found without decoding any.
@@ -118,56 +127,3 @@ fn frames(file: &ClipFile, count: usize) -> Result<image::Frames<'_>, Failure> {
         _ => Ok(PngDecoder::new(bytes)?.apng()?.into_frames()),
     }
 }
-
-/// A video as an APNG with the same frames and times, and one frame more than is allowed at most.
-/// The container is named, so that ffmpeg cannot take the file for a playlist and open others.
-fn transcode(file: &ClipFile, goes_on: &dyn Fn(usize, usize) -> Result<(), FileError>) -> Result<Vec<u8>, FileError> {
-    let folder = tempfile::tempdir()?;
-    let [input, output, log] = ["in", "out", "log"].map(|name| folder.path().join(name));
-    std::fs::write(&input, &file.bytes)?;
-    let container = if file.format == ClipFormat::WebM { "matroska" } else { "mov" };
-    let options = format!(
-        "-nostdin -v error -xerror -threads 2 -max_pixels {} -f {container} -i in -an -frames:v {} -fs {KEPT_BYTES} \
-         -vf scale='min(480,iw)':'min(480,ih)':force_original_aspect_ratio=decrease -pix_fmt rgba -compression_level 1 -f apng out",
-        LONGEST_SIDE * LONGEST_SIDE,
-        MOST_FRAMES + 1,
-    );
-    let mut ffmpeg = Command::new("ffmpeg");
-    ffmpeg
-        .args(options.split(' '))
-        .current_dir(folder.path())
-        .stdout(Stdio::null())
-        .stderr(std::fs::File::create(&log)?);
-    let mut child = ffmpeg
-        .spawn()
-        .map_err(|error| if error.kind() == ErrorKind::NotFound { FileError::new(NO_FFMPEG) } else { error.into() })?;
-    let started = Instant::now();
-    let status = loop {
-        if let Some(status) = child.try_wait()? {
-            break status;
-        }
-        let late = (started.elapsed() > FFMPEG_PATIENCE)
-            .then(|| FileError::new("ffmpeg took too long; export a shorter or smaller clip"));
-        if let Some(error) = goes_on(0, 1).err().or(late) {
-            child.kill().and_then(|()| child.wait())?;
-            return Err(error);
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    };
-    let log = String::from_utf8_lossy(&std::fs::read(log)?).into_owned();
-    // A WebM that is cut off gives only this line, and no failing status.
-    if !status.success() || log.contains("ended prematurely") {
-        let said = log.lines().next().unwrap_or_default();
-        return Err(FileError::new(format!(
-            "ffmpeg cannot read the video: {}",
-            said.rsplit("] ").next().unwrap_or_default()
-        )));
-    }
-    if std::fs::metadata(&output)?.len() >= KEPT_BYTES as u64 {
-        return Err(FileError::new("the video is too long; export a shorter one"));
-    }
-    Ok(std::fs::read(output)?)
-}
-
-#[cfg(test)]
-mod tests;

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::process::Command;
 
 use super::*;
 use crate::testing::gif;
@@ -88,4 +89,24 @@ fn videos_and_webp_keep_their_frames_and_length() {
         let bytes = std::fs::read(path).unwrap();
         assert!(decode(&bytes[..bytes.len() / 2]).is_err(), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_with_sound_and_uneven_frames_plays_and_a_long_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let make = |options: &str| {
+        assert!(
+            Command::new("ffmpeg")
+                .args(format!("-v error -y {options} a.mp4").split(' '))
+                .current_dir(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+        open(&folder.path().join("a.mp4"))
+    };
+    let uneven = make("-f lavfi -i sine=duration=2 -f lavfi -i testsrc=size=64x48:rate=10:duration=2 -vf select=not(between(n\\,3\\,12)) -vsync vfr").unwrap();
+    assert_eq!((uneven.frames.len(), uneven.frames[3].0, uneven.length), (10, Time::ms(1_300), Time::ms(2_000)));
+    assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=60:duration=31").err(), Some(too_large().cause));
 }

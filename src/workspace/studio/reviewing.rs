@@ -16,7 +16,7 @@ impl Project {
         if by.trim().is_empty() { Err(FileError::new("type your name first, at the top right")) } else { Ok(()) }
     }
 
-    /// Copies a clip into the project as the reference's new version.
+    /// Copies a clip into the project as the reference's new version, and gives its hash.
     pub fn attach(
         &self,
         to: &Standing,
@@ -24,14 +24,14 @@ impl Project {
         (name, file): (&str, &ClipFile),
         length: Time,
         moves: bool,
-    ) -> Result<(), FileError> {
+    ) -> Result<String, FileError> {
         let sha256 = disk::sha256(&file.bytes);
         let path = format!("{CLIPS}/{}/{}.{}", to.reference.id, &sha256[..16], file.format.extension());
         let attachment =
             Attachment { file: path.clone(), name: name.to_owned(), ms: (length.secs() * 1e3).round() as u32, moves };
-        let review = signed(to, by, Some(sha256), Act::Attach(attachment));
+        let review = signed(to, by, Some(sha256.clone()), Act::Attach(attachment));
         disk::create(&self.beside_registry(&path)?, &file.bytes)?;
-        self.keep(&review)
+        self.keep(&review).map(|()| sha256)
     }
 
     /// Adds a note or a decision on the version that `to` has last, which is the one that its author saw.
