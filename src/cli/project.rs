@@ -63,7 +63,7 @@ pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, String> {
     let gate = choice.assess()?;
     print(&match format {
         Format::Text => report::gate::text(&gate),
-        Format::Json => format!("{}\n", report::gate::json(&gate)),
+        Format::Json => report::json_text(&report::gate::json(&gate)) + "\n",
     })?;
     Ok(if gate.is_closed() { 0 } else { FINDINGS })
 }

@@ -72,14 +72,18 @@ pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
         file.require(!waiver.reason.trim().is_empty(), &at("/reason"), "must say why")?;
         scope(&at("/path"), &waiver.path).map(|scope| (waiver, scope))
     };
+    let source = |(index, path): (usize, &String)| {
+        let (pointer, path) = (format!("/backend/{index}"), slashed(path));
+        let is_out_of_reach = path.starts_with('/')
+            || path.contains(':')
+            || path.split('/').any(|part| part.starts_with('.') && part != ".");
+        file.require(!is_out_of_reach, &pointer, "must be inside the project's folder, and not hidden")?;
+        scope(&pointer, &path)
+    };
     Ok(Settings {
         game: game.as_deref().map(slashed),
         references: references.as_deref().map(slashed),
-        backend: backend
-            .iter()
-            .enumerate()
-            .map(|(index, path)| scope(&format!("/backend/{index}"), path))
-            .collect::<Result<_, _>>()?,
+        backend: backend.iter().enumerate().map(source).collect::<Result<_, _>>()?,
         waivers: waivers.into_iter().enumerate().map(waiver).collect::<Result<_, _>>()?,
     })
 }

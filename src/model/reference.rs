@@ -47,7 +47,10 @@ pub enum Act {
     RequestChanges {
         text: String,
     },
-    Approve,
+    Approve {
+        /// How many requests for changes its author had seen. One that comes in later is not answered by it.
+        seen: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,7 +129,7 @@ impl Review {
             Act::Note { text, ms: Some(ms) } => format!("At {}: {text}", Time::ms((*ms).into())),
             Act::Note { text, ms: None } => text.clone(),
             Act::RequestChanges { text } => format!("Asked for changes: {text}"),
-            Act::Approve => "Approved".to_owned(),
+            Act::Approve { .. } => "Approved".to_owned(),
         }
     }
 }

@@ -135,23 +135,30 @@ impl<W: Write> Report for JsonReport<W> {
         self.separate(",")?;
         let findings = verdict.findings.iter().map(Entry::from).collect();
         let error = verdict.error.as_ref().map(|error| error.naming(path));
-        Ok(serde_json::to_writer(
-            &mut self.out,
-            &FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr },
-        )?)
+        self.out.write_all(
+            json_text(&FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr })
+                .as_bytes(),
+        )
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         self.separate("")?;
         write!(self.out, "],")?;
         if !summary.coverage.is_empty() {
-            writeln!(
-                self.out,
-                "\"coverage\":{},",
-                serde_json::to_string(&CoverageEntry::of(&self.game, &summary.coverage))?
-            )?;
+            writeln!(self.out, "\"coverage\":{},", json_text(&CoverageEntry::of(&self.game, &summary.coverage)))?;
         }
         writeln!(self.out, "\"summary\":{}}}", serde_json::to_string(summary)?)?;
         self.out.flush()
     }
+}
+
+/// JSON lets these controls stand raw in a string, where a terminal would obey them.
+pub fn json_text(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    text.split_inclusive(char::is_control).fold(String::with_capacity(text.len()), |out, part| {
+        match part.char_indices().next_back() {
+            Some((at, last)) if last.is_control() => out + &part[..at] + &format!("\\u{:04x}", last as u32),
+            _ => out + part,
+        }
+    })
 }

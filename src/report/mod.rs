@@ -15,7 +15,7 @@ use std::io;
 use serde::Serialize;
 
 pub use self::github::GithubReport;
-pub use self::json::JsonReport;
+pub use self::json::{JsonReport, json_text};
 pub use self::junit::JunitReport;
 pub use self::page::{Pictures, page};
 pub use self::text::TextReport;

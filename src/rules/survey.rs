@@ -107,7 +107,7 @@ pub fn outcome_of(game: &Game, answer: &Answer) -> Outcome {
     }
 }
 
-fn teases(game: &Game, receipt: &Receipt) -> bool {
+pub fn teases(game: &Game, receipt: &Receipt) -> bool {
     game.jackpot.as_ref().is_some_and(|jackpot| receipt.step_reaching(jackpot.brink()).is_some())
 }
 

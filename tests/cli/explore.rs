@@ -104,7 +104,7 @@ fn a_recorded_trace_has_its_coverage() {
 
 fn hostile_report(format: &str) -> String {
     let mut receipt: serde_json::Value = serde_json::from_str(&sample("receipt.json")).unwrap();
-    (receipt["roundId"], receipt["payout"]) = (json!("]]><x>&\n::error::%0A##[a]\u{1b}\u{fffe}"), json!(1));
+    (receipt["roundId"], receipt["payout"]) = (json!("]]><x>&\n::error::%0A##[a]\u{1b}\u{9b}\u{fffe}"), json!(1));
     let (wrong, sound) = (receipt.to_string(), sample("receipt.json"));
     let files = [("d/a,b.json", wrong.as_bytes()), ("d/b.json", sound.as_bytes()), ("d/c.json", b"{")];
     let outcome = with_files(&files, &["check", "--format", format, "d"]);
@@ -141,4 +141,14 @@ fn github_has_a_command_for_each_finding_and_none_from_a_file() {
         "{report}"
     );
     assert!(report.contains("%250A") && !report.contains("##["), "{report}");
+}
+
+#[test]
+fn json_spells_out_what_could_drive_a_terminal() {
+    let report = hostile_report("json");
+    assert!(
+        report.contains(r"\u009b")
+            && !report.contains(['\u{1b}', '\u{9b}'])
+            && serde_json::from_str::<serde_json::Value>(&report).is_ok()
+    );
 }

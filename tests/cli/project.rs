@@ -17,7 +17,7 @@ fn a_new_project_passes_its_check_and_has_its_gate_open() {
     assert_eq!(
         gate.json()["scenarios"][1],
         json!({
-            "scenario": "7 SEVENs: Major",
+            "scenario": "6 SEVENs, then one more: Major",
             "fixture": {"status": "passed", "file": "fixtures/outcomes/1-major.json"},
             "backend": {"status": "never", "file": null},
             "frontEnd": {"status": "never", "file": null},

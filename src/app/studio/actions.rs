@@ -19,7 +19,7 @@ fn read(folder: Option<&Path>) -> Result<Arc<Project>, String> {
 
 impl App {
     pub(in crate::app) fn switch_to(&mut self, view: View) {
-        self.view = view;
+        (self.view, self.studio.is_outdated) = (view, true);
         if self.studio.readings == 0 {
             self.open_project(self.project_folder());
         }
@@ -112,7 +112,10 @@ impl App {
             self.studio.standing().cloned().ok_or_else(|| FileError::new("open the reference that it is for first"));
         match ask {
             Ask::Open(id) => {
-                (self.view, self.studio.desk) = (View::References, id.map(Desk::new));
+                let Studio { desk, unsent, .. } = &mut self.studio;
+                unsent.extend(desk.take().map(|left| (left.id, left.note)));
+                *desk = id.map(|id| Desk::new(id.clone(), unsent.remove(&id).unwrap_or_default()));
+                self.view = View::References;
                 self.load_clip();
             }
             Ask::InContext(id) => {
@@ -128,16 +131,20 @@ impl App {
                 self.studio.desk.iter_mut().for_each(|desk| desk.chosen = Some(hash.clone()));
                 self.load_clip();
             }
-            Ask::Browse => self.loader.spawn(None, |post, _| {
-                let dialog = rfd::FileDialog::new()
-                    .add_filter("Moving pictures", &["gif", "webp", "png", "apng", "mp4", "mov", "webm"]);
-                post.send(Loaded::Studio(News::Picked(dialog.pick_file())));
-            }),
+            Ask::Refresh => self.switch_to(self.view),
+            Ask::Browse => {
+                let id = standing?.reference.id;
+                self.loader.spawn(None, |post, _| {
+                    let dialog = rfd::FileDialog::new()
+                        .add_filter("Moving pictures", &["gif", "webp", "png", "apng", "mp4", "mov", "webm"]);
+                    post.send(Loaded::Studio(News::Picked(id, dialog.pick_file())));
+                });
+            }
             Ask::Attach(path) => {
                 let (standing, name) = (standing?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
                 project.takes_reviews(&by)?;
                 let post = self.loader.post.clone();
-                self.change_project(format!("Attached {name}."), false, move |progress| {
+                self.change_project(format!("Attached {name}."), None, move |progress| {
                     let (hash, clip) = attach(&project, &standing, &by, (&name, &path), progress)
                         .map_err(|error| FileError::new(error.naming(&name)))?;
                     post.send(Loaded::Studio(News::Decoded(hash, Ok(Arc::new(clip)))));
@@ -145,20 +152,27 @@ impl App {
                 });
             }
             Ask::Review(act) => {
-                let (standing, status) =
-                    (standing?, if act == Act::Approve { "Approved." } else { "Your note is saved." });
+                let (standing, (status, note)) = (
+                    standing?,
+                    match &act {
+                        Act::Note { text, .. } | Act::RequestChanges { text } => {
+                            ("Your note is saved.", Some(text.clone()))
+                        }
+                        _ => ("Approved.", None),
+                    },
+                );
                 project.takes_reviews(&by)?;
-                self.change_project(status.to_owned(), act != Act::Approve, move |_| {
-                    project.review(&standing, &by, act)
-                });
+                self.change_project(status.to_owned(), note, move |_| project.review(&standing, &by, act));
             }
-            Ask::Owner(owner) => {
-                let id = standing?.reference.id;
-                self.change_project("The owner is saved.".to_owned(), false, move |_| project.set_owner(&id, &owner));
+            Ask::Owner(id, owner) => {
+                self.change_project("The owner is saved.".to_owned(), None, move |_| project.set_owner(&id, &owner))
             }
             Ask::Add(reference) => {
+                if project.references.iter().any(|other| other.reference.id.eq_ignore_ascii_case(&reference.id)) {
+                    return Err(FileError::new("that id is taken"));
+                }
                 self.dialog = None;
-                self.change_project(format!("Added {}.", reference.id), false, move |_| {
+                self.change_project(format!("Added {}.", reference.id), None, move |_| {
                     project.add_reference(&reference)
                 });
             }
@@ -176,12 +190,12 @@ impl App {
     fn change_project(
         &mut self,
         status: String,
-        clears: bool,
+        note: Option<String>,
         change: impl FnOnce(&Progress) -> Result<(), FileError> + Send + 'static,
     ) {
         self.errors.clear();
         self.loader.spawn(Some("Saving"), move |post, progress| match change(progress) {
-            Ok(()) => post.send(Loaded::Studio(News::Changed { status, clears })),
+            Ok(()) => post.send(Loaded::Studio(News::Changed { status, note })),
             Err(_) if progress.is_cancelled() => {}
             Err(error) => post.send(Loaded::Failed(format!("Not saved: {}.", error.cause))),
         });
@@ -216,10 +230,12 @@ impl App {
                 self.refresh_project();
             }
             News::Decoded(hash, clip) => studio.desk.iter_mut().for_each(|desk| desk.take(&hash, clip.clone())),
-            News::Picked(Some(path)) => self.update(Msg::Studio(Ask::Attach(path))),
-            News::Picked(None) => self.status = crate::app::opening::NO_DIALOG.to_owned(),
-            News::Changed { status, clears } => {
-                studio.desk.iter_mut().for_each(|desk| desk.saved(clears));
+            News::Picked(id, Some(path)) => {
+                [Ask::Open(Some(id)), Ask::Attach(path)].into_iter().for_each(|ask| self.update(Msg::Studio(ask)))
+            }
+            News::Picked(_, None) => self.status = crate::app::opening::NO_DIALOG.to_owned(),
+            News::Changed { status, note } => {
+                studio.desk.iter_mut().for_each(|desk| desk.saved(note.as_deref()));
                 (self.status, studio.is_outdated) = (words::printable(&status), true);
                 self.refresh_project();
             }

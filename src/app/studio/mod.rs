@@ -6,10 +6,11 @@ mod gate;
 mod player;
 mod review;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, TextEdit, Ui};
+use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, TextEdit, Ui};
 
 pub use self::gallery::reference_form;
 use self::review::Desk;
@@ -30,7 +31,8 @@ pub enum Ask {
     Browse,
     Attach(PathBuf),
     Review(Act),
-    Owner(String),
+    Owner(Name, String),
+    Refresh,
     Add(Reference),
     Follow(Link),
 }
@@ -41,11 +43,12 @@ pub enum News {
     Read(u64, Result<Box<(Shelved, Option<Gate>)>, String>),
     /// A clip, by its hash.
     Decoded(String, Result<Arc<Clip>, String>),
-    Picked(Option<PathBuf>),
-    /// The project has been changed from here. `clears` if what was typed for that is now kept.
+    /// For the reference that the dialog was opened on.
+    Picked(Name, Option<PathBuf>),
+    /// The project has been changed from here. `note` is the text of a note that is now kept.
     Changed {
         status: String,
-        clears: bool,
+        note: Option<String>,
     },
     Linked(String, Box<Document>, usize),
 }
@@ -74,6 +77,8 @@ pub struct Studio {
     gate: Option<Gate>,
     /// The reference under review. With none, the gallery shows.
     desk: Option<Desk>,
+    /// Notes that were begun on other references, and not yet added.
+    unsent: HashMap<Name, String>,
     is_paused: bool,
     clock: Time,
 }
@@ -129,7 +134,9 @@ fn paint_placeholder(ui: &mut Ui, size: egui::Vec2, id: &str, reel: Option<&Reel
 fn blank(ui: &mut Ui, rect: egui::Rect, text: &str) {
     let colours = super::theme::palette(ui);
     ui.painter().rect(rect, 8, colours.sunken, egui::Stroke::new(1.0, colours.edge), egui::StrokeKind::Inside);
-    ui.place(rect.shrink(20.0), Label::new(RichText::new(text).weak()).wrap());
+    let lines =
+        ui.painter().layout(text.to_owned(), egui::FontId::proportional(13.5), colours.dim, rect.width() - 40.0);
+    ui.place(egui::Rect::from_center_size(rect.center(), lines.size()), Label::new(lines));
 }
 
 impl App {
@@ -179,7 +186,12 @@ impl App {
                     .accessible_name("Your name");
                     ui.weak("Reviewing as");
                 }
-                if self.studio.folder.is_none() {
+                if self.studio.folder.is_some() {
+                    let refresh = ui.button("Refresh").on_hover_text(
+                        "Read the folder again. A network drive does not always say that it has changed",
+                    );
+                    out.extend(refresh.clicked().then_some(Msg::Studio(Ask::Refresh)));
+                } else {
                     Command::NewProject.button(ui, "New project…", out);
                     Command::OpenFolder.button(ui, "Open a project…", out);
                 }

@@ -23,7 +23,7 @@ pub struct Desk {
     /// A clip that has just been attached, and so decoded, by its hash.
     ready: Option<(String, Arc<Clip>)>,
     player: Player,
-    note: String,
+    pub note: String,
     is_pinned: bool,
     path: String,
     /// While it is being typed.
@@ -31,8 +31,8 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(id: Name) -> Self {
-        Self { id, ..Self::default() }
+    pub fn new(id: Name, note: String) -> Self {
+        Self { id, note, ..Self::default() }
     }
 
     fn shown<'a>(&self, standing: &'a Standing) -> Option<(&'a Review, &'a Attachment)> {
@@ -61,9 +61,9 @@ impl Desk {
         }
     }
 
-    pub fn saved(&mut self, was_a_note: bool) {
+    pub fn saved(&mut self, note: Option<&str>) {
         (self.chosen, self.path) = Default::default();
-        if was_a_note {
+        if note == Some(self.note.trim()) {
             self.note.clear();
         }
     }
@@ -131,7 +131,9 @@ impl Desk {
             let mut owner = self.owner.take().unwrap_or_else(|| reference.owner.clone());
             let field = TextEdit::singleline(&mut owner).hint_text("nobody yet").char_limit(80).desired_width(170.0);
             let field = ui.add_enabled(project.folder.is_some(), field).accessible_name("Owner of the reference");
-            out.extend((field.lost_focus() && owner != reference.owner).then(|| Ask::Owner(owner.clone())));
+            out.extend(
+                (field.lost_focus() && owner != reference.owner).then(|| Ask::Owner(self.id.clone(), owner.clone())),
+            );
             self.owner = field.has_focus().then_some(owner);
             out.extend(ui.link("See in a round").clicked().then(|| Ask::InContext(self.id.clone())));
         });
@@ -175,11 +177,11 @@ impl Desk {
                 Act::RequestChanges { text },
                 (!has_clip).then_some("Attach a clip first").or(unwritten),
             ),
-            ("Approve", Act::Approve, unfit),
+            ("Approve", Act::Approve { seen: standing.requests() }, unfit),
         ];
         ui.horizontal(|ui| {
             for (label, act, hindrance) in choices {
-                let button = if act == Act::Approve {
+                let button = if matches!(act, Act::Approve { .. }) {
                     Button::new(label).fill(theme::palette(ui).selected)
                 } else {
                     Button::new(label)
@@ -202,7 +204,7 @@ impl Desk {
             Frame::new().fill(colours.sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
                 ui.set_width(ui.available_width());
                 let words = review.words().lines().map(printable).collect::<Vec<_>>().join("\n");
-                ui.label(if review.act == Act::Approve {
+                ui.label(if matches!(review.act, Act::Approve { .. }) {
                     RichText::new(format!("✔ {words}")).color(colours.good)
                 } else {
                     words.into()

@@ -123,3 +123,15 @@ fn the_report_is_exported_from_the_window() {
     let page = fs::read_to_string(window.folder.path().join("gate-report.html")).unwrap();
     assert_eq!(page.matches("data:image/png").count(), 6);
 }
+
+#[test]
+fn what_was_typed_outlives_a_look_at_the_gallery() {
+    let (mut window, _) = at_the_desk();
+    window.fill("Your note", "Half a thought");
+    window.fill("Owner of the reference", "Art");
+    window.click_containing("All references");
+    window.sees("Owner: Art");
+    window.click(&format!("Review {ID}"));
+    window.click("Add the note");
+    assert_eq!(window.app().studio.project().unwrap().references[2].reviews[0].words(), "Half a thought");
+}

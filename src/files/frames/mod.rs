@@ -36,11 +36,18 @@ pub struct Clip {
 impl Clip {
     pub fn decode(file: &ClipFile, goes_on: GoesOn) -> Result<Self, FileError> {
         if file.format.is_video() {
-            return Self::decode(
+            Self::of_picture(
                 &ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, goes_on)? },
+                Duration::ZERO,
                 goes_on,
-            );
+            )
+        } else {
+            Self::of_picture(file, Duration::from_millis(10), goes_on)
         }
+    }
+
+    /// Browsers show a frame that is `too_brief` for a tenth of a second, and so that is what its maker saw.
+    fn of_picture(file: &ClipFile, too_brief: Duration, goes_on: GoesOn) -> Result<Self, FileError> {
         let corrupt = |error: Failure| FileError::new(format!("the picture is damaged: {error}"));
         let (width, height, count) = measure(file).map_err(corrupt)?;
         if width.max(height) > LONGEST_SIDE
@@ -63,9 +70,9 @@ impl Clip {
                 frame.into_buffer()
             };
             clip.frames.push((clip.length, pixels));
-            // Browsers show such a frame for a tenth of a second, and so that is what its maker saw.
-            clip.length = clip.length
-                + if delay <= Duration::from_millis(10) { Time::ms(100) } else { Time::from_secs(delay.as_secs_f64()) };
+
+            clip.length =
+                clip.length + if delay <= too_brief { Time::ms(100) } else { Time::from_secs(delay.as_secs_f64()) };
         }
         if clip.frames.is_empty() { Err(corrupt("it has no frame".into())) } else { Ok(clip) }
     }

@@ -108,5 +108,6 @@ fn a_video_with_sound_and_uneven_frames_plays_and_a_long_one_is_refused() {
     };
     let uneven = make("-f lavfi -i sine=duration=2 -f lavfi -i testsrc=size=64x48:rate=10:duration=2 -vf select=not(between(n\\,3\\,12)) -vsync vfr").unwrap();
     assert_eq!((uneven.frames.len(), uneven.frames[3].0, uneven.length), (10, Time::ms(1_300), Time::ms(2_000)));
+    assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=125:duration=1").unwrap().length, Time::ms(1_000));
     assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=60:duration=31").err(), Some(too_large().cause));
 }

@@ -1,5 +1,7 @@
 //! What still keeps each condition open, in a producer's words.
 
+use std::path::Path;
+
 use super::evidence::errors;
 use super::{Evidence, Gate, Origin, Proof, Role, Row};
 use crate::files::{built_in_game, built_in_references};
@@ -112,14 +114,37 @@ impl Gate {
         };
         open.extend(backend().filter_map(|file| file.fault(Party::Server)));
         open.extend(self.lacking(|row| Some(row.fixture), "No passing fixture plays"));
-        open.extend(self.unreadable.iter().map(|(origin, error)| {
-            let name = if let Origin::File(path) = origin { self.project.name_of(path) } else { String::new() };
-            Item {
-                text: format!("{error}. It may hide a failure: mend it or take it out."),
-                link: Some(Link::File { name, origin: origin.clone(), round: 0 }),
-            }
+        let mut notes = Vec::new();
+        for file in &self.unreadable {
+            let link = Some(Link::File { name: file.name.clone(), origin: file.origin.clone(), round: 0 });
+            let (items, advice) = if file.is_evidence {
+                (&mut open, "It may hide a failure: mend it or take it out")
+            } else {
+                (&mut notes, "It was passed over")
+            };
+            items.push(Item { text: format!("{}. {advice}.", file.error), link });
+        }
+        let failing = self.evidence.iter().filter(|file| file.role == Role::Fixture && !file.verdict.passed());
+        notes.extend(failing.map(|file| Item {
+            text: format!("{} fails its check, so it plays no scenario.", file.name),
+            link: file.link(0),
         }));
-        Condition { name: "wire", title: "The backend's wire fields and the scenarios exist", open, notes: Vec::new() }
+        // A recording that proves failing closed must have a wrong receipt, so these keep nothing open.
+        let others = self.evidence.iter().filter(|file| !file.is_backend && file.speaks_for(Party::Server));
+        notes.extend(
+            others
+                .filter_map(|file| file.fault(Party::Server))
+                .map(|item| Item { text: format!("{} It is not named as the backend's.", item.text), ..item }),
+        );
+        let unused =
+            self.project.settings.backend.iter().filter(|scope| {
+                backend().next().is_some() && !backend().any(|file| scope.holds(Path::new(&file.name)))
+            });
+        notes.extend(unused.map(|scope| Item {
+            text: format!("`{}` is named as the backend's, and has no receipt.", scope.text()),
+            link: None,
+        }));
+        Condition { name: "wire", title: "The backend's wire fields and the scenarios exist", open, notes }
     }
 
     fn references(&self) -> Condition {
@@ -164,7 +189,7 @@ impl Gate {
         let stale = |file: &Evidence| {
             let why = match file.role {
                 Role::Stale => "is stale: it was recorded for another game, or another version of it".to_owned(),
-                Role::Unsigned(field) => format!("proves no pass, since it has no `meta` event with a `{field}`"),
+                Role::Unsigned(field) => format!("proves no pass, since it has no `meta` event with a whole `{field}`"),
                 _ => return None,
             };
             Some(Item { text: format!("{} {why}.", file.name), link: file.link(0) })

@@ -78,6 +78,10 @@ impl Evidence {
         origin: Origin,
         is_named: bool,
     ) -> Result<(Self, Option<Box<Played>>), Unchecked> {
+        // An empty file hides nothing, and `gate > gate.json` makes one.
+        if origin.records()?.next().is_none() {
+            return Err(Unchecked::Unrelated);
+        }
         let (holds, first) = look_at(game, &mut origin.records()?)?;
         let mut follower = Follower::new(game);
         let (content, verdict) = judge(game, origin.records()?, None, |_, timed| follower.event(&timed))?;
@@ -94,6 +98,9 @@ impl Evidence {
         };
         let (role, receipts) = match holds {
             Holds::Fixture(_) => (Role::Fixture, Vec::new()),
+            Holds::Trace if rounds.is_empty() && field("failure").is_none() && verdict.error.is_none() => {
+                return Err(Unchecked::Unrelated);
+            }
             Holds::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
             Holds::Receipts => {
                 let scenario =
@@ -156,7 +163,8 @@ pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &L
 }
 
 fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {
-    match (field("producer"), field("game"), field("gameHash")) {
+    // A hash that is cut short names no other version.
+    match (field("producer"), field("game"), field("gameHash").filter(|hash| hash.len() == game.hash.len())) {
         (_, Some(id), _) if id != game.id => Role::Stale,
         (_, _, Some(hash)) if !hash.eq_ignore_ascii_case(&game.hash) => Role::Stale,
         (_, _, None) => Role::Unsigned("gameHash"),

@@ -16,7 +16,7 @@ pub use self::rounds::Scenario;
 use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
 use crate::clients::Outside;
-use crate::files::{FileError, disk};
+use crate::files::{FileError, PROJECT_FILE, disk};
 use crate::model::{Party, Status, Time};
 
 /// Where the runs of an outside client are kept. It is hidden from `check`, since some of their receipts are wrong on purpose.
@@ -25,10 +25,19 @@ const PLAYED_FOLDER: &str = "recordings/.client";
 pub struct Gate {
     pub project: Arc<Project>,
     pub evidence: Vec<Evidence>,
-    /// Files that may be evidence, and cannot be read.
-    unreadable: Vec<(Origin, String)>,
+
+    unreadable: Vec<Unreadable>,
     pub rows: Vec<Row>,
     pub conditions: Vec<Condition>,
+}
+
+/// A file that gives less than it should.
+struct Unreadable {
+    name: String,
+    origin: Origin,
+    error: String,
+    /// Whether it stands where evidence does, so that it may hide a failure.
+    is_evidence: bool,
 }
 
 /// How a scenario stands with one kind of evidence, and the file that shows it.
@@ -78,7 +87,13 @@ impl Gate {
         let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
             Some(folder) => {
                 let kept = Some(folder.join(PLAYED_FOLDER)).filter(|kept| client.is_none() && kept.is_dir());
-                let found = std::iter::once(folder).chain(&kept).flat_map(|folder| files_in(folder));
+                let is_nested = |path: &Path| {
+                    path.ancestors().take_while(|above| above != folder).any(|above| above.join(PROJECT_FILE).is_file())
+                };
+                let found = std::iter::once(folder)
+                    .chain(&kept)
+                    .flat_map(|folder| files_in(folder))
+                    .filter(|(path, _)| !is_nested(path));
                 found.map(|(path, error)| (project.name_of(&path), Origin::File(path), error)).collect()
             }
             None => built_in_scenarios()
@@ -104,10 +119,20 @@ impl Gate {
                 || Evidence::read(&project.game, name.clone(), origin.clone(), is_named),
                 |error| Err(error.into()),
             );
+            let is_evidence = is_named
+                || name.starts_with("recordings/")
+                || Path::new(&name).extension().is_some_and(|extension| {
+                    !extension.eq_ignore_ascii_case("json") && !extension.eq_ignore_ascii_case("jsonc")
+                });
+            let unreadable = |error: &FileError| Unreadable {
+                name: name.clone(),
+                origin: origin.clone(),
+                error: error.naming(&name),
+                is_evidence,
+            };
             match read {
                 Ok((evidence, played)) => {
-                    gate.unreadable
-                        .extend(evidence.verdict.error.iter().map(|error| (origin.clone(), error.naming(&name))));
+                    gate.unreadable.extend(evidence.verdict.error.iter().map(unreadable));
                     gate.evidence.push(evidence);
                     let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
                     let (trace, has_broken_down) = evidence::record(&project.game, &played, outside, Path::new(&name))?;
@@ -117,7 +142,14 @@ impl Gate {
                     let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
                     gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);
                 }
-                Err(Unchecked::Broken(error)) => gate.unreadable.push((origin, error.naming(&name))),
+                Err(Unchecked::Broken(error)) => gate.unreadable.push(unreadable(&error)),
+                Err(Unchecked::Unrelated)
+                    if is_named && project.settings.backend.iter().all(|scope| scope.text() != ".") =>
+                {
+                    gate.unreadable.push(unreadable(&FileError::new(
+                        "it holds no receipt, or only receipts that are wrapped in something else",
+                    )));
+                }
                 Err(_) => {}
             }
         }
@@ -195,7 +227,7 @@ impl Gate {
         row.fixture.by.and_then(|(file, round)| self.evidence[file].rounds[round].timed()).map(|(_, length)| length)
     }
 
-    /// Saves the runs that have just been made, and removes those of ours that they replace.
+    /// Saves the runs that have just been made. Unless the client failed, and so may have missed some, earlier ones go.
     pub fn keep_runs(&self) -> Result<(), FileError> {
         let (old, game) = (self.project.inside(Path::new(PLAYED_FOLDER))?, &self.project.game);
         let runs = self.evidence.iter().filter_map(|file| match &file.origin {
@@ -205,7 +237,8 @@ impl Gate {
         for (name, text) in runs.clone() {
             disk::create(&self.project.inside(Path::new(name))?, text.as_bytes())?;
         }
-        for (path, _) in files_in(&old) {
+        let is_whole = self.evidence.iter().all(|file| file.failure.is_none());
+        for (path, _) in files_in(&old).into_iter().filter(|_| is_whole) {
             let is_new = runs.clone().any(|(name, _)| *name == self.project.name_of(&path));
             let read = || Evidence::read(game, String::new(), Origin::File(path.clone()), false);
             if !is_new && read().is_ok_and(|(file, _)| file.is_played()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::model::{Action, Answer, Event, Finding, Game, Input, Outcome, Record, Rule, Stage, Time, Timed, words};
-use crate::rules::{Monitor, check_receipt, outcome_of};
+use crate::rules::{Monitor, check_receipt, outcome_of, teases};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scenario {
@@ -23,11 +23,15 @@ impl Scenario {
         use Stage::{Anticipation, Count, Jackpot, Line, Miss, Total};
         let (outcomes, has_jackpot) = (Outcome::all(game), game.jackpot.is_some());
         let stages = [Anticipation, Miss, Count, Line, Jackpot, Total].into_iter().filter(|stage| match stage {
-            Anticipation | Miss => outcomes.contains(&Outcome::Miss),
+            Anticipation | Miss => has_brink(game),
             Count | Jackpot => has_jackpot,
+            Line => !game.lines.is_empty(),
             _ => true,
         });
-        let results = outcomes.iter().filter_map(|&outcome| Self::of(outcome)).chain([Self::Lines]);
+        let results = outcomes
+            .iter()
+            .filter_map(|&outcome| Self::of(outcome))
+            .chain((!game.lines.is_empty()).then_some(Self::Lines));
         let faults = stages.clone().filter(|&stage| stage != Miss).map(Self::Skip).chain(stages.map(Self::Reconnect));
         results.chain(faults).chain([Self::Contradictory, Self::Missing].into_iter().filter(|_| has_jackpot)).collect()
     }
@@ -56,6 +60,9 @@ impl Scenario {
         };
         match (self, &game.jackpot) {
             (Self::Miss, Some(jackpot)) => format!("{}, then a miss", symbols(jackpot.brink())),
+            (Self::Tier(0), Some(jackpot)) if has_brink(game) => {
+                format!("{}, then one more: {}", symbols(jackpot.brink()), words::capitalised(&jackpot.tiers[0].name))
+            }
             (Self::Tier(index), Some(jackpot)) => {
                 format!("{}: {}", symbols(jackpot.tiers[index].count), words::capitalised(&jackpot.tiers[index].name))
             }
@@ -63,9 +70,14 @@ impl Scenario {
             (Self::Reconnect(stage), _) => format!("Reconnect during {}", phase(stage)),
             (Self::Contradictory, _) => "A contradictory jackpot fails closed".to_owned(),
             (Self::Missing, _) => "A missing jackpot fails closed".to_owned(),
+            _ if game.lines.len() == 1 => "A line win".to_owned(),
             _ => "A win on several lines".to_owned(),
         }
     }
+}
+
+fn has_brink(game: &Game) -> bool {
+    Outcome::all(game).contains(&Outcome::Miss)
 }
 
 /// The scenario that a receipt is for, if it is for any.
@@ -77,7 +89,13 @@ pub(super) fn scenario_of(game: &Game, record: &Arc<Record>) -> Option<Scenario>
             let lacks_it = finding.rule == Rule::MissingField && (is_about_it || record.jackpot.is_none());
             if lacks_it { Some(Scenario::Missing) } else { is_about_it.then_some(Scenario::Contradictory) }
         }),
-        Outcome::Lines => record.line_wins.as_ref().filter(|wins| wins.len() > 1).map(|_| Scenario::Lines),
+        Outcome::Lines => {
+            record.line_wins.as_ref().filter(|wins| wins.len() >= game.lines.len().min(2)).map(|_| Scenario::Lines)
+        }
+        // The lowest tier is there to prove the landing that anticipation waits for.
+        Outcome::Tier(0) if has_brink(game) => {
+            check_receipt(game, record).1.filter(|receipt| teases(game, receipt)).map(|_| Scenario::Tier(0))
+        }
         outcome => Scenario::of(outcome),
     }
 }

@@ -78,7 +78,7 @@ impl Studio {
         fs::write(studio.path("backend/night.jsonl"), receipts.collect::<String>()).unwrap();
         for reference in files::built_in_references() {
             studio.attach(&reference.id, &[0, 90, 200]);
-            studio.review(&reference.id, Act::Approve).unwrap();
+            studio.review(&reference.id, Act::Approve { seen: 0 }).unwrap();
         }
         studio
     }
@@ -127,6 +127,25 @@ const WAYS: &[Way] = &[
         fs::remove_file(studio.path("fixtures/skip/2-count.json")).unwrap()
     }),
     ("wire", "may hide a failure", |studio| fs::write(studio.path("recordings/cut.jsonl"), "{\"t\": 0, \"ty").unwrap()),
+    ("wire", "wrapped in something else", |studio| {
+        fs::write(studio.path("backend/api.json"), r#"{"data": {"roundId": "r-1"}}"#).unwrap()
+    }),
+    ("wire", "then one more: Major", |studio| {
+        fs::write(
+            studio.path("backend/night.jsonl"),
+            fs::read_to_string(studio.path("backend/night.jsonl")).unwrap().split_once('\n').unwrap().1,
+        )
+        .unwrap()
+    }),
+    ("references", "Too fast", |studio| {
+        let seen = studio.standing(ID);
+        studio.review(ID, Act::RequestChanges { text: "Too fast".into() }).unwrap();
+        studio.project().review(&seen, "Another", Act::Approve { seen: seen.requests() }).unwrap();
+    }),
+    ("frontEnd", "spin/enabled-early", |studio| {
+        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        studio.replace("recordings/bad.jsonl", &files::built_in_game().hash[12..], "");
+    }),
     ("references", "is void", |studio| fs::write(studio.clip(), gif(&[1, 2])).unwrap()),
     ("references", "the file is missing", |studio| fs::remove_file(studio.clip()).unwrap()),
     ("references", "waiting for approval", |studio| studio.attach(ID, &[3, 4])),
@@ -160,6 +179,31 @@ const WAYS: &[Way] = &[
     }),
 ];
 
+/// What must not reopen it.
+const HARMLESS: &[fn(&Studio)] = &[
+    |studio| fs::write(studio.path("gate.json"), "").unwrap(),
+    |studio| fs::write(studio.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
+    |studio| fs::write(studio.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
+    |studio| {
+        studio.record(
+            "recordings/closed.jsonl",
+            built_in_scenarios().iter().find(|(path, _)| path.ends_with("jackpot-missing.json")).unwrap().1,
+        )
+    },
+    |studio| {
+        init(&studio.path("other")).unwrap();
+        studio.record("other/recordings/bad.jsonl", bug_fixture("spin-before-total"));
+    },
+    |studio| {
+        fs::remove_file(studio.clip()).unwrap();
+        studio.attach(ID, &[0, 90, 200]);
+    },
+    |studio| {
+        studio.review(ID, Act::RequestChanges { text: "Too slow".into() }).unwrap();
+        studio.review(ID, Act::Approve { seen: 1 }).unwrap();
+    },
+];
+
 fn closes_and_reopens_in_each_way(studio: &Studio) {
     let open = |gate: &Gate| -> Vec<(&str, String)> {
         gate.conditions
@@ -169,6 +213,11 @@ fn closes_and_reopens_in_each_way(studio: &Studio) {
     };
     assert_eq!(open(&studio.gate()), []);
     assert!(studio.copy().gate().is_closed(), "a project must work from any folder");
+    for change in HARMLESS {
+        let copy = studio.copy();
+        change(&copy);
+        assert_eq!(open(&copy.gate()), []);
+    }
     for &(condition, words, change) in WAYS {
         let copy = studio.copy();
         change(&copy);
@@ -211,7 +260,7 @@ fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
     studio.replace("reelcheck.project.json", r#"["recordings"]"#, r#"["backend"]"#);
     with("exit 3").keep_runs().unwrap();
     let gate = studio.gate();
-    assert!(!gate.is_closed() && gate.rows.iter().all(|row| row.front_end.status != Status::Passed));
+    assert!(!gate.is_closed() && gate.evidence.iter().filter(|file| file.is_recording()).count() > 40);
 }
 
 #[test]
@@ -269,11 +318,11 @@ fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
 fn a_still_cannot_be_approved_and_nor_can_a_version_that_its_reviewer_has_not_seen() {
     let studio = Studio::new();
     studio.attach(ID, &[5]);
-    assert!(studio.review(ID, Act::Approve).unwrap_err().cause.contains("still image"));
+    assert!(studio.review(ID, Act::Approve { seen: 0 }).unwrap_err().cause.contains("still image"));
     studio.attach(ID, &[1, 2]);
     let seen = studio.standing(ID);
     studio.attach(ID, &[3, 4]);
-    studio.project().review(&seen, "Production", Act::Approve).unwrap();
+    studio.project().review(&seen, "Production", Act::Approve { seen: 0 }).unwrap();
     assert_eq!((studio.standing(ID).state, studio.standing(ID).versions().count()), (State::InReview, 3));
 }
 
@@ -307,6 +356,9 @@ fn nothing_outside_the_project_gets_into_its_page() {
         fs::write(&review, text.to_string()).unwrap();
         assert!(!has_clip() && studio.standing(ID).trouble.unwrap().contains("outside the project"), "{text}");
     }
+    studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
+    assert!(Project::open(&studio.path("")).err().unwrap().contains("must be inside"));
+    studio.replace("reelcheck.project.json", r#"["../backend"]"#, "[]");
     studio.replace("reelcheck.project.json", "references.json", "../references.json");
     assert!(Project::open(&studio.path("")).err().unwrap().contains("outside the project"));
 }

@@ -131,6 +131,8 @@ impl Project {
             }
         }
         reviews.sort_by_key(|review| review.at);
+        // A shared drive can leave a second copy of a file.
+        reviews.dedup();
         reviews
     }
 

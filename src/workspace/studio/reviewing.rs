@@ -31,7 +31,9 @@ impl Project {
             Attachment { file: path.clone(), name: name.to_owned(), ms: (length.secs() * 1e3).round() as u32, moves };
         let review = signed(to, by, Some(sha256.clone()), Act::Attach(attachment));
         disk::create(&self.beside_registry(&path)?, &file.bytes)?;
-        self.keep(&review).map(|()| sha256)
+        // The same clip again only puts its file back, and with that any approval.
+        let is_latest = to.versions().next_back().is_some_and(|(latest, _)| latest.sha256 == review.sha256);
+        if is_latest { Ok(sha256) } else { self.keep(&review).map(|()| sha256) }
     }
 
     /// Adds a note or a decision on the version that `to` has last, which is the one that its author saw.
@@ -43,11 +45,13 @@ impl Project {
             {
                 return Err(FileError::new(format!("write a note first, of up to {LONGEST_TEXT} characters")));
             }
-            (Act::Approve | Act::RequestChanges { .. }, None) => return Err(FileError::new("attach a clip first")),
-            (Act::Approve, Some((_, clip))) if !clip.moves => {
+            (Act::Approve { .. } | Act::RequestChanges { .. }, None) => {
+                return Err(FileError::new("attach a clip first"));
+            }
+            (Act::Approve { .. }, Some((_, clip))) if !clip.moves => {
                 return Err(FileError::new("a still image cannot be approved as a moving reference"));
             }
-            (Act::Approve, Some((attached, clip))) => _ = self.clip(clip, attached.sha256.as_deref())?,
+            (Act::Approve { .. }, Some((attached, clip))) => _ = self.clip(clip, attached.sha256.as_deref())?,
             _ => {}
         }
         self.keep(&signed(to, by, latest.and_then(|(attached, _)| attached.sha256.clone()), act))

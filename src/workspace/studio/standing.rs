@@ -47,10 +47,10 @@ impl Standing {
             Ok(()) => (!clip.moves).then(|| format!("{} is a still image, and a reference must move", clip.name)),
         };
         (standing.state, standing.trouble) = match (standing.decision(), fault) {
-            (Some(review @ Review { act: Act::Approve, .. }), Some(fault)) => {
+            (Some(review @ Review { act: Act::Approve { .. }, .. }), Some(fault)) => {
                 (State::InReview, Some(format!("The approval ({}) is void. {fault}.", review.signature())))
             }
-            (Some(Review { act: Act::Approve, .. }), None) => (State::Approved, None),
+            (Some(Review { act: Act::Approve { .. }, .. }), None) => (State::Approved, None),
             (decision, fault) => {
                 (decision.map_or(State::InReview, |_| State::ChangesRequested), fault.map(|fault| fault + "."))
             }
@@ -69,9 +69,17 @@ impl Standing {
     pub fn decision(&self) -> Option<&Review> {
         let (attached, _) = self.versions().next_back()?;
         let since = self.reviews.iter().rev().take_while(|review| !matches!(review.act, Act::Attach(_)));
-        since
-            .filter(|review| review.sha256 == attached.sha256)
-            .find(|review| matches!(review.act, Act::Approve | Act::RequestChanges { .. }))
+        let own = since.filter(|review| review.sha256 == attached.sha256);
+        let (requests, is_request) =
+            (self.requests(), |review: &&Review| matches!(review.act, Act::RequestChanges { .. }));
+        let latest = own.clone().find(|review| is_request(review) || matches!(review.act, Act::Approve { .. }))?;
+        let is_overtaken = matches!(latest.act, Act::Approve { seen } if seen < requests);
+        own.into_iter().find(is_request).filter(|_| is_overtaken).or(Some(latest))
+    }
+
+    /// How many times changes have been asked for, on any version.
+    pub fn requests(&self) -> usize {
+        self.reviews.iter().filter(|review| matches!(review.act, Act::RequestChanges { .. })).count()
     }
 
     /// What stands between it and approval.
