@@ -159,7 +159,7 @@ fn a_receipt_is_broken_corrected_and_followed_by_another_round() {
 fn the_generator_makes_a_fixture_by_outcome_and_fault() {
     let mut window = Window::new();
     window.press(Modifiers::COMMAND, Key::G);
-    ["Outcome to use", "grand", "Fault to generate", "receipt/payout-sum", "Generate"]
+    ["Outcome to use", "grand", "Fault to use", "receipt/payout-sum", "Generate"]
         .into_iter()
         .for_each(|label| window.click(label));
     assert!(window.text().contains("\"tier\":\"grand\"") && window.rules() == [Rule::PayoutSum]);
