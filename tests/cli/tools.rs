@@ -93,8 +93,9 @@ fn the_schemas_take_our_files_and_refuse_mistakes() {
         .map(Result::unwrap)
         .filter(|entry| entry.file_type().is_file())
     {
-        let kind = if entry.path().parent().unwrap().ends_with("games") { "game" } else { "fixture" };
-        assert!(accepts(kind, &std::fs::read_to_string(entry.path()).unwrap()), "{entry:?}");
+        let text = std::fs::read_to_string(entry.path()).unwrap();
+        let kind = serde_json::from_str::<Value>(&text).unwrap()["kind"].clone();
+        assert!(accepts(kind.as_str().unwrap(), &text), "{entry:?}");
     }
     let trace = format!("[{}]", sample("trace.jsonl").lines().collect::<Vec<_>>().join(","));
     for (kind, text, from, to) in [
