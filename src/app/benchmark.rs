@@ -4,7 +4,6 @@ use std::error::Error;
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Context, Pos2, RawInput, Rect, Ui, vec2};
@@ -15,7 +14,7 @@ use super::{App, Edit, Msg, Tab};
 use crate::files::splice::Change;
 use crate::files::{built_in_game, fixture_around, receipt_text};
 use crate::maths::{Generator, Order};
-use crate::model::{Answer, Bug, Fixture, Place, Time, Timed};
+use crate::model::{Bug, Fixture, Place, Time, Timed};
 use crate::presenter::Presenter;
 use crate::runner;
 
@@ -90,10 +89,8 @@ fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
     }
     let (mut written, mut start) = (0, Time::ZERO);
     while written < EVENTS {
-        let rounds = vec![Answer::Settled { receipt: Arc::new(generator.receipt()?), correction: None }];
         let events =
-            runner::run(&game, &Fixture { rounds, ..Fixture::default() }, Presenter::new(&[Bug::AnticipationOnTimer]))
-                .events;
+            runner::run(&game, &Fixture::of(generator.receipt()?), Presenter::new(&[Bug::AnticipationOnTimer])).events;
         // Less `meta`, the opening balance and `end`.
         for Timed { t, event } in events[2..events.len() - 1].iter().cloned() {
             writeln!(out, "{}", serde_json::to_string(&Timed { t: start + t, event })?)?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Align2, FontId, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
 
-use super::findings::plain;
 use super::timeline::{Board, Lane, Lanes};
 use super::viewer::{Move, Viewer};
 use super::{Msg, theme};
+use crate::model::words::plain;
 use crate::model::{Action, Event, Party, Time, Timed};
 use crate::stage::Tape;
 use crate::workspace::{self, Comparison, Document};

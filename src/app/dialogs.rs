@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use jiff::ToSpan;
 
-use super::findings::plain;
 use super::library::Library;
 use super::loader::typed_path;
 use super::{Msg, theme};
 use crate::files::PROJECT_FILE;
 use crate::maths::{Order, Outcome};
+use crate::model::words::plain;
 use crate::model::{Finding, Game, Name, Reference, Rule, words};
 use crate::report::rules;
 use crate::workspace::today;

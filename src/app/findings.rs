@@ -8,6 +8,7 @@ use super::dialogs::Dialog;
 use super::viewer::Viewer;
 use super::{Msg, theme};
 use crate::model::words;
+use crate::model::words::plain;
 use crate::report::rules;
 use crate::workspace::{Content, Document, Located};
 
@@ -122,9 +123,4 @@ out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|
             });
         }
     }
-}
-
-/// Messages mark names with backticks, for the terminal. The window has no need of them.
-pub fn plain(message: &str) -> String {
-    words::printable(&message.replace('`', ""))
 }

@@ -2,10 +2,10 @@
 
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
-use super::findings::plain;
 use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::splice::Change;
+use crate::model::words::plain;
 use crate::model::{Bug, Place};
 use crate::runner::Source;
 use crate::workspace::Document;

@@ -3,11 +3,12 @@
 use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2};
 
 use super::commands::Command;
-use super::findings::{Findings, plain};
+use super::findings::Findings;
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
 use super::{App, Msg, Tab, View, compare, events, form, rounds, scenario, source, transport};
-use crate::model::{Severity, words};
+use crate::model::Severity;
+use crate::model::words::{self, plain};
 use crate::workspace::Content;
 
 const CONTROLS_HEIGHT: f32 = 30.0;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Align2, Color32, FontId, Galley, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui, vec2};
 
-use super::findings::plain;
 use super::viewer::{Sheet, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::Position;
+use crate::model::words::plain;
 use crate::workspace::{Document, Located};
 
 /// The longest text that is laid out whole, in bytes.

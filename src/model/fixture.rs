@@ -86,9 +86,22 @@ impl Answer {
     }
 }
 
+impl From<Arc<Record>> for Answer {
+    fn from(receipt: Arc<Record>) -> Self {
+        Self::Settled { receipt, correction: None }
+    }
+}
+
 impl From<Record> for Answer {
     fn from(receipt: Record) -> Self {
-        Self::Settled { receipt: Arc::new(receipt), correction: None }
+        Arc::new(receipt).into()
+    }
+}
+
+impl Fixture {
+    /// One round, with no script.
+    pub fn of(receipt: impl Into<Answer>) -> Self {
+        Self { rounds: vec![receipt.into()], ..Self::default() }
     }
 }
 

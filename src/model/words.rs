@@ -34,6 +34,11 @@ pub fn brief(text: &str) -> String {
     }
 }
 
+/// Messages mark names with backticks, for the terminal. The window and the page have no need of them.
+pub fn plain(message: &str) -> String {
+    printable(&message.replace('`', ""))
+}
+
 /// The text with everything that could drive a terminal, reorder a line or break XML, spelt out.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());

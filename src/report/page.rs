@@ -6,7 +6,7 @@ use base64::Engine;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::gate::{COLUMNS, mark};
-use crate::model::words::{counted, printable};
+use crate::model::words::{counted, plain, printable};
 use crate::model::{Party, Rule, Severity, Status, Time};
 use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Standing, State, today};
 
@@ -26,10 +26,6 @@ pub trait Pictures {
 
 fn embedded(mime: &str, bytes: &[u8]) -> String {
     format!("data:{mime};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
-}
-
-fn plain(text: &str) -> String {
-    printable(&text.replace('`', ""))
 }
 
 fn tone(status: Status) -> &'static str {
@@ -156,7 +152,7 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
     let placeholders = Placeholder::all(&project.game, project.references.iter().map(|standing| &standing.reference));
     let mut room = ALL_CLIPS;
     let mut picture = |standing: &Standing, placeholder: Option<Placeholder>| {
-        let Some((attached, attachment)) = standing.versions().next_back() else {
+        let Some((attached, attachment)) = standing.latest() else {
             let png = pictures?.placeholder(&standing.reference.id, &placeholder?)?;
             return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
         };
@@ -181,7 +177,7 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
                     @if let Some(trouble) = &standing.trouble { p.failed { (plain(trouble)) } }
                     p { (printable(&reference.purpose)) }
                     p.dim { (printable(&reference.condition())) ". Owner: " (printable(reference.owner_in_words())) }
-                    @if let Some((_, clip)) = standing.versions().next_back() { p.dim { (reference.fit(&project.game.limits, clip.length()).1) } }
+                    @if let Some((_, clip)) = standing.latest() { p.dim { (reference.fit(&project.game.limits, clip.length()).1) } }
                     ul { @for review in &standing.reviews {
                         li { span.said { @for line in review.words().lines() { (printable(line)) "\n" } } span.dim { (printable(&review.signature())) } }
                     } }

@@ -21,4 +21,4 @@ mod trace;
 
 pub use monitor::Monitor;
 pub use receipt::check_receipt;
-pub use survey::{Surveyed, outcome_of, teases};
+pub use survey::{Surveyed, outcome_of, teases, won};

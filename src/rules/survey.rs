@@ -111,7 +111,7 @@ pub fn teases(game: &Game, receipt: &Receipt) -> bool {
     game.jackpot.as_ref().is_some_and(|jackpot| receipt.step_reaching(jackpot.brink()).is_some())
 }
 
-fn won(game: &Game, receipt: &Receipt) -> Outcome {
+pub fn won(game: &Game, receipt: &Receipt) -> Outcome {
     let tier = || {
         game.jackpot
             .as_ref()?

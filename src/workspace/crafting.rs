@@ -80,7 +80,7 @@ impl Document {
                 .iter()
                 .position(|source| *source == Source::Server(Served { round, is_correction: false }))?;
             match played.run.events[index].event.clone() {
-                Event::Input(Input::Receipt { receipt }) => Some(Answer::Settled { receipt, correction: None }),
+                Event::Input(Input::Receipt { receipt }) => Some(receipt.into()),
                 Event::Input(Input::Refused { reason }) => Some(Answer::Refused { reason: reason? }),
                 _ => None,
             }

@@ -11,7 +11,7 @@ use crate::clients::Outside;
 use crate::files::{
     self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
 };
-use crate::model::{Answer, Event, Finding, Fixture, Game, Place, Rule, Timed};
+use crate::model::{Event, Finding, Fixture, Game, Place, Rule, Timed};
 use crate::rules::{Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
@@ -147,9 +147,7 @@ fn judge_receipts(
                     verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
                 }
                 if client.is_some() {
-                    let receipt = Answer::Settled { receipt: files::read_to_send(game, &json), correction: None };
-                    let run =
-                        judge_fixture(game, Fixture { rounds: vec![receipt], ..Fixture::default() }, &chunk, client).1;
+                    let run = judge_fixture(game, Fixture::of(files::read_to_send(game, &json)), &chunk, client).1;
                     // A client that has broken down once would only do so again for each receipt.
                     client.take_if(|_| {
                         run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)

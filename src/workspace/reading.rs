@@ -7,7 +7,7 @@ use super::play::{Played, play};
 use super::project::today;
 use super::{Progress, Unchecked, Verdict};
 use crate::files::{self, Chunk, Json, Records};
-use crate::model::{Answer, Fixture, Game, Place, Timed, Waiver};
+use crate::model::{Fixture, Game, Place, Timed, Waiver};
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -54,11 +54,7 @@ impl Reading {
 
     /// The reference presenter's run of a receipt that is not in a fixture.
     pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<Played> {
-        let receipt = Arc::new(files::read_receipt(game, &self.value(place)?.0));
-        Some(play(
-            game,
-            Fixture { rounds: vec![Answer::Settled { receipt, correction: None }], ..Fixture::default() },
-            None,
-        ))
+        let receipt = files::read_receipt(game, &self.value(place)?.0);
+        Some(play(game, Fixture::of(receipt), None))
     }
 }

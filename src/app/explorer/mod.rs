@@ -10,10 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use self::setup::{Rounds, Setup};
-use super::findings::plain;
 use super::loader::Loaded;
 use super::{App, Msg};
 use crate::files::FileError;
+use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Square};
 use crate::runner::explore::{Bound, Meter, every_core};
 use crate::workspace::{self, Case, Document, Exploration, Source, Subject};

@@ -3,8 +3,8 @@
 use egui::{Button, CentralPanel, CollapsingHeader, Frame, Grid, Label, Panel, RichText, ScrollArea, Ui};
 
 use super::{Ask, heat_map};
-use crate::app::findings::plain;
 use crate::app::theme::{self, Outcome as Mark};
+use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Severity, words};
 use crate::report::stderr_lines;
 use crate::workspace::{Exploration, Located};

@@ -11,12 +11,12 @@ use egui::{Label, Pos2, RawInput, Rect, RichText, Theme, Ui, UiBuilder, vec2};
 
 pub use self::page::illustrated_page;
 use self::raster::Canvas;
-use super::findings::plain;
 use super::theme::{self, Outcome};
 use super::timeline::Timeline;
 use super::transport;
 use super::viewer::{Move, Viewer};
 use crate::files::{FileError, disk};
+use crate::model::words::plain;
 use crate::model::{Game, Time, words};
 use crate::workspace::{Document, Progress};
 

@@ -52,11 +52,7 @@ impl App {
     /// A project is read only while it is on show, and by one thread at a time.
     fn refresh_project(&mut self) {
         let studio = &mut self.studio;
-        let lacks_gate = self.view == View::Gate && studio.gate.is_none() && studio.project().is_some();
-        if !matches!(self.view, View::References | View::Gate)
-            || !(studio.is_outdated || lacks_gate)
-            || studio.is_reading
-        {
+        if !matches!(self.view, View::References | View::Gate) || !studio.is_outdated || studio.is_reading {
             return;
         }
         if let (Some(folder), None) = (&studio.folder, &studio.shelved) {

@@ -3,9 +3,9 @@
 use egui::{CentralPanel, Frame, Grid, Panel, RichText, ScrollArea, Ui};
 
 use super::Ask;
-use crate::app::findings::plain;
 use crate::app::theme;
 use crate::model::Status;
+use crate::model::words::plain;
 use crate::model::words::printable;
 use crate::report::gate::{COLUMNS, mark};
 use crate::workspace::{Condition, Gate, Item, Link};

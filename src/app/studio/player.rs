@@ -49,7 +49,7 @@ impl Player {
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             match self.clip.clone() {
                 Some(Ok(clip)) => self.paint(ui, rect, &clip),
-                Some(Err(error)) => blank(ui, rect, &crate::app::findings::plain(&format!("✖ {error}"))),
+                Some(Err(error)) => blank(ui, rect, &crate::model::words::plain(&format!("✖ {error}"))),
                 None => blank(ui, rect, waiting),
             }
         });

@@ -39,7 +39,7 @@ impl Desk {
         standing
             .versions()
             .rfind(|(review, _)| self.chosen.is_some() && review.sha256 == self.chosen)
-            .or_else(|| standing.versions().next_back())
+            .or_else(|| standing.latest())
     }
 
     /// The clip to decode, if the player lacks it or its file has changed.
@@ -76,7 +76,7 @@ impl Desk {
         (standing, reel): (&Standing, Option<&Reel>),
         out: &mut Vec<Ask>,
     ) {
-        let (shown, latest) = (self.shown(standing), standing.versions().next_back());
+        let (shown, latest) = (self.shown(standing), standing.latest());
         let hash = shown.and_then(|(review, _)| review.sha256.as_ref());
         let is_latest = hash == latest.and_then(|(review, _)| review.sha256.as_ref());
         Panel::right("reviews").frame(frame).resizable(false).exact_size(340.0).show(ui, |ui| {

@@ -136,12 +136,13 @@ impl Board {
         if items.len() > CROWD {
             return self.crowd(row, items, pointer);
         }
-        let painted = items.iter().enumerate().filter(|&(index, item)| {
+        let mut hovered = None;
+        for (index, item) in items.iter().enumerate() {
             let (shape, room) = self.item(row, item, &items[index + 1..]);
             self.label(item, room, row.center().y);
-            pointer.is_some_and(|pointer| shape.x_range().contains(pointer.x))
-        });
-        painted.fold(None, |_, (_, item)| Some(item))
+            hovered = pointer.filter(|pointer| shape.x_range().contains(pointer.x)).map(|_| item).or(hovered);
+        }
+        hovered
     }
 
     /// One item for every step or two, in one mesh.

@@ -12,10 +12,10 @@ use self::board::{BADGE, RULER_HEIGHT};
 use self::lanes::Item;
 pub use self::lanes::{Lane, Lanes};
 use super::commands::{Command, PRESSES};
-use super::findings::plain;
 use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, events, theme};
 use crate::model::Time;
+use crate::model::words::plain;
 use crate::workspace::Document;
 
 /// A measurement takes the time of an event that is within this many points.

@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, CursorIcon, FontId, Key, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::Board;
-use crate::app::findings::plain;
 use crate::app::theme::{self, bar};
 use crate::app::{Edit, Msg};
 use crate::files::splice::Change;
 use crate::model::Place;
+use crate::model::words::plain;
 use crate::runner::Source;
 use crate::workspace::Played;
 

@@ -1,6 +1,6 @@
 //! The faults that can be injected, and the trail that leads to a run.
 
-use crate::model::{Client, Completion, FaultKind, Press, Time};
+use crate::model::{Client, Completion, FaultKind, Outcome, Press, Square, Stage, Time};
 use crate::runner::world::{Source, Watcher, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +46,11 @@ impl Fault {
             Self::Press(Press::RepeatReceipt, _) => FaultKind::RepeatReceipt,
             Self::Refusal => FaultKind::Refused,
         }
+    }
+
+    /// Where it counts, in a round that was to have this outcome.
+    pub fn square(self, outcome: Outcome, stage: Stage) -> Square {
+        Square { outcome: if self == Self::Refusal { Outcome::Refused } else { outcome }, stage, fault: self.kind() }
     }
 
     /// Injects the fault, and plays out its instant.

@@ -52,7 +52,6 @@ pub struct Bound {
 impl Bound {
     pub const MOST_FAULTS: usize = 9;
 
-    #[cfg(any(test, feature = "window"))]
     pub fn of(faults: usize) -> Self {
         Self { faults, random: 0, seed: 1, shard: (0, NonZeroUsize::MIN), deadline: None }
     }
@@ -101,8 +100,6 @@ pub struct Explored {
     pub tally: Tally,
     /// Every placement of up to this many faults was tried, within the shard.
     pub complete_to: Option<usize>,
-    /// How many random runs were made.
-    pub random: u64,
 }
 
 /// Each unit with its pass, and how far through that pass it is.
@@ -150,5 +147,5 @@ pub fn explore<F: Factory>(
         }
     });
     let complete_to = tally.first_open.map_or(Some(bound.faults), |pass| pass.checked_sub(1));
-    Explored { complete_to, random: tally.random, tally }
+    Explored { complete_to, tally }
 }

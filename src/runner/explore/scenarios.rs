@@ -145,14 +145,14 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
                 Some(&loss),
             ));
         }
-        let never = Answer::Settled { receipt, correction: None };
-        all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), never, None));
+
+        all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), receipt.into(), None));
     }
     // Only after a round that was shown is there a completion to come again while one has failed.
     let mut rounds = plain("", &line, &loss).rounds;
     let missing = |record: &Arc<Record>| as_sent(game, &maths::break_receipt(game, record, Rule::MissingField)?);
     let second = rounds.pop().and_then(|answer| answer.records().find_map(missing));
-    rounds.extend(second.map(|receipt| Answer::Settled { receipt, correction: None }));
+    rounds.extend(second.map(Answer::from));
     all.push(grids.of_rounds("a win, then a receipt that is never corrected", rounds));
     all
 }

@@ -138,11 +138,7 @@ impl<'a, F: Factory> Search<'a, F> {
         let mut by_gap = Vec::with_capacity(gaps.len());
         for (index, gap) in gaps.iter().enumerate() {
             let (mut ways, mut ignored, mut spare, (outcome, stage)) = (vec![0; left + 1], 0, None, self.place(gap));
-            let square = |fault: Fault| Square {
-                outcome: if fault == Fault::Refusal { Outcome::Refused } else { outcome },
-                stage,
-                fault: fault.kind(),
-            };
+            let square = |fault: Fault| fault.square(outcome, stage);
             for fault in Fault::all(gap).filter(|_| is_ours()) {
                 let mut fork = spare.take().unwrap_or_else(|| gap.clone());
                 self.inject(&mut fork, fault);
@@ -197,8 +193,7 @@ impl<'a, F: Factory> Search<'a, F> {
             let kinds: Vec<&[Fault]> = faults.chunk_by(|a, b| a.kind() == b.kind()).collect();
             let kind = kinds[below(kinds.len())];
             let (fault, (outcome, stage)) = (kind[below(kind.len())], self.place(&world));
-            let outcome = if fault == Fault::Refusal { Outcome::Refused } else { outcome };
-            last = Some((Square { outcome, stage, fault: fault.kind() }, plain));
+            last = Some((fault.square(outcome, stage), plain));
             self.inject(&mut world, fault);
         }
         self.last(world, last)?;
@@ -269,7 +264,6 @@ impl<'a, F: Factory> Search<'a, F> {
             return Err(Stopped);
         }
         let (Judge { monitor, mut so_far }, mut out) = (world.watcher, Vec::new());
-        self.tally.rounds += monitor.rounds() as u64;
         conclude(monitor, &ending, &mut out);
         so_far.note(out.iter());
         self.check().map(|()| so_far)

@@ -19,9 +19,8 @@ pub struct Tally {
     pub runs: u64,
     /// Messages that were sent to a client, those that only bring one back to a fork aside.
     pub steps: u64,
-    /// Rounds in the runs that were played.
-    pub rounds: u64,
-    pub(super) random: u64,
+    /// How many of the runs were random.
+    pub random: u64,
     pub coverage: Coverage,
     /// The shortest run for each square, and a failing one if there is any.
     pub examples: BTreeMap<Square, (Status, Trail)>,
@@ -53,7 +52,6 @@ impl Tally {
     pub(super) fn add(&mut self, other: Self) {
         self.runs += other.runs;
         self.steps += other.steps;
-        self.rounds += other.rounds;
         self.random += other.random;
         self.coverage.add(&other.coverage);
         other.examples.iter().for_each(|(&square, (status, trail))| self.example(square, *status, trail));

@@ -57,7 +57,7 @@ impl<'a> Replayer<'a> {
         fixture.expect.retain(|rule| fired.contains(rule));
 
         let mut case = case_of(fixture, scenario, title);
-        let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
+        let file = Chunk::new(case.fixture.clone(), 0, Position::START);
         match files::read_fixture(self.game, std::slice::from_ref(&file)) {
             Ok(fixture) => {
                 let (played, verdict) = judge_fixture(self.game, fixture, &file, self.client.as_ref());
@@ -74,7 +74,7 @@ impl<'a> Replayer<'a> {
         let last =
             fixture.script.len().checked_sub(1).map_or_else(|| "/about".to_owned(), |step| format!("/script/{step}"));
         let case = case_of(fixture, scenario, format!("Breaks {}", Rule::Protocol));
-        let file = Chunk::new(case.fixture.clone(), 0, Position { line: 1, column: 1 });
+        let file = Chunk::new(case.fixture.clone(), 0, Position::START);
         let finding = Finding::new(Rule::Protocol, Place::new(0, last), message);
         let parsed = files::Parsed::from(&file);
         let found = locate(self.game, finding, |place| quote(&parsed, place));

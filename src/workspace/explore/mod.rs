@@ -73,8 +73,8 @@ pub fn explore(
     let (scenarios, places): (Vec<Fixture>, Vec<Position>) =
         listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
     let started = Instant::now();
-    let Explored { tally, complete_to, random } = match &subject {
-        _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None, random: 0 },
+    let Explored { tally, complete_to } = match &subject {
+        _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None },
         Subject::Reference(_) => search::explore(game, &scenarios, bound, (threads, || Reference), meter),
         Subject::Command(command) => {
             search::explore(game, &scenarios, bound, (threads, || Outside::new(command)), meter)
@@ -87,7 +87,7 @@ pub fn explore(
         faults: bound.faults,
         complete: complete_to >= Some(bound.faults),
         complete_to,
-        random,
+        random: tally.random,
         seed: bound.seed,
         shard: [bound.shard.0 + 1, bound.shard.1.get()],
         time: started.elapsed(),
@@ -124,7 +124,6 @@ impl Subject {
     }
 }
 
-#[cfg(feature = "window")]
 impl Exploration {
     /// Plays the shortest run of a square: a failing one, if it has any.
     pub fn example(&self, square: crate::model::Square, title: String) -> Option<super::Case> {
@@ -176,30 +175,24 @@ impl Findings<'_> {
         verdict
     }
 
-    fn add(&self, rule: Rule, trails: &[&Trail], is_expected: bool, verdict: &mut Verdict) {
-        let shrink = |&trail: &&Trail| {
-            {
-                let scenario = &self.scenarios[trail.scenario];
-                // Nobody will read the case of what was expected, so no time is spent on making it small.
-                let fixture = if is_expected {
-                    self.replayer.fixture(scenario, trail)
-                } else {
-                    self.replayer.smallest(scenario, trail, rule)?
-                };
-                Some((fixture, trail.clone()))
-            }
+    fn add<'t>(&self, rule: Rule, trails: &[&'t Trail], is_expected: bool, verdict: &mut Verdict) {
+        let shrink = |trail: &'t Trail| {
+            let scenario = &self.scenarios[trail.scenario];
+            // Nobody will read the case of what was expected, so no time is spent on making it small.
+            let fixture = if is_expected {
+                self.replayer.fixture(scenario, trail)
+            } else {
+                self.replayer.smallest(scenario, trail, rule)?
+            };
+            Some((fixture, trail))
         };
-        let smallest = trails.iter().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
+        let smallest = trails.iter().copied().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
         let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);
         // A run that does not fail again is the client's own inconsistency, which is told once.
         let (fixture, trail, shown) = match smallest {
             Some((fixture, trail)) => (fixture, trail, rule),
             None if has_broken_down => return,
-            None => (
-                self.replayer.fixture(&self.scenarios[trails[0].scenario], trails[0]),
-                trails[0].clone(),
-                Rule::Protocol,
-            ),
+            None => (self.replayer.fixture(&self.scenarios[trails[0].scenario], trails[0]), trails[0], Rule::Protocol),
         };
         let scenario = &self.scenarios[trail.scenario];
         let (case, again) = self.replayer.judge(fixture, scenario, format!("Breaks {shown}"));
@@ -210,13 +203,13 @@ impl Findings<'_> {
                 let message = format!(
                     "The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again."
                 );
-                self.replayer.breakdown(scenario, &trail, &message)
+                self.replayer.breakdown(scenario, trail, &message)
             }
         };
         if verdict.stderr.is_empty() && found.fails() {
             verdict.stderr = again.stderr;
         }
-        verdict.findings.push(self.placed(found, &trail));
+        verdict.findings.push(self.placed(found, trail));
     }
 
     /// The finding points at its scenario. What it quotes is in its case, and not in that file.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::{self, Chunk, FileError, Position, Records, disk};
-use crate::model::{Answer, Fixture, Game};
+use crate::model::{Fixture, Game};
 use crate::runner::explore;
 use crate::workspace::judge::{Holds, look_at};
 use crate::workspace::paths::visit;
@@ -23,8 +23,7 @@ pub struct Source {
 
 impl Source {
     fn ours(name: &str, scenarios: Result<Vec<Fixture>, FileError>) -> Self {
-        let placed =
-            |all: Vec<Fixture>| all.into_iter().map(|fixture| (fixture, Position { line: 1, column: 1 })).collect();
+        let placed = |all: Vec<Fixture>| all.into_iter().map(|fixture| (fixture, Position::START)).collect();
         Self { name: name.to_owned(), file: None, scenarios: scenarios.map(placed) }
     }
 
@@ -37,7 +36,6 @@ impl Source {
     }
 
     /// A document that is open, saved or not.
-    #[cfg(any(test, feature = "window"))]
     pub fn of_text(game: &Arc<Game>, name: &str, text: &str) -> Self {
         let scenarios = read(game, Records::new(text.as_bytes())).map_err(FileError::from);
         Self { name: name.to_owned(), file: None, scenarios }
@@ -76,10 +74,9 @@ fn read(
                         format!("a file to explore can hold at most {MOST_RECEIPTS} receipts; pick those that differ");
                     return Err(FileError::at(chunk.start, cause).into());
                 }
-                let rounds =
-                    vec![Answer::Settled { receipt: files::read_to_send(game, &chunk.parse()?), correction: None }];
+                let fixture = Fixture::of(files::read_to_send(game, &chunk.parse()?));
                 let title = Some(format!("The receipt at line {}", chunk.start.line));
-                Ok((explore::with_second_round(game, Fixture { title, rounds, ..Fixture::default() }), chunk.start))
+                Ok((explore::with_second_round(game, Fixture { title, ..fixture }), chunk.start))
             })
             .collect(),
     }

@@ -1,4 +1,4 @@
-//! Reads each file of a project once, and says what it can prove.
+//! Reads a file of a project, and says what it can prove.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -78,11 +78,12 @@ impl Evidence {
         origin: Origin,
         is_named: bool,
     ) -> Result<(Self, Option<Box<Played>>), Unchecked> {
-        // An empty file hides nothing, and `gate > gate.json` makes one.
-        if origin.records()?.next().is_none() {
-            return Err(Unchecked::Unrelated);
-        }
-        let (holds, first) = look_at(game, &mut origin.records()?)?;
+        let (holds, first) = {
+            let mut records = origin.records()?.peekable();
+            // An empty file hides nothing, and `gate > gate.json` makes one.
+            records.peek().ok_or(Unchecked::Unrelated)?;
+            look_at(game, &mut records)?
+        };
         let mut follower = Follower::new(game);
         let (content, verdict) = judge(game, origin.records()?, None, |_, timed| follower.event(&timed))?;
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
@@ -102,14 +103,11 @@ impl Evidence {
                 return Err(Unchecked::Unrelated);
             }
             Holds::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
-            Holds::Receipts => {
-                let scenario =
-                    |chunk: Chunk| scenario_of(game, &Arc::new(files::read_receipt(game, &chunk.parse().ok()?)));
-                (
-                    Role::Receipts,
-                    origin.records()?.map(|chunk| chunk.ok().filter(|_| is_named).and_then(scenario)).collect(),
-                )
+            Holds::Receipts if is_named => {
+                let scenario = |chunk: Chunk| scenario_of(game, &files::read_receipt(game, &chunk.parse().ok()?));
+                (Role::Receipts, origin.records()?.map(|chunk| chunk.ok().and_then(scenario)).collect())
             }
+            Holds::Receipts => (Role::Receipts, Vec::new()),
         };
         let mut evidence = Self {
             name,
@@ -186,8 +184,9 @@ pub(super) fn record(
     if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
         return Err(cause);
     }
-    let has_stopped = matches!(run.ending, Ending::Breach(_) | Ending::Stuck(_));
-    if let Some(last) = run.judge(game).0.into_iter().rfind(|finding| has_stopped && finding.rule.fails_client()) {
+    if matches!(run.ending, Ending::Breach(_) | Ending::Stuck(_))
+        && let Some(last) = run.judge(game).0.into_iter().rfind(|finding| finding.rule.fails_client())
+    {
         meta["failure"] = format!("{}: {}", last.rule, last.message).into();
     }
     let events = run.events.iter().filter(|timed| !matches!(timed.event, Event::Meta { .. }));

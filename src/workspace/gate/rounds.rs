@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{Action, Answer, Event, Finding, Game, Input, Outcome, Record, Rule, Stage, Time, Timed, words};
-use crate::rules::{Monitor, check_receipt, outcome_of, teases};
+use crate::model::{Action, Event, Finding, Game, Input, Outcome, Record, Rule, Stage, Time, Timed, words};
+use crate::rules::{Monitor, check_receipt, teases, won};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scenario {
@@ -81,21 +81,20 @@ fn has_brink(game: &Game) -> bool {
 }
 
 /// The scenario that a receipt is for, if it is for any.
-pub(super) fn scenario_of(game: &Game, record: &Arc<Record>) -> Option<Scenario> {
-    match outcome_of(game, &Answer::Settled { receipt: record.clone(), correction: None }) {
-        Outcome::Blocked => check_receipt(game, record).0.iter().find_map(|finding| {
+pub(super) fn scenario_of(game: &Game, record: &Record) -> Option<Scenario> {
+    let (findings, receipt) = check_receipt(game, record);
+    let Some(receipt) = receipt else {
+        return findings.iter().find_map(|finding| {
             let is_about_it = game.blocks(finding.rule) && finding.place.pointer.starts_with("/jackpot");
             // A field that is absent is pointed at through the object that lacks it.
             let lacks_it = finding.rule == Rule::MissingField && (is_about_it || record.jackpot.is_none());
             if lacks_it { Some(Scenario::Missing) } else { is_about_it.then_some(Scenario::Contradictory) }
-        }),
-        Outcome::Lines => {
-            record.line_wins.as_ref().filter(|wins| wins.len() >= game.lines.len().min(2)).map(|_| Scenario::Lines)
-        }
+        });
+    };
+    match won(game, &receipt) {
+        Outcome::Lines => (receipt.lines.len() >= game.lines.len().min(2)).then_some(Scenario::Lines),
         // The lowest tier is there to prove the landing that anticipation waits for.
-        Outcome::Tier(0) if has_brink(game) => {
-            check_receipt(game, record).1.filter(|receipt| teases(game, receipt)).map(|_| Scenario::Tier(0))
-        }
+        Outcome::Tier(0) if has_brink(game) && !teases(game, &receipt) => None,
         outcome => Scenario::of(outcome),
     }
 }
@@ -108,7 +107,6 @@ pub(super) struct Seen {
     pub receipt: Option<Scenario>,
     has_receipt: bool,
     faults: BTreeSet<Scenario>,
-    is_interrupted: bool,
     has_reconciled: bool,
     /// From the wager until Spin came on again.
     length: Option<Time>,
@@ -118,7 +116,7 @@ pub(super) struct Seen {
 impl Seen {
     /// A result proves the order of its phases only if nothing cut them short.
     pub fn scenarios(&self) -> impl Iterator<Item = Scenario> {
-        let own = self.receipt.filter(|scenario| !(scenario.is_result() && self.is_interrupted));
+        let own = self.receipt.filter(|scenario| !scenario.is_result() || self.faults.is_empty());
         own.into_iter().chain(self.faults.iter().copied())
     }
 
@@ -130,7 +128,7 @@ impl Seen {
 
     /// The result and length of a round that was watched to its end.
     pub fn timed(&self) -> Option<(Scenario, Time)> {
-        self.receipt.filter(|scenario| scenario.is_result() && !self.is_interrupted).zip(self.length)
+        self.receipt.filter(|scenario| scenario.is_result() && self.faults.is_empty()).zip(self.length)
     }
 }
 
@@ -162,7 +160,6 @@ impl Follower {
                 } else {
                     Scenario::Skip(stage)
                 });
-                round.is_interrupted = true;
             }
             (_, Some(Action::Reconcile)) => round.has_reconciled = round.has_receipt,
             (_, Some(Action::SpinButton { enabled: true })) if stage == Stage::Finished => {

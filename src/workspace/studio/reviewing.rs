@@ -32,13 +32,13 @@ impl Project {
         let review = signed(to, by, Some(sha256.clone()), Act::Attach(attachment));
         disk::create(&self.beside_registry(&path)?, &file.bytes)?;
         // The same clip again only puts its file back, and with that any approval.
-        let is_latest = to.versions().next_back().is_some_and(|(latest, _)| latest.sha256 == review.sha256);
+        let is_latest = to.latest().is_some_and(|(latest, _)| latest.sha256 == review.sha256);
         if is_latest { Ok(sha256) } else { self.keep(&review).map(|()| sha256) }
     }
 
     /// Adds a note or a decision on the version that `to` has last, which is the one that its author saw.
     pub fn review(&self, to: &Standing, by: &str, act: Act) -> Result<(), FileError> {
-        let latest = to.versions().next_back();
+        let latest = to.latest();
         match (&act, latest) {
             (Act::Note { text, .. } | Act::RequestChanges { text }, _)
                 if !(1..=LONGEST_TEXT).contains(&text.trim().len()) =>

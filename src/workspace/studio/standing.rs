@@ -41,7 +41,7 @@ impl Standing {
         verify: impl Fn(&Attachment, Option<&str>) -> Result<(), FileError>,
     ) -> Self {
         let mut standing = Self { reference, reviews, state: State::Placeholder, trouble: None };
-        let Some((attached, clip)) = standing.versions().next_back() else { return standing };
+        let Some((attached, clip)) = standing.latest() else { return standing };
         let fault = match verify(clip, attached.sha256.as_deref()) {
             Err(error) => Some(error.naming(&clip.file)),
             Ok(()) => (!clip.moves).then(|| format!("{} is a still image, and a reference must move", clip.name)),
@@ -58,7 +58,12 @@ impl Standing {
         standing
     }
 
-    /// Each clip that has been attached. The last is the one under review.
+    /// The clip under review.
+    pub fn latest(&self) -> Option<(&Review, &Attachment)> {
+        self.versions().next_back()
+    }
+
+    /// Each clip that has been attached, the oldest first.
     pub fn versions(&self) -> impl DoubleEndedIterator<Item = (&Review, &Attachment)> {
         self.reviews
             .iter()
@@ -67,7 +72,7 @@ impl Standing {
 
     /// The latest approval or request for changes, if it is about the clip under review.
     pub fn decision(&self) -> Option<&Review> {
-        let (attached, _) = self.versions().next_back()?;
+        let (attached, _) = self.latest()?;
         let since = self.reviews.iter().rev().take_while(|review| !matches!(review.act, Act::Attach(_)));
         let own = since.filter(|review| review.sha256 == attached.sha256);
         let (requests, is_request) =
