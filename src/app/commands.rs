@@ -31,6 +31,7 @@ pub enum Command {
     PreviousEvent,
     NextEvent,
     Loop,
+    ByHand,
     Press(Press),
     ZoomIn,
     ZoomOut,
@@ -52,7 +53,7 @@ pub const MENUS: [(&str, &[&[Command]]); 6] = [
         ],
     ),
     ("Edit", &[&[Undo, Redo]]),
-    ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop], &PRESSES, &[Press(Press::RepeatReceipt)]]),
+    ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop, ByHand], &PRESSES, &FURTHER_PRESSES]),
     ("Finding", &[&[NextFinding], &[CopyTicket, Expect, Extract, Waive]]),
     ("View", &[&[ZoomIn, ZoomOut, Fit]]),
     ("Help", &[&[Rules]]),
@@ -66,6 +67,8 @@ pub const PRESSES: [Command; 5] = [
     Press(Press::Reconnect),
     Press(Press::StaleCompletion),
 ];
+
+pub const FURTHER_PRESSES: [Command; 3] = [Press(Press::RepeatReceipt), Press(Press::Buy), Press(Press::LoseAnswer)];
 
 impl Command {
     pub fn label(self) -> &'static str {
@@ -93,6 +96,7 @@ impl Command {
             PreviousEvent => "Previous event",
             NextEvent => "Next event",
             Loop => "Loop",
+            ByHand => "Pick by hand",
             Press(press) => press.label(),
             ZoomIn => "Zoom the timeline in",
             ZoomOut => "Zoom the timeline out",
@@ -110,6 +114,8 @@ impl Command {
             Loop => "Repeat the measured range, or else the round",
             Press(Press::Spin) => "Press Spin at the playhead, whether or not it is enabled",
             Press(Press::Skip) => "Press Skip at the playhead",
+            Press(Press::LoseAnswer) => "Drop the server's answer to the pick that is under way",
+            ByHand => "Pause at each pick of a bonus, for you to click a tile",
             Press(Press::ClosePopup) => "Close the tier popup at the playhead",
             Press(Press::Reconnect) => "Lose the screen and come back at the playhead",
             Press(Press::StaleCompletion) => {
@@ -145,11 +151,14 @@ impl Command {
             Press(Press::Reconnect) => (plain, Key::Num4),
             Press(Press::StaleCompletion) => (plain, Key::Num5),
             Press(Press::RepeatReceipt) => (plain, Key::Num6),
+            Press(Press::Buy) => (plain, Key::Num7),
+            Press(Press::LoseAnswer) => (plain, Key::Num8),
+            ByHand => (plain, Key::H),
             ZoomIn => (plain, Key::I),
             ZoomOut => (plain, Key::O),
             Fit => (plain, Key::F),
             Rules => (plain, Key::F1),
-            NewProject | ExportReport | Discard | Expect | Extract | Waive => return None,
+            NewProject | ExportReport | Discard | Expect | Extract | Waive | Press(Press::Tile(_)) => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))
     }
@@ -170,6 +179,7 @@ impl Command {
             Waive => has_findings && document.path().is_some(),
             Expect => has_findings && !is_recording,
             Extract => reading.played().is_none() && reading.verdict.rounds > 1,
+            ByHand | Press(Press::Buy | Press::LoseAnswer) => !is_recording && document.game().pick_bonus.is_some(),
             Press(_) => !is_recording,
             _ => true,
         }

@@ -12,7 +12,7 @@ use crate::model::{Action, Event, Party, Time, Timed};
 use crate::stage::Tape;
 use crate::workspace::{self, Comparison, Document};
 
-const LANES: [Lane; 4] = [Lane::Player, Lane::Reels, Lane::Phases, Lane::Spin];
+const LANES: [Lane; 5] = [Lane::Player, Lane::Reels, Lane::Phases, Lane::Bonus, Lane::Spin];
 
 struct Sides {
     comparison: Comparison,

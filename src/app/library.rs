@@ -7,11 +7,14 @@ use std::sync::Arc;
 
 use super::theme::Outcome;
 use crate::files::{FileError, built_in_game};
-use crate::model::{Game, words};
+use crate::model::{Game, Mechanic, words};
 use crate::workspace::{Document, Verdict, built_in_scenarios};
 
-/// The built-in folders, in the order that they are listed.
-const BUILT_IN: [&str; 7] = ["outcomes", "skip", "reconnect", "races", "bad-receipts", "wrong-sums", "bugs"];
+/// Each mechanic's folders in the order that they are listed, and what their names start with there.
+const BUILT_IN: [(Mechanic, &str, &[&str]); 2] = [
+    (Mechanic::Rounds, "", &["outcomes", "skip", "reconnect", "races", "bad-receipts", "wrong-sums", "bugs"]),
+    (Mechanic::Pick, "Pick: ", &["bonuses", "triggers", "races", "bad-receipts", "server-bugs", "bugs"]),
+];
 const OPENED: &str = "Opened";
 
 /// What the list says of a file.
@@ -88,11 +91,16 @@ pub struct Library {
 
 impl Library {
     pub fn built_in() -> Self {
-        let scenarios = built_in_scenarios();
-        let in_folder = |folder: &'static str| {
-            scenarios.iter().filter(move |(path, _)| path.starts_with(folder)).map(move |found| (folder, found))
-        };
-        let ordered: Vec<_> = BUILT_IN.into_iter().flat_map(in_folder).collect();
+        let mut ordered = Vec::new();
+        for (mechanic, prefix, folders) in BUILT_IN {
+            let scenarios = built_in_scenarios(mechanic);
+            for folder in folders {
+                let group = words::capitalised(&format!("{prefix}{}", folder.replace('-', " ")));
+                ordered.extend(
+                    scenarios.iter().filter(|(path, _)| path.starts_with(folder)).map(|&found| (group.clone(), found)),
+                );
+            }
+        }
         let shown = scenario(ordered[0].1.1);
         let mut library = Self {
             entries: Vec::new(),
@@ -102,8 +110,8 @@ impl Library {
             shown,
             folders: Vec::new(),
         };
-        for (folder, (path, text)) in ordered {
-            let index = library.add(&words::capitalised(&folder.replace('-', " ")), name_of(path), None, Some(text));
+        for (group, (path, text)) in ordered {
+            let index = library.add(&group, name_of(path), None, Some(text));
             library.entries[index].hold(scenario(text));
         }
         library.entries[0].document = None;

@@ -40,6 +40,7 @@ pub enum Loaded {
     Explored(Arc<workspace::Exploration>),
     /// The run of a square of the matrix, and a name for it.
     Example(String, workspace::Case),
+    Simulated(Box<crate::maths::bonus::Simulation>),
     Studio(super::studio::News),
     Done(String),
     Failed(String),

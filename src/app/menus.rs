@@ -51,6 +51,7 @@ impl App {
     fn game_on_show(&self) -> &crate::model::Game {
         match (self.view, self.studio.project()) {
             (View::References | View::Gate, Some(project)) => &project.game,
+            (View::Maths, _) => self.game_to_simulate(),
             _ => self.library.document().game(),
         }
     }

@@ -14,6 +14,7 @@ mod form;
 mod keeper;
 mod library;
 mod loader;
+mod maths;
 mod menus;
 mod opening;
 mod preferences;
@@ -46,7 +47,7 @@ use self::shelf::Shelf;
 use self::studio::Studio;
 use self::viewer::{Move, Viewer};
 use crate::maths::Order;
-use crate::model::{Bug, Game, Name, Place, Press, Rule, Time};
+use crate::model::{Bug, Game, Name, Place, Press, Rule, Time, Trigger};
 use crate::workspace::Changes;
 
 const NAME: &str = "reelcheck";
@@ -101,6 +102,7 @@ enum Msg {
     DiscardEdits,
     QuitUnsaved,
     Explore(explorer::Ask),
+    Simulate,
     Studio(studio::Ask),
     View(View),
 }
@@ -111,6 +113,7 @@ enum View {
     Explore,
     References,
     Gate,
+    Maths,
 }
 
 /// A change to the current document.
@@ -120,6 +123,8 @@ enum Edit {
     Text(String),
     Consistent(Place),
     Break(Place, Rule),
+    /// A way into the bonus with its count of scatters, or none.
+    Trigger(Place, Option<(Trigger, usize)>),
     Correct(usize),
     Expect,
     Switch(Bug, bool),
@@ -138,6 +143,7 @@ struct App {
     library: Library,
     shelf: Shelf,
     explorer: Explorer,
+    maths: maths::Maths,
     loader: Loader,
     keeper: Option<Keeper>,
     viewer: Viewer,
@@ -167,6 +173,7 @@ impl App {
             library,
             shelf: Shelf::default(),
             explorer: Explorer::default(),
+            maths: maths::Maths::default(),
             preferences,
             dialog: None,
             errors: Vec::new(),

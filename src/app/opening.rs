@@ -57,7 +57,7 @@ impl App {
 
     /// Plays the current document from its start.
     pub(super) fn watch(&mut self, mut viewer: Viewer) {
-        viewer.speed = self.viewer.speed;
+        (viewer.speed, viewer.is_by_hand) = (self.viewer.speed, self.viewer.is_by_hand);
         let left = std::mem::replace(&mut self.viewer, viewer);
         std::thread::spawn(move || drop(left));
         // What was typed for one document must not be done to another.
@@ -93,6 +93,7 @@ impl App {
             }
             Loaded::Explored(found) => self.explorer.finish(found),
             Loaded::Example(name, case) => self.show_case(&name, &case, None),
+            Loaded::Simulated(found) => self.maths.show(*found),
             Loaded::Studio(news) => self.take_studio(news),
             Loaded::Done(status) => self.status = words::printable(&status),
             Loaded::Failed(error) => self.complain(error),
@@ -113,7 +114,7 @@ impl App {
 
     fn opened(&mut self, path: &Path, prepared: Prepared) {
         let (document, viewer) = *prepared;
-        let is_current_game = *document.game() == self.game;
+        let is_current_game = *document.chosen_game() == self.game;
         if self.library.show("", document) {
             self.watch(viewer);
         } else {

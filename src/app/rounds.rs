@@ -74,6 +74,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
 
 fn result(record: &Record) -> String {
     match (record.jackpot.as_ref().and_then(|jackpot| jackpot.tier.as_deref()), record.line_wins.as_deref()) {
+        _ if record.pick.bonus.is_some() => "Bonus".to_owned(),
         (Some(tier), _) if tier != NO_TIER => words::capitalised(tier),
         (_, Some([])) => "Loss".to_owned(),
         (_, Some(lines)) => words::counted(lines.len(), "line"),

@@ -59,7 +59,7 @@ pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
     let on = document.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
     let is_new = theme::has_changed(ui, "shown", ());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for &bug in Bug::ALL {
+        for bug in Bug::of(document.game()) {
             ui.horizontal(|ui| {
                 let mut is_on = on.contains(&bug);
                 let switch =

@@ -50,6 +50,7 @@ impl App {
         match self.view {
             View::Scenarios => self.scenario_panels(ui, frame, banner, out),
             View::Explore => self.explorer_panels(ui, frame, out),
+            View::Maths => self.maths_panels(ui, frame, out),
             View::References | View::Gate => self.studio_panels(ui, frame, out),
         }
     }

@@ -149,6 +149,17 @@ impl Outcome {
     }
 }
 
+/// What a view says before it has anything to show.
+pub fn introduction(ui: &mut Ui, heading: &str, text: &str) {
+    ui.add_space(ui.available_height() * 0.3);
+    ui.vertical_centered(|ui| {
+        ui.set_max_width(520.0);
+        ui.heading(heading);
+        ui.add_space(6.0);
+        ui.weak(text);
+    });
+}
+
 /// Whether a value differs from the one that this view had in the frame before.
 pub fn has_changed<T: Clone + PartialEq + Send + Sync + 'static>(ui: &Ui, name: &str, value: T) -> bool {
     let id = ui.scope_id().with(name);

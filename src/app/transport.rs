@@ -5,8 +5,8 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, RichText, Role, Se
 use super::commands::{Command, PRESSES};
 use super::viewer::{Move, Viewer};
 use super::{Msg, events};
-use crate::model::Press;
-use crate::stage;
+use crate::model::{Party, Press};
+use crate::stage::{self, Hotspot};
 use crate::workspace::Document;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
@@ -17,19 +17,21 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
     let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
     // A receipt's cells are pointed at in the form. Here they would still be spinning.
     let cells = pointed
-        .filter(|found| found.finding.rule.family() != "receipt")
+        .filter(|found| found.finding.rule.about().party != Party::Server)
         .map(|found| found.finding.cells)
         .unwrap_or_default();
     response.widget_info(|| {
         let pointing = if cells.is_empty() { String::new() } else { format!(", pointing at {cells}") };
         WidgetInfo::labeled(Role::Image, true, format!("Stage: {}{pointing}", scene.describe(game)))
     });
-    let spin = stage::paint(ui.painter(), rect, game, &scene, cells);
-    if Command::Press(Press::Spin).applies_to(document) {
+    let spots = stage::paint(ui.painter(), rect, game, &scene, cells);
+    for Hotspot { rect, press, name } in
+        spots.into_iter().filter(|spot| Command::Press(spot.press).applies_to(document))
+    {
         let button =
-            ui.interact(spin, response.id.with("spin"), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
-        button.widget_info(|| WidgetInfo::labeled(Role::Button, true, "The game's Spin button"));
-        out.extend(button.clicked().then_some(Msg::Command(Command::Press(Press::Spin))));
+            ui.interact(rect, response.id.with(press), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
+        button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+        out.extend(button.clicked().then_some(Msg::Command(Command::Press(press))));
     }
 }
 
@@ -40,6 +42,13 @@ pub fn presses(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
             ui.disable();
         }
         for command in PRESSES {
+            // A game with a bonus and no popup has more use for a lost answer.
+            let has_popup = document.game().jackpot.is_some() || document.game().pick_bonus.is_none();
+            let command = if command == Command::Press(Press::ClosePopup) && !has_popup {
+                Command::Press(Press::LoseAnswer)
+            } else {
+                command
+            };
             let face = if command == Command::Press(Press::StaleCompletion) { "Stale" } else { command.label() };
             command
                 .button(ui, face, out)
@@ -90,6 +99,9 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
         speeds.response.accessible_name("Speed");
         Command::Loop.on(ui, Button::new("🔁").selected(viewer.is_looping), out);
         Command::Fit.button(ui, "Fit", out);
+        if Command::ByHand.applies_to(document) {
+            Command::ByHand.on(ui, Button::new("Hand").selected(viewer.is_by_hand), out);
+        }
         ui.monospace(format!(" {:.3} s", viewer.playhead.secs()));
 
         let rounds = viewer.rounds(document);

@@ -10,7 +10,7 @@ use super::viewer::{Sheet, Viewer};
 use super::{App, Edit, Msg, Tab, View};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words::plain;
-use crate::model::{Place, Rule, Time, words};
+use crate::model::{Place, Press, Rule, Time, words};
 use crate::report;
 use crate::workspace::{self, Content, Document};
 
@@ -33,7 +33,7 @@ impl App {
                 self.errors.clear();
                 // A producer who opens a project stays with its references or its gate.
                 let is_project = |path: &PathBuf| path.join(PROJECT_FILE).is_file();
-                if self.view == View::Explore || !paths.iter().all(is_project) {
+                if !matches!(self.view, View::References | View::Gate) || !paths.iter().all(is_project) {
                     self.view = View::Scenarios;
                 }
                 self.open(paths);
@@ -75,6 +75,7 @@ impl App {
             Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(ask) => self.ask_explorer(ask)?,
+            Msg::Simulate => self.simulate(),
             Msg::Studio(ask) => self.ask_studio(ask)?,
             Msg::View(view) => self.switch_to(view),
             Msg::DiscardEdits => {
@@ -134,6 +135,7 @@ impl App {
                 self.point_at(self.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1)))
             }
             Command::Loop => self.viewer.is_looping ^= true,
+            Command::ByHand => self.viewer.is_by_hand ^= true,
             Command::Fit => self.viewer.fit(),
             Command::ZoomIn | Command::ZoomOut => {
                 self.viewer.zoom(self.viewer.playhead, if command == Command::ZoomIn { 0.5 } else { 2.0 }, Time::ZERO)
@@ -174,7 +176,10 @@ impl App {
     /// An edit stops playback, so that the form does not move to another round under the user's hands.
     /// A press is part of the play, and lets it go on.
     fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), FileError> {
-        let plays_on = matches!(edit, Edit::Press(..)) && (self.viewer.is_playing || self.viewer.is_at_end());
+        let is_pick = matches!(edit, Edit::Press(Press::Tile(_), _));
+        self.viewer.is_by_hand |= is_pick;
+        let plays_on =
+            is_pick || (matches!(edit, Edit::Press(..)) && (self.viewer.is_playing || self.viewer.is_at_end()));
         if matches!(edit, Edit::Press(..) | Edit::Switch(..) | Edit::Expect) {
             if self.library.document().reading().content == Content::Trace {
                 return Err(FileError::new(
@@ -219,6 +224,7 @@ impl Edit {
             Self::Splice(changes) => changes.clone(),
             Self::Consistent(place) => document.consistent(place)?,
             Self::Break(place, rule) => document.broken(place, *rule)?,
+            Self::Trigger(place, way) => document.triggered(place, *way)?,
             Self::Correct(round) => document.correcting(*round)?,
             Self::Expect => document.expecting(),
             Self::Switch(bug, on) => document.switching(*bug, *on),

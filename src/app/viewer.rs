@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::timeline::Lanes;
-use crate::model::{Answer, Event, Input, Place, Record, Time};
+use crate::model::{Answer, BonusAction, Event, Input, Place, Record, Time, Timed};
 use crate::runner::Served;
 use crate::stage::Tape;
 use crate::workspace::{Content, Document, Located, receipt_place};
@@ -58,6 +58,8 @@ pub struct Viewer {
     pub selected: Option<usize>,
     pub measured: Option<Range<Time>>,
     pub is_looping: bool,
+    /// Whether playing stops each time that a bonus waits for a pick.
+    pub is_by_hand: bool,
     /// The findings that are on the tape, by time, and all of them by round.
     pub marks: Vec<(Time, usize)>,
     by_round: Vec<(Option<usize>, usize)>,
@@ -81,6 +83,7 @@ impl Viewer {
             selected: None,
             measured: None,
             is_looping: false,
+            is_by_hand: false,
             marks: Vec::new(),
             by_round: Vec::new(),
             rounds_with_findings: 0,
@@ -173,8 +176,11 @@ impl Viewer {
     pub fn advance(&mut self, seconds: f32) {
         let (next, range) =
             (self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)), self.loop_range());
-        self.seek(if self.is_looping && !range.contains(&next) { range.start } else { next });
-        self.is_playing = !self.is_at_end();
+        let passing = &self.tape.events[self.tape.played_by(self.playhead)..self.tape.played_by(next)];
+        let is_offer = |timed: &&Timed| timed.event.bonus_action() == Some(&BonusAction::Picking { enabled: true });
+        let stop = passing.iter().filter(|_| self.is_by_hand).find(is_offer).map(|timed| timed.t);
+        self.seek(stop.unwrap_or(if self.is_looping && !range.contains(&next) { range.start } else { next }));
+        self.is_playing = !self.is_at_end() && stop.is_none();
     }
 
     pub fn toggle(&mut self) {

@@ -75,6 +75,7 @@ fn bug(name: &str) -> Result<Bug, String> {
 
 pub fn run(options: Options) -> Result<u8, String> {
     let game = options.game.load(&options.paths)?;
+    let game = options.paths.first().map_or(game.clone(), |path| Source::game_at(&game, path));
     let sources = match &options.paths[..] {
         [] if options.all_patterns => vec![Some(Source::all_patterns(&game))],
         [] => vec![Some(Source::built_in(&game))],

@@ -3,6 +3,7 @@
 mod explore;
 mod project;
 mod reporting;
+mod simulate;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use clap::{Args, Parser, Subcommand};
 use self::reporting::{ReportChoice, Reporter};
 use crate::clients::Outside;
 use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
+use crate::maths::bonus::BREAKABLE;
 use crate::maths::{Generator, Order, Outcome};
 use crate::model::{Game, Rule, words};
 use crate::report::rules;
@@ -88,7 +90,7 @@ enum Command {
         /// How many receipts
         #[arg(long, value_name = "N", default_value_t = 10)]
         count: u64,
-        /// loss, lines, miss or a tier such as major [default: a mix]
+        /// loss, lines, miss, a tier such as major, or a trigger such as scatter [default: a mix]
         #[arg(long)]
         outcome: Option<String>,
         /// A receipt/* rule for every receipt to break
@@ -97,6 +99,11 @@ enum Command {
         #[command(flatten)]
         game: GameChoice,
     },
+    /// Simulate a Pick & Click bonus, beside its exact odds and its declared return
+    #[command(
+        after_help = "Exit status: 0 nothing contradicts the declared return, 1 something does, 2 the game could not be used."
+    )]
+    Simulate(simulate::Options),
     /// Draw the grid and the timeline into a PNG or a GIF, with no display
     #[cfg(feature = "window")]
     Render {
@@ -132,7 +139,7 @@ enum Command {
 
 #[derive(Args)]
 struct GameChoice {
-    /// A game file to use in place of the project's, or the built-in classic-fruits-3x3
+    /// A game file, or a built-in game's id [default: the project's, or classic-fruits-3x3]
     #[arg(long = "game", value_name = "FILE")]
     file: Option<PathBuf>,
 }
@@ -170,6 +177,7 @@ pub fn run() -> ExitCode {
             game.load(&paths).and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report))
         }
         Some(Command::Explore(options)) => explore::run(options),
+        Some(Command::Simulate(options)) => simulate::run(options),
         Some(Command::Gate { project, format }) => project::gate(project, format),
         Some(Command::Report { project, out }) => project::report(project, &out),
         Some(Command::Init { folder }) => project::init(&folder),
@@ -205,6 +213,10 @@ fn written(result: io::Result<()>) -> Result<(), String> {
     }
 }
 
+fn print(text: &str) -> Result<(), String> {
+    written(io::stdout().write_all(text.as_bytes()))
+}
+
 fn check(game: &Arc<Game>, paths: &[PathBuf], client: Option<Outside>, report: ReportChoice) -> Result<u8, String> {
     let mut reporter = Reporter::new(game, report);
     for path in paths {
@@ -223,7 +235,10 @@ fn command(text: &str) -> Result<String, &'static str> {
 
 fn receipt_rule(name: &str) -> Result<Rule, String> {
     let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })?;
-    if rule.family() == "receipt" { Ok(rule) } else { Err("a receipt can break only a receipt/* rule".to_owned()) }
+    let can_break = rule.family() == "receipt" || BREAKABLE.contains(&rule);
+    can_break
+        .then_some(rule)
+        .ok_or_else(|| format!("a receipt can break only a receipt/* rule, or {}", words::list(BREAKABLE)))
 }
 
 fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
@@ -238,7 +253,7 @@ fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
 
 fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
     let text = |kind: &str| serde_json::to_string_pretty(&files::schema(kind)).unwrap_or_default() + "\n";
-    let Some(folder) = folder else { return written(io::stdout().write_all(text(kind).as_bytes())).map(|()| 0) };
+    let Some(folder) = folder else { return print(&text(kind)).map(|()| 0) };
     let save = |kind: &str| disk::save(&folder.join(format!("{kind}.schema.json")), text(kind).as_bytes());
     let saved = std::fs::create_dir_all(folder).and_then(|()| SCHEMAS.into_iter().try_for_each(save));
     saved.map(|()| 0).map_err(|error| FileError::from(error).naming(&folder.to_string_lossy()))
@@ -252,7 +267,7 @@ fn explain(name: Option<&str>) -> Result<u8, String> {
         Some(name) if family.is_empty() => rules::page(&game, Rule::named(name)?),
         _ => rules::list(&game, &family),
     };
-    written(io::stdout().write_all(text.as_bytes())).map(|()| 0)
+    print(&text).map(|()| 0)
 }
 
 #[cfg(feature = "window")]

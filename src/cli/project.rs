@@ -1,12 +1,11 @@
 //! `reelcheck init`, `gate` and `report`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
-use super::{FINDINGS, written};
+use super::{FINDINGS, print};
 use crate::files::{FileError, disk};
 use crate::model::words::printable;
 use crate::report;
@@ -43,10 +42,6 @@ impl ProjectChoice {
         }
         Ok(gate)
     }
-}
-
-fn print(text: &str) -> Result<(), String> {
-    written(io::stdout().write_all(text.as_bytes()))
 }
 
 pub fn init(folder: &Path) -> Result<u8, String> {

@@ -3,9 +3,15 @@
 use std::sync::Arc;
 
 use rust_decimal::prelude::ToPrimitive;
+use serde::de::DeserializeOwned;
 
+use super::field_name;
+use super::typed::{Misread, read_value};
 use super::{Json, read_receipt, receipt_line, splice};
-use crate::model::{Action, Cell, CellSet, Event, Game, Input, Name, Phase, PhaseKind, Time, Timed, Volume, words};
+use crate::model::{
+    Action, BonusAction, Cell, CellSet, Event, Game, Input, MOST_TILES, Name, Phase, PhaseKind, Time, Timed, Volume,
+    words,
+};
 
 /// The newest trace format that this release reads.
 pub const TRACE_VERSION: u32 = 1;
@@ -64,7 +70,8 @@ impl<'a> Fields<'a> {
     fn event(&self) -> Result<Event, BadEvent> {
         let input = match self.kind.as_str() {
             "meta" => {
-                return Ok(Event::Meta { version: self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX) });
+                let version = self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX);
+                return Ok(Event::Meta { version, game: self.need("game", Json::string).ok() });
             }
             "suspend" => return Ok(Event::Suspend),
             "resume" => return Ok(Event::Resume),
@@ -82,14 +89,22 @@ impl<'a> Fields<'a> {
                 id: self.need("id", Json::count).unwrap_or_default() as u64,
                 stale: self.need("stale", Json::boolean).unwrap_or_default(),
             },
+            _ if self.game.pick_bonus.is_none() => return self.client_event(),
+            "pressBuy" => Input::PressBuy,
+            "pressTile" => Input::PressTile { tile: self.whole("tile")? },
+            "bonusState" => Input::BonusState { state: self.whole("state")? },
+            "lostAnswer" => return Ok(Event::LostAnswer),
+            "journal" => return Ok(Event::Journal { journal: self.whole("journal")? }),
             _ => return self.client_event(),
         };
         Ok(Event::Input(input))
     }
 
     fn client_event(&self) -> Result<Event, BadEvent> {
+        let has_bonus = self.game.pick_bonus.is_some();
         let action = match self.kind.as_str() {
-            "wager" => Action::Wager,
+            "wager" => Action::Wager { purchase: has_bonus && self.maybe("purchase", Json::boolean)? == Some(true) },
+            kind if has_bonus && BonusAction::TYPES.contains(&kind) => Action::Bonus(self.bonus_action()?),
             "reconcile" => Action::Reconcile,
             "spinButton" => Action::SpinButton { enabled: self.need("enabled", Json::boolean)? },
             "balance" => Action::Balance { amount: self.need("amount", Json::money)? },
@@ -113,6 +128,32 @@ impl<'a> Fields<'a> {
             _ => return Ok(Event::Unknown { kind: self.kind.clone(), phase: None }),
         };
         Ok(Event::Client { action, round_id: self.maybe("roundId", Json::string)? })
+    }
+
+    fn bonus_action(&self) -> Result<BonusAction, BadEvent> {
+        let action = self.part("", self.json)?;
+        match &action {
+            BonusAction::Pick { nth: 0, .. } => Err(self.bad("nth", "is 0, and picks count from 1")),
+            BonusAction::BonusBoard(board) if !(1..=MOST_TILES).contains(&board.tiles.into()) => {
+                Err(self.bad("tiles", &format!("is not 1 to {MOST_TILES}")))
+            }
+            _ => Ok(action),
+        }
+    }
+
+    fn whole<T: DeserializeOwned>(&self, key: &str) -> Result<T, BadEvent> {
+        self.part(&format!("/{key}"), self.json.given(key).ok_or_else(|| self.bad(key, "is missing"))?)
+    }
+
+    fn part<T: DeserializeOwned>(&self, at: &str, json: &Json) -> Result<T, BadEvent> {
+        read_value(json).map_err(|Misread { pointer, problem }| {
+            let pointer = format!("{at}{pointer}");
+            let field = if pointer.is_empty() { String::new() } else { format!("'s `{}`", field_name(&pointer)) };
+            BadEvent {
+                pointer,
+                message: format!("This {}{field} cannot be read, so the event was left out: {problem}.", self.kind),
+            }
+        })
     }
 
     fn phase(&self, kind: PhaseKind) -> Result<Phase, BadEvent> {

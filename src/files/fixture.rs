@@ -7,10 +7,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::name_to_write;
 use super::typed::Typed;
 use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
 use crate::model::{
-    Anchor, Answer, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Record, Rule, Step, Time, words,
+    Anchor, Answer, BonusPlan, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Record, Rule, Step, Time,
+    Verb, words,
 };
 
 const VERSION: i64 = 1;
@@ -22,6 +24,9 @@ const MOST: usize = 1_000;
 pub(super) struct FixtureFile {
     title: Option<String>,
     about: Option<String>,
+    /// The id of a built-in game to play it in.
+    #[schemars(with = "Option<String>")]
+    game: Option<serde_json::Value>,
     /// The server's answer to each wager, in turn.
     // Receipts may be broken in any way, so they do not go through serde.
     #[schemars(schema_with = "rounds_schema")]
@@ -42,7 +47,7 @@ fn rounds_schema(generator: &mut SchemaGenerator) -> Schema {
     let refused = json_schema!({"description": "No bet is taken, for this reason.", "type": "string"});
     json_schema!({"type": "array", "minItems": 1, "maxItems": MOST, "items": {
         "type": "object",
-        "properties": {"receipt": receipt, "correction": receipt, "refused": refused},
+        "properties": {"receipt": receipt, "correction": receipt, "refused": refused, "bonus": generator.subschema_for::<BonusPlan>()},
         "oneOf": [{"required": ["receipt"]}, {"required": ["refused"]}],
     }})
 }
@@ -52,14 +57,17 @@ fn rounds_schema(generator: &mut SchemaGenerator) -> Schema {
 #[schemars(rename = "Step")]
 struct StepFile {
     #[serde(rename = "do")]
-    press: Press,
+    press: Verb,
+    /// The tile that `pressTile` clicks, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile: Option<u8>,
     /// From 1. The default is 1.
     round: Option<NonZeroUsize>,
     /// The phase whose start is the anchor.
     #[serde(skip_serializing_if = "Option::is_none")]
     into: Option<PhaseKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(description = "The type of the event that is the anchor.", extend("enum" = Event::TYPES))]
+    #[schemars(description = "The type of the event that is the anchor.", extend("enum" = Event::types().collect::<Vec<_>>()))]
     after: Option<Name>,
     /// Narrows `after` to one phase.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,7 +85,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     let file = Typed::open(chunks, "fixture", VERSION)?;
     file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
     file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
-    let FixtureFile { title, about, rounds, script, bugs, expect } = file.read()?;
+    let FixtureFile { title, about, game: named, rounds, script, bugs, expect } = file.read()?;
     file.require((1..=MOST).contains(&rounds.len()), "/rounds", &format!("must have 1 to {MOST} rounds"))?;
     file.require(script.len() <= MOST, "/script", &format!("must have at most {MOST} steps"))?;
     for (index, rule) in expect.iter().enumerate() {
@@ -92,6 +100,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     Ok(Fixture {
         title,
         about,
+        game: named.as_ref().and_then(|id| id.as_str()).map(Name::from),
         rounds: rounds.collect::<Result<_, _>>()?,
         script: script.collect::<Result<_, _>>()?,
         bugs,
@@ -105,35 +114,71 @@ fn answer(game: &Game, file: &Typed, pointer: &str) -> Result<Answer, FileError>
     let record = |json: &Json| read_to_send(game, json);
     match (round.get("receipt"), round.given("refused").map(Json::string)) {
         (Some(receipt), None) => {
-            Ok(Answer::Settled { receipt: record(receipt), correction: round.given("correction").map(record) })
+            let plan = round
+                .given("bonus")
+                .filter(|_| game.pick_bonus.is_some())
+                .map(|_| plan(game, file, &format!("{pointer}/bonus")));
+            Ok(Answer::Settled {
+                receipt: record(receipt),
+                correction: round.given("correction").map(record),
+                plan: plan.transpose()?,
+            })
         }
         (None, Some(Ok(reason))) => Ok(Answer::Refused { reason }),
         _ => Err(file.error(pointer, "must have either a `receipt`, or `refused` with the reason as a string")),
     }
 }
 
+fn plan(game: &Game, file: &Typed, pointer: &str) -> Result<Arc<BonusPlan>, FileError> {
+    file.no_slips(pointer, &["seed", "prizes", "tiles", "thinkMs"])?;
+    let plan: BonusPlan = file.read_at(pointer)?;
+    let boards = game.pick_bonus.iter().flat_map(|bonus| &bonus.boards);
+    let names = boards.flat_map(|board| board.levels.iter().flatten()).map(|prize| prize.name.as_str());
+    match plan.prizes.iter().position(|prize| names.clone().all(|name| name != prize)) {
+        Some(index) => {
+            let nearest = words::suggestion(&plan.prizes[index], names);
+            Err(file.error(
+                &format!("{pointer}/prizes/{index}"),
+                format!("is not a prize of this game.{nearest}").trim_end_matches('.'),
+            ))
+        }
+        None => Ok(Arc::new(plan)),
+    }
+}
+
 fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError> {
     file.no_slips(pointer, &["round", "into", "after", "phase", "nth", "ms", "repeats"])?;
+    let press = match found.press {
+        Verb::Spin => Press::Spin,
+        Verb::Skip => Press::Skip,
+        Verb::ClosePopup => Press::ClosePopup,
+        Verb::Reconnect => Press::Reconnect,
+        Verb::StaleCompletion => Press::StaleCompletion,
+        Verb::RepeatReceipt => Press::RepeatReceipt,
+        Verb::Buy => Press::Buy,
+        Verb::LoseAnswer => Press::LoseAnswer,
+        Verb::Tile => Press::Tile(found.tile.ok_or_else(|| file.error(pointer, "needs the `tile` to click, from 0"))?),
+    };
     let (event, phase) = match (found.into, found.after, found.phase) {
         (Some(phase), None, None) => ("phaseStart".into(), Some(phase)),
         (None, Some(event), phase) => (event, phase),
         _ => return Err(file.error(pointer, "must have either `into` with a phase, or `after` with an event type")),
     };
     let problem =
-        || format!("is not an event type.{} For a phase, use `into`", words::suggestion(&event, Event::TYPES));
-    file.require(Event::TYPES.contains(&event.as_str()), &format!("{pointer}/after"), &problem())?;
+        || format!("is not an event type.{} For a phase, use `into`", words::suggestion(&event, Event::types()));
+    file.require(Event::types().any(|known| known == event), &format!("{pointer}/after"), &problem())?;
     let fits = phase.is_none() || event.starts_with("phase");
     file.require(fits, &format!("{pointer}/phase"), "goes only with `phaseStart` and `phaseEnd`")?;
     let problem =
         "names what a `staleCompletion` or `repeatReceipt` step repeats, as in {\"round\": 1}, and belongs in no other";
-    file.require(found.repeats.is_some() == found.press.is_repeat(), &format!("{pointer}/repeats"), problem)?;
+    file.require(found.repeats.is_some() == press.is_repeat(), &format!("{pointer}/repeats"), problem)?;
     let from_one = found.repeats.is_none_or(|repeats| repeats.round > 0 && repeats.nth != Some(0));
     file.require(from_one, &format!("{pointer}/repeats"), "counts rounds and completions from 1")?;
-    let fits = found.press != Press::RepeatReceipt || found.repeats.is_some_and(|repeats| repeats.nth.is_none());
+    let fits = press != Press::RepeatReceipt || found.repeats.is_some_and(|repeats| repeats.nth.is_none());
     file.require(fits, &format!("{pointer}/repeats"), "takes no `nth` here: a round's latest receipt is repeated")?;
     let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
     let anchor = Anchor { round: or_first(found.round), event, phase, nth: or_first(found.nth) };
-    Ok(Step { press: found.press, anchor, offset: found.ms, repeats: found.repeats })
+    Ok(Step { press, anchor, offset: found.ms, repeats: found.repeats })
 }
 
 /// A step as it stands in a script.
@@ -141,7 +186,8 @@ pub fn step_text(step: &Step) -> String {
     let anchor = &step.anchor;
     let into = anchor.start_of();
     splice::text_of(&StepFile {
-        press: step.press,
+        press: step.press.into(),
+        tile: if let Press::Tile(tile) = step.press { Some(tile) } else { None },
         round: NonZeroUsize::new(anchor.round),
         into,
         after: into.is_none().then(|| anchor.event.clone()),
@@ -159,7 +205,9 @@ pub fn round_text(answer: &Answer, indent: &str) -> String {
     }
     let inner = format!("{indent}  ");
     let field = |(key, record): (&str, &Arc<Record>)| format!("{inner}\"{key}\": {}", receipt_text(record, &inner));
-    let fields: Vec<String> = ["receipt", "correction"].into_iter().zip(answer.records()).map(field).collect();
+    let plan = answer.plan().map(|plan| format!("{inner}\"bonus\": {}", splice::text_of(plan)));
+    let fields: Vec<String> =
+        ["receipt", "correction"].into_iter().zip(answer.records()).map(field).chain(plan).collect();
     format!("{{\n{}\n{indent}}}", fields.join(",\n"))
 }
 
@@ -169,6 +217,7 @@ pub fn fixture_text(fixture: &Fixture) -> String {
     let fields = [
         ("title", fixture.title.as_ref().map(splice::text_of)),
         ("about", fixture.about.as_ref().map(splice::text_of)),
+        ("game", fixture.game.as_ref().map(splice::text_of)),
         ("rounds", tall(fixture.rounds.iter().map(|answer| round_text(answer, "    ")).collect())),
         ("script", tall(fixture.script.iter().map(step_text).collect())),
         ("bugs", wide(fixture.bugs.iter().map(|bug| bug.name()).collect())),
@@ -180,9 +229,10 @@ pub fn fixture_text(fixture: &Fixture) -> String {
 }
 
 /// A one-round fixture around the text of a receipt, which is kept as it is.
-pub fn fixture_around(title: &str, receipt: &str) -> String {
+pub fn fixture_around(game: &Game, title: &str, receipt: &str) -> String {
+    let game = name_to_write(game).map(|id| format!("\n  \"game\": {},", splice::text_of(&id))).unwrap_or_default();
     let (title, receipt) = (splice::text_of(&title), receipt.replace('\n', "\n      "));
     format!(
-        "{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION},\n  \"title\": {title},\n  \"rounds\": [\n    {{\n      \"receipt\": {receipt}\n    }}\n  ]\n}}\n"
+        "{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION},\n  \"title\": {title},{game}\n  \"rounds\": [\n    {{\n      \"receipt\": {receipt}\n    }}\n  ]\n}}\n"
     )
 }

@@ -1,7 +1,5 @@
 //! Reads a game file, and refuses one that the rules could not work with.
 
-use std::collections::HashSet;
-use std::hash::Hash;
 use std::sync::{Arc, LazyLock};
 
 use strum::IntoEnumIterator;
@@ -9,24 +7,54 @@ use strum::IntoEnumIterator;
 use super::json::Member;
 use super::typed::Typed;
 use super::{Chunk, FileError, Records};
-use crate::model::{Cell, Game, Limit, NO_TIER, Time};
+use crate::model::{Cell, Game, Limit, NO_TIER, Name, Time};
 
 const VERSION: i64 = 1;
 
 pub const BUILT_IN_GAME: &str = include_str!("../../fixtures/games/classic-fruits-3x3.json");
 
-pub fn built_in_game() -> Arc<Game> {
-    static GAME: LazyLock<Arc<Game>> = LazyLock::new(|| {
-        let chunks: Vec<Chunk> = Records::new(BUILT_IN_GAME.as_bytes()).flatten().collect();
-        Arc::new(read_game(&chunks).expect("the embedded game file is valid"))
+/// Classic Fruits first.
+pub fn built_in_games() -> &'static [Arc<Game>; 3] {
+    const VAULT: &str = include_str!("../../fixtures/games/treasure-vault-5x3.json");
+    const STRICT_VAULT: &str = include_str!("../../fixtures/games/treasure-vault-5x3-strict.json");
+    static GAMES: LazyLock<[Arc<Game>; 3]> = LazyLock::new(|| {
+        [BUILT_IN_GAME, VAULT, STRICT_VAULT].map(|text| {
+            let chunks: Vec<Chunk> = Records::new(text.as_bytes()).flatten().collect();
+            Arc::new(read_game(&chunks).expect("the embedded game files are valid"))
+        })
     });
-    GAME.clone()
+    &GAMES
+}
+
+pub fn built_in_game() -> Arc<Game> {
+    built_in_games()[0].clone()
+}
+
+/// The sample game with a Pick & Click bonus.
+pub fn bonus_game() -> Arc<Game> {
+    built_in_games()[1].clone()
+}
+
+pub fn game_named(id: &str) -> Option<Arc<Game>> {
+    built_in_games().iter().find(|game| game.id == id).cloned()
+}
+
+/// The id that a new file names, if it is of a built-in game that would not be assumed.
+pub fn name_to_write(game: &Game) -> Option<Name> {
+    built_in_games()[1..].iter().find(|other| other.hash == game.hash).map(|game| game.id.clone())
+}
+
+/// The game to judge a file by. A fixture, or a trace's `meta`, can name another built-in game than the one in use.
+pub fn game_for(chosen: &Arc<Game>, first: &[Chunk]) -> Arc<Game> {
+    let id = || first.iter().take(8).flat_map(Chunk::parse).find_map(|json| json.get("game")?.string().ok());
+    let is_built_in = built_in_games().iter().any(|game| game.hash == chosen.hash);
+    is_built_in.then(id).flatten().and_then(|id| game_named(&id)).unwrap_or_else(|| chosen.clone())
 }
 
 pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     let file = Typed::open(chunks, "game", VERSION)?;
     file.no_repeated_keys(|_| false)?;
-    file.no_slips("", &["symbols", "lines", "jackpot", "designTarget", "limits", "blocking", "omits"])?;
+    file.no_slips("", &["symbols", "lines", "jackpot", "pickBonus", "designTarget", "limits", "blocking", "omits"])?;
     file.no_slips("/limits", &Limit::iter().map(Into::into).collect::<Vec<_>>())?;
     let game: Game = file.read()?;
 
@@ -34,19 +62,20 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
         file.require((1..=Cell::MAX_SIDE).contains(&size), pointer, &format!("must be 1 to {}", Cell::MAX_SIDE))?;
     }
     file.require(!game.symbols.is_empty(), "/symbols", "is empty")?;
-    distinct(&file, "/symbols", "name", game.symbol_names())?;
+    file.distinct("/symbols", "name", game.symbol_names())?;
     for (index, symbol) in game.symbols.iter().enumerate() {
         file.no_slips(&format!("/symbols/{index}"), &["pays", "wild", "scatter"])?;
         let fits = symbol.pays.keys().all(|length| (1..=game.reels).contains(length));
         file.require(fits, &format!("/symbols/{index}/pays"), &format!("must have lengths of 1 to {}", game.reels))?;
     }
-    distinct(&file, "/lines", "id", game.lines.iter().map(|line| line.id))?;
+    file.distinct("/lines", "id", game.lines.iter().map(|line| line.id))?;
     for (index, line) in game.lines.iter().enumerate() {
         let fits = line.rows.len() == usize::from(game.reels) && line.rows.iter().all(|&row| row < game.rows);
         let problem = format!("must give a row from 0 to {} for each of {} reels", game.rows - 1, game.reels);
         file.require(fits, &format!("/lines/{index}/rows"), &problem)?;
     }
     check_jackpot(&file, &game)?;
+    super::bonus::check(&file, &game)?;
     for (index, rule) in game.blocking.iter().enumerate() {
         file.require(rule.family() == "receipt", &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
     }
@@ -76,7 +105,7 @@ fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {
     let Some(jackpot) = &game.jackpot else { return Ok(()) };
     file.require(game.symbol(&jackpot.symbol).is_some(), "/jackpot/symbol", "is not one of `symbols`")?;
     file.require(!jackpot.tiers.is_empty(), "/jackpot/tiers", "is empty")?;
-    distinct(file, "/jackpot/tiers", "name", jackpot.tiers.iter().map(|tier| &tier.name))?;
+    file.distinct("/jackpot/tiers", "name", jackpot.tiers.iter().map(|tier| &tier.name))?;
     let (mut least, most) = (1, game.cells().len());
     for (index, tier) in jackpot.tiers.iter().enumerate() {
         let pointer = format!("/jackpot/tiers/{index}");
@@ -86,17 +115,4 @@ fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {
         least = tier.count + 1;
     }
     Ok(())
-}
-
-fn distinct<T: Eq + Hash>(
-    file: &Typed,
-    list: &str,
-    key: &str,
-    mut values: impl Iterator<Item = T>,
-) -> Result<(), FileError> {
-    let mut seen = HashSet::new();
-    match values.position(|value| !seen.insert(value)) {
-        Some(index) => Err(file.error(&format!("{list}/{index}/{key}"), "is used twice")),
-        None => Ok(()),
-    }
 }

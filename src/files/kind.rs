@@ -25,7 +25,7 @@ impl Kind {
         let has = |keys: &[&str]| keys.iter().filter(|key| record.get(key).is_some()).count();
         let text = |key| record.get(key).and_then(|json| json.string().ok()).unwrap_or_default();
         let rounds = record.get("rounds").and_then(|rounds| rounds.items().ok()).unwrap_or_default();
-        let known_type = Event::TYPES.contains(&text("type").as_str());
+        let known_type = Event::ROUND_TYPES.contains(&text("type").as_str());
         let receipt_keys = has(&["roundId", "bet", "reels", "reveal", "jackpot", "lineWins", "payout", "balance"]);
         // A fixture or game that lacks its `kind` is still recognised, so that the error can say so.
         if text("kind") == "fixture" || rounds.iter().any(|round| round.get("receipt").is_some()) {

@@ -1,5 +1,6 @@
 //! Bytes to model and back: records with their positions, lossless edits and safe saving.
 
+mod bonus;
 mod clip;
 pub mod disk;
 mod error;
@@ -26,7 +27,9 @@ pub use excerpt::{Excerpt, Parsed};
 pub use fixture::{fixture_around, fixture_text, read_fixture, round_text, step_text};
 #[cfg(feature = "window")]
 pub use frames::Clip;
-pub use game::{BUILT_IN_GAME, built_in_game, read_game};
+pub use game::{
+    BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, name_to_write, read_game,
+};
 pub use json::{Json, field_name};
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};

@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+
 use super::json::{Member, field_name};
+use super::typed::{Misread, read_value};
 use super::{Json, splice};
-use crate::model::{Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, Record, Rule, words};
+use crate::model::{
+    Bonus, Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, PickBonus, Record, Rule, Triggers,
+    words,
+};
 
 /// One broken receipt cannot flood a report.
 const MOST_DEFECTS: usize = 50;
@@ -60,7 +66,7 @@ impl Reader<'_> {
         let string = |reader: &mut Self, json: &Json| reader.valid(json.string());
         Record {
             round_id: self.field(json, "roundId", string),
-            currency: json.given("currency").and_then(|_| self.field(json, "currency", string)),
+            currency: self.optional(json, "currency", string),
             bet: self.field(json, "bet", money),
             reels: self.field(json, "reels", Self::grid),
             reveal: (game.carries(Optional::Reveal))
@@ -71,8 +77,62 @@ impl Reader<'_> {
                 .field(json, "lineWins", |reader, json| reader.list(json, |reader, json| Some(reader.line(json)))),
             payout: self.field(json, "payout", money),
             balance: game.carries(Optional::Balance).then(|| self.field(json, "balance", money)).flatten(),
+            pick: game.pick_bonus.as_ref().map(|bonus| self.triggers(bonus, json)).unwrap_or_default(),
             ..Record::default()
         }
+    }
+
+    fn triggers(&mut self, bonus: &PickBonus, json: &Json) -> Triggers {
+        let reel = |reader: &mut Self, json: &Json| {
+            let reel = reader.valid(json.count())?;
+            let is_there = reel < reader.game.reels.into();
+            reader.valid(
+                is_there.then_some(reel as u8).ok_or_else(|| json.is_not("one of the reels, which count from 0")),
+            )
+        };
+        Triggers {
+            price: self.optional(json, "price", |reader, json| reader.valid(json.money())),
+            meter: bonus.meter.as_ref().and_then(|_| self.field(json, "meter", Self::whole)),
+            nudges: self.optional(json, "nudges", |reader, json| reader.list(json, reel)).unwrap_or_default(),
+            teaser: self.optional(json, "teaser", |reader, json| reader.valid(json.boolean())).unwrap_or_default(),
+            bonus: self.optional(json, "bonus", |reader, json| reader.bonus(bonus, json)),
+        }
+    }
+
+    fn bonus(&mut self, game: &PickBonus, json: &Json) -> Option<Arc<Bonus>> {
+        let bonus: Arc<Bonus> = self.whole(json)?;
+        let ids = game.boards.iter().map(|board| board.id.as_str());
+        let levels =
+            game.board(&self.field(json, "board", |reader, json| reader.one_of(json, "board", ids))?)?.levels.len();
+        let figures = [
+            ("level", bonus.level, levels),
+            ("picks", bonus.picks.unwrap_or(1), 255),
+            ("multiplier", bonus.multiplier, 255),
+        ];
+        let wrong = figures.into_iter().find(|&(_, value, most)| !(1..=most).contains(&value.into()));
+        wrong.map_or(Some(bonus), |(key, value, most)| {
+            self.within(key, |reader| reader.valid(Err(format!("is {value}, and must be 1 to {most}"))))
+        })
+    }
+
+    /// An object that is of no use unless all of it can be read.
+    fn whole<T: DeserializeOwned>(&mut self, json: &Json) -> Option<T> {
+        let Misread { pointer, problem } = match read_value(self.object(json)?) {
+            Ok(value) => return Some(value),
+            Err(misread) => misread,
+        };
+        let (rule, pointer, problem) = match problem.strip_prefix("missing field `") {
+            Some(key) => {
+                (Rule::MissingField, format!("{pointer}/{}", key.trim_end_matches('`')), "is missing".to_owned())
+            }
+            None => (Rule::InvalidValue, pointer, format!("is wrong: {problem}")),
+        };
+        self.within(pointer.trim_start_matches('/'), |reader| reader.note(rule, &problem));
+        None
+    }
+
+    fn optional<T>(&mut self, object: &Json, key: &str, read: impl FnOnce(&mut Self, &Json) -> Option<T>) -> Option<T> {
+        object.given(key).and_then(|_| self.field(object, key, read))
     }
 
     fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {

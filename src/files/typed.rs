@@ -1,5 +1,8 @@
 //! What our own kinds of file share: a kind, a version, and errors that name the field and its line.
 
+use std::collections::HashSet;
+use std::hash::Hash;
+
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
@@ -77,27 +80,55 @@ impl<'a> Typed<'a> {
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, FileError> {
-        serde_path_to_error::deserialize(plain(&self.json)).map_err(|error| {
-            let step = |segment: &Segment| match segment {
-                Segment::Seq { index } => format!("/{index}"),
-                Segment::Map { key } => pointer_step(key),
-                Segment::Enum { .. } | Segment::Unknown => String::new(),
-            };
-            let pointer: String = error.path().iter().map(step).collect();
-            let problem = in_plain_words(&error.inner().to_string());
-            self.error_at(
-                &pointer,
-                if pointer.is_empty() { problem } else { format!("`{}`: {problem}", field_name(&pointer)) },
-            )
+        self.read_at("")
+    }
+
+    pub fn read_at<T: DeserializeOwned>(&self, at: &str) -> Result<T, FileError> {
+        read_value(self.json.nearest(at)).map_err(|Misread { pointer, problem }| {
+            let pointer = format!("{at}{pointer}");
+            let cause = if pointer.is_empty() { problem } else { format!("`{}`: {problem}", field_name(&pointer)) };
+            self.error_at(&pointer, cause)
         })
     }
+
+    /// Refuses the second of two items in a list that have the same `key`.
+    pub fn distinct<T: Eq + Hash>(
+        &self,
+        list: &str,
+        key: &str,
+        mut values: impl Iterator<Item = T>,
+    ) -> Result<(), FileError> {
+        let mut seen = HashSet::new();
+        let repeat = values.position(|value| !seen.insert(value));
+        repeat.map_or(Ok(()), |index| Err(self.error(&format!("{list}/{index}/{key}"), "is used twice")))
+    }
+}
+
+pub(super) struct Misread {
+    pub pointer: String,
+    pub problem: String,
+}
+
+pub(super) fn read_value<T: DeserializeOwned>(json: &Json) -> Result<T, Misread> {
+    serde_path_to_error::deserialize(plain(json)).map_err(|error| {
+        let step = |segment: &Segment| match segment {
+            Segment::Seq { index } => format!("/{index}"),
+            Segment::Map { key } => pointer_step(key),
+            Segment::Enum { .. } | Segment::Unknown => String::new(),
+        };
+        Misread {
+            pointer: error.path().iter().map(step).collect(),
+            problem: in_plain_words(&error.inner().to_string()),
+        }
+    })
 }
 
 /// serde names Rust's types, which mean nothing to whoever wrote the file.
 fn in_plain_words(message: &str) -> String {
     let Some((found, expected)) = message.split_once(", expected ") else { return message.to_owned() };
     let expected = match expected {
-        "u8" | "usize" | "i64" => "a whole number",
+        "u8" => "a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" | "i64" => "a whole number",
         "a nonzero usize" => "a whole number from 1",
         "f64" => "a number",
         "a sequence" => "a list",
@@ -112,7 +143,9 @@ fn plain(json: &Json) -> serde_json::Value {
     match &json.value {
         Value::Null => serde_json::Value::Null,
         Value::Bool(value) => (*value).into(),
-        Value::Number(text) => json.integer().map_or_else(|_| text.parse::<f64>().ok().into(), Into::into),
+        Value::Number(text) => (json.integer().ok().map(Into::into))
+            .or_else(|| text.parse::<u64>().ok().map(Into::into))
+            .unwrap_or_else(|| text.parse::<f64>().ok().into()),
         Value::String(text) => text.as_str().into(),
         Value::Array(items) => items.iter().map(plain).collect(),
         Value::Object(members) => {

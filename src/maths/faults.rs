@@ -2,7 +2,7 @@
 //!
 //! Generated receipts must keep their bytes, so a fault that is here cannot change.
 
-use super::{idle_grid, settle};
+use super::{bonus, idle_grid, settle};
 use crate::model::{Game, Grid, Money, NO_TIER, Record, Rule};
 
 /// A sound receipt, changed so that it breaks `rule` and as little else as can be.
@@ -66,7 +66,7 @@ pub fn break_receipt(game: &Game, sound: &Record, rule: Rule) -> Option<Record> 
             let award = lines.first_mut()?.award.as_mut()?;
             *award = award.plus(game.design_target?.of(bet));
         }
-        _ => return None,
+        _ => return bonus::break_triggers(sound, rule),
     }
     let awards = record
         .line_wins
@@ -101,5 +101,6 @@ pub fn with_wins(game: &Game, sound: &Record, wallet: Money) -> Option<Record> {
         cells.take(count).for_each(|cell| grid.set(cell, symbol));
     }
     let settled = settle(game, sound.round_id.clone().unwrap_or_default(), &grid, sound.bet?, wallet);
-    Some(Record { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled })
+    let record = Record { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled };
+    Some(bonus::enter(game, record, &bonus::Entry::of(&sound.pick)))
 }

@@ -4,10 +4,10 @@
 //! generator's raw words, and neither its order nor its method may change.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{best_run, break_receipt, settle};
-use crate::model::{Cell, Game, Grid, Money, Name, Record, Rule, words};
+use super::bonus::{self, Entry};
+use super::{below, best_run, break_receipt, plain_symbols, seeded, settle};
+use crate::model::{Cell, Game, Grid, Keys, Money, Name, Record, Resolution, Rule, Trigger, words};
 
 const BETS: [u64; 4] = [20, 100, 250, 1_000];
 const WALLET: Money = Money(1_000_000);
@@ -23,6 +23,7 @@ pub enum Outcome {
     /// Anticipation, and no tier.
     Miss,
     Tier(Name),
+    Bonus(Trigger),
 }
 
 impl Outcome {
@@ -31,7 +32,15 @@ impl Outcome {
             let miss = (jackpot.brink() > 0).then_some(Self::Miss);
             miss.into_iter().chain(jackpot.tiers.iter().map(|tier| Self::Tier(tier.name.clone())))
         });
-        [Self::Loss].into_iter().chain((!game.lines.is_empty()).then_some(Self::Lines)).chain(jackpot).collect()
+        let mut bonuses: Vec<Self> =
+            game.pick_bonus.iter().flat_map(|bonus| bonus.starts()).map(|(trigger, ..)| Self::Bonus(trigger)).collect();
+        bonuses.dedup();
+        [Self::Loss]
+            .into_iter()
+            .chain((!game.lines.is_empty()).then_some(Self::Lines))
+            .chain(jackpot)
+            .chain(bonuses)
+            .collect()
     }
 
     pub fn name(&self) -> &str {
@@ -40,6 +49,7 @@ impl Outcome {
             Self::Lines => "lines",
             Self::Miss => "miss",
             Self::Tier(name) => name,
+            Self::Bonus(trigger) => trigger.name(),
         }
     }
 
@@ -76,10 +86,8 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(game: &'a Game, order: Order) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&order.seed.to_le_bytes());
         let outcomes = order.outcome.clone().map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
-        Self { game, outcomes, order, random: ChaCha8Rng::from_seed(key), wallet: WALLET, rounds: 0 }
+        Self { game, outcomes, random: seeded(order.seed), order, wallet: WALLET, rounds: 0 }
     }
 
     pub fn receipt(&mut self) -> Result<Record, String> {
@@ -98,8 +106,10 @@ impl<'a> Generator<'a> {
         let (game, which) = (self.game, self.below(self.outcomes.len()));
         let outcome = self.outcomes[which].clone();
         let (grid, bet) = (self.grid(&outcome)?, Money(BETS[self.below(BETS.len())]));
+        let (grid, entry) = self.entry(&outcome, grid)?;
         let mut record = settle(game, format!("g{}-{}", self.order.seed, self.rounds).into(), &grid, bet, self.wallet);
         record.currency = Some("EUR".into());
+        record = bonus::enter(game, record, &entry);
         if self.below(3) == 0 {
             let by_cell = self.shuffled().into_iter().map(|cell| vec![cell]).collect();
             record.reveal = record.reveal.and(Some(by_cell));
@@ -113,16 +123,36 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Each round is another player's, so that no meter has to follow from the last.
+    fn entry(&mut self, outcome: &Outcome, grid: Grid) -> Option<(Grid, Entry)> {
+        let (game, Some(bonus)) = (self.game, &self.game.pick_bonus) else { return Some((grid, Entry::default())) };
+        let (grid, mut entry) = match *outcome {
+            Outcome::Bonus(trigger) => {
+                let counts: Vec<usize> =
+                    bonus.starts().filter(|(of, ..)| *of == trigger).map(|(_, count, _)| count).collect();
+                bonus::triggering(game, grid, trigger, counts[self.below(counts.len())])?
+            }
+            _ => (grid, Entry::default()),
+        };
+        let (player, before) = (Some(format!("p-{}", self.rounds).into()), entry.meter.map_or(0, |keys| keys.before));
+        entry.meter = Some(Keys { player, session: "s-1".into(), before, after: 0 }.into());
+        entry.board = Some(bonus.boards[self.below(bonus.boards.len())].id.clone());
+        entry.model = Some([Resolution::PreResolved, Resolution::PerPick][self.below(2)]);
+        Some((grid, entry))
+    }
+
     fn grid(&mut self, outcome: &Outcome) -> Option<Grid> {
         let (game, jackpot) = (self.game, self.game.jackpot.as_ref());
         let count = match (outcome, jackpot) {
             (_, None) => 0,
-            (Outcome::Loss | Outcome::Lines, Some(jackpot)) => self.below(jackpot.brink().clamp(1, 4)),
+            (Outcome::Loss | Outcome::Lines | Outcome::Bonus(_), Some(jackpot)) => {
+                self.below(jackpot.brink().clamp(1, 4))
+            }
             (Outcome::Miss, Some(jackpot)) => jackpot.brink(),
             (Outcome::Tier(name), Some(jackpot)) => jackpot.tier(name)?.count,
         };
         let special = jackpot.map(|jackpot| jackpot.symbol.as_str());
-        let others: Vec<&str> = game.symbol_names().filter(|name| Some(*name) != special).collect();
+        let others: Vec<&str> = plain_symbols(game).map(|symbol| symbol.name.as_str()).collect();
         let mut grid = Grid(vec![vec![Name::default(); game.rows.into()]; game.reels.into()]);
 
         for (index, cell) in self.shuffled().into_iter().enumerate() {
@@ -134,7 +164,11 @@ impl<'a> Generator<'a> {
             line.cells().for_each(|cell| grid.set(cell, symbol));
         }
         let has_lines = game.lines.iter().any(|line| best_run(game, &grid, line).is_some());
-        (!matches!((outcome, has_lines), (Outcome::Loss, true) | (Outcome::Lines, false))).then_some(grid)
+        (!matches!(
+            (outcome, has_lines),
+            (Outcome::Loss | Outcome::Bonus(Trigger::Purchase), true) | (Outcome::Lines, false)
+        ))
+        .then_some(grid)
     }
 
     /// Whether a miss's symbols have all landed with cells still to come.
@@ -154,6 +188,6 @@ impl<'a> Generator<'a> {
     }
 
     fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.random.next_u32()) * bound as u64) >> 32) as usize
+        below(&mut self.random, bound)
     }
 }

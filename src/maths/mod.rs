@@ -1,13 +1,28 @@
 //! What a grid pays, and receipts made to order.
 
+pub mod bonus;
 mod faults;
 mod generate;
 
 pub use self::faults::{break_receipt, with_wins};
 pub use self::generate::{Generator, Order, Outcome};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
 use crate::model::{
-    Cell, Game, Grid, JackpotRecord, Line, LineRecord, Money, Multiple, NO_TIER, Name, Optional, Record,
+    Cell, Game, Grid, JackpotRecord, Line, LineRecord, Money, Multiple, NO_TIER, Name, Optional, Record, Symbol,
 };
+
+/// A seed must give the same draws in every release, so neither this nor [`below`] may change.
+fn seeded(seed: u64) -> ChaCha8Rng {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed.to_le_bytes());
+    ChaCha8Rng::from_seed(key)
+}
+
+fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
+    ((u64::from(random.next_u32()) * bound as u64) >> 32) as usize
+}
 
 /// A line's best reading on a grid.
 #[derive(Debug, PartialEq)]
@@ -39,6 +54,13 @@ pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>>
     Some(Run { symbol, cells: line.cells().take(length.into()).collect(), multiple })
 }
 
+/// What a grid's lines and jackpot pay.
+fn grid_win(game: &Game, grid: &Grid, bet: Money) -> Money {
+    let lines = game.lines.iter().filter_map(|line| Some(best_run(game, grid, line)?.multiple));
+    let tier = game.jackpot.as_ref().and_then(|jackpot| jackpot.tier_for(grid.cells_of(&jackpot.symbol).len()));
+    lines.chain(tier.map(|tier| tier.multiple)).map(|multiple| multiple.of(bet)).sum()
+}
+
 /// The receipt that a correct server sends for a grid, revealed by reel. `wallet` is the balance before the bet.
 pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> Record {
     let line_wins: Vec<_> = (game.lines.iter())
@@ -65,7 +87,7 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
     let awards = line_wins.iter().map(|win| win.award).chain(jackpot.iter().map(|jackpot| jackpot.award));
     let payout: Money = awards.flatten().sum();
     let reveal = || (0..game.reels).map(|reel| game.reel(reel).collect()).collect();
-    Record {
+    let record = Record {
         round_id: Some(round_id),
         currency: None,
         bet: Some(bet),
@@ -76,7 +98,17 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
         payout: Some(payout),
         balance: game.carries(Optional::Balance).then(|| wallet.minus(bet).unwrap_or_default().plus(payout)),
         ..Record::default()
-    }
+    };
+    bonus::enter(game, record, &bonus::Entry::default())
+}
+
+/// The symbols that start nothing: no jackpot's, scatter or key.
+pub fn plain_symbols(game: &Game) -> impl Iterator<Item = &Symbol> + Clone {
+    let is_special = |name: &Name| {
+        game.jackpot.as_ref().is_some_and(|jackpot| jackpot.symbol == *name)
+            || game.pick_bonus.as_ref().is_some_and(|bonus| bonus.counts(name))
+    };
+    game.symbols.iter().filter(move |symbol| !is_special(&symbol.name))
 }
 
 /// A grid to rest on when no round has given one: the game's symbols in turn.

@@ -1,71 +1,143 @@
-//! The mistakes that the reference presenter can be told to make.
+//! The mistakes that the reference presenter and the mock server can be told to make.
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Rule, words};
+use super::{Game, Party, Rule, words};
+
+/// A part of a game that has rules and bugs of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mechanic {
+    /// Reels, lines and the jackpot.
+    Rounds,
+    Pick,
+}
+
+impl Mechanic {
+    pub fn is_in(self, game: &Game) -> bool {
+        match self {
+            Self::Rounds => true,
+            Self::Pick => game.pick_bonus.is_some(),
+        }
+    }
+}
 
 macro_rules! bugs {
-    ($($id:ident $name:literal $rule:ident $does:literal)*) => {
+    ($($mechanic:ident { $($id:ident $name:literal $rule:ident $does:literal)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Bug { $($id),* }
+        pub enum Bug { $($($id,)*)* }
 
         impl Bug {
-            pub const ALL: &[Self] = &[$(Self::$id),*];
+            pub const ALL: &[Self] = &[$($(Self::$id,)*)*];
+
+            pub fn mechanic(self) -> Mechanic {
+                match self { $($(Self::$id)|* => Mechanic::$mechanic),* }
+            }
 
             pub fn name(self) -> &'static str {
-                match self { $(Self::$id => $name),* }
+                match self { $($(Self::$id => $name,)*)* }
             }
 
             /// The rule that the bug is there to show.
             pub fn rule(self) -> Rule {
-                match self { $(Self::$id => Rule::$rule),* }
+                match self { $($(Self::$id => Rule::$rule,)*)* }
             }
 
-            /// What the presenter does with the bug on, and when.
+            /// What is done with the bug on, and when.
             pub fn does(self) -> &'static str {
-                match self { $(Self::$id => $does),* }
+                match self { $($(Self::$id => $does,)*)* }
             }
         }
     };
 }
 
 bugs! {
-    CountBeforeLastStop "count-before-last-stop" BeforeFinalGrid "Counts a jackpot's symbols before the last cells have landed."
-    JackpotBeforeLines "jackpot-before-lines" OutOfOrder "Opens the tier popup before it traces the lines."
-    SkipCutsLineShort "skip-cuts-line-short" LinesUnreadable "Ends a line the moment Skip is pressed, however new it is."
-    TotalBlinks "total-blinks" TooBrief "Shows the total for a quarter of the readable time."
-    TiersAddUp "tiers-add-up" Repeated "Opens a popup for each lower tier on the way to the one that was won."
-    RevealsBackwards "reveals-backwards" Reveal "Lands the steps of the reveal last to first."
-    FirstLineOnly "first-line-only" MissingPhase "Traces only the first line win."
-    SkipJumpsToTotal "skip-jumps-to-total" EvidenceOmitted "On Skip, drops every result but the total."
-    DeafInAnticipation "deaf-in-anticipation" SkipIgnored "Ignores Skip during anticipation."
-    AnticipatesFromReceipt "anticipates-from-receipt" TooEarly "Starts anticipation when it reads the receipt, before the symbols are visible."
-    AnticipatesWholeGrid "anticipates-whole-grid" NothingToReveal "Lights every cell during anticipation, landed or not."
-    NeverAnticipates "never-anticipates" AnticipationMissing "Stops the reels at the usual pace, one symbol from a jackpot."
-    EndlessAnticipation "endless-anticipation" TooLong "Teases each remaining step for longer than the whole limit."
-    AnticipationOnTimer "anticipation-on-timer" EndedEarly "Ends anticipation on a timer of its own, while the reel still spins."
-    MissOnEveryLoss "miss-on-every-loss" FalseMiss "Plays the miss in every round without a tier."
-    LoudMiss "loud-miss" MissTooStrong "Plays the miss as loudly as a Major."
-    SkipBeforeReceiptLands "skip-before-receipt-lands" BeforeReceipt "On a Skip before the receipt, stops the reels on the previous grid."
-    TransposedGrid "transposed-grid" WrongSymbol "Reads the grid as rows of reels."
-    AnticipationRespinsGrid "anticipation-respins-grid" CellMoved "Sets the landed cells spinning when anticipation starts."
-    CalculatesTotal "calculates-total" WrongValue "Works out the total from the paytable."
-    JackpotOneShort "jackpot-one-short" NotInReceipt "Opens the lowest tier's popup one symbol too soon."
-    StaleCompletionShowsLine "stale-completion-shows-line" StaleRound "Lets a completion from an earlier round light that round's line."
-    LocksOnReceipt "locks-on-receipt" NotLocked "Disables Spin only when the server answers."
-    SpinBeforeTotal "spin-before-total" EnabledEarly "Enables Spin as the total starts."
-    StaleCompletionEnablesSpin "stale-completion-enables-spin" StaleEnable "Lets a completion from an earlier round enable Spin."
-    SkipInJackpotHangs "skip-in-jackpot-hangs" Stuck "On Skip, closes the popup and never goes on."
-    RestoreDropsJackpot "restore-drops-jackpot" NotRestored "Leaves the jackpot out after a reconnect."
-    ReconnectReplaysRound "reconnect-replays-round" Replayed "Plays the whole round again after a reconnect."
-    CountsLocally "counts-locally" Presented "Works out the result from the grid when the receipt blocks."
-    FailureEnablesSpin "failure-enables-spin" SpinEnabled "Enables Spin with the failure screen."
-    NeverReconciles "never-reconciles" NoReconcile "Shows the failure screen and asks the server nothing."
-    RejectsOddAmounts "rejects-odd-amounts" Needless "Fails on any receipt finding, even one that does not block."
-    RetriesWithWager "retries-with-wager" SecondWager "Answers a blocking receipt by betting again."
-    SpinIgnoresLock "spin-ignores-lock" SecondWager "Bets on every press of Spin, even while it is disabled."
-    CreditsJackpotTwice "credits-jackpot-twice" WrongBalance "Adds the jackpot to a balance that already includes it."
-    CreditsOnReceipt "credits-on-receipt" EarlyCredit "Shows the final balance as soon as the receipt arrives."
+    Rounds {
+        CountBeforeLastStop "count-before-last-stop" BeforeFinalGrid "Counts a jackpot's symbols before the last cells have landed."
+        JackpotBeforeLines "jackpot-before-lines" OutOfOrder "Opens the tier popup before it traces the lines."
+        SkipCutsLineShort "skip-cuts-line-short" LinesUnreadable "Ends a line the moment Skip is pressed, however new it is."
+        TotalBlinks "total-blinks" TooBrief "Shows the total for a quarter of the readable time."
+        TiersAddUp "tiers-add-up" Repeated "Opens a popup for each lower tier on the way to the one that was won."
+        RevealsBackwards "reveals-backwards" Reveal "Lands the steps of the reveal last to first."
+        FirstLineOnly "first-line-only" MissingPhase "Traces only the first line win."
+        SkipJumpsToTotal "skip-jumps-to-total" EvidenceOmitted "On Skip, drops every result but the total."
+        DeafInAnticipation "deaf-in-anticipation" SkipIgnored "Ignores Skip during anticipation."
+        AnticipatesFromReceipt "anticipates-from-receipt" TooEarly "Starts anticipation when it reads the receipt, before the symbols are visible."
+        AnticipatesWholeGrid "anticipates-whole-grid" NothingToReveal "Lights every cell during anticipation, landed or not."
+        NeverAnticipates "never-anticipates" AnticipationMissing "Stops the reels at the usual pace, one symbol from a jackpot."
+        EndlessAnticipation "endless-anticipation" TooLong "Teases each remaining step for longer than the whole limit."
+        AnticipationOnTimer "anticipation-on-timer" EndedEarly "Ends anticipation on a timer of its own, while the reel still spins."
+        MissOnEveryLoss "miss-on-every-loss" FalseMiss "Plays the miss in every round without a tier."
+        LoudMiss "loud-miss" MissTooStrong "Plays the miss as loudly as a Major."
+        SkipBeforeReceiptLands "skip-before-receipt-lands" BeforeReceipt "On a Skip before the receipt, stops the reels on the previous grid."
+        TransposedGrid "transposed-grid" WrongSymbol "Reads the grid as rows of reels."
+        AnticipationRespinsGrid "anticipation-respins-grid" CellMoved "Sets the landed cells spinning when anticipation starts."
+        CalculatesTotal "calculates-total" WrongValue "Works out the total from the paytable."
+        JackpotOneShort "jackpot-one-short" NotInReceipt "Opens the lowest tier's popup one symbol too soon."
+        StaleCompletionShowsLine "stale-completion-shows-line" StaleRound "Lets a completion from an earlier round light that round's line."
+        LocksOnReceipt "locks-on-receipt" NotLocked "Disables Spin only when the server answers."
+        SpinBeforeTotal "spin-before-total" EnabledEarly "Enables Spin as the total starts."
+        StaleCompletionEnablesSpin "stale-completion-enables-spin" StaleEnable "Lets a completion from an earlier round enable Spin."
+        SkipInJackpotHangs "skip-in-jackpot-hangs" Stuck "On Skip, closes the popup and never goes on."
+        RestoreDropsJackpot "restore-drops-jackpot" NotRestored "Leaves the jackpot out after a reconnect."
+        ReconnectReplaysRound "reconnect-replays-round" Replayed "Plays the whole round again after a reconnect."
+        CountsLocally "counts-locally" Presented "Works out the result from the grid when the receipt blocks."
+        FailureEnablesSpin "failure-enables-spin" SpinEnabled "Enables Spin with the failure screen."
+        NeverReconciles "never-reconciles" NoReconcile "Shows the failure screen and asks the server nothing."
+        RejectsOddAmounts "rejects-odd-amounts" Needless "Fails on any receipt finding, even one that does not block."
+        RetriesWithWager "retries-with-wager" SecondWager "Answers a blocking receipt by betting again."
+        SpinIgnoresLock "spin-ignores-lock" SecondWager "Bets on every press of Spin, even while it is disabled."
+        CreditsJackpotTwice "credits-jackpot-twice" WrongBalance "Adds the jackpot to a balance that already includes it."
+        CreditsOnReceipt "credits-on-receipt" EarlyCredit "Shows the final balance as soon as the receipt arrives."
+    }
+    Pick {
+        TeaserStartsBonus "teaser-starts-bonus" UnearnedBonus "Takes a teaser for a trigger, and opens a board."
+        NudgeMovesReel "nudge-moves-reel" WrongSymbol "Leaves a nudged reel one row from where the receipt has it."
+        MeterCountsLocally "meter-counts-locally" WrongMeter "Counts the keys itself, from none."
+        BuysWhereForbidden "buys-where-forbidden" BuyOffered "Sends a purchase in a game that has none."
+        BuyIgnoresLock "buy-ignores-lock" SecondWager "Buys on every press of Buy, even during a round."
+        DoubleClickPicksTwice "double-click-picks-twice" SecondPick "Sends a new pick for a click that comes while the last is unanswered."
+        RetryIsNewPick "retry-is-new-pick" SecondPick "Gives the retry of a pick the next number."
+        NeverRetriesPick "never-retries-pick" Stuck "Waits for ever for the answer to a pick."
+        OpensOnClick "opens-on-click" OpenedEarly "Turns a tile over as it is clicked, on a guess."
+        ShowsPreviousPrize "shows-previous-prize" WrongPrize "Shows on each tile the prize of the pick before it."
+        AddsUpBonus "adds-up-bonus" WrongFigure "Adds up the tiles for the total, with no match, multiplier or cap."
+        HidesLastTile "hides-last-tile" TileUnshown "Goes to the total without turning over the tile that ended the bonus."
+        PicksAfterEnd "picks-after-end" AfterEnd "Takes one more pick while the last tile is turning over."
+        RestoreForgetsTiles "restore-forgets-tiles" BonusNotRestored "Draws every tile closed after a reconnect."
+        RestoreRepeatsTile "restore-repeats-tile" BonusNotRestored "Opens the last tile again after a reconnect, on a board that has it open."
+        RestoreResetsLevel "restore-resets-level" BonusNotRestored "Goes back to the first level after a reconnect."
+        CreditsEachPick "credits-each-pick" CreditedEarly "Adds the running total to the balance at each pick."
+        CreditsBonusTwice "credits-bonus-twice" CreditedTwice "Adds the bonus to a balance that already includes it."
+        SpinDuringBonus "spin-during-bonus" SpinInBonus "Enables Spin when the reels' own win has been shown."
+        SlowBonus "slow-bonus" TooSlow "Takes nine seconds over each step of a bonus."
+        SmallTiles "small-tiles" SmallTarget "Draws tiles that are three quarters of the smallest target."
+        ServerChangesBet "server-changes-bet" ContextChanged "The server reports another bet from the second pick on."
+        ServerInventsPrize "server-invents-prize" ImpossibleTile "The server names a prize that is not on the board."
+        ServerFlatPrizes "server-flat-prizes" PrizeAmount "The server works out prizes on a bet of 100, whatever the bet is."
+        ServerDropsMultiplier "server-drops-multiplier" WrongTotal "The server leaves the starting multiplier out of the total."
+        ServerIgnoresCap "server-ignores-cap" OverCap "The server pays a total in full, however high it is."
+        ServerEndsEarly "server-ends-early" WrongEnding "The server ends the bonus at its second pick."
+        ServerMiscountsPicks "server-miscounts-picks" WrongProgress "The server reports one pick more than is left."
+        ServerSendsBoard "server-sends-board" Leak "The server sends the closed tiles with every answer."
+        ServerSendsSeed "server-sends-seed" Leak "The server sends the seed with every answer."
+        ServerForgetsPicks "server-forgets-picks" StateLost "The server starts an unfinished bonus afresh after a reconnect."
+        ServerRepeatsPick "server-repeats-pick" UnaskedTile "The server opens another tile for a repeated request."
+        ServerPaysEachPick "server-pays-each-pick" PaidEarly "The server credits the running total before the end."
+        ServerPaysTwice "server-pays-twice" PaidWrong "The server credits the total twice."
+        ServerJournalDropsPick "server-journal-drops-pick" JournalMismatch "The server leaves the last pick out of its journal."
+        ServerReseeds "server-reseeds" JournalReplay "The server draws from another seed than the one that it locked."
+    }
+}
+
+impl Bug {
+    /// The mock server makes it, whichever client is played.
+    pub fn is_servers(self) -> bool {
+        self.rule().about().party == Party::Server
+    }
+
+    pub fn of(game: &Game) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|bug| bug.mechanic().is_in(game))
+    }
 }
 
 impl<'de> Deserialize<'de> for Bug {

@@ -21,6 +21,7 @@ pub enum Stage {
     Line,
     Jackpot,
     Total,
+    Bonus,
     Failure,
     Restore,
     Finished,
@@ -36,6 +37,9 @@ pub enum FaultKind {
     StaleCompletion,
     RepeatReceipt,
     Refused,
+    /// A click on a tile while the game is not waiting for one.
+    DoubleClick,
+    LostAnswer,
 }
 
 /// What the server made of a round.
@@ -47,6 +51,7 @@ pub enum Outcome {
     Miss,
     /// An index into the game's tiers.
     Tier(usize),
+    Bonus,
     /// A receipt blocked, whether or not a correction followed.
     Blocked,
     Refused,
@@ -94,6 +99,8 @@ impl FaultKind {
             Self::StaleCompletion => "stale",
             Self::RepeatReceipt => "receipt",
             Self::Refused => "refused",
+            Self::DoubleClick => "double",
+            Self::LostAnswer => "lost",
         }
     }
 }
@@ -102,7 +109,14 @@ impl Outcome {
     pub fn all(game: &Game) -> Vec<Self> {
         let tiers = game.jackpot.iter().flat_map(|jackpot| (0..jackpot.tiers.len()).map(Self::Tier));
         let miss = game.jackpot.as_ref().filter(|jackpot| jackpot.brink() > 0).map(|_| Self::Miss);
-        [Self::Loss, Self::Lines].into_iter().chain(miss).chain(tiers).chain([Self::Blocked, Self::Refused]).collect()
+        let bonus = game.pick_bonus.as_ref().map(|_| Self::Bonus);
+        [Self::Loss, Self::Lines]
+            .into_iter()
+            .chain(miss)
+            .chain(tiers)
+            .chain(bonus)
+            .chain([Self::Blocked, Self::Refused])
+            .collect()
     }
 
     pub fn name(self, game: &Game) -> Name {
@@ -113,6 +127,7 @@ impl Outcome {
             Self::Tier(index) => {
                 game.jackpot.as_ref().map(|jackpot| jackpot.tiers[index].name.clone()).unwrap_or_default()
             }
+            Self::Bonus => "bonus".into(),
             Self::Blocked => "blocked".into(),
             Self::Refused => "refused".into(),
         }
@@ -127,13 +142,20 @@ impl Square {
             (_, S::Waiting | S::Finished) => true,
             (O::Refused, stage) => stage == S::Failure,
             (_, S::Reels | S::Restore) => true,
+            (outcome, S::Bonus) => outcome == O::Bonus,
+            (O::Bonus, stage) => matches!(stage, S::Line | S::Total),
             (O::Blocked, stage) => stage != S::Miss,
             (O::Tier(_), stage) => !matches!(stage, S::Miss | S::Failure),
             (O::Miss, stage) => matches!(stage, S::Anticipation | S::Miss | S::Line | S::Total),
             (O::Lines, stage) => matches!(stage, S::Line | S::Total),
             (O::Loss, _) => false,
         };
-        has_stage && (self.fault != FaultKind::Refused || (self.outcome, self.stage) == (O::Refused, S::Waiting))
+        has_stage
+            && match self.fault {
+                FaultKind::Refused => (self.outcome, self.stage) == (O::Refused, S::Waiting),
+                FaultKind::DoubleClick | FaultKind::LostAnswer => self.stage == S::Bonus,
+                _ => true,
+            }
     }
 }
 
@@ -202,11 +224,25 @@ impl Coverage {
         all.filter_map(|square| Some((square, self.at(square)?))).collect()
     }
 
-    /// Each rule that judges a game, its situation, and how often that came up.
-    pub fn rules(&self) -> Vec<(Rule, Situation, u64)> {
+    /// The stages and the faults that have a square.
+    pub fn axes(&self, game: &Game) -> (Vec<Stage>, Vec<FaultKind>) {
+        let squares = self.squares(game);
+        let stages = Stage::iter().filter(|&stage| squares.iter().any(|(square, _)| square.stage == stage));
+        (
+            stages.collect(),
+            FaultKind::iter().filter(|&fault| squares.iter().any(|(square, _)| square.fault == fault)).collect(),
+        )
+    }
+
+    /// Each rule that judges this game, its situation, and how often that came up.
+    pub fn rules(&self, game: &Game) -> Vec<(Rule, Situation, u64)> {
         let times =
             |situation| self.situations.iter().filter(move |(mix, _)| mix.has(situation)).map(|(_, times)| times);
         let counted = |&rule| Situation::of(rule).map(|situation| (rule, situation, times(situation).sum()));
-        Rule::ALL.iter().filter_map(counted).collect()
+        Rule::ALL
+            .iter()
+            .filter_map(counted)
+            .filter(|&(rule, _, times)| times > 0 || rule.mechanic().is_in(game))
+            .collect()
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
-use super::{Cell, CellSet, Money, Name, Record, Time, Volume};
+use super::{BonusAction, BonusState, Cell, CellSet, Journal, Money, Name, Record, Time, Volume};
 
 /// One event of a trace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -23,10 +23,18 @@ pub struct Timed {
 pub enum Event {
     Meta {
         version: u32,
+        /// The id of the game that was played.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        game: Option<Name>,
     },
     Suspend,
     Resume,
     End,
+    /// The answer to a pick will never come.
+    LostAnswer,
+    Journal {
+        journal: Arc<Journal>,
+    },
     #[serde(untagged)]
     Input(Input),
     #[serde(untagged)]
@@ -69,6 +77,13 @@ pub enum Input {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         stale: bool,
     },
+    PressBuy,
+    PressTile {
+        tile: u8,
+    },
+    BonusState {
+        state: Arc<BonusState>,
+    },
 }
 
 /// What a client does.
@@ -76,7 +91,11 @@ pub enum Input {
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum Action {
-    Wager,
+    Wager {
+        /// It buys the bonus.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        purchase: bool,
+    },
     Reconcile,
     SpinButton {
         enabled: bool,
@@ -100,6 +119,9 @@ pub enum Action {
     Balance {
         amount: Money,
     },
+    #[serde(untagged)]
+    #[strum(transparent)]
+    Bonus(BonusAction),
 }
 
 /// A phase with the values that it puts on screen.
@@ -171,8 +193,8 @@ pub struct PhaseKey {
 }
 
 impl Event {
-    /// Every `type` of the trace format.
-    pub const TYPES: [&str; 19] = [
+    /// The types that any game's trace can have.
+    pub const ROUND_TYPES: [&str; 19] = [
         "pressSpin",
         "pressSkip",
         "closePopup",
@@ -194,6 +216,16 @@ impl Event {
         "balance",
     ];
 
+    /// The types that only a game with a Pick & Click bonus has.
+    pub fn bonus_types() -> impl Iterator<Item = &'static str> + Clone {
+        ["pressBuy", "pressTile", "bonusState", "lostAnswer", "journal"].into_iter().chain(BonusAction::TYPES)
+    }
+
+    /// Every `type` of the trace format.
+    pub fn types() -> impl Iterator<Item = &'static str> + Clone {
+        Self::ROUND_TYPES.into_iter().chain(Self::bonus_types())
+    }
+
     /// The event's `type` in a trace.
     pub fn kind(&self) -> &str {
         match self {
@@ -201,6 +233,8 @@ impl Event {
             Self::Suspend => "suspend",
             Self::Resume => "resume",
             Self::End => "end",
+            Self::LostAnswer => "lostAnswer",
+            Self::Journal { .. } => "journal",
             Self::Input(input) => input.into(),
             Self::Client { action, .. } => action.into(),
             Self::Unknown { kind, .. } => kind,
@@ -215,7 +249,11 @@ impl Event {
     }
 
     pub fn is_wager(&self) -> bool {
-        self.action() == Some(&Action::Wager)
+        matches!(self.action(), Some(Action::Wager { .. }))
+    }
+
+    pub fn bonus_action(&self) -> Option<&BonusAction> {
+        if let Action::Bonus(action) = self.action()? { Some(action) } else { None }
     }
 
     /// The phase that this event starts or ends.

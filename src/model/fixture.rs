@@ -6,12 +6,16 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bug, Event, Name, PhaseKind, Record, Rule, Time};
+use strum::EnumDiscriminants;
+
+use super::{BonusPlan, Bug, Event, Name, PhaseKind, Record, Rule, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fixture {
     pub title: Option<String>,
     pub about: Option<String>,
+    /// The id of the built-in game that it is for.
+    pub game: Option<Name>,
     /// The server's answer to each wager, in turn.
     pub rounds: Vec<Answer>,
     pub script: Vec<Step>,
@@ -25,6 +29,7 @@ pub enum Answer {
     Settled {
         receipt: Arc<Record>,
         correction: Option<Arc<Record>>,
+        plan: Option<Arc<BonusPlan>>,
     },
     Refused {
         reason: Name,
@@ -41,20 +46,23 @@ pub struct Step {
     pub repeats: Option<Completion>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, EnumDiscriminants)]
+#[strum_discriminants(name(Verb), derive(Serialize, Deserialize, JsonSchema), serde(rename_all = "camelCase"))]
 pub enum Press {
-    #[serde(rename = "pressSpin")]
+    #[strum_discriminants(serde(rename = "pressSpin"))]
     Spin,
-    #[serde(rename = "pressSkip")]
+    #[strum_discriminants(serde(rename = "pressSkip"))]
     Skip,
-    #[serde(rename = "closePopup")]
     ClosePopup,
-    #[serde(rename = "reconnect")]
     Reconnect,
-    #[serde(rename = "staleCompletion")]
     StaleCompletion,
-    #[serde(rename = "repeatReceipt")]
     RepeatReceipt,
+    #[strum_discriminants(serde(rename = "pressBuy"))]
+    Buy,
+    #[strum_discriminants(serde(rename = "pressTile"))]
+    Tile(u8),
+    /// The answer to a pick that is under way never arrives.
+    LoseAnswer,
 }
 
 /// The `nth` event of a type, and of a phase if one is given, in a round. Both count from 1.
@@ -75,10 +83,14 @@ pub struct Completion {
 }
 
 impl Answer {
+    pub fn plan(&self) -> Option<&Arc<BonusPlan>> {
+        if let Self::Settled { plan, .. } = self { plan.as_ref() } else { None }
+    }
+
     /// The receipt, and then its correction.
     pub fn records(&self) -> impl DoubleEndedIterator<Item = &Arc<Record>> {
         match self {
-            Self::Settled { receipt, correction } => [Some(receipt), correction.as_ref()],
+            Self::Settled { receipt, correction, .. } => [Some(receipt), correction.as_ref()],
             Self::Refused { .. } => [None, None],
         }
         .into_iter()
@@ -88,7 +100,7 @@ impl Answer {
 
 impl From<Arc<Record>> for Answer {
     fn from(receipt: Arc<Record>) -> Self {
-        Self::Settled { receipt, correction: None }
+        Self::Settled { receipt, correction: None, plan: None }
     }
 }
 
@@ -125,12 +137,24 @@ impl Press {
             Self::Reconnect => "Reconnect",
             Self::StaleCompletion => "Stale completion",
             Self::RepeatReceipt => "Repeated receipt",
+            Self::Buy => "Buy",
+            Self::Tile(_) => "Tile",
+            Self::LoseAnswer => "Lost answer",
         }
     }
 
     /// Whether its step names something earlier in `repeats`.
     pub fn is_repeat(self) -> bool {
         matches!(self, Self::StaleCompletion | Self::RepeatReceipt)
+    }
+}
+
+impl fmt::Display for Press {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tile(tile) => write!(f, "Tile {tile}"),
+            _ => f.write_str(self.label()),
+        }
     }
 }
 
@@ -153,7 +177,7 @@ impl fmt::Display for Anchor {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let relation = if self.anchor.start_of().is_some() { "into" } else { "after" };
-        write!(f, "{} {} {relation} {}", self.press.label(), self.offset.length(), self.anchor)?;
+        write!(f, "{} {} {relation} {}", self.press, self.offset.length(), self.anchor)?;
         match self.repeats {
             Some(Completion { round, .. }) if self.press == Press::RepeatReceipt => {
                 write!(f, ", repeating that of round {round}")

@@ -1,5 +1,6 @@
 //! Plain data that every other layer shares. Nothing here reads a file or judges anything.
 
+mod bonus;
 mod bug;
 mod cell;
 mod client;
@@ -9,6 +10,7 @@ mod finding;
 mod fixture;
 mod game;
 mod money;
+mod pick;
 mod receipt;
 mod reference;
 mod rule;
@@ -19,15 +21,20 @@ mod time;
 mod waiver;
 pub mod words;
 
-pub use bug::Bug;
+pub use bonus::{Board, BoardKind, Effect, MOST_TILES, PickBonus, Prize, Start, Terms, Trigger};
+pub use bug::{Bug, Mechanic};
 pub use cell::{Cell, CellSet};
 pub use client::{Breach, Client, Message, Reply};
 pub use coverage::{Coverage, FaultKind, Outcome, Square, Stage, Status, Tries};
 pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
 pub use finding::{Finding, Place};
-pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step};
-pub use game::{Game, Limit, Limits, Line, Optional, Tier, Volume};
+pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
+pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
 pub use money::{Money, Multiple};
+pub use pick::{
+    BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,
+    TileShown, Triggers,
+};
 pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record};
 pub use reference::{Act, Attachment, Reference, Review};
 pub use rule::{Basis, Party, RuleSet, Severity};

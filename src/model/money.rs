@@ -18,6 +18,10 @@ impl Money {
         Self(self.0.saturating_add(other.0))
     }
 
+    pub fn times(self, factor: u8) -> Self {
+        Self(self.0.saturating_mul(factor.into()))
+    }
+
     pub fn minus(self, other: Self) -> Option<Self> {
         self.0.checked_sub(other.0).map(Self)
     }
@@ -43,6 +47,13 @@ impl fmt::Display for Money {
     }
 }
 
+impl<'de> Deserialize<'de> for Money {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let amount = Self(u64::deserialize(deserializer)?);
+        if amount <= Self::MAX { Ok(amount) } else { Err(de::Error::custom(format!("expected at most {}", Self::MAX))) }
+    }
+}
+
 impl std::iter::Sum for Money {
     fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
         amounts.fold(Self::ZERO, Self::plus)
@@ -58,6 +69,10 @@ impl Multiple {
 
     fn exactly(self, bet: Money) -> Decimal {
         self.0.saturating_mul(bet.0.into())
+    }
+
+    pub fn as_f64(self) -> f64 {
+        self.0.to_f64().unwrap_or_default()
     }
 
     /// This multiple of `bet`, rounded down to a minor unit.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cell, CellSet, Money, Name, Rule};
+use super::{Cell, CellSet, Money, Name, Rule, Triggers};
 
 /// The tier of a round with no jackpot.
 pub const NO_TIER: &str = "none";
@@ -57,6 +57,8 @@ pub struct Record {
     #[schemars(required)]
     pub payout: Option<Money>,
     pub balance: Option<Money>,
+    #[serde(flatten)]
+    pub pick: Triggers,
     #[serde(skip)]
     pub defects: Vec<Defect>,
     /// Its JSON on one line, if it came from a fixture. An outside client gets this, with every fault and unknown field.
@@ -115,6 +117,7 @@ pub struct Receipt {
     pub lines: Vec<LineWin>,
     pub payout: Money,
     pub balance: Option<Money>,
+    pub pick: Triggers,
 }
 
 /// The tier that a round won.
@@ -129,6 +132,17 @@ pub struct LineWin {
     pub id: i64,
     pub cells: CellSet,
     pub award: Money,
+}
+
+impl Record {
+    /// What the round took from the wallet.
+    pub fn stake(&self) -> Option<Money> {
+        self.pick.price.or(self.bet)
+    }
+
+    pub fn balance_before_bet(&self) -> Option<Money> {
+        self.balance?.plus(self.stake()?).minus(self.payout?)
+    }
 }
 
 impl Receipt {
@@ -149,7 +163,7 @@ impl Receipt {
 
     /// The wallet before the round.
     pub fn balance_before_bet(&self) -> Option<Money> {
-        self.balance?.plus(self.bet).minus(self.payout)
+        self.balance?.plus(self.pick.price.unwrap_or(self.bet)).minus(self.payout)
     }
 
     pub fn money(&self, amount: Money) -> String {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use strum::IntoStaticStr;
 
-use super::{Limit, Rule, words};
+use super::{Limit, Mechanic, Rule, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "camelCase")]
@@ -67,7 +67,14 @@ impl Rule {
         self.name().split('/').next().unwrap_or_default()
     }
 
-    /// The rules that a receipt can break by itself.
+    pub fn mechanic(self) -> Mechanic {
+        match self.family() {
+            "pick" => Mechanic::Pick,
+            _ => Mechanic::Rounds,
+        }
+    }
+
+    /// The rules that any game's receipt can break by itself.
     pub fn of_receipts() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|rule| rule.family() == "receipt")
     }

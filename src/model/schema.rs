@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{Bug, Cell, CellSet, Money, Multiple, Rule, Time, Volume};
+use super::{Bug, Cell, CellSet, Money, Multiple, Pixels, Rule, Time, Volume};
 
 macro_rules! schemas {
     ($($name:ident |$generator:pat_param| $schema:tt)*) => {$(
@@ -29,6 +29,7 @@ schemas! {
     Multiple |_| {"description": "A multiple of the bet.", "type": "number", "exclusiveMinimum": 0}
     Time |_| {"description": "Milliseconds.", "type": "number"}
     Volume |_| {"description": "Loudness, where 1 is full.", "type": "number"}
+    Pixels |_| {"description": "CSS pixels.", "type": "number"}
     Cell |_| {
         "description": "[reel, row], from 0 at the top left.",
         "type": "array", "minItems": 2, "maxItems": 2,

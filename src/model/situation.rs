@@ -45,6 +45,17 @@ situations! {
     GridLost "a reconnect came after the whole grid was shown" Replayed,
     Balance "a balance was shown in a round with a receipt" WrongBalance,
     Credited "a balance was shown in a round whose win changes it" EarlyCredit,
+    Triggerable "a receipt came in a game with a bonus" NoBonus | UnearnedBonus,
+    Triggered "a receipt had a bonus" NoTrigger | WrongStart | SpinInBonus,
+    Metered "a receipt had a meter" MeterCount | WrongMeter,
+    MeterCarried "a receipt with a meter followed another round" MeterLost | MeterKept,
+    Bought "a bonus was bought" PurchasePrice | PurchaseForbidden | BuyOffered | ChargedTwice,
+    Picked "a pick was answered" ContextChanged | ImpossibleTile | PrizeAmount | WrongTotal | WrongProgress | Leak
+        | UnaskedTile | PaidEarly | SecondPick | OpenedEarly | WrongPrize | WrongFigure | CreditedEarly,
+    BoardShown "a board was shown" TooSlow | SmallTarget,
+    BonusEnded "a bonus ended" OverCap | WrongEnding | PaidWrong | AfterEnd | TileUnshown | CreditedTwice,
+    BonusRestored "a bonus with open tiles came back after a reconnect" StateLost | BonusNotRestored,
+    Journalled "a journal came" JournalMismatch | JournalReplay,
 }
 
 /// A set of situations.

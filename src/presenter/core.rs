@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Beat;
+use super::bonus::BonusScreen;
 use super::reels::Reels;
 use crate::maths;
 use crate::model::{Action, Bug, Game, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
@@ -28,6 +29,7 @@ pub struct Screen {
     pub receipt: Option<Arc<Receipt>>,
     pub is_restore: bool,
     pub reels: Reels,
+    pub bonus: BonusScreen,
     /// The first one is playing.
     pub(super) beats: VecDeque<Beat>,
     /// The one completion that means anything. Any other is stale.
@@ -78,13 +80,21 @@ impl Session {
 
     pub fn input(&mut self, input: &Input) {
         match input {
-            Input::PressSpin if self.spin_enabled || self.has(Bug::SpinIgnoresLock) => self.wager(),
+            Input::PressSpin if self.spin_enabled || self.has(Bug::SpinIgnoresLock) => self.wager(false),
+            Input::PressBuy if (self.spin_enabled || self.has(Bug::BuyIgnoresLock)) && self.can_buy() => {
+                self.wager(true)
+            }
+            &Input::PressTile { tile } => _ = self.press_tile(tile),
+            Input::BonusState { state } => self.take_state(state),
             Input::PressSkip => self.skip(),
             Input::ClosePopup => self.close_popup(),
             Input::Receipt { receipt } if self.mode == Mode::Waiting => self.receive(receipt),
             Input::Refused { .. } if self.mode == Mode::Waiting => self.refused(),
             Input::Reconnect if self.has_wagered => self.reconnect(),
-            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => self.finish_beat(),
+            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => match self.screen.beats.front() {
+                Some(Beat::Bonus) => self.bonus_animated(),
+                _ => self.finish_beat(),
+            },
             &Input::AnimationDone { id, .. } if id <= self.earlier_animations => self.stale_completion(),
             _ => {}
         }
@@ -95,10 +105,15 @@ impl Session {
             self.retry();
         } else {
             self.anticipation_timer();
+            self.retry_pick();
         }
     }
 
-    fn wager(&mut self) {
+    fn can_buy(&self) -> bool {
+        self.game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some() || self.has(Bug::BuysWhereForbidden))
+    }
+
+    fn wager(&mut self, purchase: bool) {
         let screen = std::mem::take(&mut self.screen);
         if screen.shows_failure {
             self.end(PhaseKind::Failure);
@@ -106,7 +121,7 @@ impl Session {
         self.previous = screen.receipt.or(self.previous.take());
         self.earlier_ids.extend(self.round_ids.drain(..));
         (self.mode, self.has_wagered, self.earlier_animations) = (Mode::Waiting, true, self.animations);
-        self.log(Action::Wager);
+        self.log(Action::Wager { purchase });
         if !self.has(Bug::LocksOnReceipt) {
             self.set_spin(false);
         }
@@ -157,7 +172,7 @@ impl Session {
     fn retry(&mut self) {
         let retries = self.screen.retries + 1;
         if self.has(Bug::RetriesWithWager) {
-            self.wager();
+            self.wager(false);
         } else {
             self.log(Action::Reconcile);
         }
@@ -182,6 +197,7 @@ impl Session {
         self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
         self.plan_reels(&receipt);
         self.plan_results(&receipt);
+        self.plan_bonus(&receipt);
         self.start_beat();
     }
 
@@ -194,6 +210,8 @@ impl Session {
                 self.set_failure(true);
                 Some(REFUSAL.min(self.game.limits.major_ms))
             }
+            Some(Beat::Teaser) => Some(self.start_teaser()),
+            Some(Beat::Bonus) => return self.start_bonus(),
             None => return self.end_round(),
         };
         match length {
@@ -216,7 +234,8 @@ impl Session {
             Some(Beat::Reels(stop)) => self.land(&stop),
             Some(Beat::Result(show)) => self.end_show(&show),
             Some(Beat::Refusal) => self.set_failure(false),
-            None => {}
+            Some(Beat::Teaser) => self.end_teaser(),
+            Some(Beat::Bonus) | None => {}
         }
     }
 
@@ -224,6 +243,8 @@ impl Session {
         match self.screen.beats.front().cloned() {
             Some(Beat::Reels(_)) => self.skip_reels(),
             Some(Beat::Result(show)) => self.skip_show(&show),
+            Some(Beat::Teaser) => self.finish_beat(),
+            Some(Beat::Bonus) => self.bonus_animated(),
             None if self.mode == Mode::Waiting && self.has(Bug::SkipBeforeReceiptLands) => self.land_on_previous_grid(),
             // A skip before the receipt is dropped.
             Some(Beat::Refusal) | None => {}
@@ -233,9 +254,9 @@ impl Session {
     fn end_round(&mut self) {
         if let Some(receipt) = self.screen.receipt.clone() {
             let again = receipt.jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
-            self.set_balance(
-                receipt.balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))),
-            );
+            let balance = self.balance_after_bonus().or(receipt.balance);
+            self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
+            self.show_meter(&receipt, true);
         }
         self.mode = Mode::Ready;
         self.set_spin(true);
@@ -268,13 +289,13 @@ impl Session {
         }
     }
 
-    fn set_balance(&mut self, amount: Option<Money>) {
+    pub fn set_balance(&mut self, amount: Option<Money>) {
         if let Some(amount) = amount {
             self.log(Action::Balance { amount });
         }
     }
 
-    fn animate(&mut self, length: Time) {
+    pub fn animate(&mut self, length: Time) {
         self.animations += 1;
         self.screen.awaited = Some(self.animations);
         self.replies.push(Reply::Animate { id: self.animations, length });

@@ -1,9 +1,10 @@
 //! The reference presenter: a front end with no clock, no I/O and no pictures.
 //!
 //! A round is a queue of beats. The core deals with the wager, Spin, the wallet, reconnects and
-//! failure; `reels` and `results` add their beats to the queue and play them. Each switchable bug is
+//! failure; `reels`, `results` and `bonus` add their beats to the queue and play them. Each switchable bug is
 //! a wrong turn in that logic, at the place where a real client would take it.
 
+mod bonus;
 mod core;
 mod reels;
 mod results;
@@ -45,6 +46,9 @@ impl Client for Presenter {
 enum Beat {
     Reels(reels::Stop),
     Result(results::Show),
+    Teaser,
+    /// The whole bonus, which has steps of its own.
+    Bonus,
     /// The message that the bet was refused.
     Refusal,
 }

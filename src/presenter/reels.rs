@@ -66,6 +66,7 @@ impl Session {
     }
 
     pub(super) fn start_stop(&mut self, stop: &Stop) -> Time {
+        self.nudge(stop.cells);
         if stop.starts_anticipation {
             let (all, landed) = (self.game.cells(), self.screen.reels.landed);
             (self.screen.reels.anticipating, self.screen.reels.anticipated) = (true, true);
@@ -92,6 +93,7 @@ impl Session {
         self.show_cells(if respun { self.game.cells() } else { stop.cells }, &receipt.grid);
         if is_last {
             self.end_anticipation();
+            self.show_meter(&receipt, false);
         }
     }
 
@@ -127,8 +129,16 @@ impl Session {
 
     fn show_cells(&mut self, cells: CellSet, grid: &Grid) {
         let swapped = |cell: Cell| grid.get(Cell::new(cell.row, cell.reel)).filter(|_| self.has(Bug::TransposedGrid));
-        let (cells, symbols) =
-            cells.iter().filter_map(|cell| Some((cell, swapped(cell).or(grid.get(cell))?.clone()))).unzip();
+        let nudges =
+            self.screen.receipt.as_ref().filter(|_| self.has(Bug::NudgeMovesReel)).map(|receipt| &receipt.pick.nudges);
+        let nudged = |cell: Cell| {
+            grid.get(Cell::new(cell.reel, (cell.row + 1) % self.game.rows))
+                .filter(|_| nudges.is_some_and(|reels| reels.contains(&cell.reel)))
+        };
+        let (cells, symbols) = cells
+            .iter()
+            .filter_map(|cell| Some((cell, swapped(cell).or(nudged(cell)).or(grid.get(cell))?.clone())))
+            .unzip();
         self.log(Action::CellsLand { cells, symbols });
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::files::built_in_game;
-use crate::model::{Action, Bug, Event, Game, Party, Press, Rule, Time};
+use crate::model::{Action, Bug, Event, Game, Mechanic, Party, Press, Rule, Time};
 use crate::testing::{MAJOR, any_receipt, document, five_by_three, receipt, rules, seeded};
 use crate::workspace::{Document, built_in_scenarios};
 
@@ -111,7 +111,7 @@ fn every_client_rule_has_a_bug() {
 
 #[test]
 fn every_bug_has_a_fixture_that_shows_its_rule_only_with_the_bug_on() {
-    let scenarios = built_in_scenarios();
+    let scenarios = built_in_scenarios(Mechanic::Rounds);
     for &bug in Bug::ALL {
         let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("bugs/{}.json", bug.name()))).unwrap();
         let mut document = document(text);

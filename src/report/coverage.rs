@@ -1,12 +1,10 @@
 //! Coverage in words and in tables of text.
 
-use strum::IntoEnumIterator;
-
 use crate::model::words::printable;
-use crate::model::{Coverage, FaultKind, Game, Outcome, Square, Stage, Status, Tries};
+use crate::model::{Coverage, Game, Outcome, Square, Status, Tries};
 
 pub fn sentence(game: &Game, coverage: &Coverage) -> String {
-    let (squares, rules) = (coverage.squares(game), coverage.rules());
+    let (squares, rules) = (coverage.squares(game), coverage.rules(game));
     let count = |status: Status| squares.iter().filter(|(_, tries)| tries.status() == status).count();
     let masked = Some(count(Status::Masked)).filter(|&count| count > 0).map(|count| format!("{count} masked, "));
     format!(
@@ -29,13 +27,14 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
     };
     let mut text =
         "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
+    let (stages, faults) = coverage.axes(game);
     for outcome in Outcome::all(game) {
         text += &row(
             &printable(&outcome.name(game)).to_uppercase(),
-            FaultKind::iter().map(|fault| fault.label().to_owned()).collect(),
+            faults.iter().map(|&fault| fault.label().to_owned()).collect(),
         );
-        for stage in Stage::iter() {
-            let tries: Vec<_> = FaultKind::iter().map(|fault| coverage.at(Square { outcome, stage, fault })).collect();
+        for &stage in &stages {
+            let tries: Vec<_> = faults.iter().map(|&fault| coverage.at(Square { outcome, stage, fault })).collect();
             if tries.iter().any(Option::is_some) {
                 text += &row(
                     &format!("  {}", <&str>::from(stage)),
@@ -46,7 +45,7 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
         text += "\n";
     }
     text += &format!("{:<34}{:>10}  Situation\n", "Rule", "Came up");
-    for (rule, situation, times) in coverage.rules() {
+    for (rule, situation, times) in coverage.rules(game) {
         let times = if times == 0 { "never".to_owned() } else { times.to_string() };
         text += &format!("{:<34}{times:>10}  {}\n", rule.name(), situation.words());
     }

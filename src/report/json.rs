@@ -86,7 +86,7 @@ impl CoverageEntry {
             status: tries.status(),
             tries,
         });
-        let rules = coverage.rules().into_iter().map(|(rule, situation, times)| RuleEntry {
+        let rules = coverage.rules(game).into_iter().map(|(rule, situation, times)| RuleEntry {
             rule,
             situation: situation.words(),
             times,
@@ -145,7 +145,11 @@ impl<W: Write> Report for JsonReport<W> {
         self.separate("")?;
         write!(self.out, "],")?;
         if !summary.coverage.is_empty() {
-            writeln!(self.out, "\"coverage\":{},", json_text(&CoverageEntry::of(&self.game, &summary.coverage)))?;
+            writeln!(
+                self.out,
+                "\"coverage\":{},",
+                json_text(&CoverageEntry::of(summary.game.as_ref().unwrap_or(&self.game), &summary.coverage))
+            )?;
         }
         writeln!(self.out, "\"summary\":{}}}", serde_json::to_string(summary)?)?;
         self.out.flush()

@@ -5,12 +5,14 @@ pub mod gate;
 mod github;
 mod json;
 mod junit;
+pub mod maths;
 mod page;
 pub mod rules;
 mod text;
 mod ticket;
 
 use std::io;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -21,7 +23,7 @@ pub use self::page::{Pictures, page};
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
 use crate::model::words::{self, counted};
-use crate::model::{Coverage, Severity};
+use crate::model::{Coverage, Game, Severity};
 use crate::workspace::{Case, Located, Searched, Verdict};
 
 /// A report is written as the files are checked.
@@ -50,6 +52,9 @@ pub struct Summary {
     pub searched: Option<Searched>,
     #[serde(skip)]
     pub coverage: Coverage,
+    /// The game of the first file that has any coverage.
+    #[serde(skip)]
+    pub game: Option<Arc<Game>>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -59,6 +64,7 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub fn add(&mut self, verdict: &Verdict) {
         self.files += 1;
+        self.game = self.game.take().or_else(|| verdict.game.clone().filter(|_| !verdict.coverage.is_empty()));
         self.coverage.add(&verdict.coverage);
         self.rounds += verdict.rounds;
         self.errors += verdict.count(Severity::Error);

@@ -67,7 +67,7 @@ mod tests {
     fn markdown(game: &Game) -> String {
         let mut page = String::from(
             "# Rules\n\n\
-             <!-- Made from src/model/rule_table.rs and bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
+             <!-- Made from src/model/rule_table and bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
              `reelcheck rules NAME` prints any entry below. [Judging a trace](judging.md) defines the terms. A *bug* is a\n\
              switch in the reference presenter that breaks the rule; each has a fixture of its name in `fixtures/sevens/bugs`.\n",
         );

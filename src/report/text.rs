@@ -23,7 +23,7 @@ pub struct TextReport<W> {
 impl<W: Write> Report for TextReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         for found in verdict.findings.iter().filter(|found| !found.expected) {
-            writeln!(self.out, "{}\n", render(&self.game, path, found))?;
+            writeln!(self.out, "{}\n", render(verdict.game.as_ref().unwrap_or(&self.game), path, found))?;
         }
         for (index, line) in stderr_lines(verdict).iter().enumerate() {
             writeln!(self.out, "{}  | {line}", if index == 0 { "The client's standard error ends:\n" } else { "" })?;
@@ -40,11 +40,12 @@ impl<W: Write> Report for TextReport<W> {
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         writeln!(self.out)?;
         if !summary.coverage.is_empty() {
+            let game = summary.game.as_ref().unwrap_or(&self.game);
             if self.has_matrix {
-                write!(self.out, "{}", coverage::tables(&self.game, &summary.coverage))?;
+                write!(self.out, "{}", coverage::tables(game, &summary.coverage))?;
             }
             let hint = if self.has_matrix { "" } else { " `--coverage` shows them." };
-            writeln!(self.out, "{}{hint}", coverage::sentence(&self.game, &summary.coverage))?;
+            writeln!(self.out, "{}{hint}", coverage::sentence(game, &summary.coverage))?;
         }
         summary.searched.iter().try_for_each(|searched| writeln!(self.out, "{}", searched.sentence()))?;
         writeln!(self.out, "{}", summary.sentence())?;

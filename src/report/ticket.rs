@@ -83,7 +83,7 @@ fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
             let fixture = &played.fixture;
             let bugs = (!fixture.bugs.is_empty()).then(|| {
                 format!(
-                    "Switch on {} in the reference presenter.",
+                    "Switch on {} in reelcheck.",
                     words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name())))
                 )
             });
@@ -100,6 +100,9 @@ fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
                 let what = match timed.event {
                     Event::Input(Input::PressSpin) => "press Spin again",
                     Event::Input(Input::PressSkip) => "press Skip",
+                    Event::Input(Input::PressBuy) => "press Buy",
+                    Event::Input(Input::PressTile { tile }) => &format!("click tile {tile}"),
+                    Event::LostAnswer => "drop the server's answer",
                     Event::Input(Input::ClosePopup) => "close the popup",
                     Event::Input(Input::Reconnect) => "reconnect",
                     Event::Input(Input::AnimationDone { stale: true, .. }) => "deliver a stale completion",

@@ -2,7 +2,7 @@
 
 use super::clock::{Deadline, Moment};
 use super::round::{Core, Round};
-use super::{anticipation, failure, money, order, shown, skip, spin};
+use super::{anticipation, failure, money, order, pick, shown, skip, spin};
 use crate::model::{Event, Finding, Game, Name, Place, Rule, words};
 
 /// A family of rules, with whatever it has to remember for one round.
@@ -28,12 +28,15 @@ pub struct Families {
     spin: spin::Spin,
     failure: failure::Failure,
     pub money: money::Wallet,
+    pub answers: pick::Answers,
+    picking: pick::Picking,
+    figures: pick::Figures,
 }
 
 /// Calls a hook on each family. `shown` is first, because `shown/before-receipt` silences others from its own event on.
 macro_rules! each {
     ($all:ident.$hook:ident($($argument:expr),*)) => {{
-        let Families { shown, order, skip, anticipation, spin, failure, money } = $all;
+        let Families { shown, order, skip, anticipation, spin, failure, money, answers, picking, figures } = $all;
         shown.$hook($($argument),*);
         order.$hook($($argument),*);
         skip.$hook($($argument),*);
@@ -41,6 +44,9 @@ macro_rules! each {
         spin.$hook($($argument),*);
         failure.$hook($($argument),*);
         money.$hook($($argument),*);
+        answers.$hook($($argument),*);
+        picking.$hook($($argument),*);
+        figures.$hook($($argument),*);
     }};
 }
 

@@ -8,6 +8,7 @@ mod money;
 mod monitor;
 mod order;
 mod phases;
+mod pick;
 mod receipt;
 mod reels;
 mod round;
@@ -20,5 +21,6 @@ mod tests;
 mod trace;
 
 pub use monitor::Monitor;
+pub use pick::Ledger;
 pub use receipt::check_receipt;
 pub use survey::{Surveyed, outcome_of, teases, won};

@@ -3,6 +3,7 @@
 use super::clock::Moment;
 use super::failure::while_failed;
 use super::family::{Context, Family};
+use super::pick::balance_is_the_bonuses;
 use crate::model::{Action, Event, Money, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +24,9 @@ impl Family for Wallet {
         let Some((held, settled)) = cx.core.latest.as_ref().and_then(|held| Some((held, held.receipt.balance?))) else {
             return;
         };
+        if balance_is_the_bonuses(cx, held, amount) {
+            return;
+        }
         let (receipt, at) = (&held.receipt, cx.now.t);
         let unlanded = cx.round.reels.unlanded(cx.game);
         if ![Some(settled), receipt.balance_before_win(), receipt.balance_before_bet()].contains(&Some(amount)) {
@@ -51,10 +55,11 @@ impl Family for Wallet {
         else {
             return;
         };
-        if let Some(settled) = held.receipt.balance.filter(|&settled| settled != last) {
+        if let Some(settled) = cx.round.closing_balance().filter(|&settled| settled != last) {
+            let whose = if Some(settled) == held.receipt.balance { "receipt" } else { "bonus's last state" };
             let (shown, due) = (held.receipt.money(last), held.receipt.money(settled));
             let message = format!(
-                "{} closed on a balance of {shown}, set at {}, where the receipt has {due}.",
+                "{} closed on a balance of {shown}, set at {}, where the {whose} has {due}.",
                 cx.core.name(),
                 moment.t
             );

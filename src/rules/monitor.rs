@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::clock::Clock;
 use super::family::{Context, Families, Family};
 use super::money::Handover;
+use super::pick::Ledger;
 use super::round::Round;
 use super::trace::{EarlierIds, Recording};
 use super::{check_receipt, shown};
@@ -34,6 +35,8 @@ impl Judged {
             || matches!(rule, Rule::EvidenceOmitted | Rule::AnticipationMissing | Rule::TooLong);
         let is_silenced = self.fired.contains(Rule::SecondWager)
             || (self.fired.contains(Rule::BeforeReceipt) && (is_order || rule == Rule::EnabledEarly))
+            || (rule == Rule::WrongBalance && self.fired.contains(Rule::CreditedTwice))
+            || (rule == Rule::JournalReplay && self.fired.contains(Rule::ImpossibleTile))
             || (core.failed.is_some() && rule.family() != "failure" && rule != Rule::NotLocked)
             || (core.restore.is_some() && is_spared_in_restore);
         !is_silenced
@@ -47,6 +50,7 @@ pub struct Monitor {
     recording: Recording,
     earlier: EarlierIds,
     handover: Handover,
+    ledger: Ledger,
     /// Spin before the first wager. From then on, the round knows.
     starts_enabled: bool,
     spin_pressed: bool,
@@ -62,6 +66,7 @@ impl Monitor {
             recording: Recording::default(),
             earlier: EarlierIds::default(),
             handover: Handover::default(),
+            ledger: Ledger::default(),
             starts_enabled: true,
             spin_pressed: false,
             rounds: 0,
@@ -79,7 +84,9 @@ impl Monitor {
     pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
         self.clock.advance(t, record);
         self.judge(None, out, |families, cx| families.tick(cx));
-        for finding in [self.recording.time(t, record), self.recording.name(event, record)].into_iter().flatten() {
+        for finding in
+            [self.recording.time(t, record), self.recording.name(&self.game, event, record)].into_iter().flatten()
+        {
             self.report(finding, out);
         }
         let stale_id = match event {
@@ -116,7 +123,11 @@ impl Monitor {
     }
 
     pub fn awaits_answer(&self) -> bool {
-        self.open.as_ref().is_some_and(|open| open.round.core.unanswered > 0)
+        self.open.as_ref().is_some_and(|open| open.round.awaits_answer())
+    }
+
+    pub(super) fn waits_for_player(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.round.waits_for_player())
     }
 
     /// `None` before the first wager.
@@ -129,6 +140,7 @@ impl Monitor {
         let Some(open) = &self.open else { return Situations::default() };
         let mut situations = open.round.situations(&self.game, &open.families);
         situations.add(open.situations);
+        situations.note(Situation::MeterCarried, situations.has(Situation::Metered) && self.rounds > 1);
         situations
     }
 
@@ -174,16 +186,20 @@ impl Monitor {
         let core = self.open.as_ref().map(|open| &open.round.core);
         match (event, event.action(), stale_id) {
             (Event::Suspend | Event::Resume, ..) => self.clock.suspended = *event == Event::Suspend,
-            (Event::Input(Input::PressSpin), ..) => {
+            (Event::Input(Input::BonusState { state }), ..) if self.earlier.contains(&state.round_id) => return false,
+            (Event::Input(Input::BonusState { state }), ..) if state.ended => {
+                self.ledger.paid(&state.round_id, state.balance)
+            }
+            (Event::Input(Input::PressSpin | Input::PressBuy), ..) => {
                 self.spin_pressed = true;
                 self.handover.spin_pressed(core.is_none_or(|core| core.finished));
             }
             (Event::Input(Input::Receipt { receipt }), ..) => return self.receipt(receipt, out),
             (Event::Input(Input::Reconnect), ..) => self.keep_situations(),
-            (_, Some(Action::Wager), _) => self.open_round(out),
+            (_, Some(Action::Wager { .. }), _) => self.open_round(out),
             (_, Some(&Action::SpinButton { enabled }), _) if core.is_none() => self.starts_enabled = enabled,
             (_, Some(&Action::Balance { amount }), _) => {
-                let settled = core.and_then(|core| core.latest.as_ref()?.receipt.balance);
+                let settled = self.open.as_ref().and_then(|open| open.round.closing_balance());
                 return !self.handover.holds_over(amount, settled, self.clock.now);
             }
             (_, Some(action @ (Action::PhaseStart(_) | Action::CellsLand { .. })), Some(id)) => {
@@ -198,6 +214,9 @@ impl Monitor {
     fn open_round(&mut self, out: &mut Vec<Finding>) {
         self.judge(None, out, |families, cx| families.close(cx));
         let last = self.open.take().map(|open| open.round);
+        if last.as_ref().is_some_and(|last| last.core.latest.is_none() && !last.core.refused) {
+            self.ledger.forget();
+        }
         let was_pressed = std::mem::take(&mut self.spin_pressed);
         let objection = last.as_ref().and_then(|last| match &last.core {
             _ if !was_pressed => Some("with no press of Spin since the last one".to_owned()),
@@ -224,12 +243,15 @@ impl Monitor {
 
     /// Says whether the receipt is this round's.
     fn receipt(&mut self, record: &Arc<Record>, out: &mut Vec<Finding>) -> bool {
-        let (findings, receipt) = check_receipt(&self.game, record);
+        let (mut findings, receipt) = check_receipt(&self.game, record);
         let (now, id) = (self.clock.now, record.round_id.as_ref());
         let old_id = id.filter(|id| self.earlier.contains(id));
         let mut is_repeat = false;
         if let Some(open) = self.open.as_mut().filter(|_| old_id.is_none()) {
             is_repeat = open.last_receipt.replace(record.clone()).as_ref() == Some(record);
+            if receipt.is_some() {
+                findings.extend(self.ledger.receipt(&self.game, record));
+            }
             open.round.receive(id, receipt, now);
             let so_far = out
                 .iter_mut()

@@ -24,6 +24,7 @@ pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Rece
         audit.payout(wins);
     }
     audit.design_target();
+    audit.findings.extend(super::pick::check_triggers(game, record));
     let blocked = audit.findings.iter().any(|finding| game.blocks(finding.rule));
     (audit.findings, if blocked { None } else { presentable(game, record) })
 }
@@ -47,23 +48,24 @@ fn presentable(game: &Game, record: &Record) -> Option<Receipt> {
         lines: record.line_wins.as_ref()?.iter().map(line).collect::<Option<_>>()?,
         payout: record.payout?,
         balance: record.balance,
+        pick: record.pick.clone(),
         grid,
     })
 }
 
-fn here(pointer: &str) -> Place {
+pub(super) fn here(pointer: &str) -> Place {
     Place::new(0, pointer)
 }
 
 /// Each check returns early, with `None`, where one of its inputs is missing or invalid.
-struct Audit<'a> {
-    game: &'a Game,
-    record: &'a Record,
-    findings: Vec<Finding>,
+pub(super) struct Audit<'a> {
+    pub game: &'a Game,
+    pub record: &'a Record,
+    pub findings: Vec<Finding>,
 }
 
 impl Audit<'_> {
-    fn flag(&mut self, rule: Rule, pointer: &str, message: String) -> &mut Finding {
+    pub fn flag(&mut self, rule: Rule, pointer: &str, message: String) -> &mut Finding {
         let round_id = self.record.round_id.clone();
         self.findings.push_mut(Finding { round_id, ..Finding::new(rule, here(pointer), message) })
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::clock::Moment;
 use super::phases::Phases;
+use super::pick::BonusRound;
 use super::reels::Reels;
-use crate::model::{Action, Event, Game, Input, Name, Place, Receipt};
+use crate::model::{Action, Event, Game, Input, Money, Name, Place, Receipt};
 
 /// A part of the game that a round presents. It follows the events, and says what it still owes.
 pub trait Feature {
@@ -100,6 +101,7 @@ pub struct Round {
     pub core: Core,
     pub reels: Reels,
     pub phases: Phases,
+    pub bonus: BonusRound,
 }
 
 impl Round {
@@ -107,12 +109,13 @@ impl Round {
         Self {
             core: Core { spin_enabled, unanswered: 1, ..Core::default() },
             reels: Reels::default(),
+            bonus: BonusRound::default(),
             phases: last.map(|last| last.phases.left_over()).unwrap_or_default(),
         }
     }
 
-    fn features(&self) -> [&dyn Feature; 2] {
-        [&self.reels, &self.phases]
+    fn features(&self) -> [&dyn Feature; 3] {
+        [&self.reels, &self.phases, &self.bonus]
     }
 
     /// Takes what a `receipt` event brought, ahead of [`Self::observe`]. `None` is a blocking receipt.
@@ -143,7 +146,7 @@ impl Round {
 
     pub fn observe(&mut self, game: &Game, event: &Event, now: Moment) {
         self.core.observe(event, now);
-        for feature in [&mut self.reels as &mut dyn Feature, &mut self.phases] {
+        for feature in [&mut self.reels as &mut dyn Feature, &mut self.phases, &mut self.bonus] {
             feature.observe(game, &self.core, event, now);
         }
         let is_settled =
@@ -168,6 +171,15 @@ impl Round {
             Some((last, rest)) if !rest.is_empty() => format!("{}, and {last}", rest.join(", ")),
             _ => debts.concat(),
         }
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        self.core.unanswered > 0 || self.bonus.awaits_answer(&self.core)
+    }
+
+    /// The wallet that the round closes on, as far as the server has said.
+    pub fn closing_balance(&self) -> Option<Money> {
+        self.bonus.closing_balance(&self.core.latest.as_ref()?.receipt)
     }
 
     pub fn waits_for_player(&self) -> bool {

@@ -29,7 +29,7 @@ impl Family for Shown {
             (Some(&Action::PhaseEnd { phase: PhaseKind::Total, amount: Some(amount), .. }), Some(held))
                 if cx.round.phases.is_running(PhaseKind::Total) =>
             {
-                figure(cx, held, "The total ended on", ("/amount", amount), ("/payout", held.receipt.payout));
+                total(cx, held, "The total ended on", amount);
             }
             _ => {}
         }
@@ -156,10 +156,16 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
                     .against(held.place("/jackpot/tier"), "the receipt's tier");
             }
         },
-        &Phase::Total { amount } => {
-            figure(cx, held, "The total showed", ("/amount", amount), ("/payout", receipt.payout))
-        }
+        &Phase::Total { amount } => total(cx, held, "The total showed", amount),
         Phase::Anticipation { .. } | Phase::Miss { .. } | Phase::Failure => {}
+    }
+}
+
+/// After a bonus, the total may be that of the whole round.
+fn total(cx: &mut Context, held: &Held, what: &str, amount: Money) {
+    let payout = held.receipt.payout;
+    if cx.round.bonus.ended().is_none_or(|last| amount != payout.plus(last.state.total)) {
+        figure(cx, held, what, ("/amount", amount), ("/payout", payout));
     }
 }
 

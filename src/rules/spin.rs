@@ -2,7 +2,8 @@
 
 use super::clock::{Deadline, Moment};
 use super::family::{Context, Family};
-use crate::model::{Action, Event, Input, PhaseKind, Rule};
+use super::round::{Feature, Held};
+use crate::model::{Event, Input, PhaseKind, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spin {
@@ -55,11 +56,11 @@ impl Family for Spin {
         let core = cx.core;
         if !core.spin_enabled || core.refused {
             self.lock_by = None;
-        } else if event.action() == Some(&Action::Wager) {
+        } else if event.is_wager() {
             self.lock_by = Some(Deadline::new(cx.now, cx.game.limits.lock_within_ms));
         }
         let is_idle =
-            !core.spin_enabled && core.unanswered == 0 && core.failed.is_none() && !cx.round.waits_for_player();
+            !core.spin_enabled && !cx.round.awaits_answer() && core.failed.is_none() && !cx.round.waits_for_player();
         let since = |earlier: Option<Moment>, holds: bool| earlier.or(Some(cx.now)).filter(|_| holds);
         self.idle = since(self.idle, is_idle);
         self.idle_without_total =
@@ -70,9 +71,13 @@ impl Family for Spin {
 fn enabled_early(cx: &mut Context) {
     let message = format!("Spin came on at {}, while {}.", cx.now.t, cx.still_owed());
     let unlanded = cx.round.reels.unlanded(cx.game);
+    let owes_bonus = |held: &Held| !cx.round.bonus.is_settled(cx.game, cx.core, &held.receipt);
     let finding = match (cx.stale_id, cx.core.restore) {
         (Some(id), _) => {
             cx.flag(Rule::StaleEnable, "/roundId", format!("{message} The event names the earlier round {id}."))
+        }
+        (None, _) if cx.round.reels.was_complete && cx.core.in_hand().is_some_and(owes_bonus) => {
+            cx.flag(Rule::SpinInBonus, "/enabled", message)
         }
         (None, Some(reconnect)) => {
             let message = format!("{message} The reconnect at {} had cleared the screen.", reconnect.t);

@@ -64,11 +64,13 @@ impl Surveyed {
     }
 
     fn fault(&self, event: &Event) -> Option<FaultKind> {
-        let Event::Input(input) = event else { return None };
+        let Event::Input(input) = event else { return (*event == Event::LostAnswer).then_some(FaultKind::LostAnswer) };
         match input {
             Input::PressSkip => Some(FaultKind::PressSkip),
             Input::ClosePopup => Some(FaultKind::ClosePopup),
-            Input::PressSpin => Some(FaultKind::PressSpin),
+            Input::PressSpin | Input::PressBuy => Some(FaultKind::PressSpin),
+            Input::PressTile { .. } => (!self.monitor.waits_for_player()).then_some(FaultKind::DoubleClick),
+            Input::BonusState { .. } => None,
             Input::Reconnect => Some(FaultKind::Reconnect),
             Input::AnimationDone { stale, .. } => stale.then_some(FaultKind::StaleCompletion),
             Input::Receipt { receipt } => self.monitor.has_had(receipt).then_some(FaultKind::RepeatReceipt),
@@ -120,6 +122,7 @@ pub fn won(game: &Game, receipt: &Receipt) -> Outcome {
             .position(|tier| Some(&tier.name) == receipt.jackpot.as_ref().map(|award| &award.tier))
     };
     match tier() {
+        _ if receipt.pick.bonus.is_some() => Outcome::Bonus,
         Some(index) => Outcome::Tier(index),
         None if teases(game, receipt) => Outcome::Miss,
         None if receipt.lines.is_empty() => Outcome::Loss,
@@ -136,6 +139,7 @@ impl Round {
         match latest.map(|key| key.kind) {
             _ if core.failed.is_some() || phases.is_running(PhaseKind::Failure) => Stage::Failure,
             _ if core.finished => Stage::Finished,
+            _ if self.bonus.is_on_screen() => Stage::Bonus,
             _ if core.restore.is_some() => Stage::Restore,
             _ if core.latest.is_none() => Stage::Waiting,
             Some(PhaseKind::Anticipation) => Stage::Anticipation,
@@ -188,6 +192,17 @@ impl Round {
         found.note(Situation::Hurried, has_ended && is_hurried);
         found.note(Situation::Balance, has_balance);
         found.note(Situation::Credited, has_balance && ![Money::ZERO, receipt.bet].contains(&receipt.payout));
+
+        let (bonus, pick) = (&self.bonus, &receipt.pick);
+        found.note(Situation::Triggerable, game.pick_bonus.is_some());
+        found.note(Situation::Triggered, pick.bonus.is_some());
+        found.note(Situation::Metered, pick.meter.is_some());
+        found.note(Situation::Bought, pick.is_purchase() || bonus.is_purchase);
+        found.note(Situation::Picked, bonus.known.as_ref().is_some_and(|known| !known.state.opened.is_empty()));
+        found.note(Situation::BoardShown, bonus.was_drawn);
+        found.note(Situation::BonusEnded, bonus.ended().is_some());
+        found.note(Situation::BonusRestored, !is_first_showing && families.answers.was_restored);
+        found.note(Situation::Journalled, families.answers.was_journalled);
         found
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use strum::VariantNames;
 
-use crate::model::{Event, Finding, Name, PhaseKind, Place, Rule, Time, words};
+use crate::model::{Event, Finding, Game, Name, PhaseKind, Place, Rule, Time, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Recording {
@@ -20,18 +20,21 @@ impl Recording {
         Some(Finding::new(Rule::TimeBackwards, Place::new(record, "/t"), message))
     }
 
-    pub fn name(&mut self, event: &Event, record: usize) -> Option<Finding> {
-        let (field, name, known): (_, _, &[&str]) = match event {
-            Event::Unknown { phase: Some(phase), .. } => ("phase", phase, PhaseKind::VARIANTS),
-            Event::Unknown { kind, .. } => ("type", kind, &Event::TYPES),
+    pub fn name(&mut self, game: &Game, event: &Event, record: usize) -> Option<Finding> {
+        let is_in_game = |kind: &&str| game.pick_bonus.is_some() || Event::bonus_types().all(|other| other != *kind);
+        let (field, name, known) = match event {
+            Event::Unknown { phase: Some(phase), .. } => ("phase", phase, PhaseKind::VARIANTS.to_vec()),
+            Event::Unknown { kind, .. } => ("type", kind, Event::types().filter(is_in_game).collect()),
             _ => return None,
         };
         self.unknown.insert((field, name.clone())).then_some(())?;
-        let (nearest, _) = words::nearest(name, known.iter().copied())?;
-        let message = format!(
-            "The {field} `{}` is unknown, and is not judged. The nearest known one is `{nearest}`.",
-            words::brief(name)
-        );
+        let advice = match words::nearest(name, known)? {
+            _ if !is_in_game(&name.as_str()) => {
+                format!("It belongs to a Pick & Click bonus, and the game `{}` has none", words::brief(&game.id))
+            }
+            (nearest, _) => format!("The nearest known one is `{nearest}`"),
+        };
+        let message = format!("The {field} `{}` is unknown, and is not judged. {advice}.", words::brief(name));
         Some(Finding::new(Rule::UnknownEvent, Place::new(record, format!("/{field}")), message))
     }
 }

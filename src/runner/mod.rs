@@ -1,13 +1,15 @@
 //! Plays rounds against a client on a virtual clock: one script at a time, or every fault in turn.
 
+mod bonus;
 pub mod explore;
 mod player;
 mod run;
 mod script;
 mod server;
+mod watcher;
 mod world;
 
 pub use self::run::{Run, run};
 pub use self::script::step_at;
-pub use self::server::{Served, next_round};
-pub use self::world::{Ending, Source};
+pub use self::server::{Served, dealt, next_round};
+pub use self::watcher::{Ending, Source};

@@ -1,6 +1,6 @@
 //! The player who gets a run from its first round to its last, going by what the screen shows.
 
-use crate::model::{Action, Input, Limits, Phase, PhaseKind, Time};
+use crate::model::{Action, BonusAction, BonusPlan, Input, Limits, Phase, PhaseKind, Time};
 
 /// How long the player takes to act once nothing is happening.
 const PAUSE: Time = Time::ms(800);
@@ -9,10 +9,12 @@ const PATIENCE: Time = Time::ms(5_000);
 /// A player does not go on pressing a button that does nothing.
 const MOST_CLOSES: u8 = 2;
 const MOST_SPINS: u8 = 3;
+const MOST_CLICKS: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
     ClosePopup,
+    Pick,
     Spin,
     /// Every round has been played, and Spin is enabled.
     Leave,
@@ -27,6 +29,11 @@ pub struct Player {
     sees_total: bool,
     closes: u8,
     spins: u8,
+    clicks: u8,
+    pub may_pick: bool,
+    /// How many tiles the board has, and a bit for each that is open or has been tried.
+    board: Option<(u8, u64)>,
+    pub last_tile: Option<u8>,
     /// Since when the present move has been on offer.
     offered: Time,
     /// When the client or the server last showed a sign of life.
@@ -39,9 +46,19 @@ impl Player {
     }
 
     /// The next move, and when it comes if nothing else does. `quiet_since` is `None` while anything is pending.
-    pub fn plan(&self, quiet_since: Option<Time>, has_more_rounds: bool, limits: &Limits) -> (Time, Move) {
+    pub fn plan(
+        &self,
+        quiet_since: Option<Time>,
+        has_more_rounds: bool,
+        limits: &Limits,
+        plan: Option<&BonusPlan>,
+    ) -> (Time, Move) {
         let next = match self {
             Self { sees_popup: true, closes: ..MOST_CLOSES, .. } => Move::ClosePopup,
+            Self { may_pick: true, clicks: ..MOST_CLICKS, .. } => match plan.and_then(|plan| plan.think_ms) {
+                Some(thinking) => return (self.offered + thinking, Move::Pick),
+                None => Move::Pick,
+            },
             Self { is_locked_out: false, .. } if !has_more_rounds => Move::Leave,
             Self { is_locked_out: false, spins: ..MOST_SPINS, .. } => Move::Spin,
             _ => {
@@ -53,14 +70,50 @@ impl Player {
         (quiet_since.map_or(latest, |since| latest.min(since + PAUSE)), next)
     }
 
-    pub fn press(&mut self, now: Time, next: Move) -> Input {
+    /// The tile that the player would click next, while a board is up.
+    pub fn next_tile(&self, plan: Option<&BonusPlan>) -> Option<u8> {
+        let (tiles, tried) = self.board?;
+        let preferred = plan.into_iter().flat_map(|plan| plan.tiles.iter().copied());
+        preferred.chain(0..tiles).find(|&tile| tile < tiles && tried >> tile & 1 == 0)
+    }
+
+    /// `buys` says whether the next round is one to buy.
+    pub fn press(&mut self, now: Time, next: Move, buys: bool, plan: Option<&BonusPlan>) -> Input {
         self.offered = now;
-        if next == Move::ClosePopup {
-            self.closes += 1;
-            Input::ClosePopup
-        } else {
-            self.spins += 1;
-            Input::PressSpin
+        match next {
+            Move::ClosePopup => {
+                self.closes += 1;
+                Input::ClosePopup
+            }
+            Move::Pick => {
+                let tile = self.next_tile(plan).unwrap_or(0);
+                self.clicks += 1;
+                self.mark(tile);
+                Input::PressTile { tile }
+            }
+            _ => {
+                self.spins += 1;
+                if buys { Input::PressBuy } else { Input::PressSpin }
+            }
+        }
+    }
+
+    fn mark(&mut self, tile: u8) {
+        self.board.iter_mut().for_each(|(_, tried)| *tried |= 1_u64.checked_shl(tile.into()).unwrap_or(0));
+    }
+
+    fn see_bonus(&mut self, now: Time, action: &BonusAction) {
+        (self.clicks, self.offered) = (0, now);
+        match action {
+            BonusAction::BonusBoard(board) => {
+                self.board = Some((board.tiles, 0));
+                board.opened.iter().for_each(|shown| self.mark(shown.tile));
+            }
+            &BonusAction::Picking { enabled } => self.may_pick = enabled,
+            &BonusAction::Pick { tile, .. } => self.last_tile = Some(tile),
+            &BonusAction::TileOpen { tile, .. } => self.mark(tile),
+            BonusAction::BonusEnd => (self.board, self.may_pick, self.last_tile) = (None, false, None),
+            _ => {}
         }
     }
 
@@ -75,7 +128,8 @@ impl Player {
     pub fn see(&mut self, now: Time, action: &Action) {
         self.last_sign = now;
         match *action {
-            Action::Wager => (self.spins, self.offered) = (0, now),
+            Action::Wager { .. } => (self.spins, self.offered) = (0, now),
+            Action::Bonus(ref action) => self.see_bonus(now, action),
             Action::SpinButton { enabled } if enabled == self.is_locked_out => {
                 self.is_locked_out = !enabled;
                 self.offered = if self.sees_popup { self.offered } else { now };

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::script::{Script, StepError};
-use super::world::{Ending, Source, Stall, Watcher, World};
-use crate::model::{Breach, Client, Coverage, Event, Finding, Fixture, Game, Rule, Time, Timed};
+use super::watcher::{Ending, Source, Stall, Watcher};
+use super::world::World;
+use crate::model::{Breach, Client, Coverage, Event, Finding, Fixture, Game, Party, Rule, Time, Timed};
 use crate::rules::{Monitor, Surveyed};
 
 /// A run is cut off after this many events.
@@ -38,7 +39,7 @@ impl Watcher for Run {
 /// A step follows everything else of its instant, as a press at the playhead does, and the run does
 /// not end while one is due.
 pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
-    let mut world = World::start(game, &fixture.rounds, client, Run::default());
+    let mut world = World::start(game, fixture, client, Run::default());
     let (mut script, mut observed) = (Script::new(&fixture.script), 0);
     loop {
         world.watcher.events[observed..].iter().for_each(|timed| script.observe(timed));
@@ -82,7 +83,7 @@ impl Run {
 
 /// A receipt that was repeated on purpose says nothing of the server.
 pub(super) fn is_own_doing(finding: &Finding, source: Source) -> bool {
-    matches!(source, Source::Step(_)) && (finding.rule == Rule::OldReceipt || finding.rule.family() == "receipt")
+    matches!(source, Source::Step(_)) && finding.rule.about().party == Party::Server
 }
 
 /// Judges the end of a run.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Action, Anchor, Completion, Event, Input, Press, Step, Time, Timed};
+use crate::model::{Action, Anchor, BonusAction, Completion, Event, Input, Press, Step, Time, Timed};
 
 /// A step that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,8 +51,12 @@ impl<'a> Script<'a> {
 
     /// What a step repeats had not come.
     pub fn fail(&mut self, step: usize) {
-        let what = if self.steps[step].press == Press::RepeatReceipt { "receipt" } else { "completion" };
-        self.failed.push(StepError { step, cause: format!("the {what} that it repeats had not come") });
+        let cause = match self.steps[step].press {
+            Press::RepeatReceipt => "the receipt that it repeats had not come",
+            Press::LoseAnswer => "no answer to a pick was under way",
+            _ => "the completion that it repeats had not come",
+        };
+        self.failed.push(StepError { step, cause: cause.to_owned() });
     }
 
     /// A client that keeps its own timers has no completion that could come again, which is no fault.
@@ -83,6 +87,15 @@ pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, &'static
             |event| matches!(event, Event::Input(Input::Receipt { .. })),
             "No receipt has come yet, so none can come again.",
         ),
+        Press::LoseAnswer => {
+            let last = past
+                .iter()
+                .rfind(|timed| matches!(timed.event.kind(), "pick" | "bonusState" | "lostAnswer" | "reconnect"));
+            return last
+                .filter(|timed| timed.event.kind() == "pick")
+                .map(|_| step)
+                .ok_or("No pick is waiting for its answer. Pause just after a click on a tile.");
+        }
         _ => return Ok(step),
     };
     // The repeat that does most harm is one from the round before.
@@ -101,7 +114,14 @@ pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Complet
     let round = &past[*wagers.last()?..];
     let weight = |event: &Event| match (event, event.action()) {
         (_, Some(Action::PhaseStart(_))) => Some(2),
-        (_, Some(Action::Wager | Action::CellsLand { .. } | Action::SpinButton { enabled: true })) => Some(1),
+        (_, Some(Action::Bonus(BonusAction::Pick { .. } | BonusAction::Picking { enabled: true }))) => Some(3),
+        (
+            _,
+            Some(Action::Bonus(
+                BonusAction::BonusBoard(_) | BonusAction::TileOpen { .. } | BonusAction::BonusTotal { .. },
+            )),
+        ) => Some(2),
+        (_, Some(Action::Wager { .. } | Action::CellsLand { .. } | Action::SpinButton { enabled: true })) => Some(1),
         (Event::Input(Input::Receipt { .. } | Input::Refused { .. }), _) => Some(1),
         _ => None,
     };

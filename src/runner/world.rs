@@ -1,74 +1,26 @@
 //! A client, the server and the player on one virtual clock. A world can be forked, and two can be compared.
 
-use std::fmt;
 use std::sync::Arc;
 
+use super::bonus::Picked;
 use super::player::{Move, Player};
 use super::server::{Served, Server};
-use crate::files::TRACE_VERSION;
+use super::watcher::{Ending, MOST_REQUESTS, MOST_WORK, Source, Stall, Watcher};
+use crate::files::{TRACE_VERSION, name_to_write};
 use crate::model::{
-    Action, Answer, Breach, Client, Completion, Event, Game, Input, Message, Press, Record, Reply, Time,
+    Action, Answer, BonusAction, BonusState, Client, Completion, Event, Fixture, Game, Input, Journal, Message, Press,
+    Record, Reply, Time,
 };
 
 /// How long the server takes to answer.
 const LATENCY: Time = Time::ms(150);
-/// What a client may use up between one spin or reconnect and the next.
-const MOST_REQUESTS: u8 = 20;
-const MOST_WORK: u32 = 100_000;
-
-/// Where an event of a run came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    /// The client, or the player who spins each round.
-    Run,
-    /// The script step, or the injected fault, with this index.
-    Step(usize),
-    Server(Served),
-}
-
-/// Whoever is told what happens.
-pub trait Watcher {
-    fn see(&mut self, t: Time, event: Event, source: Source);
-    /// The client sent an event that lacks what its type needs.
-    fn invalid(&mut self, message: String);
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Ending {
-    #[default]
-    Done,
-    Stuck(Stall),
-    Breach(Breach),
-    /// The recording grew too long to keep.
-    CutOff,
-}
-
-/// Why a run was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stall {
-    Silence,
-    SpinDoesNothing,
-    Requests,
-    Time,
-    Work,
-}
-
-impl fmt::Display for Stall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Silence => f.write_str("the client had gone silent with Spin disabled"),
-            Self::SpinDoesNothing => f.write_str("Spin was enabled, and pressing it sent no wager"),
-            Self::Requests => write!(f, "the client had sent over {MOST_REQUESTS} requests for one spin"),
-            Self::Time => f.write_str("the client was still presenting, long after any round should be over"),
-            Self::Work => write!(f, "the client had taken over {MOST_WORK} messages and events for one spin"),
-        }
-    }
-}
 
 /// What is waiting for its time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Due {
     Answer(Input, Served),
+    State { state: Arc<BonusState>, answers_pick: bool },
+    Journal(Arc<Journal>),
     Completion(u64),
     Tick,
 }
@@ -109,7 +61,7 @@ pub struct World<C, W> {
 
 impl<C: Client, W: Watcher> World<C, W> {
     /// Resets the client. If Spin is then enabled, the player presses it at once.
-    pub fn start(game: &Arc<Game>, rounds: &[Answer], client: C, watcher: W) -> Self {
+    pub fn start(game: &Arc<Game>, fixture: &Fixture, client: C, watcher: W) -> Self {
         let mut world = Self {
             now: Time::ZERO,
             player: Player::default(),
@@ -117,17 +69,17 @@ impl<C: Client, W: Watcher> World<C, W> {
             queue: Vec::new(),
             client,
             watcher,
-            server: Server::new(game, rounds),
+            server: Server::new(game, &fixture.rounds, &fixture.bugs),
             completions: Vec::new(),
             receipts: Vec::new(),
             halted: None,
             sent: Sent::default(),
         };
         world.extend_deadline(0);
-        world.watcher.see(Time::ZERO, Event::Meta { version: TRACE_VERSION }, Source::Run);
+        world.watcher.see(Time::ZERO, Event::Meta { version: TRACE_VERSION, game: name_to_write(game) }, Source::Run);
         world.send(Message::Reset { game: game.clone(), balance: world.server.wallet() }, Source::Run);
         if world.player.can_spin() && world.halted.is_none() {
-            let press = world.player.press(Time::ZERO, Move::Spin);
+            let press = world.make(Move::Spin);
             world.send(Message::Input(press), Source::Run);
         }
         world
@@ -157,8 +109,17 @@ impl<C: Client, W: Watcher> World<C, W> {
 
     fn plan(&self) -> (Time, Move) {
         let quiet_since = self.queue.is_empty().then_some(self.now);
-        let (at, next) = self.player.plan(quiet_since, self.server.has_more_rounds(), &self.server.game().limits);
+        let (at, next) = self.player.plan(
+            quiet_since,
+            self.server.has_more_rounds(),
+            &self.server.game().limits,
+            self.server.plan(),
+        );
         (at.max(self.now), next)
+    }
+
+    fn make(&mut self, next: Move) -> Input {
+        self.player.press(self.now, next, self.server.next_is_purchase(), self.server.plan())
     }
 
     /// Does the next thing that comes by `until`, and says whether the trace shows it. With no
@@ -181,7 +142,15 @@ impl<C: Client, W: Watcher> World<C, W> {
         }
         (self.now, self.budget.work) = (at, self.budget.work + 1);
         let (input, source) = match self.queue.pop_if(|_| due_at.is_some()).map(|(_, due)| due) {
-            None => (self.player.press(at, next), Source::Run),
+            None => (self.make(next), Source::Run),
+            Some(Due::Journal(journal)) => {
+                self.watcher.see(at, Event::Journal { journal }, Source::Run);
+                return Some(false);
+            }
+            Some(Due::State { state, .. }) => {
+                self.player.heard(at);
+                (Input::BonusState { state }, Source::Run)
+            }
             Some(Due::Tick) => return Some(self.send(Message::Tick, Source::Run)),
             Some(Due::Completion(id)) => {
                 self.completions.extend(Some((self.server.wagers(), id)).filter(|&(round, _)| round > 0));
@@ -208,11 +177,18 @@ impl<C: Client, W: Watcher> World<C, W> {
         !self.is_halted()
     }
 
-    /// Presses now. `None` if what the press repeats has not come.
+    /// Presses now. `None` if what the press repeats has not come, or what it loses is not under way.
     pub fn press(&mut self, press: Press, repeats: Option<Completion>, source: Source) -> Option<()> {
         let input = match press {
             Press::Spin => Input::PressSpin,
             Press::Skip => Input::PressSkip,
+            Press::Buy => Input::PressBuy,
+            Press::Tile(tile) => Input::PressTile { tile },
+            Press::LoseAnswer => {
+                self.queue.remove(self.answer_to_pick()?);
+                self.watcher.see(self.now, Event::LostAnswer, source);
+                return Some(());
+            }
             Press::ClosePopup => Input::ClosePopup,
             Press::Reconnect => Input::Reconnect,
             Press::StaleCompletion => {
@@ -229,6 +205,21 @@ impl<C: Client, W: Watcher> World<C, W> {
         };
         self.send(Message::Input(input), source);
         Some(())
+    }
+
+    fn answer_to_pick(&self) -> Option<usize> {
+        self.queue.iter().rposition(|(_, due)| matches!(due, Due::State { answers_pick: true, .. }))
+    }
+
+    /// What can go wrong around a bonus now: Buy, a second click on the last tile or a hasty one on the next, and a lost answer.
+    pub fn bonus_presses(&self) -> impl Iterator<Item = Press> {
+        let tiles = self
+            .player
+            .last_tile
+            .into_iter()
+            .chain(self.player.next_tile(self.server.plan()).filter(|_| !self.player.may_pick));
+        let buy = self.server.game().pick_bonus.as_ref().map(|_| Press::Buy);
+        buy.into_iter().chain(tiles.map(Press::Tile)).chain(self.answer_to_pick().map(|_| Press::LoseAnswer))
     }
 
     /// Each completion and receipt that could come again.
@@ -283,7 +274,8 @@ impl<C: Client, W: Watcher> World<C, W> {
     /// receipt's lines and reveal steps, just short of a stall.
     fn extend_deadline(&mut self, parts: usize) {
         let limits = &self.server.game().limits;
-        let longest = limits.total_max_ms + limits.stall_ms.times(6 + parts);
+        let thinking = self.server.plan().and_then(|plan| plan.think_ms).unwrap_or_default();
+        let longest = thinking + limits.total_max_ms + limits.stall_ms.times(6 + parts);
         self.budget.deadline = self.budget.deadline.max(self.now + longest);
     }
 
@@ -294,10 +286,12 @@ impl<C: Client, W: Watcher> World<C, W> {
         let mut shows = false;
         if let Message::Input(input) = message {
             if input == Input::Reconnect {
-                self.queue.retain(|(_, due)| !matches!(due, Due::Answer(..)));
+                self.queue.retain(|(_, due)| !matches!(due, Due::Answer(..) | Due::State { .. }));
                 self.player.reconnected(self.now);
             }
-            if input == Input::Reconnect || (input == Input::PressSpin && self.player.can_spin()) {
+            if input == Input::Reconnect
+                || (matches!(input, Input::PressSpin | Input::PressBuy) && self.player.can_spin())
+            {
                 self.budget = Budget::default();
                 self.extend_deadline(0);
             }
@@ -332,14 +326,32 @@ impl<C: Client, W: Watcher> World<C, W> {
 
     fn react(&mut self, action: &Action) {
         self.player.see(self.now, action);
-        let (input, served) = match action {
-            Action::Wager => self.server.wager(),
-            Action::Reconcile => self.server.reconcile(),
+        match *action {
+            Action::Wager { purchase } => {
+                let (input, served) = self.server.wager(purchase);
+                self.schedule(LATENCY, Due::Answer(input, served));
+            }
+            Action::Reconcile => {
+                let (input, served) = self.server.reconcile();
+                self.schedule(LATENCY, Due::Answer(input, served));
+                self.server
+                    .recover()
+                    .into_iter()
+                    .for_each(|state| self.schedule(LATENCY, Due::State { state, answers_pick: false }));
+            }
+            Action::Bonus(BonusAction::Pick { nth, tile }) => {
+                if let Some(Picked { state, is_new, journal }) = self.server.pick(nth, tile) {
+                    if is_new {
+                        self.budget = Budget::default();
+                    }
+                    journal.into_iter().for_each(|journal| self.schedule(Time::ZERO, Due::Journal(journal)));
+                    self.schedule(LATENCY, Due::State { state, answers_pick: true });
+                }
+            }
             _ => return,
-        };
+        }
         self.budget.requests = self.budget.requests.saturating_add(1);
         self.extend_deadline(0);
-        self.schedule(LATENCY, Due::Answer(input, served));
     }
 
     fn schedule(&mut self, after: Time, due: Due) {

@@ -4,13 +4,20 @@ use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::overlays::{self, fitted};
 use super::reels::{self, Board};
-use super::{Scene, colours, placeholder};
-use crate::model::{CellSet, Game, Money, Phase, words};
+use super::{Scene, bonus, colours, placeholder};
+use crate::model::{CellSet, Game, Money, Phase, Press, words};
 
 const MARGIN: f32 = 8.0;
 
-/// Paints the stage into `rect`, marking the `pointed` cells, and returns where its Spin button is.
-pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed: CellSet) -> Rect {
+/// A part of the game that can be clicked. Where two overlap, the later is on top.
+pub struct Hotspot {
+    pub rect: Rect,
+    pub press: Press,
+    pub name: String,
+}
+
+/// Paints the stage into `rect`, marking the `pointed` cells.
+pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed: CellSet) -> Vec<Hotspot> {
     paint_as(painter, rect, game, scene, (pointed, placeholder(game, scene)))
 }
 
@@ -21,7 +28,7 @@ pub fn paint_as(
     game: &Game,
     scene: &Scene,
     (pointed, id): (CellSet, Option<&str>),
-) -> Rect {
+) -> Vec<Hotspot> {
     let painter = &painter.with_clip_rect(rect);
     painter.rect(rect, 8, colours::CABINET, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
     let (inner, scale) = (rect.shrink(MARGIN), (rect.size().min_elem() / 380.0).clamp(0.9, 1.4));
@@ -29,6 +36,12 @@ pub fn paint_as(
     let (rest, foot) = rest.split_top_bottom_at_y(rest.bottom() - 18.0 * scale);
     let (room, meters) = rest.split_top_bottom_at_y(rest.bottom() - 42.0 * scale);
 
+    let (screen, mut spots) = (room.shrink2(vec2(0.0, 4.0)), Vec::new());
+    let (room, strip) =
+        room.split_top_bottom_at_y(room.bottom() - if game.pick_bonus.is_some() { 32.0 * scale } else { 0.0 });
+    game.pick_bonus
+        .iter()
+        .for_each(|rules| bonus::strip(painter, strip.with_max_y(strip.bottom() - 7.0), rules, scene, &mut spots));
     let cells = vec2(game.reels.into(), game.rows.into());
     let side = ((room.size() - vec2(8.0, 16.0)) / cells).min_elem().floor().max(1.0);
     let board = Board { rect: Rect::from_center_size(room.center().round(), cells * side), side };
@@ -36,16 +49,20 @@ pub fn paint_as(
     reels::paint(painter, board, game, scene);
     overlays::backdrop(painter, board.rect, scene);
     reels::point_at(painter, board, pointed);
+    bonus::tease(painter, board, game, scene);
+    bonus::board(painter, screen, game, scene, &mut spots);
     overlays::cards(painter, board.rect, scene);
 
-    let (text, colour) = scene.caption(game);
+    let (text, colour) = scene.bonus.caption(game).unwrap_or_else(|| scene.caption(game));
     fitted(painter, head.center(), head.width(), &text, 16.0 * scale, colour);
     if let Some(id) = id {
         let outline = [foot.left_top(), foot.right_top(), foot.right_bottom(), foot.left_bottom(), foot.left_top()];
         painter.extend(Shape::dashed_line(&outline, Stroke::new(1.0, colours::GOLD), 4.0, 3.0));
         fitted(painter, foot.center(), foot.width() - 8.0, &format!("PLACEHOLDER  {id}"), 12.3 * scale, colours::GOLD);
     }
-    paint_meters(painter, meters.with_max_y(meters.bottom() - 5.0), scene, scale)
+    let spin = paint_meters(painter, meters.with_max_y(meters.bottom() - 5.0), scene, scale);
+    spots.push(Hotspot { rect: spin, press: Press::Spin, name: "The game's Spin button".to_owned() });
+    spots
 }
 
 fn paint_meters(painter: &Painter, rect: Rect, scene: &Scene, scale: f32) -> Rect {
@@ -98,6 +115,7 @@ impl Scene {
         let phases = self.running.iter().map(|running| running.phase.key().to_string());
         let spin = format!("Spin {}", if self.spin_locked { "disabled" } else { "enabled" });
         let extras = [
+            self.bonus.describe(),
             self.is_reconnecting.then(|| "reconnecting".to_owned()),
             placeholder(game, self).map(|id| format!("placeholder {id}")),
         ];

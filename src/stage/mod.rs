@@ -1,6 +1,7 @@
 //! Paints one instant of a trace. It draws what the client showed, wrong symbols and all, and is a
 //! pure function of the trace and the time.
 
+mod bonus;
 mod cabinet;
 mod colours;
 mod overlays;
@@ -10,7 +11,7 @@ mod scene;
 mod symbols;
 mod tape;
 
-pub use cabinet::{paint, paint_as};
+pub use cabinet::{Hotspot, paint, paint_as};
 use placeholders::placeholder;
 pub use scene::Scene;
 pub use symbols::paint_symbol;

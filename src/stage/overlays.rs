@@ -55,7 +55,7 @@ pub fn cards(painter: &Painter, grid: Rect, scene: &Scene) {
             (Phase::Jackpot { tier, award }, _) => {
                 popup(painter, grid, &words::brief(tier).to_uppercase(), &scene.money(*award), scene.age(running.since))
             }
-            (Phase::Total { amount }, _) => total(painter, grid, &scene.money(*amount), has_popup),
+            (Phase::Total { amount }, _) => banner(painter, grid, ("TOTAL WIN", &scene.money(*amount)), has_popup),
             (Phase::Failure, Some(reason)) => {
                 notice(painter, grid, colours::ALARM, "BET REFUSED", &words::capitalised(&words::brief(reason)))
             }
@@ -82,12 +82,12 @@ fn popup(painter: &Painter, grid: Rect, tier: &str, award: &str, age: f32) {
 }
 
 /// Under an open popup, the total moves down to stay readable.
-fn total(painter: &Painter, grid: Rect, amount: &str, is_low: bool) {
+pub fn banner(painter: &Painter, grid: Rect, (title, amount): (&str, &str), is_low: bool) {
     let unit = grid.size().min_elem();
     let height = unit * if is_low { 0.22 } else { 0.3 };
     let centre = if is_low { grid.center_bottom() - vec2(0.0, height / 2.0) } else { grid.center() };
     card(painter, Rect::from_center_size(centre, vec2(0.84 * unit, height)), colours::GOLD);
-    fitted(painter, centre - vec2(0.0, 0.25 * height), unit * 0.76, "TOTAL WIN", 0.22 * height, colours::GOLD);
+    fitted(painter, centre - vec2(0.0, 0.25 * height), unit * 0.76, title, 0.22 * height, colours::GOLD);
     fitted(painter, centre + vec2(0.0, 0.14 * height), unit * 0.76, amount, 0.45 * height, colours::TEXT);
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Action, Cell, CellSet, Event, Input, Money, Name, Phase, PhaseKind, Time, Timed};
+use super::bonus::BonusScene;
+use crate::model::{Action, BonusAction, Cell, CellSet, Event, Input, Money, Name, Phase, PhaseKind, Time, Timed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Face {
@@ -32,6 +33,7 @@ pub struct Scene {
     pub balance: Option<Money>,
     pub win: Option<Money>,
     pub is_reconnecting: bool,
+    pub bonus: BonusScene,
     /// From the server, for the meters and the labels.
     pub bet: Option<Money>,
     pub currency: Option<Name>,
@@ -48,6 +50,7 @@ impl Scene {
             }
             Event::Input(Input::Receipt { receipt }) => {
                 self.bet = receipt.bet.or(self.bet);
+                self.bonus.started = receipt.pick.bonus.clone().or(self.bonus.started.take());
                 self.currency = receipt.currency.clone().or(self.currency.take());
                 self.tier = receipt.jackpot.as_ref().and_then(|jackpot| jackpot.tier.clone());
             }
@@ -61,7 +64,7 @@ impl Scene {
         self.is_reconnecting &=
             matches!(action, Action::Reconcile | Action::Balance { .. } | Action::SpinButton { enabled: false });
         match action {
-            Action::Wager => {
+            Action::Wager { .. } => {
                 (self.win, self.tier, self.refusal) = (None, None, None);
                 for face in self.faces.values_mut() {
                     if let Face::Landed { symbol, .. } = face {
@@ -70,6 +73,12 @@ impl Scene {
                 }
             }
             Action::Reconcile => {}
+            Action::Bonus(action) => {
+                if let &BonusAction::BonusTotal { amount } = action {
+                    self.win = Some(self.win.unwrap_or_default().plus(amount));
+                }
+                self.bonus.act(t, action);
+            }
             Action::SpinButton { enabled } => self.spin_locked = !enabled,
             Action::Balance { amount } => self.balance = Some(*amount),
             Action::CellsSpin { cells } => self.faces.extend(cells.iter().map(|cell| (cell, Face::Spinning))),

@@ -147,6 +147,33 @@ impl Pen<'_> {
         self.line([(-0.52, -0.65), (0.54, -0.65)], 0.06, 0xff8a8a);
     }
 
+    fn block(&self, (left, top): (f32, f32), (right, bottom): (f32, f32), colour: u32) {
+        self.fill([(left, top), (right, top), (right, bottom), (left, bottom)], rgb(colour));
+    }
+
+    fn chest(&self) {
+        self.fill(arc((0.0, -0.1), (0.9, 0.62), 0.0, (TAU / 2.0, TAU)), rgb(0xa9611f));
+        self.block((-0.9, -0.1), (0.9, 0.72), 0x7c4112);
+        self.block((-0.92, -0.16), (0.92, 0.0), 0xf2b01e);
+        self.block((-0.92, 0.62), (0.92, 0.76), 0xf2b01e);
+        for side in [-0.56, 0.56] {
+            self.block((side - 0.08, -0.58), (side + 0.08, 0.7), 0xf2b01e);
+        }
+        self.block((-0.19, -0.2), (0.19, 0.3), 0xffdd6b);
+        self.oval((0.0, 0.0), (0.07, 0.07), 0.0, rgb(0x3a1d05));
+        self.line([(0.0, 0.0), (0.0, 0.19)], 0.06, 0x3a1d05);
+    }
+
+    fn key(&self) {
+        for (width, colour) in [(0.28, 0x8a5a00), (0.17, 0xffc83d)] {
+            let bow = self.points(arc((-0.42, -0.42), (0.33, 0.33), 0.0, (0.0, TAU)));
+            self.painter.add(Shape::closed_line(bow, Stroke::new(width * self.scale.x, rgb(colour))));
+            for part in [[(-0.18, -0.18), (0.72, 0.72)], [(0.62, 0.62), (0.36, 0.88)], [(0.34, 0.34), (0.12, 0.56)]] {
+                self.line(part, width, colour);
+            }
+        }
+    }
+
     fn badge(&self, name: &str) {
         let hue = name.bytes().fold(0_u8, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.wrapping_mul(47)));
         self.oval((0.0, 0.0), (0.9, 0.9), 0.0, egui::ecolor::Hsva::new(f32::from(hue) / 255.0, 0.85, 0.25, 1.0).into());
@@ -168,6 +195,8 @@ pub fn paint_symbol(painter: &Painter, rect: Rect, name: &str) {
         "MELON" => pen.melon(),
         "BELL" => pen.bell(),
         "SEVEN" => pen.seven(),
+        "CHEST" => pen.chest(),
+        "KEY" => pen.key(),
         _ => pen.badge(name),
     }
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::play::play;
 use crate::model::{
-    Action, Anchor, Answer, Event, Finding, Fixture, Game, Input, Money, Name, Phase, PhaseKind, Press, Step, Time,
-    Timed, words,
+    Action, Anchor, Answer, BonusAction, BonusPlan, Event, Finding, Fixture, Game, Input, Money, Name, Phase,
+    PhaseKind, Press, Step, Time, Timed, words,
 };
 use crate::rules::check_receipt;
 
@@ -65,7 +65,20 @@ fn answer(game: &Game, recorded: &[Timed]) -> Option<Answer> {
             .then(|| Answer::Refused { reason: "refused".into() });
     };
     let is_presentable = |record: &Arc<_>| check_receipt(game, record).1.is_some();
-    Some(Answer::Settled { correction: receipts.find(is_presentable).filter(|_| !is_presentable(&receipt)), receipt })
+    Some(Answer::Settled {
+        correction: receipts.find(is_presentable).filter(|_| !is_presentable(&receipt)),
+        receipt,
+        plan: plan(recorded),
+    })
+}
+
+/// The reference is dealt the prizes that the recording found, on the same tiles.
+fn plan(recorded: &[Timed]) -> Option<Arc<BonusPlan>> {
+    let last = recorded.iter().rev().find_map(|timed| {
+        if let Event::Input(Input::BonusState { state }) = &timed.event { Some(state) } else { None }
+    })?;
+    let (tiles, prizes) = last.opened.iter().map(|pick| (pick.tile, pick.prize.clone())).unzip();
+    Some(Arc::new(BonusPlan { tiles, prizes, ..BonusPlan::default() }))
 }
 
 /// A press of Spin does nothing in a correct round, and the last one starts the next.
@@ -79,8 +92,15 @@ fn press_of(event: &Event) -> Option<Press> {
 }
 
 fn is_landmark(event: &Event) -> bool {
-    matches!(event.action(), Some(Action::Wager | Action::PhaseStart(_) | Action::SpinButton { enabled: true }))
-        || matches!(event.kind(), "receipt" | "reconnect")
+    matches!(
+        event.action(),
+        Some(
+            Action::Wager { .. }
+                | Action::PhaseStart(_)
+                | Action::Bonus(BonusAction::BonusBoard(_) | BonusAction::TileOpen { .. })
+                | Action::SpinButton { enabled: true }
+        )
+    ) || matches!(event.kind(), "receipt" | "reconnect")
 }
 
 /// The step that makes the last of `recorded` in the same stretch of the reference's run, however
@@ -112,6 +132,9 @@ enum Sight {
     Jackpot(Name, Money),
     Total(Money),
     Failure,
+    Board(u8),
+    Tile(Name, Money),
+    BonusTotal(Money),
     SpinOn,
 }
 
@@ -130,6 +153,9 @@ impl Sight {
             Self::Jackpot(tier, award) => format!("opens the `{}` popup for {award}", words::brief(tier)),
             Self::Total(amount) => format!("shows a total of {amount}"),
             Self::Failure => "shows the failure screen".to_owned(),
+            Self::Board(level) => format!("draws level {level} of the bonus"),
+            Self::Tile(prize, award) => format!("opens a tile on `{}` for {award}", words::brief(prize)),
+            Self::BonusTotal(amount) => format!("ends the bonus on {amount}"),
             Self::SpinOn => "enables Spin".to_owned(),
         }
     }
@@ -149,6 +175,11 @@ fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> 
                 (!was_complete && landed.len() == cells).then(|| Sight::Grid(landed.values().cloned().collect()))
             }
             Some(Action::SpinButton { enabled: true }) => Some(Sight::SpinOn),
+            Some(Action::Bonus(BonusAction::BonusBoard(board))) => Some(Sight::Board(board.level)),
+            Some(Action::Bonus(BonusAction::TileOpen { prize, award, .. })) => Some(Sight::Tile(prize.clone(), *award)),
+            Some(&Action::Bonus(BonusAction::BonusTotal { amount })) => {
+                (amount > Money::ZERO).then_some(Sight::BonusTotal(amount))
+            }
             Some(Action::PhaseStart(phase)) => match phase {
                 Phase::Anticipation { .. } => (!was_skipped).then_some(Sight::Anticipation { landed: landed.len() }),
                 Phase::Miss { .. } => (!was_skipped).then_some(Sight::Miss),

@@ -1,12 +1,14 @@
 //! Edits to receipts and rounds that the window makes on request, as changes to a document's text.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{Changes, Document};
 use crate::files::splice::{Change, text_of};
 use crate::files::{self, FileError};
+use crate::maths::bonus::{Entry, enter, triggering};
 use crate::maths::{self, Generator, Order};
-use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Place, Record, Rule, words};
+use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Name, Place, Record, Rule, Trigger, words};
 use crate::runner::{self, Served, Source};
 
 impl Document {
@@ -21,21 +23,50 @@ impl Document {
             .as_ref()
             .zip(record.bet)
             .ok_or_else(|| FileError::new("the grid and the bet must be valid first"))?;
-        let before_bet = || record.balance?.plus(bet).minus(record.payout?);
-        let wallet = before_bet().or(record.balance).unwrap_or(bet);
+        let wallet = record.balance_before_bet().or(record.balance).unwrap_or(bet);
         let settled = maths::settle(self.game(), record.round_id.clone().unwrap_or("r-1".into()), grid, bet, wallet);
         let is_whole = |steps: &Vec<Vec<_>>| {
             let (named, repeats) = CellSet::with_repeats(steps.iter().flatten().copied());
             named == self.game().cells() && repeats.is_empty()
         };
         let reveal = record.reveal.clone().filter(is_whole).or(settled.reveal.clone());
-        Ok((Record { currency: record.currency.clone(), reveal, ..settled }, wallet))
+        let mut sound = Record { currency: record.currency.clone(), reveal, ..settled };
+        (sound.pick.teaser, sound.pick.nudges) = (record.pick.teaser, record.pick.nudges.clone());
+        let mut sound = enter(self.game(), sound, &Entry::of(&record.pick));
+        // No grid says which build the server is.
+        if let Some((bonus, stated)) = sound.pick.bonus.as_mut().map(Arc::make_mut).zip(record.pick.bonus.as_ref()) {
+            (bonus.context.build, bonus.context.seed_hash) =
+                (stated.context.build.clone(), stated.context.seed_hash.clone());
+        }
+        Ok((sound, wallet))
     }
 
     /// Derives the rest of a receipt from its grid and bet.
     pub fn consistent(&self, receipt: &Place) -> Result<Changes, FileError> {
         let record = self.record(receipt);
         Ok(difference(receipt, &record, &self.sound(&record)?.0))
+    }
+
+    /// Gives a receipt a trigger, or none, with the grid and the meter that it takes.
+    pub fn triggered(&self, receipt: &Place, way: Option<(Trigger, usize)>) -> Result<Changes, FileError> {
+        let (game, record) = (self.game(), self.record(receipt));
+        let (mut sound, _) = self.sound(&record)?;
+        let (mut grid, mut plain) =
+            (sound.reels.clone().unwrap_or_else(|| maths::idle_grid(game)), maths::plain_symbols(game).cycle());
+        let counts = |name: &Name| game.pick_bonus.as_ref().is_some_and(|bonus| bonus.counts(name));
+        for symbol in grid.0.iter_mut().flatten().filter(|name| counts(name)) {
+            plain.next().into_iter().for_each(|other| symbol.clone_from(&other.name));
+        }
+        let (grid, entry) = way
+            .and_then(|(trigger, count)| triggering(game, grid.clone(), trigger, count))
+            .unwrap_or((grid, Entry::default()));
+        let stated = Entry::of(&record.pick);
+        sound = enter(
+            game,
+            Record { reels: Some(grid), ..sound },
+            &Entry { board: stated.board, model: stated.model, ..entry },
+        );
+        Ok(difference(receipt, &record, &self.sound(&sound)?.0))
     }
 
     /// Makes a receipt break `rule`, in place of any fault that it has. A grid that lacks the win that
@@ -80,7 +111,7 @@ impl Document {
                 .iter()
                 .position(|source| *source == Source::Server(Served { round, is_correction: false }))?;
             match played.run.events[index].event.clone() {
-                Event::Input(Input::Receipt { receipt }) => Some(receipt.into()),
+                Event::Input(Input::Receipt { receipt }) => Some(runner::dealt(receipt, round)),
                 Event::Input(Input::Refused { reason }) => Some(Answer::Refused { reason: reason? }),
                 _ => None,
             }
@@ -113,7 +144,7 @@ impl Document {
         let (json, text) = self.reading().value(place).ok_or_else(|| FileError::new("there is no receipt here"))?;
         let id = json.get("roundId").and_then(|id| id.string().ok());
         let title = id.map_or_else(|| "New fixture".to_owned(), |id| format!("Round {}", words::brief(&id)));
-        Self::unsaved(self.game(), files::fixture_around(&title, &text[json.span]))
+        Self::unsaved(self.game(), files::fixture_around(self.game(), &title, &text[json.span]))
     }
 }
 
@@ -121,7 +152,7 @@ impl Document {
 pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, String> {
     let (title, mut generator) = (format!("Generated from seed {}", order.seed), Generator::new(game, order));
     if count == 1 {
-        return Ok(files::fixture_around(&title, &files::receipt_text(&generator.receipt()?, "")));
+        return Ok(files::fixture_around(game, &title, &files::receipt_text(&generator.receipt()?, "")));
     }
     (0..count).map(|_| Ok(files::receipt_line(&generator.receipt()?) + "\n")).collect()
 }
@@ -178,5 +209,10 @@ fn difference(receipt: &Place, found: &Record, due: &Record) -> Changes {
     }
     set("/payout", text_of(&found.payout), text_of(&due.payout));
     set("/balance", text_of(&found.balance), text_of(&due.balance));
+    set("/price", text_of(&found.pick.price), text_of(&due.pick.price));
+    set("/meter", text_of(&found.pick.meter), text_of(&due.pick.meter));
+    // One that could not be read is there all the same.
+    let is_invalid = found.defects.iter().any(|defect| defect.pointer.starts_with("/bonus"));
+    set("/bonus", if is_invalid { String::new() } else { text_of(&found.pick.bonus) }, text_of(&due.pick.bonus));
     [changes, lines].concat()
 }

@@ -102,7 +102,13 @@ impl Document {
         }
     }
 
+    /// The game that it is judged by, which a fixture or a trace may name for itself.
     pub fn game(&self) -> &Arc<Game> {
+        self.reading.verdict.game.as_ref().unwrap_or(&self.game)
+    }
+
+    /// The game that it was opened with.
+    pub fn chosen_game(&self) -> &Arc<Game> {
         &self.game
     }
 

@@ -81,7 +81,9 @@ impl<'a> Cutter<'a> {
     fn start(&self, round: usize) -> usize {
         let Some(&wager) = self.wagers.get(round) else { return self.reading.recorded.len() };
         let after = round.checked_sub(1).map_or(0, |before| self.wagers[before] + 1);
-        (after..wager).rfind(|&index| *self.event(index) == Event::Input(Input::PressSpin)).unwrap_or(wager)
+        (after..wager)
+            .rfind(|&index| matches!(self.event(index), Event::Input(Input::PressSpin | Input::PressBuy)))
+            .unwrap_or(wager)
     }
 
     /// The earlier rounds whose ids a round's events carry.

@@ -12,7 +12,7 @@ use crate::files::{
     self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
 };
 use crate::model::{Event, Finding, Fixture, Game, Place, Rule, Timed};
-use crate::rules::{Monitor, Surveyed, check_receipt};
+use crate::rules::{Ledger, Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,11 @@ pub enum Content {
     Trace,
 }
 
+/// A built-in game's id will do in place of a file.
 pub fn load_game(path: &Path) -> Result<Game, FileError> {
+    if let Some(game) = path.to_str().and_then(files::game_named).filter(|_| !path.exists()) {
+        return Ok(Game::clone(&game));
+    }
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
 
@@ -76,16 +80,17 @@ pub fn judge(
     client: Option<&Outside>,
     keep: impl FnMut(usize, Timed),
 ) -> Result<(Content, Verdict), Unchecked> {
-    let (holds, first) = look_at(game, &mut records)?;
+    let (game, holds, first) = look_at(game, &mut records)?;
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
-    match holds {
+    let (content, verdict) = match holds {
         Holds::Fixture(fixture) => {
-            let (played, verdict) = judge_fixture(game, fixture, &first[0], client);
-            Ok((Content::Fixture(Box::new(played)), verdict))
+            let (played, verdict) = judge_fixture(&game, fixture, &first[0], client);
+            (Content::Fixture(Box::new(played)), verdict)
         }
-        Holds::Receipts => Ok((Content::Receipts, judge_receipts(game, all(first), client))),
-        Holds::Trace => Ok((Content::Trace, judge_trace(game, all(first), keep)?)),
-    }
+        Holds::Receipts => (Content::Receipts, judge_receipts(&game, all(first), client)),
+        Holds::Trace => (Content::Trace, judge_trace(&game, all(first), keep)?),
+    };
+    Ok((content, Verdict { game: Some(game), ..verdict }))
 }
 
 pub(super) enum Holds {
@@ -94,21 +99,22 @@ pub(super) enum Holds {
     Trace,
 }
 
-/// Tells what a file holds from its first records, and gives those back.
+/// Tells the game of a file and what it holds from its first records, and gives those back.
 pub(super) fn look_at(
-    game: &Game,
+    game: &Arc<Game>,
     records: &mut impl Iterator<Item = Result<Chunk, FileError>>,
-) -> Result<(Holds, Vec<Chunk>), Unchecked> {
+) -> Result<(Arc<Game>, Holds, Vec<Chunk>), Unchecked> {
     let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+    let game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
         Kind::Unrelated => return Err(Unchecked::Unrelated),
         Kind::Game => return Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
         Kind::Project => return Err(files::read_project(&first).map_or_else(Unchecked::Broken, |_| Unchecked::Project)),
-        Kind::Fixture => Holds::Fixture(files::read_fixture(game, &first)?),
+        Kind::Fixture => Holds::Fixture(files::read_fixture(&game, &first)?),
         Kind::Receipts => Holds::Receipts,
         Kind::Trace => Holds::Trace,
     };
-    Ok((holds, first))
+    Ok((game, holds, first))
 }
 
 pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
@@ -136,13 +142,14 @@ fn judge_receipts(
     records: impl Iterator<Item = Result<Chunk, FileError>>,
     mut client: Option<&Outside>,
 ) -> Verdict {
-    let mut verdict = Verdict::default();
+    let (mut verdict, mut ledger) = (Verdict::default(), Ledger::default());
     for (index, record) in records.enumerate() {
         match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
             Ok((json, chunk)) => {
                 verdict.rounds += 1;
                 let record = LazyCell::new(|| Parsed::from(&chunk));
-                for finding in check_receipt(game, &files::read_receipt(game, &json)).0 {
+                let receipt = files::read_receipt(game, &json);
+                for finding in check_receipt(game, &receipt).0.into_iter().chain(ledger.receipt(game, &receipt)) {
                     let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
                     verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
                 }
@@ -210,7 +217,7 @@ fn judge_trace(
             message: format!("This record was left out: {}.", error.cause),
         };
         match chunk.parse().map_err(unreadable).and_then(|json| files::read_event(game, &json)) {
-            Ok((_, Event::Meta { version })) if version > TRACE_VERSION => {
+            Ok((_, Event::Meta { version, .. })) if version > TRACE_VERSION => {
                 let cause = format!(
                     "this trace is version {version}, and this release reads up to version {TRACE_VERSION}; update reelcheck"
                 );

@@ -16,7 +16,7 @@ use crate::model::Game;
 pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
 
 pub enum Checked {
-    File(PathBuf, Verdict),
+    File(PathBuf, Box<Verdict>),
     /// JSON in a folder that is not something to check, such as a `package.json` or a game file.
     PassedOver,
 }
@@ -33,7 +33,7 @@ pub fn check_path(
     let check = |file: &Path| check_file(game, file, client, &mut projects, progress);
     visit(path, progress, "fixture, receipt or trace", check, |file, result| {
         each(result.map_or(Checked::PassedOver, |result| {
-            Checked::File(file.to_owned(), result.unwrap_or_else(Verdict::unusable))
+            Checked::File(file.to_owned(), Box::new(result.unwrap_or_else(Verdict::unusable)))
         }));
     });
 }

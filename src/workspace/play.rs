@@ -34,7 +34,7 @@ pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Pla
 /// The rules that a fixture expects of a client. An outside one does not have the fixture's bugs, so
 /// nothing that they cause is expected of it.
 pub(super) fn expectations(fixture: &Fixture, is_outside: bool) -> impl Iterator<Item = (usize, Rule)> {
-    let lacks_bugs = is_outside && !fixture.bugs.is_empty();
+    let lacks_bugs = is_outside && fixture.bugs.iter().any(|bug| !bug.is_servers());
     fixture
         .expect
         .iter()
@@ -134,7 +134,7 @@ impl Played {
             }
         };
         for (round, answer) in self.fixture.rounds.iter().enumerate() {
-            if let Answer::Settled { receipt, correction } = answer {
+            if let Answer::Settled { receipt, correction, .. } = answer {
                 judge(Served { round, is_correction: false }, receipt);
                 correction.iter().for_each(|correction| judge(Served { round, is_correction: true }, correction));
             }

@@ -4,11 +4,18 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-static SEVENS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/sevens");
+use crate::model::Mechanic;
 
-/// Each one's path under `fixtures/sevens`, and its text, in the order of the paths.
-pub fn built_in_scenarios() -> Vec<(&'static Path, &'static str)> {
-    let files = SEVENS.dirs().flat_map(Dir::files);
+static SEVENS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/sevens");
+static PICK: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/pick");
+
+/// Each one's path under its mechanic's folder, and its text, in the order of the paths.
+pub fn built_in_scenarios(mechanic: Mechanic) -> Vec<(&'static Path, &'static str)> {
+    let folder = match mechanic {
+        Mechanic::Rounds => &SEVENS,
+        Mechanic::Pick => &PICK,
+    };
+    let files = folder.dirs().flat_map(Dir::files);
     let mut scenarios: Vec<_> = files.filter_map(|file| Some((file.path(), file.contents_utf8()?))).collect();
     scenarios.sort_unstable();
     scenarios

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::files::splice::Change;
 use crate::files::{FileError, built_in_game};
-use crate::model::{Place, Press, Rule, Time};
+use crate::model::{Mechanic, Place, Press, Rule, Time};
 use crate::testing::{LOSS, MAJOR, MISS, SUPER, any_receipt, document, game_from, receipt, rules, seeded, verdict};
 
 fn fixture(grid: &str, rest: Value) -> String {
@@ -257,7 +257,7 @@ fn break_it_gives_each_rule_in_place_of_any_other_fault() {
 
 /// Each built-in scenario's run as a recording, after a round that has nothing to do with it.
 fn recordings() -> impl Iterator<Item = Document> {
-    built_in_scenarios().into_iter().map(|(_, text)| {
+    built_in_scenarios(Mechanic::Rounds).into_iter().map(|(_, text)| {
         let mut fixture: Value = serde_json::from_str(text).unwrap();
         let mut first = receipt(LOSS);
         first["roundId"] = json!("first");

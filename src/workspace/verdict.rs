@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use crate::files::{Excerpt, FileError, Position};
-use crate::model::{Coverage, Finding, Party, Place, Severity, Waiver};
+use crate::model::{Coverage, Finding, Game, Party, Place, Severity, Waiver};
 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,6 +12,8 @@ pub struct Verdict {
     pub error: Option<FileError>,
     /// A fixture's own name for itself.
     pub title: Option<String>,
+    /// The game that it was judged by.
+    pub game: Option<Arc<Game>>,
     pub coverage: Coverage,
     /// The last of an outside client's standard error.
     pub stderr: String,

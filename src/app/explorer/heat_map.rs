@@ -1,7 +1,6 @@
 //! The matrix of phase and fault, for one outcome or for all.
 
 use egui::{Align2, Button, FontId, Rect, RichText, Sense, Stroke, Ui, vec2};
-use strum::IntoEnumIterator;
 
 use super::Ask;
 use crate::app::theme;
@@ -26,6 +25,8 @@ fn meaning(fault: FaultKind) -> &'static str {
         FaultKind::StaleCompletion => "An earlier animation reports again that it is done",
         FaultKind::RepeatReceipt => "An earlier receipt comes again",
         FaultKind::Refused => "The server refuses the bet",
+        FaultKind::DoubleClick => "The player clicks a tile out of turn",
+        FaultKind::LostAnswer => "The answer to a pick is lost",
     }
 }
 
@@ -67,7 +68,8 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         }
     });
     let outcomes = chosen.map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
-    let (rows, columns) = (Stage::iter().count() as f32, FaultKind::iter().count() as f32);
+    let (stages, faults) = coverage.axes(game);
+    let (rows, columns) = (stages.len() as f32, faults.len() as f32);
     let cell = vec2(
         ((ui.available_width() - LABEL_WIDTH) / columns).min(130.0),
         ((ui.available_height() - 44.0) / (rows + 1.0)).min(52.0),
@@ -80,7 +82,7 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         )
     };
     let font = FontId::proportional(13.0);
-    for (column, fault) in FaultKind::iter().enumerate() {
+    for (column, &fault) in faults.iter().enumerate() {
         ui.painter().text(
             place(0, column).center_top() - vec2(0.0, 4.0),
             Align2::CENTER_BOTTOM,
@@ -90,7 +92,7 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         );
     }
     let busiest = squares.iter().map(|(_, tries)| tries.total()).max().unwrap_or(0).max(2) as f32;
-    for (row, stage) in Stage::iter().enumerate() {
+    for (row, &stage) in stages.iter().enumerate() {
         ui.painter().text(
             place(row, 0).left_center() - vec2(8.0, 0.0),
             Align2::RIGHT_CENTER,
@@ -98,7 +100,7 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
             font.clone(),
             colours.dim,
         );
-        for (column, fault) in FaultKind::iter().enumerate() {
+        for (column, &fault) in faults.iter().enumerate() {
             let Some(tries) = coverage.across(&outcomes, stage, fault) else { continue };
             let heat = ((tries.total() as f32).ln_1p() / busiest.ln_1p()).min(1.0);
             let (face, fill) = match tries.status() {

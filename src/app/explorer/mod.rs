@@ -98,14 +98,19 @@ impl App {
         };
         let (document, name) = (self.library.document(), self.library.current().file_name.clone());
         let (game, text, meter) = (
-            if rounds == Rounds::Open { document.game() } else { &self.game }.clone(),
+            match rounds {
+                Rounds::Open => document.game(),
+                Rounds::Bonuses => self.game_to_simulate(),
+                _ => &self.game,
+            }
+            .clone(),
             document.text().clone(),
             Arc::new(Meter::default()),
         );
         (self.explorer.running, self.explorer.found) = (Some((meter.clone(), faults)), None);
         self.loader.spawn(None, move |post, _| {
             let source = match rounds {
-                Rounds::BuiltIn => Source::built_in(&game),
+                Rounds::BuiltIn | Rounds::Bonuses => Source::built_in(&game),
                 Rounds::Patterns => Source::all_patterns(&game),
                 Rounds::Open => Source::of_text(&game, &name, &text),
             };

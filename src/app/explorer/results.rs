@@ -10,17 +10,13 @@ use crate::report::stderr_lines;
 use crate::workspace::{Exploration, Located};
 
 pub fn introduction(ui: &mut Ui) {
-    ui.add_space(ui.available_height() * 0.3);
-    ui.vertical_centered(|ui| {
-        ui.set_max_width(520.0);
-        ui.heading("Find the races that scenarios miss");
-        ui.add_space(6.0);
-        ui.weak(
-            "A search plays each round again and again. At every gap between the client's events it tries a skip, a \
+    theme::introduction(
+        ui,
+        "Find the races that scenarios miss",
+        "A search plays each round again and again. At every gap between the client's events it tries a skip, a \
              closed popup, a press of Spin, a reconnect, a stale completion, a repeated receipt and a refused bet. \
              Whatever breaks a rule is cut down to the smallest run that still does.",
-        );
-    });
+    );
 }
 
 /// Those that nobody expected.
@@ -92,7 +88,7 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
 
 /// The rules that were put to the test least come first.
 fn situations(ui: &mut Ui, found: &Exploration) {
-    let mut rules = found.tally.coverage.rules();
+    let mut rules = found.tally.coverage.rules(found.game());
     rules.sort_by_key(|&(.., times)| times);
     CollapsingHeader::new("Runs in which each rule could fire").default_open(true).show_unindented(ui, |ui| {
         Grid::new("situations").num_columns(2).min_col_width(56.0).striped(true).show(ui, |ui| {

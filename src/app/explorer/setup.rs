@@ -8,13 +8,14 @@ use egui::{Button, ComboBox, DragValue, Grid, Label, ProgressBar, RichText, Text
 
 use super::Ask;
 use crate::app::theme;
-use crate::model::{Bug, words};
+use crate::model::{Bug, Mechanic, words};
 use crate::runner::explore::{Bound, Meter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounds {
     BuiltIn,
     Patterns,
+    Bonuses,
     Open,
 }
 
@@ -57,8 +58,15 @@ impl Setup {
                 ComboBox::from_id_salt("bug").selected_text(name(self.bug)).width(ui.available_width()).height(420.0);
             let list = list.show_ui(ui, |ui| {
                 for bug in [None].into_iter().chain(Bug::ALL.iter().copied().map(Some)) {
-                    ui.selectable_value(&mut self.bug, bug, name(bug))
+                    let row = ui
+                        .selectable_value(&mut self.bug, bug, name(bug))
                         .on_hover_text(bug.map_or("As it should be", Bug::does));
+                    if row.clicked()
+                        && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Pick)
+                        && self.rounds != Rounds::Open
+                    {
+                        self.rounds = Rounds::Bonuses;
+                    }
                 }
             });
             list.response.accessible_name("Bug to switch on");
@@ -67,6 +75,7 @@ impl Setup {
         section(ui, "ROUNDS");
         ui.radio_value(&mut self.rounds, Rounds::BuiltIn, "The built-in scenarios");
         ui.radio_value(&mut self.rounds, Rounds::Patterns, "Every jackpot pattern");
+        ui.radio_value(&mut self.rounds, Rounds::Bonuses, "Pick & Click bonuses");
         ui.radio_value(&mut self.rounds, Rounds::Open, "The open file");
         ui.indent("open", |ui| ui.add(Label::new(RichText::new(words::printable(open)).weak()).truncate()));
 

@@ -7,6 +7,7 @@ use crate::app::viewer::{Move, Sheet, Viewer};
 use crate::app::{Edit, Msg};
 use crate::files::splice::{Change, text_of};
 use crate::maths;
+use crate::maths::bonus::BREAKABLE;
 use crate::model::{Answer, Cell, LineRecord, Money, Place, Rule};
 use crate::workspace::{Content, Document};
 
@@ -23,6 +24,7 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         );
         ui.menu_button("Break it", |ui| {
             let chosen = Rule::of_receipts()
+                .chain(BREAKABLE.into_iter().filter(|_| document.game().pick_bonus.is_some()))
                 .filter(|rule| ui.button(rule.name()).on_hover_text(rule.about().what.replace('`', "")).clicked());
             out.extend(chosen.map(|rule| Msg::Edit(Edit::Break(place.clone(), rule))));
         });

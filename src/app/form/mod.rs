@@ -1,5 +1,6 @@
 //! The Receipt tab: one round's receipt as a form. It shows a broken receipt as it is.
 
+mod bonus;
 mod fields;
 mod menus;
 
@@ -51,13 +52,23 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
     let answer = reading.played().and_then(|played| played.fixture.rounds.get(viewer.round));
     let shows_correction =
         matches!(answer, Some(Answer::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
-    let form = Form { game, fields, record: read_receipt(game, &json), shows_correction };
+    let round = answer.and_then(|_| reading.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
+    let round_place = Place::new(0, format!("/rounds/{}", viewer.round));
+    let plan = round.as_ref().map(|(json, text)| Fields {
+        place: &round_place,
+        json,
+        text,
+        findings: Vec::new(),
+        pointed: None,
+        is_editable,
+    });
+    let form = Form { game, fields, plan, record: read_receipt(game, &json), shows_correction };
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         // Room for the outlines and marks of findings.
         egui::Frame::new().inner_margin(egui::Margin { left: 4, right: 4, top: 0, bottom: 2 }).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.horizontal_top(|ui| {
-                [Form::grid, Form::jackpot, Form::lines, Form::round]
+                [Form::grid, Form::jackpot, Form::bonus, Form::lines, Form::round]
                     .into_iter()
                     .for_each(|section| _ = ui.vertical(|ui| section(&form, ui, out)))
             });
@@ -68,6 +79,8 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
 struct Form<'a> {
     game: &'a Game,
     fields: Fields<'a>,
+    /// The fixture's round, which says how its bonus is played.
+    plan: Option<Fields<'a>>,
     record: Record,
     /// `None` in a round that has no correction.
     shows_correction: Option<bool>,
@@ -248,7 +261,7 @@ impl Form<'_> {
 
     fn lines(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let fields = &self.fields;
-        ui.set_min_width(128.0);
+        ui.set_min_width(if self.game.pick_bonus.is_some() { 70.0 } else { 128.0 });
         fields.label(ui, heading("Line wins"), "/lineWins", out, |ui, out| self.lines_menu(ui, out));
         let whole = ui.scope(|ui| match fields.json.get("lineWins").map(Json::items) {
             Some(Ok([])) => _ = ui.weak("None"),

@@ -404,7 +404,7 @@ fn a_game_file_changes_the_game_for_opened_files() {
 #[test]
 fn every_scenario_is_drawn_at_every_event_on_every_tab() {
     let mut window = Window::new();
-    for index in 0..crate::workspace::built_in_scenarios().len() {
+    for index in 0..crate::workspace::built_in_scenarios(Mechanic::Rounds).len() {
         window.harness.state_mut().update(Msg::Select(index));
         window.harness.state_mut().preferences.tab =
             [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events][index % 5];

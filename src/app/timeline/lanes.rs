@@ -6,7 +6,7 @@ use egui::Color32;
 use strum::{EnumCount, EnumIter, IntoStaticStr};
 
 use crate::app::theme::bar;
-use crate::model::{Action, CellSet, Event, Input, Phase, PhaseKey, Time, words};
+use crate::model::{Action, BonusAction, CellSet, Event, Input, Phase, PhaseKey, Time, words};
 use crate::stage::{Scene, Tape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
@@ -15,6 +15,7 @@ pub enum Lane {
     Server,
     Reels,
     Phases,
+    Bonus,
     Spin,
     Balance,
     Other,
@@ -70,7 +71,9 @@ impl Lanes {
             builder.index = index;
             builder.event(&tape.events[index].event);
         }
-        Self(builder.items.map(into_rows))
+        let mut lanes = Self(builder.items.map(into_rows));
+        lanes.0[Lane::Bonus as usize].retain(|row| !row.is_empty());
+        lanes
     }
 }
 
@@ -103,8 +106,12 @@ fn into_rows(mut items: Vec<Item>) -> Vec<Row> {
 enum Open {
     Phase(PhaseKey),
     Moving,
-    Spin { enabled: bool },
+    Spin {
+        enabled: bool,
+    },
     Hidden,
+    /// The step that a bonus is in.
+    Bonus,
 }
 
 struct Builder<'a> {
@@ -125,6 +132,8 @@ impl Builder<'_> {
             Event::Suspend => self.start(Open::Hidden, Lane::Other, "tab hidden".to_owned(), bar::NEUTRAL),
             Event::Resume => self.end(|open| open == Open::Hidden),
             Event::Unknown { kind, phase } => self.mark(Lane::Other, words::brief(phase.as_ref().unwrap_or(kind))),
+            Event::LostAnswer => self.mark(Lane::Server, "lost"),
+            Event::Journal { .. } => self.mark(Lane::Other, "journal"),
             Event::Meta { .. } | Event::End => {}
         }
     }
@@ -132,6 +141,9 @@ impl Builder<'_> {
     fn input(&mut self, input: &Input) {
         match input {
             Input::PressSpin => self.mark(Lane::Player, "spin"),
+            Input::PressBuy => self.mark(Lane::Player, "buy"),
+            Input::PressTile { tile } => self.mark(Lane::Player, format!("tile {tile}")),
+            Input::BonusState { .. } => self.mark(Lane::Server, "state"),
             Input::PressSkip => self.mark(Lane::Player, "skip"),
             Input::ClosePopup => self.mark(Lane::Player, "close"),
             Input::Receipt { .. } => self.mark(Lane::Server, "receipt"),
@@ -139,7 +151,7 @@ impl Builder<'_> {
             Input::AnimationDone { stale, .. } => self.mark(Lane::Other, if *stale { "stale completion" } else { "" }),
             Input::Reconnect => {
                 self.mark(Lane::Player, "reconnect");
-                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving));
+                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving | Open::Bonus));
                 self.moving = CellSet::default();
                 self.spin_button(false);
             }
@@ -148,7 +160,8 @@ impl Builder<'_> {
 
     fn action(&mut self, action: &Action) {
         match action {
-            Action::Wager => self.mark(Lane::Server, "wager"),
+            Action::Wager { purchase } => self.mark(Lane::Server, if *purchase { "purchase" } else { "wager" }),
+            Action::Bonus(action) => self.bonus(action),
             Action::Reconcile => self.mark(Lane::Server, "reconcile"),
             Action::Balance { amount } => self.mark(Lane::Balance, self.money.money(*amount)),
             Action::SpinButton { enabled } => self.spin_button(*enabled),
@@ -173,6 +186,27 @@ impl Builder<'_> {
                 self.end(|open| matches!(open, Open::Phase(key) if key.ended_by(phase, line_id)))
             }
         }
+    }
+
+    fn bonus(&mut self, action: &BonusAction) {
+        let step = match action {
+            BonusAction::BonusBoard(board) => Some((format!("L{} board", board.level), bar::JACKPOT)),
+            BonusAction::Picking { enabled: true } => Some(("thinking".to_owned(), bar::NEUTRAL)),
+            BonusAction::TileOpen { prize, .. } => Some((words::brief(prize), bar::COUNT)),
+            BonusAction::BonusTotal { .. } => Some(("total".to_owned(), bar::TOTAL)),
+            BonusAction::Pick { nth, .. } => {
+                self.mark(Lane::Server, format!("pick {nth}"));
+                None
+            }
+            BonusAction::BonusEnd => None,
+            BonusAction::Picking { enabled: false } => return,
+            BonusAction::MeterShow { keys } => return self.mark(Lane::Other, words::counted((*keys).into(), "key")),
+            BonusAction::BonusTease { reel } => {
+                return self.mark(Lane::Other, if reel.is_some() { "nudge" } else { "teaser" });
+            }
+        };
+        self.end(|open| open == Open::Bonus);
+        step.into_iter().for_each(|(label, fill)| self.start(Open::Bonus, Lane::Bonus, label, fill));
     }
 
     fn spin_button(&mut self, enabled: bool) {

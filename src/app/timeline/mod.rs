@@ -11,7 +11,7 @@ pub use self::board::Board;
 use self::board::{BADGE, RULER_HEIGHT};
 use self::lanes::Item;
 pub use self::lanes::{Lane, Lanes};
-use super::commands::{Command, PRESSES};
+use super::commands::{Command, FURTHER_PRESSES, PRESSES};
 use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, events, theme};
 use crate::model::Time;
@@ -106,7 +106,9 @@ impl Timeline<'_> {
         }
         if PRESSES[0].applies_to(self.document) {
             body.context_menu(|ui| {
-                for command in PRESSES.into_iter().chain([Command::Press(crate::model::Press::RepeatReceipt)]) {
+                for command in
+                    PRESSES.into_iter().chain(FURTHER_PRESSES).filter(|command| command.applies_to(self.document))
+                {
                     if let (Command::Press(press), true) =
                         (command, ui.button(format!("Add here: {}", command.label())).clicked())
                     {

@@ -30,11 +30,8 @@ pub fn ui(ui: &Ui, board: &Board, row: Rect, played: &Played, out: &mut Vec<Msg>
     let mut free_from = f32::MIN;
     for (index, t) in steps.filter(|&(_, t)| row.x_range().contains(board.axis.x(t))) {
         let step = &played.fixture.script[index];
-        let label = board.painter.layout_no_wrap(
-            step.press.label().to_owned(),
-            FontId::proportional(theme::SMALL),
-            Color32::WHITE,
-        );
+        let label =
+            board.painter.layout_no_wrap(step.press.to_string(), FontId::proportional(theme::SMALL), Color32::WHITE);
         let (x, size) = (board.axis.x(t), vec2(label.size().x + 10.0, (row.height() - 2.0).min(20.0)));
         let rect =
             Rect::from_min_size(pos2(x.max(free_from).min(row.right() - size.x), row.center().y - size.y / 2.0), size);

@@ -1,7 +1,8 @@
 //! The faults that can be injected, and the trail that leads to a run.
 
 use crate::model::{Client, Completion, FaultKind, Outcome, Press, Square, Stage, Time};
-use crate::runner::world::{Source, Watcher, World};
+use crate::runner::watcher::{Source, Watcher};
+use crate::runner::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -33,14 +34,18 @@ impl Fault {
     pub fn all<C: Client, W: Watcher>(world: &World<C, W>) -> impl Iterator<Item = Self> {
         let repeats = world.repeatable().map(|(press, which)| Self::Press(press, Some(which)));
         let presses = repeats.chain(Self::TIMED).chain([Self::Press(Press::Spin, None)]);
-        presses.chain(world.can_refuse().then_some(Self::Refusal))
+        presses
+            .chain(world.bonus_presses().map(|press| Self::Press(press, None)))
+            .chain(world.can_refuse().then_some(Self::Refusal))
     }
 
     pub fn kind(self) -> FaultKind {
         match self {
             Self::Press(Press::Skip, _) => FaultKind::PressSkip,
             Self::Press(Press::ClosePopup, _) => FaultKind::ClosePopup,
-            Self::Press(Press::Spin, _) => FaultKind::PressSpin,
+            Self::Press(Press::Spin | Press::Buy, _) => FaultKind::PressSpin,
+            Self::Press(Press::Tile(_), _) => FaultKind::DoubleClick,
+            Self::Press(Press::LoseAnswer, _) => FaultKind::LostAnswer,
             Self::Press(Press::Reconnect, _) => FaultKind::Reconnect,
             Self::Press(Press::StaleCompletion, _) => FaultKind::StaleCompletion,
             Self::Press(Press::RepeatReceipt, _) => FaultKind::RepeatReceipt,

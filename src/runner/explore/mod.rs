@@ -4,6 +4,7 @@
 //! that is cut short is still complete up to some number of faults. A pass is cut into units, which
 //! the threads, and the shards of a CI matrix, share out.
 
+mod bonuses;
 mod fault;
 mod scenarios;
 mod search;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::files::{self, Json};
 use crate::maths;
+use crate::maths::bonus::{Entry, enter};
 use crate::model::{Answer, Cell, CellSet, Fixture, Game, Grid, Money, Name, Record, Rule, words};
 use crate::rules::check_receipt;
 use crate::runner::server::next_round_on;
@@ -12,8 +13,8 @@ use crate::runner::server::next_round_on;
 const MOST_PATTERN_CELLS: usize = 16;
 
 /// The grids of one game.
-struct Grids<'a> {
-    game: &'a Arc<Game>,
+pub(super) struct Grids<'a> {
+    pub game: &'a Arc<Game>,
     /// Reel by reel.
     cells: Vec<Cell>,
 }
@@ -26,7 +27,7 @@ impl<'a> Grids<'a> {
     /// The jackpot symbol on `special`, and the plain symbols in turn elsewhere.
     fn with(&self, special: CellSet) -> Grid {
         let jackpot = self.game.jackpot.as_ref().map(|jackpot| &jackpot.symbol);
-        let plain = self.game.symbols.iter().filter(|symbol| Some(&symbol.name) != jackpot && !symbol.wild);
+        let plain = maths::plain_symbols(self.game).filter(|symbol| !symbol.wild);
         let mut grid = maths::idle_grid(self.game);
         self.cells.iter().zip(plain.cycle()).for_each(|(&cell, symbol)| grid.set(cell, &symbol.name));
         special.iter().zip(jackpot.into_iter().cycle()).for_each(|(cell, symbol)| grid.set(cell, symbol));
@@ -34,13 +35,13 @@ impl<'a> Grids<'a> {
     }
 
     /// The jackpot symbol on the first cells to land, and on some of the last.
-    fn ends(&self, first: usize, last: usize) -> Grid {
+    pub fn ends(&self, first: usize, last: usize) -> Grid {
         let cells = self.cells.iter().copied();
         self.with(cells.clone().take(first).chain(cells.rev().take(last)).collect())
     }
 
     /// The lowest-paying symbol along the first `count` lines.
-    fn lines(&self, count: usize) -> Grid {
+    pub fn lines(&self, count: usize) -> Grid {
         let paying = self.game.symbols.iter().filter_map(|symbol| Some((symbol.pays.values().max()?, &symbol.name)));
         let mut grid = self.ends(0, 0);
         for (line, (_, name)) in self.game.lines.iter().take(count).zip(paying.min().into_iter().cycle()) {
@@ -54,7 +55,12 @@ impl<'a> Grids<'a> {
     }
 
     fn receipt_for(&self, bet: Money, grid: &Grid) -> Record {
-        Record { currency: Some("EUR".into()), ..maths::settle(self.game, "r-1".into(), grid, bet, Money(100_000)) }
+        self.entered(bet, grid, &Entry::default())
+    }
+
+    pub fn entered(&self, bet: Money, grid: &Grid, entry: &Entry) -> Record {
+        let settled = maths::settle(self.game, "r-1".into(), grid, bet, Money(100_000));
+        enter(self.game, Record { currency: Some("EUR".into()), ..settled }, entry)
     }
 
     fn by_cell(&self, record: Record) -> Record {
@@ -67,10 +73,16 @@ impl<'a> Grids<'a> {
         let findings = rounds.iter().flat_map(Answer::records).flat_map(|record| check_receipt(self.game, record).0);
         let mut expect: Vec<Rule> = findings.map(|finding| finding.rule).collect();
         expect.dedup();
-        Fixture { title: Some(words::capitalised(title)), rounds, expect, ..Fixture::default() }
+        Fixture {
+            title: Some(words::capitalised(title)),
+            game: files::name_to_write(self.game),
+            rounds,
+            expect,
+            ..Fixture::default()
+        }
     }
 
-    fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
+    pub fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
         let mut rounds = vec![first];
         rounds.extend(second.map(|grid| next_round_on(self.game, &rounds, grid)));
         self.of_rounds(title, rounds)
@@ -138,7 +150,8 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         faults.into_iter().filter_map(|rule| Some((rule, as_sent(game, &maths::break_receipt(game, &sound, rule)?)?)));
     for (index, (rule, receipt)) in broken.enumerate() {
         if index < 2 {
-            let corrected = Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())) };
+            let corrected =
+                Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())), plan: None };
             all.push(grids.scenario(
                 &format!("a receipt that breaks {rule}, and its correction"),
                 corrected,
@@ -154,6 +167,7 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
     let second = rounds.pop().and_then(|answer| answer.records().find_map(missing));
     rounds.extend(second.map(Answer::from));
     all.push(grids.of_rounds("a win, then a receipt that is never corrected", rounds));
+    all.extend(super::bonuses::scenarios(&grids));
     all
 }
 

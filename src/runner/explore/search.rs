@@ -15,7 +15,8 @@ use crate::model::{
 };
 use crate::rules::{Monitor, outcome_of};
 use crate::runner::run::{conclude, is_own_doing};
-use crate::runner::world::{Ending, Source, Watcher, World};
+use crate::runner::watcher::{Ending, Source, Watcher};
+use crate::runner::world::World;
 
 /// A run with more gaps than this gets no faults in the rest, and the search is not complete.
 const MOST_GAPS: usize = 500;
@@ -122,9 +123,9 @@ impl<'a, F: Factory> Search<'a, F> {
     fn start(&mut self, scenario: usize) -> Result<Fork<F>, Stopped> {
         self.check()?;
         (self.trail, self.outcomes) = (Trail { scenario, faults: Vec::new() }, Vec::new());
-        let Fixture { rounds, bugs, .. } = &self.scenarios[scenario];
+        let fixture = &self.scenarios[scenario];
         let judge = Judge { monitor: Monitor::new(self.game.clone()), so_far: Findings::default() };
-        let mut world = World::start(self.game, rounds, self.factory.client(bugs), judge);
+        let mut world = World::start(self.game, fixture, self.factory.client(&fixture.bugs), judge);
         world.run_until(Time::ZERO);
         Ok(world)
     }

@@ -16,7 +16,7 @@ pub fn fixture_of(game: &Arc<Game>, scenario: &Fixture, trail: &Trail, client: i
     if trail.faults.is_empty() {
         return fixture;
     }
-    let mut world = World::start(game, &scenario.rounds, client, Run::default());
+    let mut world = World::start(game, scenario, client, Run::default());
     for (index, &(t, fault)) in trail.faults.iter().enumerate() {
         if !world.run_until(t) {
             break;
@@ -57,7 +57,7 @@ fn smaller(fixture: &Fixture) -> Vec<Fixture> {
     let sooner = steps.map(|step| changed(&|fixture| fixture.script[step].offset = Time::ZERO));
     let sound = rounds.map(|round| {
         changed(&|fixture| {
-            if let Answer::Settled { receipt, correction } = &mut fixture.rounds[round] {
+            if let Answer::Settled { receipt, correction, .. } = &mut fixture.rounds[round] {
                 *receipt = correction.take().unwrap_or_else(|| receipt.clone());
             }
         })

@@ -117,7 +117,7 @@ impl Subject {
             }
             Self::Command(_) => {
                 scenario.expect = expectations(&scenario, true).map(|(_, rule)| rule).collect();
-                scenario.bugs.clear();
+                scenario.bugs.retain(|bug| bug.is_servers());
             }
         }
         scenario

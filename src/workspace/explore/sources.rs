@@ -7,7 +7,7 @@ use crate::files::{self, Chunk, FileError, Position, Records, disk};
 use crate::model::{Fixture, Game};
 use crate::runner::explore;
 use crate::workspace::judge::{Holds, look_at};
-use crate::workspace::paths::visit;
+use crate::workspace::paths::{files_in, visit};
 use crate::workspace::{Progress, Unchecked};
 
 const MOST_RECEIPTS: usize = 1_000;
@@ -41,6 +41,18 @@ impl Source {
         Self { name: name.to_owned(), file: None, scenarios }
     }
 
+    /// The game that the first fixture at a path names, or else `game`.
+    pub fn game_at(game: &Arc<Game>, path: &Path) -> Arc<Game> {
+        let files = if path.is_dir() {
+            files_in(path).into_iter().map(|(file, _)| file).collect()
+        } else {
+            vec![path.to_owned()]
+        };
+        let named =
+            |file: &PathBuf| look_at(game, &mut Records::new(disk::stream(file).ok()?)).ok().map(|(own, ..)| own);
+        files.iter().find_map(named).unwrap_or_else(|| game.clone())
+    }
+
     /// A file, or those in a folder, with `None` for each that is passed over.
     pub fn at(game: &Arc<Game>, path: &Path) -> Vec<Option<Self>> {
         let mut sources = Vec::new();
@@ -58,7 +70,14 @@ fn read(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
 ) -> Result<Vec<(Fixture, Position)>, Unchecked> {
-    let (holds, first) = look_at(game, &mut records)?;
+    let (own, holds, first) = look_at(game, &mut records)?;
+    if own.hash != game.hash && !matches!(holds, Holds::Trace) {
+        return Err(FileError::new(format!(
+            "it is for the game `{0}`; explore it apart, or with `--game {0}`",
+            own.id
+        ))
+        .into());
+    }
     match holds {
         Holds::Trace => Err(Unchecked::Trace),
         Holds::Fixture(fixture) => Ok(vec![(explore::with_second_round(game, fixture), first[0].start)]),

@@ -78,12 +78,16 @@ impl Evidence {
         origin: Origin,
         is_named: bool,
     ) -> Result<(Self, Option<Box<Played>>), Unchecked> {
-        let (holds, first) = {
+        let (own_game, holds, first) = {
             let mut records = origin.records()?.peekable();
             // An empty file hides nothing, and `gate > gate.json` makes one.
             records.peek().ok_or(Unchecked::Unrelated)?;
             look_at(game, &mut records)?
         };
+        // Another game's fixture plays none of this one's scenarios.
+        if matches!(holds, Holds::Fixture(_)) && own_game.hash != game.hash {
+            return Err(Unchecked::Unrelated);
+        }
         let mut follower = Follower::new(game);
         let (content, verdict) = judge(game, origin.records()?, None, |_, timed| follower.event(&timed))?;
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };

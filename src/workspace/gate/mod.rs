@@ -17,7 +17,7 @@ use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
 use crate::clients::Outside;
 use crate::files::{FileError, PROJECT_FILE, disk};
-use crate::model::{Party, Status, Time};
+use crate::model::{Mechanic, Party, Status, Time};
 
 /// Where the runs of an outside client are kept. It is hidden from `check`, since some of their receipts are wrong on purpose.
 const PLAYED_FOLDER: &str = "recordings/.client";
@@ -96,7 +96,7 @@ impl Gate {
                     .filter(|(path, _)| !is_nested(path));
                 found.map(|(path, error)| (project.name_of(&path), Origin::File(path), error)).collect()
             }
-            None => built_in_scenarios()
+            None => built_in_scenarios(Mechanic::Rounds)
                 .into_iter()
                 .map(|(path, text)| (project.name_of(path), Origin::Text(text.into()), None))
                 .collect(),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::files::{self, Clip, ClipFile};
-use crate::model::{Act, Reference, Rule};
+use crate::model::{Act, Mechanic, Reference, Rule};
 use crate::testing::{document, gif};
 use crate::workspace::{Checked, Standing, State, add_waiver, check_path, init, today};
 
@@ -70,7 +70,7 @@ impl Studio {
     /// All but the front end's proof.
     fn with_backend_and_approvals() -> Self {
         let studio = Self::new();
-        let results = built_in_scenarios()
+        let results = built_in_scenarios(Mechanic::Rounds)
             .into_iter()
             .filter(|(path, _)| path.starts_with("outcomes") && !path.ends_with("4-super-off-target.json"));
         let receipts = results
@@ -99,7 +99,11 @@ impl Studio {
 }
 
 fn bug_fixture(name: &str) -> &'static str {
-    built_in_scenarios().into_iter().find(|(path, _)| path.ends_with(format!("bugs/{name}.json"))).unwrap().1
+    built_in_scenarios(Mechanic::Rounds)
+        .into_iter()
+        .find(|(path, _)| path.ends_with(format!("bugs/{name}.json")))
+        .unwrap()
+        .1
 }
 
 /// The condition that a change opens, words of the item that says so, and the change.
@@ -187,7 +191,11 @@ const HARMLESS: &[fn(&Studio)] = &[
     |studio| {
         studio.record(
             "recordings/closed.jsonl",
-            built_in_scenarios().iter().find(|(path, _)| path.ends_with("jackpot-missing.json")).unwrap().1,
+            built_in_scenarios(Mechanic::Rounds)
+                .iter()
+                .find(|(path, _)| path.ends_with("jackpot-missing.json"))
+                .unwrap()
+                .1,
         )
     },
     |studio| {
@@ -233,7 +241,7 @@ fn closes_and_reopens_in_each_way(studio: &Studio) {
 fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
     let studio = Studio::with_backend_and_approvals();
     assert!(!studio.gate().is_closed(), "the reference presenter proves nothing");
-    for (path, text) in built_in_scenarios().into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
+    for (path, text) in built_in_scenarios(Mechanic::Rounds).into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
         studio.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
     }
     closes_and_reopens_in_each_way(&studio);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::REGISTRY;
 use crate::files::{BUILT_IN_GAME, BUILT_IN_REGISTRY, FileError, PROJECT_FILE, disk};
+use crate::model::Mechanic;
 use crate::workspace::built_in_scenarios;
 
 const PROJECT: &str = r#"{
@@ -20,7 +21,7 @@ const RECORDINGS: &str = "Put traces recorded from the real front end here, as .
 
 /// Writes nothing if any of its files is there already. The project file comes last, and marks the rest as whole.
 pub fn init(folder: &Path) -> Result<(), FileError> {
-    let scenarios = built_in_scenarios().into_iter().filter(|(path, _)| !path.starts_with("bugs"));
+    let scenarios = built_in_scenarios(Mechanic::Rounds).into_iter().filter(|(path, _)| !path.starts_with("bugs"));
     let rest = [
         ("game.json", BUILT_IN_GAME),
         (REGISTRY, BUILT_IN_REGISTRY),

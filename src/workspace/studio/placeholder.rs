@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::files::{built_in_game, fixture_text};
-use crate::model::{Action, Game, Reference, Time};
+use crate::model::{Action, Game, Mechanic, Reference, Time};
 use crate::runner::explore;
 use crate::workspace::{Document, built_in_scenarios};
 
@@ -18,7 +18,7 @@ pub struct Placeholder {
 impl Placeholder {
     /// For each reference, the first plain scenario whose first round calls for it, if any does.
     pub fn all<'a>(game: &Arc<Game>, references: impl Iterator<Item = &'a Reference>) -> Vec<Option<Self>> {
-        let ours = built_in_scenarios()
+        let ours = built_in_scenarios(Mechanic::Rounds)
             .into_iter()
             .filter(|(path, _)| game.id == built_in_game().id && path.starts_with("outcomes"));
         let texts = ours

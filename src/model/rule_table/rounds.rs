@@ -1,32 +1,7 @@
-//! Every rule, with its documentation. `reelcheck rules`, the window and `docs/rules.md` read this.
+//! The rules of every round, and those on traces, clients and fixtures.
 
-use super::Basis::{Format, Limits, Specification};
-use super::Limit::{AnticipationMax, LockWithin, Major, MajorVolume, Readable, SkipWithin, Stall, TotalMax};
-use super::Party;
-use super::rule::{About, Level};
-
-macro_rules! rules {
-    ($($id:ident $name:literal $level:ident $party:ident $basis:expr,
-       must $must:literal what $what:literal why $why:literal example $example:literal fix $fix:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Rule { $($id),* }
-
-        impl Rule {
-            pub const ALL: &[Self] = &[$(Self::$id),*];
-
-            pub fn about(self) -> &'static About {
-                match self {
-                    $(Self::$id => &About {
-                        name: $name, level: Level::$level, party: Party::$party, basis: $basis,
-                        must: $must, what: $what, why: $why, example: $example, fix: $fix,
-                    }),*
-                }
-            }
-        }
-    };
-}
-
-rules! {
+#[rustfmt::skip]
+macro_rules! rows { ($next:path $(, $rest:path)*; $($rows:tt)*) => { $next! { $($rest),*; $($rows)*
     MissingField "receipt/missing-field" Blocking Server Specification,
         must "Every required field is present and not null."
         what "A required field, at any depth, is absent or null."
@@ -383,4 +358,5 @@ rules! {
         why "The rest of the fixture has not been checked."
         example "Hundreds of rounds, each with hundreds of line wins."
         fix "Split the fixture."
-}
+}}}
+pub(super) use rows;

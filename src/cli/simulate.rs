@@ -1,0 +1,48 @@
+//! `reelcheck simulate`.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use super::project::Format;
+use super::{FINDINGS, print};
+use crate::files::bonus_game;
+use crate::maths::bonus::{Sizes, simulate};
+use crate::{report, workspace};
+
+#[derive(Args)]
+pub struct Options {
+    /// A game file with a `pickBonus` [default: the built-in treasure-vault-5x3]
+    #[arg(long, value_name = "FILE")]
+    game: Option<PathBuf>,
+    /// How many spins at each of three bets
+    #[arg(long, value_name = "N", default_value_t = Sizes::default().spins, value_parser = value_parser!(u64).range(Sizes::RANGE))]
+    spins: u64,
+    /// How many bonuses for each way into each board
+    #[arg(long, value_name = "N", default_value_t = Sizes::default().bonuses, value_parser = value_parser!(u64).range(Sizes::RANGE))]
+    bonuses: u64,
+    /// The same seed gives the same figures
+    #[arg(long, value_name = "S", default_value_t = Sizes::default().seed)]
+    seed: u64,
+    /// How to write it
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+pub fn run(Options { game, spins, bonuses, seed, format }: Options) -> Result<u8, String> {
+    let load = |path: PathBuf| {
+        workspace::load_game(&path).map(Into::into).map_err(|error| error.naming(&path.to_string_lossy()))
+    };
+    let game = game.map_or_else(|| Ok(bonus_game()), load)?;
+    let found = simulate(&game, Sizes { seed, spins, bonuses }, &|_, _| true)?;
+    let objections = found.objections();
+    print(&match format {
+        Format::Text => report::maths::text(&found),
+        Format::Json => {
+            report::json_text(&json!({"passed": objections.is_empty(), "objections": objections, "simulation": found}))
+                + "\n"
+        }
+    })?;
+    Ok(if objections.is_empty() { 0 } else { FINDINGS })
+}

@@ -1,0 +1,16 @@
+//! A Pick & Click bonus: what starts one, how it goes on and ends, and what it is worth.
+
+mod estimate;
+mod exact;
+mod play;
+mod simulate;
+mod table;
+#[cfg(test)]
+mod tests;
+mod trigger;
+
+pub use self::estimate::Estimate;
+pub use self::play::Play;
+pub use self::simulate::{BoardValue, Simulation, Sizes, simulate};
+pub use self::table::{METHOD, Table};
+pub use self::trigger::{BREAKABLE, Entry, break_triggers, enter, keys, met, scatters, triggering};

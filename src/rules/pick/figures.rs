@@ -1,0 +1,235 @@
+//! What the client shows of a bonus, against what the server said.
+
+use std::collections::BTreeSet;
+
+use super::Stated;
+use crate::maths::bonus::{Play, keys};
+use crate::model::{Action, BoardShown, BonusAction, CellSet, Event, Input, Money, Rule, TileShown, words};
+use crate::rules::clock::Moment;
+use crate::rules::family::{Context, Family};
+use crate::rules::round::Held;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Figures {
+    /// The level, total and picks left of each state. The screen may lag behind the newest.
+    stated: Vec<(u8, Money, Option<u8>)>,
+    /// The indices of the picks that have been shown.
+    shown: BTreeSet<usize>,
+    /// From a reconnect until the player may pick again.
+    is_restoring: bool,
+    meter: Option<(u8, Moment)>,
+}
+
+impl Family for Figures {
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        match (event, event.action(), cx.core.in_hand()) {
+            (Event::Input(Input::Reconnect), ..) => (self.is_restoring, self.meter) = (true, None),
+            (Event::Input(Input::BonusState { state }), ..) => {
+                let figures = (state.level, state.total, state.picks_left);
+                self.stated.extend(Some(figures).filter(|figures| self.stated.last() != Some(figures)));
+            }
+            (_, Some(&Action::Bonus(BonusAction::MeterShow { keys })), Some(held)) => _ = self.meter(cx, held, keys),
+            (_, Some(Action::Bonus(action)), Some(held)) if held.receipt.pick.bonus.is_some() => {
+                self.shows(cx, held, action)
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, cx: &mut Context) {
+        let held = cx.core.latest.as_ref().filter(|_| cx.core.finished);
+        if let Some((held, (shown, moment))) = held.zip(self.meter)
+            && let Some(due) = held.receipt.pick.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
+        {
+            let message = format!("{} closed with {shown} on the meter, where the receipt has {due}.", cx.core.name());
+            cx.flag_at(Rule::WrongMeter, moment, "/keys", message)
+                .against(held.place("/meter/after"), "the receipt's keys");
+        }
+    }
+}
+
+impl Figures {
+    fn meter(&mut self, cx: &mut Context, held: &Held, shown: u8) -> Option<()> {
+        let (rules, stated) = cx.game.pick_bonus.as_ref().zip(held.receipt.pick.meter.as_ref())?;
+        self.meter = Some((shown, cx.now));
+        let filling = usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.grid);
+        (shown != stated.after && !filling.contains(&shown.into())).then_some(())?;
+        let message = format!(
+            "The meter showed {shown} at {}, where the receipt goes from {} to {}.",
+            cx.now.t, stated.before, stated.after
+        );
+        let cells = rules.meter.as_ref().map_or(CellSet::default(), |meter| held.receipt.grid.cells_of(&meter.symbol));
+        cx.flag(Rule::WrongMeter, "/keys", message).against(held.place("/meter"), "the receipt's meter").cells(cells);
+        Some(())
+    }
+
+    fn shows(&mut self, cx: &mut Context, held: &Held, action: &BonusAction) {
+        match action {
+            BonusAction::BonusBoard(board) => {
+                for (index, shown) in board.opened.iter().enumerate() {
+                    self.tile(cx, held, board.level, shown, &format!("/opened/{index}"));
+                }
+                self.board(cx, held, board);
+                self.running_total(cx, held, board.total);
+            }
+            BonusAction::TileOpen { tile, prize, award, total } => {
+                let level = cx.round.bonus.screen.as_ref().map_or(0, |screen| screen.level);
+                if self.tile(cx, held, level, &TileShown { tile: *tile, prize: prize.clone(), award: *award }, "") {
+                    self.running_total(cx, held, *total);
+                }
+            }
+            BonusAction::Picking { enabled: true } if std::mem::take(&mut self.is_restoring) => _ = restored(cx, held),
+            &BonusAction::BonusTotal { amount } => self.total(cx, held, amount),
+            _ => {}
+        }
+    }
+
+    /// Says whether the server had opened the tile.
+    fn tile(&mut self, cx: &mut Context, held: &Held, level: u8, shown: &TileShown, pointer: &str) -> bool {
+        let (tile, at) = (shown.tile, cx.now.t);
+        let found = cx.round.bonus.in_hand().and_then(|known| {
+            let opened = &known.state.opened;
+            // The next level may be drawn before the tile that led to it is shown.
+            let newest =
+                || opened.len().checked_sub(1).filter(|last| opened[*last].tile == tile && !self.shown.contains(last));
+            Some((known, opened.iter().position(|pick| (pick.level, pick.tile) == (level, tile)).or_else(newest)?))
+        });
+        let Some((known, index)) = found else {
+            let message = format!("Tile {tile} was shown open at {at}, before the server had answered for it.");
+            cx.flag(Rule::OpenedEarly, &format!("{pointer}/tile"), message);
+            return false;
+        };
+        self.shown.insert(index);
+        let due = TileShown::from(&known.state.opened[index]);
+        if *shown != due {
+            let told =
+                |tile: &TileShown| format!("`{}` for {}", words::brief(&tile.prize), held.receipt.money(tile.award));
+            let key = if shown.prize == due.prize { "award" } else { "prize" };
+            let message = format!("Tile {tile} showed {} at {at}, where the server has {}.", told(shown), told(&due));
+            cx.flag(Rule::WrongPrize, &format!("{pointer}/{key}"), message)
+                .against(known.place(format_args!("/opened/{index}/{key}")), "the server's pick");
+        }
+        true
+    }
+
+    fn board(&self, cx: &mut Context, held: &Held, board: &BoardShown) -> Option<()> {
+        let play = Play::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
+        let ever = || self.stated.iter().copied().chain([(play.level, Money::ZERO, play.picks_left())]);
+        let (level, _, left) = self.stated.last().copied().or(ever().next())?;
+        let tiles = play.board.tiles(board.level, play.terms.jackpot_scene);
+        let (key, shown, due) = match (board.picks_left, left) {
+            _ if ever().all(|(level, ..)| level != board.level) => ("level", board.level, level.into()),
+            _ if tiles != usize::from(board.tiles) => ("tiles", board.tiles, tiles),
+            (Some(shown), Some(due)) if ever().all(|(.., left)| left != Some(shown)) => {
+                ("picksLeft", shown, due.into())
+            }
+            _ => return None,
+        };
+        let message = format!("The board at {} has `{key}` of {shown}, where the bonus has {due}.", cx.now.t);
+        cx.flag(Rule::WrongFigure, &format!("/{key}"), message).against(held.place("/bonus"), "the bonus");
+        Some(())
+    }
+
+    fn running_total(&self, cx: &mut Context, held: &Held, shown: Option<Money>) -> Option<()> {
+        let (shown, known) = (shown.filter(|_| !self.is_restoring)?, cx.round.bonus.known.as_ref());
+        let was_stated = self.stated.iter().any(|&(_, total, _)| total == shown);
+        (shown > Money::ZERO && !was_stated && known.is_none_or(|known| !sums(known).any(|sum| sum == shown)))
+            .then_some(())?;
+        let (money, due) = (|amount| held.receipt.money(amount), known.map_or(Money::ZERO, |known| known.state.total));
+        let message =
+            format!("The running total showed {} at {}, where the server has {}.", money(shown), cx.now.t, money(due));
+        let finding = cx.flag(Rule::WrongFigure, "/total", message);
+        finding.against(known?.place("/total"), "the server's total");
+        Some(())
+    }
+
+    fn total(&self, cx: &mut Context, held: &Held, amount: Money) {
+        let (money, at) = (|amount| held.receipt.money(amount), cx.now.t);
+        let Some(last) = cx.round.bonus.in_hand().filter(|known| known.state.ended) else {
+            cx.flag(
+                Rule::WrongFigure,
+                "/amount",
+                format!("The bonus's total came up at {at}, before the server had ended it."),
+            );
+            return;
+        };
+        if amount != last.state.total {
+            let message = format!(
+                "The bonus's total showed {} at {at}, where the server has {}.",
+                money(amount),
+                money(last.state.total)
+            );
+            cx.flag(Rule::WrongFigure, "/amount", message).against(last.place("/total"), "the server's total");
+        }
+        let unshown = (0..last.state.opened.len()).find(|index| !self.shown.contains(index));
+        if let Some(index) = unshown.filter(|_| cx.core.restore.is_none()) {
+            let message = format!(
+                "The bonus's total came up at {at}, and tile {} had never been shown.",
+                last.state.opened[index].tile
+            );
+            cx.flag(Rule::TileUnshown, "", message).against(last.place(format_args!("/opened/{index}")), "this pick");
+        }
+    }
+}
+
+/// The awards added up, pick by pick. A client may show these and apply the multiplier at the end.
+fn sums(known: &Stated) -> impl Iterator<Item = Money> {
+    known.state.opened.iter().scan(Money::ZERO, |sum, pick| {
+        *sum = sum.plus(pick.award);
+        Some(*sum)
+    })
+}
+
+fn restored(cx: &mut Context, held: &Held) -> Option<()> {
+    let (bonus, reconnect) = (&cx.round.bonus, cx.core.restore?);
+    let opening = format!("Picking came on at {}, after the reconnect at {}", cx.now.t, reconnect.t);
+    let Some(known) = bonus.in_hand() else {
+        cx.flag(Rule::BonusNotRestored, "", format!("{opening}, before the server had said how the bonus stands."));
+        return None;
+    };
+    // With no board up, or once the bonus has ended, the game is only waiting for a tap.
+    let (screen, state) = (bonus.screen.as_ref().filter(|_| !known.state.ended)?, &known.state);
+    let times = |tile: u8| screen.opened.iter().filter(|&&other| other == tile).count();
+    let (money, wrong) =
+        (|amount| held.receipt.money(amount), state.on_level(state.level).find(|pick| times(pick.tile) != 1));
+    let (key, problem) = match wrong {
+        _ if screen.level != state.level => {
+            ("level", format!("on level {}, where the server has {}", screen.level, state.level))
+        }
+        Some(pick) if times(pick.tile) == 0 => {
+            ("opened", format!("with tile {} closed, which had been opened", pick.tile))
+        }
+        Some(pick) => ("opened", format!("with tile {} opened {} times", pick.tile, times(pick.tile))),
+        None => {
+            let shown = screen.total.filter(|&shown| shown != state.total && Some(shown) != sums(known).last())?;
+            ("total", format!("with a total of {}, where the server has {}", money(shown), money(state.total)))
+        }
+    };
+    cx.flag_at(
+        Rule::BonusNotRestored,
+        Moment { record: screen.drawn.record, ..cx.now },
+        "",
+        format!("{opening}, {problem}."),
+    )
+    .against(known.place(format_args!("/{key}")), "the server's state");
+    Some(())
+}
+
+/// Says whether a balance is one that the bonus explains, and flags it if it does so wrongly.
+pub fn balance_is_the_bonuses(cx: &mut Context, held: &Held, amount: Money) -> bool {
+    let Some((known, before)) = cx.round.bonus.known.as_ref().zip(held.receipt.balance) else { return false };
+    let (state, shown, at) = (&known.state, held.receipt.money(amount), cx.now.t);
+    let (rule, problem) = match amount.minus(before).filter(|&more| more > Money::ZERO) {
+        _ if state.balance == Some(amount) && amount != before => return true,
+        Some(more) if !state.ended && (more == state.total || sums(known).any(|sum| sum == more)) => {
+            (Rule::CreditedEarly, format!("with {} of a bonus that had not ended", held.receipt.money(more)))
+        }
+        Some(_) if state.ended && state.balance.map(|paid| paid.plus(state.total)) == Some(amount) => {
+            (Rule::CreditedTwice, format!("with the bonus of {} in it twice", held.receipt.money(state.total)))
+        }
+        _ => return false,
+    };
+    cx.flag(rule, "/amount", format!("The balance showed {shown} at {at}, {problem}."))
+        .against(known.place("/total"), "the bonus's total");
+    true
+}

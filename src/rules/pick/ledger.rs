@@ -1,0 +1,92 @@
+//! What one round leaves for the next: the keys, and the wallet.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use crate::model::{Finding, Game, Money, Name, Record, Rule, words};
+use crate::rules::receipt::{Audit, here};
+
+/// Past this many players, one is forgotten for each that is new.
+const MOST_PLAYERS: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Left {
+    round_id: Option<Name>,
+    meter: Option<(Name, u8)>,
+    /// Unknown from the start of a bonus until its last state is seen.
+    wallet: Option<Money>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ledger(BTreeMap<Option<Name>, Left>);
+
+impl Ledger {
+    /// Takes a receipt, and holds it against the same player's last. Places are pointers into the receipt.
+    pub fn receipt(&mut self, game: &Game, record: &Record) -> Vec<Finding> {
+        if game.pick_bonus.is_none() {
+            return Vec::new();
+        }
+        let (mut audit, keys) = (Audit { game, record, findings: Vec::new() }, record.pick.meter.as_ref());
+        let player = keys.and_then(|keys| keys.player.clone());
+        match self.0.get(&player) {
+            _ if !record.defects.is_empty() => self.forget(),
+            Some(last) if last.round_id == record.round_id => {}
+            last => {
+                last.into_iter().for_each(|last| _ = (audit.keys_carried(last), audit.charged(last)));
+                let meter = keys.map(|keys| (keys.session.clone(), keys.after));
+                let wallet = record.balance.filter(|_| record.pick.bonus.is_none());
+                if last.is_none() && self.0.len() == MOST_PLAYERS {
+                    self.0.pop_first();
+                }
+                self.0.insert(player, Left { round_id: record.round_id.clone(), meter, wallet });
+            }
+        }
+        audit.findings
+    }
+
+    pub fn paid(&mut self, round_id: &Name, wallet: Option<Money>) {
+        self.0
+            .values_mut()
+            .filter(|left| left.round_id.as_ref() == Some(round_id))
+            .for_each(|left| left.wallet = wallet);
+    }
+
+    /// A round has gone by unseen.
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Audit<'_> {
+    fn keys_carried(&mut self, last: &Left) -> Option<()> {
+        let (meter, keys) = self.game.pick_bonus.as_ref()?.meter.as_ref().zip(self.record.pick.meter.as_ref())?;
+        let (session, left) = last.meter.as_ref()?;
+        let is_new = *session != keys.session;
+        // A wallet that does not follow on shows that rounds of this session are missing from the file.
+        (is_new || last.wallet.is_none() || last.wallet == self.record.balance_before_bet()).then_some(())?;
+        let due = if is_new && !meter.persistent { 0 } else { *left };
+        let rule = match keys.before.cmp(&due) {
+            Ordering::Less => Rule::MeterLost,
+            Ordering::Equal => return None,
+            Ordering::Greater => Rule::MeterKept,
+        };
+        let round = words::brief(last.round_id.as_deref().unwrap_or_default());
+        let reason = match (is_new, meter.persistent) {
+            (false, _) => format!("round {round} left {left} in the same session"),
+            (true, true) => format!("round {round} left {left}, and this game keeps its keys between sessions"),
+            (true, false) => "this is a new session, and this game's keys last for one".to_owned(),
+        };
+        let message = format!("The meter starts on {}, but {reason}.", keys.before);
+        self.flag(rule, "/meter/before", message).against(here("/meter/session"), "the session");
+        Some(())
+    }
+
+    fn charged(&mut self, last: &Left) -> Option<()> {
+        let (price, wallet) = self.record.pick.price.filter(|&price| price > Money::ZERO).zip(last.wallet)?;
+        (wallet.minus(self.record.balance_before_bet()?)? == price).then_some(())?;
+        let message =
+            format!("The wallet had {wallet}, and the purchase took {}: twice its price of {price}.", price.times(2));
+        self.flag(Rule::ChargedTwice, "/balance", message).against(here("/price"), "the price");
+        Some(())
+    }
+}

@@ -1,0 +1,129 @@
+//! The mock server's side of one bonus. It keeps the tiles that were picked, and deals them again for each answer.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::maths::bonus::{METHOD, Play, Table};
+use crate::model::{Bonus, BonusPlan, BonusState, Bug, Game, Journal, Money, Name, Record};
+
+/// What is locked when the bonus starts, and the picks since.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Locked {
+    round_id: Name,
+    bonus: Arc<Bonus>,
+    bet: Money,
+    /// The receipt's.
+    balance: Option<Money>,
+    pub plan: Arc<BonusPlan>,
+    bugs: Arc<[Bug]>,
+    tiles: Vec<u8>,
+}
+
+/// The server's answer to a pick.
+pub struct Picked {
+    pub state: Arc<BonusState>,
+    pub is_new: bool,
+    /// Written once, by the pick that ends the bonus.
+    pub journal: Option<Arc<Journal>>,
+}
+
+impl Locked {
+    pub fn new(record: &Record, plan: Arc<BonusPlan>, bugs: &Arc<[Bug]>) -> Option<Self> {
+        let (round_id, bonus) = (record.round_id.clone()?, record.pick.bonus.clone()?);
+        Some(Self {
+            round_id,
+            bonus,
+            bet: record.bet?,
+            balance: record.balance,
+            plan,
+            bugs: bugs.clone(),
+            tiles: Vec::new(),
+        })
+    }
+
+    fn has(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
+    }
+
+    /// The state, and the table as the picks have left it.
+    fn deal<'a>(&self, game: &'a Game) -> Option<(BonusState, Table<'a>)> {
+        let mut play = Play::start(game, &self.bonus, self.bet)?;
+        if self.has(Bug::ServerFlatPrizes) {
+            play.bet = Money(100);
+        }
+        let seed = self.plan.seed.wrapping_add(self.has(Bug::ServerReseeds).into());
+        let mut table = Table::new(play, self.bonus.model, seed);
+        let mut opened = table.replay(self.tiles.iter().copied(), &self.plan.prizes);
+        let (play, mut context) = (&table.play, self.bonus.context.clone());
+        if let Some(first) = opened.first_mut().filter(|_| self.has(Bug::ServerInventsPrize)) {
+            first.prize = "mystery".into();
+        }
+        if opened.len() > 1 && self.has(Bug::ServerChangesBet) {
+            context.bet = context.bet.times(2);
+        }
+        let total = match () {
+            () if self.has(Bug::ServerIgnoresCap) => play.uncapped(),
+            () if self.has(Bug::ServerDropsMultiplier) => play.sum.min(play.cap),
+            () => play.total(),
+        };
+        let ended = play.ending.is_some() || (opened.len() > 1 && self.has(Bug::ServerEndsEarly));
+        let payments =
+            if ended { 1 + u8::from(self.has(Bug::ServerPaysTwice)) } else { self.has(Bug::ServerPaysEachPick).into() };
+        let state = BonusState {
+            round_id: self.round_id.clone(),
+            context,
+            opened,
+            level: play.level,
+            picks_left: play.picks_left().map(|left| left.saturating_add(self.has(Bug::ServerMiscountsPicks).into())),
+            total,
+            ended,
+            balance: self.balance.map(|balance| balance.plus(total.times(payments))),
+            seed: (ended || self.has(Bug::ServerSendsSeed)).then(|| self.plan.seed.into()),
+            unopened: (ended || self.has(Bug::ServerSendsBoard)).then(|| json!(table.unopened())),
+        };
+        Some((state, table))
+    }
+
+    /// A number that has been seen, a tile that is not closed and a pick after the end all change nothing.
+    pub fn pick(&mut self, game: &Game, nth: usize, tile: u8) -> Option<Picked> {
+        let (state, Table { play, .. }) = self.deal(game)?;
+        let tile = match nth > self.tiles.len() {
+            true => Some(tile).filter(|&tile| play.is_closed(tile)),
+            false => play.closed().next().filter(|_| self.has(Bug::ServerRepeatsPick)),
+        };
+        let Some(tile) = tile.filter(|_| !state.ended) else {
+            return Some(Picked { state: state.into(), is_new: false, journal: None });
+        };
+        self.tiles.push(tile);
+        let (state, _) = self.deal(game)?;
+        let journal = state.ended.then(|| {
+            let kept = state.opened.len() - usize::from(self.has(Bug::ServerJournalDropsPick));
+            Arc::new(Journal {
+                round_id: self.round_id.clone(),
+                context: self.bonus.context.clone(),
+                seed: self.plan.seed.into(),
+                method: Some(METHOD.into()),
+                forced: self.plan.prizes.clone(),
+                opened: state.opened[..kept].to_vec(),
+                total: state.total,
+            })
+        });
+        Some(Picked { state: state.into(), is_new: true, journal })
+    }
+
+    /// The state that follows the receipt after a `reconcile`.
+    pub fn recover(&mut self, game: &Game) -> Option<Arc<BonusState>> {
+        if self.has(Bug::ServerForgetsPicks) && !self.deal(game)?.0.ended {
+            self.tiles.clear();
+        }
+        Some(self.deal(game)?.0.into())
+    }
+
+    /// The next pick of a player who is left alone. `None` once the bonus has ended.
+    pub fn usual_pick(&self, game: &Game) -> Option<(usize, u8)> {
+        let (_, Table { play, .. }) = self.deal(game).filter(|(state, _)| !state.ended)?;
+        let tile = self.plan.tiles.iter().copied().chain(play.closed()).find(|&tile| play.is_closed(tile))?;
+        Some((self.tiles.len() + 1, tile))
+    }
+}
