@@ -9,7 +9,50 @@ export interface Limits {
   majorVolume: number;
 }
 
-/** A game file as reelcheck hands it to a client, with every limit filled in. */
+/** What a trigger gives. The default `boards` is any. */
+interface BonusStart {
+  boards?: readonly string[];
+  picks?: number;
+  level?: number;
+  multiplier?: number;
+  jackpotScene?: boolean;
+}
+
+interface Prize {
+  name: string;
+  /** How many tiles have it, 1 unless given. */
+  count?: number;
+  multiple?: number;
+  does?: 'collect' | 'up';
+  freeSpins?: { spins: number; multiplier: number };
+  /** It is on the board only in the jackpot scene. */
+  jackpot?: boolean;
+}
+
+/** A game's Pick & Click bonus. Prizes, the cap and the price are multiples of the bet. */
+export interface PickBonus {
+  variant: string;
+  rtp: number;
+  cap: number;
+  /** The escalation comes by rising `count`. */
+  scatter?: { symbol: string; escalation: readonly { count: number; start?: BonusStart }[] };
+  meter?: { symbol: string; target: number; persistent: boolean; keepsSurplus?: boolean; start?: BonusStart };
+  random?: { chance: number; start?: BonusStart };
+  /** A game with none forbids buying the bonus. */
+  purchase?: { price: number; start?: BonusStart };
+  boards: readonly {
+    id: string;
+    scenario: 'matchThree' | 'untilCollect' | 'ladder' | 'freeSpins';
+    levels: readonly (readonly Prize[])[];
+  }[];
+  weights?: Record<string, number>;
+  /** 30,000 unless given. */
+  maxMs?: number;
+  /** 44 unless given. */
+  minTargetPx?: number;
+}
+
+/** A game file as reelcheck hands it to a client, with all its `limits` filled in. */
 export interface Game {
   id: string;
   reels: number;
@@ -18,6 +61,7 @@ export interface Game {
   lines: readonly { id: number; rows: readonly number[] }[];
   /** Tiers come by rising `count`. */
   jackpot?: { symbol: string; tiers: readonly { name: string; count: number; multiple: number }[] };
+  pickBonus?: PickBonus;
   designTarget?: number;
   limits: Limits;
   blocking?: readonly string[];

@@ -1,4 +1,4 @@
-import type { Cell, ClientEvent, Money, OutsideEvent, Phase } from './events.js';
+import type { BonusBoard, Cell, ClientEvent, Money, OpenTile, OutsideEvent, Phase } from './events.js';
 
 export interface PhaseHandle {
   /** Logs the end of the phase, once. For a `total`, `amount` is the figure left on screen. */
@@ -30,6 +30,11 @@ export class Log {
   /** A bet request was sent. */
   wager(): void {
     this.#sink.client({ type: 'wager' });
+  }
+
+  /** A request to buy the bonus was sent, in place of a bet. It is a `wager` with `purchase`. */
+  purchase(): void {
+    this.#sink.client({ type: 'wager', purchase: true });
   }
 
   /** The server was asked for the round again. */
@@ -75,6 +80,48 @@ export class Log {
     this.#sink.client({ type: 'balance', amount });
   }
 
+  /** A board was drawn anew: at the start, on a new level, or after a reconnect. */
+  bonusBoard(board: BonusBoard): void {
+    const { tiles, level, total, picksLeft, targetPx } = board;
+    const opened = board.opened?.map(({ tile, prize, award }) => ({ tile, prize, award }));
+    this.#sink.client({ type: 'bonusBoard', tiles, level, opened, total, picksLeft, targetPx });
+  }
+
+  /** Whether the bonus is waiting for the player. A reconnect and `bonusEnd` disable it too. */
+  picking(enabled: boolean): void {
+    this.#sink.client({ type: 'picking', enabled });
+  }
+
+  /** The request for a pick was sent. `nth` counts from 1, and a retry keeps it. */
+  pick({ nth, tile }: { nth: number; tile: number }): void {
+    this.#sink.client({ type: 'pick', nth, tile });
+  }
+
+  /** A tile's prize became readable. `total` is the running total on screen. */
+  tileOpen({ tile, prize, award, total }: OpenTile & { total?: Money }): void {
+    this.#sink.client({ type: 'tileOpen', tile, prize, award, total });
+  }
+
+  /** The final total of the bonus came up. */
+  bonusTotal(amount: Money): void {
+    this.#sink.client({ type: 'bonusTotal', amount });
+  }
+
+  /** The board went away. */
+  bonusEnd(): void {
+    this.#sink.client({ type: 'bonusEnd' });
+  }
+
+  /** The meter was set. */
+  meterShow(keys: number): void {
+    this.#sink.client({ type: 'meterShow', keys });
+  }
+
+  /** Marks a nudge of a reel or, with no reel, a teaser. No rule reads it. */
+  bonusTease(reel?: number): void {
+    this.#sink.client({ type: 'bonusTease', reel });
+  }
+
   /** The player, or autoplay, pressed Spin. Log it even when the button is disabled. */
   pressSpin(): void {
     this.#sink.outside({ type: 'pressSpin' });
@@ -88,6 +135,16 @@ export class Log {
     this.#sink.outside({ type: 'closePopup' });
   }
 
+  /** The player confirmed a purchase. Log it even when the button is disabled. */
+  pressBuy(): void {
+    this.#sink.outside({ type: 'pressBuy' });
+  }
+
+  /** The player, or auto-pick, clicked a tile. Log every click. */
+  pressTile(tile: number): void {
+    this.#sink.outside({ type: 'pressTile', tile });
+  }
+
   /** The server answered. Log it as it came, before any validation. */
   receipt(receipt: unknown): void {
     this.#sink.outside({ type: 'receipt', receipt: receipt ?? null });
@@ -96,6 +153,21 @@ export class Log {
   /** The server took no bet. */
   refused(reason?: string): void {
     this.#sink.outside({ type: 'refused', reason });
+  }
+
+  /** The server sent the state of a bonus. Log it as it came, before any validation. */
+  bonusState(state: unknown): void {
+    this.#sink.outside({ type: 'bonusState', state: state ?? null });
+  }
+
+  /** The answer to a pick will never come. */
+  lostAnswer(): void {
+    this.#sink.outside({ type: 'lostAnswer' });
+  }
+
+  /** The server's own record of a bonus, where a test can get at it. */
+  journal(journal: unknown): void {
+    this.#sink.outside({ type: 'journal', journal: journal ?? null });
   }
 
   /** The game is back with an empty screen. */

@@ -8,7 +8,7 @@ interface Entry {
   t: number;
   /** Written at once, since the game may go on to change the objects that it logged. */
   json: string;
-  /** For a receipt, the number of the first round that had its id. */
+  /** For what the server says, the number of the first round whose receipt had its id. */
   owner?: number;
 }
 
@@ -34,21 +34,29 @@ export class RoundBuffer {
       this.#prelude.push(entry);
       return;
     }
-    if (event.type === 'receipt') entry.owner = this.#ownerOf(event.receipt);
+    if (event.type === 'receipt') entry.owner = this.#claim(event.receipt);
+    if (event.type === 'bonusState') entry.owner = this.#ownerOf(event.state);
+    if (event.type === 'journal') entry.owner = this.#ownerOf(event.journal);
     round.push(entry);
     this.#events++;
     while (this.#events > this.#maxEvents && this.#rounds.length > 1) this.#dropOldest();
   }
 
   lines(): string[] {
-    // With its own round gone, a late receipt would be read as the answer to a newer bet.
+    // With its own round gone, a late answer would be read as that of a newer bet.
     const kept = this.#rounds.flat().filter(({ owner }) => owner === undefined || owner > this.dropped);
     return [...this.#prelude, ...kept].map((entry) => entry.json);
   }
 
-  #ownerOf(receipt: unknown): number | undefined {
-    const id = (receipt as { roundId?: unknown } | null)?.roundId;
-    if (typeof id !== 'string') return undefined;
+  #ownerOf(answer: unknown): number | undefined {
+    const id = roundIdOf(answer);
+    return id === undefined ? undefined : this.#owners.get(id);
+  }
+
+  /** Gives a receipt's id to the newest round, unless an earlier one has it, and returns its owner. */
+  #claim(receipt: unknown): number | undefined {
+    const id = roundIdOf(receipt);
+    if (id === undefined) return undefined;
     if (!this.#owners.has(id)) this.#owners.set(id, this.dropped + this.#rounds.length);
     for (const oldest of this.#owners.keys()) {
       if (this.#owners.size <= REMEMBERED_IDS) break;
@@ -65,20 +73,26 @@ export class RoundBuffer {
   }
 }
 
+function roundIdOf(answer: unknown): string | undefined {
+  const id = (answer as { roundId?: unknown } | null)?.roundId;
+  return typeof id === 'string' ? id : undefined;
+}
+
 function toEntry(event: TraceEvent): Entry {
   return { type: event.type, t: event.t, json: JSON.stringify(event) };
 }
 
-/** The few events that leave the button, the wallet and the page as `round` left them. */
+/** The few events that leave the button, the wallet, the meter and the page as `round` left them. */
 function stateAfter(prelude: Entry[], round: Entry[]): Entry[] {
   const all = [...prelude, ...round];
   const visibility = lastOf(all, 'suspend', 'resume');
   const kept = new Set([
     lastOf(all, 'spinButton', 'reconnect'),
     visibility?.type === 'suspend' ? visibility : undefined,
+    lastOf(all, 'meterShow'),
     lastOf(prelude, 'balance'),
     // The presses tell the wallet before the next bet from the wallet after its stake.
-    ...round.filter(({ type }) => type === 'balance' || type === 'pressSpin'),
+    ...round.filter(({ type }) => type === 'balance' || type === 'pressSpin' || type === 'pressBuy'),
   ]);
   return all
     .filter((entry) => kept.has(entry))

@@ -42,6 +42,27 @@ test('inputs reach their handlers, and logging them again sends nothing', async 
   assert.deepEqual(await peer.send({ type: 'receipt', receipt }), [{ type: 'balance', amount: receipt }]);
 });
 
+test("a bonus's inputs reach their handlers, and only its requests are sent", async (t) => {
+  const peer = client(
+    t,
+    `return {
+       pressBuy() { log.pressBuy(); log.purchase(); },
+       pressTile(tile) { log.pressTile(tile); log.pick({ nth: 1, tile }); },
+       bonusState(state) { log.bonusState(state); log.lostAnswer(); log.journal(state); log.bonusTotal(state.total); },
+     };`,
+  );
+  await peer.reset();
+  assert.deepEqual(await peer.send({ type: 'pressBuy' }), [{ type: 'wager', purchase: true }]);
+  assert.deepEqual(await peer.send({ type: 'pressTile', tile: 0 }), [{ type: 'pick', nth: 1, tile: 0 }]);
+  assert.deepEqual(await peer.send({ type: 'bonusState', state: { total: 5 } }), [{ type: 'bonusTotal', amount: 5 }]);
+});
+
+test('a client with no handlers for a bonus ignores its inputs', async (t) => {
+  const peer = client(t, `return { pressSpin: say };`);
+  await peer.reset();
+  for (const type of ['pressBuy', 'pressTile', 'bonusState']) assert.deepEqual(await peer.send({ type }), []);
+});
+
 test('timers fire in order, with promises settled between them', async (t) => {
   const peer = client(
     t,

@@ -79,6 +79,58 @@ test('each call writes its event with the field names of the format', () => {
   );
 });
 
+test("each of a bonus's calls writes its event, with only the fields of the format", () => {
+  const rec = recorder();
+  const open = { tile: 0, prize: 'gem', award: 25 };
+  const fromState = { ...open, level: 2 };
+  rec.pressBuy();
+  rec.purchase();
+  rec.meterShow(3);
+  rec.bonusTease();
+  rec.bonusTease(0);
+  rec.bonusBoard({ tiles: 6 });
+  rec.bonusBoard({ tiles: 4, level: 2, opened: [fromState], total: 50, picksLeft: 1, targetPx: 48 });
+  rec.picking(true);
+  rec.pressTile(0);
+  rec.forRound('r-1').pick({ nth: 2, tile: 0 });
+  rec.lostAnswer();
+  rec.bonusState({ total: 50 });
+  rec.bonusState(undefined);
+  rec.tileOpen({ ...fromState, total: 50 });
+  rec.bonusTotal(50);
+  rec.bonusEnd();
+  rec.journal({ seed: 7 });
+  const expected = [
+    { type: 'pressBuy' },
+    { type: 'wager', purchase: true },
+    { type: 'meterShow', keys: 3 },
+    { type: 'bonusTease' },
+    { type: 'bonusTease', reel: 0 },
+    { type: 'bonusBoard', tiles: 6 },
+    { type: 'bonusBoard', tiles: 4, level: 2, opened: [open], total: 50, picksLeft: 1, targetPx: 48 },
+    { type: 'picking', enabled: true },
+    { type: 'pressTile', tile: 0 },
+    { type: 'pick', nth: 2, tile: 0, roundId: 'r-1' },
+    { type: 'lostAnswer' },
+    { type: 'bonusState', state: { total: 50 } },
+    { type: 'bonusState', state: null },
+    { type: 'tileOpen', ...open, total: 50 },
+    { type: 'bonusTotal', amount: 50 },
+    { type: 'bonusEnd' },
+    { type: 'journal', journal: { seed: 7 } },
+  ];
+  assert.deepEqual(
+    trace(rec).slice(1, -1),
+    expected.map((event) => ({ t: 0, ...event })),
+  );
+});
+
+test('a wager that is passed as a callback buys nothing', () => {
+  const rec = recorder();
+  [true, { purchase: true }].forEach(rec.wager.bind(rec));
+  assert.deepEqual(brief(rec), ['wager', 'wager']);
+});
+
 test('a handle ends its own phase once, and keeps its round', () => {
   const rec = recorder();
   const line = rec.forRound('r-1').phase({ phase: 'line', lineId: 4, award: 100 });
@@ -136,6 +188,32 @@ test('dropping rounds keeps the press, the button and the wallet that the next b
     ...['balance 800', 'pressSpin', 'spinButton false', 'balance 700'],
     ...['wager', 'phaseStart miss', 'phaseEnd miss', 'spinButton true'],
   ]);
+});
+
+test('dropping rounds keeps the press of Buy and the meter', () => {
+  const rec = recorder({ maxEvents: 1 });
+  for (const keys of [1, 2]) {
+    rec.wager();
+    rec.meterShow(keys);
+  }
+  rec.wager();
+  rec.pressBuy();
+  rec.balance(500);
+  rec.purchase();
+  assert.deepEqual(brief(rec), ['meterShow 2', 'pressBuy', 'balance 500', 'wager true']);
+});
+
+test('a late state and a late journal leave with the round that they belong to', () => {
+  const rec = recorder({ maxEvents: 6 });
+  rec.purchase();
+  rec.receipt({ roundId: 'a' });
+  rec.wager();
+  rec.bonusState({ roundId: 'a' });
+  rec.journal({ roundId: 'a' });
+  rec.bonusState({ roundId: 'unknown' });
+  assert.equal(brief(rec).length, 6);
+  rec.pressSkip();
+  assert.deepEqual(brief(rec), ['wager', 'bonusState {"roundId":"unknown"}', 'pressSkip']);
 });
 
 test('as many whole rounds stay as fit', () => {

@@ -1,10 +1,10 @@
-import type { Money, Receipt } from '../events.js';
+import type { BonusState, Money, Receipt } from '../events.js';
 import type { Game } from '../game.js';
 import type { Log } from '../log.js';
 
 /** What a front end is given at the start of each run. */
 export interface Host {
-  /** reelcheck answers `wager()` and `reconcile()`. It knows the inputs already, so logging one does nothing. */
+  /** reelcheck answers the requests, such as `wager()`. It knows the inputs already, so logging one does nothing. */
   log: Log;
   game: Game;
   /** The wallet before the first bet. */
@@ -22,6 +22,10 @@ export interface Handlers {
   receipt?(receipt: Receipt): unknown;
   refused?(reason: string | undefined): unknown;
   reconnect?(): unknown;
+  pressBuy?(): unknown;
+  pressTile?(tile: number): unknown;
+  /** Answers a pick, and follows the receipt that answers a `reconcile`. */
+  bonusState?(state: BonusState): unknown;
 }
 
 /** Builds a front end from nothing. State that lives outside it would leak from one run into the next. */

@@ -1,5 +1,5 @@
 import { setImmediate as promisesSettled } from 'node:timers/promises';
-import type { Money, Receipt } from '../events.js';
+import type { BonusState, Money, Receipt } from '../events.js';
 import type { Game } from '../game.js';
 import { Log } from '../log.js';
 import { resetGlobals } from './globals.js';
@@ -7,8 +7,10 @@ import type { Handlers, Start } from './host.js';
 
 export type Message = { t: number } & (
   | { type: 'reset'; game: Game; balance: Money }
-  | { type: 'pressSpin' | 'pressSkip' | 'closePopup' | 'reconnect' | 'tick' }
+  | { type: 'pressSpin' | 'pressBuy' | 'pressSkip' | 'closePopup' | 'reconnect' | 'tick' }
   | { type: 'receipt'; receipt: Receipt }
+  | { type: 'pressTile'; tile: number }
+  | { type: 'bonusState'; state: BonusState }
   | { type: 'refused'; reason?: string }
   | { type: 'animationDone'; id: number }
 );
@@ -65,6 +67,7 @@ export class Run {
   #deliver(message: Message): void {
     switch (message.type) {
       case 'pressSpin':
+      case 'pressBuy':
       case 'pressSkip':
       case 'closePopup':
       case 'reconnect':
@@ -72,6 +75,12 @@ export class Run {
         break;
       case 'receipt':
         this.#handlers.receipt?.(message.receipt);
+        break;
+      case 'pressTile':
+        this.#handlers.pressTile?.(message.tile);
+        break;
+      case 'bonusState':
+        this.#handlers.bonusState?.(message.state);
         break;
       case 'refused':
         this.#handlers.refused?.(message.reason);
