@@ -1,5 +1,8 @@
 // Decides whether a receipt can be shown. Sums are the server's business, so no amount is worked out here.
-import type { Cell, Game, Receipt } from 'reelcheck';
+import type { Bonus, BonusState, Cell, Game, Receipt } from 'reelcheck';
+
+/** A receipt of any game, with a jackpot or without. */
+export type Outcome = Omit<Receipt, 'jackpot'> & Partial<Pick<Receipt, 'jackpot'>>;
 
 type Check = (value: unknown) => boolean;
 
@@ -7,13 +10,19 @@ export function allCells(game: Game): Cell[] {
   return Array.from({ length: game.reels * game.rows }, (_, i) => [Math.floor(i / game.rows), i % game.rows]);
 }
 
-export function symbolAt(receipt: Receipt, [reel, row]: Cell): string {
+export function symbolAt(receipt: Outcome, [reel, row]: Cell): string {
   return receipt.reels[reel]?.[row] ?? '';
 }
 
 /** The SEVENs among `cells`. */
-export function sevensIn(game: Game, receipt: Receipt, cells: readonly Cell[]): Cell[] {
+export function sevensIn(game: Game, receipt: Outcome, cells: readonly Cell[]): Cell[] {
   return cells.filter((cell) => symbolAt(receipt, cell) === game.jackpot?.symbol);
+}
+
+/** How many tiles a bonus has on a level, which is 0 if the game has no such board. */
+export function tilesOn(game: Game, bonus: Bonus, level: number): number {
+  const prizes = game.pickBonus?.boards.find(({ id }) => id === bonus.board)?.levels[level - 1] ?? [];
+  return prizes.filter(({ jackpot }) => !jackpot || bonus.jackpotScene).reduce((sum, { count = 1 }) => sum + count, 0);
 }
 
 /** The round that an answer names, however broken the rest of it is. */
@@ -21,29 +30,48 @@ export function roundIdOf(answer: unknown): unknown {
   return (answer as { roundId?: unknown } | null | undefined)?.roundId;
 }
 
-export function isPresentable(game: Game, answer: unknown): answer is Receipt {
+export function isPresentable(game: Game, answer: unknown): answer is Outcome {
   return isWellFormed(game, answer) && agreesWithGrid(game, answer);
 }
 
-function isWellFormed(game: Game, answer: unknown): answer is Receipt {
-  const symbol: Check = (value) => game.symbols.some(({ name }) => name === value);
-  const onGrid = ([reel, row]: Cell) => reel < game.reels && row < game.rows;
-  const cells = listOf((value) => listOf(whole, 2)(value) && onGrid(value as Cell));
+export function isBonusState(answer: unknown): answer is BonusState {
   return shape({
     roundId: text,
-    currency: (value) => value === undefined || value === null || text(value),
-    bet: whole,
-    reels: listOf(listOf(symbol, game.rows), game.reels),
-    reveal: listOf(cells),
-    jackpot: shape({ count: whole, cells, tier: text, award: whole }),
-    lineWins: listOf(shape({ lineId: Number.isSafeInteger, symbol, cells, award: whole })),
-    payout: whole,
-    balance: whole,
+    opened: listOf(shape({ level: whole, tile: whole, prize: text, award: whole })),
+    level: whole,
+    picksLeft: optional(whole),
+    total: whole,
+    ended: (value) => typeof value === 'boolean',
+    balance: optional(whole),
   })(answer);
 }
 
-function agreesWithGrid(game: Game, receipt: Receipt): boolean {
-  const { count, cells, tier, award } = receipt.jackpot;
+function isWellFormed(game: Game, answer: unknown): answer is Outcome {
+  const symbol: Check = (value) => game.symbols.some(({ name }) => name === value);
+  const onGrid = ([reel, row]: Cell) => reel < game.reels && row < game.rows;
+  const cells = listOf((value) => listOf(whole, 2)(value) && onGrid(value as Cell));
+  const jackpot = shape({ count: whole, cells, tier: text, award: whole });
+  const meter = shape({ before: whole, after: whole });
+  const board: Check = (value) => game.pickBonus?.boards.some(({ id }) => id === value) ?? false;
+  const bonus = shape({ trigger: text, board, picks: optional(whole), level: optional(whole) });
+  return shape({
+    roundId: text,
+    currency: optional(text),
+    bet: whole,
+    reels: listOf(listOf(symbol, game.rows), game.reels),
+    reveal: listOf(cells),
+    jackpot: game.jackpot ? jackpot : optional(jackpot),
+    lineWins: listOf(shape({ lineId: Number.isSafeInteger, symbol, cells, award: whole })),
+    payout: whole,
+    balance: whole,
+    meter: game.pickBonus?.meter ? meter : optional(meter),
+    bonus: optional(bonus),
+    nudges: optional(listOf(whole)),
+  })(answer);
+}
+
+function agreesWithGrid(game: Game, receipt: Outcome): boolean {
+  const { count, cells, tier, award } = receipt.jackpot ?? { count: 0, cells: [], tier: 'none', award: 0 };
   const grid = allCells(game);
   const sevens = sevensIn(game, receipt, grid);
   const reached = game.jackpot?.tiers.findLast((each) => each.count <= count)?.name ?? 'none';
@@ -67,6 +95,10 @@ function text(value: unknown): boolean {
 
 function whole(value: unknown): boolean {
   return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+function optional(check: Check): Check {
+  return (value) => value === undefined || value === null || check(value);
 }
 
 function listOf(item: Check, length?: number): Check {

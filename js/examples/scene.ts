@@ -48,6 +48,11 @@ export class Scene {
     if (ms > 0) await this.#wait((settle) => setTimeout(settle, ms));
   }
 
+  /** Waits through any skip for something outside the scene, such as a click or an answer. */
+  until<T>(listen: (settle: (outcome: T) => void) => void): Promise<T> {
+    return this.#wait(listen);
+  }
+
   async nextFrame(): Promise<void> {
     await this.#wait((settle) => requestAnimationFrame(settle));
   }

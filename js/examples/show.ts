@@ -1,6 +1,6 @@
 // What the player sees of a good receipt, from the first reel stop to the wallet.
 import type { Cell, Game, LineWin, Log, Phase, PhaseHandle, Receipt } from 'reelcheck';
-import { allCells, sevensIn, symbolAt } from './evidence.js';
+import { allCells, sevensIn, symbolAt, type Outcome } from './evidence.js';
 import type { Scene } from './scene.js';
 
 const STOP_MS = 300;
@@ -13,15 +13,15 @@ const TOTAL_MS = 1500;
 
 export class Show {
   constructor(
-    private readonly game: Game,
-    private readonly receipt: Receipt,
-    private readonly scene: Scene,
-    private readonly log: Log,
+    protected readonly game: Game,
+    protected readonly receipt: Outcome,
+    protected readonly scene: Scene,
+    protected readonly log: Log,
   ) {}
 
   async play(): Promise<void> {
     const teased = await this.stopReels();
-    if (teased && !this.hasTier) await this.phase({ phase: 'miss', volume: MISS_VOLUME }, MISS_MS);
+    if (teased && !this.jackpot) await this.phase({ phase: 'miss', volume: MISS_VOLUME }, MISS_MS);
     await this.results();
   }
 
@@ -31,8 +31,9 @@ export class Show {
     await this.results();
   }
 
-  private get hasTier(): boolean {
-    return this.receipt.jackpot.tier !== 'none';
+  /** The jackpot, if one is won. */
+  private get jackpot(): Outcome['jackpot'] {
+    return this.receipt.jackpot?.tier === 'none' ? undefined : this.receipt.jackpot;
   }
 
   /** Lands the grid, and says whether anticipation ran. */
@@ -53,11 +54,12 @@ export class Show {
     return tease !== undefined;
   }
 
-  private async results(): Promise<void> {
-    const { jackpot, lineWins, payout, balance } = this.receipt;
-    if (this.hasTier) await this.phase({ phase: 'count', count: jackpot.count, cells: jackpot.cells }, COUNT_MS);
+  protected async results(): Promise<void> {
+    const { jackpot } = this;
+    const { lineWins, payout, balance } = this.receipt;
+    if (jackpot) await this.phase({ phase: 'count', count: jackpot.count, cells: jackpot.cells }, COUNT_MS);
     for (const win of lineWins) await this.line(win);
-    if (this.hasTier) await this.popup();
+    if (jackpot) await this.popup(jackpot);
     if (payout > 0) await this.phase({ phase: 'total', amount: payout }, TOTAL_MS);
     this.log.balance(balance);
   }
@@ -71,8 +73,7 @@ export class Show {
     line.end();
   }
 
-  private async popup(): Promise<void> {
-    const { tier, award } = this.receipt.jackpot;
+  private async popup({ tier, award }: Receipt['jackpot']): Promise<void> {
     const popup = this.log.phase({ phase: 'jackpot', tier, award });
     await this.scene.popup();
     popup.end();
@@ -84,7 +85,7 @@ export class Show {
     shown.end();
   }
 
-  private land(cells: readonly Cell[]): void {
+  protected land(cells: readonly Cell[]): void {
     this.log.cellsLand(
       cells,
       cells.map((cell) => symbolAt(this.receipt, cell)),

@@ -1,16 +1,20 @@
 // Runs the examples under the real reelcheck, which REELCHECK names.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { MISTAKES } from './mistakes.js';
+import { Recorder } from 'reelcheck';
+import { vaultReceipt } from './fixtures.js';
+import { MISTAKES, type Mistake } from './mistakes.js';
 import { FIXTURES, PACKAGE } from './paths.js';
 import { plant } from './plant.js';
+import { VAULT_MISTAKES } from './vault-mistakes.js';
 
 const REELCHECK = process.env.REELCHECK ?? '../target/debug/reelcheck';
 const SEVENS = 'dist/examples/sevens.js';
+const VAULT = 'dist/examples/vault.js';
 const FIRST = 'examples/first.js';
 
 interface Report {
@@ -21,13 +25,13 @@ interface Report {
 const scratch = mkdtempSync(join(tmpdir(), 'reelcheck-'));
 after(() => rmSync(scratch, { recursive: true }));
 
-/** Runs a command on a client. `found` has the rules of the unexpected findings, warnings too. */
-function reelcheck(client: string, ...args: string[]) {
-  const { error, status, stdout, stderr } = spawnSync(
-    REELCHECK,
-    [...args, '--client', `node ${client}`, '--format', 'json'],
-    { cwd: PACKAGE, encoding: 'utf8', maxBuffer: 2 ** 28 },
-  );
+/** Runs a command. `found` has the rules of the unexpected findings, warnings too. */
+function run(...args: string[]) {
+  const { error, status, stdout, stderr } = spawnSync(REELCHECK, [...args, '--format', 'json'], {
+    cwd: PACKAGE,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   assert.equal(error, undefined, `${REELCHECK} did not start. Build it, or set REELCHECK.`);
   assert.ok(status === 0 || status === 1, `reelcheck ended with ${String(status)}: ${stderr}`);
   const { results, summary } = JSON.parse(stdout) as Report;
@@ -35,37 +39,93 @@ function reelcheck(client: string, ...args: string[]) {
   return { status, summary, found: [...new Set(unexpected.map(({ rule }) => rule))] };
 }
 
-function explore(client: string, out: string) {
-  return reelcheck(client, 'explore', '--faults', '1', '--out', out);
+function reelcheck(client: string, ...args: string[]) {
+  return run(...args, '--client', `node ${client}`);
 }
 
-test('the SEVENS example survives every single fault', () => {
-  const { status, found, summary } = explore(SEVENS, join(scratch, 'sevens'));
-  // These two describe the scenario: a receipt that is never corrected, and one that comes a round late.
-  const ownFindings = found.filter((rule) => rule !== 'trace/incomplete' && rule !== 'trace/old-receipt');
-  assert.deepEqual(ownFindings, []);
-  assert.equal(status, 0);
-  assert.ok((summary.runs ?? 0) > 100, 'too few runs to prove anything');
-});
+function explore(client: string, out: string, ...scenarios: string[]) {
+  return reelcheck(client, 'explore', '--faults', '1', '--out', out, ...scenarios);
+}
 
-for (const mistake of MISTAKES) {
-  test(`${mistake.name} is caught, and its fixture fails again`, () => {
-    const client = plant(mistake);
-    const out = join(scratch, mistake.name);
-    const { status, found } = explore(client, out);
-    const caughtBy = mistake.rules.filter((rule) => found.includes(rule));
-    assert.equal(status, 1);
-    assert.notDeepEqual(caughtBy, [], `expected ${mistake.rules.join(' or ')}, and got ${found.join(', ')}`);
-    assert.ok(!found.includes('client/protocol'), 'the mistake must not crash the client');
+const GAMES = { 'classic-fruits-3x3': SEVENS, 'treasure-vault-5x3': VAULT, 'treasure-vault-5x3-strict': VAULT };
 
-    const fixtures = readdirSync(out).filter((name) => name.endsWith('.json'));
-    const failsAgain = fixtures.some((name) => {
-      const replay = reelcheck(client, 'check', join(out, name));
-      return replay.status === 1 && caughtBy.some((rule) => replay.found.includes(rule));
-    });
-    assert.ok(failsAgain, `none of [${fixtures.join(', ')}] brings back ${caughtBy.join(' or ')}`);
+for (const [game, client] of Object.entries(GAMES)) {
+  test(`the example for ${game} survives every single fault`, () => {
+    const { status, found, summary } = explore(client, join(scratch, game), '--game', game);
+    // These two describe the scenario: a receipt that is never corrected, and one that comes a round late.
+    const ownFindings = found.filter((rule) => rule !== 'trace/incomplete' && rule !== 'trace/old-receipt');
+    assert.deepEqual(ownFindings, []);
+    assert.equal(status, 0);
+    assert.ok((summary.runs ?? 0) > 100, 'too few runs to prove anything');
   });
 }
+
+test('the vault example passes every Pick & Click fixture', () => {
+  const { status, found, summary } = reelcheck(VAULT, 'check', join(FIXTURES, 'pick'));
+  assert.deepEqual(found, []);
+  assert.equal(status, 0);
+  assert.ok(summary.rounds > 80, 'too few rounds to prove anything');
+});
+
+function assertCaught(mistake: Mistake, client: string, ...scenarios: string[]): void {
+  const out = join(scratch, mistake.name);
+  const { status, found } = explore(client, out, ...scenarios);
+  const caughtBy = mistake.rules.filter((rule) => found.includes(rule));
+  assert.equal(status, 1);
+  assert.notDeepEqual(caughtBy, [], `expected ${mistake.rules.join(' or ')}, and got ${found.join(', ')}`);
+  assert.ok(!found.includes('client/protocol'), 'the mistake must not crash the client');
+
+  const fixtures = readdirSync(out).filter((name) => name.endsWith('.json'));
+  const failsAgain = fixtures.some((name) => {
+    const replay = reelcheck(client, 'check', join(out, name));
+    return replay.status === 1 && caughtBy.some((rule) => replay.found.includes(rule));
+  });
+  assert.ok(failsAgain, `none of [${fixtures.join(', ')}] brings back ${caughtBy.join(' or ')}`);
+}
+
+for (const mistake of MISTAKES) {
+  test(`${mistake.name} is caught, and its fixture fails again`, () => assertCaught(mistake, plant(mistake, 'sevens')));
+}
+
+for (const mistake of VAULT_MISTAKES) {
+  test(`${mistake.name} is caught, and its fixture fails again`, () => {
+    assertCaught(mistake, plant(mistake, 'vault'), join(FIXTURES, 'pick', mistake.scenario));
+  });
+}
+
+test('a recording that has dropped its oldest purchases still passes', () => {
+  const bought = vaultReceipt('bonuses/purchase-until-collect.json');
+  assert.ok(bought.bonus && bought.price);
+  const opened = { level: 2, tile: 0, prize: 'collect', award: 0 };
+  const ended = { context: bought.bonus.context, opened: [opened], level: 2, picksLeft: 6, total: 0, ended: true };
+  const rec = new Recorder({ game: 'treasure-vault-5x3', now: () => 0, maxEvents: 1 });
+  let balance = 100_000;
+  rec.balance(balance);
+  for (const roundId of ['a', 'b', 'c']) {
+    balance -= bought.price;
+    rec.pressBuy();
+    rec.spinButton(false);
+    rec.balance(balance);
+    rec.purchase();
+    // An answer to a retry comes a round late.
+    if (roundId === 'c') rec.bonusState({ ...ended, roundId: 'b', balance: balance + bought.price });
+    rec.receipt({ ...bought, roundId, balance });
+    rec.cellsLand(bought.reveal.flat(), bought.reels.flat());
+    rec.bonusBoard({ tiles: 12, level: 2 });
+    rec.picking(true);
+    rec.pressTile(0);
+    rec.pick({ nth: 1, tile: 0 });
+    rec.bonusState({ ...ended, roundId, balance });
+    rec.tileOpen(opened);
+    rec.bonusEnd();
+    rec.spinButton(true);
+  }
+  assert.equal(rec.droppedRounds, 2);
+  const trace = join(scratch, 'purchases.jsonl');
+  writeFileSync(trace, rec.text());
+  const { status, found, summary } = run('check', trace);
+  assert.deepEqual({ status, found, rounds: summary.rounds }, { status: 0, found: [], rounds: 1 });
+});
 
 test("the guide's first client gets the verdicts that the guide gives", () => {
   const plain = reelcheck(FIRST, 'check', join(FIXTURES, 'sevens', 'outcomes', '8-multi-line.json'));

@@ -1,16 +1,17 @@
-/** A one-line change to the SEVENS example, and the rules that may report it. */
+/** A one-line change to an example, and the rules that may report it. */
 export interface Mistake {
   name: string;
-  file: 'sevens' | 'show' | 'scene';
+  file: 'slot' | 'show' | 'scene' | 'vault' | 'board';
   find: string;
   put: string;
   rules: string[];
 }
 
+/** Mistakes in the SEVENS example. */
 export const MISTAKES: Mistake[] = [
   {
     name: 'no-round-token',
-    file: 'sevens',
+    file: 'slot',
     find: 'if (scene.live) this.setSpin(true, log);',
     put: 'this.setSpin(true, log);',
     rules: ['spin/stale-enable'],
@@ -24,7 +25,7 @@ export const MISTAKES: Mistake[] = [
   },
   {
     name: 'old-scene-runs-on',
-    file: 'sevens',
+    file: 'slot',
     find: 'this.scene.drop();',
     put: '',
     rules: ['shown/before-receipt', 'order/repeated', 'reconnect/not-restored'],
@@ -46,13 +47,13 @@ export const MISTAKES: Mistake[] = [
   {
     name: 'no-await-on-popup',
     file: 'show',
-    find: 'await this.popup();',
-    put: 'this.popup();',
+    find: 'await this.popup(jackpot);',
+    put: 'this.popup(jackpot);',
     rules: ['spin/enabled-early'],
   },
   {
     name: 'counts-sevens-itself',
-    file: 'sevens',
+    file: 'slot',
     find: 'else await this.failClosed();',
     put: "else await this.present({ ...answer, jackpot: { tier: 'major', award: 50 * answer.bet, count: answer.reels.flat().filter((s) => s === 'SEVEN').length } });",
     rules: ['failure/presented'],
@@ -61,7 +62,7 @@ export const MISTAKES: Mistake[] = [
     name: 'calculates-payout',
     file: 'show',
     find: 'amount: payout',
-    put: 'amount: this.receipt.bet * lineWins.reduce((sum, win) => sum + this.game.symbols.find((s) => s.name === win.symbol).pays[3], this.game.jackpot.tiers.find((t) => t.name === jackpot.tier)?.multiple ?? 0)',
+    put: 'amount: this.receipt.bet * lineWins.reduce((sum, win) => sum + this.game.symbols.find((s) => s.name === win.symbol).pays[3], this.game.jackpot.tiers.find((t) => t.name === jackpot?.tier)?.multiple ?? 0)',
     rules: ['shown/wrong-value'],
   },
   {
@@ -75,54 +76,54 @@ export const MISTAKES: Mistake[] = [
     name: 'credits-jackpot-again',
     file: 'show',
     find: 'this.log.balance(balance);',
-    put: 'this.log.balance(balance + jackpot.award);',
+    put: 'this.log.balance(balance + (jackpot?.award ?? 0));',
     rules: ['money/wrong-balance'],
   },
   {
     name: 'spins-while-disabled',
-    file: 'sevens',
+    file: 'slot',
     find: 'if (!this.spinEnabled) return;',
     put: '',
     rules: ['money/second-wager'],
   },
   {
     name: 'retries-with-a-bet',
-    file: 'sevens',
+    file: 'slot',
     find: 'retries++;\n    this.host.log.reconcile();',
     put: 'retries++;\n    this.host.log.wager();',
     rules: ['money/second-wager'],
   },
   {
     name: 'bad-receipt-as-refusal',
-    file: 'sevens',
+    file: 'slot',
     find: 'else await this.failClosed();',
     put: 'else this.refused();',
     rules: ['failure/spin-enabled'],
   },
   {
     name: 'refusal-leaves-spin-off',
-    file: 'sevens',
+    file: 'slot',
     find: 'this.setSpin(true);',
     put: '',
     rules: ['spin/stuck'],
   },
   {
     name: 'takes-last-rounds-receipt',
-    file: 'sevens',
+    file: 'slot',
     find: 'if (this.isForEarlierRound(answer)) return;',
     put: '',
     rules: ['shown/stale-round', 'shown/before-receipt'],
   },
   {
     name: 'shows-a-receipt-twice',
-    file: 'sevens',
+    file: 'slot',
     find: 'if (this.attempt.receipt) return;\n    if (isPresentable',
     put: 'if (isPresentable',
     rules: ['order/repeated'],
   },
   {
     name: 'reconnect-replays',
-    file: 'sevens',
+    file: 'slot',
     find: 'restoring: true',
     put: 'restoring: false',
     rules: ['reconnect/replayed'],
@@ -151,8 +152,8 @@ export const MISTAKES: Mistake[] = [
   {
     name: 'miss-on-every-loss',
     file: 'show',
-    find: 'teased && !this.hasTier',
-    put: '!this.hasTier',
+    find: 'teased && !this.jackpot',
+    put: '!this.jackpot',
     rules: ['anticipation/false-miss'],
   },
   {

@@ -25,11 +25,11 @@ export class Peer {
     this.#closed = once(this.#child, 'close');
   }
 
-  reset(): Promise<Line[]> {
+  reset(played = game): Promise<Line[]> {
     this.t = 0;
     this.events = [];
     this.#pending = [];
-    return this.send({ type: 'reset', game, balance: 100_000 });
+    return this.send({ type: 'reset', game: played, balance: 100_000 });
   }
 
   /** Sends a message, and returns all that came before `idle`. */

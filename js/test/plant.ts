@@ -5,8 +5,8 @@ import ts from 'typescript';
 import type { Mistake } from './mistakes.js';
 import { PACKAGE, read } from './paths.js';
 
-/** Builds a copy of the example with the mistake in it, and returns its entry point, relative to the package. */
-export function plant({ name, file, find, put }: Mistake): string {
+/** Builds a copy of an example with the mistake in it, and returns its entry point, relative to the package. */
+export function plant({ name, file, find, put }: Mistake, example: 'sevens' | 'vault'): string {
   const parts = read(PACKAGE, 'examples', `${file}.ts`).split(find);
   assert.equal(parts.length - 1, 1, `${name} must match examples/${file}.ts exactly once`);
   const { outputText, diagnostics } = ts.transpileModule(parts.join(put), {
@@ -18,5 +18,5 @@ export function plant({ name, file, find, put }: Mistake): string {
   const folder = `dist/mistakes/${name}`;
   cpSync(join(PACKAGE, 'dist', 'examples'), join(PACKAGE, folder), { recursive: true });
   writeFileSync(join(PACKAGE, folder, `${file}.js`), outputText);
-  return `${folder}/sevens.js`;
+  return `${folder}/${example}.js`;
 }

@@ -56,7 +56,7 @@ test('a receipt that stays bad is asked for three times, and Spin stays off', as
 test('every mistake still fits the example, and leaves a client that starts', async () => {
   assert.ok(MISTAKES.length >= 12);
   for (const mistake of MISTAKES) {
-    const peer = new Peer(plant(mistake));
+    const peer = new Peer(plant(mistake, 'sevens'));
     await peer.reset();
     assert.deepEqual(await peer.close(), { status: 0, stderr: '' }, mistake.name);
   }

@@ -1,0 +1,133 @@
+// What every game has: the Spin button, the talk with the server, and which showing has the screen.
+import type { Log, PhaseHandle } from 'reelcheck';
+import type { Handlers, Host } from 'reelcheck/client';
+import { allCells, isPresentable, roundIdOf, type Outcome } from './evidence.js';
+import { Scene } from './scene.js';
+import { Show } from './show.js';
+
+const RETRIES = 3;
+const RETRY_MS = 500;
+const BUTTON_FADE_MS = 120;
+
+/** One try at getting a round on screen. A bet starts one, and so does a reconnect. */
+interface Attempt {
+  restoring: boolean;
+  retries: number;
+  receipt?: Outcome;
+  failure?: PhaseHandle;
+}
+
+export class Slot implements Handlers {
+  private spinEnabled = true;
+  private scene: Scene;
+  private attempt: Attempt = { restoring: false, retries: 0 };
+  /** How many bets have been sent. */
+  private round = 0;
+  /** The bet that each round id first answered. */
+  private readonly roundOf = new Map<unknown, number>();
+  /** The last grid shown, which a refused bet goes back to. */
+  private grid: readonly string[];
+
+  constructor(protected readonly host: Host) {
+    this.scene = new Scene(host.animate);
+    this.grid = allCells(host.game).map(() => host.game.symbols[0]?.name ?? '');
+    host.log.balance(host.balance);
+  }
+
+  pressSpin(): void {
+    this.bet(() => this.host.log.wager());
+  }
+
+  pressSkip(): void {
+    this.scene.skip();
+  }
+
+  closePopup(): void {
+    this.scene.closePopup();
+  }
+
+  reconnect(): void {
+    this.begin({ restoring: true, retries: 0 });
+    this.host.log.reconcile();
+  }
+
+  async receipt(answer: unknown): Promise<void> {
+    if (this.isForEarlierRound(answer)) return;
+    if (this.attempt.receipt) return;
+    if (isPresentable(this.host.game, answer)) await this.present(answer);
+    else await this.failClosed();
+  }
+
+  refused(): void {
+    if (this.attempt.receipt) return;
+    this.nextScene();
+    this.attempt.failure?.end();
+    this.host.log.cellsLand(allCells(this.host.game), this.grid);
+    this.setSpin(true);
+  }
+
+  /** Starts a round with the request that `send` makes, unless Spin is locked. */
+  protected bet(send: () => void): void {
+    if (!this.spinEnabled) return;
+    this.round++;
+    this.begin({ restoring: false, retries: 0 });
+    send();
+    this.host.log.cellsSpin(allCells(this.host.game));
+  }
+
+  /** A game with more to show gives its own. */
+  protected createShow(receipt: Outcome, scene: Scene, log: Log): Show {
+    return new Show(this.host.game, receipt, scene, log);
+  }
+
+  private async present(receipt: Outcome): Promise<void> {
+    const scene = this.nextScene();
+    const log = this.host.log.forRound(receipt.roundId);
+    this.attempt.receipt = receipt;
+    this.attempt.failure?.end();
+    this.grid = receipt.reels.flat();
+
+    const show = this.createShow(receipt, scene, log);
+    await (this.attempt.restoring ? show.restore() : show.play());
+    // The new balance is drawn before the button starts to come back.
+    await scene.nextFrame();
+    this.host.animate(BUTTON_FADE_MS, () => {
+      if (scene.live) this.setSpin(true, log);
+    });
+  }
+
+  /** Shows no result and leaves Spin off. Once the retries are spent, only a reconnect asks again. */
+  private async failClosed(): Promise<void> {
+    const scene = this.nextScene();
+    this.attempt.failure ??= this.host.log.phase({ phase: 'failure' });
+    if (this.attempt.retries >= RETRIES) return;
+    await scene.hold(RETRY_MS * 2 ** this.attempt.retries);
+    this.attempt.retries++;
+    this.host.log.reconcile();
+  }
+
+  private isForEarlierRound(answer: unknown): boolean {
+    const id = roundIdOf(answer);
+    if (typeof id !== 'string') return false;
+    if (!this.roundOf.has(id)) this.roundOf.set(id, this.round);
+    return this.roundOf.get(id) !== this.round;
+  }
+
+  private begin(attempt: Attempt): void {
+    this.attempt = attempt;
+    this.nextScene();
+  }
+
+  /** Takes the screen from whatever had it, and locks Spin. */
+  private nextScene(): Scene {
+    this.scene.drop();
+    this.scene = new Scene(this.host.animate);
+    this.setSpin(false);
+    return this.scene;
+  }
+
+  private setSpin(enabled: boolean, log = this.host.log): void {
+    if (enabled !== this.spinEnabled) log.spinButton(enabled);
+    this.spinEnabled = enabled;
+  }
+}
