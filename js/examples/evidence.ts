@@ -41,8 +41,21 @@ export function isBonusState(answer: unknown): answer is BonusState {
     level: whole,
     picksLeft: optional(whole),
     total: whole,
-    ended: (value) => typeof value === 'boolean',
+    ended: oneOf(true, false),
     balance: optional(whole),
+  })(answer);
+}
+
+function isBonus(answer: unknown): answer is Bonus {
+  return shape({
+    trigger: oneOf('purchase', 'scatter', 'meter', 'random'),
+    board: text,
+    model: oneOf('preResolved', 'perPick'),
+    picks: optional(whole),
+    level: optional(whole),
+    multiplier: optional(whole),
+    jackpotScene: optional(oneOf(true, false)),
+    context: shape({ bet: whole, variant: text, build: text }),
   })(answer);
 }
 
@@ -51,9 +64,7 @@ function isWellFormed(game: Game, answer: unknown): answer is Outcome {
   const onGrid = ([reel, row]: Cell) => reel < game.reels && row < game.rows;
   const cells = listOf((value) => listOf(whole, 2)(value) && onGrid(value as Cell));
   const jackpot = shape({ count: whole, cells, tier: text, award: whole });
-  const meter = shape({ before: whole, after: whole });
-  const board: Check = (value) => game.pickBonus?.boards.some(({ id }) => id === value) ?? false;
-  const bonus = shape({ trigger: text, board, picks: optional(whole), level: optional(whole) });
+  const meter = shape({ session: text, before: whole, after: whole });
   return shape({
     roundId: text,
     currency: optional(text),
@@ -65,7 +76,9 @@ function isWellFormed(game: Game, answer: unknown): answer is Outcome {
     payout: whole,
     balance: whole,
     meter: game.pickBonus?.meter ? meter : optional(meter),
-    bonus: optional(bonus),
+    bonus: optional((value) => isBonus(value) && tilesOn(game, value, value.level ?? 1) > 0),
+    price: optional(whole),
+    teaser: optional(oneOf(true, false)),
     nudges: optional(listOf(whole)),
   })(answer);
 }
@@ -95,6 +108,10 @@ function text(value: unknown): boolean {
 
 function whole(value: unknown): boolean {
   return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+function oneOf(...allowed: unknown[]): Check {
+  return (value) => allowed.includes(value);
 }
 
 function optional(check: Check): Check {

@@ -48,9 +48,11 @@ test('a restore passes over a state that arrives after a later one', async (t) =
   assert.deepEqual(peer.events.find(({ type }) => type === 'bonusBoard')?.opened, [silver]);
 });
 
-test('a receipt needs its meter and a board that the game has, and no jackpot', () => {
+test('a receipt needs its meter and a bonus that the game can play, and no jackpot', () => {
   assert.equal(isPresentable(vault, receipt), true);
-  for (const change of [{ meter: undefined }, { bonus: { ...receipt.bonus, board: 'cellar' } }, { nudges: 4 }]) {
+  const bonuses = [{ board: 'cellar' }, { level: 3 }, { context: undefined }, { trigger: 'luck' }];
+  const changes = bonuses.map((change) => ({ bonus: { ...receipt.bonus, ...change } }));
+  for (const change of [...changes, { meter: undefined }, { nudges: 4 }]) {
     assert.equal(isPresentable(vault, { ...receipt, ...change }), false, JSON.stringify(change));
   }
 });
