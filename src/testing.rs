@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::files::{self, Records, built_in_game};
 use crate::maths;
-use crate::model::{Game, Grid, Money, Name, Rule};
-use crate::workspace::{Document, Verdict};
+use crate::model::{Game, Grid, Mechanic, Money, Name, Rule};
+use crate::workspace::{Document, Verdict, built_in_scenarios};
 
 pub const MAJOR: &str = "777 777 L7B";
 pub const MISS: &str = "777 777 LCB";
@@ -24,6 +24,17 @@ pub fn seeded(cases: u32) -> Config {
 
 pub fn game_from(text: &str) -> Result<Game, files::FileError> {
     files::read_game(&Records::new(text.as_bytes()).flatten().collect::<Vec<_>>())
+}
+
+/// A built-in Pick & Click fixture, by its folder and name.
+pub fn pick_fixture(name: &str) -> &'static str {
+    built_in_scenarios(Mechanic::Pick).into_iter().find(|(path, _)| path.ends_with(format!("{name}.json"))).unwrap().1
+}
+
+/// The events of a fixture's run, as a trace has them.
+pub fn recording(fixture: &str) -> Vec<Value> {
+    let events = document(fixture).reading().played().unwrap().run.events.clone();
+    events.iter().map(|timed| serde_json::from_str(&files::event_line(timed)).unwrap()).collect()
 }
 
 pub fn five_by_three() -> Arc<Game> {

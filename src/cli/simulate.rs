@@ -9,7 +9,8 @@ use super::project::Format;
 use super::{FINDINGS, print};
 use crate::files::bonus_game;
 use crate::maths::bonus::{Sizes, simulate};
-use crate::{report, workspace};
+use crate::report;
+use crate::workspace;
 
 #[derive(Args)]
 pub struct Options {

@@ -32,6 +32,13 @@ enum Step {
     Total,
 }
 
+/// The meter fills as the grid lands, and empties only when the round is over.
+pub enum Fill {
+    Before,
+    Landed,
+    After,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BonusScreen {
     step: Step,
@@ -67,14 +74,14 @@ impl Session {
         reels.into_iter().for_each(|reel| self.log_bonus(BonusAction::BonusTease { reel: Some(reel) }));
     }
 
-    /// The meter fills as the grid lands, and empties only when the round is over.
-    pub(super) fn show_meter(&mut self, receipt: &Receipt, is_over: bool) -> Option<()> {
+    pub(super) fn show_meter(&mut self, receipt: &Receipt, fill: Fill) -> Option<()> {
         let (rules, stated) = self.game.pick_bonus.as_ref().zip(receipt.pick.meter.as_ref())?;
         let (meter, landed) = (rules.meter.as_ref()?, keys(rules, &receipt.grid));
-        let keys = match is_over {
+        let keys = match fill {
             _ if self.has(Bug::MeterCountsLocally) => meter.after(landed, false),
-            true => stated.after,
-            false => meter.after(usize::from(stated.before) + landed, false).max(stated.before),
+            Fill::Before => stated.before,
+            Fill::After => stated.after,
+            Fill::Landed => meter.after(usize::from(stated.before) + landed, false).max(stated.before),
         };
         self.log_bonus(BonusAction::MeterShow { keys });
         Some(())

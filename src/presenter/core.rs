@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Beat;
-use super::bonus::BonusScreen;
+use super::bonus::{BonusScreen, Fill};
 use super::reels::Reels;
 use crate::maths;
 use crate::model::{Action, Bug, Game, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
@@ -195,6 +195,7 @@ impl Session {
         // The win stays out of the wallet until the total, unless the player may have seen it already.
         let shows_win = self.screen.is_restore || self.has(Bug::CreditsOnReceipt);
         self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
+        self.show_meter(&receipt, Fill::Before);
         self.plan_reels(&receipt);
         self.plan_results(&receipt);
         self.plan_bonus(&receipt);
@@ -256,7 +257,7 @@ impl Session {
             let again = receipt.jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
             let balance = self.balance_after_bonus().or(receipt.balance);
             self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
-            self.show_meter(&receipt, true);
+            self.show_meter(&receipt, Fill::After);
         }
         self.mode = Mode::Ready;
         self.set_spin(true);

@@ -1,6 +1,7 @@
 //! Stopping the reels, with anticipation.
 
 use super::Beat;
+use super::bonus::Fill;
 use super::core::Session;
 use crate::maths;
 use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Receipt, Reply, Time};
@@ -93,7 +94,7 @@ impl Session {
         self.show_cells(if respun { self.game.cells() } else { stop.cells }, &receipt.grid);
         if is_last {
             self.end_anticipation();
-            self.show_meter(&receipt, false);
+            self.show_meter(&receipt, Fill::Landed);
         }
     }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::files::built_in_game;
-use crate::model::{Action, Bug, Event, Game, Mechanic, Party, Press, Rule, Time};
+use crate::model::{Action, Bug, Event, Game, Party, Press, Rule, Time};
 use crate::testing::{MAJOR, any_receipt, document, five_by_three, receipt, rules, seeded};
 use crate::workspace::{Document, built_in_scenarios};
 
@@ -95,7 +95,7 @@ proptest! {
         let after = events(&crate::testing::document(document.text()));
         prop_assert_eq!(&after[..before.len()], &before[..]);
         prop_assert_eq!(after[before.len()].t, t);
-        prop_assert_eq!(json!(after[before.len()].event.kind()), json!(press));
+        prop_assert_eq!(json!(after[before.len()].event.kind()), json!(crate::model::Verb::from(press)));
     }
 }
 
@@ -111,9 +111,9 @@ fn every_client_rule_has_a_bug() {
 
 #[test]
 fn every_bug_has_a_fixture_that_shows_its_rule_only_with_the_bug_on() {
-    let scenarios = built_in_scenarios(Mechanic::Rounds);
     for &bug in Bug::ALL {
-        let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("bugs/{}.json", bug.name()))).unwrap();
+        let scenarios = built_in_scenarios(bug.mechanic());
+        let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("{}.json", bug.name()))).unwrap();
         let mut document = document(text);
         assert!(
             document.reading().verdict.passed() && rules(&document.reading().verdict).contains(&bug.rule()),
@@ -132,7 +132,10 @@ fn a_receipt_that_stays_broken_gets_three_reconciles_no_second_wager_and_no_spin
         played(&built_in_game(), &[json!({"receipt": broken}), json!({"receipt": receipt(MAJOR)})], &[], Vec::new());
     document.press(Press::Spin, Time::ms(5_000)).unwrap();
     let count = |wanted: Action| actions(&document).into_iter().filter(|action| **action == wanted).count();
-    assert_eq!([Action::Wager, Action::Reconcile, Action::SpinButton { enabled: true }].map(count), [1, 3, 0]);
+    assert_eq!(
+        [Action::Wager { purchase: false }, Action::Reconcile, Action::SpinButton { enabled: true }].map(count),
+        [1, 3, 0]
+    );
 }
 
 #[test]

@@ -83,8 +83,9 @@ fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
             let fixture = &played.fixture;
             let bugs = (!fixture.bugs.is_empty()).then(|| {
                 format!(
-                    "Switch on {} in reelcheck.",
-                    words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name())))
+                    "Switch on {} in the {}.",
+                    words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name()))),
+                    if fixture.bugs.iter().all(|bug| bug.is_servers()) { "mock server" } else { "reference presenter" }
                 )
             });
             let spin = format!("Spin {}, answered as {file} has them.", words::counted(round + 1, "round"));

@@ -81,9 +81,13 @@ impl Run {
     }
 }
 
-/// A receipt that was repeated on purpose says nothing of the server.
+/// A receipt that was repeated on purpose, or that the next wager overtook, says nothing of the server.
 pub(super) fn is_own_doing(finding: &Finding, source: Source) -> bool {
-    matches!(source, Source::Step(_)) && finding.rule.about().party == Party::Server
+    match source {
+        Source::Step(_) => finding.rule.about().party == Party::Server,
+        Source::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
+        Source::Run => false,
+    }
 }
 
 /// Judges the end of a run.

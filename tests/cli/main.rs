@@ -1,5 +1,6 @@
 //! The `reelcheck` command, run as people and CI run it.
 
+mod bonus;
 mod check;
 #[cfg(unix)]
 mod client;

@@ -68,13 +68,20 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
         egui::Frame::new().inner_margin(egui::Margin { left: 4, right: 4, top: 0, bottom: 2 }).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.horizontal_top(|ui| {
-                [Form::grid, Form::jackpot, Form::bonus, Form::lines, Form::round]
-                    .into_iter()
-                    .for_each(|section| _ = ui.vertical(|ui| section(&form, ui, out)))
+                // A bonus needs the width, so the line wins go under the grid.
+                let columns: &[&[Section]] = match game.pick_bonus {
+                    Some(_) => &[&[Form::grid, Form::lines], &[Form::jackpot], &[Form::bonus], &[Form::round]],
+                    None => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
+                };
+                for sections in columns {
+                    ui.vertical(|ui| sections.iter().for_each(|section| section(&form, ui, out)));
+                }
             });
         });
     });
 }
+
+type Section<'a> = fn(&Form<'a>, &mut Ui, &mut Vec<Msg>);
 
 struct Form<'a> {
     game: &'a Game,
@@ -122,7 +129,8 @@ impl Form<'_> {
             .filter(|found| fields.findings.contains(found))
             .map(|found| found.finding.cells)
             .unwrap_or_default();
-        let side = (126.0 / f32::from(self.game.rows)).clamp(24.0, 42.0);
+        let side =
+            (if self.game.pick_bonus.is_some() { 84.0 } else { 126.0 } / f32::from(self.game.rows)).clamp(24.0, 42.0);
         let area = self.cells(ui, side, "grid", |ui, cell, response| {
             let pointer = format!("/reels/{}/{}", cell.reel, cell.row);
             let symbol = fields.json.at(&pointer).and_then(|json| json.string().ok());
@@ -261,7 +269,7 @@ impl Form<'_> {
 
     fn lines(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let fields = &self.fields;
-        ui.set_min_width(if self.game.pick_bonus.is_some() { 70.0 } else { 128.0 });
+        ui.set_min_width(128.0);
         fields.label(ui, heading("Line wins"), "/lineWins", out, |ui, out| self.lines_menu(ui, out));
         let whole = ui.scope(|ui| match fields.json.get("lineWins").map(Json::items) {
             Some(Ok([])) => _ = ui.weak("None"),

@@ -1,5 +1,6 @@
 //! Drives the window by its labels, as a tester or a screen reader would.
 
+mod bonus;
 mod disk;
 mod explorer;
 mod studio;
@@ -402,17 +403,18 @@ fn a_game_file_changes_the_game_for_opened_files() {
 
 /// The harness fails on a glyph that the fonts lack, and on an input with no name.
 #[test]
-fn every_scenario_is_drawn_at_every_event_on_every_tab() {
+fn every_scenario_is_drawn_from_start_to_end_on_every_tab() {
     let mut window = Window::new();
-    for index in 0..crate::workspace::built_in_scenarios(Mechanic::Rounds).len() {
+    for index in 0..window.app().library.groups().iter().map(|group| group.members.len()).sum() {
         window.harness.state_mut().update(Msg::Select(index));
         window.harness.state_mut().preferences.tab =
             [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events][index % 5];
         window.harness.state_mut().update(Msg::PointAt(0));
         window.harness.step();
         window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));
+        let stride = 1 + window.app().viewer.tape.events.len() / 8;
         while !window.app().viewer.is_at_end() {
-            window.harness.state_mut().viewer.step(true);
+            (0..stride).for_each(|_| window.harness.state_mut().viewer.step(true));
             window.harness.step();
         }
         window.sees("Passed");

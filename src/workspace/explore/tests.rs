@@ -5,13 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde_json::json;
 
 use super::*;
+use crate::files::{bonus_game, built_in_games};
 use crate::files::{built_in_game, fixture_text};
 use crate::model::{
-    Anchor, Answer, Completion, Event, FaultKind, Input, Outcome, Party, Press, Square, Stage, Status, Step, Time,
-    Timed,
+    Anchor, Answer, Completion, Event, FaultKind, Input, Mechanic, Outcome, Party, Press, Square, Stage, Status, Step,
+    Time, Timed,
 };
 use crate::presenter::Presenter;
 use crate::runner;
+
 use crate::testing::{LOSS, MAJOR, document, five_by_three, receipt, rules};
 
 fn search(source: Source, bugs: &[Bug], bound: &Bound) -> Exploration {
@@ -99,7 +101,23 @@ fn the_count_of_runs_is_that_of_a_naive_enumeration() {
 fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to_the_test() {
     let found = search(built_in(), &[], &Bound::of(1));
     assert_eq!(unexpected(&found), [] as [&Located; 0]);
-    assert_eq!(found.tally.coverage.rules().into_iter().find(|&(.., times)| times == 0), None);
+    assert_eq!(found.tally.coverage.rules(found.game()).into_iter().find(|&(.., times)| times == 0), None);
+}
+
+#[test]
+fn it_passes_every_bonus_with_a_double_click_a_lost_answer_and_a_reconnect_at_each_pick() {
+    for game in &built_in_games()[1..] {
+        let bound = Bound { random: 200, ..Bound::of(1) };
+        let found =
+            explore(game, vec![Source::built_in(game)], Subject::Reference(Vec::new()), (&bound, 2), &Meter::default());
+        assert_eq!(unexpected(&found), [] as [&Located; 0]);
+    }
+    let game = bonus_game();
+    let source = Source::of_text(&game, "a.json", crate::testing::pick_fixture("triggers/last-pick"));
+    let found = explore(&game, vec![source], Subject::Reference(Vec::new()), (&Bound::of(1), 1), &Meter::default());
+    let tried = |fault| found.tally.coverage.across(&[Outcome::Bonus], Stage::Bonus, fault).unwrap().passed;
+    // Five picks have an offer, a request and an answer each. The board and the total are two more gaps.
+    assert_eq!([FaultKind::LostAnswer, FaultKind::Reconnect, FaultKind::DoubleClick].map(tried), [5, 2 * 17, 15 + 12]);
 }
 
 #[test]
@@ -126,17 +144,26 @@ fn a_built_in_scenario_is_the_same_when_it_has_been_written_and_read() {
 #[test]
 fn every_bug_is_found_with_no_hint_and_its_fixture_of_at_most_two_faults_fails_again() {
     for &bug in Bug::ALL {
-        let case = (0..=2).find_map(|faults| {
-            let found = search(built_in(), &[bug], &Bound::of(faults));
-            unexpected(&found).into_iter().find(|found| found.finding.rule == bug.rule())?.case.clone()
-        });
+        let games =
+            built_in_games().iter().filter(|game| game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Pick));
+        let case =
+            (0..=2).flat_map(|faults| games.clone().map(move |game| (game, faults))).find_map(|(game, faults)| {
+                let found = explore(
+                    game,
+                    vec![Source::built_in(game)],
+                    Subject::Reference(vec![bug]),
+                    (&Bound::of(faults), 2),
+                    &Meter::default(),
+                );
+                unexpected(&found).into_iter().find(|found| found.finding.rule == bug.rule())?.case.clone()
+            });
         let case = case.unwrap_or_else(|| panic!("{bug:?} was not found"));
         let replayed = document(&case.fixture);
         let findings = &replayed.reading().verdict.findings;
         assert!(case.faults.len() <= 2, "{bug:?}: {:?}", case.faults);
         assert!(findings.iter().any(|found| found.finding.rule == bug.rule() && found.counts()), "{bug:?}");
         assert!(
-            findings.iter().all(|found| found.expected || found.finding.rule.about().party == Party::Client),
+            findings.iter().all(|found| found.expected || found.finding.rule.about().party == bug.rule().about().party),
             "{bug:?}"
         );
     }
