@@ -11,6 +11,9 @@ mod files;
 
 mod rules;
 
+#[cfg(feature = "window")]
+mod layout;
+
 mod presenter;
 
 mod runner;

@@ -96,7 +96,7 @@ impl Command {
             PreviousEvent => "Previous event",
             NextEvent => "Next event",
             Loop => "Loop",
-            ByHand => "Pick by hand",
+            ByHand => "Play by hand",
             Press(press) => press.label(),
             ZoomIn => "Zoom the timeline in",
             ZoomOut => "Zoom the timeline out",
@@ -115,7 +115,7 @@ impl Command {
             Press(Press::Spin) => "Press Spin at the playhead, whether or not it is enabled",
             Press(Press::Skip) => "Press Skip at the playhead",
             Press(Press::LoseAnswer) => "Drop the server's answer to the pick that is under way",
-            ByHand => "Pause at each pick of a bonus, for you to click a tile",
+            ByHand => "Pause at each pick of a bonus and each page of the modal, for you to click",
             Press(Press::ClosePopup) => "Close the tier popup at the playhead",
             Press(Press::Reconnect) => "Lose the screen and come back at the playhead",
             Press(Press::StaleCompletion) => {
@@ -158,7 +158,9 @@ impl Command {
             ZoomOut => (plain, Key::O),
             Fit => (plain, Key::F),
             Rules => (plain, Key::F1),
-            NewProject | ExportReport | Discard | Expect | Extract | Waive | Press(Press::Tile(_)) => return None,
+            NewProject | ExportReport | Discard | Expect | Extract | Waive | Press(Press::Tile(_) | Press::Info(_)) => {
+                return None;
+            }
         };
         Some(KeyboardShortcut::new(modifiers, key))
     }
@@ -172,6 +174,12 @@ impl Command {
         let reading = document.reading();
         let (has_findings, is_recording) = (!reading.verdict.findings.is_empty(), reading.content == Content::Trace);
         match self {
+            ExportGif | Expect | Extract | PlayPause | Restart | PreviousEvent | NextEvent | Loop | ByHand
+            | Press(_) | ZoomIn | ZoomOut | Fit
+                if reading.help.is_some() =>
+            {
+                false
+            }
             Undo => document.can_undo(),
             Redo => document.can_redo(),
             Discard => document.is_dirty(),
@@ -179,7 +187,8 @@ impl Command {
             Waive => has_findings && document.path().is_some(),
             Expect => has_findings && !is_recording,
             Extract => reading.played().is_none() && reading.verdict.rounds > 1,
-            ByHand | Press(Press::Buy | Press::LoseAnswer) => !is_recording && document.game().pick_bonus.is_some(),
+            ByHand => !is_recording,
+            Press(Press::Buy | Press::LoseAnswer) => !is_recording && document.game().pick_bonus.is_some(),
             Press(_) => !is_recording,
             _ => true,
         }

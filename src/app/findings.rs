@@ -51,7 +51,7 @@ impl Findings<'_> {
             } else if findings.is_empty() {
                 ui.colored_label(colours.good, "✔ No rule is broken.");
                 ui.weak(match reading.content {
-                    Content::Trace => "Every round of this recording was shown as its receipt requires.",
+                    Content::Help(_) => "The deck and each of its locales have a verdict of their own, marked on their buttons above the page.", Content::Trace => "Every round of this recording was shown as its receipt requires.",
                     _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
                 });
             }

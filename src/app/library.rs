@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::theme::Outcome;
+use crate::files::Home;
 use crate::files::{FileError, built_in_game};
 use crate::model::{Game, Mechanic, words};
-use crate::workspace::{Document, Verdict, built_in_scenarios};
+use crate::workspace::{Document, Help, Verdict, built_in_scenarios};
 
 /// Each mechanic's folders in the order that they are listed, and what their names start with there.
-const BUILT_IN: [(Mechanic, &str, &[&str]); 2] = [
+const BUILT_IN: [(Mechanic, &str, &[&str]); 3] = [
     (Mechanic::Rounds, "", &["outcomes", "skip", "reconnect", "races", "bad-receipts", "wrong-sums", "bugs"]),
     (Mechanic::Pick, "Pick: ", &["bonuses", "triggers", "races", "bad-receipts", "server-bugs", "bugs"]),
+    (Mechanic::Info, "Info: ", &["navigation", "bugs"]),
 ];
 const OPENED: &str = "Opened";
 
@@ -45,8 +47,8 @@ pub struct Entry {
     pub lower_name: String,
     pub summary: Summary,
     path: Option<PathBuf>,
-    /// A built-in scenario's text.
-    built_in: Option<&'static str>,
+    /// A built-in document, as it was before any edit.
+    built_in: Option<Document>,
     /// A file in a folder is read when it is chosen.
     document: Option<Document>,
     /// What the file changed to on disk while it had unsaved edits here.
@@ -111,14 +113,36 @@ impl Library {
             folders: Vec::new(),
         };
         for (group, (path, text)) in ordered {
-            let index = library.add(&group, name_of(path), None, Some(text));
-            library.entries[index].hold(scenario(text));
+            library.add_built_in(&group, path, scenario(text));
+        }
+        let decks = Home::built_in().flat_map(|home| {
+            let locales = Help::locales(&home).into_iter().map(|(_, help)| help);
+            [Help::deck(home)].into_iter().chain(locales)
+        });
+        for help in decks {
+            let path = help.path();
+            library.add_built_in(
+                "Info: decks",
+                &path,
+                Document::of_help(&built_in_game(), help).expect("the embedded decks are valid"),
+            );
         }
         library.entries[0].document = None;
         library
     }
 
-    fn add(&mut self, group: &str, file_name: String, path: Option<PathBuf>, built_in: Option<&'static str>) -> usize {
+    fn add_built_in(&mut self, group: &str, path: &Path, document: Document) {
+        let index = self.add(group, name_of(path), None, Some(document.clone()));
+        self.entries[index].hold(document);
+    }
+
+    pub fn find_built_in(&self, help: &Help) -> Option<usize> {
+        self.entries.iter().position(|entry| {
+            entry.built_in.as_ref().is_some_and(|document| document.reading().help.as_ref() == Some(help))
+        })
+    }
+
+    fn add(&mut self, group: &str, file_name: String, path: Option<PathBuf>, built_in: Option<Document>) -> usize {
         let (index, is_built_in) = (self.entries.len(), built_in.is_some());
         self.by_path.extend(path.clone().map(|path| (path, index)));
         let summary = Summary::of(&Verdict::default());
@@ -274,7 +298,7 @@ impl Library {
         let entry = &mut self.entries[left];
         entry.theirs = None;
         if left != index {
-            entry.built_in.into_iter().for_each(|text| entry.hold(scenario(text)));
+            entry.built_in.clone().into_iter().for_each(|document| entry.hold(document));
             entry.is_gone = entry.built_in.is_none() && entry.path.is_none();
             (self.entries[index].document, self.entries[index].is_gone, self.current) = (None, false, index);
             self.change(|_| ());

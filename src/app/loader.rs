@@ -120,6 +120,11 @@ impl Loader {
                     Loaded::FolderOpened(path)
                 } else {
                     let prepared = Document::open(&game, &path, progress).map(prepare);
+                    // A deck's locale files are listed with it, so that their verdicts show.
+                    let help = prepared.as_ref().ok().and_then(|prepared| prepared.0.reading().help.clone());
+                    if help.is_some_and(|help| help.locale.is_none()) {
+                        list(&game, path.parent().unwrap_or(&path), &path, post, progress);
+                    }
                     Loaded::File(path, prepared)
                 };
                 if progress.is_cancelled() {
@@ -223,7 +228,7 @@ fn prepare(document: Document) -> Prepared {
 /// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
 fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &Progress) {
     workspace::check_path(game, inner, None, progress, |checked| match checked {
-        Checked::File(path, verdict) if path == inner => {
+        Checked::File(path, verdict) if path == inner && inner.is_dir() => {
             verdict
                 .error
                 .filter(|_| inner == folder)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use egui::{Button, CentralPanel, ComboBox, DragValue, Frame, Grid, Panel, RichText, ScrollArea, Ui};
-use egui_plot::{Bar, BarChart, Legend, Line, MarkerShape, Plot, PlotUi, Points, VLine, uniform_grid_spacer};
+use egui_plot::{Bar, BarChart, HLine, Legend, Line, MarkerShape, Plot, PlotUi, Points, VLine, uniform_grid_spacer};
 
 use super::loader::Loaded;
 use super::{App, Msg, theme};
@@ -88,8 +88,8 @@ impl App {
 fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
     ui.columns_const(|[left, right]| {
         card(left, &maths::frequency(found), |ui| waits(ui, found));
-        for section in [maths::returns(found), maths::bets(found)] {
-            card(left, &section, |ui| estimates(ui, &section));
+        for (section, declared) in [(maths::returns(found), Some(found.declared_rtp)), (maths::bets(found), None)] {
+            card(left, &section, |ui| estimates(ui, &section, declared));
         }
         if let Some(board) = found.boards.get(*chosen) {
             let rows = [("Mean", board.value, Unit::Times), ("Cut down by the cap", board.capped, Unit::Percent)];
@@ -103,7 +103,7 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
             });
         }
         for section in [maths::until_collect(found), maths::capped(found)] {
-            card(right, &section, |ui| estimates(ui, &section));
+            card(right, &section, |ui| estimates(ui, &section, None));
         }
     });
 }
@@ -181,7 +181,7 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
 }
 
 /// One plot for each unit that the rows have.
-fn estimates(ui: &mut Ui, section: &Section) {
+fn estimates(ui: &mut Ui, section: &Section, declared: Option<f64>) {
     let (colours, numbered) = (theme::palette(ui), (1_u32..).zip(&section.rows).collect::<Vec<_>>());
     let groups: Vec<_> = [("%", 100.0, Unit::Percent), ("× bet", 1.0, Unit::Times)]
         .map(|(name, scale, unit)| {
@@ -200,6 +200,10 @@ fn estimates(ui: &mut Ui, section: &Section) {
                 if mark.value > last { String::new() } else { mark.value.to_string() }
             };
             frame.x_grid_spacer(uniform_grid_spacer(|_| [1.0, 1.0, 1.0])).x_axis_formatter(label).show(ui, |plot| {
+                declared
+                    .into_iter()
+                    .filter(|_| unit == "%")
+                    .for_each(|rtp| plot.hline(HLine::new("Declared", rtp * scale).color(colours.good)));
                 for &(number, row) in rows {
                     let (at, estimate) = (f64::from(number), row.estimate.scaled(scale));
                     plot.line(

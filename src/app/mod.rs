@@ -5,6 +5,7 @@
 pub mod benchmark;
 mod commands;
 mod compare;
+mod deck;
 mod dialogs;
 mod events;
 mod explorer;
@@ -32,6 +33,7 @@ mod transport;
 mod update;
 mod viewer;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -47,8 +49,8 @@ use self::shelf::Shelf;
 use self::studio::Studio;
 use self::viewer::{Move, Viewer};
 use crate::maths::Order;
-use crate::model::{Bug, Game, Name, Place, Press, Rule, Time, Trigger};
-use crate::workspace::Changes;
+use crate::model::{Book, Bug, Game, Name, Place, Press, Rule, Time, Trigger};
+use crate::workspace::{Changes, Help};
 
 const NAME: &str = "reelcheck";
 
@@ -102,6 +104,8 @@ enum Msg {
     DiscardEdits,
     QuitUnsaved,
     Explore(explorer::Ask),
+    /// Shows another file of the deck on show.
+    Sibling(Help),
     Simulate,
     Studio(studio::Ask),
     View(View),
@@ -147,6 +151,9 @@ struct App {
     loader: Loader,
     keeper: Option<Keeper>,
     viewer: Viewer,
+    last_deck: Option<Name>,
+    /// Each deck that has been looked at, as it was then.
+    books: HashMap<Name, Arc<Book>>,
     preferences: Preferences,
     dialog: Option<Dialog>,
     /// What went wrong, until it is dismissed.
@@ -169,6 +176,8 @@ impl App {
             game,
             loader: Loader::new(ctx),
             keeper: None,
+            last_deck: None,
+            books: HashMap::new(),
             viewer: Viewer::new(library.document()),
             library,
             shelf: Shelf::default(),

@@ -12,7 +12,7 @@ use super::viewer::Viewer;
 use super::{App, Msg};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words;
-use crate::workspace::{self, Document, DraftStore, SaveError, Unchecked};
+use crate::workspace::{self, Document, DraftStore, Help, SaveError, Unchecked};
 
 pub const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
 
@@ -48,6 +48,13 @@ impl App {
         }
     }
 
+    pub(super) fn open_sibling(&mut self, help: &Help) {
+        match self.library.find_built_in(help).or_else(|| self.library.find(&help.path())) {
+            Some(index) => self.select(index),
+            None => self.loader.open(&self.game, vec![help.path()]),
+        }
+    }
+
     /// Shows a document that was made here, or recovered.
     pub(super) fn show_new(&mut self, name: &str, document: Document) {
         self.library.show(name, document);
@@ -58,6 +65,18 @@ impl App {
     /// Plays the current document from its start.
     pub(super) fn watch(&mut self, mut viewer: Viewer) {
         (viewer.speed, viewer.is_by_hand) = (self.viewer.speed, self.viewer.is_by_hand);
+        // Another locale opens on the same page, and a deck that is open lends a trace its pages.
+        let edition = self.library.document().reading().edition();
+        if let Some(edition) = edition
+            .filter(|edition| self.last_deck.as_ref() == Some(&edition.deck.id) && self.viewer.tape.events.is_empty())
+        {
+            viewer.page =
+                self.viewer.page.map(|page| edition.book.sheet(page).map_or((edition.deck.tabs[0].id, 1), |_| page));
+        }
+        self.last_deck = edition.map(|edition| edition.deck.id.clone()).or(self.last_deck.take());
+        self.books.extend(edition.map(|edition| (edition.deck.id.clone(), edition.book.clone())));
+        let lent = viewer.tape.modal().and_then(|modal| self.books.get(modal.deck.as_ref()?));
+        viewer.tape.book = lent.cloned().or(viewer.tape.book);
         let left = std::mem::replace(&mut self.viewer, viewer);
         std::thread::spawn(move || drop(left));
         // What was typed for one document must not be done to another.
@@ -148,7 +167,10 @@ impl App {
         paths.sort();
         paths.dedup();
         self.project_changed(&paths);
-        if paths.iter().any(|path| path.ends_with(PROJECT_FILE)) {
+        let own = self.library.document().path();
+        let is_of_deck =
+            self.library.document().reading().help.is_some() && paths.iter().any(|path| Some(path.as_path()) != own);
+        if is_of_deck || paths.iter().any(|path| path.ends_with(PROJECT_FILE)) {
             self.rejudge();
         }
         let mut to_list = Vec::new();

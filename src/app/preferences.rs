@@ -20,6 +20,7 @@ pub enum Tab {
     Events,
     Rounds,
     Compare,
+    Strings,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

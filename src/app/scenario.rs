@@ -6,7 +6,7 @@ use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::splice::Change;
 use crate::model::words::plain;
-use crate::model::{Bug, Place};
+use crate::model::{Bug, Mechanic, Place};
 use crate::runner::Source;
 use crate::workspace::Document;
 
@@ -59,7 +59,11 @@ pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
     let on = document.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
     let is_new = theme::has_changed(ui, "shown", ());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for bug in Bug::of(document.game()) {
+        let has_modal = document.reading().played().is_some_and(|played| played.fixture.info_modal.is_some());
+        let applies = |bug: &Bug| {
+            on.contains(bug) || bug.mechanic().is_in(document.game()) || (bug.mechanic() == Mechanic::Info && has_modal)
+        };
+        for bug in Bug::ALL.iter().copied().filter(applies) {
             ui.horizontal(|ui| {
                 let mut is_on = on.contains(&bug);
                 let switch =

@@ -88,7 +88,10 @@ impl App {
             CentralPanel::no_frame().frame(frame).show(ui, |ui| self.tabs(ui, out));
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
-        CentralPanel::no_frame().frame(centre).show(ui, |ui| self.stage_and_timeline(ui, out));
+        CentralPanel::no_frame().frame(centre).show(ui, |ui| match self.library.document().reading().edition() {
+            Some(edition) => super::deck::preview(ui, &self.library, edition, &self.viewer, out),
+            None => self.stage_and_timeline(ui, out),
+        });
     }
 
     fn error_banner(&mut self, ui: &mut Ui) {
@@ -143,6 +146,7 @@ impl App {
                 .about
                 .clone()
                 .unwrap_or_else(|| "A fixture, played by the reference presenter.".to_owned()),
+            Content::Help(edition) => super::deck::about(document, edition),
             Content::Receipts => {
                 format!("{}, played by the reference presenter.", words::counted(reading.chunks.len(), "receipt"))
             }
@@ -165,7 +169,13 @@ impl App {
     fn stage_and_timeline(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let (document, viewer, room) = (self.library.document(), &self.viewer, ui.available_rect_before_wrap());
         let shape = f32::from(document.game().reels) / f32::from(document.game().rows);
-        let width = ((room.height() - 140.0) * shape + 40.0).min(room.width() * 0.42).max(NARROWEST_STAGE);
+        // The modal's text needs the room more than the timeline does.
+        let (wanted, share) = if viewer.tape.modal().is_some() {
+            (room.height() * 1.6, 0.56)
+        } else {
+            ((room.height() - 140.0) * shape + 60.0, 0.42)
+        };
+        let width = wanted.min(room.width() * share).max(NARROWEST_STAGE);
         let (left, right) = room.split_left_right_at_x(room.left() + width);
         let cut = |rect: Rect, height: f32, gap: f32| {
             let (main, foot) = rect.split_top_bottom_at_y(rect.bottom() - height);
@@ -182,16 +192,17 @@ impl App {
         ui.scope_builder(within(controls), |ui| transport::controls(ui, document, viewer, out));
     }
 
-    fn tabs_on_offer(&self) -> [Tab; 5] {
+    fn tabs_on_offer(&self) -> &'static [Tab] {
         match self.library.document().reading().content {
-            Content::Fixture(_) => [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events],
-            Content::Receipts => [Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
-            Content::Trace => [Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
+            Content::Fixture(_) => &[Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events],
+            Content::Receipts => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
+            Content::Trace => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
+            Content::Help(_) => &[Tab::Strings, Tab::Json],
         }
     }
 
     pub(super) fn tab(&self) -> Tab {
-        Some(self.preferences.tab).filter(|tab| self.tabs_on_offer().contains(tab)).unwrap_or_default()
+        Some(self.preferences.tab).filter(|tab| self.tabs_on_offer().contains(tab)).unwrap_or(self.tabs_on_offer()[0])
     }
 
     fn tabs(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
@@ -200,7 +211,7 @@ impl App {
         ui.horizontal(|ui| {
             ui.set_min_height(22.0);
             ui.spacing_mut().item_spacing.x = 3.0;
-            for tab in tabs {
+            for &tab in tabs {
                 let count = fixture.map_or(0, |fixture| match tab {
                     Tab::Script => fixture.script.len(),
                     Tab::Bugs => fixture.bugs.len(),
@@ -219,6 +230,7 @@ impl App {
         ui.separator();
         ui.push_id((shown as u8, self.library.index()), |ui| match shown {
             Tab::Receipt => form::ui(ui, document, viewer, out),
+            Tab::Strings => super::deck::strings(ui, document, viewer, out),
             Tab::Json => source::ui(ui, document, viewer, out),
             Tab::Script => scenario::script(ui, document, viewer, out),
             Tab::Bugs => scenario::bugs(ui, document, out),

@@ -1,6 +1,6 @@
 //! Colours, sizes and marks, by name. Nothing is said by colour alone: each tone has a mark or a word.
 
-use egui::{Color32, Context, CornerRadius, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2};
+use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, vec2};
 
 use crate::model::Severity;
 use crate::workspace::{Located, Standing, State, Verdict};
@@ -167,11 +167,7 @@ pub fn has_changed<T: Clone + PartialEq + Send + Sync + 'static>(ui: &Ui, name: 
 }
 
 pub fn install(ctx: &Context) {
-    // The proportional face lacks the arrows and marks, which the monospace one has.
-    let mut fonts = FontDefinitions::default();
-    fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".to_owned());
-    ctx.set_fonts(fonts);
-
+    ctx.set_fonts(crate::layout::font_definitions());
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             style.text_styles.extend([

@@ -29,7 +29,7 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
         spots.into_iter().filter(|spot| Command::Press(spot.press).applies_to(document))
     {
         let button =
-            ui.interact(rect, response.id.with(press), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
+            ui.interact(rect, response.id.with(&name), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
         button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         out.extend(button.clicked().then_some(Msg::Command(Command::Press(press))));
     }
@@ -99,7 +99,9 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
         speeds.response.accessible_name("Speed");
         Command::Loop.on(ui, Button::new("🔁").selected(viewer.is_looping), out);
         Command::Fit.button(ui, "Fit", out);
-        if Command::ByHand.applies_to(document) {
+        if Command::ByHand.applies_to(document)
+            && (document.game().pick_bonus.is_some() || viewer.tape.modal().is_some())
+        {
             Command::ByHand.on(ui, Button::new("Hand").selected(viewer.is_by_hand), out);
         }
         ui.monospace(format!(" {:.3} s", viewer.playhead.secs()));

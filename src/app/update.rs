@@ -10,7 +10,7 @@ use super::viewer::{Sheet, Viewer};
 use super::{App, Edit, Msg, Tab, View};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words::plain;
-use crate::model::{Place, Press, Rule, Time, words};
+use crate::model::{Click, Place, Press, Rule, Time, words};
 use crate::report;
 use crate::workspace::{self, Content, Document};
 
@@ -75,6 +75,7 @@ impl App {
             Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(ask) => self.ask_explorer(ask)?,
+            Msg::Sibling(help) => self.open_sibling(&help),
             Msg::Simulate => self.simulate(),
             Msg::Studio(ask) => self.ask_studio(ask)?,
             Msg::View(view) => self.switch_to(view),
@@ -92,6 +93,9 @@ impl App {
 
     fn command(&mut self, command: Command) -> Result<(), FileError> {
         let document = self.library.document();
+        if document.reading().help.is_some() && !command.applies_to(document) {
+            return Ok(());
+        }
         let findings = &document.reading().verdict.findings;
         let chosen = || self.viewer.chosen(document).ok_or_else(|| FileError::new("there is no finding"));
         match command {
@@ -177,9 +181,14 @@ impl App {
     /// A press is part of the play, and lets it go on.
     fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), FileError> {
         let is_pick = matches!(edit, Edit::Press(Press::Tile(_), _));
+        let is_in_modal =
+            matches!(edit, Edit::Press(Press::Info(click), _) if !matches!(click, Click::Close | Click::Outside));
+        let plays_after = matches!(edit, Edit::Press(Press::Info(_), _)) && !is_in_modal;
         self.viewer.is_by_hand |= is_pick;
-        let plays_on =
-            is_pick || (matches!(edit, Edit::Press(..)) && (self.viewer.is_playing || self.viewer.is_at_end()));
+        // A page of the modal stays up until the next click.
+        let plays_on = is_pick
+            || plays_after
+            || (matches!(edit, Edit::Press(..)) && !is_in_modal && (self.viewer.is_playing || self.viewer.is_at_end()));
         if matches!(edit, Edit::Press(..) | Edit::Switch(..) | Edit::Expect) {
             if self.library.document().reading().content == Content::Trace {
                 return Err(FileError::new(
@@ -191,6 +200,10 @@ impl App {
         let make = |document: &mut Document| edit.make(document);
         let result = self.change(|document| if is_amendment { document.amend(make) } else { make(document) });
         self.viewer.is_playing = plays_on;
+        // So that the next click is not at the same instant as this one.
+        if is_in_modal {
+            self.viewer.seek(self.viewer.playhead + Time::ms(300));
+        }
         self.status = plain(&result?);
         Ok(())
     }

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::timeline::Lanes;
-use crate::model::{Answer, BonusAction, Event, Input, Place, Record, Time, Timed};
+use crate::model::{Action, Answer, BonusAction, Event, InfoAction, Input, Place, Record, Time, Timed};
 use crate::runner::Served;
 use crate::stage::Tape;
-use crate::workspace::{Content, Document, Located, receipt_place};
+use crate::workspace::{Content, Document, Located, built_in_book, receipt_place};
 
 /// A tape that is longer than this is shown a round at a time.
 const LONGEST_WHOLE: Time = Time::ms(45_000);
@@ -23,6 +23,7 @@ pub enum Move {
     Round(usize),
     Correction(bool),
     Speed(f32),
+    Page(Option<(char, u8)>),
     /// Scales the visible time by `factor` around `about`, then shifts it.
     Zoom {
         about: Time,
@@ -58,8 +59,10 @@ pub struct Viewer {
     pub selected: Option<usize>,
     pub measured: Option<Range<Time>>,
     pub is_looping: bool,
-    /// Whether playing stops each time that a bonus waits for a pick.
+    /// Whether playing stops each time that a bonus or the modal waits for a click.
     pub is_by_hand: bool,
+    /// In a deck, the page on show, or `None` for all of them.
+    pub page: Option<(char, u8)>,
     /// The findings that are on the tape, by time, and all of them by round.
     pub marks: Vec<(Time, usize)>,
     by_round: Vec<(Option<usize>, usize)>,
@@ -84,6 +87,7 @@ impl Viewer {
             measured: None,
             is_looping: false,
             is_by_hand: false,
+            page: document.reading().edition().map(|edition| (edition.deck.tabs[0].id, 1)),
             marks: Vec::new(),
             by_round: Vec::new(),
             rounds_with_findings: 0,
@@ -110,7 +114,9 @@ impl Viewer {
 
     fn load_tape(&mut self, document: &Document) {
         let reading = document.reading();
+        let (named, book) = (self.tape.modal().cloned(), self.tape.book.take());
         self.tape = match &reading.content {
+            Content::Help(_) => Tape::default(),
             Content::Fixture(played) => Tape::new(played.run.events.iter().cloned()),
             Content::Trace => Tape::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
             Content::Receipts => Tape::new(
@@ -120,6 +126,8 @@ impl Viewer {
                     .flat_map(|played| played.run.events),
             ),
         };
+        let built_in = || built_in_book(document.game(), self.tape.modal()?.deck.as_ref()?);
+        self.tape.book = book.filter(|_| named.as_ref() == self.tape.modal()).or_else(built_in);
         self.lanes = Lanes::of(&self.tape);
         let findings = reading.verdict.findings.iter().enumerate();
         self.marks = findings.filter_map(|(index, found)| Some((self.time_of(found)?, index))).collect();
@@ -158,7 +166,7 @@ impl Viewer {
     pub fn rounds(&self, document: &Document) -> usize {
         match &document.reading().content {
             Content::Fixture(played) => played.fixture.rounds.len().max(self.tape.rounds()),
-            Content::Trace => self.tape.rounds(),
+            Content::Trace | Content::Help(_) => self.tape.rounds(),
             Content::Receipts => document.reading().chunks.len(),
         }
     }
@@ -177,7 +185,12 @@ impl Viewer {
         let (next, range) =
             (self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)), self.loop_range());
         let passing = &self.tape.events[self.tape.played_by(self.playhead)..self.tape.played_by(next)];
-        let is_offer = |timed: &&Timed| timed.event.bonus_action() == Some(&BonusAction::Picking { enabled: true });
+        let is_offer = |timed: &&Timed| {
+            matches!(
+                timed.event.action(),
+                Some(Action::Bonus(BonusAction::Picking { enabled: true }) | Action::Info(InfoAction::InfoShow(_)))
+            )
+        };
         let stop = passing.iter().filter(|_| self.is_by_hand).find(is_offer).map(|timed| timed.t);
         self.seek(stop.unwrap_or(if self.is_looping && !range.contains(&next) { range.start } else { next }));
         self.is_playing = !self.is_at_end() && stop.is_none();
@@ -254,6 +267,7 @@ impl Viewer {
             }
             Move::Round(round) => self.go_to_round(document, round),
             Move::Correction(shown) => self.shows_correction = shown,
+            Move::Page(page) => self.page = page,
             Move::Speed(speed) => self.speed = speed,
             Move::Event(index) => self.go_to_event(index),
             Move::Select(event) => self.selected = event.filter(|&index| index < self.tape.events.len()),
@@ -290,6 +304,8 @@ impl Viewer {
         self.round = found.finding.round.unwrap_or(self.round);
         let correction = receipt_place(Served { round: self.round, is_correction: true });
         self.shows_correction = found.places().any(|place| place.is_within(&correction));
+        self.page =
+            document.reading().edition().and_then(|edition| edition.page_of(&found.finding.place)).or(self.page);
         (self.pointed, self.is_playing) = (Some(index), false);
     }
 
@@ -329,6 +345,7 @@ impl Viewer {
     pub fn sheet(&self, document: &Document) -> Sheet {
         let (reading, round) = (document.reading(), self.round);
         match &reading.content {
+            Content::Help(_) => Sheet::Unanswered,
             Content::Receipts => Sheet::Receipt(Place::new(round, "")),
             Content::Fixture(played) => match played.fixture.rounds.get(round) {
                 Some(Answer::Settled { correction, .. }) => Sheet::Receipt(receipt_place(Served {

@@ -47,7 +47,10 @@ pub struct Options {
     /// Explore every pattern of the jackpot symbol, revealed by reel and by cell
     #[arg(long, conflicts_with = "paths")]
     all_patterns: bool,
-    /// Switch on a bug in the reference presenter; can be repeated
+    /// Explore the info modal too, with the tabs and pages of this deck file or built-in deck
+    #[arg(long, value_name = "FILE")]
+    deck: Option<PathBuf>,
+    /// Switch on a bug in the reference presenter or the mock server; can be repeated
     #[arg(long = "bug", value_name = "NAME", value_parser = bug, conflicts_with = "client")]
     bugs: Vec<Bug>,
     /// How many threads, and processes of the client [default: one for each core]
@@ -95,7 +98,12 @@ pub fn run(options: Options) -> Result<u8, String> {
         deadline,
     };
     let subject = options.client.map_or(Subject::Reference(options.bugs), Subject::Command);
-    let (sources, threads) = (sources.into_iter().flatten().collect(), options.jobs.unwrap_or_else(every_core));
+    let modal = options
+        .deck
+        .map(|path| workspace::modal_of(&path).map_err(|error| error.naming(&path.to_string_lossy())))
+        .transpose()?;
+    let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, Source::with_modal));
+    let (sources, threads) = (sources.collect(), options.jobs.unwrap_or_else(every_core));
     let mut found =
         with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
 

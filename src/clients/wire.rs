@@ -28,9 +28,13 @@ impl Wire {
     pub fn write(&mut self, t: Time, message: &Message) -> String {
         let head = |kind: &str| format!("{{\"t\":{},\"type\":\"{kind}\"", splice::text_of(&t));
         match message {
-            Message::Reset { game, balance } => {
+            Message::Reset { game, balance, info_modal } => {
+                let modal = info_modal
+                    .as_ref()
+                    .map(|modal| format!(",\"infoModal\":{}", splice::text_of(modal)))
+                    .unwrap_or_default();
                 *self = Self { game: Some(game.clone()), animations: Vec::new() };
-                format!("{},\"game\":{},\"balance\":{balance}}}\n", head("reset"), game.written)
+                format!("{},\"game\":{},\"balance\":{balance}{modal}}}\n", head("reset"), game.written)
             }
             Message::Tick => format!("{}}}\n", head("tick")),
             // A client is not told that a completion is stale: finding that out is its job.

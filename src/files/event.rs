@@ -9,8 +9,8 @@ use super::field_name;
 use super::typed::{Misread, read_value};
 use super::{Json, read_receipt, receipt_line, splice};
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Event, Game, Input, MOST_TILES, Name, Phase, PhaseKind, Time, Timed, Volume,
-    words,
+    Action, BonusAction, Cell, CellSet, Event, Game, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind, Time, Timed,
+    Volume, words,
 };
 
 /// The newest trace format that this release reads.
@@ -71,7 +71,11 @@ impl<'a> Fields<'a> {
         let input = match self.kind.as_str() {
             "meta" => {
                 let version = self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX);
-                return Ok(Event::Meta { version, game: self.need("game", Json::string).ok() });
+                return Ok(Event::Meta {
+                    version,
+                    game: self.need("game", Json::string).ok(),
+                    info_modal: self.maybe("infoModal", modal)?,
+                });
             }
             "suspend" => return Ok(Event::Suspend),
             "resume" => return Ok(Event::Resume),
@@ -80,6 +84,7 @@ impl<'a> Fields<'a> {
             "pressSkip" => Input::PressSkip,
             "closePopup" => Input::ClosePopup,
             "reconnect" => Input::Reconnect,
+            "pressInfo" => Input::PressInfo(self.part("", self.json)?),
             "receipt" => {
                 Input::Receipt { receipt: self.need("receipt", |json| Ok(Arc::new(read_receipt(self.game, json))))? }
             }
@@ -106,6 +111,7 @@ impl<'a> Fields<'a> {
             "wager" => Action::Wager { purchase: has_bonus && self.maybe("purchase", Json::boolean)? == Some(true) },
             kind if has_bonus && BonusAction::TYPES.contains(&kind) => Action::Bonus(self.bonus_action()?),
             "reconcile" => Action::Reconcile,
+            "infoShow" | "infoHide" => Action::Info(self.part("", self.json)?),
             "spinButton" => Action::SpinButton { enabled: self.need("enabled", Json::boolean)? },
             "balance" => Action::Balance { amount: self.need("amount", Json::money)? },
             "cellsSpin" => Action::CellsSpin { cells: self.need("cells", |json| self.cell_set(json))? },
@@ -206,6 +212,11 @@ fn symbols(json: &Json, cells: usize) -> Result<Vec<Name>, String> {
         return Err(format!("has {} for {}", words::counted(items.len(), "symbol"), words::counted(cells, "cell")));
     }
     items.iter().map(|item| item.string().map_err(in_an_item)).collect()
+}
+
+pub(super) fn modal(json: &Json) -> Result<Arc<InfoModal>, String> {
+    let read = read_value(json).map_err(|misread| format!("cannot be read: {}", misread.problem));
+    read.and_then(super::deck::completed).map(Arc::new)
 }
 
 fn in_an_item(problem: String) -> String {

@@ -11,8 +11,8 @@ use super::name_to_write;
 use super::typed::Typed;
 use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
 use crate::model::{
-    Anchor, Answer, BonusPlan, Bug, Completion, Event, Fixture, Game, Name, PhaseKind, Press, Record, Rule, Step, Time,
-    Verb, words,
+    Anchor, Answer, BonusPlan, Bug, Click, Completion, Event, Fixture, Game, InfoModal, Name, PhaseKind, Press, Record,
+    Rule, Step, Time, Verb, words,
 };
 
 const VERSION: i64 = 1;
@@ -27,6 +27,10 @@ pub(super) struct FixtureFile {
     /// The id of a built-in game to play it in.
     #[schemars(with = "Option<String>")]
     game: Option<serde_json::Value>,
+    /// The modal that `pressInfo` steps use.
+    #[serde(rename = "infoModal")]
+    #[schemars(with = "Option<InfoModal>")]
+    _info_modal: Option<IgnoredAny>,
     /// The server's answer to each wager, in turn.
     // Receipts may be broken in any way, so they do not go through serde.
     #[schemars(schema_with = "rounds_schema")]
@@ -61,6 +65,9 @@ struct StepFile {
     /// The tile that `pressTile` clicks, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     tile: Option<u8>,
+    /// Where `pressInfo` clicks.
+    #[serde(flatten)]
+    click: Option<Click>,
     /// From 1. The default is 1.
     round: Option<NonZeroUsize>,
     /// The phase whose start is the anchor.
@@ -85,7 +92,19 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     let file = Typed::open(chunks, "fixture", VERSION)?;
     file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
     file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
-    let FixtureFile { title, about, game: named, rounds, script, bugs, expect } = file.read()?;
+    let FixtureFile { title, about, game: named, rounds, script, bugs, expect, .. } = file.read()?;
+    let info_modal = file
+        .json
+        .given("infoModal")
+        .map(super::event::modal)
+        .transpose()
+        .map_err(|problem| file.error("/infoModal", &problem))?;
+    if let Some(index) = script.iter().position(|step| step.press == Verb::Info).filter(|_| info_modal.is_none()) {
+        return Err(file.error(
+            &format!("/script/{index}"),
+            "clicks the modal, so the fixture needs an `infoModal`, such as {\"deck\": \"texas-hedgeem\"}",
+        ));
+    }
     file.require((1..=MOST).contains(&rounds.len()), "/rounds", &format!("must have 1 to {MOST} rounds"))?;
     file.require(script.len() <= MOST, "/script", &format!("must have at most {MOST} steps"))?;
     for (index, rule) in expect.iter().enumerate() {
@@ -100,6 +119,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     Ok(Fixture {
         title,
         about,
+        info_modal,
         game: named.as_ref().and_then(|id| id.as_str()).map(Name::from),
         rounds: rounds.collect::<Result<_, _>>()?,
         script: script.collect::<Result<_, _>>()?,
@@ -156,6 +176,7 @@ fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError>
         Verb::StaleCompletion => Press::StaleCompletion,
         Verb::RepeatReceipt => Press::RepeatReceipt,
         Verb::Buy => Press::Buy,
+        Verb::Info => Press::Info(file.read_at(pointer)?),
         Verb::LoseAnswer => Press::LoseAnswer,
         Verb::Tile => Press::Tile(found.tile.ok_or_else(|| file.error(pointer, "needs the `tile` to click, from 0"))?),
     };
@@ -187,6 +208,7 @@ pub fn step_text(step: &Step) -> String {
     let into = anchor.start_of();
     splice::text_of(&StepFile {
         press: step.press.into(),
+        click: if let Press::Info(click) = step.press { Some(click) } else { None },
         tile: if let Press::Tile(tile) = step.press { Some(tile) } else { None },
         round: NonZeroUsize::new(anchor.round),
         into,
@@ -218,6 +240,7 @@ pub fn fixture_text(fixture: &Fixture) -> String {
         ("title", fixture.title.as_ref().map(splice::text_of)),
         ("about", fixture.about.as_ref().map(splice::text_of)),
         ("game", fixture.game.as_ref().map(splice::text_of)),
+        ("infoModal", fixture.info_modal.as_ref().map(splice::text_of)),
         ("rounds", tall(fixture.rounds.iter().map(|answer| round_text(answer, "    ")).collect())),
         ("script", tall(fixture.script.iter().map(step_text).collect())),
         ("bugs", wide(fixture.bugs.iter().map(|bug| bug.name()).collect())),

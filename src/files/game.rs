@@ -54,7 +54,10 @@ pub fn game_for(chosen: &Arc<Game>, first: &[Chunk]) -> Arc<Game> {
 pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     let file = Typed::open(chunks, "game", VERSION)?;
     file.no_repeated_keys(|_| false)?;
-    file.no_slips("", &["symbols", "lines", "jackpot", "pickBonus", "designTarget", "limits", "blocking", "omits"])?;
+    file.no_slips(
+        "",
+        &["symbols", "lines", "jackpot", "pickBonus", "declaresInHelp", "designTarget", "limits", "blocking", "omits"],
+    )?;
     file.no_slips("/limits", &Limit::iter().map(Into::into).collect::<Vec<_>>())?;
     let game: Game = file.read()?;
 
@@ -74,6 +77,12 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
         let problem = format!("must give a row from 0 to {} for each of {} reels", game.rows - 1, game.reels);
         file.require(fits, &format!("/lines/{index}/rows"), &problem)?;
     }
+    file.no_slips("/declaresInHelp", &["rtp", "maxBet", "currency"])?;
+    file.require(
+        game.declares.rtp.is_none_or(|rtp| rtp.as_f64() < 2.0),
+        "/declaresInHelp/rtp",
+        "must be a share, such as 0.96 for 96%",
+    )?;
     check_jackpot(&file, &game)?;
     super::bonus::check(&file, &game)?;
     for (index, rule) in game.blocking.iter().enumerate() {

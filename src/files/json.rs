@@ -251,7 +251,7 @@ impl From<&ast::ObjectProp<'_>> for Member {
     }
 }
 
-pub(super) fn pointer_step(key: &str) -> String {
+pub fn pointer_step(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 

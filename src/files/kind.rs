@@ -5,6 +5,7 @@ use crate::model::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    Deck,
     Fixture,
     Game,
     Project,
@@ -35,7 +36,9 @@ impl Kind {
             && has(&["game", "references", "backend", "waivers"]) > 0
         {
             Some(Self::Project)
-        } else if ["references", "review"].contains(&text("kind").as_str()) {
+        } else if text("kind") == "deck" && has(&["tabs", "locales"]) > 0 {
+            Some(Self::Deck)
+        } else if ["references", "requirements", "review"].contains(&text("kind").as_str()) {
             Some(Self::Unrelated)
         } else if text("kind") == "game" || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3) {
             Some(Self::Game)

@@ -2,6 +2,7 @@
 
 mod bonus;
 mod clip;
+mod deck;
 pub mod disk;
 mod error;
 mod event;
@@ -21,6 +22,7 @@ pub mod splice;
 mod typed;
 
 pub use clip::{ClipFile, ClipFormat};
+pub use deck::{Home, first_records, read_deck, read_requirements, read_strings};
 pub use error::{FileError, Position};
 pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
 pub use excerpt::{Excerpt, Parsed};
@@ -30,7 +32,7 @@ pub use frames::Clip;
 pub use game::{
     BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, name_to_write, read_game,
 };
-pub use json::{Json, field_name};
+pub use json::{Json, field_name, pointer_step};
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
 pub use receipt::{read_receipt, read_to_send, receipt_line, receipt_text};

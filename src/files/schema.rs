@@ -10,13 +10,15 @@ use serde_json::{Value, json};
 use super::fixture::FixtureFile;
 use super::project::ProjectFile;
 use super::references::RegistryFile;
-use crate::model::{Game, Record, Timed};
+use crate::model::{Deck, Game, Record, Requirements, Timed};
 
-pub const SCHEMAS: [&str; 6] = ["fixture", "game", "project", "receipt", "references", "trace"];
+pub const SCHEMAS: [&str; 8] = ["deck", "fixture", "game", "project", "receipt", "references", "requirements", "trace"];
 
 pub fn schema(kind: &str) -> Option<Schema> {
     Some(match kind {
         "fixture" => versioned::<FixtureFile>(kind),
+        "deck" => versioned::<Deck>(kind),
+        "requirements" => versioned::<Requirements>(kind),
         "game" => versioned::<Game>(kind),
         "project" => versioned::<ProjectFile>(kind),
         "references" => versioned::<RegistryFile>(kind),

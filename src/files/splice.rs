@@ -29,7 +29,7 @@ pub fn apply(text: &str, pointer: &str, change: &Change) -> Option<String> {
         (Change::Set(value), Some(old)) => text.replace_range(old.span.clone(), value),
         (Change::Set(value), None) => {
             let (outer, key) = pointer.rsplit_once('/')?;
-            let member = format!("{}: {value}", text_of(&key));
+            let member = format!("{}: {value}", text_of(&key.replace("~1", "/").replace("~0", "~")));
             match root.at(outer) {
                 Some(object) if object.is_object() => append(&mut text, object, &member),
                 // A list cannot be made up from one of its items.

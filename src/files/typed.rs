@@ -18,12 +18,16 @@ pub(super) struct Typed<'a> {
 
 impl<'a> Typed<'a> {
     /// `chunks` are the file's records; there must be one.
-    pub fn open(chunks: &'a [Chunk], kind: &str, newest: i64) -> Result<Self, FileError> {
+    pub fn single(chunks: &'a [Chunk], kind: &str) -> Result<Self, FileError> {
         let chunk = chunks.first().ok_or_else(|| FileError::new("the file is empty"))?;
         let file = Self { chunk, json: chunk.parse()? };
-        if let Some(extra) = chunks.get(1) {
-            return Err(FileError::at(extra.start, format!("a {kind} file holds one object, and more follows here")));
-        }
+        chunks.get(1).map_or(Ok(file), |extra| {
+            Err(FileError::at(extra.start, format!("a {kind} file holds one object, and more follows here")))
+        })
+    }
+
+    pub fn open(chunks: &'a [Chunk], kind: &str, newest: i64) -> Result<Self, FileError> {
+        let file = Self::single(chunks, kind)?;
         if file.json.get("kind").and_then(|json| json.string().ok()).as_deref() != Some(kind) {
             return Err(file.error("/kind", &format!("must be \"{kind}\"")));
         }

@@ -10,6 +10,7 @@ pub enum Mechanic {
     /// Reels, lines and the jackpot.
     Rounds,
     Pick,
+    Info,
 }
 
 impl Mechanic {
@@ -17,6 +18,8 @@ impl Mechanic {
         match self {
             Self::Rounds => true,
             Self::Pick => game.pick_bonus.is_some(),
+            // A fixture or a trace brings its own modal.
+            Self::Info => false,
         }
     }
 }
@@ -127,16 +130,25 @@ bugs! {
         ServerJournalDropsPick "server-journal-drops-pick" JournalMismatch "The server leaves the last pick out of its journal."
         ServerReseeds "server-reseeds" JournalReplay "The server draws from another seed than the one that it locked."
     }
+    Info {
+        TabKeepsPage "tab-keeps-page" TabChange "Gives each tab back on the page where it was left."
+        NextWrapsAround "next-wraps-around" Paging "Goes from the last page to the first, where the hidden arrow is clicked."
+        PreviousSkipsPage "previous-skips-page" Paging "Goes back two pages at a time."
+        ArrowsAlwaysShown "arrows-always-shown" Arrows "Shows both arrows on every page."
+        DotsLag "dots-lag" Dots "Lights the dot of the page before, when an arrow is clicked."
+        DotOffByOne "dot-off-by-one" DotJump "Goes to the page before the dot that was clicked."
+        OutsideIgnored "outside-ignored" Closing "Stays open on a click outside the panel."
+        PanelCloses "panel-closes" Closing "Takes a click on the page for a click outside."
+        ReopensOnLastPage "reopens-on-last-page" Opening "Opens where it was closed."
+        ClickReachesSpin "click-reaches-spin" ClickThrough "Lets a click on the page through to the Spin button behind it."
+        OpeningSkips "opening-skips" RoundDisturbed "Takes the click on the info button for a skip as well."
+    }
 }
 
 impl Bug {
     /// The mock server makes it, whichever client is played.
     pub fn is_servers(self) -> bool {
         self.rule().about().party == Party::Server
-    }
-
-    pub fn of(game: &Game) -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|bug| bug.mechanic().is_in(game))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, Event, Game, Input, Money, Name, Time};
+use super::{Action, Event, Game, InfoModal, Input, Money, Name, Time};
 
 /// A front end's presentation logic. It has no clock: it asks to be called back.
 pub trait Client {
@@ -31,6 +31,7 @@ pub enum Message {
     Reset {
         game: Arc<Game>,
         balance: Money,
+        info_modal: Option<Arc<InfoModal>>,
     },
     Input(Input),
     /// Answers the latest [`Reply::Wake`].

@@ -40,6 +40,8 @@ pub enum FaultKind {
     /// A click on a tile while the game is not waiting for one.
     DoubleClick,
     LostAnswer,
+    /// A click on the info button, or in the modal.
+    PressInfo,
 }
 
 /// What the server made of a round.
@@ -101,6 +103,7 @@ impl FaultKind {
             Self::Refused => "refused",
             Self::DoubleClick => "double",
             Self::LostAnswer => "lost",
+            Self::PressInfo => "info",
         }
     }
 }
@@ -154,6 +157,8 @@ impl Square {
             && match self.fault {
                 FaultKind::Refused => (self.outcome, self.stage) == (O::Refused, S::Waiting),
                 FaultKind::DoubleClick | FaultKind::LostAnswer => self.stage == S::Bonus,
+                // A game file does not say whether there is a modal.
+                FaultKind::PressInfo => false,
                 _ => true,
             }
     }

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
-use super::{BonusAction, BonusState, Cell, CellSet, Journal, Money, Name, Record, Time, Volume};
+use super::{
+    BonusAction, BonusState, Cell, CellSet, Click, InfoAction, InfoModal, Journal, Money, Name, Record, Time, Volume,
+};
 
 /// One event of a trace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -26,6 +28,8 @@ pub enum Event {
         /// The id of the game that was played.
         #[serde(skip_serializing_if = "Option::is_none")]
         game: Option<Name>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        info_modal: Option<Arc<InfoModal>>,
     },
     Suspend,
     Resume,
@@ -77,6 +81,7 @@ pub enum Input {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         stale: bool,
     },
+    PressInfo(Click),
     PressBuy,
     PressTile {
         tile: u8,
@@ -122,6 +127,9 @@ pub enum Action {
     #[serde(untagged)]
     #[strum(transparent)]
     Bonus(BonusAction),
+    #[serde(untagged)]
+    #[strum(transparent)]
+    Info(InfoAction),
 }
 
 /// A phase with the values that it puts on screen.
@@ -223,7 +231,7 @@ impl Event {
 
     /// Every `type` of the trace format.
     pub fn types() -> impl Iterator<Item = &'static str> + Clone {
-        Self::ROUND_TYPES.into_iter().chain(Self::bonus_types())
+        Self::ROUND_TYPES.into_iter().chain(Self::bonus_types()).chain(InfoModal::TYPES)
     }
 
     /// The event's `type` in a trace.
@@ -250,10 +258,6 @@ impl Event {
 
     pub fn is_wager(&self) -> bool {
         matches!(self.action(), Some(Action::Wager { .. }))
-    }
-
-    pub fn bonus_action(&self) -> Option<&BonusAction> {
-        if let Action::Bonus(action) = self.action()? { Some(action) } else { None }
     }
 
     /// The phase that this event starts or ends.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use strum::EnumDiscriminants;
 
-use super::{BonusPlan, Bug, Event, Name, PhaseKind, Record, Rule, Time};
+use super::{BonusPlan, Bug, Click, Event, InfoModal, Name, PhaseKind, Record, Rule, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fixture {
@@ -16,6 +16,7 @@ pub struct Fixture {
     pub about: Option<String>,
     /// The id of the built-in game that it is for.
     pub game: Option<Name>,
+    pub info_modal: Option<Arc<InfoModal>>,
     /// The server's answer to each wager, in turn.
     pub rounds: Vec<Answer>,
     pub script: Vec<Step>,
@@ -63,6 +64,8 @@ pub enum Press {
     Tile(u8),
     /// The answer to a pick that is under way never arrives.
     LoseAnswer,
+    #[strum_discriminants(serde(rename = "pressInfo"))]
+    Info(Click),
 }
 
 /// The `nth` event of a type, and of a phase if one is given, in a round. Both count from 1.
@@ -138,6 +141,7 @@ impl Press {
             Self::StaleCompletion => "Stale completion",
             Self::RepeatReceipt => "Repeated receipt",
             Self::Buy => "Buy",
+            Self::Info(_) => "Info",
             Self::Tile(_) => "Tile",
             Self::LoseAnswer => "Lost answer",
         }
@@ -153,6 +157,7 @@ impl fmt::Display for Press {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Tile(tile) => write!(f, "Tile {tile}"),
+            Self::Info(click) => click.fmt(f),
             _ => f.write_str(self.label()),
         }
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
-use super::{Cell, CellSet, Multiple, NO_TIER, Name, PickBonus, Rule, Severity, Time};
+use super::{Cell, CellSet, Declared, Multiple, NO_TIER, Name, PickBonus, Rule, Severity, Time};
 
 /// Everything that the rules know about a game. It comes from a game file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -17,6 +17,8 @@ pub struct Game {
     pub lines: Vec<Line>,
     pub jackpot: Option<Jackpot>,
     pub pick_bonus: Option<PickBonus>,
+    #[serde(default, rename = "declaresInHelp")]
+    pub declares: Declared,
     pub design_target: Option<Multiple>,
     #[serde(default)]
     pub limits: Limits,

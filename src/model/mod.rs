@@ -5,10 +5,12 @@ mod bug;
 mod cell;
 mod client;
 mod coverage;
+mod deck;
 mod event;
 mod finding;
 mod fixture;
 mod game;
+mod info;
 mod money;
 mod pick;
 mod receipt;
@@ -26,10 +28,15 @@ pub use bug::{Bug, Mechanic};
 pub use cell::{Cell, CellSet};
 pub use client::{Breach, Client, Message, Reply};
 pub use coverage::{Coverage, FaultKind, Outcome, Square, Stage, Status, Tries};
+pub use deck::{
+    Art, Block, Book, Card, Deck, Declared, HandRank, Item, Layout, Locale, Need, Page, Picture, Placed, Requirements,
+    Strings, Style, TextLine, Topic, page_name,
+};
 pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
 pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
 pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
+pub use info::{Click, InfoAction, InfoModal, InfoView, TabSize};
 pub use money::{Money, Multiple};
 pub use pick::{
     BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,

@@ -71,6 +71,10 @@ impl Multiple {
         self.0.saturating_mul(bet.0.into())
     }
 
+    pub fn as_decimal(self) -> Decimal {
+        self.0
+    }
+
     pub fn as_f64(self) -> f64 {
         self.0.to_f64().unwrap_or_default()
     }

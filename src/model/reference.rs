@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Name, PhaseKind, Time};
+use super::{Art, Limits, Name, PhaseKind, Time};
 
 /// A moment of the game that needs an approved moving picture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -13,7 +13,11 @@ pub struct Reference {
     pub id: Name,
     pub purpose: String,
     /// The phase that calls for it.
-    pub phase: PhaseKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<PhaseKind>,
+    /// In place of a phase, the placeholder in a help deck that it is to replace, such as `art:logo`. It need not move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Name>,
     /// Narrows it to the rounds that win this tier.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tier: Option<Name>,
@@ -70,6 +74,15 @@ impl Reference {
         (1..=80).contains(&id.len()) && id.chars().all(is_plain) && !id.starts_with('.') && !id.ends_with('.')
     }
 
+    pub fn art(&self) -> Option<Art> {
+        self.picture.as_ref().filter(|_| self.phase.is_none())?.strip_prefix("art:")?.parse().ok()
+    }
+
+    /// Whether an attachment is the kind of picture that it needs.
+    pub fn takes(&self, clip: &Attachment) -> bool {
+        clip.moves || self.phase.is_none()
+    }
+
     pub fn owner_in_words(&self) -> &str {
         Some(self.owner.trim()).filter(|owner| !owner.is_empty()).unwrap_or("nobody yet")
     }
@@ -77,13 +90,14 @@ impl Reference {
     /// "In the line phase of a super jackpot".
     pub fn condition(&self) -> String {
         let tier = self.tier.as_ref().map(|tier| format!(" of a {tier} jackpot")).unwrap_or_default();
-        format!("In the {} phase{tier}", self.phase.name())
+        self.phase
+            .map_or_else(|| "In the info modal".to_owned(), |phase| format!("In the {} phase{tier}", phase.name()))
     }
 
     /// Whether a clip of this length fits the phase's limits, and those in words.
-    pub fn fit(&self, limits: &Limits, length: Time) -> (bool, String) {
+    pub fn fit(&self, limits: &Limits, length: Time) -> Option<(bool, String)> {
         let least = limits.readable_ms;
-        let (fits, range) = match self.phase {
+        let (fits, range) = match self.phase? {
             PhaseKind::Anticipation => {
                 (length <= limits.anticipation_max_ms, format!("at most {}", limits.anticipation_max_ms))
             }
@@ -101,7 +115,7 @@ impl Reference {
             }
             PhaseKind::Jackpot | PhaseKind::Failure => (length >= least, format!("at least {least}")),
         };
-        (fits, format!("It lasts {length}, and the phase may take {range}."))
+        Some((fits, format!("It lasts {length}, and the phase may take {range}.")))
     }
 }
 

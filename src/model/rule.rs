@@ -24,6 +24,8 @@ pub enum Party {
     Client,
     /// The fixture does not do what it says.
     Fixture,
+    /// A deck, or one of its locale files.
+    Help,
 }
 
 /// Where a rule's authority comes from.
@@ -70,6 +72,7 @@ impl Rule {
     pub fn mechanic(self) -> Mechanic {
         match self.family() {
             "pick" => Mechanic::Pick,
+            "info" => Mechanic::Info,
             _ => Mechanic::Rounds,
         }
     }

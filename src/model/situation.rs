@@ -12,7 +12,7 @@ macro_rules! situations {
                 match self { $(Self::$id => $words),* }
             }
 
-            /// `None` for the rules on traces, fixtures and the protocol, which judge no game.
+            /// `None` for the rules on traces, fixtures, decks and the protocol, which judge no game.
             pub fn of(rule: Rule) -> Option<Self> {
                 match rule { $($(Rule::$rule)|+ => Some(Self::$id),)* _ => None }
             }
@@ -56,6 +56,13 @@ situations! {
     BonusEnded "a bonus ended" OverCap | WrongEnding | PaidWrong | AfterEnd | TileUnshown | CreditedTwice,
     BonusRestored "a bonus with open tiles came back after a reconnect" StateLost | BonusNotRestored,
     Journalled "a journal came" JournalMismatch | JournalReplay,
+    InfoOpened "the info button was clicked" Opening | Arrows | Dots,
+    TabChanged "another tab was clicked" TabChange,
+    Paged "an arrow was clicked" Paging,
+    DotClicked "a dot was clicked" DotJump,
+    InfoClosed "close, the page or the outside was clicked" Closing,
+    OverSpin "the modal was clicked with Spin enabled" ClickThrough,
+    MidRound "the modal was used in an unfinished round" RoundDisturbed,
 }
 
 /// A set of situations.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::Beat;
 use super::bonus::{BonusScreen, Fill};
+use super::modal::Modal;
 use super::reels::Reels;
 use crate::maths;
-use crate::model::{Action, Bug, Game, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
+use crate::model::{Action, Bug, Game, InfoModal, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
 use crate::rules::check_receipt;
 
 /// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
@@ -30,6 +31,7 @@ pub struct Screen {
     pub is_restore: bool,
     pub reels: Reels,
     pub bonus: BonusScreen,
+    pub modal: Modal,
     /// The first one is playing.
     pub(super) beats: VecDeque<Beat>,
     /// The one completion that means anything. Any other is stale.
@@ -42,9 +44,10 @@ pub struct Screen {
 pub struct Session {
     pub game: Arc<Game>,
     bugs: Vec<Bug>,
+    deck: Option<Arc<InfoModal>>,
     mode: Mode,
     pub screen: Screen,
-    spin_enabled: bool,
+    pub spin_enabled: bool,
     has_wagered: bool,
     round_ids: Vec<Name>,
     earlier_ids: BTreeSet<Name>,
@@ -57,10 +60,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(game: Arc<Game>, bugs: Vec<Bug>, balance: Money) -> Self {
+    pub fn new(game: Arc<Game>, bugs: Vec<Bug>, balance: Money, deck: Option<Arc<InfoModal>>) -> Self {
         Self {
             game,
             bugs,
+            deck,
             mode: Mode::Ready,
             screen: Screen::default(),
             spin_enabled: true,
@@ -80,6 +84,9 @@ impl Session {
 
     pub fn input(&mut self, input: &Input) {
         match input {
+            &Input::PressInfo(click) => _ = self.deck.clone().and_then(|deck| self.click_modal(&deck, click)),
+            // The modal covers the game's controls.
+            Input::PressSpin | Input::PressBuy | Input::PressTile { .. } if self.screen.modal.is_open => {}
             Input::PressSpin if self.spin_enabled || self.has(Bug::SpinIgnoresLock) => self.wager(false),
             Input::PressBuy if (self.spin_enabled || self.has(Bug::BuyIgnoresLock)) && self.can_buy() => {
                 self.wager(true)
@@ -113,8 +120,9 @@ impl Session {
         self.game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some() || self.has(Bug::BuysWhereForbidden))
     }
 
-    fn wager(&mut self, purchase: bool) {
+    pub fn wager(&mut self, purchase: bool) {
         let screen = std::mem::take(&mut self.screen);
+        self.screen.modal = screen.modal;
         if screen.shows_failure {
             self.end(PhaseKind::Failure);
         }
@@ -240,7 +248,7 @@ impl Session {
         }
     }
 
-    fn skip(&mut self) {
+    pub fn skip(&mut self) {
         match self.screen.beats.front().cloned() {
             Some(Beat::Reels(_)) => self.skip_reels(),
             Some(Beat::Result(show)) => self.skip_show(&show),

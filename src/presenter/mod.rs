@@ -6,6 +6,7 @@
 
 mod bonus;
 mod core;
+mod modal;
 mod reels;
 mod results;
 #[cfg(test)]
@@ -30,8 +31,8 @@ impl Presenter {
 impl Client for Presenter {
     fn send(&mut self, _: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
         match (message, &mut self.session) {
-            (Message::Reset { game, balance }, session) => {
-                *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance))
+            (Message::Reset { game, balance, info_modal }, session) => {
+                *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance, info_modal.clone()))
             }
             (Message::Input(input), Some(session)) => session.input(input),
             (Message::Tick, Some(session)) => session.tick(),

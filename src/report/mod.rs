@@ -120,7 +120,11 @@ impl Searched {
             format!(" Of the runs, {random} had more faults, placed at random with seed {seed}.")
         };
         let work = [counted(scenarios, "scenario"), counted(runs as usize, "run"), counted(steps as usize, "step")];
-        format!("{reach}. {} in {:.1} s.{beyond}", work.join(", "), time.as_secs_f64())
+        let toured = self
+            .info_modal
+            .map(|modal| format!(" The info modal had {} clicks in {} states.", modal.clicks, modal.states))
+            .unwrap_or_default();
+        format!("{reach}. {} in {:.1} s.{toured}{beyond}", work.join(", "), time.as_secs_f64())
     }
 }
 

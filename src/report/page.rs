@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::gate::{COLUMNS, mark};
 use crate::model::words::{counted, plain, printable};
-use crate::model::{Party, Rule, Severity, Status, Time};
+use crate::model::{Party, Reference, Rule, Severity, Status, Time};
 use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Standing, State, today};
 
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
@@ -21,7 +21,7 @@ const ALL_CLIPS: usize = 60 << 20;
 pub trait Pictures {
     /// The grid and the timeline at a finding.
     fn finding(&self, file: &Evidence, found: &Located) -> Option<Vec<u8>>;
-    fn placeholder(&self, id: &str, placeholder: &Placeholder) -> Option<Vec<u8>>;
+    fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>>;
 }
 
 fn embedded(mime: &str, bytes: &[u8]) -> String {
@@ -153,7 +153,7 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
     let mut room = ALL_CLIPS;
     let mut picture = |standing: &Standing, placeholder: Option<Placeholder>| {
         let Some((attached, attachment)) = standing.latest() else {
-            let png = pictures?.placeholder(&standing.reference.id, &placeholder?)?;
+            let png = pictures?.placeholder(&standing.reference, placeholder.as_ref())?;
             return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
         };
         let file = project.clip(attachment, attached.sha256.as_deref()).ok()?;
@@ -177,7 +177,7 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
                     @if let Some(trouble) = &standing.trouble { p.failed { (plain(trouble)) } }
                     p { (printable(&reference.purpose)) }
                     p.dim { (printable(&reference.condition())) ". Owner: " (printable(reference.owner_in_words())) }
-                    @if let Some((_, clip)) = standing.latest() { p.dim { (reference.fit(&project.game.limits, clip.length()).1) } }
+                    @if let Some((_, fit)) = standing.latest().and_then(|(_, clip)| reference.fit(&project.game.limits, clip.length())) { p.dim { (fit) } }
                     ul { @for review in &standing.reviews {
                         li { span.said { @for line in review.words().lines() { (printable(line)) "\n" } } span.dim { (printable(&review.signature())) } }
                     } }

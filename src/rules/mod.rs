@@ -4,9 +4,11 @@ mod anticipation;
 mod clock;
 mod failure;
 mod family;
+mod modal;
 mod money;
 mod monitor;
 mod order;
+mod pages;
 mod phases;
 mod pick;
 mod receipt;
@@ -15,12 +17,15 @@ mod round;
 mod shown;
 mod skip;
 mod spin;
+mod strings;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 pub use monitor::Monitor;
+pub use pages::{Edition, check_pages};
 pub use pick::Ledger;
 pub use receipt::check_receipt;
+pub use strings::check_strings;
 pub use survey::{Surveyed, outcome_of, teases, won};

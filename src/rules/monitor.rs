@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::clock::Clock;
+use super::clock::{Clock, Moment};
 use super::family::{Context, Families, Family};
+use super::modal::{Around, Modal};
 use super::money::Handover;
 use super::pick::Ledger;
 use super::round::Round;
@@ -51,6 +52,7 @@ pub struct Monitor {
     earlier: EarlierIds,
     handover: Handover,
     ledger: Ledger,
+    modal: Modal,
     /// Spin before the first wager. From then on, the round knows.
     starts_enabled: bool,
     spin_pressed: bool,
@@ -67,6 +69,7 @@ impl Monitor {
             earlier: EarlierIds::default(),
             handover: Handover::default(),
             ledger: Ledger::default(),
+            modal: Modal::default(),
             starts_enabled: true,
             spin_pressed: false,
             rounds: 0,
@@ -84,6 +87,7 @@ impl Monitor {
     pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
         self.clock.advance(t, record);
         self.judge(None, out, |families, cx| families.tick(cx));
+        self.follow_modal(out, |modal, now, _, found| modal.tick(Some(now), found));
         for finding in
             [self.recording.time(t, record), self.recording.name(&self.game, event, record)].into_iter().flatten()
         {
@@ -93,11 +97,14 @@ impl Monitor {
             Event::Client { round_id: Some(id), .. } if self.earlier.contains(id) => Some(id),
             _ => None,
         };
-        if !self.counts(event, stale_id, out) {
+        let counts = self.counts(event, stale_id, out);
+        self.follow_modal(out, |modal, now, around, found| modal.event(event, now, around, found));
+        if !counts {
             return;
         }
         self.judge(stale_id, out, |families, cx| families.before(cx, event));
         if let Some(open) = &mut self.open {
+            open.round.is_covered = self.modal.is_open();
             open.round.observe(&self.game, event, self.clock.now);
         }
         self.judge(stale_id, out, |families, cx| families.after(cx, event));
@@ -140,6 +147,7 @@ impl Monitor {
         let Some(open) = &self.open else { return Situations::default() };
         let mut situations = open.round.situations(&self.game, &open.families);
         situations.add(open.situations);
+        situations.add(self.modal.situations);
         situations.note(Situation::MeterCarried, situations.has(Situation::Metered) && self.rounds > 1);
         situations
     }
@@ -168,8 +176,10 @@ impl Monitor {
     /// The trace has ended.
     pub fn finish(mut self, out: &mut Vec<Finding>) {
         self.judge(None, out, |families, cx| families.close(cx));
+        self.follow_modal(out, |modal, _, _, found| modal.tick(None, found));
         let place = self.clock.now.place();
         match &self.open {
+            None if self.modal.was_opened => {}
             None => self
                 .report(Finding::new(Rule::NoRounds, place, "The trace has no `wager`, so no round was checked."), out),
             Some(Judged { round, .. }) if !round.core.finished => {
@@ -217,7 +227,9 @@ impl Monitor {
         if last.as_ref().is_some_and(|last| last.core.latest.is_none() && !last.core.refused) {
             self.ledger.forget();
         }
-        let was_pressed = std::mem::take(&mut self.spin_pressed);
+        // A click that went through the modal is reported as that.
+        let was_pressed = std::mem::take(&mut self.spin_pressed) || self.modal.is_click_through(self.clock.now);
+        self.modal.new_round();
         let objection = last.as_ref().and_then(|last| match &last.core {
             _ if !was_pressed => Some("with no press of Spin since the last one".to_owned()),
             core if core.released.is_some() => None,
@@ -289,6 +301,16 @@ impl Monitor {
         }
         findings.retain(|finding| open.judges(finding.rule) && open.fired.insert(finding.rule));
         findings.into_iter().for_each(|finding| self.report(finding, out));
+    }
+
+    fn follow_modal(
+        &mut self,
+        out: &mut Vec<Finding>,
+        check: impl FnOnce(&mut Modal, Moment, Around, &mut Vec<Finding>),
+    ) {
+        let (core, mut found) = (self.open.as_ref().map(|open| &open.round.core), Vec::new());
+        check(&mut self.modal, self.clock.now, Around { core, spin_pressed: self.spin_pressed }, &mut found);
+        found.into_iter().for_each(|finding| self.report(finding, out));
     }
 
     /// Stamps a finding with its round, and with its time on the trace's own clock.

@@ -102,6 +102,8 @@ pub struct Round {
     pub reels: Reels,
     pub phases: Phases,
     pub bonus: BonusRound,
+    /// Whether the info modal is open over it.
+    pub is_covered: bool,
 }
 
 impl Round {
@@ -110,6 +112,7 @@ impl Round {
             core: Core { spin_enabled, unanswered: 1, ..Core::default() },
             reels: Reels::default(),
             bonus: BonusRound::default(),
+            is_covered: false,
             phases: last.map(|last| last.phases.left_over()).unwrap_or_default(),
         }
     }
@@ -183,6 +186,7 @@ impl Round {
     }
 
     pub fn waits_for_player(&self) -> bool {
-        self.features().iter().any(|feature| feature.waits_for_player())
+        (self.is_covered && (self.core.finished || self.bonus.is_on_screen()))
+            || self.features().iter().any(|feature| feature.waits_for_player())
     }
 }

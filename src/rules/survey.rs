@@ -71,6 +71,7 @@ impl Surveyed {
             Input::PressSpin | Input::PressBuy => Some(FaultKind::PressSpin),
             Input::PressTile { .. } => (!self.monitor.waits_for_player()).then_some(FaultKind::DoubleClick),
             Input::BonusState { .. } => None,
+            Input::PressInfo(_) => Some(FaultKind::PressInfo),
             Input::Reconnect => Some(FaultKind::Reconnect),
             Input::AnimationDone { stale, .. } => stale.then_some(FaultKind::StaleCompletion),
             Input::Receipt { receipt } => self.monitor.has_had(receipt).then_some(FaultKind::RepeatReceipt),

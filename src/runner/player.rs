@@ -1,18 +1,23 @@
 //! The player who gets a run from its first round to its last, going by what the screen shows.
 
-use crate::model::{Action, BonusAction, BonusPlan, Input, Limits, Phase, PhaseKind, Time};
+use crate::model::{
+    Action, BonusAction, BonusPlan, Click, InfoAction, InfoModal, InfoView, Input, Limits, Phase, PhaseKind, Time,
+};
 
 /// How long the player takes to act once nothing is happening.
 const PAUSE: Time = Time::ms(800);
 /// How long the player waits for that, since some clients never stop animating.
 const PATIENCE: Time = Time::ms(5_000);
+/// How long the player reads a page of the modal that a script or a fault has opened.
+const READING: Time = Time::ms(3_000);
 /// A player does not go on pressing a button that does nothing.
 const MOST_CLOSES: u8 = 2;
 const MOST_SPINS: u8 = 3;
-const MOST_CLICKS: u8 = 3;
+const MOST_CLICKS: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
+    CloseModal,
     ClosePopup,
     Pick,
     Spin,
@@ -34,6 +39,10 @@ pub struct Player {
     /// How many tiles the board has, and a bit for each that is open or has been tried.
     board: Option<(u8, u64)>,
     pub last_tile: Option<u8>,
+    pub modal: Option<InfoView>,
+    modal_closes: u8,
+    /// When the info button or the modal was last clicked.
+    clicked: Option<Time>,
     /// Since when the present move has been on offer.
     offered: Time,
     /// When the client or the server last showed a sign of life.
@@ -54,6 +63,9 @@ impl Player {
         plan: Option<&BonusPlan>,
     ) -> (Time, Move) {
         let next = match self {
+            Self { modal: Some(_), modal_closes: ..MOST_CLOSES, .. } => {
+                return (self.clicked.unwrap_or(self.offered) + READING, Move::CloseModal);
+            }
             Self { sees_popup: true, closes: ..MOST_CLOSES, .. } => Move::ClosePopup,
             Self { may_pick: true, clicks: ..MOST_CLICKS, .. } => match plan.and_then(|plan| plan.think_ms) {
                 Some(thinking) => return (self.offered + thinking, Move::Pick),
@@ -67,7 +79,9 @@ impl Player {
             }
         };
         let latest = self.offered + PATIENCE;
-        (quiet_since.map_or(latest, |since| latest.min(since + PAUSE)), next)
+        let at = quiet_since.map_or(latest, |since| latest.min(since + PAUSE));
+        // The modal is given its time to answer.
+        (self.clicked.map_or(at, |clicked| at.max(clicked + InfoModal::ANSWER_WITHIN + Time::ms(200))), next)
     }
 
     /// The tile that the player would click next, while a board is up.
@@ -81,8 +95,17 @@ impl Player {
     pub fn press(&mut self, now: Time, next: Move, buys: bool, plan: Option<&BonusPlan>) -> Input {
         self.offered = now;
         match next {
+            Move::CloseModal => {
+                self.modal_closes += 1;
+                Input::PressInfo(Click::Close)
+            }
             Move::ClosePopup => {
                 self.closes += 1;
+                Input::ClosePopup
+            }
+            // A screen that a tile did not dismiss may be a popup.
+            Move::Pick if self.clicks == 1 => {
+                self.clicks += 1;
                 Input::ClosePopup
             }
             Move::Pick => {
@@ -121,6 +144,15 @@ impl Player {
         *self = Self { is_locked_out: true, last_sign: now, ..Self::default() };
     }
 
+    pub fn clicked_modal(&mut self, now: Time) {
+        self.clicked = Some(now);
+    }
+
+    /// Whether a press of Spin now would pass for the same click as the last on the modal.
+    pub fn has_just_clicked(&self, now: Time) -> bool {
+        self.clicked.is_some_and(|clicked| now - clicked < InfoModal::SAME_CLICK)
+    }
+
     pub fn heard(&mut self, now: Time) {
         self.last_sign = now;
     }
@@ -129,6 +161,8 @@ impl Player {
         self.last_sign = now;
         match *action {
             Action::Wager { .. } => (self.spins, self.offered) = (0, now),
+            Action::Info(InfoAction::InfoShow(view)) => self.modal = Some(view),
+            Action::Info(InfoAction::InfoHide) => (self.modal, self.modal_closes, self.offered) = (None, 0, now),
             Action::Bonus(ref action) => self.see_bonus(now, action),
             Action::SpinButton { enabled } if enabled == self.is_locked_out => {
                 self.is_locked_out = !enabled;

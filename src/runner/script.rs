@@ -113,6 +113,7 @@ pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Complet
     let wagers: Vec<usize> = (0..past.len()).filter(|&index| past[index].event.is_wager()).collect();
     let round = &past[*wagers.last()?..];
     let weight = |event: &Event| match (event, event.action()) {
+        (_, Some(Action::Info(_))) => Some(4),
         (_, Some(Action::PhaseStart(_))) => Some(2),
         (_, Some(Action::Bonus(BonusAction::Pick { .. } | BonusAction::Picking { enabled: true }))) => Some(3),
         (

@@ -8,8 +8,8 @@ use super::server::{Served, Server};
 use super::watcher::{Ending, MOST_REQUESTS, MOST_WORK, Source, Stall, Watcher};
 use crate::files::{TRACE_VERSION, name_to_write};
 use crate::model::{
-    Action, Answer, BonusAction, BonusState, Client, Completion, Event, Fixture, Game, Input, Journal, Message, Press,
-    Record, Reply, Time,
+    Action, Answer, BonusAction, BonusState, Click, Client, Completion, Event, Fixture, Game, InfoModal, InfoView,
+    Input, Journal, Message, Press, Record, Reply, Time,
 };
 
 /// How long the server takes to answer.
@@ -52,6 +52,7 @@ pub struct World<C, W> {
     pub client: C,
     pub watcher: W,
     server: Server,
+    pub modal: Option<Arc<InfoModal>>,
     /// Each animation that has completed, and the latest receipt of each round, with the round from 1.
     completions: Vec<(usize, u64)>,
     receipts: Vec<(usize, Arc<Record>)>,
@@ -70,14 +71,22 @@ impl<C: Client, W: Watcher> World<C, W> {
             client,
             watcher,
             server: Server::new(game, &fixture.rounds, &fixture.bugs),
+            modal: fixture.info_modal.clone(),
             completions: Vec::new(),
             receipts: Vec::new(),
             halted: None,
             sent: Sent::default(),
         };
         world.extend_deadline(0);
-        world.watcher.see(Time::ZERO, Event::Meta { version: TRACE_VERSION, game: name_to_write(game) }, Source::Run);
-        world.send(Message::Reset { game: game.clone(), balance: world.server.wallet() }, Source::Run);
+        world.watcher.see(
+            Time::ZERO,
+            Event::Meta { version: TRACE_VERSION, game: name_to_write(game), info_modal: world.modal.clone() },
+            Source::Run,
+        );
+        world.send(
+            Message::Reset { game: game.clone(), balance: world.server.wallet(), info_modal: world.modal.clone() },
+            Source::Run,
+        );
         if world.player.can_spin() && world.halted.is_none() {
             let press = world.make(Move::Spin);
             world.send(Message::Input(press), Source::Run);
@@ -183,6 +192,7 @@ impl<C: Client, W: Watcher> World<C, W> {
             Press::Spin => Input::PressSpin,
             Press::Skip => Input::PressSkip,
             Press::Buy => Input::PressBuy,
+            Press::Info(click) => Input::PressInfo(click),
             Press::Tile(tile) => Input::PressTile { tile },
             Press::LoseAnswer => {
                 self.queue.remove(self.answer_to_pick()?);
@@ -220,6 +230,27 @@ impl<C: Client, W: Watcher> World<C, W> {
             .chain(self.player.next_tile(self.server.plan()).filter(|_| !self.player.may_pick));
         let buy = self.server.game().pick_bonus.as_ref().map(|_| Press::Buy);
         buy.into_iter().chain(tiles.map(Press::Tile)).chain(self.answer_to_pick().map(|_| Press::LoseAnswer))
+    }
+
+    pub fn page(&self) -> Option<InfoView> {
+        self.player.modal
+    }
+
+    /// The info button or, while the modal is open, one click of each kind.
+    pub fn modal_presses(&self) -> impl Iterator<Item = Press> {
+        let all = self.modal.iter().flat_map(|modal| match self.page() {
+            Some(view) => modal
+                .clicks(view.tab)
+                .filter(|click| !matches!(click, Click::Dot { page } if *page != view.dots))
+                .collect(),
+            None => vec![Click::Open],
+        });
+        all.map(Press::Info)
+    }
+
+    /// Whether a press can be told from the last click on the modal.
+    pub fn can_tell(&self, press: Press) -> bool {
+        !matches!(press, Press::Spin | Press::Buy) || !self.player.has_just_clicked(self.now)
     }
 
     /// Each completion and receipt that could come again.
@@ -285,6 +316,10 @@ impl<C: Client, W: Watcher> World<C, W> {
         self.sent.0 += 1;
         let mut shows = false;
         if let Message::Input(input) = message {
+            if let Input::PressInfo(_) = input {
+                self.player.clicked_modal(self.now);
+                self.extend_deadline(0);
+            }
             if input == Input::Reconnect {
                 self.queue.retain(|(_, due)| !matches!(due, Due::Answer(..) | Due::State { .. }));
                 self.player.reconnected(self.now);

@@ -4,8 +4,8 @@ use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::overlays::{self, fitted};
 use super::reels::{self, Board};
-use super::{Scene, bonus, colours, placeholder};
-use crate::model::{CellSet, Game, Money, Phase, Press, words};
+use super::{Scene, bonus, colours, modal, placeholder};
+use crate::model::{CellSet, Game, Money, Phase, Press, page_name, words};
 
 const MARGIN: f32 = 8.0;
 
@@ -36,7 +36,12 @@ pub fn paint_as(
     let (rest, foot) = rest.split_top_bottom_at_y(rest.bottom() - 18.0 * scale);
     let (room, meters) = rest.split_top_bottom_at_y(rest.bottom() - 42.0 * scale);
 
-    let (screen, mut spots) = (room.shrink2(vec2(0.0, 4.0)), Vec::new());
+    let mut spots = vec![modal::buttons(painter, inner.right_top(), 20.0 * scale)];
+    let (head, room) = (head.shrink2(vec2(24.0 * scale, 0.0)), room.with_max_x(room.right() - 22.0 * scale));
+    // A grid that has the width to spare stays in the middle.
+    let is_narrow = room.width() - 30.0 * scale > room.height() * f32::from(game.reels) / f32::from(game.rows);
+    let room = room.with_min_x(room.left() + if is_narrow { 22.0 * scale } else { 0.0 });
+    let screen = room.shrink2(vec2(0.0, 4.0));
     let (room, strip) =
         room.split_top_bottom_at_y(room.bottom() - if game.pick_bonus.is_some() { 32.0 * scale } else { 0.0 });
     game.pick_bonus
@@ -62,7 +67,12 @@ pub fn paint_as(
     }
     let spin = paint_meters(painter, meters.with_max_y(meters.bottom() - 5.0), scene, scale);
     spots.push(Hotspot { rect: spin, press: Press::Spin, name: "The game's Spin button".to_owned() });
-    spots
+    match scene.info {
+        Some(view) => {
+            modal::over(painter, rect, (&scene.modal.clone().unwrap_or_default(), scene.book.as_deref()), view)
+        }
+        None => spots,
+    }
 }
 
 fn paint_meters(painter: &Painter, rect: Rect, scene: &Scene, scale: f32) -> Rect {
@@ -116,6 +126,7 @@ impl Scene {
         let spin = format!("Spin {}", if self.spin_locked { "disabled" } else { "enabled" });
         let extras = [
             self.bonus.describe(),
+            self.info.map(|view| format!("info modal on {}", page_name(view.place()))),
             self.is_reconnecting.then(|| "reconnecting".to_owned()),
             placeholder(game, self).map(|id| format!("placeholder {id}")),
         ];

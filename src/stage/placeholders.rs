@@ -7,9 +7,9 @@ use crate::model::{Game, PhaseKind};
 /// The reference that the newest thing on screen stands in for.
 pub fn placeholder(game: &Game, scene: &Scene) -> Option<&'static str> {
     let is_for = |kind: PhaseKind| {
-        built_in_references()
-            .iter()
-            .find(|reference| reference.phase == kind && (reference.tier.is_none() || reference.tier == scene.tier))
+        built_in_references().iter().find(|reference| {
+            reference.phase == Some(kind) && (reference.tier.is_none() || reference.tier == scene.tier)
+        })
     };
     let found = scene.running.iter().rev().find_map(|running| is_for(running.phase.key().kind));
     found.filter(|_| game.id == built_in_game().id).map(|reference| reference.id.as_str())

@@ -1,9 +1,13 @@
 //! What is on the player's screen.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::bonus::BonusScene;
-use crate::model::{Action, BonusAction, Cell, CellSet, Event, Input, Money, Name, Phase, PhaseKind, Time, Timed};
+use crate::model::{
+    Action, BonusAction, Book, Cell, CellSet, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase,
+    PhaseKind, Time, Timed,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Face {
@@ -34,6 +38,10 @@ pub struct Scene {
     pub win: Option<Money>,
     pub is_reconnecting: bool,
     pub bonus: BonusScene,
+    pub info: Option<InfoView>,
+    /// The modal that the trace names and, where its deck is at hand, its pages.
+    pub modal: Option<Arc<InfoModal>>,
+    pub book: Option<Arc<Book>>,
     /// From the server, for the meters and the labels.
     pub bet: Option<Money>,
     pub currency: Option<Name>,
@@ -45,9 +53,10 @@ impl Scene {
     pub fn apply(&mut self, Timed { t, event }: &Timed) {
         match event {
             Event::Input(Input::Reconnect) => {
-                let (bet, currency) = (self.bet, self.currency.take());
-                *self = Self { spin_locked: true, is_reconnecting: true, bet, currency, ..Self::default() };
+                let (bet, currency, modal) = (self.bet, self.currency.take(), self.modal.take());
+                *self = Self { spin_locked: true, is_reconnecting: true, bet, currency, modal, ..Self::default() };
             }
+            Event::Meta { info_modal, .. } => self.modal.clone_from(info_modal),
             Event::Input(Input::Receipt { receipt }) => {
                 self.bet = receipt.bet.or(self.bet);
                 self.bonus.started = receipt.pick.bonus.clone().or(self.bonus.started.take());
@@ -73,6 +82,9 @@ impl Scene {
                 }
             }
             Action::Reconcile => {}
+            Action::Info(action) => {
+                self.info = if let InfoAction::InfoShow(view) = action { Some(*view) } else { None }
+            }
             Action::Bonus(action) => {
                 if let &BonusAction::BonusTotal { amount } = action {
                     self.win = Some(self.win.unwrap_or_default().plus(amount));

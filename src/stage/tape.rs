@@ -1,9 +1,10 @@
 //! A trace, indexed so that any instant of it can be shown at once.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Scene;
-use crate::model::{Event, Input, Time, Timed};
+use crate::model::{Book, Event, InfoModal, Input, Time, Timed};
 
 /// The screen is kept before every so many events.
 const KEEP_EVERY: usize = 256;
@@ -13,6 +14,8 @@ pub struct Tape {
     /// Their times count from `origin`, as findings quote them, and never go back.
     pub events: Vec<Timed>,
     pub origin: Time,
+    /// The pages of the modal that the trace names.
+    pub book: Option<Arc<Book>>,
     /// The index of each round's wager.
     wagers: Vec<usize>,
     kept: Vec<Scene>,
@@ -40,7 +43,7 @@ impl Tape {
             wagers.extend(timed.event.is_wager().then_some(index));
             scene.apply(timed);
         }
-        Self { events, origin, wagers, kept }
+        Self { events, origin, book: None, wagers, kept }
     }
 
     pub fn start(&self) -> Time {
@@ -61,7 +64,13 @@ impl Tape {
         let from = played.saturating_sub(1) / KEEP_EVERY;
         let mut scene = self.kept.get(from).cloned().unwrap_or_default();
         self.events[from * KEEP_EVERY..played].iter().for_each(|timed| scene.apply(timed));
-        Scene { t, ..scene }
+        Scene { t, book: self.book.clone(), ..scene }
+    }
+
+    pub fn modal(&self) -> Option<&InfoModal> {
+        self.events.iter().take(8).find_map(|timed| {
+            if let Event::Meta { info_modal, .. } = &timed.event { info_modal.as_deref() } else { None }
+        })
     }
 
     pub fn rounds(&self) -> usize {

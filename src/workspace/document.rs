@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Help;
 use super::drafts::Draft;
 use super::project::Projects;
 use super::{Progress, Reading, Unchecked};
+use crate::files::Home;
 use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
 use crate::files::{FileError, Records};
@@ -43,10 +45,15 @@ pub struct Document {
 }
 
 impl Document {
-    fn read(game: &Arc<Game>, text: Arc<str>, waivers: Vec<Waiver>, progress: &Progress) -> Result<Self, Unchecked> {
+    fn read(
+        game: &Arc<Game>,
+        (text, help): (Arc<str>, Option<Help>),
+        waivers: Vec<Waiver>,
+        progress: &Progress,
+    ) -> Result<Self, Unchecked> {
         Ok(Self {
             game: game.clone(),
-            reading: Arc::new(Reading::of(game, &text, &waivers, progress)?),
+            reading: Arc::new(Reading::of(game, (&text, help.as_ref()), &waivers, progress)?),
             waivers,
             problem: None,
             path: None,
@@ -61,7 +68,24 @@ impl Document {
 
     /// A document with no file, and nothing to save.
     pub fn new(game: &Arc<Game>, text: String) -> Result<Self, Unchecked> {
-        Self::read(game, text.into(), Vec::new(), &Progress::default())
+        Self::read(game, (text.into(), None), Vec::new(), &Progress::default())
+    }
+
+    /// One file of a built-in deck.
+    pub fn of_help(game: &Arc<Game>, help: Help) -> Result<Self, Unchecked> {
+        Self::read(game, (help.home.text(&help.path())?.into(), Some(help)), Vec::new(), &Progress::default())
+    }
+
+    /// A file's text, which is judged with its deck if it has one.
+    fn at(game: &Arc<Game>, path: &Path, text: Arc<str>, progress: &Progress) -> Result<Self, Unchecked> {
+        let mut projects = Projects::default();
+        let waivers = projects.waivers_for(path)?;
+        match Self::read(game, (text.clone(), projects.1.owning(path)), waivers.clone(), progress) {
+            Err(Unchecked::Deck) => {
+                Self::read(game, (text, Some(Help::deck(Home::Disk(path.to_owned())))), waivers, progress)
+            }
+            read => read,
+        }
     }
 
     /// A document with no file, which would be lost if it were not saved.
@@ -72,19 +96,20 @@ impl Document {
     }
 
     pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, Unchecked> {
-        let ((text, encoding), waivers) = (disk::read(path)?, Projects::default().waivers_for(path)?);
-        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::read(game, text.into(), waivers, progress)? })
+        let (text, encoding) = disk::read(path)?;
+        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::at(game, path, text.into(), progress)? })
     }
 
     pub fn recover(game: &Arc<Game>, draft: Draft) -> Result<Self, FileError> {
-        let waivers =
-            draft.path.as_ref().and_then(|path| Projects::default().waivers_for(path).ok()).unwrap_or_default();
         let readable = draft.last_readable.unwrap_or_else(|| draft.text.clone());
-        let mut document = Self {
-            path: draft.path,
-            encoding: draft.encoding,
-            ..Self::read(game, readable, waivers, &Progress::default())?
-        };
+        let help = draft.deck.and_then(|(id, locale)| Some(Help { home: Home::named(&id)?, locale }));
+        let alone = || Self::read(game, (readable.clone(), help), Vec::new(), &Progress::default());
+        let read = draft
+            .path
+            .as_ref()
+            .and_then(|path| Self::at(game, path, readable.clone(), &Progress::default()).ok())
+            .map_or_else(alone, Ok)?;
+        let mut document = Self { path: draft.path, encoding: draft.encoding, ..read };
         document.put(draft.text);
         document.undo.extend(draft.base.clone());
         document.rebase(draft.base);
@@ -98,6 +123,13 @@ impl Document {
             encoding: self.encoding,
             base: self.base.clone(),
             text: self.text.clone(),
+            deck: self
+                .reading
+                .help
+                .as_ref()
+                .zip(self.reading.edition())
+                .filter(|(help, _)| matches!(help.home, Home::BuiltIn(_)))
+                .map(|(help, edition)| (edition.deck.id.clone(), help.locale.clone())),
             last_readable: self.problem.as_ref().map(|_| self.reading.text.clone()),
         }
     }
@@ -148,8 +180,14 @@ impl Document {
     pub fn rejudge(&mut self, game: &Arc<Game>) -> Result<(), FileError> {
         let waivers =
             self.path.as_ref().map(|path| Projects::default().waivers_for(path)).transpose()?.unwrap_or_default();
-        if (game, &waivers) != (&self.game, &self.waivers) {
-            self.reading = Arc::new(Reading::of(game, &self.reading.text, &waivers, &Progress::default())?);
+        // A deck's other files may have changed.
+        if (game, &waivers) != (&self.game, &self.waivers) || self.reading.help.is_some() {
+            self.reading = Arc::new(Reading::of(
+                game,
+                (&self.reading.text, self.reading.help.as_ref()),
+                &waivers,
+                &Progress::default(),
+            )?);
             (self.game, self.waivers) = (game.clone(), waivers);
         }
         Ok(())
@@ -207,7 +245,8 @@ impl Document {
 
     /// Returns the old text.
     fn put(&mut self, text: Arc<str>) -> Arc<str> {
-        let reading = Reading::of(&self.game, &text, &self.waivers, &Progress::default()).map_err(FileError::from);
+        let reading = Reading::of(&self.game, (&text, self.reading.help.as_ref()), &self.waivers, &Progress::default())
+            .map_err(FileError::from);
         // Half-typed JSON can pass for a log with a bad record in it.
         let is_newly_broken = self.reading.verdict.error.is_none();
         let reading = reading

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::files::disk::{self, Encoding};
+use crate::model::Name;
 
 const VERSION: u32 = 1;
 const LOCK: &str = "lock";
@@ -27,6 +28,9 @@ pub struct Draft {
     pub text: Arc<str>,
     /// Where `text` does not parse, the last text that did.
     pub last_readable: Option<Arc<str>>,
+    /// For a file of a built-in deck, the ids of the deck and of the locale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deck: Option<(Name, Option<Name>)>,
 }
 
 #[derive(Serialize, Deserialize)]

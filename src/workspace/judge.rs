@@ -12,12 +12,14 @@ use crate::files::{
     self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
 };
 use crate::model::{Event, Finding, Fixture, Game, Place, Rule, Timed};
-use crate::rules::{Ledger, Monitor, Surveyed, check_receipt};
+use crate::rules::{Edition, Ledger, Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unchecked {
     Broken(FileError),
+    /// It can be judged only where its other files are at hand.
+    Deck,
     Game(Box<Game>),
     Project,
     Unrelated,
@@ -39,6 +41,7 @@ impl From<Unchecked> for FileError {
             Unchecked::Project => Self::new(format!(
                 "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
             )),
+            Unchecked::Deck => Self::new("this is a deck; give it to `reelcheck check`, or to `explore` as `--deck`"),
             Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
             Unchecked::Trace => Self::new(
                 "this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts",
@@ -48,9 +51,11 @@ impl From<Unchecked> for FileError {
 }
 
 /// What a file turned out to hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Fixture(Box<Played>),
+    /// A deck, or one of its locale files.
+    Help(Arc<Edition>),
     Receipts,
     Trace,
 }
@@ -107,6 +112,7 @@ pub(super) fn look_at(
     let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
     let game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
+        Kind::Deck => return Err(Unchecked::Deck),
         Kind::Unrelated => return Err(Unchecked::Unrelated),
         Kind::Game => return Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
         Kind::Project => return Err(files::read_project(&first).map_or_else(Unchecked::Broken, |_| Unchecked::Project)),

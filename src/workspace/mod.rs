@@ -7,6 +7,7 @@ mod drafts;
 mod explore;
 mod extract;
 mod gate;
+mod help;
 mod judge;
 mod paths;
 mod play;
@@ -27,6 +28,7 @@ pub use drafts::{Draft, DraftStore};
 pub use explore::{Exploration, Searched, Source, Subject, explore};
 
 pub use gate::{Condition, Evidence, Gate, Item, Link, Proof};
+pub use help::{Help, built_in_book, modal_of};
 pub use judge::{Content, Unchecked, judge_file, load_game};
 pub use paths::{Checked, EXTENSIONS, check_found, check_path, is_looked_at, is_of_interest, resolved};
 pub use play::{Played, receipt_place};

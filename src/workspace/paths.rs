@@ -1,15 +1,18 @@
 //! Checks a path as a person gave it: a file, or a folder and everything of ours in it.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::Help;
 use super::project::Projects;
 use super::{Progress, Unchecked, Verdict, judge_file};
 use crate::clients::Outside;
-use crate::files::FileError;
+use crate::files::{FileError, Home};
 use crate::model::Game;
 
 /// What is looked at in a folder.
@@ -29,12 +32,20 @@ pub fn check_path(
     progress: &Progress,
     mut each: impl FnMut(Checked),
 ) {
-    let mut projects = Projects::default();
-    let check = |file: &Path| check_file(game, file, client, &mut projects, progress);
-    visit(path, progress, "fixture, receipt or trace", check, |file, result| {
-        each(result.map_or(Checked::PassedOver, |result| {
-            Checked::File(file.to_owned(), Box::new(result.unwrap_or_else(Verdict::unusable)))
-        }));
+    let (projects, mut done) = (RefCell::new(Projects::default()), HashSet::new());
+    let check = |file: &Path| check_file(game, file, client, &mut projects.borrow_mut(), progress);
+    visit(path, progress, "fixture, receipt, trace or deck", check, |file, result| {
+        let Some(result) = result else { return each(Checked::PassedOver) };
+        let (verdict, help) = result.unwrap_or_else(|error| (Verdict::unusable(error), None));
+        // A deck brings its locale files, wherever they are, and each is reported once.
+        let locales = help.iter().filter(|help| help.locale.is_none()).flat_map(|help| Help::locales(&help.home));
+        if help.is_none() || done.insert(resolved(file)) {
+            each(Checked::File(file.to_owned(), Box::new(verdict)));
+        }
+        for (file, help) in locales.filter(|(file, _)| done.insert(resolved(file))) {
+            let verdict = check_help(game, &file, &help, &mut projects.borrow_mut());
+            each(Checked::File(file, Box::new(verdict)));
+        }
     });
 }
 
@@ -80,15 +91,30 @@ fn check_file(
     client: Option<&Outside>,
     projects: &mut Projects,
     progress: &Progress,
-) -> Result<Verdict, Unchecked> {
-    let mut verdict = judge_file(game, path, client, progress)?;
+) -> Result<(Verdict, Option<Help>), Unchecked> {
+    let help = match projects.1.owning(path).ok_or_else(|| judge_file(game, path, client, progress)) {
+        Ok(help) => help,
+        Err(Err(Unchecked::Deck)) => Help::deck(Home::Disk(path.to_owned())),
+        Err(judged) => {
+            let mut verdict = judged?;
+            projects.apply(path, &mut verdict);
+            return Ok((verdict, None));
+        }
+    };
+    Ok((check_help(game, path, &help, projects), Some(help)))
+}
+
+fn check_help(game: &Arc<Game>, path: &Path, help: &Help, projects: &mut Projects) -> Verdict {
+    let judged = help.home.text(path).and_then(|text| help.judge(game, &text));
+    let mut verdict = judged.map_or_else(Verdict::unusable, |(_, verdict)| verdict);
     projects.apply(path, &mut verdict);
-    Ok(verdict)
+    verdict
 }
 
 /// The verdict on a file that was found in a folder, or `None` if it is not something to check.
 pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progress: &Progress) -> Option<Verdict> {
-    in_folder(check_file(game, path, None, projects, progress)).map(|result| result.unwrap_or_else(Verdict::unusable))
+    in_folder(check_file(game, path, None, projects, progress))
+        .map(|result| result.map_or_else(Verdict::unusable, |(verdict, _)| verdict))
 }
 
 /// The JSON files under a folder, and whatever in it could not be looked into.
@@ -130,6 +156,6 @@ fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
-fn is_json(path: &Path) -> bool {
+pub(super) fn is_json(path: &Path) -> bool {
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
+use super::help::Decks;
 use super::{Verdict, resolved};
 use crate::files::splice::{self, Change};
-use crate::files::{self, Chunk, EMPTY_PROJECT, FileError, PROJECT_FILE, Records, Settings, disk};
+use crate::files::{self, EMPTY_PROJECT, FileError, PROJECT_FILE, Settings, disk};
 use crate::model::{Name, Rule, Waiver};
 
 pub fn today() -> Date {
@@ -32,20 +33,16 @@ pub fn game_file_for(path: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn settings_at(path: &Path) -> Result<Settings, FileError> {
-    files::read_project(&records(&disk::read(path)?.0)?)
-}
-
-pub(super) fn records(text: &str) -> Result<Vec<Chunk>, FileError> {
-    Records::new(text.as_bytes()).take(2).collect()
+    files::read_project(&files::first_records(&disk::read(path)?.0)?)
 }
 
 fn blame(project: &Path, error: &FileError) -> FileError {
     FileError::new(format!("its project file cannot be used: {}", error.naming(&project.to_string_lossy())))
 }
 
-/// Reads each project file once.
+/// Reads each project file, and each deck, once.
 #[derive(Default)]
-pub struct Projects(HashMap<PathBuf, Result<Settings, FileError>>);
+pub struct Projects(HashMap<PathBuf, Result<Settings, FileError>>, pub(super) Decks);
 
 impl Projects {
     /// The waivers whose scope holds `file`, or a folder that it is in.
@@ -93,9 +90,9 @@ pub fn add_waiver(
     let write = || {
         let (text, encoding) =
             if project.is_file() { disk::read(&project)? } else { (EMPTY_PROJECT.to_owned(), Default::default()) };
-        files::read_project(&records(&text)?)?;
+        files::read_project(&files::first_records(&text)?)?;
         let text = splice::apply(&text, "/waivers", &Change::Push(splice::text_of(&waiver))).unwrap_or(text);
-        files::read_project(&records(&text)?)?;
+        files::read_project(&files::first_records(&text)?)?;
         Ok(disk::save(&project, &encoding.encode(&text))?)
     };
     write().map_err(|error| blame(&project, &error)).map(|()| project)

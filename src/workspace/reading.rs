@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Help;
 use super::judge::{Content, judge};
 use super::play::{Played, play};
 use super::project::today;
 use super::{Progress, Unchecked, Verdict};
 use crate::files::{self, Chunk, Json, Records};
 use crate::model::{Fixture, Game, Place, Timed, Waiver};
+use crate::rules::Edition;
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -17,12 +19,14 @@ pub struct Reading {
     pub verdict: Verdict,
     /// A trace's events, each with its record.
     pub recorded: Vec<(usize, Timed)>,
+    /// Which file of which deck it is, if it is one.
+    pub help: Option<Help>,
 }
 
 impl Reading {
     pub(super) fn of(
         game: &Arc<Game>,
-        text: &Arc<str>,
+        (text, help): (&Arc<str>, Option<&Help>),
         waivers: &[Waiver],
         progress: &Progress,
     ) -> Result<Self, Unchecked> {
@@ -31,19 +35,29 @@ impl Reading {
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
         });
-        let (content, mut verdict) = judge(game, records, None, |record, timed| recorded.push((record, timed)))?;
+        let (content, mut verdict) = match help {
+            Some(help) => {
+                records.for_each(drop);
+                help.judge(game, text).map(|(edition, verdict)| (Content::Help(Arc::new(edition)), verdict))?
+            }
+            None => judge(game, records, None, |record, timed| recorded.push((record, timed)))?,
+        };
         progress.check()?;
         if !waivers.is_empty() {
             verdict.waive(waivers, today());
         }
-        Ok(Self { text: text.clone(), chunks, content, verdict, recorded })
+        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, help: help.cloned() })
     }
 
     pub fn played(&self) -> Option<&Played> {
         match &self.content {
             Content::Fixture(played) => Some(played),
-            Content::Receipts | Content::Trace => None,
+            _ => None,
         }
+    }
+
+    pub fn edition(&self) -> Option<&Arc<Edition>> {
+        if let Content::Help(edition) = &self.content { Some(edition) } else { None }
     }
 
     /// The value at a place, and the text that its spans refer to.

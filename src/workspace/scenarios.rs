@@ -9,11 +9,14 @@ use crate::model::Mechanic;
 static SEVENS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/sevens");
 static PICK: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/pick");
 
+static INFO: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/info");
+
 /// Each one's path under its mechanic's folder, and its text, in the order of the paths.
 pub fn built_in_scenarios(mechanic: Mechanic) -> Vec<(&'static Path, &'static str)> {
     let folder = match mechanic {
         Mechanic::Rounds => &SEVENS,
         Mechanic::Pick => &PICK,
+        Mechanic::Info => &INFO,
     };
     let files = folder.dirs().flat_map(Dir::files);
     let mut scenarios: Vec<_> = files.filter_map(|file| Some((file.path(), file.contents_utf8()?))).collect();

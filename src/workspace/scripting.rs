@@ -2,9 +2,11 @@
 
 use super::Document;
 use super::play::{Played, play};
+use crate::files::Home;
 use crate::files::splice::Change;
+use crate::files::splice::text_of;
 use crate::files::{self, FileError};
-use crate::model::{Place, Press, Step, Time};
+use crate::model::{Deck, Place, Press, Step, Time};
 use crate::runner;
 
 fn step_place(index: usize) -> Place {
@@ -19,7 +21,22 @@ impl Document {
     /// Adds a press at time `t` of the run. The result names the steps that this made impossible.
     pub fn press(&mut self, press: Press, t: Time) -> Result<Vec<String>, FileError> {
         let step = runner::step_at(&self.played()?.run.events, t, press).map_err(FileError::new)?;
-        self.change_script(Place::new(0, "/script"), Change::Push(files::step_text(&step)))
+        let push = |document: &mut Self| {
+            document.change_script(Place::new(0, "/script"), Change::Push(files::step_text(&step)))
+        };
+        if !matches!(press, Press::Info(_)) || self.played()?.fixture.info_modal.is_some() {
+            return push(self);
+        }
+        // The first click on the info button gives the fixture a modal: its game's own, if that is built in.
+        let is_own = |deck: &Deck| {
+            deck.expect.is_empty() && deck.game.as_ref().is_some_and(|id| self.game().id.starts_with(id.as_str()))
+        };
+        let deck = Home::built_in()
+            .filter_map(|home| home.deck().ok())
+            .find(is_own)
+            .map_or_else(|| "texas-hedgeem".into(), |deck| deck.id);
+        self.edit(&[(Place::new(0, "/infoModal/deck"), Change::Set(text_of(&deck)))])?;
+        self.amend(push)
     }
 
     /// Moves a step to time `t` of the run as it would be without that step.

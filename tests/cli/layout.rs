@@ -2,11 +2,12 @@
 
 use crate::root;
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "model",
     "maths",
     "files",
     "rules",
+    "layout",
     "presenter",
     "runner",
     "clients",

@@ -24,6 +24,7 @@ fn meaning(fault: FaultKind) -> &'static str {
         FaultKind::Reconnect => "The screen is lost, and comes back",
         FaultKind::StaleCompletion => "An earlier animation reports again that it is done",
         FaultKind::RepeatReceipt => "An earlier receipt comes again",
+        FaultKind::PressInfo => "The player uses the info modal",
         FaultKind::Refused => "The server refuses the bet",
         FaultKind::DoubleClick => "The player clicks a tile out of turn",
         FaultKind::LostAnswer => "The answer to a pick is lost",

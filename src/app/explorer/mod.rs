@@ -90,7 +90,12 @@ impl App {
 
     /// The command comes from its field alone, and never from a file.
     fn start_search(&mut self) -> Result<(), FileError> {
-        let Setup { is_outside, bug, rounds, faults, random } = self.explorer.setup;
+        let Setup { is_outside, bug, rounds, faults, random, has_modal } = self.explorer.setup;
+        let modal = match self.last_deck.as_ref().and_then(|id| self.books.get(id)) {
+            _ if !has_modal => None,
+            Some(book) => Some(Arc::new(book.modal.clone())),
+            None => Some(workspace::modal_of("texas-hedgeem".as_ref())?),
+        };
         let subject = match self.preferences.command.trim() {
             "" if is_outside => return Err(FileError::new("type the command that starts your client")),
             command if is_outside => Subject::Command(command.to_owned()),
@@ -117,7 +122,7 @@ impl App {
             let bound = Bound { random, ..Bound::of(faults) };
             post.send(Loaded::Explored(Arc::new(workspace::explore(
                 &game,
-                vec![source],
+                vec![modal.iter().fold(source, Source::with_modal)],
                 subject,
                 (&bound, every_core()),
                 &meter,

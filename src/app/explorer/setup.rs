@@ -26,11 +26,12 @@ pub struct Setup {
     pub rounds: Rounds,
     pub faults: usize,
     pub random: u64,
+    pub has_modal: bool,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { is_outside: false, bug: None, rounds: Rounds::BuiltIn, faults: 1, random: 0 }
+        Self { is_outside: false, bug: None, rounds: Rounds::BuiltIn, faults: 1, random: 0, has_modal: false }
     }
 }
 
@@ -61,6 +62,7 @@ impl Setup {
                     let row = ui
                         .selectable_value(&mut self.bug, bug, name(bug))
                         .on_hover_text(bug.map_or("As it should be", Bug::does));
+                    self.has_modal |= row.clicked() && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Info);
                     if row.clicked()
                         && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Pick)
                         && self.rounds != Rounds::Open
@@ -79,6 +81,8 @@ impl Setup {
         ui.radio_value(&mut self.rounds, Rounds::Open, "The open file");
         ui.indent("open", |ui| ui.add(Label::new(RichText::new(words::printable(open)).weak()).truncate()));
 
+        ui.checkbox(&mut self.has_modal, "With the info modal")
+            .on_hover_text("That of the deck last looked at, or else of Texas Hedge'Em");
         section(ui, "BOUND");
         Grid::new("bound").show(ui, |ui| {
             ui.label("Faults in a run, up to");

@@ -17,7 +17,8 @@ use super::transport;
 use super::viewer::{Move, Viewer};
 use crate::files::{FileError, disk};
 use crate::model::words::plain;
-use crate::model::{Game, Time, words};
+use crate::model::{Book, Game, Time, words};
+use crate::stage;
 use crate::workspace::{Document, Progress};
 
 const SIZE: [u16; 2] = [1000, 470];
@@ -35,6 +36,7 @@ pub struct Shot {
     visible: Range<Time>,
     measured: Option<Range<Time>>,
     pointed: Option<usize>,
+    book: Option<Arc<Book>>,
 }
 
 impl Shot {
@@ -50,6 +52,7 @@ impl Shot {
             visible,
             measured,
             pointed,
+            book: viewer.tape.book.clone(),
         }
     }
 }
@@ -98,6 +101,13 @@ pub fn render_file(
 }
 
 pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
+    if let Some(edition) = shot.document.reading().edition() {
+        return if is_gif {
+            Err(FileError::new("a deck is exported as a .png"))
+        } else {
+            Ok(disk::save(path, &contact_sheet(&edition.book)?)?)
+        };
+    }
     let mut camera = Camera::new(shot);
     let bytes = if is_gif {
         gif(&mut camera, progress)?
@@ -105,6 +115,18 @@ pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) 
         png(&camera.frame(), SIZE).map_err(|error| FileError::new(error.to_string()))?
     };
     Ok(disk::save(path, &bytes)?)
+}
+
+/// Every page of a deck, at a size that can be read.
+fn contact_sheet(book: &Book) -> Result<Vec<u8>, FileError> {
+    let (size, pages) = super::deck::contact_sheet(book, 2560.0, 4);
+    let size = [size.x as u16, size.y.ceil() as u16];
+    let draw = |ui: &mut Ui, _| {
+        pages
+            .iter()
+            .for_each(|&(view, rect)| _ = stage::paint_modal(ui.painter(), rect, (&book.modal, Some(book)), view))
+    };
+    png(&Easel::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
 }
 
 fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::EncodingError> {
@@ -183,6 +205,7 @@ impl Camera {
         let mut viewer = Viewer::new(&shot.document);
         viewer.apply(&shot.document, Move::Round(shot.round));
         viewer.seek(shot.playhead);
+        viewer.tape.book.clone_from(&shot.book);
         (viewer.visible, viewer.measured, viewer.pointed) = (shot.visible.clone(), shot.measured.clone(), shot.pointed);
         Self { easel: Easel::new(SIZE, shot.theme), viewer, shot }
     }

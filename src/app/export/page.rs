@@ -6,7 +6,7 @@ use egui::Theme;
 
 use super::{Camera, Easel, SIZE, Shot, png};
 use crate::app::viewer::Viewer;
-use crate::model::{CellSet, Game};
+use crate::model::{CellSet, Game, Reference};
 use crate::report::{self, Pictures};
 use crate::stage::{self, Tape};
 use crate::workspace::{Evidence, Gate, Located, Placeholder, Progress};
@@ -31,7 +31,15 @@ impl Pictures for Artist<'_> {
         png(&Camera::new(Shot::new(&document, &viewer, &file.name, Theme::Dark)).frame(), SIZE).ok()
     }
 
-    fn placeholder(&self, id: &str, placeholder: &Placeholder) -> Option<Vec<u8>> {
+    fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>> {
+        if let Some(art) = reference.art() {
+            return png(
+                &Easel::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art)),
+                STAGE,
+            )
+            .ok();
+        }
+        let (id, placeholder) = (reference.id.as_str(), placeholder?);
         let tape = Tape::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());
         let scene = tape.scene(placeholder.moment(placeholder.length().share(4).times(3)));
         let draw = |ui: &mut egui::Ui, rect| {

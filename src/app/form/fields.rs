@@ -122,6 +122,18 @@ impl Fields<'_> {
         self.typed(ui, (name, pointer, NARROW), shown, |text| (!text.is_empty()).then(|| text_of(&text)), out)
     }
 
+    /// A string of any length, in the width that is left. A line break is typed as `\n`.
+    pub fn sentence(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
+        let shown = self.json.at(pointer).and_then(|json| json.string().ok()).unwrap_or_default().to_string();
+        self.typed(
+            ui,
+            (name, pointer, ui.available_width() - 8.0),
+            shown,
+            |text| Some(text_of(&text.replace("\\n", "\n"))),
+            out,
+        )
+    }
+
     fn typed(
         &self,
         ui: &mut Ui,

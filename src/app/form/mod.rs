@@ -6,7 +6,7 @@ mod menus;
 
 use egui::{Button, Grid, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-use self::fields::Fields;
+pub use self::fields::Fields;
 pub use self::menus::toolbar;
 use super::viewer::{Move, Sheet, Viewer};
 use super::{Edit, Msg, theme};

@@ -27,7 +27,8 @@ pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool),
                 let blank = Reference {
                     id: Default::default(),
                     purpose: String::new(),
-                    phase: PhaseKind::Jackpot,
+                    phase: Some(PhaseKind::Jackpot),
+                    picture: None,
                     tier: None,
                     owner: String::new(),
                 };
@@ -62,7 +63,7 @@ fn card(ui: &mut Ui, side: f32, standing: &Standing, (reel, clock): (Option<&Ree
     Frame::new().fill(colours.sunken).corner_radius(8).inner_margin(8).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.horizontal_top(|ui| {
-            let mut opens = paint_placeholder(ui, vec2(side * 1.06, side), id, reel, t)
+            let mut opens = paint_placeholder(ui, vec2(side * 1.06, side), reference, reel, t)
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .clicked();
             ui.add_space(4.0);
@@ -106,9 +107,12 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
         }
         reference.id = id.trim().into();
         ui.label("Phase");
-        let list =
-            ComboBox::from_id_salt("phase").width(240.0).selected_text(reference.phase.name()).show_ui(ui, |ui| {
-                PhaseKind::iter().for_each(|phase| _ = ui.selectable_value(&mut reference.phase, phase, phase.name()));
+        let list = ComboBox::from_id_salt("phase")
+            .width(240.0)
+            .selected_text(reference.phase.map_or("", PhaseKind::name))
+            .show_ui(ui, |ui| {
+                PhaseKind::iter()
+                    .for_each(|phase| _ = ui.selectable_value(&mut reference.phase, Some(phase), phase.name()));
             });
         list.response.accessible_name("Phase that calls for it");
         ui.end_row();

@@ -116,7 +116,14 @@ impl Shelved {
 }
 
 /// Paints a reference's placeholder, `t` into its phase.
-fn paint_placeholder(ui: &mut Ui, size: egui::Vec2, id: &str, reel: Option<&Reel>, t: Time) -> egui::Response {
+fn paint_placeholder(
+    ui: &mut Ui,
+    size: egui::Vec2,
+    reference: &Reference,
+    reel: Option<&Reel>,
+    t: Time,
+) -> egui::Response {
+    let id = reference.id.as_str();
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::CLICK);
     match reel {
         Some(Reel { placeholder, tape }) if ui.is_rect_visible(rect) => {
@@ -124,7 +131,10 @@ fn paint_placeholder(ui: &mut Ui, size: egui::Vec2, id: &str, reel: Option<&Reel
             stage::paint_as(ui.painter(), rect, placeholder.scenario.game(), &scene, (CellSet::default(), Some(id)));
         }
         Some(_) => {}
-        None => blank(ui, rect, "No scenario of this game has that phase and tier."),
+        None => match reference.art() {
+            Some(art) => stage::paint_art(ui.painter(), rect, art),
+            None => blank(ui, rect, "No scenario of this game has that phase and tier."),
+        },
     }
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Placeholder for {id}")));
     response

@@ -9,7 +9,7 @@ use egui::{
 use super::{Reel, blank, paint_placeholder};
 use crate::app::theme;
 use crate::files::Clip;
-use crate::model::Time;
+use crate::model::{Reference, Time};
 
 /// A step, while there is no clip to give frames.
 const STEP: Time = Time::ms(40);
@@ -34,7 +34,7 @@ impl Player {
     }
 
     /// `waiting` stands where a clip would. `pins` are the moments that have notes.
-    pub fn ui(&mut self, ui: &mut Ui, (id, reel): (&str, Option<&Reel>), waiting: &str, pins: &[Time]) {
+    pub fn ui(&mut self, ui: &mut Ui, (reference, reel): (&Reference, Option<&Reel>), waiting: &str, pins: &[Time]) {
         let lengths = reel.map(|reel| reel.placeholder.length()).into_iter().chain(self.clip().map(|clip| clip.length));
         let length = lengths.max().unwrap_or(STEP);
         if !self.is_paused {
@@ -45,7 +45,7 @@ impl Player {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         let size = vec2(width, (ui.available_height() - 130.0).min(width).max(120.0));
         ui.horizontal(|ui| {
-            paint_placeholder(ui, size, id, reel, self.playhead);
+            paint_placeholder(ui, size, reference, reel, self.playhead);
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             match self.clip.clone() {
                 Some(Ok(clip)) => self.paint(ui, rect, &clip),

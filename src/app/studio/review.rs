@@ -90,10 +90,12 @@ impl Desk {
             let pins: Vec<Time> = own.filter_map(Review::moment).collect();
             let waiting =
                 if shown.is_some() { "Reading the clip…" } else { "Drop a GIF, WebP, APNG, MP4, MOV or WebM here." };
-            self.player.ui(ui, (&self.id, reel), waiting, &pins);
+            self.player.ui(ui, (&standing.reference, reel), waiting, &pins);
             let colours = theme::palette(ui);
-            if let Some((_, clip)) = shown.filter(|(_, clip)| clip.moves) {
-                let (fits, words) = standing.reference.fit(&project.game.limits, clip.length());
+            let moving = shown.filter(|(_, clip)| clip.moves);
+            if let Some((fits, words)) =
+                moving.and_then(|(_, clip)| standing.reference.fit(&project.game.limits, clip.length()))
+            {
                 ui.colored_label(
                     if fits { colours.good } else { colours.warn },
                     format!("{} {words}", if fits { "✔" } else { "⚠" }),

@@ -23,7 +23,7 @@ fn play_on(window: &mut Window) {
 #[test]
 fn by_hand_it_waits_at_each_pick_and_each_click_becomes_a_step() {
     let mut window = opened("triggers/four-scatters");
-    window.click("Pick by hand");
+    window.click("Play by hand");
     for (open, tile) in [7, 3, 11].into_iter().enumerate() {
         play_on(&mut window);
         window.sees(&format!("bonus on level 2 with {open} of 12 tiles open, waiting for a pick"));

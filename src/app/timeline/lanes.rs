@@ -6,7 +6,7 @@ use egui::Color32;
 use strum::{EnumCount, EnumIter, IntoStaticStr};
 
 use crate::app::theme::bar;
-use crate::model::{Action, BonusAction, CellSet, Event, Input, Phase, PhaseKey, Time, words};
+use crate::model::{Action, BonusAction, CellSet, Event, InfoAction, Input, Phase, PhaseKey, Time, words};
 use crate::stage::{Scene, Tape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
@@ -16,6 +16,7 @@ pub enum Lane {
     Reels,
     Phases,
     Bonus,
+    Info,
     Spin,
     Balance,
     Other,
@@ -72,7 +73,7 @@ impl Lanes {
             builder.event(&tape.events[index].event);
         }
         let mut lanes = Self(builder.items.map(into_rows));
-        lanes.0[Lane::Bonus as usize].retain(|row| !row.is_empty());
+        [Lane::Bonus, Lane::Info].into_iter().for_each(|lane| lanes.0[lane as usize].retain(|row| !row.is_empty()));
         lanes
     }
 }
@@ -112,6 +113,7 @@ enum Open {
     Hidden,
     /// The step that a bonus is in.
     Bonus,
+    Page,
 }
 
 struct Builder<'a> {
@@ -141,6 +143,7 @@ impl Builder<'_> {
     fn input(&mut self, input: &Input) {
         match input {
             Input::PressSpin => self.mark(Lane::Player, "spin"),
+            Input::PressInfo(click) => self.mark(Lane::Player, click.to_string().to_lowercase()),
             Input::PressBuy => self.mark(Lane::Player, "buy"),
             Input::PressTile { tile } => self.mark(Lane::Player, format!("tile {tile}")),
             Input::BonusState { .. } => self.mark(Lane::Server, "state"),
@@ -151,7 +154,7 @@ impl Builder<'_> {
             Input::AnimationDone { stale, .. } => self.mark(Lane::Other, if *stale { "stale completion" } else { "" }),
             Input::Reconnect => {
                 self.mark(Lane::Player, "reconnect");
-                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving | Open::Bonus));
+                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving | Open::Bonus | Open::Page));
                 self.moving = CellSet::default();
                 self.spin_button(false);
             }
@@ -162,6 +165,12 @@ impl Builder<'_> {
         match action {
             Action::Wager { purchase } => self.mark(Lane::Server, if *purchase { "purchase" } else { "wager" }),
             Action::Bonus(action) => self.bonus(action),
+            Action::Info(action) => {
+                self.end(|open| open == Open::Page);
+                if let InfoAction::InfoShow(view) = action {
+                    self.start(Open::Page, Lane::Info, format!("{}{}", view.tab, view.page), bar::MISS);
+                }
+            }
             Action::Reconcile => self.mark(Lane::Server, "reconcile"),
             Action::Balance { amount } => self.mark(Lane::Balance, self.money.money(*amount)),
             Action::SpinButton { enabled } => self.spin_button(*enabled),

@@ -1,5 +1,6 @@
 //! Every rule, with its documentation. `reelcheck rules`, the window and `docs/rules.md` read this.
 
+mod info;
 mod pick;
 mod rounds;
 
@@ -30,4 +31,4 @@ macro_rules! rules {
 }
 
 // Each file adds its rows, and hands them on to the next.
-rounds::rows! { pick::rows, rules; }
+rounds::rows! { pick::rows, info::rows, rules; }

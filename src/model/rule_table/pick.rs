@@ -196,7 +196,7 @@ macro_rules! rows { ($next:path $(, $rest:path)*; $($rows:tt)*) => { $next! { $(
         fix "Disable the tiles as soon as `ended` arrives."
     BonusNotRestored "pick/not-restored" Error Client Specification,
         must "After a reconnect the board has the server's level, open tiles and total, each once."
-        what "Picking is enabled after a reconnect with no state in hand, or with a board that lacks or repeats a tile, or has another level or total."
+        what "Picking is enabled after a reconnect with no state in hand, or with a board that lacks or repeats a tile, or has another level, total or count of picks left."
         why "The player would pick again on tiles that are spent."
         example "The board comes back with every tile closed."
         fix "Wait for the state that follows the receipt, and draw the board from it."

@@ -13,6 +13,8 @@ use crate::rules::round::Held;
 pub struct Figures {
     /// The level, total and picks left of each state. The screen may lag behind the newest.
     stated: Vec<(u8, Money, Option<u8>)>,
+    /// How many picks each of those states had.
+    picks: Vec<usize>,
     /// The indices of the picks that have been shown.
     shown: BTreeSet<usize>,
     /// From a reconnect until the player may pick again.
@@ -26,7 +28,10 @@ impl Family for Figures {
             (Event::Input(Input::Reconnect), ..) => (self.is_restoring, self.meter) = (true, None),
             (Event::Input(Input::BonusState { state }), ..) => {
                 let figures = (state.level, state.total, state.picks_left);
-                self.stated.extend(Some(figures).filter(|figures| self.stated.last() != Some(figures)));
+                if (self.stated.last(), self.picks.last()) != (Some(&figures), Some(&state.opened.len())) {
+                    self.stated.push(figures);
+                    self.picks.push(state.opened.len());
+                }
             }
             (_, Some(&Action::Bonus(BonusAction::MeterShow { keys })), Some(held)) => _ = self.meter(cx, held, keys),
             (_, Some(Action::Bonus(action)), Some(held)) if held.receipt.pick.bonus.is_some() => {
@@ -70,22 +75,25 @@ impl Figures {
                     self.tile(cx, held, board.level, shown, &format!("/opened/{index}"));
                 }
                 self.board(cx, held, board);
-                self.running_total(cx, held, board.total);
+                self.running_total(cx, held, board.total, 0);
             }
             BonusAction::TileOpen { tile, prize, award, total } => {
                 let level = cx.round.bonus.screen.as_ref().map_or(0, |screen| screen.level);
-                if self.tile(cx, held, level, &TileShown { tile: *tile, prize: prize.clone(), award: *award }, "") {
-                    self.running_total(cx, held, *total);
+                if let Some(index) =
+                    self.tile(cx, held, level, &TileShown { tile: *tile, prize: prize.clone(), award: *award }, "")
+                {
+                    self.running_total(cx, held, *total, index + 1);
                 }
             }
             BonusAction::Picking { enabled: true } if std::mem::take(&mut self.is_restoring) => _ = restored(cx, held),
+            &BonusAction::Pick { nth, .. } => _ = on_level(cx, nth),
             &BonusAction::BonusTotal { amount } => self.total(cx, held, amount),
             _ => {}
         }
     }
 
-    /// Says whether the server had opened the tile.
-    fn tile(&mut self, cx: &mut Context, held: &Held, level: u8, shown: &TileShown, pointer: &str) -> bool {
+    /// The index of its pick, if the server had opened the tile.
+    fn tile(&mut self, cx: &mut Context, held: &Held, level: u8, shown: &TileShown, pointer: &str) -> Option<usize> {
         let (tile, at) = (shown.tile, cx.now.t);
         let found = cx.round.bonus.in_hand().and_then(|known| {
             let opened = &known.state.opened;
@@ -97,7 +105,7 @@ impl Figures {
         let Some((known, index)) = found else {
             let message = format!("Tile {tile} was shown open at {at}, before the server had answered for it.");
             cx.flag(Rule::OpenedEarly, &format!("{pointer}/tile"), message);
-            return false;
+            return None;
         };
         self.shown.insert(index);
         let due = TileShown::from(&known.state.opened[index]);
@@ -109,7 +117,7 @@ impl Figures {
             cx.flag(Rule::WrongPrize, &format!("{pointer}/{key}"), message)
                 .against(known.place(format_args!("/opened/{index}/{key}")), "the server's pick");
         }
-        true
+        Some(index)
     }
 
     fn board(&self, cx: &mut Context, held: &Held, board: &BoardShown) -> Option<()> {
@@ -130,11 +138,13 @@ impl Figures {
         Some(())
     }
 
-    fn running_total(&self, cx: &mut Context, held: &Held, shown: Option<Money>) -> Option<()> {
+    /// `picks` is how many of them the total has to include.
+    fn running_total(&self, cx: &mut Context, held: &Held, shown: Option<Money>, picks: usize) -> Option<()> {
         let (shown, known) = (shown.filter(|_| !self.is_restoring)?, cx.round.bonus.known.as_ref());
-        let was_stated = self.stated.iter().any(|&(_, total, _)| total == shown);
-        (shown > Money::ZERO && !was_stated && known.is_none_or(|known| !sums(known).any(|sum| sum == shown)))
-            .then_some(())?;
+        let stated =
+            self.stated.iter().zip(&self.picks).filter(|(_, had)| **had >= picks).map(|(&(_, total, _), _)| total);
+        let added = std::iter::once(Money::ZERO).chain(known.into_iter().flat_map(sums)).skip(picks);
+        stated.chain(added).all(|total| total != shown).then_some(())?;
         let (money, due) = (|amount| held.receipt.money(amount), known.map_or(Money::ZERO, |known| known.state.total));
         let message =
             format!("The running total showed {} at {}, where the server has {}.", money(shown), cx.now.t, money(due));
@@ -180,6 +190,18 @@ fn sums(known: &Stated) -> impl Iterator<Item = Money> {
     })
 }
 
+fn on_level(cx: &mut Context, nth: usize) -> Option<()> {
+    let bonus = &cx.round.bonus;
+    let (screen, known) = bonus.screen.as_ref().zip(bonus.in_hand()).filter(|_| cx.core.restore.is_none())?;
+    (nth > known.state.opened.len() && screen.level < known.state.level).then_some(())?;
+    let message = format!(
+        "Pick {nth} was made at {} on the board of level {}, and the bonus is on level {}.",
+        cx.now.t, screen.level, known.state.level
+    );
+    cx.flag(Rule::WrongFigure, "", message).against(known.place("/level"), "the server's level");
+    Some(())
+}
+
 fn restored(cx: &mut Context, held: &Held) -> Option<()> {
     let (bonus, reconnect) = (&cx.round.bonus, cx.core.restore?);
     let opening = format!("Picking came on at {}, after the reconnect at {}", cx.now.t, reconnect.t);
@@ -200,6 +222,9 @@ fn restored(cx: &mut Context, held: &Held) -> Option<()> {
             ("opened", format!("with tile {} closed, which had been opened", pick.tile))
         }
         Some(pick) => ("opened", format!("with tile {} opened {} times", pick.tile, times(pick.tile))),
+        None if screen.picks_left.zip(state.picks_left).is_some_and(|(shown, due)| shown != due) => {
+            ("picksLeft", format!("with {} picks left, where the server has {}", screen.picks_left?, state.picks_left?))
+        }
         None => {
             let shown = screen.total.filter(|&shown| shown != state.total && Some(shown) != sums(known).last())?;
             ("total", format!("with a total of {}, where the server has {}", money(shown), money(state.total)))

@@ -39,6 +39,8 @@ struct Screen {
     /// A tile is here as often as it was opened.
     opened: Vec<u8>,
     total: Option<Money>,
+    /// As it was drawn, until a tile opens.
+    picks_left: Option<u8>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,7 +94,13 @@ impl BonusRound {
         match action {
             BonusAction::BonusBoard(board) => {
                 let opened = board.opened.iter().map(|shown| shown.tile).collect();
-                self.screen = Some(Screen { drawn: now, level: board.level, opened, total: board.total });
+                self.screen = Some(Screen {
+                    drawn: now,
+                    level: board.level,
+                    opened,
+                    total: board.total,
+                    picks_left: board.picks_left,
+                });
                 self.was_drawn = true;
             }
             &BonusAction::Picking { enabled } => self.is_picking = enabled,
@@ -103,7 +111,7 @@ impl BonusRound {
             &BonusAction::TileOpen { tile, total, .. } => {
                 if let Some(screen) = &mut self.screen {
                     screen.opened.push(tile);
-                    screen.total = total;
+                    (screen.total, screen.picks_left) = (total, None);
                 }
             }
             BonusAction::BonusTotal { .. } => self.total_shown = true,

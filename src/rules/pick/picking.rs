@@ -90,7 +90,7 @@ impl Picking {
 fn earned(cx: &mut Context) {
     let unlanded = cx.round.reels.unlanded(cx.game);
     let problem = match cx.core.in_hand() {
-        None => "with no receipt in hand".to_owned(),
+        None => "with no presentable receipt in hand".to_owned(),
         Some(held) if held.receipt.pick.bonus.is_none() => "and the receipt has no bonus".to_owned(),
         Some(_) if !unlanded.is_empty() && cx.core.restore.is_none() => format!("before {unlanded} had landed"),
         Some(_) => return,

@@ -50,6 +50,8 @@ pub const CASES: &[(Rule, &str, &str, &str)] = &[
     (WrongPrize, PLAIN, "tileOpen /award 501", "tileOpen /total null"),
     (WrongFigure, "triggers/four-scatters", "bonusTotal /amount 3000", "tileOpen#2 /total 3000"),
     (WrongFigure, PLAIN, "bonusBoard /tiles 11", "bonusBoard /picksLeft null"),
+    (WrongFigure, PLAIN, "tileOpen#2 /total 500", ""),
+    (BonusNotRestored, "races/reconnect-between-picks", "bonusBoard#2 /picksLeft 5", "bonusBoard#2 /picksLeft null"),
     (TileUnshown, PLAIN, "tileOpen#3 drop", ""),
     (AfterEnd, PLAIN, r#"tileOpen#3 then {"type": "pick", "nth": 4, "tile": 9}"#, r#"tileOpen#3 then {"type": "pick", "nth": 3, "tile": 2}"#),
     (BonusNotRestored, "races/reconnect-between-picks", "bonusBoard#2 /total 500", r#"bonusBoard#2 /opened []; bonusBoard#2 then {"type": "tileOpen", "tile": 1, "prize": "gem", "award": 2500, "total": 3000}; bonusBoard#2 then {"type": "tileOpen", "tile": 0, "prize": "silver", "award": 500, "total": 500}"#),

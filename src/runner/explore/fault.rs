@@ -34,8 +34,10 @@ impl Fault {
     pub fn all<C: Client, W: Watcher>(world: &World<C, W>) -> impl Iterator<Item = Self> {
         let repeats = world.repeatable().map(|(press, which)| Self::Press(press, Some(which)));
         let presses = repeats.chain(Self::TIMED).chain([Self::Press(Press::Spin, None)]);
+        let presses =
+            presses.chain(world.bonus_presses().chain(world.modal_presses()).map(|press| Self::Press(press, None)));
         presses
-            .chain(world.bonus_presses().map(|press| Self::Press(press, None)))
+            .filter(|fault| !matches!(*fault, Self::Press(press, _) if !world.can_tell(press)))
             .chain(world.can_refuse().then_some(Self::Refusal))
     }
 
@@ -49,6 +51,7 @@ impl Fault {
             Self::Press(Press::Reconnect, _) => FaultKind::Reconnect,
             Self::Press(Press::StaleCompletion, _) => FaultKind::StaleCompletion,
             Self::Press(Press::RepeatReceipt, _) => FaultKind::RepeatReceipt,
+            Self::Press(Press::Info(_), _) => FaultKind::PressInfo,
             Self::Refusal => FaultKind::Refused,
         }
     }

@@ -10,6 +10,7 @@ mod scenarios;
 mod search;
 mod shrink;
 mod tally;
+mod tour;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -91,6 +92,10 @@ enum Unit {
         part: usize,
         parts: usize,
     },
+    /// Every state of a scenario's modal. It belongs to the pass with no fault.
+    Tour {
+        scenario: usize,
+    },
     Random {
         first: u64,
     },
@@ -104,7 +109,12 @@ pub struct Explored {
 }
 
 /// Each unit with its pass, and how far through that pass it is.
-fn units(scenarios: usize, merges: bool, bound: &Bound) -> impl Iterator<Item = (usize, usize, Unit)> {
+fn units(all: &[Fixture], merges: bool, bound: &Bound) -> impl Iterator<Item = (usize, usize, Unit)> {
+    let (scenarios, modal) = (all.len(), |fixture: &Fixture| (fixture.info_modal.clone(), fixture.bugs.clone()));
+    let is_first = move |&index: &usize| {
+        all[index].info_modal.is_some() && all[..index].iter().all(|other| modal(other) != modal(&all[index]))
+    };
+    let tours = (0..scenarios).filter(is_first).map(|scenario| (0, 0, Unit::Tour { scenario }));
     let every = (0..=bound.faults).flat_map(move |faults| {
         let parts = if merges || faults == 0 { 1 } else { UNITS.div_ceil(scenarios) };
         (0..scenarios * parts).map(move |index| {
@@ -114,7 +124,7 @@ fn units(scenarios: usize, merges: bool, bound: &Bound) -> impl Iterator<Item = 
     });
     let firsts = (0..bound.random).step_by(RANDOM_RUNS_IN_A_UNIT as usize);
     let random = firsts.map(|first| (bound.faults + 1, (first * 1000 / bound.random) as usize, Unit::Random { first }));
-    every.chain(random).skip(bound.shard.0).step_by(bound.shard.1.get())
+    tours.chain(every).chain(random).skip(bound.shard.0).step_by(bound.shard.1.get())
 }
 
 /// `open` is called once on each of `threads` threads. The result does not depend on how many there are.
@@ -125,7 +135,7 @@ pub fn explore<F: Factory>(
     (threads, open): (usize, impl Fn() -> F + Sync),
     meter: &Meter,
 ) -> Explored {
-    let queue = Mutex::new(units(scenarios.len(), F::MERGES, bound));
+    let queue = Mutex::new(units(scenarios, F::MERGES, bound));
     let work = || {
         // With a game of its own, a thread does not contend for the count of its references.
         let (game, factory) = (Arc::new(game.clone()), open());

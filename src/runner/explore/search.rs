@@ -25,14 +25,14 @@ const MOST_EXTRA_FAULTS: usize = 6;
 
 /// What a run has come to so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Findings {
+pub(super) struct Findings {
     rules: RuleSet,
     situations: Situations,
 }
 
 /// Keeps which rules fired and nothing of where, so that runs in the same state are equal.
 #[derive(Clone, Debug, PartialEq)]
-struct Judge {
+pub(super) struct Judge {
     monitor: Monitor,
     so_far: Findings,
 }
@@ -71,7 +71,7 @@ impl Findings {
     }
 }
 
-type Fork<F> = World<<F as Factory>::Client, Judge>;
+pub(super) type Fork<F> = World<<F as Factory>::Client, Judge>;
 
 /// The search was cancelled, ran out of time, or lost its client.
 pub struct Stopped;
@@ -83,7 +83,7 @@ pub struct Search<'a, F> {
     bound: &'a Bound,
     meter: &'a Meter,
     pub tally: Tally,
-    trail: Trail,
+    pub(super) trail: Trail,
     pass: usize,
     outcomes: Vec<(Answer, Outcome)>,
 }
@@ -106,12 +106,16 @@ impl<'a, F: Factory> Search<'a, F> {
                 let (world, before) = (self.start(scenario)?, self.tally.runs);
                 self.pass = faults;
                 if faults == 0 {
-                    return self.last(world, None);
+                    return self.last(world, None).map(drop);
                 }
                 // Runs are counted as they are played, in case the unit is never finished.
                 let covered = self.branch(world, faults, (part, parts))?[faults];
                 self.count(before + covered - self.tally.runs);
                 Ok(())
+            }
+            Unit::Tour { scenario } => {
+                self.pass = 0;
+                self.tour(scenario)
             }
             Unit::Random { first } => {
                 self.pass = self.bound.faults + 1;
@@ -120,7 +124,7 @@ impl<'a, F: Factory> Search<'a, F> {
         }
     }
 
-    fn start(&mut self, scenario: usize) -> Result<Fork<F>, Stopped> {
+    pub(super) fn start(&mut self, scenario: usize) -> Result<Fork<F>, Stopped> {
         self.check()?;
         (self.trail, self.outcomes) = (Trail { scenario, faults: Vec::new() }, Vec::new());
         let fixture = &self.scenarios[scenario];
@@ -203,7 +207,7 @@ impl<'a, F: Factory> Search<'a, F> {
     }
 
     /// Plays a run to its end with no more faults. Gives the run as it stood at each gap, and how it came out.
-    fn walk(&mut self, mut world: Fork<F>) -> Result<(Vec<Fork<F>>, Findings), Stopped> {
+    pub(super) fn walk(&mut self, mut world: Fork<F>) -> Result<(Vec<Fork<F>>, Findings), Stopped> {
         let (mut gaps, mut is_at_gap) = (Vec::new(), !world.is_halted());
         while is_at_gap {
             self.tally.steps += world.take_sent();
@@ -217,7 +221,7 @@ impl<'a, F: Factory> Search<'a, F> {
         Ok((gaps, self.finish(world)?))
     }
 
-    fn inject(&mut self, world: &mut Fork<F>, fault: Fault) {
+    pub(super) fn inject(&mut self, world: &mut Fork<F>, fault: Fault) {
         self.trail.faults.push((world.now(), fault));
         if !world.is_halted() {
             fault.inject(world);
@@ -234,11 +238,11 @@ impl<'a, F: Factory> Search<'a, F> {
     }
 
     /// Finishes a run that has all its faults. `last` is the square of the last, and the run without it.
-    fn last(&mut self, world: Fork<F>, last: Option<(Square, Findings)>) -> Result<(), Stopped> {
+    pub(super) fn last(&mut self, world: Fork<F>, last: Option<(Square, Findings)>) -> Result<RuleSet, Stopped> {
         let findings = self.finish(world)?;
         self.record(findings, last);
         self.count(1);
-        Ok(())
+        Ok(findings.rules)
     }
 
     fn count(&mut self, runs: u64) {

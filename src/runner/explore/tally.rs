@@ -21,6 +21,9 @@ pub struct Tally {
     pub steps: u64,
     /// How many of the runs were random.
     pub random: u64,
+    /// What the tours of the info modal reached, and how many clicks they made.
+    pub modal_states: u64,
+    pub modal_clicks: u64,
     pub coverage: Coverage,
     /// The shortest run for each square, and a failing one if there is any.
     pub examples: BTreeMap<Square, (Status, Trail)>,
@@ -53,6 +56,8 @@ impl Tally {
         self.runs += other.runs;
         self.steps += other.steps;
         self.random += other.random;
+        self.modal_states += other.modal_states;
+        self.modal_clicks += other.modal_clicks;
         self.coverage.add(&other.coverage);
         other.examples.iter().for_each(|(&square, (status, trail))| self.example(square, *status, trail));
         other.broken.iter().for_each(|(&(_, rule), trail)| self.broke(rule, trail));

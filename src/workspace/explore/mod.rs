@@ -48,8 +48,16 @@ pub struct Searched {
     pub seed: u64,
     /// From 1, and of how many.
     pub shard: [usize; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub info_modal: Option<Toured>,
     #[serde(skip)]
     pub time: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Toured {
+    pub states: u64,
+    pub clicks: u64,
 }
 
 pub struct Exploration {
@@ -90,6 +98,8 @@ pub fn explore(
         random: tally.random,
         seed: bound.seed,
         shard: [bound.shard.0 + 1, bound.shard.1.get()],
+        info_modal: (tally.modal_clicks > 0)
+            .then_some(Toured { states: tally.modal_states, clicks: tally.modal_clicks }),
         time: started.elapsed(),
     };
     let findings =

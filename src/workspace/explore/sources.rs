@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::{self, Chunk, FileError, Position, Records, disk};
-use crate::model::{Fixture, Game};
+use crate::model::{Fixture, Game, InfoModal};
 use crate::runner::explore;
 use crate::workspace::judge::{Holds, look_at};
 use crate::workspace::paths::{files_in, visit};
@@ -33,6 +33,12 @@ impl Source {
 
     pub fn all_patterns(game: &Arc<Game>) -> Self {
         Self::ours("every pattern", explore::all_patterns(game).map_err(FileError::new))
+    }
+
+    /// Gives every scenario this modal.
+    pub fn with_modal(mut self, modal: &Arc<InfoModal>) -> Self {
+        self.scenarios.iter_mut().flatten().for_each(|(fixture, _)| fixture.info_modal = Some(modal.clone()));
+        self
     }
 
     /// A document that is open, saved or not.

@@ -11,11 +11,13 @@ use std::sync::Arc;
 pub use self::init::init;
 pub use self::placeholder::Placeholder;
 pub use self::standing::{Standing, State};
+use super::help::{game_of, is_named_like_a_deck, picture};
 use super::paths::files_in;
-use super::project::{records, settings_at};
+use super::project::settings_at;
 use super::{load_game, project_folder};
+use crate::files::Home;
 use crate::files::{self, ClipFile, FileError, PROJECT_FILE, Settings, disk};
-use crate::model::{Attachment, Game, Reference, Review};
+use crate::model::{Attachment, Deck, Game, Name, Picture, Reference, Review, page_name};
 
 const REGISTRY: &str = "references.json";
 /// These two are beside the registry.
@@ -67,14 +69,50 @@ impl Project {
         };
         let mut project = Self { folder: Some(folder), game, settings, references: Vec::new(), unreadable: Vec::new() };
         let registry = project.registry().map_err(|error| blame(&file, error))?;
-        let references = project.registry_text().and_then(|(text, _)| files::read_registry(&records(&text)?));
+        let references =
+            project.registry_text().and_then(|(text, _)| files::read_registry(&files::first_records(&text)?));
         let (references, reviews) = (references.map_err(|error| blame(&registry, error))?, project.reviews(&registry));
+        let references = project.with_deck_pictures(references);
         let standing = |reference: Reference| {
             let own = reviews.iter().filter(|review| review.reference == reference.id).cloned().collect();
             Standing::new(reference, own, |attachment, hash| project.clip(attachment, hash).map(drop))
         };
         project.references = references.into_iter().map(standing).collect();
         Ok(project)
+    }
+
+    /// Adds each placeholder picture of the project's decks that the registry does not list.
+    fn with_deck_pictures(&self, mut references: Vec<Reference>) -> Vec<Reference> {
+        let paths = self.folder.iter().flat_map(|folder| files_in(folder)).map(|(path, _)| path);
+        for home in
+            paths.filter(|path| is_named_like_a_deck(path) && project_folder(path) == self.folder).map(Home::Disk)
+        {
+            let is_ours = |deck: &Deck| {
+                game_of(&self.game, &home, deck).is_ok_and(|game| game.is_none_or(|game| game.id == self.game.id))
+            };
+            let Some(deck) = home.deck().ok().filter(|deck| deck.expect.is_empty() && is_ours(deck)) else { continue };
+            for (place, (_, source)) in
+                deck.pages().flat_map(|(place, _, page)| page.pictures().map(move |found| (place, found)))
+            {
+                let Ok(Picture::Art(art)) = picture(&home, None, source) else { continue };
+                let id: Name = format!("HELP-{}", <&str>::from(art).to_uppercase()).into();
+                if references
+                    .iter()
+                    .all(|other| !other.id.eq_ignore_ascii_case(&id) && other.picture.as_deref() != Some(source))
+                {
+                    let purpose = format!("The picture on {} of {}", page_name(place), deck.id);
+                    references.push(Reference {
+                        id,
+                        purpose,
+                        phase: None,
+                        picture: Some(source.into()),
+                        tier: None,
+                        owner: String::new(),
+                    });
+                }
+            }
+        }
+        references
     }
 
     pub fn name(&self) -> String {
@@ -124,7 +162,7 @@ impl Project {
     fn reviews(&mut self, registry: &Path) -> Vec<Review> {
         let (folder, mut reviews) = (registry.with_file_name(REVIEWS), Vec::new());
         for (path, error) in if folder.exists() { files_in(&folder) } else { Vec::new() } {
-            let read = || files::read_review(&records(&disk::read(&self.inside(&path)?)?.0)?);
+            let read = || files::read_review(&files::first_records(&disk::read(&self.inside(&path)?)?.0)?);
             match error.map_or_else(read, Err) {
                 Ok(review) => reviews.push(review),
                 Err(error) => self.unreadable.push(error.naming(&self.name_of(&path))),

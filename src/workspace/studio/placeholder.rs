@@ -43,7 +43,7 @@ impl Placeholder {
             .as_ref()
             .and_then(|jackpot| jackpot.tier.as_ref());
         let round = played.run.events.split(|timed| timed.event.is_wager()).nth(1)?;
-        let mut own = round.iter().filter(|timed| timed.event.phase() == Some(reference.phase));
+        let mut own = round.iter().filter(|timed| reference.phase.is_some() && timed.event.phase() == reference.phase);
         let (start, last) = (own.next()?.t, own.next_back());
         let end = last.filter(|timed| matches!(timed.event.action(), Some(Action::PhaseEnd { .. })))?.t;
         (start < end && reference.tier.as_ref().is_none_or(|wanted| tier == Some(wanted)))

@@ -6,7 +6,6 @@ use super::{CLIPS, Project, REVIEWS, Standing};
 use crate::files::splice::{self, Change};
 use crate::files::{self, ClipFile, FileError, disk};
 use crate::model::{Act, Attachment, Reference, Review, Time};
-use crate::workspace::project::records;
 
 const LONGEST_TEXT: usize = 10_000;
 
@@ -48,7 +47,7 @@ impl Project {
             (Act::Approve { .. } | Act::RequestChanges { .. }, None) => {
                 return Err(FileError::new("attach a clip first"));
             }
-            (Act::Approve { .. }, Some((_, clip))) if !clip.moves => {
+            (Act::Approve { .. }, Some((_, clip))) if !to.reference.takes(clip) => {
                 return Err(FileError::new("a still image cannot be approved as a moving reference"));
             }
             (Act::Approve { .. }, Some((attached, clip))) => _ = self.clip(clip, attached.sha256.as_deref())?,
@@ -72,7 +71,15 @@ impl Project {
 
     pub fn set_owner(&self, id: &str, owner: &str) -> Result<(), FileError> {
         self.change_registry(|all| {
-            let index = all.iter().position(|reference| reference.id == id)?;
+            let Some(index) = all.iter().position(|reference| reference.id == id) else {
+                // A deck's placeholder is written into the registry when it first gets an owner.
+                let known = self
+                    .references
+                    .iter()
+                    .find(|standing| standing.reference.id == id && standing.reference.phase.is_none())?;
+                let owned = Reference { owner: owner.trim().to_owned(), ..known.reference.clone() };
+                return Some(("/references".to_owned(), Change::Push(splice::text_of(&owned))));
+            };
             Some((format!("/references/{index}/owner"), Change::Set(splice::text_of(&owner.trim()))))
         })
     }
@@ -80,10 +87,10 @@ impl Project {
     /// The registry is read afresh, so that what others have changed meanwhile stays.
     fn change_registry(&self, change: impl FnOnce(&[Reference]) -> Option<(String, Change)>) -> Result<(), FileError> {
         let (text, encoding) = self.registry_text()?;
-        let changed = change(&files::read_registry(&records(&text)?)?)
+        let changed = change(&files::read_registry(&files::first_records(&text)?)?)
             .and_then(|(pointer, change)| splice::apply(&text, &pointer, &change));
         let text = changed.ok_or_else(|| FileError::new("the reference is no longer in the registry"))?;
-        files::read_registry(&records(&text)?)?;
+        files::read_registry(&files::first_records(&text)?)?;
         disk::create(&self.registry()?, &encoding.encode(&text))
     }
 }

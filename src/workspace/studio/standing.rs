@@ -44,7 +44,8 @@ impl Standing {
         let Some((attached, clip)) = standing.latest() else { return standing };
         let fault = match verify(clip, attached.sha256.as_deref()) {
             Err(error) => Some(error.naming(&clip.file)),
-            Ok(()) => (!clip.moves).then(|| format!("{} is a still image, and a reference must move", clip.name)),
+            Ok(()) => (!standing.reference.takes(clip))
+                .then(|| format!("{} is a still image, and a reference must move", clip.name)),
         };
         (standing.state, standing.trouble) = match (standing.decision(), fault) {
             (Some(review @ Review { act: Act::Approve { .. }, .. }), Some(fault)) => {

@@ -1,0 +1,163 @@
+//! A deck in the window: its modal to click through, a contact sheet, and the strings of a page.
+
+use egui::{Button, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+
+use super::Msg;
+use super::commands::Command;
+use super::form::Fields;
+use super::library::Library;
+use super::theme;
+use super::viewer::{Move, Viewer};
+use crate::files::pointer_step;
+use crate::model::{Book, InfoView, Place, Press, page_name, words};
+use crate::rules::Edition;
+use crate::stage::{self, Hotspot, PANEL};
+use crate::workspace::{Document, Help};
+
+const GAP: f32 = 10.0;
+
+pub fn about(document: &Document, edition: &Edition) -> String {
+    let game = edition.game.as_ref().map_or_else(|| "no game file".to_owned(), |game| game.id.to_string());
+    match document.reading().help.as_ref().and_then(|help| help.locale.as_ref()) {
+        Some(locale) => format!("The {locale} strings of a help deck, with the figures of {game}."),
+        None => format!("A help deck for {game}. Its pages are checked against its requirements as they are painted."),
+    }
+}
+
+fn views(book: &Book) -> impl Iterator<Item = InfoView> {
+    book.modal.tabs.iter().flat_map(|tab| (1..=tab.pages).map(|page| InfoView::of(tab.id, page, tab.pages)))
+}
+
+/// The size of a contact sheet of this width, and where each page stands in it.
+pub fn contact_sheet(book: &Book, width: f32, columns: usize) -> (egui::Vec2, Vec<(InfoView, Rect)>) {
+    let cell = PANEL * ((width - GAP) / columns as f32 - GAP) / PANEL.x;
+    let place = |index: usize| {
+        vec2((index % columns) as f32, (index / columns) as f32) * (cell + vec2(GAP, GAP)) + vec2(GAP, GAP)
+    };
+    let pages: Vec<_> = views(book)
+        .enumerate()
+        .map(|(index, view)| (view, Rect::from_min_size(place(index).to_pos2(), cell)))
+        .collect();
+    (vec2(width, pages.last().map_or(0.0, |(_, rect)| rect.bottom()) + GAP), pages)
+}
+
+pub fn preview(ui: &mut Ui, library: &Library, edition: &Edition, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let book = &*edition.book;
+    let view = views(book).find(|view| Some(view.place()) == viewer.page);
+    ui.horizontal(|ui| {
+        files(ui, library, edition, out);
+        ui.separator();
+        let first = views(book).next().map(InfoView::place).filter(|_| view.is_none());
+        out.extend(
+            ui.add(Button::new("All pages").selected(view.is_none())).clicked().then_some(Msg::Move(Move::Page(first))),
+        );
+        out.extend(ui.button("Export the contact sheet…").clicked().then_some(Msg::Command(Command::ExportPng)));
+    });
+    let Some(view) = view else { return all_pages(ui, book, out) };
+    let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+    let text = book
+        .sheet(view.place())
+        .unwrap_or_default()
+        .iter()
+        .map(|block| block.text(false))
+        .collect::<Vec<_>>()
+        .join(" ");
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Image, true, format!("Preview of {}: {text}", page_name(view.place())))
+    });
+    for Hotspot { rect, press, name } in
+        stage::paint_modal(ui.painter(), stage::fit(room, PANEL), (&book.modal, Some(book)), view)
+    {
+        let (Press::Info(click), button) = (press, ui.interact(rect, response.id.with(&name), Sense::CLICK)) else {
+            continue;
+        };
+        button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+        // Closing leads to the contact sheet.
+        out.extend(button.clicked().then(|| Msg::Move(Move::Page(click.leads(view.place(), view.dots)))));
+    }
+}
+
+/// A button for the deck and one for each locale, with its verdict.
+fn files(ui: &mut Ui, library: &Library, edition: &Edition, out: &mut Vec<Msg>) {
+    let (Some(own), colours) = (&library.document().reading().help, theme::palette(ui)) else { return };
+    for locale in [None].into_iter().chain(edition.deck.locales.iter().map(Some)) {
+        let help = Help { home: own.home.clone(), locale: locale.map(|locale| locale.id.clone()) };
+        let path = locale.map_or_else(|| own.home.path().to_owned(), |locale| own.home.beside(&locale.file));
+        let entry = library.find(&path).or_else(|| library.find_built_in(&help));
+        let mark = entry.map(|index| colours.outcome(library.entry(index).summary.outcome));
+        let name = words::printable(help.locale.as_deref().unwrap_or("Deck"));
+        let mark = mark.map_or_else(|| RichText::new(""), |(mark, colour)| RichText::new(mark).color(colour));
+        let button =
+            ui.add(Button::selectable(help == *own, (mark, name.as_str()))).accessible_name(format!("Show {name}"));
+        out.extend(button.clicked().then_some(Msg::Sibling(help)));
+    }
+}
+
+fn all_pages(ui: &mut Ui, book: &Book, out: &mut Vec<Msg>) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let (size, pages) = contact_sheet(book, ui.available_width(), 4);
+        let (area, _) = ui.allocate_exact_size(size, Sense::hover());
+        for (view, rect) in pages {
+            let rect = rect.translate(area.min.to_vec2());
+            if ui.is_rect_visible(rect) {
+                stage::paint_modal(ui.painter(), rect, (&book.modal, Some(book)), view);
+            }
+            let button = ui
+                .interact(rect, ui.scope_id().with(view.place()), Sense::CLICK)
+                .on_hover_cursor(egui::CursorIcon::PointingHand);
+            button
+                .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Go to {}", page_name(view.place()))));
+            out.extend(button.clicked().then_some(Msg::Move(Move::Page(Some(view.place())))));
+        }
+    });
+}
+
+/// The Strings tab.
+pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let (reading, place) = (document.reading(), Place::default());
+    let (Some((edition, help)), Some((json, text))) =
+        (reading.edition().zip(reading.help.as_ref()), reading.value(&place))
+    else {
+        return;
+    };
+    if help.locale.is_none() {
+        let first = &edition.deck.locales[0].id;
+        ui.weak("The strings are in the locale files. The JSON tab has the deck's pages.");
+        let edit = ui.button(words::printable(&format!("Edit the {first} strings")));
+        return out.extend(edit.clicked().then(|| Msg::Sibling(Help { locale: Some(first.clone()), ..help.clone() })));
+    }
+    let Some((.., page)) = edition.deck.pages().find(|(at, ..)| Some(*at) == viewer.page) else {
+        ui.weak("Click a page to edit its strings.");
+        return;
+    };
+    let (findings, is_editable) = (reading.verdict.findings.iter().collect(), document.problem().is_none());
+    let fields = Fields { place: &place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let mut keys: Vec<_> = page.keys().collect();
+    let mut seen = std::collections::HashSet::new();
+    keys.retain(|(key, _)| seen.insert(*key));
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.add_space(4.0);
+        for (key, item) in keys {
+            ui.horizontal(|ui| {
+                ui.allocate_ui_with_layout(vec2(190.0, 20.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    ui.set_min_width(190.0);
+                    if let Some(budget) =
+                        item.filter(|item| item.text.as_ref() == Some(key)).and_then(|item| item.budget)
+                    {
+                        let filled = edition
+                            .strings
+                            .get(key)
+                            .map(|text| edition.figures.fill(text, edition.locale.decimal_comma));
+                        ui.label(
+                            RichText::new(format!("{}/{budget}", filled.unwrap_or_default().trim().chars().count()))
+                                .small()
+                                .weak(),
+                        );
+                    }
+                    ui.add(Label::new(words::printable(key)).truncate());
+                });
+                fields.sentence(ui, &format!("Text of {key}"), &pointer_step(key), out);
+            });
+        }
+    });
+}

@@ -1,0 +1,182 @@
+//! `info/*` on a deck: its painted pages against its requirements and its game. Places are in the deck's file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use strum::IntoEnumIterator;
+
+use crate::files::pointer_step;
+use crate::maths::figures::{Figures, disclosure, quoted};
+use crate::maths::hand_rank;
+use crate::model::{
+    Block, Book, Deck, Finding, Game, Locale, Need, Page, Picture, Place, Requirements, Rule, Strings, Topic,
+    page_name, words,
+};
+
+/// A deck in one of its locales.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edition {
+    pub deck: Deck,
+    pub game: Option<Arc<Game>>,
+    pub requirements: Requirements,
+    pub figures: Figures,
+    pub locale: Locale,
+    pub strings: Strings,
+    pub book: Arc<Book>,
+}
+
+impl Edition {
+    /// The page that a place in the deck, or in a locale file, is about.
+    pub fn page_of(&self, place: &Place) -> Option<(char, u8)> {
+        let has_key = |page: &Page| page.keys().any(|(key, _)| pointer_step(key) == place.pointer);
+        let mut pages = self.deck.pages();
+        pages.find(|(_, pointer, page)| place.is_within(&Place::new(0, pointer)) || has_key(page)).map(|(at, ..)| at)
+    }
+}
+
+/// `edition` is that of the first locale.
+pub fn check_pages(edition: &Edition) -> Vec<Finding> {
+    let mut audit = Audit { edition, findings: Vec::new() };
+    audit.counts();
+    audit.pictures();
+    for required in &edition.requirements.pages {
+        let criterion = required.criterion.as_ref().map(|name| format!("{}: ", words::brief(name))).unwrap_or_default();
+        required.shows.iter().for_each(|need| _ = audit.need(&criterion, (required.tab, required.page), need));
+    }
+    Topic::iter().for_each(|topic| _ = audit.topic(topic));
+    audit.findings
+}
+
+struct Audit<'a> {
+    edition: &'a Edition,
+    findings: Vec<Finding>,
+}
+
+impl Audit<'_> {
+    fn flag(&mut self, rule: Rule, pointer: impl Into<String>, message: String) {
+        self.findings.push(Finding::new(rule, Place::new(0, pointer), words::capitalised(&message)));
+    }
+
+    fn pointer(&self, place: (char, u8)) -> String {
+        self.edition
+            .deck
+            .pages()
+            .find(|(at, ..)| *at == place)
+            .map_or_else(|| "/tabs".to_owned(), |(_, pointer, _)| pointer)
+    }
+
+    fn counts(&mut self) {
+        let (tabs, due) = (&self.edition.book.modal.tabs, &self.edition.requirements.tabs);
+        let [ids, due_ids] = [tabs, due].map(|tabs| words::list(tabs.iter().map(|tab| format!("\"{}\"", tab.id))));
+        if ids != due_ids && !due.is_empty() {
+            self.flag(Rule::PageCount, "/tabs", format!("The tabs are {ids}, and the requirements have {due_ids}."));
+        }
+        for (index, tab) in tabs.iter().enumerate() {
+            if let Some(due) = due.iter().find(|due| due.id == tab.id && due.pages != tab.pages) {
+                let pages = words::counted(tab.pages.into(), "page");
+                let message = format!("Tab \"{}\" has {pages}, and the requirements have {}.", tab.id, due.pages);
+                self.flag(Rule::PageCount, format!("/tabs/{index}/pages"), message);
+            }
+        }
+    }
+
+    fn pictures(&mut self) {
+        for (place, pointer, _) in self.edition.deck.pages() {
+            for block in self.edition.book.sheet(place).unwrap_or_default() {
+                let Some((placed, Err(problem))) = block.picture.as_ref().map(|placed| (placed, &placed.picture))
+                else {
+                    continue;
+                };
+                let item = block.item.map(|index| format!("/items/{index}")).unwrap_or_default();
+                let message =
+                    format!("{} has the picture `{}`, and {problem}.", page_name(place), words::brief(&placed.source));
+                self.flag(Rule::MissingPicture, format!("{pointer}{item}/picture"), message);
+            }
+        }
+    }
+
+    fn shows_figure(&self, text: &str, name: &str) -> bool {
+        let found = quoted(text, self.edition.locale.decimal_comma);
+        self.edition.figures.named.get(name).is_some_and(|&due| found.iter().any(|figure| figure.gives(due)))
+    }
+
+    fn meeting(&self, place: (char, u8), need: &Need) -> Vec<&Block> {
+        let plain = |text: &str| {
+            text.to_lowercase().replace('…', "...").replace('’', "'").split_whitespace().collect::<String>()
+        };
+        let meets = |block: &&Block| {
+            let painted =
+                block.picture.as_ref().and_then(|placed| Some((&placed.source, placed.picture.as_ref().ok()?)));
+            let stem =
+                painted.and_then(|(source, _)| Path::new(source.rsplit([':', '\\']).next()?).file_stem()?.to_str());
+            let rank = painted
+                .and_then(|(_, picture)| if let Picture::Cards(cards) = picture { hand_rank(cards) } else { None });
+            need.text.as_ref().is_none_or(|text| plain(&block.text(need.gold)).contains(&plain(text)))
+                && need.picture.as_ref().is_none_or(|name| stem == Some(name))
+                && need.hand.is_none_or(|hand| rank == Some(hand))
+                && need.style.is_none_or(|style| block.style == Some(style) && !block.lines.is_empty())
+                && need.figure.as_ref().is_none_or(|name| self.shows_figure(&block.text(false), name))
+        };
+        self.edition.book.sheet(place).unwrap_or_default().iter().filter(meets).collect()
+    }
+
+    fn need(&mut self, criterion: &str, place: (char, u8), need: &Need) -> Option<()> {
+        let found = need.topic.is_none().then(|| self.meeting(place, need).len())?;
+        need.count.map_or(found == 0, |count| found != count).then_some(())?;
+        let parts = [
+            need.text
+                .as_ref()
+                .map(|text| format!("the words \"{}\"{}", words::brief(text), if need.gold { " in gold" } else { "" })),
+            need.picture.as_ref().map(|name| format!("the picture `{}`", words::brief(name))),
+            need.hand.map(|hand| format!("cards that make `{}`", <&str>::from(hand))),
+            need.style.map(|style| format!("the style `{}`", <&str>::from(style))),
+            need.figure.as_ref().map(|name| self.figure(name)),
+        ];
+        let (what, name) = (words::list(parts.into_iter().flatten()), page_name(place));
+        let message = match need.count {
+            Some(count) => {
+                format!("{criterion}{name} paints {} with {what}, and needs {count}.", words::counted(found, "item"))
+            }
+            None => format!("{criterion}{name} paints no item with {what}."),
+        };
+        self.flag(Rule::MissingItem, self.pointer(place), message);
+        Some(())
+    }
+
+    fn figure(&self, name: &str) -> String {
+        let value = self.edition.figures.text(name, false).unwrap_or_else(|| "which the game lacks".to_owned());
+        format!("the figure `{}`, {value}", words::brief(name))
+    }
+
+    fn topic(&mut self, topic: Topic) -> Option<()> {
+        let Edition { game, requirements, .. } = self.edition;
+        let needs =
+            requirements.pages.iter().flat_map(|page| page.shows.iter().map(|need| ((page.tab, page.page), need)));
+        let needs: Vec<_> = needs.filter(|(_, need)| need.topic == Some(topic)).collect();
+        let met: Vec<Vec<&Block>> = needs.iter().map(|&(place, need)| self.meeting(place, need)).collect();
+        let text = met.iter().flatten().map(|block| block.text(false)).collect::<Vec<_>>().join("; ");
+        let (name, unmet) = (<&str>::from(topic), met.iter().position(Vec::is_empty));
+        let (index, problem) = match (disclosure(game.as_deref(), topic), unmet) {
+            (None, _) => (
+                met.iter().position(|blocks| !blocks.is_empty())?,
+                "discloses it, and it is not true of this game".to_owned(),
+            ),
+            (Some(_), _) if needs.is_empty() => {
+                let message = format!("The game has to disclose `{name}`, and no requirement has that `topic`.");
+                self.flag(Rule::Undisclosed, "/requirements", message);
+                return None;
+            }
+            (Some(_), Some(index)) => (index, "paints no item that meets its requirement".to_owned()),
+            (Some(figures), None) => {
+                (0, format!("lacks {}", self.figure(figures.iter().find(|name| !self.shows_figure(&text, name))?)))
+            }
+        };
+        let place = needs[index].0;
+        self.flag(
+            Rule::Undisclosed,
+            self.pointer(place),
+            format!("For the topic `{name}`, {} {problem}.", page_name(place)),
+        );
+        Some(())
+    }
+}

@@ -1,0 +1,185 @@
+//! `info/*` on one locale file: its keys, lengths and figures. Places are in that file.
+
+use std::collections::BTreeSet;
+
+use super::Edition;
+use crate::files::pointer_step;
+use crate::maths::figures::{Figure, Unit, disclosure, placeholders, quoted};
+use crate::model::{Finding, Item, Name, Place, Rule, Strings, page_name, words};
+
+/// `first` has the strings of the deck's first locale. `lacking` gives a character that cannot be drawn.
+pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) -> Option<char>) -> Vec<Finding> {
+    let (mut audit, mut used) = (Audit { edition, first, findings: Vec::new() }, BTreeSet::new());
+    for (place, _, page) in edition.deck.pages() {
+        let mut is_drawable = true;
+        for (key, item) in page.keys() {
+            used.insert(key);
+            let is_shown = item
+                .and_then(|item| item.when)
+                .is_none_or(|topic| disclosure(edition.game.as_deref(), topic).is_some());
+            let Some(text) = is_shown.then(|| audit.present(key, place)).flatten() else { continue };
+            audit.placeholders(key, text);
+            audit.figures(key, text, item);
+            item.into_iter().for_each(|item| _ = audit.budget(key, text, item));
+            if let Some(lacking) = lacking(text) {
+                audit.flag(
+                    Rule::MissingGlyph,
+                    key,
+                    format!("has U+{:04X}, which cannot be drawn here", u32::from(lacking)),
+                );
+                is_drawable = false;
+            }
+        }
+        let clipped = edition.book.sheet(place).unwrap_or_default().iter().flat_map(|block| &block.clipped);
+        // Whatever follows the first string that runs over is only pushed out by it.
+        if let Some(key) = clipped.into_iter().next().filter(|_| is_drawable) {
+            audit.flag(Rule::Clipped, key, format!("does not fit on {}", page_name(place)));
+        }
+    }
+    let prefixes = &edition.deck.prefixes;
+    let is_ours = |key: &Name| {
+        !key.starts_with(['$', '@']) && (prefixes.is_empty() || prefixes.iter().any(|prefix| key.starts_with(prefix)))
+    };
+    for key in edition.strings.keys().filter(|key| !used.contains(key) && is_ours(key)) {
+        audit.flag(Rule::UnusedKey, key, "is on no page".to_owned());
+    }
+    audit.findings
+}
+
+struct Audit<'a> {
+    edition: &'a Edition,
+    first: &'a Strings,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Audit<'a> {
+    /// A key that is on several pages is reported once.
+    fn flag(&mut self, rule: Rule, key: &str, problem: String) {
+        let place = Place::new(0, pointer_step(key));
+        if self.findings.iter().all(|other| (other.rule, &other.place) != (rule, &place)) {
+            let message = format!("In {}, `{}` {problem}.", words::brief(&self.edition.locale.id), words::brief(key));
+            self.findings.push(Finding::new(rule, place, message));
+        }
+    }
+
+    fn present(&mut self, key: &Name, place: (char, u8)) -> Option<&'a str> {
+        let strings = &self.edition.strings;
+        match strings.get(key) {
+            Some(text) if !text.trim().is_empty() => return Some(text),
+            Some(_) => self.flag(Rule::EmptyKey, key, format!("is empty, on {}", page_name(place))),
+            None => {
+                self.flag(Rule::MissingKey, key, format!("is missing, and {} needs a string for it", page_name(place)))
+            }
+        }
+        None
+    }
+
+    fn placeholders(&mut self, key: &Name, text: &str) -> Option<()> {
+        let [own, due] = [text, self.first.get(key)?].map(|text| placeholders(text).collect::<BTreeSet<_>>());
+        let (name, first) =
+            (own.symmetric_difference(&due).min_by_key(|name| own.contains(*name))?, &self.edition.deck.locales[0].id);
+        let verbs = if own.contains(name) { ("has", "lacks") } else { ("lacks", "has") };
+        self.flag(
+            Rule::LostPlaceholder,
+            key,
+            format!("{} `{{{}}}`, which {first} {}", verbs.0, words::brief(name), verbs.1),
+        );
+        Some(())
+    }
+
+    fn budget(&mut self, key: &Name, text: &str, item: &Item) -> Option<()> {
+        let length = self.edition.figures.fill(text, self.edition.locale.decimal_comma).trim().chars().count();
+        let budget =
+            item.budget.filter(|&budget| length > budget && item.text.as_ref().is_none_or(|own| own == key))?;
+        self.flag(Rule::OverBudget, key, format!("has {length} characters, and its budget is {budget}"));
+        Some(())
+    }
+
+    fn figures(&mut self, key: &Name, text: &str, item: Option<&Item>) {
+        let (figures, comma) = (&self.edition.figures, self.edition.locale.decimal_comma);
+        let stated =
+            item.filter(|item| item.text.as_ref().is_none_or(|own| own == key)).map_or(&[][..], |item| &item.states);
+        let is_a_figure = |name: &&str| {
+            ["tier.", "pay.", "scatter.", "meter.", "prize."].iter().any(|family| name.starts_with(family))
+                || ["rtp", "maxBet", "topWin", "cap", "price"].contains(name)
+        };
+        let mut names = placeholders(text).filter(is_a_figure).chain(stated.iter().map(Name::as_str));
+        let shown = quoted(&figures.fill(text, comma), comma);
+        let unstated = stated.iter().find(|name| {
+            figures.named.get(name.as_str()).is_some_and(|&due| !shown.iter().any(|figure| figure.gives(due)))
+        });
+        let problem = match (names.find(|name| !figures.named.contains_key(*name)), unstated) {
+            (Some(name), _) => {
+                let nearest = words::suggestion(name, figures.named.keys().map(String::as_str));
+                Some(
+                    format!("needs the figure `{}`, which the game lacks.{nearest}", words::brief(name))
+                        .trim_end_matches(['.', '?'])
+                        .to_owned(),
+                )
+            }
+            (None, Some(name)) => {
+                Some(format!("does not give `{name}`, which is {}", figures.text(name, comma).unwrap_or_default()))
+            }
+            (None, None) => text
+                .split_inclusive([';', '!', '?', '\n'])
+                .flat_map(|part| part.split(". "))
+                .find_map(|part| self.typed(key, part, item)),
+        };
+        problem.into_iter().for_each(|problem| self.flag(Rule::WrongFigureInHelp, key, problem));
+    }
+
+    /// A figure that is typed into a sentence, against those that the sentence can be about.
+    fn typed(&self, key: &Name, sentence: &str, item: Option<&Item>) -> Option<String> {
+        let Edition { figures, game, locale, strings, .. } = self.edition;
+        let found = quoted(sentence, locale.decimal_comma);
+        let alone = |unit: Unit| found.iter().filter(|figure| figure.unit == unit).count() == 1;
+        let title = item.and_then(|item| strings.get(item.title.as_ref()?)).map_or("", String::as_str);
+        // A translation is about whatever the first locale's string is about.
+        let original = self.first.get(key).filter(|text| !text.contains(". ")).map_or("", String::as_str);
+        let about = format!("{title} {sentence} {original}").to_lowercase();
+        let has = |word: &str| about.split(|c: char| !c.is_alphanumeric()).any(|other| other == word.to_lowercase());
+        let is_most = has("max") || has("maximum") || has("highest") || has("top");
+        let wrong = |typed: &Figure| {
+            let tiers = game
+                .iter()
+                .flat_map(|game| &game.jackpot)
+                .flat_map(|jackpot| &jackpot.tiers)
+                .filter(|tier| has(&tier.name));
+            let tiers: Vec<String> = tiers.map(|tier| format!("tier.{}", tier.name)).collect();
+            let symbol =
+                item.and_then(|item| item.picture.as_ref()?.strip_prefix("symbol:")).map(|name| format!("pay.{name}."));
+            let symbol = symbol.filter(|prefix| figures.named.keys().any(|name| name.starts_with(prefix)));
+            let subject = |name: &str| match typed.unit {
+                Unit::Times if alone(Unit::Times) && !tiers.is_empty() && !is_most => {
+                    tiers.iter().any(|tier| tier == name)
+                }
+                Unit::Times => {
+                    symbol.as_ref().filter(|_| tiers.is_empty()).is_none_or(|prefix| name.starts_with(prefix))
+                }
+                Unit::Percent => alone(Unit::Percent) && (has("rtp") || has("return")),
+                Unit::Money => alone(Unit::Money) && is_most && (has("bet") || has("stake")),
+                Unit::Count => false,
+            };
+            let due: Vec<_> =
+                figures.named.iter().filter(|(name, due)| due.unit == typed.unit && subject(name)).collect();
+            let mark = if typed.unit == Unit::Times {
+                "×"
+            } else if typed.unit == Unit::Percent {
+                "%"
+            } else {
+                ""
+            };
+            match &due[..] {
+                _ if due.is_empty() || due.iter().any(|(_, due)| typed.gives(**due)) => None,
+                [(name, _)] => Some(format!(
+                    "says {}{mark}, and the game's `{name}` is {}",
+                    typed.value,
+                    figures.text(name, false)?
+                )),
+                _ if symbol.is_some() => Some(format!("says {}{mark}, which this symbol does not pay", typed.value)),
+                _ => Some(format!("says {}{mark}, which nothing in the game file pays", typed.value)),
+            }
+        };
+        found.iter().find_map(wrong)
+    }
+}
