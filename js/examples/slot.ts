@@ -1,7 +1,8 @@
 // What every game has: the Spin button, the talk with the server, and which showing has the screen.
-import type { Log, PhaseHandle } from 'reelcheck';
+import type { InfoClick, Log, PhaseHandle } from 'reelcheck';
 import type { Handlers, Host } from 'reelcheck/client';
 import { allCells, isPresentable, roundIdOf, type Outcome } from './evidence.js';
+import { Modal } from './modal.js';
 import { Scene } from './scene.js';
 import { Show } from './show.js';
 
@@ -20,6 +21,7 @@ interface Attempt {
 export class Slot implements Handlers {
   private spinEnabled = true;
   private scene: Scene;
+  private readonly modal: Modal;
   private attempt: Attempt = { restoring: false, retries: 0 };
   /** How many bets have been sent. */
   private round = 0;
@@ -30,6 +32,7 @@ export class Slot implements Handlers {
 
   constructor(protected readonly host: Host) {
     this.scene = new Scene(host.animate);
+    this.modal = new Modal(host.infoModal?.tabs ?? [], host.log);
     this.grid = allCells(host.game).map(() => host.game.symbols[0]?.name ?? '');
     host.log.balance(host.balance);
   }
@@ -46,7 +49,12 @@ export class Slot implements Handlers {
     this.scene.closePopup();
   }
 
+  pressInfo(click: InfoClick): void {
+    this.modal.press(click);
+  }
+
   reconnect(): void {
+    this.modal.forget();
     this.begin({ restoring: true, retries: 0 });
     this.host.log.reconcile();
   }

@@ -3,7 +3,8 @@
 import { inspect } from 'node:util';
 import { installGlobals } from './client/globals.js';
 import type { Start } from './client/host.js';
-import { Run, type Message } from './client/run.js';
+import type { Message } from './client/message.js';
+import { Run } from './client/run.js';
 import { STDERR, STDOUT, readLines, writeAll } from './client/stdio.js';
 
 export type { Handlers, Host, Start } from './client/host.js';

@@ -96,6 +96,31 @@ export interface BonusBoard {
   targetPx?: number;
 }
 
+/** A game's info modal. */
+export interface InfoModal {
+  deck?: string;
+  /** Each `id` is the one character on the tab's button. A trace can leave out the tabs of a built-in deck. */
+  tabs?: readonly { id: string; pages: number }[];
+}
+
+/** Where a click lands. `open` is the info button, and `panel` is the page where it has no control. */
+export type InfoClick =
+  | { target: 'open' | 'close' | 'outside' | 'panel' | 'previous' | 'next' }
+  | { target: 'tab'; tab: string }
+  | { target: 'dot'; page: number };
+
+/** What an open modal has on screen. Pages and dots count from 1. */
+export interface InfoView {
+  tab: string;
+  page: number;
+  /** The dot that is lit, and how many there are. */
+  dot: number;
+  dots: number;
+  /** Whether each arrow is visible. */
+  previous: boolean;
+  next: boolean;
+}
+
 /** A part of the presentation, with the figures that it puts on screen. */
 export type Phase =
   | { phase: 'anticipation'; cells: readonly Cell[] }
@@ -123,6 +148,8 @@ export type ClientEvent = { roundId?: string } & (
   | { type: 'bonusEnd' }
   | { type: 'meterShow'; keys: number }
   | { type: 'bonusTease'; reel?: number }
+  | ({ type: 'infoShow' } & InfoView)
+  | { type: 'infoHide' }
 );
 
 /** Something that reached the front end. What the server says is `unknown` because a bad answer must be logged too. */
@@ -134,7 +161,8 @@ export type OutsideEvent =
   | { type: 'pressBuy' | 'lostAnswer' }
   | { type: 'pressTile'; tile: number }
   | { type: 'bonusState'; state: unknown }
-  | { type: 'journal'; journal: unknown };
+  | { type: 'journal'; journal: unknown }
+  | ({ type: 'pressInfo' } & InfoClick);
 
 /** What made a trace. */
 export interface Meta {
@@ -142,6 +170,7 @@ export interface Meta {
   build?: string;
   game?: string;
   gameHash?: string;
+  infoModal?: InfoModal;
 }
 
 /** One line of a trace. */

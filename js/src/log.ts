@@ -1,4 +1,5 @@
-import type { BonusBoard, Cell, ClientEvent, Money, OpenTile, OutsideEvent, Phase } from './events.js';
+import { clickOf } from './click.js';
+import type { BonusBoard, Cell, ClientEvent, InfoClick, InfoView, Money, OpenTile, OutsideEvent, Phase } from './events.js';
 
 export interface PhaseHandle {
   /** Logs the end of the phase, once. For a `total`, `amount` is the figure left on screen. */
@@ -122,6 +123,16 @@ export class Log {
     this.#sink.client({ type: 'bonusTease', reel });
   }
 
+  /** The info modal drew a page. */
+  infoShow({ tab, page, dot, dots, previous, next }: InfoView): void {
+    this.#sink.client({ type: 'infoShow', tab, page, dot, dots, previous, next });
+  }
+
+  /** The info modal went away. A reconnect closes it too. */
+  infoHide(): void {
+    this.#sink.client({ type: 'infoHide' });
+  }
+
   /** The player, or autoplay, pressed Spin. Log it even when the button is disabled. */
   pressSpin(): void {
     this.#sink.outside({ type: 'pressSpin' });
@@ -143,6 +154,11 @@ export class Log {
   /** The player, or auto-pick, clicked a tile. Log every click. */
   pressTile(tile: number): void {
     this.#sink.outside({ type: 'pressTile', tile });
+  }
+
+  /** The player clicked the info button, or anywhere while the modal was open. Log every click. */
+  pressInfo(click: InfoClick): void {
+    this.#sink.outside({ type: 'pressInfo', ...clickOf(click) });
   }
 
   /** The server answered. Log it as it came, before any validation. */

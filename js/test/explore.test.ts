@@ -8,6 +8,7 @@ import { after, test } from 'node:test';
 import { Recorder } from 'reelcheck';
 import { vaultReceipt } from './fixtures.js';
 import { MISTAKES, type Mistake } from './mistakes.js';
+import { MODAL_MISTAKES } from './modal-mistakes.js';
 import { FIXTURES, PACKAGE } from './paths.js';
 import { plant } from './plant.js';
 import { VAULT_MISTAKES } from './vault-mistakes.js';
@@ -47,14 +48,17 @@ function explore(client: string, out: string, ...scenarios: string[]) {
   return reelcheck(client, 'explore', '--faults', '1', '--out', out, ...scenarios);
 }
 
+/** Two rules describe the scenario: a receipt that is never corrected, and one that comes a round late. */
+function isOwn(rule: string): boolean {
+  return rule !== 'trace/incomplete' && rule !== 'trace/old-receipt';
+}
+
 const GAMES = { 'classic-fruits-3x3': SEVENS, 'treasure-vault-5x3': VAULT, 'treasure-vault-5x3-strict': VAULT };
 
 for (const [game, client] of Object.entries(GAMES)) {
   test(`the example for ${game} survives every single fault`, () => {
     const { status, found, summary } = explore(client, join(scratch, game), '--game', game);
-    // These two describe the scenario: a receipt that is never corrected, and one that comes a round late.
-    const ownFindings = found.filter((rule) => rule !== 'trace/incomplete' && rule !== 'trace/old-receipt');
-    assert.deepEqual(ownFindings, []);
+    assert.deepEqual(found.filter(isOwn), []);
     assert.equal(status, 0);
     assert.ok((summary.runs ?? 0) > 100, 'too few runs to prove anything');
   });
@@ -67,9 +71,23 @@ test('the vault example passes every Pick & Click fixture', () => {
   assert.ok(summary.rounds > 80, 'too few rounds to prove anything');
 });
 
-function assertCaught(mistake: Mistake, client: string, ...scenarios: string[]): void {
+for (const client of [SEVENS, VAULT]) {
+  test(`the modal of ${client} passes every info fixture`, () => {
+    const { status, found, summary } = reelcheck(client, 'check', join(FIXTURES, 'info'));
+    assert.deepEqual({ status, found }, { status: 0, found: [] });
+    assert.ok(summary.rounds > 15, 'too few rounds to prove anything');
+  });
+}
+
+test('the modal survives its tour and every single fault', () => {
+  const { status, found, summary } = explore(SEVENS, join(scratch, 'modal'), '--deck', 'texas-hedgeem');
+  assert.deepEqual({ status, found: found.filter(isOwn) }, { status: 0, found: [] });
+  assert.ok((summary.runs ?? 0) > 100, 'too few runs to prove anything');
+});
+
+function assertCaught(mistake: Mistake, client: string, ...options: string[]): void {
   const out = join(scratch, mistake.name);
-  const { status, found } = explore(client, out, ...scenarios);
+  const { status, found } = reelcheck(client, 'explore', '--out', out, ...options);
   const caughtBy = mistake.rules.filter((rule) => found.includes(rule));
   assert.equal(status, 1);
   assert.notDeepEqual(caughtBy, [], `expected ${mistake.rules.join(' or ')}, and got ${found.join(', ')}`);
@@ -84,12 +102,20 @@ function assertCaught(mistake: Mistake, client: string, ...scenarios: string[]):
 }
 
 for (const mistake of MISTAKES) {
-  test(`${mistake.name} is caught, and its fixture fails again`, () => assertCaught(mistake, plant(mistake, 'sevens')));
+  test(`${mistake.name} is caught, and its fixture fails again`, () => {
+    assertCaught(mistake, plant(mistake, 'sevens'), '--faults', '1');
+  });
 }
 
 for (const mistake of VAULT_MISTAKES) {
   test(`${mistake.name} is caught, and its fixture fails again`, () => {
-    assertCaught(mistake, plant(mistake, 'vault'), join(FIXTURES, 'pick', mistake.scenario));
+    assertCaught(mistake, plant(mistake, 'vault'), '--faults', '1', join(FIXTURES, 'pick', mistake.scenario));
+  });
+}
+
+for (const mistake of MODAL_MISTAKES) {
+  test(`${mistake.name} is caught by the modal's tour, and its fixture fails again`, () => {
+    assertCaught(mistake, plant(mistake, 'sevens'), '--faults', '0', '--deck', 'texas-hedgeem');
   });
 }
 

@@ -1,7 +1,7 @@
 /** A one-line change to an example, and the rules that may report it. */
 export interface Mistake {
   name: string;
-  file: 'slot' | 'show' | 'scene' | 'vault' | 'board';
+  file: 'slot' | 'show' | 'scene' | 'vault' | 'board' | 'modal';
   find: string;
   put: string;
   rules: string[];

@@ -264,3 +264,18 @@ test('download clicks a link to the trace, and says what to do when there is no 
   assert.equal(link.download, 'night.jsonl');
   assert.equal(await resolveObjectURL(link.href)?.text(), rec.text());
 });
+
+test('the modal is logged with its own fields only, and named in meta', () => {
+  const infoModal = { tabs: [{ id: 'i', pages: 3 }] };
+  const view = { tab: 'i', page: 2, dot: 2, dots: 3, previous: true, next: true };
+  const rec = recorder({ infoModal });
+  rec.pressInfo({ ...view, target: 'dot' });
+  rec.infoShow({ ...infoModal, ...view });
+  rec.infoHide();
+  assert.deepEqual(trace(rec).slice(0, -1), [
+    { t: 0, type: 'meta', version: 1, producer: 'reelcheck-js', infoModal },
+    { t: 0, type: 'pressInfo', target: 'dot', page: 2 },
+    { t: 0, type: 'infoShow', ...view },
+    { t: 0, type: 'infoHide' },
+  ]);
+});

@@ -1,4 +1,4 @@
-import type { BonusState, Money, Receipt } from '../events.js';
+import type { BonusState, InfoClick, InfoModal, Money, Receipt } from '../events.js';
 import type { Game } from '../game.js';
 import type { Log } from '../log.js';
 
@@ -9,6 +9,8 @@ export interface Host {
   game: Game;
   /** The wallet before the first bet. */
   balance: Money;
+  /** The modal, with its tabs, if the run has one. */
+  infoModal?: InfoModal;
   /** Calls `onDone` after `ms`. It cannot be cancelled, and the explorer may call it again, even a round later. */
   animate: (ms: number, onDone: () => void) => void;
 }
@@ -26,6 +28,7 @@ export interface Handlers {
   pressTile?(tile: number): unknown;
   /** Answers a pick, and follows the receipt that answers a `reconcile`. */
   bonusState?(state: BonusState): unknown;
+  pressInfo?(click: InfoClick): unknown;
 }
 
 /** Builds a front end from nothing. State that lives outside it would leak from one run into the next. */

@@ -1,19 +1,9 @@
 import { setImmediate as promisesSettled } from 'node:timers/promises';
-import type { BonusState, Money, Receipt } from '../events.js';
-import type { Game } from '../game.js';
+import { clickOf } from '../click.js';
 import { Log } from '../log.js';
 import { resetGlobals } from './globals.js';
 import type { Handlers, Start } from './host.js';
-
-export type Message = { t: number } & (
-  | { type: 'reset'; game: Game; balance: Money }
-  | { type: 'pressSpin' | 'pressBuy' | 'pressSkip' | 'closePopup' | 'reconnect' | 'tick' }
-  | { type: 'receipt'; receipt: Receipt }
-  | { type: 'pressTile'; tile: number }
-  | { type: 'bonusState'; state: BonusState }
-  | { type: 'refused'; reason?: string }
-  | { type: 'animationDone'; id: number }
-);
+import type { Message } from './message.js';
 
 /** One front end, from a `reset` to the next. */
 export class Run {
@@ -26,12 +16,13 @@ export class Run {
   #wakeAt: number | undefined;
   #output = '';
 
-  constructor(start: Start, { t, game, balance }: Message & { type: 'reset' }) {
+  constructor(start: Start, { t, game, balance, infoModal }: Message & { type: 'reset' }) {
     this.#origin = t;
     const handlers = start({
       log: new Log({ client: (event) => this.#send(event), outside: () => undefined }),
       game,
       balance,
+      infoModal,
       animate: (ms, onDone) => {
         if (!Number.isFinite(ms)) throw new RangeError(`animate() needs a length in milliseconds, and got ${ms}.`);
         this.#send({ type: 'animate', id: this.#completions.push(onDone), ms: Math.max(0, ms) });
@@ -78,6 +69,9 @@ export class Run {
         break;
       case 'pressTile':
         this.#handlers.pressTile?.(message.tile);
+        break;
+      case 'pressInfo':
+        this.#handlers.pressInfo?.(clickOf(message));
         break;
       case 'bonusState':
         this.#handlers.bonusState?.(message.state);
