@@ -1,6 +1,8 @@
-import type { ClientEvent, Meta, OutsideEvent } from './events.js';
+import { driverPort, isDriven } from './driven.js';
+import type { ClientEvent, Meta, OutsideEvent, TraceEvent } from './events.js';
 import { Log } from './log.js';
 import { RoundBuffer } from './rounds.js';
+import { Stream, type StreamOptions } from './stream.js';
 
 /** The part of `document` that the recorder watches. */
 export interface Page {
@@ -9,7 +11,7 @@ export interface Page {
   removeEventListener(type: 'visibilitychange', listener: () => void): void;
 }
 
-export interface RecorderOptions extends Meta {
+export interface RecorderOptions extends Meta, StreamOptions {
   /** The clock, in milliseconds from any origin. The default is `performance.now`. */
   now?: () => number;
   /** Past this many events the oldest rounds go. The newest round always stays whole. The default is 100,000. */
@@ -18,21 +20,32 @@ export interface RecorderOptions extends Meta {
   page?: Page | null;
 }
 
-/** Keeps a front end's trace in memory. */
+/** Keeps a front end's trace in memory, and can stream it to the live server. */
 export class Recorder extends Log {
   readonly #now: () => number;
   readonly #meta: string;
   readonly #buffer: RoundBuffer;
   readonly #page: Page | null;
-  #hidden = false;
+  readonly #stream: Stream | undefined;
+  #hidden: boolean;
   #stoppedAt: number | undefined;
 
   constructor(options: RecorderOptions = {}) {
-    super({ client: (event) => this.#record(event), outside: (event) => this.#record(event) });
-    const { now = () => performance.now(), maxEvents = 100_000, page = currentDocument(), ...meta } = options;
+    super({ client: (event) => this.#recordClient(event), outside: (event) => this.#record(event) });
+    const { now = () => performance.now(), maxEvents = 100_000, page = currentDocument(), ...rest } = options;
+    const { stream, onFinding, maxBacklog, WebSocket, storage, ...fields } = rest;
     if (!(maxEvents >= 1)) throw new RangeError(`maxEvents must be 1 or more, and is ${maxEvents}.`);
-    this.#now = () => Math.round(now() * 1000) / 1000;
-    this.#meta = JSON.stringify({ t: this.#now(), type: 'meta', version: 1, producer: 'reelcheck-js', ...meta });
+    const start = toMicrosecond(now());
+    const meta: TraceEvent = { t: start, type: 'meta', version: 1, producer: 'reelcheck-js', ...fields };
+    if (stream !== undefined && !isDriven()) {
+      this.#stream = new Stream(stream, meta, { onFinding, maxBacklog, WebSocket, storage });
+    }
+    // After a reload, time goes on from just after the last event. The page was hidden as it went away.
+    const resumed = this.#stream?.resumed;
+    const shift = resumed ? resumed.t + 1 - start : 0;
+    this.#hidden = resumed?.suspended ?? false;
+    this.#now = () => toMicrosecond(now() + shift);
+    this.#meta = JSON.stringify({ ...meta, t: toMicrosecond(start + shift) });
     this.#buffer = new RoundBuffer(maxEvents);
     this.#page = page;
     page?.addEventListener('visibilitychange', this.#onVisibility);
@@ -62,14 +75,23 @@ export class Recorder extends Log {
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   }
 
-  /** Ends the trace here and lets go of the page. Later events are ignored. */
+  /** Ends the trace here and lets go of the page and the server. Later events are ignored. */
   stop(): void {
     this.#stoppedAt ??= this.#now();
+    this.#stream?.stop();
     this.#page?.removeEventListener('visibilitychange', this.#onVisibility);
   }
 
+  #recordClient(event: ClientEvent): void {
+    if (this.#stoppedAt === undefined) driverPort()?.log(this, event);
+    this.#record(event);
+  }
+
   #record(event: ClientEvent | OutsideEvent): void {
-    if (this.#stoppedAt === undefined) this.#buffer.add({ t: this.#now(), ...event });
+    if (this.#stoppedAt !== undefined) return;
+    const timed = { t: this.#now(), ...event };
+    this.#buffer.add(timed);
+    this.#stream?.add(timed);
   }
 
   readonly #onVisibility = (): void => {
@@ -81,4 +103,8 @@ export class Recorder extends Log {
 
 function currentDocument(): Document | null {
   return typeof document === 'undefined' ? null : document;
+}
+
+function toMicrosecond(ms: number): number {
+  return Math.round(ms * 1000) / 1000;
 }

@@ -1,5 +1,7 @@
-const FRAME_US = 16_000;
+export const FRAME_US = 16_000;
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+type Kind = 'timeout' | 'interval' | 'frame';
 
 /** A pending callback. It passes for Node's `Timeout` and, as a number, for a browser's timer id. */
 export class Timer {
@@ -11,7 +13,7 @@ export class Timer {
     readonly id: number,
     readonly callback: () => void,
     readonly delay: number,
-    readonly repeats: boolean,
+    readonly kind: Kind,
   ) {}
 
   ref(): this {
@@ -50,11 +52,12 @@ export class Clock {
   /** A delay out of range is 1 ms, as in Node. That also keeps a chain of zero delays from stopping time. */
   set(callback: () => void, ms: unknown, repeats: boolean): Timer {
     const asked = Number(ms);
-    return this.#add(callback, asked >= 1 && asked <= LONGEST_DELAY_MS ? Math.round(asked * 1000) : 1000, repeats);
+    const delay = asked >= 1 && asked <= LONGEST_DELAY_MS ? Math.round(asked * 1000) : 1000;
+    return this.#add(callback, delay, repeats ? 'interval' : 'timeout');
   }
 
   nextFrame(callback: () => void): Timer {
-    return this.#add(callback, FRAME_US - (this.now % FRAME_US), false);
+    return this.#add(callback, FRAME_US, 'frame');
   }
 
   clear(handle: unknown): void {
@@ -65,8 +68,18 @@ export class Clock {
 
   restart(timer: Timer): void {
     this.clear(timer);
-    timer.due = this.now + timer.delay;
+    timer.due = this.now + timer.delay - (timer.kind === 'frame' ? this.now % FRAME_US : 0);
     this.#queue.splice(this.#queue.findLastIndex(({ due }) => due <= timer.due) + 1, 0, timer);
+  }
+
+  /** Starts the wait of every pending timer over, in the order that they were set. */
+  restartAll(): void {
+    for (const timer of this.#queue.splice(0).sort((a, b) => a.id - b.id)) this.restart(timer);
+  }
+
+  /** Leaves only the intervals and the frames. */
+  clearTimeouts(): void {
+    for (const timer of this.#queue.filter(({ kind }) => kind === 'timeout')) this.clear(timer);
   }
 
   /** Fires the first timer that is due, and says whether there was one. */
@@ -74,13 +87,13 @@ export class Clock {
     const timer = this.#queue[0];
     if (!timer || timer.due > this.now) return false;
     this.#queue.shift();
-    if (timer.repeats) this.restart(timer);
+    if (timer.kind === 'interval') this.restart(timer);
     timer.callback();
     return true;
   }
 
-  #add(callback: () => void, delay: number, repeats: boolean): Timer {
-    const timer = new Timer(this, ++this.#lastId, callback, delay, repeats);
+  #add(callback: () => void, delay: number, kind: Kind): Timer {
+    const timer = new Timer(this, ++this.#lastId, callback, delay, kind);
     this.restart(timer);
     return timer;
   }

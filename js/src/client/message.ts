@@ -4,7 +4,8 @@ import type { Game } from '../game.js';
 /** What reelcheck sends to a client. */
 export type Message = { t: number } & (
   | { type: 'reset'; game: Game; balance: Money; infoModal?: InfoModal }
-  | { type: 'pressSpin' | 'pressBuy' | 'pressSkip' | 'closePopup' | 'reconnect' | 'tick' }
+  | { type: 'pressSpin' | 'pressBuy' | 'pressSkip' | 'closePopup' | 'reconnect' }
+  | { type: 'tick'; until?: number }
   | { type: 'receipt'; receipt: Receipt }
   | { type: 'pressTile'; tile: number }
   | ({ type: 'pressInfo' } & InfoClick)
