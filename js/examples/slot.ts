@@ -28,7 +28,7 @@ export class Slot implements Handlers {
   /** The bet that each round id first answered. */
   private readonly roundOf = new Map<unknown, number>();
   /** The last grid shown, which a refused bet goes back to. */
-  private grid: readonly string[];
+  protected grid: readonly string[];
 
   constructor(protected readonly host: Host) {
     this.scene = new Scene(host.animate);

@@ -1,0 +1,219 @@
+import { clickOf } from '../src/click.js';
+import type { Message } from '../src/client/message.js';
+import type { Hooks } from '../src/driven.js';
+import type { ClientEvent } from '../src/events.js';
+import { LOAD_SECONDS, NOT_REGISTERED, NOT_RESET, NO_RUN, NO_STORAGE, lacksHook, threw } from './failures.js';
+import { clearStorage, handOver, handOverNothing, takeOver } from './handover.js';
+import { promisesSettled, realNow, realSleep } from './real.js';
+import { Server, type Opening } from './server.js';
+import { PageTime } from './time.js';
+
+const RELOAD = line({ type: 'reload' });
+const REQUIRED_HOOKS = ['pressSpin', 'pressSkip', 'closePopup'] as const;
+
+/** Plays one page, from its load to its reload. */
+export class Driver {
+  readonly #server = new Server();
+  readonly #time: PageTime;
+  #page: { recorder: object; hooks: Hooks } | undefined;
+  #opening: Opening | undefined;
+  /** The page's time at reelcheck's 0, in microseconds. */
+  #origin: number;
+  /** Whether this page has been sent a message. */
+  #used = false;
+  #ready = false;
+  #failure: string | undefined;
+  /** The events that have yet to be delivered. */
+  #output: { recorder: object; line: string }[] = [];
+  /** When the `tick` that has been asked for will come. */
+  #wakeAt: number | undefined;
+
+  constructor() {
+    const run = takeOver();
+    this.#origin = run?.origin ?? 0;
+    this.#time = new PageTime(run?.now ?? 0, this.#onError);
+    this.#time.install();
+    this.#server.install();
+    if (run) this.#open(run.opening);
+    addEventListener('error', (event) => this.#onError(event.error ?? event.message));
+    addEventListener('unhandledrejection', (event) => this.#onError(event.reason));
+    void this.#time.beginLoading();
+  }
+
+  register(recorder: object, hooks: Hooks): void {
+    const missing = REQUIRED_HOOKS.find((name) => typeof (hooks as Partial<Hooks> | undefined)?.[name] !== 'function');
+    if (missing) this.#failure ??= lacksHook(missing);
+    const isFirst = !this.#page;
+    this.#page = { recorder, hooks };
+    if (isFirst) this.#becomeReady();
+  }
+
+  log(recorder: object, event: ClientEvent): void {
+    this.#output.push({ recorder, line: line(event) });
+  }
+
+  async answer(message: Message): Promise<string> {
+    const used = this.#used;
+    this.#used = true;
+    if (message.type === 'reset') {
+      if (used || this.#opening) {
+        if (this.#failure !== undefined || !this.#page?.hooks.reset) return this.#reloadForReset();
+        await this.#resetInPlace();
+      }
+      this.#origin = this.#time.now - microseconds(message.t);
+      this.#open({ game: message.game, balance: message.balance });
+    } else if (!this.#opening) {
+      this.#failure ??= NO_RUN;
+    } else if (message.type === 'reconnect' && used && this.#failure === undefined) {
+      return this.#reloadForReconnect(this.#opening, this.#timeOf(message.t));
+    }
+    await this.#untilReady();
+    const lines = this.#failure === undefined ? await this.#play(message) : '';
+    // A browser reports an unhandled rejection in a task of its own.
+    await promisesSettled();
+    return this.#failure === undefined ? lines + line({ type: 'idle' }) : errorLine(this.#failure);
+  }
+
+  async draw(): Promise<void> {
+    await this.#page?.hooks.draw?.();
+  }
+
+  /** The events and the `wake` that answer a message. */
+  async #play(message: Message): Promise<string> {
+    const time = this.#time;
+    const now = this.#timeOf(message.t);
+    time.moveTo(now);
+    if (message.type === 'tick') {
+      this.#wakeAt = undefined;
+      await time.fireDue();
+      if (!this.#hasOutput()) await this.#runAhead(this.#timeOf(message.until ?? message.t));
+    } else {
+      this.#attempt(() => this.#deliver(message));
+      await promisesSettled();
+    }
+    // What running ahead has brought out is held until its time.
+    if (time.now > now && this.#hasOutput()) return this.#wake(time.now, now);
+    const events = this.#hasOutput() ? this.#output.splice(0).map((each) => each.line) : [];
+    return events.join('') + this.#wake(time.nextDue, now);
+  }
+
+  async #runAhead(until: number): Promise<void> {
+    const time = this.#time;
+    for (let due = time.nextDue; due !== undefined && due <= until; due = time.nextDue) {
+      time.moveTo(due);
+      await time.fireDue();
+      if (this.#hasOutput() || this.#failure !== undefined) return;
+    }
+  }
+
+  #deliver(message: Message): unknown {
+    const hooks = this.#page?.hooks;
+    switch (message.type) {
+      case 'pressSpin':
+      case 'pressSkip':
+      case 'closePopup':
+      case 'pressBuy':
+        return hooks?.[message.type]?.();
+      case 'pressTile':
+        return hooks?.pressTile?.(message.tile);
+      case 'pressInfo':
+        return hooks?.pressInfo?.(clickOf(message));
+      case 'receipt':
+        this.#server.receipt(message.receipt);
+        break;
+      case 'refused':
+        this.#server.refused(message.reason);
+        break;
+      case 'bonusState':
+        this.#server.bonusState(message.state);
+        break;
+    }
+    return undefined;
+  }
+
+  #wake(at: number | undefined, now: number): string {
+    if (at === undefined || at === this.#wakeAt) return '';
+    this.#wakeAt = at;
+    return line({ type: 'wake', ms: Math.max(0, at - now) / 1000 });
+  }
+
+  /** Only the recorder that was registered counts. */
+  #hasOutput(): boolean {
+    this.#output = this.#output.filter(({ recorder }) => recorder === this.#page?.recorder);
+    return this.#output.length > 0;
+  }
+
+  #open(opening: Opening): void {
+    this.#opening = opening;
+    this.#server.open(opening);
+  }
+
+  async #untilReady(): Promise<void> {
+    const deadline = realNow() + LOAD_SECONDS * 1000;
+    if (!this.#ready) await promisesSettled();
+    while (!this.#ready && this.#failure === undefined) {
+      if (realNow() > deadline) this.#failure = this.#page ? NOT_RESET : NOT_REGISTERED;
+      else await realSleep(2);
+    }
+    if (!this.#ready) this.#time.endLoading();
+  }
+
+  #becomeReady(): void {
+    this.#ready = true;
+    this.#time.endLoading();
+  }
+
+  async #resetInPlace(): Promise<void> {
+    this.#server.forget();
+    await this.#time.endRun();
+    this.#server.forget();
+    clearStorage();
+    this.#output = [];
+    this.#wakeAt = undefined;
+    this.#ready = false;
+    void this.#time.beginLoading();
+    this.#attempt(async () => {
+      await this.#page?.hooks.reset?.();
+      this.#becomeReady();
+    });
+  }
+
+  #reloadForReset(): string {
+    handOverNothing();
+    return RELOAD;
+  }
+
+  #reloadForReconnect(opening: Opening, now: number): string {
+    try {
+      handOver({ opening, origin: this.#origin, now });
+      return RELOAD;
+    } catch {
+      return errorLine(NO_STORAGE);
+    }
+  }
+
+  /** Calls into the page. It does not wait, since a hook may last for a whole round. */
+  #attempt(call: () => unknown): void {
+    new Promise((resolve) => resolve(call())).catch(this.#onError);
+  }
+
+  #timeOf(t: number): number {
+    return this.#origin + microseconds(t);
+  }
+
+  readonly #onError = (error: unknown): void => {
+    this.#failure ??= threw(error);
+  };
+}
+
+function microseconds(ms: number): number {
+  return Math.round(ms * 1000);
+}
+
+function errorLine(message: string): string {
+  return line({ type: 'error', message });
+}
+
+function line(value: object): string {
+  return JSON.stringify(value) + '\n';
+}

@@ -1,0 +1,20 @@
+// The browser's own time, taken before it is replaced.
+
+export const realNow = performance.now.bind(performance);
+const realTimeout = setTimeout.bind(globalThis);
+
+const channel = new MessageChannel();
+const waiting: (() => void)[] = [];
+channel.port1.onmessage = () => waiting.shift()?.();
+
+export function realSleep(ms: number): Promise<void> {
+  return new Promise((resolve) => realTimeout(resolve, ms));
+}
+
+/** Waits until every promise that can settle has. A message does that without a timer's least delay. */
+export function promisesSettled(): Promise<void> {
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    channel.port2.postMessage(null);
+  });
+}

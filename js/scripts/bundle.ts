@@ -1,0 +1,30 @@
+// The two classic scripts that are made from this package's sources.
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync, type BuildOptions } from 'esbuild';
+
+/** Scripts run from `dist/scripts`. */
+export const PACKAGE = fileURLToPath(new URL('../..', import.meta.url));
+export const DRIVER_FILE = join(PACKAGE, '..', 'src', 'clients', 'page.js');
+
+export function bundleDriver(): string {
+  const banner = '// Generated from js/driver by `npm run build:driver` in js/. Do not edit.\n';
+  return banner + bundle('driver/main.ts');
+}
+
+export function bundlePixi(): string {
+  return bundle('examples/pixi/main.ts', { minify: true });
+}
+
+function bundle(entry: string, options: BuildOptions = {}): string {
+  const { outputFiles } = buildSync({
+    absWorkingDir: PACKAGE,
+    entryPoints: [entry],
+    bundle: true,
+    format: 'iife',
+    target: 'es2022',
+    ...options,
+    write: false,
+  });
+  return outputFiles.map(({ text }) => text).join('');
+}
