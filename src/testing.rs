@@ -26,15 +26,19 @@ pub fn game_from(text: &str) -> Result<Game, files::FileError> {
     files::read_game(&Records::new(text.as_bytes()).flatten().collect::<Vec<_>>())
 }
 
-/// A built-in Pick & Click fixture, by its folder and name.
 pub fn pick_fixture(name: &str) -> &'static str {
-    built_in_scenarios(Mechanic::Pick).into_iter().find(|(path, _)| path.ends_with(format!("{name}.json"))).unwrap().1
+    built_in_fixture(Mechanic::Pick, name)
+}
+
+/// By its name, with its folder if that is needed.
+pub fn built_in_fixture(mechanic: Mechanic, name: &str) -> &'static str {
+    built_in_scenarios(mechanic).into_iter().find(|(path, _)| path.ends_with(format!("{name}.json"))).unwrap().1
 }
 
 /// The events of a fixture's run, as a trace has them.
 pub fn recording(fixture: &str) -> Vec<Value> {
     let events = document(fixture).reading().played().unwrap().run.events.clone();
-    events.iter().map(|timed| serde_json::from_str(&files::event_line(timed)).unwrap()).collect()
+    events.iter().map(|timed| serde_json::from_str(&files::event_line(&built_in_game(), timed)).unwrap()).collect()
 }
 
 pub fn five_by_three() -> Arc<Game> {

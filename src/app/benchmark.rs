@@ -81,7 +81,7 @@ fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
     let game = built_in_game();
     let (mut generator, mut out) = (Generator::new(&game, Order::default()), BufWriter::new(fs::File::create(trace)?));
     for index in 0..FIXTURES {
-        let text = fixture_around(&format!("Fixture {index}"), &receipt_text(&generator.receipt()?, ""));
+        let text = fixture_around(&game, &format!("Fixture {index}"), &receipt_text(&generator.receipt()?, ""), false);
         fs::write(
             fixtures.join(format!("{index:04}.json")),
             if index % 10 == 0 { text.replace("major", "grand") } else { text },

@@ -176,17 +176,18 @@ impl Command {
         match self {
             ExportGif | Expect | Extract | PlayPause | Restart | PreviousEvent | NextEvent | Loop | ByHand
             | Press(_) | ZoomIn | ZoomOut | Fit
-                if reading.help.is_some() =>
+                if !reading.has_rounds() =>
             {
                 false
             }
+            ExportPng => !matches!(reading.content, Content::Mapping(_)),
             Undo => document.can_undo(),
             Redo => document.can_redo(),
             Discard => document.is_dirty(),
             NextFinding | CopyTicket => has_findings,
             Waive => has_findings && document.path().is_some(),
             Expect => has_findings && !is_recording,
-            Extract => reading.played().is_none() && reading.verdict.rounds > 1,
+            Extract => reading.played().is_none() && reading.verdict.rounds + reading.verdict.unjudged.len() > 1,
             ByHand => !is_recording,
             Press(Press::Buy | Press::LoseAnswer) => !is_recording && document.game().pick_bonus.is_some(),
             Press(_) => !is_recording,

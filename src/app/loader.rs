@@ -199,7 +199,10 @@ impl Loader {
             let dialog = rfd::FileDialog::new();
             let files = |dialog: rfd::FileDialog| {
                 dialog
-                    .add_filter("Fixtures, receipts and traces", &workspace::EXTENSIONS)
+                    .add_filter(
+                        "Fixtures, receipts and traces",
+                        &[&workspace::EXTENSIONS[..], &workspace::PACKED].concat(),
+                    )
                     .add_filter("All files", &["*"])
                     .pick_files()
             };

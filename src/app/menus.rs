@@ -31,7 +31,12 @@ impl App {
                 out.extend(tab.clicked().then_some(Msg::View(view)));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.weak(format!("Game: {}", words::printable(&words::brief(&self.game_on_show().id))));
+                let game = self.game_on_show();
+                ui.weak(format!(
+                    "Game: {}{}",
+                    words::printable(&words::brief(&game.id)),
+                    if game.mapping().is_some() { ", mapped" } else { "" }
+                ));
                 if let Some((label, fraction)) = self.loader.progress() {
                     out.extend(
                         ui.button("Stop")

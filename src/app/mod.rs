@@ -15,6 +15,7 @@ mod form;
 mod keeper;
 mod library;
 mod loader;
+mod mapping;
 mod maths;
 mod menus;
 mod opening;
@@ -50,7 +51,7 @@ use self::studio::Studio;
 use self::viewer::{Move, Viewer};
 use crate::maths::Order;
 use crate::model::{Book, Bug, Game, Name, Place, Press, Rule, Time, Trigger};
-use crate::workspace::{Changes, Help};
+use crate::workspace::{Changes, Help, Sample};
 
 const NAME: &str = "reelcheck";
 
@@ -106,6 +107,7 @@ enum Msg {
     Explore(explorer::Ask),
     /// Shows another file of the deck on show.
     Sibling(Help),
+    Mapping(mapping::Ask),
     Simulate,
     Studio(studio::Ask),
     View(View),
@@ -151,6 +153,9 @@ struct App {
     loader: Loader,
     keeper: Option<Keeper>,
     viewer: Viewer,
+    /// The file of unknown shape that was last opened, and the response that a mapping is tried on.
+    unmapped: Option<PathBuf>,
+    sample: Option<Sample>,
     last_deck: Option<Name>,
     /// Each deck that has been looked at, as it was then.
     books: HashMap<Name, Arc<Book>>,
@@ -170,12 +175,14 @@ impl App {
         let library = Library::built_in();
         let mut app = Self {
             ctx: ctx.clone(),
-            is_game_chosen: game != crate::files::built_in_game(),
+            is_game_chosen: game.hash != crate::files::built_in_game().hash,
             view: View::Scenarios,
             studio: Studio::default(),
             game,
             loader: Loader::new(ctx),
             keeper: None,
+            unmapped: None,
+            sample: None,
             last_deck: None,
             books: HashMap::new(),
             viewer: Viewer::new(library.document()),

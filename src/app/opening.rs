@@ -8,11 +8,11 @@ use notify_debouncer_full::notify::RecursiveMode;
 use super::dialogs::{Dialog, Purpose};
 use super::keeper::Keeper;
 use super::loader::{Loaded, Prepared};
-use super::viewer::Viewer;
+use super::viewer::{Sheet, Viewer};
 use super::{App, Msg};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words;
-use crate::workspace::{self, Document, DraftStore, Help, SaveError, Unchecked};
+use crate::workspace::{self, Document, DraftStore, Help, Sample, SaveError, Unchecked};
 
 pub const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
 
@@ -27,8 +27,14 @@ impl App {
             paths.iter().find_map(|path| workspace::game_file_for(path)).filter(|_| !self.is_game_chosen)
         {
             match workspace::load_game(&file) {
-                Ok(game) if game == *self.game => {}
+                Ok(game) if game.hash == self.game.hash => {}
                 Ok(game) => self.use_game(game, &file),
+                Err(error) => self.complain(error.naming(&file.to_string_lossy())),
+            }
+        }
+        if let Some(file) = paths.iter().find_map(|path| workspace::mapping_file_for(path)) {
+            match workspace::with_mapping(&self.game, &file) {
+                Ok(game) => self.game = game,
                 Err(error) => self.complain(error.naming(&file.to_string_lossy())),
             }
         }
@@ -66,7 +72,13 @@ impl App {
     pub(super) fn watch(&mut self, mut viewer: Viewer) {
         (viewer.speed, viewer.is_by_hand) = (self.viewer.speed, self.viewer.is_by_hand);
         // Another locale opens on the same page, and a deck that is open lends a trace its pages.
-        let edition = self.library.document().reading().edition();
+        let document = self.library.document();
+        if let (true, Sheet::Receipt(place)) =
+            (document.is_mapped() && document.game().mapping().is_some(), viewer.sheet(document))
+        {
+            self.sample = document.reading().value(&place).map(|(json, _)| Sample::of(document.path(), &json));
+        }
+        let edition = document.reading().edition();
         if let Some(edition) = edition
             .filter(|edition| self.last_deck.as_ref() == Some(&edition.deck.id) && self.viewer.tape.events.is_empty())
         {
@@ -90,6 +102,16 @@ impl App {
             Loaded::File(path, Err(Unchecked::Game(game))) => {
                 self.is_game_chosen = true;
                 self.use_game(*game, &path);
+            }
+            Loaded::File(path, Err(reason @ (Unchecked::Unrelated | Unchecked::Unmapped(_)))) => {
+                let cause = if reason == Unchecked::Unrelated {
+                    FileError::new("its shape is unknown. If it holds your server's responses, it needs a mapping")
+                } else {
+                    reason.into()
+                };
+                self.complain(cause.naming(&path.to_string_lossy()));
+                self.sample = Sample::at(&path).ok().or(self.sample.take());
+                self.unmapped = Some(path);
             }
             Loaded::File(path, Err(reason)) => self.complain(FileError::from(reason).naming(&path.to_string_lossy())),
             Loaded::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
@@ -120,7 +142,7 @@ impl App {
     }
 
     fn use_game(&mut self, game: crate::model::Game, file: &Path) {
-        self.game = Arc::new(game);
+        self.game = game.speaking(self.game.wire.clone());
         self.status = words::printable(&format!("Opened files are now checked against {}.", file.display()));
         self.rejudge();
     }
@@ -144,6 +166,7 @@ impl App {
             self.rejudge();
         }
         self.follow(path);
+        self.use_mapping().err().into_iter().for_each(|error| self.complain(error.naming(&path.to_string_lossy())));
     }
 
     /// A file is watched through its folder, since most editors save by replacing it.

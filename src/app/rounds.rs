@@ -52,7 +52,10 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         let findings = viewer.findings_in(round);
         row.col(|ui| {
             match findings.clone().map(|index| &reading.verdict.findings[index]).min_by_key(|found| !found.fails()) {
-                None => _ = ui.colored_label(colours.good, "✔"),
+                None => match record.as_ref().and_then(|record| record.unjudged.as_ref()) {
+                    Some(what) => _ = ui.weak(words::plain(&format!("○ not judged: {what}"))),
+                    None => _ = ui.colored_label(colours.good, "✔"),
+                },
                 Some(worst) => {
                     let ((mark, colour), more) = (colours.finding(worst), findings.len() - 1);
                     let text = format!(
@@ -74,6 +77,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
 
 fn result(record: &Record) -> String {
     match (record.jackpot.as_ref().and_then(|jackpot| jackpot.tier.as_deref()), record.line_wins.as_deref()) {
+        _ if record.unjudged.is_some() => "–".to_owned(),
         _ if record.pick.bonus.is_some() => "Bonus".to_owned(),
         (Some(tier), _) if tier != NO_TIER => words::capitalised(tier),
         (_, Some([])) => "Loss".to_owned(),

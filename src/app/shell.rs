@@ -6,7 +6,7 @@ use super::commands::Command;
 use super::findings::Findings;
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
-use super::{App, Msg, Tab, View, compare, events, form, rounds, scenario, source, transport};
+use super::{App, Msg, Tab, View, compare, events, form, mapping, rounds, scenario, source, transport};
 use crate::model::Severity;
 use crate::model::words::{self, plain};
 use crate::workspace::Content;
@@ -45,7 +45,7 @@ impl App {
     fn panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
         let banner = frame.fill(theme::palette(ui).sunken).inner_margin(egui::Margin::symmetric(PADDING, 4));
         if !self.errors.is_empty() {
-            Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui));
+            Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui, out));
         }
         match self.view {
             View::Scenarios => self.scenario_panels(ui, frame, banner, out),
@@ -73,6 +73,12 @@ impl App {
             .resizable(true)
             .default_size(usual)
             .size_range(160.0..=tallest);
+        let tried = match (&self.library.document().reading().content, &self.sample) {
+            (Content::Mapping(read), Some(sample)) => {
+                Some((sample.clone(), mapping::trial(ui, self.library.document(), read, sample)))
+            }
+            _ => None,
+        };
         details.show(ui, |ui| {
             let findings = Findings {
                 document: self.library.document(),
@@ -80,23 +86,27 @@ impl App {
                 file_name: &self.library.current().file_name,
             };
             let width = (ui.available_width() * 0.4).min(ui.available_width() - 588.0).max(240.0);
-            Panel::right("findings")
-                .frame(frame)
-                .resizable(false)
-                .exact_size(width)
-                .show(ui, |ui| findings.ui(ui, out));
+            Panel::right("findings").frame(frame).resizable(false).exact_size(width).show(ui, |ui| match &tried {
+                Some((sample, trial)) => mapping::findings(ui, sample, trial, out),
+                None => findings.ui(ui, out),
+            });
             CentralPanel::no_frame().frame(frame).show(ui, |ui| self.tabs(ui, out));
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
-        CentralPanel::no_frame().frame(centre).show(ui, |ui| match self.library.document().reading().edition() {
-            Some(edition) => super::deck::preview(ui, &self.library, edition, &self.viewer, out),
-            None => self.stage_and_timeline(ui, out),
-        });
+        CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&self.library.document().reading().content, &tried) {
+  (Content::Help(edition), _) => super::deck::preview(ui, &self.library, edition, &self.viewer, out),
+  (_, Some((sample, trial))) => mapping::side_by_side(ui, sample, trial),
+  (Content::Mapping(_), None) => theme::introduction(ui, "Open a captured response", "Opened files are read through this mapping. Come back here to see a response beside the receipt that it becomes."),
+  _ => self.stage_and_timeline(ui, out) });
     }
 
-    fn error_banner(&mut self, ui: &mut Ui) {
+    fn error_banner(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_dismissed = ui.button("Dismiss").clicked();
+            out.extend(
+                (self.unmapped.is_some() && ui.button("Start a mapping").clicked())
+                    .then_some(Msg::Mapping(mapping::Ask::Start)),
+            );
             ui.vertical(|ui| {
                 ui.add_space(2.0);
                 for error in self.errors.iter().take(MOST_ERRORS) {
@@ -107,6 +117,7 @@ impl App {
                 }
             });
             if is_dismissed {
+                self.unmapped = None;
                 self.errors.drain(..self.errors.len().min(MOST_ERRORS));
             }
         });
@@ -147,6 +158,14 @@ impl App {
                 .clone()
                 .unwrap_or_else(|| "A fixture, played by the reference presenter.".to_owned()),
             Content::Help(edition) => super::deck::about(document, edition),
+            Content::Mapping(_) => {
+                "A mapping from your own format to a receipt. Edit it below, and the receipt follows.".to_owned()
+            }
+            Content::Receipts if !reading.verdict.unjudged.is_empty() => format!(
+                "{} judged. {}.",
+                words::counted(reading.verdict.rounds, "round"),
+                reading.verdict.unjudged_words().unwrap_or_default()
+            ),
             Content::Receipts => {
                 format!("{}, played by the reference presenter.", words::counted(reading.chunks.len(), "receipt"))
             }
@@ -198,6 +217,7 @@ impl App {
             Content::Receipts => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
             Content::Trace => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
             Content::Help(_) => &[Tab::Strings, Tab::Json],
+            Content::Mapping(_) => &[Tab::Json],
         }
     }
 

@@ -31,6 +31,7 @@ impl App {
             Msg::Command(command) => self.command(command)?,
             Msg::Open(paths) => {
                 self.errors.clear();
+                self.unmapped = None;
                 // A producer who opens a project stays with its references or its gate.
                 let is_project = |path: &PathBuf| path.join(PROJECT_FILE).is_file();
                 if !matches!(self.view, View::References | View::Gate) || !paths.iter().all(is_project) {
@@ -41,6 +42,7 @@ impl App {
             Msg::CancelLoading => self.loader.cancel(),
             Msg::Select(index) => {
                 self.errors.clear();
+                self.unmapped = None;
                 self.select(index);
             }
             Msg::Move(change) => self.viewer.apply(self.library.document(), change),
@@ -76,6 +78,7 @@ impl App {
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(ask) => self.ask_explorer(ask)?,
             Msg::Sibling(help) => self.open_sibling(&help),
+            Msg::Mapping(ask) => self.ask_mapping(ask)?,
             Msg::Simulate => self.simulate(),
             Msg::Studio(ask) => self.ask_studio(ask)?,
             Msg::View(view) => self.switch_to(view),
@@ -93,7 +96,7 @@ impl App {
 
     fn command(&mut self, command: Command) -> Result<(), FileError> {
         let document = self.library.document();
-        if document.reading().help.is_some() && !command.applies_to(document) {
+        if !document.reading().has_rounds() && !command.applies_to(document) {
             return Ok(());
         }
         let findings = &document.reading().verdict.findings;

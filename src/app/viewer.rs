@@ -116,7 +116,7 @@ impl Viewer {
         let reading = document.reading();
         let (named, book) = (self.tape.modal().cloned(), self.tape.book.take());
         self.tape = match &reading.content {
-            Content::Help(_) => Tape::default(),
+            Content::Help(_) | Content::Mapping(_) => Tape::default(),
             Content::Fixture(played) => Tape::new(played.run.events.iter().cloned()),
             Content::Trace => Tape::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
             Content::Receipts => Tape::new(
@@ -166,7 +166,7 @@ impl Viewer {
     pub fn rounds(&self, document: &Document) -> usize {
         match &document.reading().content {
             Content::Fixture(played) => played.fixture.rounds.len().max(self.tape.rounds()),
-            Content::Trace | Content::Help(_) => self.tape.rounds(),
+            Content::Trace | Content::Help(_) | Content::Mapping(_) => self.tape.rounds(),
             Content::Receipts => document.reading().chunks.len(),
         }
     }
@@ -345,7 +345,7 @@ impl Viewer {
     pub fn sheet(&self, document: &Document) -> Sheet {
         let (reading, round) = (document.reading(), self.round);
         match &reading.content {
-            Content::Help(_) => Sheet::Unanswered,
+            Content::Help(_) | Content::Mapping(_) => Sheet::Unanswered,
             Content::Receipts => Sheet::Receipt(Place::new(round, "")),
             Content::Fixture(played) => match played.fixture.rounds.get(round) {
                 Some(Answer::Settled { correction, .. }) => Sheet::Receipt(receipt_place(Served {

@@ -45,7 +45,7 @@ enum Command {
     /// Check fixtures, receipts, traces and folders of them, with no display
     #[command(after_help = EXIT_STATUS)]
     Check {
-        /// Files, told apart by their content, or folders
+        /// Files, told apart by their content, or folders; `-` is standard input
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         #[command(flatten)]
@@ -81,6 +81,13 @@ enum Command {
         /// The folder, which is made if need be
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+    },
+    /// Write a first mapping for a captured response to standard output
+    Mapping {
+        /// A response from your server, or a log or a trace that has one
+        path: PathBuf,
+        #[command(flatten)]
+        game: GameChoice,
     },
     /// Write seeded receipts to standard output, as JSON Lines
     Generate {
@@ -142,11 +149,31 @@ struct GameChoice {
     /// A game file, or a built-in game's id [default: the project's, or classic-fruits-3x3]
     #[arg(long = "game", value_name = "FILE")]
     file: Option<PathBuf>,
+    /// A mapping file, for receipts in a format of your own [default: the project's]
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
 }
 
 impl GameChoice {
-    /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
     fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
+        let game = self.game(paths)?;
+        let mut of_projects: Vec<Option<PathBuf>> =
+            paths.iter().map(|path| workspace::mapping_file_for(path)).collect();
+        of_projects.dedup();
+        if of_projects.len() > 1 && self.mapping.is_none() {
+            return Err(
+                "these paths are in projects with different mappings; give them apart, or choose one with `--mapping`"
+                    .to_owned(),
+            );
+        }
+        match self.mapping.clone().or(of_projects.pop().flatten()) {
+            Some(path) => workspace::with_mapping(&game, &path).map_err(|error| error.naming(&path.to_string_lossy())),
+            None => Ok(game),
+        }
+    }
+
+    /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
+    fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
         let load = |path: &Path| {
             workspace::load_game(path).map(Arc::new).map_err(|error| error.naming(&path.to_string_lossy()))
         };
@@ -180,6 +207,10 @@ pub fn run() -> ExitCode {
         Some(Command::Simulate(options)) => simulate::run(options),
         Some(Command::Gate { project, format }) => project::gate(project, format),
         Some(Command::Report { project, out }) => project::report(project, &out),
+        Some(Command::Mapping { path, game }) => game.game(std::slice::from_ref(&path)).and_then(|game| {
+            let sample = workspace::Sample::at(&path).map_err(|error| error.naming(&path.to_string_lossy()))?;
+            print(&sample.starter(&game)).map(|()| 0)
+        }),
         Some(Command::Init { folder }) => project::init(&folder),
         Some(Command::Generate { seed, count, outcome, fault, game }) => game.load(&[]).and_then(|game| {
             let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
@@ -242,9 +273,10 @@ fn receipt_rule(name: &str) -> Result<Rule, String> {
 }
 
 fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
+    files::mapping::irreversible(game).map_or(Ok(()), Err)?;
     let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
     for _ in 0..count {
-        if let Err(error) = writeln!(out, "{}", files::receipt_line(&generator.receipt()?)) {
+        if let Err(error) = writeln!(out, "{}", files::wire_line(game, &generator.receipt()?)) {
             return written(Err(error)).map(|()| 0);
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::process::Process;
 use super::wire::{Line, Wire};
+use crate::files::mapping::irreversible;
 use crate::files::splice;
 use crate::model::{Breach, Client, Event, Message, Reply, Time, words};
 
@@ -65,7 +66,8 @@ impl PartialEq for Outside {
 
 impl Client for Outside {
     fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
-        if matches!(message, Message::Reset { .. }) {
+        if let Message::Reset { game, .. } = message {
+            irreversible(game).map_or(Ok(()), |reason| Err(Breach::Unstartable(reason)))?;
             self.history.clear();
         } else if self.link.borrow().at.as_ref().map(Rc::as_ptr) != self.history.last().map(Rc::as_ptr) {
             self.replay()?;

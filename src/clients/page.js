@@ -25,7 +25,7 @@
   }
   function describe(error) {
     try {
-      return typeof error === "object" && !(error instanceof Error) ? JSON.stringify(error) : String(error);
+      return error instanceof Error || typeof error !== "object" ? String(error) : JSON.stringify(error);
     } catch {
       return "an object";
     }

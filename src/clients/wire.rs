@@ -42,7 +42,11 @@ impl Wire {
                 let own = self.animations.get(id as usize - 1).map_or("null", String::as_str);
                 format!("{},\"id\":{own}}}\n", head("animationDone"))
             }
-            Message::Input(input) => files::event_line(&Timed { t, event: Event::Input(input.clone()) }),
+            Message::Input(input) => self
+                .game
+                .iter()
+                .map(|game| files::event_line(game, &Timed { t, event: Event::Input(input.clone()) }))
+                .collect(),
         }
     }
 

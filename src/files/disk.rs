@@ -15,9 +15,24 @@ pub(super) const NOT_TEXT: &str = "this is not UTF-8 text; if the file is JSON, 
 /// The largest file that is held in memory, in bytes. `check` streams, and has no such limit.
 const LARGEST: u64 = 256 << 20;
 
-/// A file as a stream of UTF-8, decoded by its byte order mark.
-pub fn stream(path: &Path) -> Result<impl BufRead + use<>, FileError> {
-    Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(File::open(path)?)))
+/// Names standard input.
+pub const STDIN: &str = "-";
+
+fn unpacked(file: impl Read + Send + 'static) -> io::Result<impl Read + Send> {
+    autocompress::autodetect_reader(file)
+}
+
+/// A file, or standard input, as a stream of UTF-8: unpacked if it is gzip or zstd, and decoded by its byte order mark.
+pub fn stream(path: &Path) -> Result<impl BufRead + Send + use<>, FileError> {
+    let file: Box<dyn Read + Send> =
+        if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(unpacked(file)?)))
+}
+
+/// Whether a file is read by unpacking it. Such a file is never written.
+pub fn is_packed(path: &Path) -> bool {
+    let format = |file| autocompress::FileFormat::from_buf_reader(&mut BufReader::new(file));
+    File::open(path).and_then(format).is_ok_and(|format| format.is_some())
 }
 
 /// How a file's text was stored, so that saving it changes nothing but the edit.
@@ -47,7 +62,7 @@ impl Encoding {
 pub fn read(path: &Path) -> Result<(String, Encoding), FileError> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
-    if file.metadata()?.len() > LARGEST || file.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
+    if file.metadata()?.len() > LARGEST || unpacked(file)?.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
         let limit = LARGEST >> 20;
         return Err(FileError::new(format!(
             "over {limit} MiB, too large to open; `reelcheck check` reads logs of any size"

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::field_name;
 use super::typed::{Misread, read_value};
-use super::{Json, read_receipt, receipt_line, splice};
+use super::{Json, read_receipt, splice, wire_line};
 use crate::model::{
     Action, BonusAction, Cell, CellSet, Event, Game, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind, Time, Timed,
     Volume, words,
@@ -37,13 +37,13 @@ pub fn read_untimed(game: &Game, json: &Json) -> Result<Event, BadEvent> {
 }
 
 /// An event as a line of a trace, or as a message to a client.
-pub fn event_line(timed: &Timed) -> String {
+pub fn event_line(game: &Game, timed: &Timed) -> String {
     match &timed.event {
         Event::Input(Input::Receipt { receipt }) => {
             format!(
                 "{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n",
                 splice::text_of(&timed.t),
-                receipt_line(receipt)
+                wire_line(game, receipt)
             )
         }
         _ => serde_json::to_string(timed).unwrap_or_default() + "\n",

@@ -1,6 +1,8 @@
 use std::ops::Range;
 
+use super::mapping::{Mapped, mapped};
 use super::{Chunk, Json, Position};
+use crate::model::Game;
 
 /// A record, parsed once for any number of excerpts.
 pub struct Parsed<'a> {
@@ -11,6 +13,13 @@ pub struct Parsed<'a> {
 impl<'a> From<&'a Chunk> for Parsed<'a> {
     fn from(chunk: &'a Chunk) -> Self {
         Self { chunk, json: Json::parse(&chunk.text) }
+    }
+}
+
+impl Parsed<'_> {
+    /// The receipt at a pointer, through the game's mapping if it has one.
+    pub fn mapped(&self, game: &Game, pointer: &str) -> Option<Mapped> {
+        mapped(game, self.json.as_ref().ok()?.at(pointer)?)
     }
 }
 

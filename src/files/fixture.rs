@@ -7,9 +7,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::name_to_write;
 use super::typed::Typed;
 use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
+use super::{name_to_write, wire_line};
 use crate::model::{
     Anchor, Answer, BonusPlan, Bug, Click, Completion, Event, Fixture, Game, InfoModal, Name, PhaseKind, Press, Record,
     Rule, Step, Time, Verb, words,
@@ -27,6 +27,9 @@ pub(super) struct FixtureFile {
     /// The id of a built-in game to play it in.
     #[schemars(with = "Option<String>")]
     game: Option<serde_json::Value>,
+    /// Whether the receipts are in your own format, to be read through a mapping.
+    #[serde(default, rename = "mappedReceipts")]
+    is_mapped: bool,
     /// The modal that `pressInfo` steps use.
     #[serde(rename = "infoModal")]
     #[schemars(with = "Option<InfoModal>")]
@@ -92,7 +95,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     let file = Typed::open(chunks, "fixture", VERSION)?;
     file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
     file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
-    let FixtureFile { title, about, game: named, rounds, script, bugs, expect, .. } = file.read()?;
+    let FixtureFile { title, about, game: named, is_mapped, rounds, script, bugs, expect, .. } = file.read()?;
     let info_modal = file
         .json
         .given("infoModal")
@@ -114,11 +117,17 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
             "is a fault of the fixture itself, and cannot be expected",
         )?;
     }
-    let rounds = (0..rounds.len()).map(|index| answer(game, &file, &format!("/rounds/{index}")));
+    file.require(
+        !is_mapped || game.mapping().is_some(),
+        "/mappedReceipts",
+        "needs a mapping; give one with `--mapping`, or in the project file",
+    )?;
+    let rounds = (0..rounds.len()).map(|index| answer(game, is_mapped, &file, &format!("/rounds/{index}")));
     let script = script.into_iter().enumerate().map(|(index, found)| step(&file, &format!("/script/{index}"), found));
     Ok(Fixture {
         title,
         about,
+        is_mapped,
         info_modal,
         game: named.as_ref().and_then(|id| id.as_str()).map(Name::from),
         rounds: rounds.collect::<Result<_, _>>()?,
@@ -128,10 +137,10 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     })
 }
 
-fn answer(game: &Game, file: &Typed, pointer: &str) -> Result<Answer, FileError> {
+fn answer(game: &Game, is_mapped: bool, file: &Typed, pointer: &str) -> Result<Answer, FileError> {
     file.no_slips(pointer, &["receipt", "correction", "refused"])?;
     let round = file.json.nearest(pointer);
-    let record = |json: &Json| read_to_send(game, json);
+    let record = |json: &Json| read_to_send(game, json, is_mapped);
     match (round.get("receipt"), round.given("refused").map(Json::string)) {
         (Some(receipt), None) => {
             let plan = round
@@ -221,27 +230,33 @@ pub fn step_text(step: &Step) -> String {
 }
 
 /// A round as it stands in `rounds`, its later lines indented by `indent`.
-pub fn round_text(answer: &Answer, indent: &str) -> String {
+pub fn round_text(game: &Game, is_mapped: bool, answer: &Answer, indent: &str) -> String {
     if let Answer::Refused { reason } = answer {
         return format!("{{\"refused\": {}}}", splice::text_of(reason));
     }
     let inner = format!("{indent}  ");
-    let field = |(key, record): (&str, &Arc<Record>)| format!("{inner}\"{key}\": {}", receipt_text(record, &inner));
+    let text = |record: &Record| if is_mapped { wire_line(game, record) } else { receipt_text(record, &inner) };
+    let field = |(key, record): (&str, &Arc<Record>)| format!("{inner}\"{key}\": {}", text(record));
     let plan = answer.plan().map(|plan| format!("{inner}\"bonus\": {}", splice::text_of(plan)));
     let fields: Vec<String> =
         ["receipt", "correction"].into_iter().zip(answer.records()).map(field).chain(plan).collect();
     format!("{{\n{}\n{indent}}}", fields.join(",\n"))
 }
 
-pub fn fixture_text(fixture: &Fixture) -> String {
+/// The receipts of one file are all in one form, so in a mapped fixture those that were dealt go into theirs.
+pub fn fixture_text(game: &Game, fixture: &Fixture) -> String {
     let tall = |items: Vec<String>| (!items.is_empty()).then(|| format!("[\n    {}\n  ]", items.join(",\n    ")));
     let wide = |names: Vec<&str>| (!names.is_empty()).then(|| splice::text_of(&names));
     let fields = [
         ("title", fixture.title.as_ref().map(splice::text_of)),
         ("about", fixture.about.as_ref().map(splice::text_of)),
         ("game", fixture.game.as_ref().map(splice::text_of)),
+        ("mappedReceipts", fixture.is_mapped.then(|| "true".to_owned())),
         ("infoModal", fixture.info_modal.as_ref().map(splice::text_of)),
-        ("rounds", tall(fixture.rounds.iter().map(|answer| round_text(answer, "    ")).collect())),
+        (
+            "rounds",
+            tall(fixture.rounds.iter().map(|answer| round_text(game, fixture.is_mapped, answer, "    ")).collect()),
+        ),
         ("script", tall(fixture.script.iter().map(step_text).collect())),
         ("bugs", wide(fixture.bugs.iter().map(|bug| bug.name()).collect())),
         ("expect", wide(fixture.expect.iter().map(|rule| rule.name()).collect())),
@@ -252,8 +267,9 @@ pub fn fixture_text(fixture: &Fixture) -> String {
 }
 
 /// A one-round fixture around the text of a receipt, which is kept as it is.
-pub fn fixture_around(game: &Game, title: &str, receipt: &str) -> String {
-    let game = name_to_write(game).map(|id| format!("\n  \"game\": {},", splice::text_of(&id))).unwrap_or_default();
+pub fn fixture_around(game: &Game, title: &str, receipt: &str, is_mapped: bool) -> String {
+    let game = name_to_write(game).map(|id| format!("\n  \"game\": {},", splice::text_of(&id))).unwrap_or_default()
+        + if is_mapped { "\n  \"mappedReceipts\": true," } else { "" };
     let (title, receipt) = (splice::text_of(&title), receipt.replace('\n', "\n      "));
     format!(
         "{{\n  \"kind\": \"fixture\",\n  \"version\": {VERSION},\n  \"title\": {title},{game}\n  \"rounds\": [\n    {{\n      \"receipt\": {receipt}\n    }}\n  ]\n}}\n"

@@ -48,7 +48,12 @@ pub fn name_to_write(game: &Game) -> Option<Name> {
 pub fn game_for(chosen: &Arc<Game>, first: &[Chunk]) -> Arc<Game> {
     let id = || first.iter().take(8).flat_map(Chunk::parse).find_map(|json| json.get("game")?.string().ok());
     let is_built_in = built_in_games().iter().any(|game| game.hash == chosen.hash);
-    is_built_in.then(id).flatten().and_then(|id| game_named(&id)).unwrap_or_else(|| chosen.clone())
+    is_built_in
+        .then(id)
+        .flatten()
+        .and_then(|id| game_named(&id))
+        .filter(|named| named.hash != chosen.hash)
+        .map_or_else(|| chosen.clone(), |named| named.speaking(chosen.wire.clone()))
 }
 
 pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {

@@ -139,6 +139,28 @@ impl Json {
         }
     }
 
+    /// As [`Self::compact`], with whatever is too long for one line spread over several.
+    pub fn spread(&self, indent: &str) -> String {
+        let (line, inner) = (self.compact(), format!("{indent}  "));
+        let (ends, parts): (_, Vec<String>) = match &self.value {
+            _ if line.len() <= 44 => return line,
+            Value::Array(items) if items.iter().any(|item| item.compact().len() > 12) => {
+                (['[', ']'], items.iter().map(|item| item.spread(&inner)).collect())
+            }
+            Value::Object(members) => (
+                ['{', '}'],
+                members
+                    .iter()
+                    .map(|member| {
+                        format!("{}: {}", serde_json::Value::from(member.key.as_str()), member.json.spread(&inner))
+                    })
+                    .collect(),
+            ),
+            _ => return line,
+        };
+        format!("{}\n{inner}{}\n{indent}{}", ends[0], parts.join(&format!(",\n{inner}")), ends[1])
+    }
+
     /// The value in a sentence: "the string "5000"", "a list".
     pub fn describe(&self) -> String {
         match &self.value {

@@ -5,9 +5,12 @@ use crate::model::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// Stake Engine's.
+    Books,
     Deck,
     Fixture,
     Game,
+    Mapping,
     Project,
     /// One receipt, or a log of them.
     Receipts,
@@ -20,7 +23,7 @@ impl Kind {
     /// How many records are read before a file is given up. A log can start with lines of noise.
     pub const LOOK_AHEAD: usize = 200;
 
-    pub const NONE_OF_OURS: &str = "not a fixture, a receipt or a trace. A receipt has fields such as `reels` and `payout`, a trace's events have `t` and `type`, and a fixture has \"kind\": \"fixture\"";
+    pub const NONE_OF_OURS: &str = "not a fixture, a receipt or a trace. A receipt has fields such as `reels` and `payout`, a trace's events have `t` and `type`, and a fixture has \"kind\": \"fixture\". Receipts in a format of your own need a mapping, which `reelcheck mapping FILE` starts";
 
     fn of(record: &Json) -> Option<Self> {
         let has = |keys: &[&str]| keys.iter().filter(|key| record.get(key).is_some()).count();
@@ -33,9 +36,13 @@ impl Kind {
             Some(Self::Fixture)
         } else if text("kind") == "project"
             && has(&["version"]) == 1
-            && has(&["game", "references", "backend", "waivers"]) > 0
+            && has(&["game", "mapping", "references", "backend", "waivers"]) > 0
         {
             Some(Self::Project)
+        } else if text("kind") == "mapping" && has(&["fields", "version"]) == 2 {
+            Some(Self::Mapping)
+        } else if super::mapping::is_book(record) && receipt_keys < 3 {
+            Some(Self::Books)
         } else if text("kind") == "deck" && has(&["tabs", "locales"]) > 0 {
             Some(Self::Deck)
         } else if ["references", "requirements", "review"].contains(&text("kind").as_str()) {

@@ -13,6 +13,7 @@ mod frames;
 mod game;
 mod json;
 mod kind;
+pub mod mapping;
 mod project;
 mod receipt;
 mod records;
@@ -35,7 +36,7 @@ pub use game::{
 pub use json::{Json, field_name, pointer_step};
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
-pub use receipt::{read_receipt, read_to_send, receipt_line, receipt_text};
+pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
 pub use records::{Chunk, Records};
 pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};
 pub use schema::{SCHEMAS, schema};

@@ -21,6 +21,8 @@ pub const EMPTY_PROJECT: &str = "{\n  \"kind\": \"project\",\n  \"version\": 1,\
 pub(super) struct ProjectFile {
     /// The game file, if it is not the built-in game.
     game: Option<String>,
+    /// The mapping file, if the backend's receipts are in a format of their own.
+    mapping: Option<String>,
     /// The registry of visual references, if it is not references.json.
     references: Option<String>,
     /// The files, folders or globs that hold receipts from the real backend.
@@ -33,6 +35,7 @@ pub(super) struct ProjectFile {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub game: Option<String>,
+    pub mapping: Option<String>,
     pub references: Option<String>,
     pub backend: Vec<Scope>,
     pub waivers: Vec<(Waiver, Scope)>,
@@ -57,7 +60,7 @@ pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
     let file = Typed::open(chunks, "project", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips("", &["game", "references", "backend", "waivers"])?;
-    let ProjectFile { game, references, backend, waivers } = file.read()?;
+    let ProjectFile { game, mapping, references, backend, waivers } = file.read()?;
     let slashed = |path: &str| path.replace('\\', "/");
     let scope = |pointer: &str, path: &str| {
         let glob = GlobBuilder::new(slashed(path).trim_end_matches('/').trim_start_matches("./"))
@@ -82,6 +85,7 @@ pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
     };
     Ok(Settings {
         game: game.as_deref().map(slashed),
+        mapping: mapping.as_deref().map(slashed),
         references: references.as_deref().map(slashed),
         backend: backend.iter().enumerate().map(source).collect::<Result<_, _>>()?,
         waivers: waivers.into_iter().enumerate().map(waiver).collect::<Result<_, _>>()?,

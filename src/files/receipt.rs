@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::json::{Member, field_name};
 use super::typed::{Misread, read_value};
-use super::{Json, splice};
+use super::{Json, mapping, splice};
 use crate::model::{
     Bonus, Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, PickBonus, Record, Rule, Triggers,
     words,
@@ -15,7 +15,14 @@ use crate::model::{
 /// One broken receipt cannot flood a report.
 const MOST_DEFECTS: usize = 50;
 
+/// A receipt as the game's server sends it.
 pub fn read_receipt(game: &Game, json: &Json) -> Record {
+    mapping::mapped(game, json)
+        .map_or_else(|| read_ours(game, json), |mapped| mapped.explain(read_ours(game, &mapped.json)))
+}
+
+/// A receipt in our own form, whatever the game's is.
+pub fn read_ours(game: &Game, json: &Json) -> Record {
     let mut reader = Reader { game, repeated: json.repeated_keys(), pointer: String::new(), defects: Vec::new() };
     let record = reader.object(json).map(|json| reader.receipt(json)).unwrap_or_default();
     for pointer in std::mem::take(&mut reader.repeated) {
@@ -26,8 +33,24 @@ pub fn read_receipt(game: &Game, json: &Json) -> Record {
 }
 
 /// A receipt that is to be sent to a client, which must get it as it was written.
-pub fn read_to_send(game: &Game, json: &Json) -> Arc<Record> {
-    Arc::new(Record { written: Some(json.compact().into()), ..read_receipt(game, json) })
+pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<Record> {
+    let mapped = mapping::mapped(game, json).filter(|_| is_theirs);
+    let record = if is_theirs { read_receipt(game, json) } else { read_ours(game, json) };
+    // No client takes a book, so it is sent the receipt that the book stands for.
+    let ours = mapped.filter(|_| game.mapping().is_none()).map(|mapped| mapped.json);
+    Arc::new(Record {
+        written: Some(ours.as_ref().unwrap_or(json).compact().into()),
+        is_theirs: record.is_theirs && ours.is_none(),
+        ..record
+    })
+}
+
+/// A receipt on one line, as the game's server would send it.
+pub fn wire_line(game: &Game, record: &Record) -> String {
+    let (line, mapping) = (receipt_line(record), game.mapping().filter(|_| !record.is_theirs));
+    mapping
+        .and_then(|mapping| Some(mapping::reversed(game, mapping, &Json::parse(&line).ok()?).compact()))
+        .unwrap_or(line)
 }
 
 /// A receipt's JSON on one line: as it was written, or else each field that has a value.

@@ -10,15 +10,17 @@ use serde_json::{Value, json};
 use super::fixture::FixtureFile;
 use super::project::ProjectFile;
 use super::references::RegistryFile;
-use crate::model::{Deck, Game, Record, Requirements, Timed};
+use crate::model::{Deck, Game, Mapping, Record, Requirements, Timed};
 
-pub const SCHEMAS: [&str; 8] = ["deck", "fixture", "game", "project", "receipt", "references", "requirements", "trace"];
+pub const SCHEMAS: [&str; 9] =
+    ["deck", "fixture", "game", "mapping", "project", "receipt", "references", "requirements", "trace"];
 
 pub fn schema(kind: &str) -> Option<Schema> {
     Some(match kind {
         "fixture" => versioned::<FixtureFile>(kind),
         "deck" => versioned::<Deck>(kind),
         "requirements" => versioned::<Requirements>(kind),
+        "mapping" => versioned::<Mapping>(kind),
         "game" => versioned::<Game>(kind),
         "project" => versioned::<ProjectFile>(kind),
         "references" => versioned::<RegistryFile>(kind),

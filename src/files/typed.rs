@@ -143,7 +143,7 @@ fn in_plain_words(message: &str) -> String {
 }
 
 /// The value for serde. `100.0` and `1e2` become 100, and a null field becomes an absent one.
-fn plain(json: &Json) -> serde_json::Value {
+pub(super) fn plain(json: &Json) -> serde_json::Value {
     match &json.value {
         Value::Null => serde_json::Value::Null,
         Value::Bool(value) => (*value).into(),

@@ -16,6 +16,8 @@ pub struct Fixture {
     pub about: Option<String>,
     /// The id of the built-in game that it is for.
     pub game: Option<Name>,
+    /// Whether its receipts are written in a studio's own format.
+    pub is_mapped: bool,
     pub info_modal: Option<Arc<InfoModal>>,
     /// The server's answer to each wager, in turn.
     pub rounds: Vec<Answer>,
@@ -116,7 +118,9 @@ impl From<Record> for Answer {
 impl Fixture {
     /// One round, with no script.
     pub fn of(receipt: impl Into<Answer>) -> Self {
-        Self { rounds: vec![receipt.into()], ..Self::default() }
+        let answer: Answer = receipt.into();
+        let is_mapped = answer.records().any(|record| record.is_theirs);
+        Self { is_mapped, rounds: vec![answer], ..Self::default() }
     }
 }
 

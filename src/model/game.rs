@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
-use super::{Cell, CellSet, Declared, Multiple, NO_TIER, Name, PickBonus, Rule, Severity, Time};
+use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Severity, Time, Wire};
 
 /// Everything that the rules know about a game. It comes from a game file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -34,6 +35,8 @@ pub struct Game {
     /// Names this version of the game file, whatever its layout and order of keys.
     #[serde(skip)]
     pub hash: String,
+    #[serde(skip)]
+    pub wire: Option<Arc<Wire>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -213,7 +216,20 @@ impl Game {
     }
 
     pub fn carries(&self, field: Optional) -> bool {
-        !self.omits.contains(&field)
+        let is_dropped = match self.wire.as_deref() {
+            Some(Wire::Mapped(mapping)) => mapping.omits.contains(&field),
+            Some(Wire::Books { .. }) => true,
+            None => false,
+        };
+        !self.omits.contains(&field) && !is_dropped
+    }
+
+    pub fn mapping(&self) -> Option<&Mapping> {
+        if let Wire::Mapped(mapping) = self.wire.as_deref()? { Some(mapping) } else { None }
+    }
+
+    pub fn speaking(&self, wire: Option<Arc<Wire>>) -> Arc<Self> {
+        Arc::new(Self { wire, ..self.clone() })
     }
 
     /// Whether a receipt that breaks `rule` cannot be presented.

@@ -11,6 +11,7 @@ mod finding;
 mod fixture;
 mod game;
 mod info;
+mod mapping;
 mod money;
 mod pick;
 mod receipt;
@@ -37,6 +38,7 @@ pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
 pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
 pub use info::{Click, InfoAction, InfoModal, InfoView, TabSize};
+pub use mapping::{CellForm, CellShape, GridForm, Mapping, Wire};
 pub use money::{Money, Multiple};
 pub use pick::{
     BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,

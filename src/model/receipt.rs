@@ -64,6 +64,12 @@ pub struct Record {
     /// Its JSON on one line, if it came from a fixture. An outside client gets this, with every fault and unknown field.
     #[serde(skip)]
     pub written: Option<Arc<str>>,
+    /// Whether that is in a studio's own format.
+    #[serde(skip)]
+    pub is_theirs: bool,
+    /// What the round has that cannot be judged, such as free spins.
+    #[serde(skip)]
+    pub unjudged: Option<Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -96,7 +102,7 @@ pub struct LineRecord {
 /// Why a field of a [`Record`] has no value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Defect {
-    /// `receipt/missing-field` or `receipt/invalid-value`.
+    /// `receipt/missing-field` or `receipt/invalid-value`, unless a book contradicts itself.
     pub rule: Rule,
     pub pointer: String,
     pub message: String,

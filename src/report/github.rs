@@ -42,6 +42,9 @@ impl<W: Write> Report for GithubReport<W> {
         if let Some(error) = &verdict.error {
             self.annotate("error", (path, error.at), "unusable file", &printable(&error.cause))?;
         }
+        if let Some(unjudged) = verdict.unjudged_words() {
+            self.annotate("notice", (path, None), "rounds that were not judged", &printable(&unjudged))?;
+        }
         let stderr = stderr_lines(verdict).join("\n");
         if !stderr.is_empty() {
             self.annotate("notice", (path, None), "the client's standard error", &stderr)?;

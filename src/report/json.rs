@@ -1,5 +1,6 @@
 //! `--format json`: one document, a result on each line.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ struct FileResult<'a> {
     error: Option<String>,
     #[serde(skip_serializing_if = "str::is_empty")]
     stderr: &'a str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    unjudged: &'a BTreeMap<Name, usize>,
 }
 
 #[derive(Serialize)]
@@ -136,8 +139,15 @@ impl<W: Write> Report for JsonReport<W> {
         let findings = verdict.findings.iter().map(Entry::from).collect();
         let error = verdict.error.as_ref().map(|error| error.naming(path));
         self.out.write_all(
-            json_text(&FileResult { path, passed: verdict.passed(), findings, error, stderr: &verdict.stderr })
-                .as_bytes(),
+            json_text(&FileResult {
+                path,
+                passed: verdict.passed(),
+                findings,
+                error,
+                stderr: &verdict.stderr,
+                unjudged: &verdict.unjudged,
+            })
+            .as_bytes(),
         )
     }
 

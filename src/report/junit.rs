@@ -55,6 +55,11 @@ impl<W: Write> Report for JunitReport<W> {
             status
         });
         self.add(&name, status, &others.iter().map(told).collect::<String>(), &stderr_lines(verdict).join("\n"));
+        if let Some(unjudged) = verdict.unjudged_words() {
+            let mut status = TestCaseStatus::skipped();
+            status.set_message(printable(&unjudged));
+            self.add(&format!("{name}: other rounds"), status, "", "");
+        }
         Ok(())
     }
 

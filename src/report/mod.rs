@@ -48,6 +48,9 @@ pub struct Summary {
     pub passed_over: usize,
     #[serde(skip_serializing_if = "is_zero")]
     pub waived: usize,
+    /// Rounds beyond `rounds`, which neither passed nor failed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unjudged: usize,
     #[serde(flatten)]
     pub searched: Option<Searched>,
     #[serde(skip)]
@@ -70,6 +73,7 @@ impl Summary {
         self.errors += verdict.count(Severity::Error);
         self.warnings += verdict.count(Severity::Warning);
         self.waived += verdict.waived();
+        self.unjudged += verdict.unjudged.values().sum::<usize>();
         self.unusable += usize::from(verdict.error.is_some());
         self.failed += usize::from(verdict.error.is_none() && !verdict.passed());
     }
@@ -80,7 +84,7 @@ impl Summary {
         let noun = if self.searched.is_some() { "source" } else { "file" };
         let unless_none = |count: usize, text: String| if count == 0 { String::new() } else { text };
         format!(
-            "{}, {}: {} passed, {failed} failed{}. {}, {}.{}{}",
+            "{}, {}: {} passed, {failed} failed{}. {}, {}.{}{}{}",
             counted(files, noun),
             counted(rounds, "round"),
             files - failed - unusable,
@@ -88,6 +92,7 @@ impl Summary {
             counted(errors, "error"),
             counted(warnings, "warning"),
             unless_none(waived, format!(" {waived} waived.")),
+            unless_none(self.unjudged, format!(" {} not judged.", counted(self.unjudged, "more round"))),
             unless_none(passed_over, format!(" Passed over {}.", counted(passed_over, "other JSON file"))),
         )
     }

@@ -62,6 +62,7 @@ fn tally(verdict: &Verdict) -> String {
         .map(|&(count, severity)| counted(count, severity.into()))
         .collect();
     parts.extend(Some(verdict.waived()).filter(|&count| count > 0).map(|count| format!("{count} waived")));
+    parts.extend(verdict.unjudged_words().map(|words| printable(&words)));
     let expected: BTreeSet<_> =
         verdict.findings.iter().filter(|found| found.expected).map(|found| found.finding.rule).collect();
     if !expected.is_empty() {

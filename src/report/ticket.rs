@@ -78,6 +78,7 @@ fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
     let (reading, file, round) = (document.reading(), escaped(file_name), found.finding.round.unwrap_or(0));
     let last = format!("To see it again, open {file} in reelcheck, or give it to `reelcheck check`.");
     let mut steps = match &reading.content {
+        Content::Mapping(_) => Vec::new(),
         Content::Help(_) => vec!["Open the info modal on the page that is named below.".to_owned()],
         Content::Receipts => vec!["Have the server settle the round whose receipt is below.".to_owned()],
         Content::Fixture(played) => {
@@ -133,7 +134,7 @@ fn receipt_of(document: &Document, found: &Located) -> Option<String> {
     const LONGEST: usize = 4_000;
     let (reading, round) = (document.reading(), found.finding.round?);
     let place = match reading.content {
-        Content::Help(_) => return None,
+        Content::Help(_) | Content::Mapping(_) => return None,
         Content::Receipts => Place::new(round, ""),
         Content::Fixture(_) => Place::new(0, format!("/rounds/{round}/receipt")),
         Content::Trace => Place::new(

@@ -37,6 +37,7 @@ impl Judged {
         let is_silenced = self.fired.contains(Rule::SecondWager)
             || (self.fired.contains(Rule::BeforeReceipt) && (is_order || rule == Rule::EnabledEarly))
             || (rule == Rule::WrongBalance && self.fired.contains(Rule::CreditedTwice))
+            || (rule == Rule::WrongFigure && self.fired.contains(Rule::WrongProgress))
             || (rule == Rule::JournalReplay && self.fired.contains(Rule::ImpossibleTile))
             || (core.failed.is_some() && rule.family() != "failure" && rule != Rule::NotLocked)
             || (core.restore.is_some() && is_spared_in_restore);

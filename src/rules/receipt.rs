@@ -9,6 +9,9 @@ use crate::model::{
 /// The findings on one receipt, and the receipt itself unless one of them blocks.
 /// Places are pointers into the receipt.
 pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Receipt>) {
+    if record.unjudged.is_some() {
+        return (Vec::new(), None);
+    }
     let mut audit = Audit { game, record, findings: Vec::new() };
     for defect in &record.defects {
         audit.flag(defect.rule, &defect.pointer, defect.message.clone());

@@ -154,7 +154,9 @@ impl Server {
         if let Answer::Settled { receipt, correction, .. } = &mut answer {
             for record in std::iter::once(receipt).chain(correction).filter(|record| record.defects.is_empty()) {
                 let entry = Entry { trigger: purchase.then_some(Trigger::Purchase), ..Entry::of(&record.pick) };
-                *record = enter(&self.game, Record { written: None, ..Record::clone(record) }, &entry).into();
+                *record =
+                    enter(&self.game, Record { written: None, is_theirs: false, ..Record::clone(record) }, &entry)
+                        .into();
             }
         }
         answer

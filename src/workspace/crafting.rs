@@ -13,7 +13,16 @@ use crate::runner::{self, Served, Source};
 
 impl Document {
     fn record(&self, receipt: &Place) -> Record {
-        self.reading().value(receipt).map(|(json, _)| files::read_receipt(self.game(), &json)).unwrap_or_default()
+        self.reading().value(receipt).map(|(json, _)| files::read_ours(self.game(), &json)).unwrap_or_default()
+    }
+
+    /// Whether its receipts are in a format other than ours, and so are edited only as text.
+    pub fn is_mapped(&self) -> bool {
+        self.reading().played().map_or(self.game().wire.is_some(), |played| played.fixture.is_mapped)
+    }
+
+    fn round_text(&self, answer: &Answer) -> String {
+        files::round_text(self.game(), self.is_mapped(), answer, "")
     }
 
     /// What a correct server would have sent for a receipt's grid and bet, and the wallet before that bet.
@@ -98,7 +107,7 @@ impl Document {
     /// Adds the round that the mock server would deal next.
     pub fn adding_round(&self) -> Changes {
         let rounds = self.reading().played().map_or(&[][..], |played| &played.fixture.rounds);
-        vec![(Place::new(0, "/rounds"), Change::Push(files::round_text(&runner::next_round(self.game(), rounds), "")))]
+        vec![(Place::new(0, "/rounds"), Change::Push(self.round_text(&runner::next_round(self.game(), rounds))))]
     }
 
     /// Writes into a fixture the rounds that the mock server dealt beyond its last.
@@ -118,7 +127,7 @@ impl Document {
         };
         (played.fixture.rounds.len()..)
             .map_while(answer_to)
-            .map(|answer| (Place::new(0, "/rounds"), Change::Push(files::round_text(&answer, ""))))
+            .map(|answer| (Place::new(0, "/rounds"), Change::Push(self.round_text(&answer))))
             .collect()
     }
 
@@ -142,9 +151,11 @@ impl Document {
     /// A new, unsaved fixture around one of this document's receipts.
     pub fn receipt_as_fixture(&self, place: &Place) -> Result<Self, FileError> {
         let (json, text) = self.reading().value(place).ok_or_else(|| FileError::new("there is no receipt here"))?;
-        let id = json.get("roundId").and_then(|id| id.string().ok());
+        let (game, record) = (self.game(), files::read_to_send(self.game(), &json, true));
+        let (id, is_book) = (record.round_id.clone(), game.wire.is_some() && !record.is_theirs);
+        let receipt = if is_book { files::receipt_text(&record, "") } else { text[json.span].to_owned() };
         let title = id.map_or_else(|| "New fixture".to_owned(), |id| format!("Round {}", words::brief(&id)));
-        Self::unsaved(self.game(), files::fixture_around(self.game(), &title, &text[json.span]))
+        Self::unsaved(game, files::fixture_around(game, &title, &receipt, record.is_theirs))
     }
 }
 
@@ -152,9 +163,9 @@ impl Document {
 pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, String> {
     let (title, mut generator) = (format!("Generated from seed {}", order.seed), Generator::new(game, order));
     if count == 1 {
-        return Ok(files::fixture_around(game, &title, &files::receipt_text(&generator.receipt()?, "")));
+        return Ok(files::fixture_around(game, &title, &files::receipt_text(&generator.receipt()?, ""), false));
     }
-    (0..count).map(|_| Ok(files::receipt_line(&generator.receipt()?) + "\n")).collect()
+    (0..count).map(|_| Ok(files::wire_line(game, &generator.receipt()?) + "\n")).collect()
 }
 
 /// The changes that turn one reading of a receipt into another. What is already right stays as it was written.

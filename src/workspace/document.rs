@@ -272,6 +272,9 @@ impl Document {
     pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
         let is_as_left =
             || self.path() == Some(path) && disk::read(path).is_ok_and(|(text, _)| self.base.as_deref() == Some(&text));
+        if disk::is_packed(path) {
+            return Err(SaveError::Failed("That file is compressed. Choose another name, for a plain one.".to_owned()));
+        }
         if !overwrite && path.is_file() && !is_as_left() {
             return Err(SaveError::WouldOverwrite);
         }

@@ -32,7 +32,7 @@ impl Document {
                     format!("{}\n", reading.chunks.get(round).ok_or_else(no_round)?.text),
                 );
             }
-            Content::Help(_) => return Err(no_round()),
+            Content::Help(_) | Content::Mapping(_) => return Err(no_round()),
             Content::Trace => {}
         }
         let cutter = Cutter::new(reading);

@@ -9,9 +9,9 @@ use super::play::{Played, judge_fixture};
 use super::{Located, Progress, Quote, Verdict};
 use crate::clients::Outside;
 use crate::files::{
-    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk,
+    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk, mapping,
 };
-use crate::model::{Event, Finding, Fixture, Game, Place, Rule, Timed};
+use crate::model::{Event, Finding, Fixture, Game, Mapping, Party, Place, Rule, Timed, Wire};
 use crate::rules::{Edition, Ledger, Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
@@ -21,8 +21,11 @@ pub enum Unchecked {
     /// It can be judged only where its other files are at hand.
     Deck,
     Game(Box<Game>),
+    Mapping(Box<Mapping>),
     Project,
     Unrelated,
+    /// The mapping finds none of its fields in it, for this reason.
+    Unmapped(String),
     /// A recording, where rounds to play were wanted.
     Trace,
 }
@@ -42,6 +45,12 @@ impl From<Unchecked> for FileError {
                 "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
             )),
             Unchecked::Deck => Self::new("this is a deck; give it to `reelcheck check`, or to `explore` as `--deck`"),
+            Unchecked::Mapping(_) => {
+                Self::new("this is a mapping; give it with `--mapping`, beside the files to check")
+            }
+            Unchecked::Unmapped(reason) => {
+                Self::new(format!("the mapping finds none of its fields here. {}", reason.trim_end_matches('.')))
+            }
             Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
             Unchecked::Trace => Self::new(
                 "this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts",
@@ -56,8 +65,16 @@ pub enum Content {
     Fixture(Box<Played>),
     /// A deck, or one of its locale files.
     Help(Arc<Edition>),
+    Mapping(Box<Mapping>),
     Receipts,
     Trace,
+}
+
+/// The game, with its receipts in the format of a mapping file.
+pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
+    let read = mapping::read_mapping(&files::first_records(&disk::read(path)?.0)?)?;
+    mapping::misfit(game, &read)
+        .map_or_else(|| Ok(game.speaking(Some(Arc::new(Wire::Mapped(read))))), |problem| Err(FileError::new(problem)))
 }
 
 /// A built-in game's id will do in place of a file.
@@ -110,8 +127,25 @@ pub(super) fn look_at(
     records: &mut impl Iterator<Item = Result<Chunk, FileError>>,
 ) -> Result<(Arc<Game>, Holds, Vec<Chunk>), Unchecked> {
     let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
-    let game = files::game_for(game, &first);
+    let mut game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
+        Kind::Mapping => return Err(Unchecked::Mapping(Box::new(mapping::read_mapping(&first)?))),
+        Kind::Unrelated
+            if game.mapping().is_some()
+                && !first
+                    .iter()
+                    .flat_map(Chunk::parse)
+                    .all(|json| json.get("kind").is_some() && json.get("version").is_some()) =>
+        {
+            let found =
+                first.iter().flat_map(Chunk::parse).filter_map(|json| Some(mapping::mapped(&game, &json)?.is_found()));
+            found.min_by_key(Result::is_err).unwrap_or(Ok(())).map_err(Unchecked::Unmapped)?;
+            Holds::Receipts
+        }
+        Kind::Books => {
+            game = for_books(&game, &first)?;
+            Holds::Receipts
+        }
         Kind::Deck => return Err(Unchecked::Deck),
         Kind::Unrelated => return Err(Unchecked::Unrelated),
         Kind::Game => return Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
@@ -121,6 +155,19 @@ pub(super) fn look_at(
         Kind::Trace => Holds::Trace,
     };
     Ok((game, holds, first))
+}
+
+/// Books have no jackpot, and say nothing of their game.
+fn for_books(game: &Game, first: &[Chunk]) -> Result<Arc<Game>, FileError> {
+    let books = mapping::books_of(first);
+    match books {
+        Wire::Books { unsupported: None } if files::built_in_games().iter().any(|other| other.hash == game.hash) => {
+            Err(FileError::new(
+                "these are Stake Engine books, which need their game file: give it with `--game`, or open it first",
+            ))
+        }
+        _ => Ok(Arc::new(Game { jackpot: None, pick_bonus: None, wire: Some(Arc::new(books)), ..game.clone() })),
+    }
 }
 
 pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
@@ -142,6 +189,21 @@ pub(super) fn quote(record: &Parsed, place: &Place) -> Quote {
     Quote { excerpt: Excerpt::of(record, &place.pointer), place: Some(place.clone()) }
 }
 
+/// As [`quote`], in a record that has a receipt in the game's wire format at the pointer `receipt`.
+pub(super) fn quote_theirs(game: &Game, record: &Parsed, receipt: &str, place: &Place) -> Quote {
+    let inner = place.pointer.strip_prefix(receipt).zip(record.mapped(game, receipt));
+    let pointer =
+        inner.map_or_else(|| place.pointer.clone(), |(ours, mapped)| format!("{receipt}{}", mapped.origin(ours)));
+    Quote { excerpt: Excerpt::of(record, &pointer), place: Some(place.clone()) }
+}
+
+/// Gives a finding on such a receipt their names for its fields.
+pub(super) fn reword(game: &Game, record: &Parsed, receipt: &str, finding: &mut Finding) {
+    if let Some(mapped) = record.mapped(game, receipt).filter(|_| finding.rule.about().party == Party::Server) {
+        finding.message = mapped.reworded(&finding.message);
+    }
+}
+
 /// A record that is not JSON makes the file unusable, but the others are still judged.
 fn judge_receipts(
     game: &Arc<Game>,
@@ -152,15 +214,20 @@ fn judge_receipts(
     for (index, record) in records.enumerate() {
         match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
             Ok((json, chunk)) => {
+                let (record, receipt) = (LazyCell::new(|| Parsed::from(&chunk)), files::read_receipt(game, &json));
+                if let Some(what) = &receipt.unjudged {
+                    *verdict.unjudged.entry(what.clone()).or_default() += 1;
+                    continue;
+                }
                 verdict.rounds += 1;
-                let record = LazyCell::new(|| Parsed::from(&chunk));
-                let receipt = files::read_receipt(game, &json);
                 for finding in check_receipt(game, &receipt).0.into_iter().chain(ledger.receipt(game, &receipt)) {
-                    let finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
-                    verdict.findings.push(locate(game, finding, |place| quote(&record, place)));
+                    let mut finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
+                    reword(game, &record, "", &mut finding);
+                    verdict.findings.push(locate(game, finding, |place| quote_theirs(game, &record, "", place)));
                 }
                 if client.is_some() {
-                    let run = judge_fixture(game, Fixture::of(files::read_to_send(game, &json)), &chunk, client).1;
+                    let run =
+                        judge_fixture(game, Fixture::of(files::read_to_send(game, &json, true)), &chunk, client).1;
                     // A client that has broken down once would only do so again for each receipt.
                     client.take_if(|_| {
                         run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)
@@ -170,6 +237,11 @@ fn judge_receipts(
             }
             Err(error) => _ = verdict.error.get_or_insert(error),
         }
+    }
+    if let Some(unjudged) = verdict.unjudged_words().filter(|_| verdict.rounds == 0) {
+        verdict.error.get_or_insert(FileError::new(format!(
+            "{unjudged}. reelcheck supports single spins of line games, and these have none"
+        )));
     }
     verdict
 }
@@ -202,7 +274,11 @@ impl Recent {
             finding.place = Place::new(self.first + self.chunks.len() - 1, "");
         }
         finding.against.take_if(|(place, _)| self.get(place).is_none());
-        locate(game, finding, |place| quote(&Parsed::from(&self.chunks[place.record - self.first]), place))
+        let parsed = |place: &Place| Parsed::from(&self.chunks[place.record - self.first]);
+        if game.wire.is_some() {
+            reword(game, &parsed(&finding.place), "/receipt", &mut finding);
+        }
+        locate(game, finding, |place| quote_theirs(game, &parsed(place), "/receipt", place))
     }
 }
 

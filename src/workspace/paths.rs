@@ -18,6 +18,9 @@ use crate::model::Game;
 /// What is looked at in a folder.
 pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
 
+/// What may follow those.
+pub const PACKED: [&str; 2] = ["gz", "zst"];
+
 pub enum Checked {
     File(PathBuf, Box<Verdict>),
     /// JSON in a folder that is not something to check, such as a `package.json` or a game file.
@@ -157,5 +160,7 @@ fn is_hidden(name: &OsStr) -> bool {
 }
 
 pub(super) fn is_json(path: &Path) -> bool {
+    let is_packed = path.extension().is_some_and(|found| PACKED.iter().any(|known| found.eq_ignore_ascii_case(known)));
+    let path = path.file_stem().filter(|_| is_packed).map_or(path, Path::new);
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

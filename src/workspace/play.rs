@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::judge::{locate, quote};
+use super::judge::{locate, quote, quote_theirs, reword};
 use super::{Quote, Verdict};
 use crate::clients::Outside;
 use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
@@ -84,15 +84,20 @@ pub(super) fn judge_fixture(
         }
     }
 
-    for finding in of_run {
-        let mut located = locate(game, finding, |place| played.quote(file, place));
+    for mut finding in of_run {
+        if let (Source::Server(served), true) = (run.sources[finding.place.record], fixture.is_mapped) {
+            reword(game, file, &receipt_place(served).pointer, &mut finding);
+        }
+        let mut located = locate(game, finding, |place| played.quote(game, file, place));
         if located.quote.place.is_none() {
             let round = located.finding.round.unwrap_or(0).min(fixture.rounds.len() - 1);
             located.at = Excerpt::of(file, &format!("/rounds/{round}")).at;
         }
         verdict.findings.push(located);
     }
-    verdict.findings.extend(of_file.into_iter().map(|finding| locate(game, finding, |place| quote(file, place))));
+    verdict
+        .findings
+        .extend(of_file.into_iter().map(|finding| locate(game, finding, |place| played.in_file(game, file, place))));
     for located in &mut verdict.findings {
         located.expected = expected.iter().any(|&(_, rule)| rule == located.finding.rule);
     }
@@ -100,8 +105,14 @@ pub(super) fn judge_fixture(
 }
 
 impl Played {
+    fn in_file(&self, game: &Game, file: &Parsed, place: &Place) -> Quote {
+        let receipt: String = place.pointer.split_inclusive('/').take(4).collect();
+        let is_theirs = self.fixture.is_mapped && (receipt.contains("/receipt") || receipt.contains("/correction"));
+        if is_theirs { quote_theirs(game, file, receipt.trim_end_matches('/'), place) } else { quote(file, place) }
+    }
+
     /// A place in the run as the fixture has it, or else as the event would stand in a trace.
-    fn quote(&self, file: &Parsed, place: &Place) -> Quote {
+    fn quote(&self, game: &Game, file: &Parsed, place: &Place) -> Quote {
         let in_file = match self.run.sources[place.record] {
             Source::Step(index) => Some(format!("/script/{index}")),
             Source::Server(served) if served.round < self.fixture.rounds.len() => {
@@ -110,7 +121,7 @@ impl Played {
             Source::Server(_) | Source::Run => None,
         };
         match in_file {
-            Some(pointer) => quote(file, &Place::new(0, pointer)),
+            Some(pointer) => self.in_file(game, file, &Place::new(0, pointer)),
             None => {
                 let line = Position { line: place.record + 1, column: 1 };
                 let event = Chunk::new(splice::text_of(&self.run.events[place.record]), 0, line);

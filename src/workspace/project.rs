@@ -32,6 +32,11 @@ pub fn game_file_for(path: &Path) -> Option<PathBuf> {
     Some(folder.join(settings_at(&folder.join(PROJECT_FILE)).ok()?.game?))
 }
 
+pub fn mapping_file_for(path: &Path) -> Option<PathBuf> {
+    let folder = project_folder(path)?;
+    Some(folder.join(settings_at(&folder.join(PROJECT_FILE)).ok()?.mapping?))
+}
+
 pub(super) fn settings_at(path: &Path) -> Result<Settings, FileError> {
     files::read_project(&files::first_records(&disk::read(path)?.0)?)
 }

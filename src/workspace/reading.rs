@@ -40,7 +40,10 @@ impl Reading {
                 records.for_each(drop);
                 help.judge(game, text).map(|(edition, verdict)| (Content::Help(Arc::new(edition)), verdict))?
             }
-            None => judge(game, records, None, |record, timed| recorded.push((record, timed)))?,
+            None => match judge(game, records, None, |record, timed| recorded.push((record, timed))) {
+                Err(Unchecked::Mapping(read)) => (Content::Mapping(read), Verdict::default()),
+                judged => judged?,
+            },
         };
         progress.check()?;
         if !waivers.is_empty() {
@@ -56,6 +59,10 @@ impl Reading {
         }
     }
 
+    pub fn has_rounds(&self) -> bool {
+        !matches!(self.content, Content::Help(_) | Content::Mapping(_))
+    }
+
     pub fn edition(&self) -> Option<&Arc<Edition>> {
         if let Content::Help(edition) = &self.content { Some(edition) } else { None }
     }
@@ -69,6 +76,6 @@ impl Reading {
     /// The reference presenter's run of a receipt that is not in a fixture.
     pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<Played> {
         let receipt = files::read_receipt(game, &self.value(place)?.0);
-        Some(play(game, Fixture::of(receipt), None))
+        receipt.unjudged.is_none().then(|| play(game, Fixture::of(receipt), None))
     }
 }

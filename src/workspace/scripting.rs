@@ -28,9 +28,7 @@ impl Document {
             return push(self);
         }
         // The first click on the info button gives the fixture a modal: its game's own, if that is built in.
-        let is_own = |deck: &Deck| {
-            deck.expect.is_empty() && deck.game.as_ref().is_some_and(|id| self.game().id.starts_with(id.as_str()))
-        };
+        let is_own = |deck: &Deck| deck.expect.is_empty() && deck.game.as_ref().is_some_and(|id| self.game().id == id);
         let deck = Home::built_in()
             .filter_map(|home| home.deck().ok())
             .find(is_own)

@@ -1,13 +1,16 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::files::{Excerpt, FileError, Position};
-use crate::model::{Coverage, Finding, Game, Party, Place, Severity, Waiver};
+use crate::model::{Coverage, Finding, Game, Name, Party, Place, Severity, Waiver, words};
 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     pub findings: Vec<Located>,
     pub rounds: usize,
+    /// How many further rounds could not be judged, by what they have.
+    pub unjudged: BTreeMap<Name, usize>,
     /// Why the file, or the rest of it, could not be used.
     pub error: Option<FileError>,
     /// A fixture's own name for itself.
@@ -87,6 +90,13 @@ impl Verdict {
 
     pub fn passed(&self) -> bool {
         self.error.is_none() && !self.findings.iter().any(Located::fails)
+    }
+
+    /// "11 rounds not judged: 10 with free spins and 1 with the win cap".
+    pub fn unjudged_words(&self) -> Option<String> {
+        let each = words::list(self.unjudged.iter().map(|(what, count)| format!("{count} with {what}")));
+        (!each.is_empty())
+            .then(|| format!("{} not judged: {each}", words::counted(self.unjudged.values().sum(), "round")))
     }
 
     pub fn waived(&self) -> usize {

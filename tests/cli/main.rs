@@ -1,12 +1,15 @@
 //! The `reelcheck` command, run as people and CI run it.
 
 mod bonus;
+mod books;
 mod check;
 #[cfg(unix)]
 mod client;
+mod deck;
 mod explore;
 mod files;
 mod layout;
+mod mapping;
 mod project;
 mod tools;
 

@@ -14,7 +14,7 @@ use crate::workspace::{Content, Document};
 /// The buttons at the right of the tab bar, from the right.
 pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (sheet, content) = (viewer.sheet(document), &document.reading().content);
-    if let (Sheet::Receipt(place), false) = (&sheet, *content == Content::Trace) {
+    if let (Sheet::Receipt(place), false) = (&sheet, *content == Content::Trace || document.is_mapped()) {
         let tip = "Work out the jackpot, the lines, the payout and the balance from the grid and the bet";
         out.extend(
             ui.button("Make consistent")
@@ -28,6 +28,13 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
                 .filter(|rule| ui.button(rule.name()).on_hover_text(rule.about().what.replace('`', "")).clicked());
             out.extend(chosen.map(|rule| Msg::Edit(Edit::Break(place.clone(), rule))));
         });
+    }
+    let lacking = viewer
+        .findings_in(viewer.round)
+        .filter(|&index| document.reading().verdict.findings[index].finding.rule == Rule::MissingField);
+    if lacking.count() >= 3 && !document.is_mapped() && document.reading().played().is_none() {
+        let button = ui.button("Map it").on_hover_text("Start a mapping, if this receipt is in a format of your own");
+        out.extend(button.clicked().then_some(Msg::Mapping(crate::app::mapping::Ask::Start)));
     }
     match (content, &sheet) {
         (Content::Fixture(played), _) => {
@@ -64,7 +71,7 @@ fn rounds(ui: &mut Ui, document: &Document, rounds: &[Answer], round: usize, out
     if item("Refuse this bet", has_correction.is_some()) {
         out.push(at("", Change::Set("{\"refused\": \"insufficient funds\"}".to_owned())));
     }
-    if item("Add a correction", has_correction == Some(false)) {
+    if item("Add a correction", has_correction == Some(false) && !document.is_mapped()) {
         out.extend([Msg::Edit(Edit::Correct(round)), Msg::Move(Move::Correction(true))]);
     }
     if item("Remove the correction", has_correction == Some(true)) {

@@ -10,8 +10,9 @@ pub use self::fields::Fields;
 pub use self::menus::toolbar;
 use super::viewer::{Move, Sheet, Viewer};
 use super::{Edit, Msg, theme};
+use crate::files::mapping::mapped;
 use crate::files::splice::{Change, text_of};
-use crate::files::{Json, read_receipt};
+use crate::files::{Json, read_ours, read_receipt};
 use crate::maths;
 use crate::model::{Answer, Cell, CellSet, Game, NO_TIER, Place, Record, words};
 use crate::stage::paint_symbol;
@@ -45,9 +46,17 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
         ui.label("This record is not JSON.");
         return;
     };
+    let record = if document.is_mapped() { read_receipt(game, &json) } else { read_ours(game, &json) };
+    if let Some(what) = &record.unjudged {
+        ui.label(words::plain(&format!("This round is not judged or played, since it has {what}.")));
+        return;
+    }
+    // A receipt in another format is shown as it is mapped, and edited in the JSON tab.
+    let ours = mapped(game, &json).filter(|_| document.is_mapped()).map(|mapped| mapped.json.compact());
+    let (json, text) = ours.as_deref().and_then(|ours| Some((Json::parse(ours).ok()?, ours))).unwrap_or((json, text));
     let findings = viewer.findings_in(viewer.round).map(|index| &reading.verdict.findings[index]);
     let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
-    let is_editable = reading.content != Content::Trace && document.problem().is_none();
+    let is_editable = reading.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
     let fields = Fields { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
     let answer = reading.played().and_then(|played| played.fixture.rounds.get(viewer.round));
     let shows_correction =
@@ -62,7 +71,7 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
         pointed: None,
         is_editable,
     });
-    let form = Form { game, fields, plan, record: read_receipt(game, &json), shows_correction };
+    let form = Form { game, fields, plan, record, shows_correction };
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         // Room for the outlines and marks of findings.
         egui::Frame::new().inner_margin(egui::Margin { left: 4, right: 4, top: 0, bottom: 2 }).show(ui, |ui| {

@@ -1,8 +1,10 @@
 //! Drives the window by its labels, as a tester or a screen reader would.
 
 mod bonus;
+mod deck;
 mod disk;
 mod explorer;
+mod mapping;
 mod studio;
 mod workbench;
 

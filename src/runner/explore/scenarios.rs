@@ -173,7 +173,7 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
 
 /// A field that was taken out counts as missing only once the receipt has been read.
 fn as_sent(game: &Game, record: &Record) -> Option<Arc<Record>> {
-    Json::parse(&files::receipt_line(record)).ok().map(|json| files::read_to_send(game, &json))
+    Json::parse(&files::receipt_line(record)).ok().map(|json| files::read_to_send(game, &json, false))
 }
 
 /// Awards that are not the paytable's, and a payout that is not their sum. Only a client that shows

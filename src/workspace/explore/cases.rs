@@ -56,12 +56,12 @@ impl<'a> Replayer<'a> {
         let fired = self.rules(&fixture).unwrap_or_default();
         fixture.expect.retain(|rule| fired.contains(rule));
 
-        let mut case = case_of(fixture, scenario, title);
+        let mut case = case_of(self.game, fixture, scenario, title);
         let file = Chunk::new(case.fixture.clone(), 0, Position::START);
         match files::read_fixture(self.game, std::slice::from_ref(&file)) {
             Ok(fixture) => {
                 let (played, verdict) = judge_fixture(self.game, fixture, &file, self.client.as_ref());
-                case.trace = self.client.as_ref().map(|_| trace_of(&played.run));
+                case.trace = self.client.as_ref().map(|_| trace_of(self.game, &played.run));
                 (case, verdict)
             }
             Err(error) => (case, Verdict::unusable(error)),
@@ -73,7 +73,7 @@ impl<'a> Replayer<'a> {
         let fixture = self.fixture(scenario, trail);
         let last =
             fixture.script.len().checked_sub(1).map_or_else(|| "/about".to_owned(), |step| format!("/script/{step}"));
-        let case = case_of(fixture, scenario, format!("Breaks {}", Rule::Protocol));
+        let case = case_of(self.game, fixture, scenario, format!("Breaks {}", Rule::Protocol));
         let file = Chunk::new(case.fixture.clone(), 0, Position::START);
         let finding = Finding::new(Rule::Protocol, Place::new(0, last), message);
         let parsed = files::Parsed::from(&file);
@@ -91,14 +91,14 @@ fn refusals(fixture: &Fixture) -> impl Iterator<Item = usize> {
     (1..).zip(&fixture.rounds).filter(|(_, answer)| matches!(answer, Answer::Refused { .. })).map(|(round, _)| round)
 }
 
-fn case_of(fixture: Fixture, scenario: &Fixture, title: String) -> Case {
+fn case_of(game: &Game, fixture: Fixture, scenario: &Fixture, title: String) -> Case {
     let scenario = scenario.title.clone().unwrap_or_else(|| "The fixture's rounds".to_owned());
     let refused = refusals(&fixture).map(|round| format!("The bet of round {round} is refused"));
     let faults = refused.chain(fixture.script.iter().map(ToString::to_string)).collect();
     let fixture = Fixture { title: Some(title), about: Some(format!("Found by exploring: {scenario}.")), ..fixture };
-    Case { scenario, faults, fixture: files::fixture_text(&fixture), trace: None, file: None, trace_file: None }
+    Case { scenario, faults, fixture: files::fixture_text(game, &fixture), trace: None, file: None, trace_file: None }
 }
 
-fn trace_of(run: &Run) -> String {
-    run.events.iter().map(files::event_line).collect()
+fn trace_of(game: &Game, run: &Run) -> String {
+    run.events.iter().map(|timed| files::event_line(game, timed)).collect()
 }

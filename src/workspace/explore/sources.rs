@@ -99,9 +99,14 @@ fn read(
                         format!("a file to explore can hold at most {MOST_RECEIPTS} receipts; pick those that differ");
                     return Err(FileError::at(chunk.start, cause).into());
                 }
-                let fixture = Fixture::of(files::read_to_send(game, &chunk.parse()?));
+                let fixture = Fixture::of(files::read_to_send(&own, &chunk.parse()?, true));
                 let title = Some(format!("The receipt at line {}", chunk.start.line));
                 Ok((explore::with_second_round(game, Fixture { title, ..fixture }), chunk.start))
+            })
+            .filter(|read| {
+                !read
+                    .as_ref()
+                    .is_ok_and(|(fixture, _)| fixture.rounds[0].records().any(|record| record.unjudged.is_some()))
             })
             .collect(),
     }

@@ -28,6 +28,10 @@ fn one(reels: &str) -> Source {
     Source::of_text(&built_in_game(), "a.json", &receipt(reels).to_string())
 }
 
+fn with_modal(source: Source) -> Source {
+    source.with_modal(&crate::workspace::modal_of("texas-hedgeem".as_ref()).unwrap())
+}
+
 fn unexpected(found: &Exploration) -> Vec<&Located> {
     found.results[0].1.findings.iter().filter(|found| !found.expected).collect()
 }
@@ -121,6 +125,15 @@ fn it_passes_every_bonus_with_a_double_click_a_lost_answer_and_a_reconnect_at_ea
 }
 
 #[test]
+fn the_tour_makes_every_click_in_every_state_of_the_modal() {
+    let found = search(with_modal(built_in()), &[], &Bound { random: 200, ..Bound::of(1) });
+    assert_eq!(unexpected(&found), [] as [&Located; 0]);
+    // Each of 16 pages is open or closed, with the other tab left on page 1 or not. An open one has 5 controls, 2 tabs and its dots.
+    let clicks = 2 * (12 * (7 + 12) + 4 * (7 + 4)) + 2 * 16 + 1;
+    assert_eq!(found.searched.info_modal, Some(super::Toured { states: 4 * 16 + 1, clicks: 2 * clicks }));
+}
+
+#[test]
 fn it_passes_them_in_a_game_of_another_size_too() {
     let (game, bound) = (five_by_three(), Bound { random: 200, ..Bound::of(1) });
     let found =
@@ -133,7 +146,8 @@ fn a_built_in_scenario_is_the_same_when_it_has_been_written_and_read() {
     let game = built_in_game();
     let scenarios = search::built_in(&game);
     for scenario in &scenarios {
-        let (read, direct) = (document(&fixture_text(scenario)), runner::run(&game, scenario, Presenter::new(&[])));
+        let (read, direct) =
+            (document(&fixture_text(&game, scenario)), runner::run(&game, scenario, Presenter::new(&[])));
         let direct: Vec<Rule> = direct.judge(&game).0.iter().map(|finding| finding.rule).collect();
         assert_eq!(rules(&read.reading().verdict), direct, "{:?}", scenario.title);
         assert!(read.reading().verdict.passed(), "{:?}", scenario.title);
@@ -142,15 +156,17 @@ fn a_built_in_scenario_is_the_same_when_it_has_been_written_and_read() {
 }
 
 #[test]
-fn every_bug_is_found_with_no_hint_and_its_fixture_of_at_most_two_faults_fails_again() {
+fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
     for &bug in Bug::ALL {
         let games =
             built_in_games().iter().filter(|game| game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Pick));
         let case =
             (0..=2).flat_map(|faults| games.clone().map(move |game| (game, faults))).find_map(|(game, faults)| {
+                let source =
+                    if bug.mechanic() == Mechanic::Info { with_modal(one(MAJOR)) } else { Source::built_in(game) };
                 let found = explore(
                     game,
-                    vec![Source::built_in(game)],
+                    vec![source],
                     Subject::Reference(vec![bug]),
                     (&Bound::of(faults), 2),
                     &Meter::default(),
@@ -160,7 +176,11 @@ fn every_bug_is_found_with_no_hint_and_its_fixture_of_at_most_two_faults_fails_a
         let case = case.unwrap_or_else(|| panic!("{bug:?} was not found"));
         let replayed = document(&case.fixture);
         let findings = &replayed.reading().verdict.findings;
-        assert!(case.faults.len() <= 2, "{bug:?}: {:?}", case.faults);
+        assert!(
+            case.faults.len() <= if bug.mechanic() == Mechanic::Info { 4 } else { 2 },
+            "{bug:?}: {:?}",
+            case.faults
+        );
         assert!(findings.iter().any(|found| found.finding.rule == bug.rule() && found.counts()), "{bug:?}");
         assert!(
             findings.iter().all(|found| found.expected || found.finding.rule.about().party == bug.rule().about().party),

@@ -108,7 +108,7 @@ impl Evidence {
             }
             Holds::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
             Holds::Receipts if is_named => {
-                let scenario = |chunk: Chunk| scenario_of(game, &files::read_receipt(game, &chunk.parse().ok()?));
+                let scenario = |chunk: Chunk| scenario_of(game, &files::read_receipt(&own_game, &chunk.parse().ok()?));
                 (Role::Receipts, origin.records()?.map(|chunk| chunk.ok().and_then(scenario)).collect())
             }
             Holds::Receipts => (Role::Receipts, Vec::new()),
@@ -195,7 +195,7 @@ pub(super) fn record(
     }
     let events = run.events.iter().filter(|timed| !matches!(timed.event, Event::Meta { .. }));
     Ok((
-        format!("{meta}\n") + &events.map(files::event_line).collect::<String>(),
+        format!("{meta}\n") + &events.map(|timed| files::event_line(game, timed)).collect::<String>(),
         matches!(run.ending, Ending::Breach(_)),
     ))
 }

@@ -143,11 +143,11 @@ impl Gate {
                     gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);
                 }
                 Err(Unchecked::Broken(error)) => gate.unreadable.push(unreadable(&error)),
-                Err(Unchecked::Unrelated)
+                Err(Unchecked::Unrelated | Unchecked::Unmapped(_))
                     if is_named && project.settings.backend.iter().all(|scope| scope.text() != ".") =>
                 {
                     gate.unreadable.push(unreadable(&FileError::new(
-                        "it holds no receipt, or only receipts that are wrapped in something else",
+                        "it holds no receipt, or only receipts that are wrapped in something else, which the project's `mapping` has to unwrap",
                     )));
                 }
                 Err(_) => {}

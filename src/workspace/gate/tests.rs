@@ -62,7 +62,7 @@ impl Studio {
         let meta = json!({"t": 0, "type": "meta", "version": 1, "producer": "a test", "gameHash": files::built_in_game().hash});
         let events = document(fixture).reading().played().unwrap().run.events[1..]
             .iter()
-            .map(files::event_line)
+            .map(|timed| files::event_line(&files::built_in_game(), timed))
             .collect::<String>();
         disk::create(&self.path(name), format!("{meta}\n{events}").as_bytes()).unwrap();
     }

@@ -67,6 +67,10 @@ impl Project {
             Some(path) => Arc::new(load_game(&path).map_err(|error| blame(&path, error))?),
             None => files::built_in_game(),
         };
+        let game = match settings.mapping.as_ref().map(|mapping| folder.join(mapping)) {
+            Some(path) => super::with_mapping(&game, &path).map_err(|error| blame(&path, error))?,
+            None => game,
+        };
         let mut project = Self { folder: Some(folder), game, settings, references: Vec::new(), unreadable: Vec::new() };
         let registry = project.registry().map_err(|error| blame(&file, error))?;
         let references =

@@ -23,7 +23,7 @@ impl Placeholder {
             .filter(|(path, _)| game.id == built_in_game().id && path.starts_with("outcomes"));
         let texts = ours
             .map(|(_, text)| text.to_owned())
-            .chain(explore::built_in(game).into_iter().map(|fixture| fixture_text(&fixture)));
+            .chain(explore::built_in(game).into_iter().map(|fixture| fixture_text(game, &fixture)));
         let scenarios: Vec<Document> = texts
             .filter_map(|text| Document::new(game, text).ok())
             .filter(|document| document.reading().verdict.passed())

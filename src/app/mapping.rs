@@ -1,0 +1,136 @@
+//! A mapping in the window: a captured response beside the receipt that it becomes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{FontId, Frame, Label, RichText, ScrollArea, Stroke, TextFormat, Ui};
+
+use super::viewer::Sheet;
+use super::{App, Msg, theme};
+use crate::files::{FileError, mapping};
+use crate::model::words::{self, plain, printable};
+use crate::model::{Mapping, Wire};
+use crate::workspace::{Content, Document, Sample, Trial};
+
+#[derive(Clone, Debug)]
+pub enum Ask {
+    /// Starts a mapping for the file that could not be read, or else for the receipt on show.
+    Start,
+    /// Opens the sample's file through the mapping on show.
+    Use,
+}
+
+impl App {
+    pub(super) fn ask_mapping(&mut self, ask: Ask) -> Result<(), FileError> {
+        match ask {
+            Ask::Start => {
+                let document = self.library.document();
+                let shown = || {
+                    if let Sheet::Receipt(place) = self.viewer.sheet(document) {
+                        document.reading().value(&place)
+                    } else {
+                        None
+                    }
+                };
+                let sample = match self.unmapped.take() {
+                    Some(path) => Sample::at(&path)?,
+                    None => Sample::of(
+                        document.path(),
+                        &shown().ok_or_else(|| FileError::new("there is no receipt here"))?.0,
+                    ),
+                };
+                self.errors.clear();
+                self.show_new("mapping.json", Document::unsaved(&self.game, sample.starter(&self.game))?);
+                self.sample = Some(sample);
+            }
+            Ask::Use => {
+                self.use_mapping()?;
+                self.errors.clear();
+                let paths: Vec<PathBuf> = self.sample.iter().filter_map(|sample| sample.path.clone()).collect();
+                self.loader.open(&self.game, paths);
+            }
+        }
+        Ok(())
+    }
+
+    /// If a mapping is on show, opened files are read through it from now on.
+    pub(super) fn use_mapping(&mut self) -> Result<(), FileError> {
+        let Content::Mapping(read) = &self.library.document().reading().content else { return Ok(()) };
+        mapping::misfit(&self.game, read).map_or(Ok(()), |problem| Err(FileError::new(problem)))?;
+        self.game = self.game.speaking(Some(Arc::new(Wire::Mapped(Mapping::clone(read)))));
+        self.status = "Opened files are now read through this mapping.".to_owned();
+        self.rejudge();
+        Ok(())
+    }
+}
+
+/// What the mapping on show makes of the sample. It is worked out again only when either changes.
+pub fn trial(ui: &Ui, document: &Document, read: &Mapping, sample: &Sample) -> Arc<Trial> {
+    let (id, key) = (egui::Id::unique("trial"), (read.clone(), sample.clone(), document.game().hash.clone()));
+    let kept =
+        ui.data(|data| data.get_temp::<((Mapping, Sample, String), Arc<Trial>)>(id)).filter(|(of, _)| *of == key);
+    kept.map(|(_, trial)| trial).unwrap_or_else(|| {
+        let trial = Arc::new(sample.through(document.game(), read));
+        ui.data_mut(|data| data.insert_temp(id, (key, trial.clone())));
+        trial
+    })
+}
+
+pub fn side_by_side(ui: &mut Ui, sample: &Sample, trial: &Trial) {
+    let colours = theme::palette(ui);
+    let mut spans: Vec<_> = trial.verdict.findings.iter().map(|found| found.quote.excerpt.in_file.clone()).collect();
+    spans.retain(|span| span.len() < 200);
+    ui.columns_const(|[left, right]| {
+        for (ui, heading, text, spans) in [
+            (left, "YOUR RESPONSE", &sample.text, &spans[..]),
+            (right, "THE RECEIPT THAT IT MAPS TO", &trial.receipt, &[]),
+        ] {
+            ui.label(RichText::new(heading).small().weak());
+            let (mut job, format) = (LayoutJob::default(), TextFormat::simple(FontId::monospace(12.0), colours.text));
+            let places: Vec<(usize, char)> = text.char_indices().take(20_000).collect();
+            let is_marked = |&(at, _): &(usize, char)| spans.iter().any(|span| span.contains(&at));
+            for run in places.chunk_by(|a, b| is_marked(a) == is_marked(b)) {
+                let underline = if is_marked(&run[0]) { Stroke::new(1.5, colours.bad) } else { Stroke::NONE };
+                job.append(
+                    &run.iter().map(|&(_, c)| c).collect::<String>(),
+                    0.0,
+                    TextFormat { underline, ..format.clone() },
+                );
+            }
+            Frame::new().fill(colours.sunken).corner_radius(6).inner_margin(8).show(ui, |ui| {
+                ScrollArea::vertical()
+                    .id_salt(heading)
+                    .auto_shrink(false)
+                    .show(ui, |ui| ui.add(Label::new(job).halign(egui::Align::Min)));
+            });
+        }
+    });
+}
+
+/// The findings on the sample, in place of the mapping's own.
+pub fn findings(ui: &mut Ui, sample: &Sample, trial: &Trial, out: &mut Vec<Msg>) {
+    let (colours, verdict) = (theme::palette(ui), &trial.verdict);
+    ui.horizontal(|ui| {
+        ui.set_min_height(22.0);
+        ui.strong(format!("On your response ({})", verdict.findings.len() + verdict.error.iter().len()));
+        let label = if sample.path.is_some() { "Open the file with it" } else { "Use this mapping" };
+        out.extend(ui.button(label).clicked().then_some(Msg::Mapping(Ask::Use)));
+    });
+    ui.separator();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        verdict.error.iter().for_each(|error| {
+            _ = ui.colored_label(colours.bad, plain(&format!("⊘ {}.", words::capitalised(&error.cause))))
+        });
+        for found in &verdict.findings {
+            let (mark, colour) = colours.finding(found);
+            ui.colored_label(colour, format!("{mark} {}", found.finding.rule));
+            ui.label(plain(&found.finding.message));
+        }
+        if verdict.error.is_none() && verdict.findings.is_empty() {
+            ui.colored_label(colours.good, "✔ It maps to a receipt with no finding.");
+        }
+        let reverse = trial.irreversible.as_deref().unwrap_or("the mock server can answer in your format");
+        ui.weak(printable(&format!("{}.", words::capitalised(&reverse.replace('`', "")))));
+    });
+}

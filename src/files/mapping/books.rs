@@ -1,0 +1,172 @@
+//! Stake Engine's books. Each is read through a mapping that is made from its own list of events.
+
+use rust_decimal::Decimal;
+
+use super::forward::{Mapped, THEIRS};
+use super::{made, number, put};
+use crate::files::json::Value;
+use crate::files::{Chunk, Json, field_name};
+use crate::model::{CellForm, CellShape, Defect, Game, GridForm, Mapping, Name, Rule, Wire, words};
+
+/// A book's amounts are hundredths of the bet.
+const BET: u32 = 100;
+const SINGLE_SPIN: [&str; 5] = ["reveal", "winInfo", "setWin", "setTotalWin", "finalWin"];
+
+/// The pointers of a book's round and of its events. The server wraps a round, and calls its events `state`.
+fn parts(book: &Json) -> Option<(&'static str, String, &[Json])> {
+    let round = ["", "/round"].into_iter().find(|round| book.at(&format!("{round}/payoutMultiplier")).is_some())?;
+    ["events", "state"]
+        .into_iter()
+        .map(|key| format!("{round}/{key}"))
+        .find_map(|at| Some((round, at.clone(), book.at(&at)?.items().ok()?)))
+}
+
+pub fn is_book(record: &Json) -> bool {
+    parts(record).is_some()
+}
+
+fn kind(event: &Json) -> Name {
+    event.get("type").and_then(|kind| kind.string().ok()).unwrap_or_default()
+}
+
+fn wins(events: &[Json]) -> impl Iterator<Item = &Json> {
+    events.iter().flat_map(|event| event.get("wins").and_then(|wins| wins.items().ok()).unwrap_or_default())
+}
+
+/// A way of winning that is the whole game's, so that even its losing rounds cannot be held against lines.
+fn other_game(events: &[Json]) -> Option<&'static str> {
+    let has = |pointer: &str| wins(events).any(|win| win.at(pointer).is_some());
+    let tumbles = events.iter().any(|event| kind(event) == "tumbleBoard");
+    match (has("/meta/ways"), has("/clusterSize"), tumbles) {
+        (true, ..) => Some("ways wins"),
+        (_, true, true) => Some("cluster wins and tumbles"),
+        (_, true, false) => Some("cluster wins"),
+        _ => wins(events).any(|win| win.at("/meta/overlay").is_some()).then_some("wins anywhere on the board"),
+    }
+}
+
+pub fn books_of(first: &[Chunk]) -> Wire {
+    Wire::Books { unsupported: first.iter().flat_map(Chunk::parse).find_map(|book| other_game(parts(&book)?.2)) }
+}
+
+fn unjudged(events: &[Json]) -> Option<Name> {
+    let kinds: Vec<Name> = events.iter().map(kind).collect();
+    let has = |part: &str| kinds.iter().any(|kind| kind.to_lowercase().contains(part));
+    let is_multiplied = wins(events).any(|win| {
+        ["/meta/multiplier", "/meta/globalMult"]
+            .iter()
+            .any(|at| win.at(at).is_some_and(|times| times.integer() != Ok(1)))
+    });
+    let named = [
+        (has("freespin"), "free spins"),
+        (has("tumble"), "tumbles"),
+        (has("wincap"), "the win cap"),
+        (is_multiplied, "multipliers"),
+        (kinds.iter().filter(|kind| *kind == "reveal").count() > 1, "respins"),
+    ];
+    let other = || {
+        kinds
+            .iter()
+            .find(|kind| !SINGLE_SPIN.contains(&kind.as_str()))
+            .map(|kind| format!("`{}` events", words::brief(kind)).into())
+    };
+    other_game(events)
+        .or(named.into_iter().find(|(holds, _)| *holds).map(|(_, name)| name))
+        .map(Name::from)
+        .or_else(other)
+}
+
+pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Mapped {
+    let (round, list, events) = parts(book).unwrap_or(("", "/events".to_owned(), &[]));
+    let event =
+        |wanted: &str| events.iter().position(|event| kind(event) == wanted).map(|index| format!("{list}/{index}"));
+    let at = |wanted: &str, key: &str| format!("{}/{key}", event(wanted).unwrap_or_else(|| format!("{list}/{wanted}")));
+    let id =
+        ["id", "betID", "roundID"].map(|key| format!("{round}/{key}")).into_iter().find(|id| book.at(id).is_some());
+    let fields = [
+        ("roundId", id.unwrap_or_else(|| format!("{round}/id"))),
+        ("reels", at("reveal", "board")),
+        ("lineWins", at("winInfo", "wins")),
+        ("lineWins.lineId", "meta.lineIndex".to_owned()),
+        ("lineWins.symbol", "symbol".to_owned()),
+        ("lineWins.cells", "positions".to_owned()),
+        ("lineWins.award", "win".to_owned()),
+        ("payout", at("finalWin", "amount")),
+    ];
+    // A game can be built with no padding, and then its positions do not count any.
+    let is_padded = book
+        .at(&at("reveal", "board/0"))
+        .and_then(|reel| reel.items().ok())
+        .is_none_or(|reel| reel.len() != usize::from(game.rows));
+    let mapping = Mapping {
+        fields: fields.into_iter().map(|(field, path)| (field.into(), path)).collect(),
+        grid: GridForm { padding: [is_padded.into(); 2], symbol: Some("name".to_owned()), ..GridForm::default() },
+        cells: CellForm { form: CellShape::Object, padded: true, ..CellForm::default() },
+        ..Mapping::default()
+    };
+    let mut mapped = Mapped::by(game, &mapping, book);
+    put(&mut mapped.json, "/bet", number(BET));
+    if event("winInfo").is_none() {
+        put(&mut mapped.json, "/lineWins", made(Value::Array(Vec::new())));
+    }
+    mapped.unjudged = unsupported.map(Name::from).or_else(|| unjudged(events));
+
+    let mut check = Repeats { book, defects: &mut mapped.defects };
+    let (last, multiple) = (at("finalWin", "amount"), format!("{round}/payoutMultiplier"));
+    for total in [at("winInfo", "totalWin"), at("setWin", "amount"), at("setTotalWin", "amount")] {
+        check.same(Rule::PayoutSum, &total, &last, &[1]);
+    }
+    // The server gives a plain multiple of the bet. A file that has one writes it with a point.
+    let is_decimal = book.at(&multiple).is_some_and(|json| json.compact().contains('.'));
+    check.same(
+        Rule::PayoutSum,
+        &multiple,
+        &last,
+        if list.ends_with("state") {
+            &[BET]
+        } else if is_decimal {
+            &[1, BET]
+        } else {
+            &[1]
+        },
+    );
+    for (win, pointer) in wins(events).zip((0..).map(|index| at("winInfo", &format!("wins/{index}")))) {
+        check.same(Rule::LineAmount, &format!("{pointer}/meta/winWithoutMult"), &format!("{pointer}/win"), &[1]);
+        let (stated, cells) = (
+            win.get("kind").and_then(|kind| kind.count().ok()),
+            win.get("positions").and_then(|cells| cells.items().ok()),
+        );
+        if let Some((stated, cells)) = stated.zip(cells).filter(|(stated, cells)| *stated != cells.len()) {
+            check.flag(
+                Rule::LineMismatch,
+                &format!("{pointer}/kind"),
+                format!("{stated}, and the win has {}", words::counted(cells.len(), "position")),
+            );
+        }
+    }
+    mapped
+}
+
+/// A book gives some figures several times.
+struct Repeats<'a> {
+    book: &'a Json,
+    defects: &'a mut Vec<Defect>,
+}
+
+impl Repeats<'_> {
+    fn flag(&mut self, rule: Rule, pointer: &str, problem: String) {
+        self.defects.push(Defect {
+            rule,
+            pointer: format!("{THEIRS}{pointer}"),
+            message: format!("`{}` is {problem}.", field_name(pointer)),
+        });
+    }
+
+    fn same(&mut self, rule: Rule, pointer: &str, other: &str, scales: &[u32]) -> Option<()> {
+        let (own, due) = (self.book.at(pointer)?, self.book.at(other)?.number().ok()?);
+        let agrees = own
+            .number()
+            .is_ok_and(|own| scales.iter().any(|&scale| own.checked_mul(Decimal::from(scale)) == Some(due)));
+        (!agrees).then(|| self.flag(rule, pointer, format!("{}, and `{}` is {due}", own.describe(), field_name(other))))
+    }
+}

@@ -1,0 +1,320 @@
+//! From their JSON to a receipt's, remembering where each value came from.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+
+use super::{made, number, pointer, put, spellings};
+use crate::files::json::Value;
+use crate::files::{Json, field_name};
+use crate::model::{CellShape, Defect, Game, Mapping, Name, Record, Rule, Wire, words};
+
+/// Marks the pointer of a defect as one into their JSON already.
+pub(super) const THEIRS: &str = "/~theirs";
+
+pub struct Mapped {
+    pub json: Json,
+    /// Their pointer for each of ours.
+    origins: BTreeMap<String, String>,
+    /// Why one of our fields has no value, in their terms.
+    pub(super) defects: Vec<Defect>,
+    pub(super) unjudged: Option<Name>,
+}
+
+/// `None` in a game whose receipts are in our own form.
+pub fn mapped(game: &Game, theirs: &Json) -> Option<Mapped> {
+    Some(match game.wire.as_deref()? {
+        Wire::Mapped(mapping) => Mapped::by(game, mapping, theirs),
+        &Wire::Books { unsupported } => super::books::mapped(game, theirs, unsupported),
+    })
+}
+
+impl Mapped {
+    pub(super) fn by(game: &Game, mapping: &Mapping, theirs: &Json) -> Self {
+        let empty = Self {
+            json: made(Value::Object(Vec::new())),
+            origins: BTreeMap::new(),
+            defects: Vec::new(),
+            unjudged: None,
+        };
+        let mut mapper = Mapper { game, mapping, theirs, out: empty };
+        let fields = Mapping::FIELDS.into_iter().filter(|field| !field.starts_with("lineWins."));
+        for (field, ours) in fields.map(|field| (field, pointer(field))) {
+            mapper.field(field, &ours, "").into_iter().for_each(|json| put(&mut mapper.out.json, &ours, json));
+        }
+        for twice in theirs.repeated_keys() {
+            let is_used =
+                mapper.out.origins.values().any(|origin| format!("{origin}/").starts_with(&format!("{twice}/")));
+            if is_used {
+                mapper.note(
+                    Rule::InvalidValue,
+                    &format!("{THEIRS}{twice}"),
+                    format!("`{}` is given twice.", field_name(&twice)),
+                );
+            }
+        }
+        mapper.out
+    }
+
+    /// Whether any field of the mapping is there. If none is, this says what the first ran into.
+    pub fn is_found(&self) -> Result<(), String> {
+        let first = self.defects.iter().find(|defect| self.origins.contains_key(&defect.pointer));
+        if self.json.members().is_empty() {
+            Err(first.map(|defect| defect.message.clone()).unwrap_or_default())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Their pointer for one of ours: that of the value, of what holds it, or of the first thing in it.
+    pub fn origin(&self, ours: &str) -> String {
+        let holders = std::iter::successors(Some(ours), |pointer| Some(pointer.rsplit_once('/')?.0));
+        let inside = || {
+            self.origins
+                .iter()
+                .find(|(pointer, _)| pointer.starts_with(ours) && !ours.is_empty())
+                .map(|(_, theirs)| theirs)
+        };
+        let found =
+            || holders.into_iter().find_map(|pointer| self.origins.get(pointer)).or_else(inside).map(String::as_str);
+        ours.strip_prefix(THEIRS).or_else(found).unwrap_or_default().to_owned()
+    }
+
+    /// A message with their names for our fields.
+    pub fn reworded(&self, message: &str) -> String {
+        let theirs =
+            |name: &str| self.origins.get(&pointer(name)).filter(|_| !name.is_empty()).map(|origin| field_name(origin));
+        let is_ours = self.defects.iter().all(|defect| defect.message != message);
+        let parts = message.split('`').enumerate();
+        parts
+            .map(|(index, part)| theirs(part).filter(|_| index % 2 == 1 && is_ours).unwrap_or_else(|| part.to_owned()))
+            .collect::<Vec<_>>()
+            .join("`")
+    }
+
+    /// Puts what the mapping knows in place of what the reader could say of the mapped receipt.
+    pub(in crate::files) fn explain(&self, record: Record) -> Record {
+        let is_within =
+            |own: &Defect, read: &Defect| format!("{}/", own.pointer).starts_with(&format!("{}/", read.pointer));
+        let better = |read: &Defect| self.defects.iter().find(|own| is_within(own, read)).unwrap_or(read).clone();
+        let further = self.defects.iter().filter(|own| own.pointer.starts_with(THEIRS)).cloned();
+        let defects = record.defects.iter().map(better).chain(further).collect();
+        Record { defects, is_theirs: true, unjudged: self.unjudged.clone(), ..record }
+    }
+}
+
+struct Mapper<'a> {
+    game: &'a Game,
+    mapping: &'a Mapping,
+    theirs: &'a Json,
+    out: Mapped,
+}
+
+/// A value of theirs, with our pointer and theirs.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    json: &'a Json,
+    ours: &'a str,
+    theirs: &'a str,
+}
+
+impl Mapper<'_> {
+    fn note(&mut self, rule: Rule, ours: &str, message: String) {
+        self.out.defects.push(Defect { rule, pointer: ours.to_owned(), message });
+    }
+
+    /// Leaves our field invalid. `problem` finishes a sentence that starts with their field and its value.
+    fn wrong(&mut self, at: At, problem: &str) -> Json {
+        self.note(
+            Rule::InvalidValue,
+            at.ours,
+            format!("`{}` is {}, {problem}.", field_name(at.theirs), at.json.describe()),
+        );
+        made(Value::Null)
+    }
+
+    fn field(&mut self, field: &str, ours: &str, base: &str) -> Option<Json> {
+        let Some(path) = self.mapping.fields.get(field) else {
+            self.note(
+                Rule::MissingField,
+                ours,
+                format!("The receipt needs `{field}`, and the mapping does not say where it is."),
+            );
+            return None;
+        };
+        let theirs = format!("{base}{}", pointer(path));
+        self.out.origins.insert(ours.to_owned(), theirs.clone());
+        let Some(json) = self.theirs.at(&theirs) else {
+            let holders = std::iter::successors(Some(theirs.as_str()), |pointer| Some(pointer.rsplit_once('/')?.0));
+            let (holder, found) = holders.into_iter().find_map(|pointer| Some((pointer, self.theirs.at(pointer)?)))?;
+            let holder =
+                if holder.is_empty() { "The response".to_owned() } else { format!("`{}`", field_name(holder)) };
+            let keys = words::list(found.members().iter().map(|member| format!("`{}`", words::brief(&member.key))));
+            let has = if keys.is_empty() { format!("is {}", found.describe()) } else { format!("has {keys}") };
+            self.note(
+                Rule::MissingField,
+                ours,
+                format!("`{}`, which is mapped to `{field}`, is missing. {holder} {has}.", field_name(&theirs)),
+            );
+            return None;
+        };
+        let at = At { json, ours, theirs: &theirs };
+        Some(match (field.rsplit('.').next()?, &json.value) {
+            ("tier", _) => self.name(at, "tiers"),
+            (_, Value::Null) => json.clone(),
+            ("roundId", Value::Number(id)) => made(Value::String(id.clone())),
+            ("bet" | "award" | "payout" | "balance" | "price", _) => self.money(at),
+            ("reels", _) => self.grid(at),
+            ("reveal", _) => self.list(at, |mapper, step| mapper.list(step, Self::cell)),
+            ("cells", _) => self.list(at, Self::cell),
+            ("lineWins", _) => self.list(at, Self::win),
+            ("symbol", _) => self.name(at, "symbols"),
+            ("lineId", _) => json
+                .integer()
+                .map_or_else(|_| json.clone(), |id| number(id.saturating_add(self.mapping.line_offset.into()))),
+            _ => json.clone(),
+        })
+    }
+
+    fn within(&mut self, (ours, theirs): (String, String), read: impl FnOnce(&mut Self, At) -> Json) -> Json {
+        let (json, absent) = (self.theirs.at(&theirs), made(Value::Null));
+        self.out.origins.insert(ours.clone(), theirs.clone());
+        read(self, At { json: json.unwrap_or(&absent), ours: &ours, theirs: &theirs })
+    }
+
+    fn list(&mut self, at: At, read: impl Fn(&mut Self, At) -> Json) -> Json {
+        let Ok(items) = at.json.items() else { return self.wrong(at, "where the mapping expects a list") };
+        let item =
+            |index: usize| self.within((format!("{}/{index}", at.ours), format!("{}/{index}", at.theirs)), &read);
+        made(Value::Array((0..items.len()).map(item).collect()))
+    }
+
+    fn win(&mut self, at: At) -> Json {
+        let mut win = made(Value::Object(Vec::new()));
+        for key in ["lineId", "symbol", "cells", "award"] {
+            let value = self.field(&format!("lineWins.{key}"), &format!("{}/{key}", at.ours), at.theirs);
+            value.into_iter().for_each(|json| put(&mut win, &format!("/{key}"), json));
+        }
+        win
+    }
+
+    /// Exactly, from the digits as they are written.
+    fn money(&mut self, at: At) -> Json {
+        let form = &self.mapping.money;
+        let digits = match (&at.json.value, form.strings) {
+            (Value::String(text), true) | (Value::Number(text), false) => text,
+            (Value::String(_), _) => {
+                return self.wrong(at, "and the mapping's `money` does not say `\"strings\": true`");
+            }
+            (_, true) => return self.wrong(at, "where the mapping's `money` expects a string"),
+            (_, false) => return self.wrong(at, "not a number"),
+        };
+        let Ok(amount) = Decimal::from_str_exact(digits).or_else(|_| Decimal::from_scientific(digits)) else {
+            return self.wrong(at, "which is not a plain decimal amount of up to 28 digits");
+        };
+        let unit = form.unit.map_or(Decimal::ONE, |unit| unit.as_decimal());
+        match amount.checked_mul(unit).map(|minor| minor.normalize()) {
+            Some(minor) if minor.is_integer() && minor.checked_div(unit) == Some(amount) => number(minor),
+            Some(minor) => self
+                .wrong(at, &format!("which is {minor} minor units where 1 is {unit}, and not a whole number of them")),
+            None => self.wrong(at, "which is out of range"),
+        }
+    }
+
+    fn name(&mut self, at: At, section: &str) -> Json {
+        let names = if section == "tiers" { &self.mapping.tiers } else { &self.mapping.symbols };
+        let theirs = crate::files::typed::plain(at.json);
+        match names.iter().find(|(_, known)| spellings(known).contains(&theirs)) {
+            Some((name, _)) => made(Value::String(name.clone())),
+            // A name that the mapping leaves out is spelt as the game spells it.
+            None if at
+                .json
+                .string()
+                .is_ok_and(|name| names.is_empty() || (!names.contains_key(&name) && self.is_known(&name))) =>
+            {
+                at.json.clone()
+            }
+            None => self.wrong(at, &format!("which the mapping's `{section}` does not list")),
+        }
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        self.game.symbol(name).is_some()
+            || self.game.jackpot.iter().any(|jackpot| jackpot.tier_names().any(|tier| tier == name))
+    }
+
+    fn grid(&mut self, at: At) -> Json {
+        let (form, (reels, rows)) = (&self.mapping.grid, (usize::from(self.game.reels), usize::from(self.game.rows)));
+        let (above, height) =
+            (usize::from(form.padding[0]), rows + usize::from(form.padding[0]) + usize::from(form.padding[1]));
+        let ((outer, inner), [of_outer, of_inner]) =
+            if form.rows_first { ((height, reels), ["rows", "reels"]) } else { ((reels, height), ["reels", "rows"]) };
+        let length = |json: &Json| json.items().map(<[Json]>::len).ok();
+        if form.flat && length(at.json) != Some(outer * inner) {
+            return self
+                .wrong(at, &format!("where the mapping's `grid` expects one list of {} symbols", outer * inner));
+        } else if !form.flat && length(at.json) != Some(outer) {
+            return self.wrong(at, &format!("where the mapping's `grid` expects a list of {outer} {of_outer}"));
+        }
+        let mut lists = at.json.items().unwrap_or_default().iter().enumerate().filter(|_| !form.flat);
+        if let Some((index, json)) = lists.find(|(_, list)| length(list) != Some(inner)) {
+            let at = At { json, theirs: &format!("{}/{index}", at.theirs), ..at };
+            return self.wrong(at, &format!("where the mapping's `grid` expects a list of {inner} {of_inner}"));
+        }
+        let inside = form.symbol.as_deref().map(pointer).unwrap_or_default();
+        let mut symbol = |reel: usize, row: usize| {
+            let (first, second) = if form.rows_first { (row + above, reel) } else { (reel, row + above) };
+            let place = if form.flat { (first * inner + second).to_string() } else { format!("{first}/{second}") };
+            self.within(
+                (format!("{}/{reel}/{row}", at.ours), format!("{}/{place}{inside}", at.theirs)),
+                |mapper, at| mapper.name(at, "symbols"),
+            )
+        };
+        made(Value::Array(
+            (0..reels).map(|reel| made(Value::Array((0..rows).map(|row| symbol(reel, row)).collect()))).collect(),
+        ))
+    }
+
+    fn cell(&mut self, at: At) -> Json {
+        let (form, grid, game) = (&self.mapping.cells, &self.mapping.grid, self.game);
+        let [above, below] = if form.padded { grid.padding.map(i64::from) } else { [0, 0] };
+        let (reels, height, [reel_key, row_key]) =
+            (i64::from(game.reels), i64::from(game.rows) + above + below, form.keys());
+        let whole = |json: Option<&Json>| json?.integer().ok()?.checked_sub(form.base.into());
+        let pair = at
+            .json
+            .items()
+            .ok()
+            .filter(|pair| pair.len() == 2)
+            .and_then(|pair| whole(pair.first()).zip(whole(pair.last())));
+        let (found, shape) = match form.form {
+            CellShape::ReelRow => (pair, "[reel, row]".to_owned()),
+            CellShape::RowReel => (pair.map(|(row, reel)| (reel, row)), "[row, reel]".to_owned()),
+            CellShape::Object => (
+                whole(at.json.get(reel_key)).zip(whole(at.json.get(row_key))),
+                format!("an object with {reel_key} and {row_key}"),
+            ),
+            CellShape::Index => {
+                let split = |index: i64| {
+                    if grid.rows_first { (index % reels, index / reels) } else { (index / height, index % height) }
+                };
+                (whole(Some(at.json)).map(split), "one number".to_owned())
+            }
+        };
+        match found.map(|(reel, row)| (reel, row.saturating_sub(above))) {
+            Some((reel, row)) if (0..reels).contains(&reel) && (0..game.rows.into()).contains(&row) => {
+                made(Value::Array(vec![number(reel), number(row)]))
+            }
+            Some(_) => {
+                let (name, written) = (field_name(at.theirs), words::brief(&at.json.compact()));
+                let message = format!(
+                    "`{name}` is {written}, which is off the {reels}×{} grid if cells count from {}.",
+                    game.rows, form.base
+                );
+                self.note(Rule::InvalidValue, at.ours, message);
+                made(Value::Null)
+            }
+            None => self.wrong(at, &format!("where the mapping's `cells` expects {shape}")),
+        }
+    }
+}

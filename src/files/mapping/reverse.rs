@@ -1,0 +1,151 @@
+//! From a receipt's JSON to theirs. A value that is broken on purpose goes across as it is.
+
+use rust_decimal::Decimal;
+
+use super::{made, number, pointer, put, spellings};
+use crate::files::Json;
+use crate::files::json::Value;
+use crate::model::{CellShape, Game, Mapping, Optional, Wire};
+
+/// Why a game's receipts cannot be written in its wire format, if they cannot.
+pub fn irreversible(game: &Game) -> Option<String> {
+    let Wire::Mapped(mapping) = game.wire.as_deref()? else { return None };
+    let is_needed = |field: &str| match field {
+        "reveal" => game.carries(Optional::Reveal),
+        "balance" => game.carries(Optional::Balance),
+        "meter" => game.pick_bonus.as_ref().is_some_and(|bonus| bonus.meter.is_some()),
+        "price" => game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some()),
+        "bonus" => game.pick_bonus.is_some(),
+        "currency" | "teaser" | "nudges" => false,
+        _ => !field.starts_with("jackpot") || game.jackpot.is_some(),
+    };
+    let places: Vec<_> = mapping
+        .fields
+        .iter()
+        .map(|(field, path)| (field, field.starts_with("lineWins."), pointer(path) + "/"))
+        .collect();
+    let lacking = Mapping::FIELDS.into_iter().find(|field| is_needed(field) && !mapping.fields.contains_key(*field));
+    let indexed =
+        mapping.fields.iter().find(|(_, path)| pointer(path).split('/').any(|step| step.parse::<usize>().is_ok()));
+    let shared = places.iter().find_map(|(field, is_in_win, own)| {
+        let other =
+            places.iter().find(|(other, also, place)| other != field && also == is_in_win && place.starts_with(own))?;
+        Some(format!("`{field}` and `{}` are in the same place", other.0))
+    });
+    let unit =
+        mapping.money.unit.map(|unit| unit.as_decimal()).filter(|&unit| (Decimal::ONE / unit).normalize().scale() > 12);
+    let reason = (lacking.map(|field| format!("it does not say where `{field}` goes")))
+        .or(indexed.map(|(field, _)| format!("`{field}` is an item of a list")))
+        .or(shared)
+        .or(unit.map(|unit| format!("a minor unit is no exact decimal where 1 is {unit}")))?;
+    Some(format!("the mapping cannot answer in your format, since {reason}"))
+}
+
+pub fn reversed(game: &Game, mapping: &Mapping, ours: &Json) -> Json {
+    let template = mapping.template.as_ref().and_then(|template| Json::parse(&template.to_string()).ok());
+    let (mut theirs, writer) = (template.unwrap_or(made(Value::Object(Vec::new()))), Writer { game, mapping });
+    for field in Mapping::FIELDS.into_iter().filter(|field| !field.starts_with("lineWins.")) {
+        writer.copy(field, ours.at(&pointer(field)), &mut theirs);
+    }
+    theirs
+}
+
+struct Writer<'a> {
+    game: &'a Game,
+    mapping: &'a Mapping,
+}
+
+fn each(json: &Json, write: impl Fn(&Json) -> Json) -> Option<Json> {
+    Some(made(Value::Array(json.items().ok()?.iter().map(write).collect())))
+}
+
+impl Writer<'_> {
+    fn copy(&self, field: &str, json: Option<&Json>, holder: &mut Json) {
+        if let Some((json, path)) = json.zip(self.mapping.fields.get(field)) {
+            put(holder, &pointer(path), self.value(field.rsplit('.').next().unwrap_or(field), json));
+        }
+    }
+
+    fn value(&self, kind: &str, json: &Json) -> Json {
+        let written = match kind {
+            "bet" | "award" | "payout" | "balance" | "price" => self.money(json),
+            "reels" => self.grid(json),
+            "reveal" => each(json, |step| self.value("cells", step)),
+            "cells" => each(json, |cell| self.cell(cell).unwrap_or_else(|| cell.clone())),
+            "lineWins" => each(json, |win| self.win(win)),
+            "lineId" => json.integer().ok().map(|id| number(id.saturating_sub(self.mapping.line_offset.into()))),
+            "symbol" | "tier" => {
+                let names = if kind == "tier" { &self.mapping.tiers } else { &self.mapping.symbols };
+                json.string().ok().and_then(|name| Json::parse(&spellings(names.get(&name)?).first()?.to_string()).ok())
+            }
+            _ => None,
+        };
+        written.unwrap_or_else(|| json.clone())
+    }
+
+    fn win(&self, ours: &Json) -> Json {
+        let mut theirs = made(Value::Object(Vec::new()));
+        ["lineId", "symbol", "cells", "award"]
+            .iter()
+            .for_each(|key| self.copy(&format!("lineWins.{key}"), ours.get(key), &mut theirs));
+        theirs
+    }
+
+    fn money(&self, json: &Json) -> Option<Json> {
+        let (form, unit) =
+            (&self.mapping.money, self.mapping.money.unit.map_or(Decimal::ONE, |unit| unit.as_decimal()));
+        // An amount that is wrongly a string here is wrongly a number there.
+        let (amount, is_string) = match &json.value {
+            Value::String(text) => (text.parse().ok()?, !form.strings),
+            _ => (json.number().ok()?, form.strings),
+        };
+        let mut amount: Decimal = amount.checked_div(unit)?.normalize();
+        if is_string {
+            amount.rescale(amount.scale().max((Decimal::ONE / unit).normalize().scale()));
+        }
+        Some(if is_string { made(Value::String(amount.to_string().into())) } else { number(amount) })
+    }
+
+    /// Padding repeats the nearest symbol that is in play.
+    fn grid(&self, json: &Json) -> Option<Json> {
+        let form = &self.mapping.grid;
+        let symbol = |json: &Json| {
+            let (name, mut place) = (self.value("symbol", json), made(Value::Null));
+            put(&mut place, &form.symbol.as_deref().map(pointer).unwrap_or_default(), name);
+            place
+        };
+        let padded = |reel: &Json| {
+            let (rows, [above, below]) = (reel.items().ok()?, form.padding.map(usize::from));
+            let all =
+                std::iter::repeat_n(rows.first()?, above).chain(rows).chain(std::iter::repeat_n(rows.last()?, below));
+            Some(all.map(symbol).collect::<Vec<_>>())
+        };
+        let mut lists: Vec<Vec<Json>> = json.items().ok()?.iter().map(padded).collect::<Option<_>>()?;
+        if form.rows_first {
+            let row = |row: usize| lists.iter().filter_map(|reel| reel.get(row).cloned()).collect();
+            lists = (0..lists.iter().map(Vec::len).max()?).map(row).collect();
+        }
+        Some(made(Value::Array(if form.flat {
+            lists.concat()
+        } else {
+            lists.into_iter().map(|list| made(Value::Array(list))).collect()
+        })))
+    }
+
+    fn cell(&self, json: &Json) -> Option<Json> {
+        let (form, grid, cell) = (&self.mapping.cells, &self.mapping.grid, json.cell(self.game).ok()?);
+        let [above, below] = if form.padded { grid.padding.map(u32::from) } else { [0, 0] };
+        let (reel, row, base) = (u32::from(cell.reel), u32::from(cell.row) + above, u32::from(form.base));
+        let both = [reel, row].map(|index| number(index + base));
+        Some(match form.form {
+            CellShape::ReelRow => made(Value::Array(both.into())),
+            CellShape::RowReel => made(Value::Array(both.into_iter().rev().collect())),
+            CellShape::Object => form.keys().into_iter().zip(both).fold(made(Value::Null), |mut cell, (key, index)| {
+                put(&mut cell, &crate::files::pointer_step(key), index);
+                cell
+            }),
+            CellShape::Index if grid.rows_first => number(row * u32::from(self.game.reels) + reel + base),
+            CellShape::Index => number(reel * (u32::from(self.game.rows) + above + below) + row + base),
+        })
+    }
+}

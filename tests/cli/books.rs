@@ -1,0 +1,79 @@
+//! Stake Engine books, of our own writing.
+
+use serde_json::{Value, json};
+
+use crate::{Outcome, root, with_files};
+
+/// Two wilds lead line 2 into four L1, which pays more than they do alone. The rest of the board wins nothing.
+fn book() -> Value {
+    let reel = |names: [&str; 3]| json!(["S", names[0], names[1], names[2], "W"].map(|name| json!({"name": name})));
+    let board =
+        [["H1", "W", "H2"], ["H3", "W", "H4"], ["L2", "L1", "L3"], ["L4", "L1", "L5"], ["H1", "L2", "H2"]].map(reel);
+    let win = |line: u8, symbol: &str, rows: &[u8], win: u32| {
+        let positions: Vec<Value> =
+            rows.iter().enumerate().map(|(reel, row)| json!({"reel": reel, "row": row + 1})).collect();
+        json!({"symbol": symbol, "kind": rows.len(), "win": win, "positions": positions, "meta": {"lineIndex": line, "multiplier": 1, "winWithoutMult": win, "globalMult": 1}})
+    };
+    let wins = [win(2, "L1", &[1, 1, 1, 1], 100), win(14, "L2", &[1, 1, 0], 30), win(15, "L3", &[1, 1, 2], 30)];
+    json!({"id": 7, "payoutMultiplier": 160, "events": [
+        {"type": "reveal", "board": board}, {"type": "winInfo", "totalWin": 160, "wins": wins},
+        {"type": "setWin", "amount": 160}, {"type": "setTotalWin", "amount": 160}, {"type": "finalWin", "amount": 160}]})
+}
+
+fn judged(books: &[Value]) -> Outcome {
+    let packed =
+        zstd::encode_all(books.iter().map(|book| format!("{book}\n")).collect::<String>().as_bytes(), 0).unwrap();
+    let game = root().join("fixtures/games/stake-lines.json");
+    with_files(
+        &[("books/a.jsonl.zst", &packed)],
+        &["check", "books", "--game", game.to_str().unwrap(), "--format", "json"],
+    )
+}
+
+fn with(pointer: &str, value: Value) -> Value {
+    let mut book = book();
+    *book.pointer_mut(pointer).unwrap() = value;
+    book
+}
+
+#[test]
+fn a_line_game_is_audited_in_full() {
+    let from_server = json!({"round": {"betID": 9, "payoutMultiplier": 1.6, "state": book()["events"]}});
+    assert_eq!(judged(&[book(), from_server, with("/events/0/board/0/0/name", json!("H1"))]).rules(), [] as [&str; 0]);
+    for (pointer, value, rule) in [
+        ("/payoutMultiplier", json!(161), "payout-sum"),
+        ("/events/1/totalWin", json!(150), "payout-sum"),
+        ("/events/2/amount", json!(0), "payout-sum"),
+        ("/events/3/amount", json!(16), "payout-sum"),
+        ("/events/4/amount", json!(170), "payout-sum"),
+        ("/events/1/wins/1/win", json!(31), "line-amount"),
+        ("/events/1/wins/0/kind", json!(5), "line-mismatch"),
+        ("/events/0/board/4/2/name", json!("L1"), "line-amount"),
+        ("/events/0/board/3/2/name", json!("L4"), "line-mismatch"),
+        ("/events/0/board/2/2/name", json!("W"), "line-missing"),
+    ] {
+        let outcome = judged(&[with(pointer, value)]);
+        assert!(
+            outcome.status == 1 && outcome.rules().contains(&format!("receipt/{rule}")),
+            "{pointer}: {}",
+            outcome.stdout
+        );
+    }
+}
+
+#[test]
+fn rounds_that_cannot_be_judged_are_counted_and_named_and_never_pass() {
+    let others =
+        ["freeSpinTrigger", "updateFreeSpin", "winCap", "pickBonus"].map(|kind| with("/events/2/type", json!(kind)));
+    let mixed = judged(&[&others[..], &[book(), with("/events/1/wins/0/meta/multiplier", json!(2))]].concat()).json();
+    assert_eq!(
+        mixed["results"][0]["unjudged"],
+        json!({"free spins": 2, "the win cap": 1, "`pickBonus` events": 1, "multipliers": 1})
+    );
+    assert_eq!((&mixed["summary"]["rounds"], &mixed["summary"]["unjudged"]), (&json!(1), &json!(5)));
+
+    let ways = judged(&[book(), with("/events/1/wins/0/meta", json!({"ways": 4}))]);
+    assert!(ways.status == 2 && ways.stderr.contains("2 rounds not judged: 2 with ways wins"), "{}", ways.stderr);
+    let alone = crate::check(book().to_string().as_bytes());
+    assert!(alone.status == 2 && alone.stderr.contains("need their game file"));
+}
