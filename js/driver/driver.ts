@@ -2,7 +2,7 @@ import { clickOf } from '../src/click.js';
 import type { Message } from '../src/client/message.js';
 import type { Hooks } from '../src/driven.js';
 import type { ClientEvent } from '../src/events.js';
-import { LOAD_SECONDS, NOT_REGISTERED, NOT_RESET, NO_RUN, NO_STORAGE, lacksHook, threw } from './failures.js';
+import { LOAD_SECONDS, NOT_REGISTERED, NOT_RESET, NO_RUN, lacksHook, threw } from './failures.js';
 import { clearStorage, handOver, handOverNothing, takeOver } from './handover.js';
 import { promisesSettled, realNow, realSleep } from './real.js';
 import { Server, type Opening } from './server.js';
@@ -57,7 +57,10 @@ export class Driver {
     this.#used = true;
     if (message.type === 'reset') {
       if (used || this.#opening) {
-        if (this.#failure !== undefined || !this.#page?.hooks.reset) return this.#reloadForReset();
+        if (this.#failure !== undefined || !this.#page?.hooks.reset) {
+          handOverNothing();
+          return RELOAD;
+        }
         await this.#resetInPlace();
       }
       this.#origin = this.#time.now - microseconds(message.t);
@@ -65,13 +68,15 @@ export class Driver {
     } else if (!this.#opening) {
       this.#failure ??= NO_RUN;
     } else if (message.type === 'reconnect' && used && this.#failure === undefined) {
-      return this.#reloadForReconnect(this.#opening, this.#timeOf(message.t));
+      handOver({ opening: this.#opening, origin: this.#origin, now: this.#timeOf(message.t) });
+      return RELOAD;
     }
     await this.#untilReady();
     const lines = this.#failure === undefined ? await this.#play(message) : '';
     // A browser reports an unhandled rejection in a task of its own.
     await promisesSettled();
-    return this.#failure === undefined ? lines + line({ type: 'idle' }) : errorLine(this.#failure);
+    if (this.#failure !== undefined) return line({ type: 'error', message: this.#failure });
+    return lines + line({ type: 'idle' });
   }
 
   async draw(): Promise<void> {
@@ -178,20 +183,6 @@ export class Driver {
     });
   }
 
-  #reloadForReset(): string {
-    handOverNothing();
-    return RELOAD;
-  }
-
-  #reloadForReconnect(opening: Opening, now: number): string {
-    try {
-      handOver({ opening, origin: this.#origin, now });
-      return RELOAD;
-    } catch {
-      return errorLine(NO_STORAGE);
-    }
-  }
-
   /** Calls into the page. It does not wait, since a hook may last for a whole round. */
   #attempt(call: () => unknown): void {
     new Promise((resolve) => resolve(call())).catch(this.#onError);
@@ -208,10 +199,6 @@ export class Driver {
 
 function microseconds(ms: number): number {
   return Math.round(ms * 1000);
-}
-
-function errorLine(message: string): string {
-  return line({ type: 'error', message });
 }
 
 function line(value: object): string {

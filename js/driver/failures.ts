@@ -14,8 +14,6 @@ export const NOT_RESET =
 
 export const NO_RUN = 'was loaded anew in the middle of a run. Do not navigate or reload while isDriven() is true';
 
-export const NO_STORAGE = 'cannot use sessionStorage, which a reconnect needs. Serve it from an http: or file: address';
-
 export function lacksHook(name: string): string {
   return `registered with no ${name} hook. Give register() the functions pressSpin, pressSkip and closePopup`;
 }
@@ -28,7 +26,9 @@ export function threw(error: unknown): string {
 
 function describe(error: unknown): string {
   try {
-    return typeof error === 'object' && !(error instanceof Error) ? JSON.stringify(error) : String(error);
+    if (error instanceof Error) return String(error);
+    if (typeof error === 'string') return error;
+    return typeof error === 'object' ? JSON.stringify(error) : `a value of type ${typeof error}`;
   } catch {
     return 'an object';
   }

@@ -1,7 +1,8 @@
-// What a page leaves in sessionStorage for the one that a reload puts in its place.
+// What a page leaves for the one that a reload puts in its place. It goes in `window.name`, because Chromium can give a
+// file: page an empty sessionStorage if that is read as early as this script runs.
 import type { Opening } from './server.js';
 
-const KEY = '__reelcheck';
+const PREFIX = '__reelcheck:';
 
 /** A run that goes on after a reconnect. `origin` is the page's time at reelcheck's 0, and both are in microseconds. */
 export interface Handover {
@@ -10,40 +11,28 @@ export interface Handover {
   now: number;
 }
 
-/** Throws if the page has no storage. */
 export function handOver(run: Handover): void {
-  sessionStorage.setItem(KEY, JSON.stringify(run));
+  window.name = PREFIX + JSON.stringify({ run, name: window.name });
 }
 
-/** Has the next page empty the storage. This one could still write to it as it unloads. */
+/** Empties the storage, and again after the page's own listeners, which may save something as it unloads. */
 export function handOverNothing(): void {
-  withStorage(() => {
-    sessionStorage.clear();
-    sessionStorage.setItem(KEY, 'null');
-  });
+  clearStorage();
+  for (const type of ['pagehide', 'visibilitychange', 'unload']) addEventListener(type, clearStorage);
 }
 
 export function takeOver(): Handover | undefined {
-  return withStorage(() => {
-    const left = sessionStorage.getItem(KEY);
-    sessionStorage.removeItem(KEY);
-    if (left === 'null') clearStorage();
-    return (JSON.parse(left ?? 'null') as Handover | null) ?? undefined;
-  });
+  if (!window.name.startsWith(PREFIX)) return undefined;
+  const { run, name } = JSON.parse(window.name.slice(PREFIX.length)) as { run: Handover; name: string };
+  window.name = name;
+  return run;
 }
 
 export function clearStorage(): void {
-  withStorage(() => {
+  try {
     sessionStorage.clear();
     localStorage.clear();
-  });
-}
-
-/** A page with no origin, such as `about:blank`, has no storage. */
-function withStorage<T>(use: () => T): T | undefined {
-  try {
-    return use();
   } catch {
-    return undefined;
+    // A page with no origin has no storage.
   }
 }

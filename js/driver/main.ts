@@ -9,5 +9,5 @@ export interface PageDriver extends DriverPort {
   draw(): Promise<void>;
 }
 
-// A frame inside the page shares its storage, and is left alone.
+// A frame inside the page is left alone.
 if (window === window.top) Object.assign(window, { __reelcheck: new Driver() satisfies PageDriver });

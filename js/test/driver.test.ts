@@ -107,12 +107,15 @@ test('a reconnect reloads and keeps the run, and a reset reloads and keeps nothi
     const { sessionStorage, localStorage, performance } = window;
     const wallet = await body(window.fetch('/wallet'));
     seen.push([wallet, performance.now(), sessionStorage.getItem('a'), localStorage.getItem('a')]);
-    for (const store of [sessionStorage, localStorage]) store.setItem('a', 'kept');
+    window.addEventListener('pagehide', () => {
+      for (const store of [sessionStorage, localStorage]) store.setItem('a', 'kept');
+    });
     ready();
   });
   await tab.send({ t: 700, type: 'reconnect' });
   await tab.send({ t: 900, type: 'reconnect' });
   await tab.reset(5);
+  assert.equal(tab.window.name, 'game');
   assert.deepEqual(seen, [
     [[200, { balance: 100_000 }], 0, null, null],
     [[200, { balance: 100_000 }], 700, 'kept', 'kept'],

@@ -8,7 +8,8 @@ import { read } from './paths.js';
 import type { Line } from './peer.js';
 import { FakeStore } from './store.js';
 
-export type PageWindow = Window & Pick<typeof globalThis, 'Date' | 'Math' | 'AbortSignal'> & { __reelcheck: PageDriver };
+type Globals = Pick<typeof globalThis, 'Date' | 'Math' | 'AbortSignal' | 'fetch'>;
+export type PageWindow = Omit<Window, 'fetch'> & Globals & { __reelcheck: PageDriver };
 
 /** A page's own script. `ready` registers it, with hooks that do nothing unless they are given. */
 export type Script = (page: { window: PageWindow; log: Recorder; ready: (hooks?: Partial<Hooks>) => void }) => unknown;
@@ -25,7 +26,7 @@ export class Tab {
     private readonly script: Script,
     private readonly speed = 1,
   ) {
-    this.window = this.load();
+    this.window = this.load('game');
   }
 
   reset(balance = 100_000): Promise<Line[]> {
@@ -36,7 +37,8 @@ export class Tab {
   async send(message: Message): Promise<Line[]> {
     const text = await this.window.__reelcheck.answer(message);
     if (text === '{"type":"reload"}\n') {
-      this.window = this.load();
+      this.window.dispatchEvent(new Event('pagehide'));
+      this.window = this.load(this.window.name);
       return this.send(message);
     }
     const lines = text.trimEnd().split('\n');
@@ -44,11 +46,11 @@ export class Tab {
     return lines.map((line) => JSON.parse(line) as Line);
   }
 
-  private load(): PageWindow {
+  private load(name: string): PageWindow {
     this.loads++;
     const events = new EventTarget();
     const context = createContext({
-      ...{ setTimeout, Request, Response, TextEncoder, AbortController, DOMException, Error },
+      ...{ name, setTimeout, Request, Response, TextEncoder, AbortController, DOMException, Error },
       AbortSignal: {},
       MessageChannel: Channel,
       performance: { now: () => performance.now() * this.speed },

@@ -14,7 +14,6 @@
   var NOT_REGISTERED = `did not register within ${LOAD_SECONDS} seconds. ${STILL_CLOCK}. Call register(recorder, hooks) from the reelcheck package once the game has loaded`;
   var NOT_RESET = `did not finish its reset hook within ${LOAD_SECONDS} seconds. ${STILL_CLOCK}. Have the hook return sooner, or leave it out`;
   var NO_RUN = "was loaded anew in the middle of a run. Do not navigate or reload while isDriven() is true";
-  var NO_STORAGE = "cannot use sessionStorage, which a reconnect needs. Serve it from an http: or file: address";
   function lacksHook(name) {
     return `registered with no ${name} hook. Give register() the functions pressSpin, pressSkip and closePopup`;
   }
@@ -25,42 +24,34 @@
   }
   function describe(error) {
     try {
-      return error instanceof Error || typeof error !== "object" ? String(error) : JSON.stringify(error);
+      if (error instanceof Error) return String(error);
+      if (typeof error === "string") return error;
+      return typeof error === "object" ? JSON.stringify(error) : `a value of type ${typeof error}`;
     } catch {
       return "an object";
     }
   }
 
   // driver/handover.ts
-  var KEY = "__reelcheck";
+  var PREFIX = "__reelcheck:";
   function handOver(run) {
-    sessionStorage.setItem(KEY, JSON.stringify(run));
+    window.name = PREFIX + JSON.stringify({ run, name: window.name });
   }
   function handOverNothing() {
-    withStorage(() => {
-      sessionStorage.clear();
-      sessionStorage.setItem(KEY, "null");
-    });
+    clearStorage();
+    for (const type of ["pagehide", "visibilitychange", "unload"]) addEventListener(type, clearStorage);
   }
   function takeOver() {
-    return withStorage(() => {
-      const left = sessionStorage.getItem(KEY);
-      sessionStorage.removeItem(KEY);
-      if (left === "null") clearStorage();
-      return JSON.parse(left ?? "null") ?? void 0;
-    });
+    if (!window.name.startsWith(PREFIX)) return void 0;
+    const { run, name } = JSON.parse(window.name.slice(PREFIX.length));
+    window.name = name;
+    return run;
   }
   function clearStorage() {
-    withStorage(() => {
+    try {
       sessionStorage.clear();
       localStorage.clear();
-    });
-  }
-  function withStorage(use) {
-    try {
-      return use();
     } catch {
-      return void 0;
     }
   }
 
@@ -394,7 +385,10 @@
       this.#used = true;
       if (message.type === "reset") {
         if (used || this.#opening) {
-          if (this.#failure !== void 0 || !this.#page?.hooks.reset) return this.#reloadForReset();
+          if (this.#failure !== void 0 || !this.#page?.hooks.reset) {
+            handOverNothing();
+            return RELOAD;
+          }
           await this.#resetInPlace();
         }
         this.#origin = this.#time.now - microseconds(message.t);
@@ -402,12 +396,14 @@
       } else if (!this.#opening) {
         this.#failure ??= NO_RUN;
       } else if (message.type === "reconnect" && used && this.#failure === void 0) {
-        return this.#reloadForReconnect(this.#opening, this.#timeOf(message.t));
+        handOver({ opening: this.#opening, origin: this.#origin, now: this.#timeOf(message.t) });
+        return RELOAD;
       }
       await this.#untilReady();
       const lines = this.#failure === void 0 ? await this.#play(message) : "";
       await promisesSettled();
-      return this.#failure === void 0 ? lines + line({ type: "idle" }) : errorLine(this.#failure);
+      if (this.#failure !== void 0) return line({ type: "error", message: this.#failure });
+      return lines + line({ type: "idle" });
     }
     async draw() {
       await this.#page?.hooks.draw?.();
@@ -502,18 +498,6 @@
         this.#becomeReady();
       });
     }
-    #reloadForReset() {
-      handOverNothing();
-      return RELOAD;
-    }
-    #reloadForReconnect(opening, now) {
-      try {
-        handOver({ opening, origin: this.#origin, now });
-        return RELOAD;
-      } catch {
-        return errorLine(NO_STORAGE);
-      }
-    }
     /** Calls into the page. It does not wait, since a hook may last for a whole round. */
     #attempt(call) {
       new Promise((resolve) => resolve(call())).catch(this.#onError);
@@ -527,9 +511,6 @@
   };
   function microseconds(ms) {
     return Math.round(ms * 1e3);
-  }
-  function errorLine(message) {
-    return line({ type: "error", message });
   }
   function line(value) {
     return JSON.stringify(value) + "\n";

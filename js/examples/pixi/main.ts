@@ -70,7 +70,7 @@ function play(opening: Opening): void {
     closePopup,
     draw: () => painter.paint(),
     async reset() {
-      gsap.globalTimeline.clear();
+      for (const tween of gsap.globalTimeline.getChildren()) tween.kill();
       machine = open(await load());
     },
   });
