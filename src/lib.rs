@@ -22,6 +22,9 @@ mod clients;
 
 mod workspace;
 
+#[cfg(feature = "serve")]
+mod live;
+
 #[cfg(feature = "window")]
 mod stage;
 

@@ -174,6 +174,12 @@ impl Library {
         self.by_path.get(path).copied()
     }
 
+    pub fn find_unsaved(&self, name: &str) -> Option<usize> {
+        self.entries.iter().rposition(|entry| {
+            entry.path.is_none() && entry.built_in.is_none() && !entry.is_gone && entry.file_name == name
+        })
+    }
+
     pub fn groups(&self) -> &[Group] {
         &self.groups
     }

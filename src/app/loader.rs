@@ -42,6 +42,8 @@ pub enum Loaded {
     Example(String, workspace::Case),
     Simulated(Box<crate::maths::bonus::Simulation>),
     Studio(super::studio::News),
+    /// A streamed recording, by its number.
+    Recorded(usize, Option<Prepared>),
     Done(String),
     Failed(String),
 }
@@ -223,7 +225,7 @@ impl Loader {
     }
 }
 
-fn prepare(document: Document) -> Prepared {
+pub fn prepare(document: Document) -> Prepared {
     let viewer = Viewer::new(&document);
     Box::new((document, viewer))
 }

@@ -58,7 +58,7 @@ impl App {
     pub(super) fn use_mapping(&mut self) -> Result<(), FileError> {
         let Content::Mapping(read) = &self.library.document().reading().content else { return Ok(()) };
         mapping::misfit(&self.game, read).map_or(Ok(()), |problem| Err(FileError::new(problem)))?;
-        self.game = self.game.speaking(Some(Arc::new(Wire::Mapped(Mapping::clone(read)))));
+        self.game = self.game.speaking(Some(Arc::new(Wire::Mapped(read.clone()))));
         self.status = "Opened files are now read through this mapping.".to_owned();
         self.rejudge();
         Ok(())

@@ -30,6 +30,11 @@ impl App {
                     ui.selectable_label(self.view == view, format!(" {name} ")).accessible_name(format!("{name} view"));
                 out.extend(tab.clicked().then_some(Msg::View(view)));
             }
+            ui.separator();
+            let switch = ui
+                .checkbox(&mut self.serving.is_some(), "Serve")
+                .on_hover_text("Be the server of your game in a browser, and watch what it does");
+            out.extend(switch.clicked().then_some(Msg::Serve(super::live::Ask::Switch)));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let game = self.game_on_show();
                 ui.weak(format!(

@@ -10,10 +10,12 @@ mod dialogs;
 mod events;
 mod explorer;
 mod export;
+mod film;
 mod findings;
 mod form;
 mod keeper;
 mod library;
+mod live;
 mod loader;
 mod mapping;
 mod maths;
@@ -108,6 +110,7 @@ enum Msg {
     /// Shows another file of the deck on show.
     Sibling(Help),
     Mapping(mapping::Ask),
+    Serve(live::Ask),
     Simulate,
     Studio(studio::Ask),
     View(View),
@@ -152,6 +155,9 @@ struct App {
     maths: maths::Maths,
     loader: Loader,
     keeper: Option<Keeper>,
+    serving: Option<live::Serving>,
+    /// How many recordings have been streamed in.
+    recordings: usize,
     viewer: Viewer,
     /// The file of unknown shape that was last opened, and the response that a mapping is tried on.
     unmapped: Option<PathBuf>,
@@ -181,6 +187,8 @@ impl App {
             game,
             loader: Loader::new(ctx),
             keeper: None,
+            serving: None,
+            recordings: 0,
             unmapped: None,
             sample: None,
             last_deck: None,
@@ -230,6 +238,7 @@ impl App {
             self.take(loaded);
             has_news = true;
         }
+        self.follow_recordings();
         if has_news {
             self.keep_drafts();
         }

@@ -132,6 +132,7 @@ impl App {
                     self.write(*purpose, &path, true);
                 }
             }
+            Loaded::Recorded(number, prepared) => self.show_recording(number, prepared),
             Loaded::Explored(found) => self.explorer.finish(found),
             Loaded::Example(name, case) => self.show_case(&name, &case, None),
             Loaded::Simulated(found) => self.maths.show(*found),

@@ -6,7 +6,7 @@ use super::commands::Command;
 use super::findings::Findings;
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
-use super::{App, Msg, Tab, View, compare, events, form, mapping, rounds, scenario, source, transport};
+use super::{App, Msg, Tab, View, compare, events, film, form, live, mapping, rounds, scenario, source, transport};
 use crate::model::Severity;
 use crate::model::words::{self, plain};
 use crate::workspace::Content;
@@ -46,6 +46,9 @@ impl App {
         let banner = frame.fill(theme::palette(ui).sunken).inner_margin(egui::Margin::symmetric(PADDING, 4));
         if !self.errors.is_empty() {
             Panel::top("errors").frame(banner).show(ui, |ui| self.error_banner(ui, out));
+        }
+        if let Some(serving) = self.serving.as_ref().filter(|_| self.view == View::Scenarios) {
+            Panel::top("live").frame(banner).show(ui, |ui| live::bar(ui, &serving.live, self.library.document(), out));
         }
         match self.view {
             View::Scenarios => self.scenario_panels(ui, frame, banner, out),
@@ -202,8 +205,13 @@ impl App {
         };
         let (stage, presses) = cut(left, CONTROLS_HEIGHT, 7.0);
         let (above, controls) = cut(right.with_min_x(right.left() + f32::from(PADDING)), CONTROLS_HEIGHT, 7.0);
-        let (timeline, strip) = cut(above, STRIP_HEIGHT, 4.0);
+        let (mut timeline, strip) = cut(above, STRIP_HEIGHT, 4.0);
         let within = |rect| UiBuilder::new().max_rect(rect);
+        if !document.reading().film.is_empty() {
+            let pictures;
+            (timeline, pictures) = cut(timeline, film::HEIGHT, 4.0);
+            ui.scope_builder(within(pictures), |ui| film::ui(ui, &document.reading().film, viewer, out));
+        }
         ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, out));
         ui.scope_builder(within(presses), |ui| transport::presses(ui, document, out));
         ui.scope_builder(within(timeline), |ui| Timeline { document, viewer }.ui(ui, out));

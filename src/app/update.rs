@@ -39,6 +39,7 @@ impl App {
                 }
                 self.open(paths);
             }
+            Msg::Serve(ask) => self.serve(ask).map_err(FileError::new)?,
             Msg::CancelLoading => self.loader.cancel(),
             Msg::Select(index) => {
                 self.errors.clear();

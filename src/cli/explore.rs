@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::GameChoice;
 use super::reporting::{ReportChoice, Reporter};
+use super::target::TargetChoice;
 use crate::files::{FileError, disk};
 use crate::model::{Bug, Rule, Severity};
 use crate::runner::explore::{Bound, Meter, every_core};
@@ -23,9 +24,8 @@ pub struct Options {
     /// Fixtures, receipts or folders whose rounds to explore [default: the built-in scenarios]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The command that starts your front end's logic [default: the reference presenter]
-    #[arg(long, value_name = "CMD", value_parser = super::command)]
-    client: Option<String>,
+    #[command(flatten)]
+    target: TargetChoice,
     /// Try every placement of up to this many faults
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(0..=Bound::MOST_FAULTS as u64))]
     faults: usize,
@@ -51,7 +51,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     deck: Option<PathBuf>,
     /// Switch on a bug in the reference presenter or the mock server; can be repeated
-    #[arg(long = "bug", value_name = "NAME", value_parser = bug, conflicts_with = "client")]
+    #[arg(long = "bug", value_name = "NAME", value_parser = bug, conflicts_with = "target")]
     bugs: Vec<Bug>,
     /// How many threads, and processes of the client [default: one for each core]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
@@ -97,7 +97,7 @@ pub fn run(options: Options) -> Result<u8, String> {
         shard: options.shard,
         deadline,
     };
-    let subject = options.client.map_or(Subject::Reference(options.bugs), Subject::Command);
+    let subject = options.target.target().map_or(Subject::Reference(options.bugs), Subject::Outside);
     let modal = options
         .deck
         .map(|path| workspace::modal_of(&path).map_err(|error| error.naming(&path.to_string_lossy())))

@@ -3,13 +3,17 @@
 mod explore;
 mod project;
 mod reporting;
+#[cfg(feature = "serve")]
+mod serve;
 mod simulate;
+mod target;
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use self::target::TargetChoice;
 use clap::{Args, Parser, Subcommand};
 
 use self::reporting::{ReportChoice, Reporter};
@@ -50,9 +54,11 @@ enum Command {
         paths: Vec<PathBuf>,
         #[command(flatten)]
         game: GameChoice,
-        /// Play fixtures and receipts on this command, in place of the reference presenter
-        #[arg(long, value_name = "CMD", value_parser = command)]
-        client: Option<String>,
+        #[command(flatten)]
+        target: TargetChoice,
+        /// Write each fixture's run on --client or --url into this folder, as a trace with a page's screenshots
+        #[arg(long, value_name = "DIR", requires = "target")]
+        out: Option<PathBuf>,
         #[command(flatten)]
         report: ReportChoice,
     },
@@ -111,6 +117,9 @@ enum Command {
         after_help = "Exit status: 0 nothing contradicts the declared return, 1 something does, 2 the game could not be used."
     )]
     Simulate(simulate::Options),
+    /// Be the game server of a real game in a browser, and judge what it streams back
+    #[cfg(feature = "serve")]
+    Serve(serve::Options),
     /// Draw the grid and the timeline into a PNG or a GIF, with no display
     #[cfg(feature = "window")]
     Render {
@@ -200,10 +209,18 @@ impl GameChoice {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let status = match cli.command {
-        Some(Command::Check { paths, game, client, report }) => {
-            game.load(&paths).and_then(|game| check(&game, &paths, client.as_deref().map(Outside::new), report))
-        }
+        Some(Command::Check { paths, game, target, out, report }) => game.load(&paths).and_then(|game| {
+            check(
+                &game,
+                &paths,
+                target.target().map(|target| Outside::new(&target).recorded(out.is_some())),
+                out.as_deref(),
+                report,
+            )
+        }),
         Some(Command::Explore(options)) => explore::run(options),
+        #[cfg(feature = "serve")]
+        Some(Command::Serve(options)) => serve::run(options),
         Some(Command::Simulate(options)) => simulate::run(options),
         Some(Command::Gate { project, format }) => project::gate(project, format),
         Some(Command::Report { project, out }) => project::report(project, &out),
@@ -248,20 +265,31 @@ fn print(text: &str) -> Result<(), String> {
     written(io::stdout().write_all(text.as_bytes()))
 }
 
-fn check(game: &Arc<Game>, paths: &[PathBuf], client: Option<Outside>, report: ReportChoice) -> Result<u8, String> {
-    let mut reporter = Reporter::new(game, report);
-    for path in paths {
-        workspace::check_path(game, path, client.as_ref(), &Progress::default(), |checked| match checked {
+fn check(
+    game: &Arc<Game>,
+    paths: &[PathBuf],
+    client: Option<Outside>,
+    out: Option<&Path>,
+    report: ReportChoice,
+) -> Result<u8, String> {
+    let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
+    for given in paths {
+        workspace::check_path(game, given, client.as_ref(), &Progress::default(), |checked| match checked {
             Checked::PassedOver => reporter.summary.passed_over += 1,
-            Checked::File(path, verdict) => reporter.add(&path.to_string_lossy(), &verdict),
+            Checked::File(path, verdict) => {
+                if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
+                    let inner = path.strip_prefix(given.parent().unwrap_or(given)).unwrap_or(&path);
+                    let parts = inner.components().filter(|part| matches!(part, Component::Normal(_)));
+                    let file = folder.join(parts.collect::<PathBuf>()).with_extension("run.jsonl");
+                    saved = std::fs::create_dir_all(file.parent().unwrap_or(folder))
+                        .and_then(|()| disk::save(&file, trace.as_bytes()))
+                        .map_err(|error| FileError::from(error).naming(&file.to_string_lossy()));
+                }
+                reporter.add(&path.to_string_lossy(), &verdict);
+            }
         });
     }
-    reporter.finish()
-}
-
-/// A variable that is not set, in a CI script, gives an empty command.
-fn command(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
+    reporter.finish().and_then(|status| saved.map(|()| status))
 }
 
 fn receipt_rule(name: &str) -> Result<Rule, String> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::target::TargetChoice;
 use super::{FINDINGS, print};
 use crate::files::{FileError, disk};
 use crate::model::words::printable;
@@ -16,11 +17,10 @@ pub struct ProjectChoice {
     /// The project's folder [default: the project that you are in, or else the built-in one]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
-    /// Play the project's fixtures on this command, and count those runs as front-end proof
-    #[arg(long, value_name = "CMD", value_parser = super::command)]
-    client: Option<String>,
-    /// Keep those runs in recordings/.client, where they count with no --client
-    #[arg(long, requires = "client")]
+    #[command(flatten)]
+    target: TargetChoice,
+    /// Keep the runs on --client or --url in recordings/.client, where they count with neither
+    #[arg(long, requires = "target")]
     record: bool,
 }
 
@@ -36,7 +36,7 @@ impl ProjectChoice {
             Some(folder) => Project::open(&folder)?,
             None => Project::built_in(),
         };
-        let gate = Gate::assess(Arc::new(project), self.client.as_deref(), &Progress::default())?;
+        let gate = Gate::assess(Arc::new(project), self.target.target().as_ref(), &Progress::default())?;
         if self.record {
             gate.keep_runs().map_err(|error| error.naming("the runs were not kept"))?;
         }

@@ -1,9 +1,14 @@
 //! The clients that a run can be played against, and how a search gets them.
 
+#[cfg(feature = "browser")]
+mod browser;
+mod group;
+mod link;
 mod outside;
 mod process;
 mod wire;
 
+pub use self::link::Target;
 pub use self::outside::Outside;
 use crate::model::Bug;
 use crate::presenter::Presenter;

@@ -1,19 +1,20 @@
-//! A studio's client, as a command. Its process cannot be forked, so a copy gets back to its own
+//! A studio's client, as a command or a page. It cannot be forked, so a copy gets back to its own
 //! state by sending its run again from `reset`, which also shows whether the answers stay the same.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::process::Process;
-use super::wire::{Line, Wire};
+use super::link::{Link, Target, named};
 use crate::files::mapping::irreversible;
 use crate::files::splice;
 use crate::model::{Breach, Client, Event, Message, Reply, Time, words};
 
-/// Copies share one process, which starts with the first message and again after a breach.
+/// Copies share one process.
 #[derive(Clone)]
 pub struct Outside {
-    link: Rc<RefCell<Link>>,
+    shared: Rc<RefCell<Shared>>,
+    /// Whether each run of a fixture is to be kept as a trace.
+    pub is_recorded: bool,
     /// The run so far.
     history: Vec<Rc<Exchange>>,
 }
@@ -24,36 +25,69 @@ struct Exchange {
     replies: Vec<Reply>,
 }
 
-#[derive(Default)]
-struct Link {
-    command: String,
-    process: Option<Process>,
-    wire: Wire,
+struct Shared {
+    link: Link,
     /// The exchange that the process has just had.
     at: Option<Rc<Exchange>>,
-    /// That of the last process, once it is gone.
-    stderr: String,
+}
+
+impl Shared {
+    fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+        self.at = None;
+        self.link.ask(t, message)
+    }
 }
 
 impl Outside {
-    pub fn new(command: &str) -> Self {
+    pub fn new(target: &Target) -> Self {
         Self {
-            link: Rc::new(RefCell::new(Link { command: command.to_owned(), ..Link::default() })),
+            shared: Rc::new(RefCell::new(Shared { link: Link::new(target), at: None })),
+            is_recorded: false,
             history: Vec::new(),
         }
     }
 
+    pub fn recorded(self, is_recorded: bool) -> Self {
+        Self { is_recorded, ..self }
+    }
+
     /// Sends the run so far again, and checks that it is answered as before.
     pub fn replay(&self) -> Result<(), Breach> {
-        let mut link = self.link.borrow_mut();
+        let mut shared = self.shared.borrow_mut();
         for exchange in &self.history {
-            let replies = link.ask(exchange.t, &exchange.message)?;
+            let replies = shared.ask(exchange.t, &exchange.message)?;
             if replies != exchange.replies {
                 return Err(contradiction(exchange, &replies));
             }
         }
-        link.at = self.history.last().cloned();
+        shared.at = self.history.last().cloned();
         Ok(())
+    }
+
+    /// Plays the run so far again, and gives a page's screenshot for each of these times, which are
+    /// in order. There are fewer if the page fails.
+    pub fn film(&self, times: &[Time]) -> Vec<String> {
+        let (mut shared, mut shots) = (self.shared.borrow_mut(), Vec::new());
+        let has_pictures = shared.link.has_pictures();
+        let play = |(index, exchange): (usize, &Rc<Exchange>)| {
+            let next = self.history.get(index + 1).map(|next| next.t);
+            // A tick that logged nothing ran many frames, so it is played in parts.
+            let horizon = match exchange.message {
+                Message::Tick { until } if exchange.replies.iter().all(|reply| matches!(reply, Reply::Wake { .. })) => {
+                    Some(until)
+                }
+                _ => shared.ask(exchange.t, &exchange.message).map(|_| None).ok()?,
+            };
+            for &t in times[shots.len()..].iter().take_while(|&&t| next.is_none_or(|next| t < next)) {
+                if let Some(until) = horizon {
+                    shared.ask(exchange.t, &Message::Tick { until: until.min(t) }).ok()?;
+                }
+                shots.push(shared.link.screenshot()?);
+            }
+            horizon.map_or(Some(()), |_| shared.ask(exchange.t, &exchange.message).map(drop).ok())
+        };
+        self.history.iter().enumerate().filter(|_| has_pictures).try_for_each(play);
+        shots
     }
 }
 
@@ -69,54 +103,19 @@ impl Client for Outside {
         if let Message::Reset { game, .. } = message {
             irreversible(game).map_or(Ok(()), |reason| Err(Breach::Unstartable(reason)))?;
             self.history.clear();
-        } else if self.link.borrow().at.as_ref().map(Rc::as_ptr) != self.history.last().map(Rc::as_ptr) {
+        } else if self.shared.borrow().at.as_ref().map(Rc::as_ptr) != self.history.last().map(Rc::as_ptr) {
             self.replay()?;
         }
-        let mut link = self.link.borrow_mut();
-        let replies = link.ask(t, message)?;
+        let mut shared = self.shared.borrow_mut();
+        let replies = shared.ask(t, message)?;
         let exchange = Rc::new(Exchange { t, message: message.clone(), replies: replies.clone() });
-        link.at = Some(self.history.push_mut(exchange).clone());
+        shared.at = Some(self.history.push_mut(exchange).clone());
         Ok(replies)
     }
 
     fn stderr(&self) -> String {
-        let link = self.link.borrow();
-        link.process.as_ref().map_or_else(|| link.stderr.clone(), Process::stderr)
+        self.shared.borrow().link.stderr()
     }
-}
-
-impl Link {
-    fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
-        self.at = None;
-        let unstartable =
-            |cause: &str| Breach::Unstartable(format!("cannot start the client `{}`: {cause}", self.command));
-        let process = match &mut self.process {
-            Some(process) => process,
-            none => none.insert(Process::start(&self.command).map_err(|error| unstartable(&error.to_string()))?),
-        };
-        let (line, mut replies) = (self.wire.write(t, message), Vec::new());
-        let take = |line: &str| {
-            match self.wire.read(line)? {
-                Line::Idle => return Ok(true),
-                Line::Reply(reply) => replies.push(reply),
-                Line::Nothing => {}
-            }
-            Ok(false)
-        };
-        let Err(breach) = process.exchange(&line, take, || named(t, message)) else { return Ok(replies) };
-        self.stderr = self.process.take().map(|process| process.stderr()).unwrap_or_default();
-        Err(if let Breach::Unstartable(cause) = &breach { unstartable(cause) } else { breach })
-    }
-}
-
-/// "`receipt` at 0.15 s".
-fn named(t: Time, message: &Message) -> String {
-    let kind = match message {
-        Message::Reset { .. } => "reset",
-        Message::Input(input) => input.into(),
-        Message::Tick => "tick",
-    };
-    format!("`{kind}` at {t}")
 }
 
 fn contradiction(first: &Exchange, second: &[Reply]) -> Breach {

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::process::Stdio;
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::group::{Group, shell};
 use crate::model::Breach;
 
 /// For one whole answer, in real time.
@@ -50,9 +51,13 @@ enum Trouble {
 impl Process {
     /// The command goes to the system's shell, as the user typed it.
     pub fn start(command: &str) -> io::Result<Self> {
+        Self::of(shell(command))
+    }
+
+    pub fn of(mut command: Command) -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let entered = runtime.enter();
-        let (mut child, group) = Group::spawn(command)?;
+        let (mut child, group) = Group::spawn(&mut command)?;
         let ((input, output), errors) = (child.stdin.take().zip(child.stdout.take()))
             .zip(child.stderr.take())
             .ok_or_else(|| io::Error::other("it has no pipes"))?;
@@ -86,6 +91,28 @@ impl Process {
             (Trouble::Silent, None) => format!("gave no `idle` within {} real seconds", PATIENCE.as_secs()),
         };
         Err(Breach::Protocol(format!("In answer to {}, the client {what}.", during())))
+    }
+
+    #[cfg(feature = "browser")]
+    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.runtime.block_on(work)
+    }
+
+    /// Waits for a line of standard error that starts with `opening`, and gives the rest of it.
+    #[cfg(feature = "browser")]
+    pub fn announcement(&mut self, opening: &str, patience: Duration) -> Result<String, String> {
+        let started = std::time::Instant::now();
+        loop {
+            let exit = self.runtime.block_on(async { timeout(Duration::from_millis(10), self.child.wait()).await });
+            let said = self.stderr();
+            if let Some((rest, _)) = said.split_once(opening).and_then(|(_, rest)| rest.split_once('\n')) {
+                return Ok(rest.trim().to_owned());
+            }
+            if exit.is_ok() || started.elapsed() > patience {
+                let what = if exit.is_ok() { "it ended at once" } else { "it did not answer in time" };
+                return Err(format!("{what}. {}", said.lines().last().unwrap_or("Is it Chrome or Chromium?")));
+            }
+        }
     }
 
     pub fn stderr(&self) -> String {
@@ -152,47 +179,5 @@ async fn keep_last(mut errors: ChildStderr, kept: Arc<Mutex<VecDeque<u8>>>) {
         kept.extend(&buffer[..length]);
         let excess = kept.len().saturating_sub(STDERR_KEPT);
         kept.drain(..excess);
-    }
-}
-
-fn piped(shell: &mut Command) -> io::Result<Child> {
-    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
-}
-
-/// A command and everything that it starts. The group's leader is a shell that waits for its input
-/// to close and then kills the group, which it also does if reelcheck itself is killed.
-#[cfg(unix)]
-struct Group(std::process::Child);
-
-#[cfg(unix)]
-impl Group {
-    fn spawn(command: &str) -> io::Result<(Child, Self)> {
-        use std::os::unix::process::CommandExt;
-        let mut leader = std::process::Command::new("/bin/sh");
-        leader.args(["-c", "read _; kill -s KILL 0"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let group = Self(leader.process_group(0).spawn()?);
-        Ok((piped(Command::new("/bin/sh").args(["-c", command]).process_group(group.0.id() as i32))?, group))
-    }
-
-    /// Waiting closes the leader's input.
-    fn kill(mut self) {
-        let _ = self.0.wait();
-    }
-}
-
-/// A command and everything that it starts, known by the id of its shell.
-#[cfg(windows)]
-struct Group(u32);
-
-#[cfg(windows)]
-impl Group {
-    fn spawn(command: &str) -> io::Result<(Child, Self)> {
-        let child = piped(Command::new("cmd").raw_arg(format!("/S /C \"{command}\"")))?;
-        let id = child.id().unwrap_or_default();
-        Ok((child, Self(id)))
-    }
-
-    fn kill(self) {
-        let _ = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.to_string()]).output();
     }
 }

@@ -9,8 +9,9 @@ use crate::model::{Event, Game, Input, Message, Reply, Time, Timed, words};
 const LONGEST: Time = Time::ms(86_400_000);
 
 /// What the lines of one run mean.
-#[derive(Default)]
 pub struct Wire {
+    /// A page is told how far it may run its frames, which saves a message for each.
+    is_page: bool,
     game: Option<Arc<Game>>,
     /// The client's own id for each animation, as JSON. The runner knows them by number, from 1, so
     /// a counter that `reset` leaves running does not make two runs differ.
@@ -25,6 +26,10 @@ pub enum Line {
 }
 
 impl Wire {
+    pub fn new(is_page: bool) -> Self {
+        Self { is_page, game: None, animations: Vec::new() }
+    }
+
     pub fn write(&mut self, t: Time, message: &Message) -> String {
         let head = |kind: &str| format!("{{\"t\":{},\"type\":\"{kind}\"", splice::text_of(&t));
         match message {
@@ -33,10 +38,13 @@ impl Wire {
                     .as_ref()
                     .map(|modal| format!(",\"infoModal\":{}", splice::text_of(modal)))
                     .unwrap_or_default();
-                *self = Self { game: Some(game.clone()), animations: Vec::new() };
+                (self.game, self.animations) = (Some(game.clone()), Vec::new());
                 format!("{},\"game\":{},\"balance\":{balance}{modal}}}\n", head("reset"), game.written)
             }
-            Message::Tick => format!("{}}}\n", head("tick")),
+            Message::Tick { until } if self.is_page => {
+                format!("{},\"until\":{}}}\n", head("tick"), splice::text_of(until))
+            }
+            Message::Tick { .. } => format!("{}}}\n", head("tick")),
             // A client is not told that a completion is stale: finding that out is its job.
             &Message::Input(Input::AnimationDone { id, .. }) => {
                 let own = self.animations.get(id as usize - 1).map_or("null", String::as_str);

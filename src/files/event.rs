@@ -9,8 +9,8 @@ use super::field_name;
 use super::typed::{Misread, read_value};
 use super::{Json, read_receipt, splice, wire_line};
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Event, Game, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind, Time, Timed,
-    Volume, words,
+    Action, BonusAction, Cell, CellSet, Event, Game, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind, Screenshot,
+    Time, Timed, Volume, words,
 };
 
 /// The newest trace format that this release reads.
@@ -76,6 +76,10 @@ impl<'a> Fields<'a> {
                     game: self.need("game", Json::string).ok(),
                     info_modal: self.maybe("infoModal", modal)?,
                 });
+            }
+            "screenshot" if self.json.given("webp").is_some() => {
+                let label = self.maybe("label", Json::string)?.unwrap_or_default();
+                return Ok(Event::Screenshot(Screenshot { label, webp: self.need("webp", Json::string)? }));
             }
             "suspend" => return Ok(Event::Suspend),
             "resume" => return Ok(Event::Resume),

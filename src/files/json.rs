@@ -194,7 +194,7 @@ impl Json {
         }
     }
 
-    pub(super) fn boolean(&self) -> Result<bool, String> {
+    pub fn boolean(&self) -> Result<bool, String> {
         match self.value {
             Value::Bool(value) => Ok(value),
             _ => Err(self.is_not("true or false")),
@@ -217,11 +217,11 @@ impl Json {
         number.to_i64().ok_or_else(|| format!("is {}, which is out of range", self.describe()))
     }
 
-    pub(super) fn count(&self) -> Result<usize, String> {
+    pub fn count(&self) -> Result<usize, String> {
         usize::try_from(self.integer()?).map_err(|_| format!("is {}, and cannot be negative", self.describe()))
     }
 
-    pub(super) fn money(&self) -> Result<Money, String> {
+    pub fn money(&self) -> Result<Money, String> {
         if self.number().is_ok_and(|number| !number.is_integer()) {
             return Err(self.is_not("a whole number of minor units, such as cents"));
         }

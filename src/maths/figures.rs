@@ -133,7 +133,7 @@ pub fn quoted(text: &str, decimal_comma: bool) -> Vec<Figure> {
     static NUMBERS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [(",", r"\."), (r"\.", ",")].map(|(group, point)| {
             let (space, money) = ("[ \u{a0}\u{202f}]?", r"[£€$¥]|\b[A-Z]{3}\b");
-            let number = format!(r"\d{{1,3}}(?:[{group}{}]\d{{3}})+\b|\d+", "\u{a0}\u{202f}'");
+            let number = format!(r"\d{{1,3}}(?:[{group}{}]\d{{3}})+|\d+", "\u{a0}\u{202f}'");
             let pattern = format!(r"\d+{space}[×x]{space}\d+|(×|\bx|[£€$¥]{space})?((?:{number})(?:{point}\d+)?){space}(×|[xX]\b|%|{money})?");
             Regex::new(&pattern).expect("it is valid")
         })

@@ -17,13 +17,13 @@ use crate::model::{
 };
 
 /// A seed must give the same draws in every release, so neither this nor [`below`] may change.
-fn seeded(seed: u64) -> ChaCha8Rng {
+pub fn seeded(seed: u64) -> ChaCha8Rng {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
     ChaCha8Rng::from_seed(key)
 }
 
-fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
+pub fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
     ((u64::from(random.next_u32()) * bound as u64) >> 32) as usize
 }
 

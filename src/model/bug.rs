@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::{Game, Party, Rule, words};
 
 /// A part of a game that has rules and bugs of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter)]
 pub enum Mechanic {
     /// Reels, lines and the jackpot.
     Rounds,

@@ -34,8 +34,10 @@ pub enum Message {
         info_modal: Option<Arc<InfoModal>>,
     },
     Input(Input),
-    /// Answers the latest [`Reply::Wake`].
-    Tick,
+    /// Answers the latest [`Reply::Wake`]. Nothing else will be sent before `until`.
+    Tick {
+        until: Time,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

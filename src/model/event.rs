@@ -39,6 +39,7 @@ pub enum Event {
     Journal {
         journal: Arc<Journal>,
     },
+    Screenshot(Screenshot),
     #[serde(untagged)]
     Input(Input),
     #[serde(untagged)]
@@ -58,6 +59,25 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         phase: Option<Name>,
     },
+}
+
+/// What a page showed. No rule looks at it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub struct Screenshot {
+    /// A phase, or the rule of a finding.
+    pub label: Name,
+    /// A WebP picture in base 64.
+    pub webp: Name,
+}
+
+impl Screenshot {
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        base64::Engine::decode(&base64::engine::general_purpose::STANDARD, self.webp.as_bytes()).ok()
+    }
+
+    pub fn is_of_finding(&self) -> bool {
+        self.label.contains('/')
+    }
 }
 
 /// What reaches a client from the player, the server or its own animations.
@@ -243,6 +263,7 @@ impl Event {
             Self::End => "end",
             Self::LostAnswer => "lostAnswer",
             Self::Journal { .. } => "journal",
+            Self::Screenshot(_) => "screenshot",
             Self::Input(input) => input.into(),
             Self::Client { action, .. } => action.into(),
             Self::Unknown { kind, .. } => kind,

@@ -33,7 +33,7 @@ pub use deck::{
     Art, Block, Book, Card, Deck, Declared, HandRank, Item, Layout, Locale, Need, Page, Picture, Placed, Requirements,
     Strings, Style, TextLine, Topic, page_name,
 };
-pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Timed};
+pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Screenshot, Timed};
 pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
 pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};

@@ -35,7 +35,7 @@ impl Client for Presenter {
                 *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance, info_modal.clone()))
             }
             (Message::Input(input), Some(session)) => session.input(input),
-            (Message::Tick, Some(session)) => session.tick(),
+            (Message::Tick { .. }, Some(session)) => session.tick(),
             (_, None) => {}
         }
         Ok(self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default())

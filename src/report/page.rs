@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::gate::{COLUMNS, mark};
 use crate::model::words::{counted, plain, printable};
-use crate::model::{Party, Reference, Rule, Severity, Status, Time};
+use crate::model::{Party, Reference, Rule, Screenshot, Severity, Status, Time};
 use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Standing, State, today};
 
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
@@ -15,6 +15,7 @@ const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-
 const MOST_FINDINGS: usize = 200;
 const MOST_PICTURES: usize = 12;
 const LARGEST_CLIP: usize = 10 << 20;
+const ALL_FILM: usize = 20 << 20;
 const ALL_CLIPS: usize = 60 << 20;
 
 /// Draws PNGs. A build with no window has none.
@@ -43,6 +44,7 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
         ("scenarios", "Scenarios", scenarios(gate)),
         ("server", "Server findings", findings(gate, Party::Server, pictures)),
         ("client", "Client findings", findings(gate, Party::Client, pictures)),
+        ("film", "Screenshots", film(gate)),
         ("references", "Visual references", references(gate, pictures)),
         ("durations", "Round durations", durations(gate)),
     ];
@@ -138,12 +140,46 @@ fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Marku
                 p { (plain(&finding.message)) }
                 p.dim { "Expected: " (plain(finding.rule.about().must)) }
                 p.dim { (printable(&file.name)) ", line " (found.at.line) @if *count > 1 { ", and " (counted(count - 1, "more time")) } }
+                @if let Some((t, shot)) = file.film.iter().find(|(t, shot)| Some(*t) == finding.t && shot.label == finding.rule.name()) { (frame(*t, shot)) }
                 @if let Some(png) = pictures.filter(|_| index < MOST_PICTURES).and_then(|pictures| pictures.finding(file, found)) {
                     img src=(embedded("image/png", &png)) alt="The grid and the timeline at this finding";
                 }
             }
         }
         @if entries.len() > MOST_FINDINGS { p { (entries.len() - MOST_FINDINGS) " more are left out." } }
+    }
+}
+
+fn frame(t: Time, shot: &Screenshot) -> Markup {
+    html! {
+        figure {
+            img src=(embedded("image/webp", &shot.bytes().unwrap_or_default())) alt=(format!("The page at {t}")) loading="lazy";
+            figcaption class=(if shot.is_of_finding() { "failed" } else { "dim" }) { (printable(&shot.label)) ", " (t) }
+        }
+    }
+}
+
+/// A strip for each recording that has screenshots, those that failed first.
+fn film(gate: &Gate) -> Markup {
+    let mut files: Vec<&Evidence> = gate.evidence.iter().filter(|file| !file.film.is_empty()).collect();
+    files.sort_by_key(|file| file.verdict.passed());
+    let mut bytes = 0;
+    let shown = files
+        .iter()
+        .take_while(|file| {
+            bytes += file.film.iter().map(|(_, shot)| shot.webp.len()).sum::<usize>();
+            bytes <= ALL_FILM
+        })
+        .count();
+    html! {
+        @if files.is_empty() { p.dim { "None. A run with " code { "--url" } " takes them." } }
+        @for (index, file) in files[..shown].iter().enumerate() {
+            details open[index == 0 || !file.verdict.passed()] {
+                summary { (printable(&file.name)) }
+                div.film { @for (t, shot) in &file.film { (frame(*t, shot)) } }
+            }
+        }
+        @if shown < files.len() { p { (files.len() - shown) " more are left out." } }
     }
 }
 

@@ -86,6 +86,9 @@ impl Monitor {
     /// Judges the event in a file's `record`, and adds to `out`. A finding made before its round had
     /// an id is given the id when it comes, if it is still in `out`.
     pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
+        if let Event::Screenshot(_) = event {
+            return;
+        }
         self.clock.advance(t, record);
         self.judge(None, out, |families, cx| families.tick(cx));
         self.follow_modal(out, |modal, now, _, found| modal.tick(Some(now), found));

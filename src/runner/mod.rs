@@ -9,6 +9,8 @@ mod server;
 mod watcher;
 mod world;
 
+#[cfg(feature = "serve")]
+pub use self::bonus::Locked;
 pub use self::run::{Run, run};
 pub use self::script::step_at;
 pub use self::server::{Served, dealt, next_round};

@@ -160,7 +160,12 @@ impl<C: Client, W: Watcher> World<C, W> {
                 self.player.heard(at);
                 (Input::BonusState { state }, Source::Run)
             }
-            Some(Due::Tick) => return Some(self.send(Message::Tick, Source::Run)),
+            Some(Due::Tick) => {
+                let others =
+                    [self.queue.last().map(|(at, _)| *at), until, (!ends || until.is_none()).then_some(acts_at)];
+                let until = others.into_iter().flatten().fold(self.budget.deadline, Time::min).max(at);
+                return Some(self.send(Message::Tick { until }, Source::Run));
+            }
             Some(Due::Completion(id)) => {
                 self.completions.extend(Some((self.server.wagers(), id)).filter(|&(round, _)| round > 0));
                 (Input::AnimationDone { id, stale: false }, Source::Run)

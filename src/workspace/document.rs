@@ -11,7 +11,7 @@ use crate::files::Home;
 use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
 use crate::files::{FileError, Records};
-use crate::model::{Game, Place, Waiver};
+use crate::model::{Game, Place, Rule, Waiver};
 
 /// Undo keeps whole texts, up to this many bytes of them.
 const UNDO_BYTES: usize = 256 << 20;
@@ -92,6 +92,13 @@ impl Document {
     pub fn unsaved(game: &Arc<Game>, text: String) -> Result<Self, FileError> {
         let mut document = Self::new(game, text)?;
         document.rebase(None);
+        Ok(document)
+    }
+
+    /// A recording that is still being made, so that its last round may be unfinished.
+    pub fn growing(game: &Arc<Game>, text: String) -> Result<Self, FileError> {
+        let mut document = Self::unsaved(game, text)?;
+        Arc::make_mut(&mut document.reading).verdict.findings.retain(|found| found.finding.rule != Rule::Incomplete);
         Ok(document)
     }
 

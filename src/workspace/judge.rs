@@ -73,8 +73,10 @@ pub enum Content {
 /// The game, with its receipts in the format of a mapping file.
 pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
     let read = mapping::read_mapping(&files::first_records(&disk::read(path)?.0)?)?;
-    mapping::misfit(game, &read)
-        .map_or_else(|| Ok(game.speaking(Some(Arc::new(Wire::Mapped(read))))), |problem| Err(FileError::new(problem)))
+    mapping::misfit(game, &read).map_or_else(
+        || Ok(game.speaking(Some(Arc::new(Wire::Mapped(read.into()))))),
+        |problem| Err(FileError::new(problem)),
+    )
 }
 
 /// A built-in game's id will do in place of a file.

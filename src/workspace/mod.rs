@@ -14,6 +14,7 @@ mod play;
 mod progress;
 mod project;
 mod reading;
+mod recording;
 mod sample;
 mod scenarios;
 mod scripting;

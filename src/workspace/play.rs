@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::judge::{locate, quote, quote_theirs, reword};
+use super::recording::recording;
 use super::{Quote, Verdict};
 use crate::clients::Outside;
 use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
@@ -17,18 +18,22 @@ pub struct Played {
     pub run: Run,
 }
 
-/// With no `client`, on the reference presenter. An outside one gets the run twice, and must answer it alike.
+/// With no `client`, on the reference presenter.
 pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Played {
-    let Some(mut client) = client.cloned() else {
-        return Played { run: runner::run(game, &fixture, Presenter::new(&fixture.bugs)), fixture };
-    };
-    let mut run = runner::run(game, &fixture, &mut client);
+    let on_reference = || runner::run(game, &fixture, Presenter::new(&fixture.bugs));
+    Played { run: client.map_or_else(on_reference, |client| play_on(game, &fixture, client).0), fixture }
+}
+
+/// An outside client gets the run twice, and must answer it alike. It comes back with that run behind it.
+pub(super) fn play_on(game: &Arc<Game>, fixture: &Fixture, client: &Outside) -> (Run, Outside) {
+    let mut client = client.clone();
+    let mut run = runner::run(game, fixture, &mut client);
     if !matches!(run.ending, Ending::Breach(_))
         && let Err(breach) = client.replay()
     {
         (run.ending, run.stderr) = (Ending::Breach(breach), client.stderr());
     }
-    Played { fixture, run }
+    (run, client)
 }
 
 /// The rules that a fixture expects of a client. An outside one does not have the fixture's bugs, so
@@ -54,7 +59,12 @@ pub(super) fn judge_fixture(
     file: &Chunk,
     client: Option<&Outside>,
 ) -> (Played, Verdict) {
-    let (played, file) = (play(game, fixture, client), &Parsed::from(file));
+    let (played, recorder) =
+        match client.filter(|client| client.is_recorded).map(|client| play_on(game, &fixture, client)) {
+            Some((run, client)) => (Played { fixture, run }, Some(client)),
+            None => (play(game, fixture, client), None),
+        };
+    let file = &Parsed::from(file);
     let Played { fixture, run } = &played;
     if let Ending::Breach(Breach::Unstartable(cause)) = &run.ending {
         let verdict = Verdict { stderr: run.stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
@@ -63,6 +73,7 @@ pub(super) fn judge_fixture(
     let (of_run, rounds, coverage) = run.judge(game);
     let mut verdict =
         Verdict { rounds, coverage, title: fixture.title.clone(), stderr: run.stderr.clone(), ..Verdict::default() };
+    verdict.recording = recorder.map(|client| recording(game, run, &client, None));
     let expected: Vec<(usize, Rule)> = expectations(fixture, client.is_some()).collect();
 
     let mut of_file = played.unsent_receipts(game);

@@ -8,7 +8,7 @@ use super::play::{Played, play};
 use super::project::today;
 use super::{Progress, Unchecked, Verdict};
 use crate::files::{self, Chunk, Json, Records};
-use crate::model::{Fixture, Game, Place, Timed, Waiver};
+use crate::model::{Event, Fixture, Game, Place, Screenshot, Time, Timed, Waiver};
 use crate::rules::Edition;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Reading {
     pub verdict: Verdict,
     /// A trace's events, each with its record.
     pub recorded: Vec<(usize, Timed)>,
+    pub film: Vec<(Time, Screenshot)>,
     /// Which file of which deck it is, if it is one.
     pub help: Option<Help>,
 }
@@ -30,7 +31,7 @@ impl Reading {
         waivers: &[Waiver],
         progress: &Progress,
     ) -> Result<Self, Unchecked> {
-        let (mut chunks, mut recorded) = (Vec::new(), Vec::new());
+        let (mut chunks, mut recorded, mut film) = (Vec::new(), Vec::new(), Vec::new());
         let records = Records::new(text.as_bytes()).take_while(|_| !progress.is_cancelled()).map(|record| {
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
@@ -40,7 +41,10 @@ impl Reading {
                 records.for_each(drop);
                 help.judge(game, text).map(|(edition, verdict)| (Content::Help(Arc::new(edition)), verdict))?
             }
-            None => match judge(game, records, None, |record, timed| recorded.push((record, timed))) {
+            None => match judge(game, records, None, |record, timed| match timed.event {
+                Event::Screenshot(shot) => film.push((timed.t, shot)),
+                _ => recorded.push((record, timed)),
+            }) {
                 Err(Unchecked::Mapping(read)) => (Content::Mapping(read), Verdict::default()),
                 judged => judged?,
             },
@@ -49,7 +53,7 @@ impl Reading {
         if !waivers.is_empty() {
             verdict.waive(waivers, today());
         }
-        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, help: help.cloned() })
+        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, film, help: help.cloned() })
     }
 
     pub fn played(&self) -> Option<&Played> {

@@ -44,7 +44,7 @@ impl Sample {
     }
 
     pub fn through(&self, game: &Game, read: &Mapping) -> Trial {
-        let game = game.speaking(Some(Arc::new(Wire::Mapped(read.clone()))));
+        let game = game.speaking(Some(Arc::new(Wire::Mapped(read.clone().into()))));
         let mapped = Json::parse(&self.text).ok().and_then(|json| mapping::mapped(&game, &json));
         let judged = mapping::misfit(&game, read)
             .map_or_else(|| Ok(Document::new(&game, self.text.clone())?), |problem| Err(FileError::new(problem)));

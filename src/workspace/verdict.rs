@@ -20,6 +20,8 @@ pub struct Verdict {
     pub coverage: Coverage,
     /// The last of an outside client's standard error.
     pub stderr: String,
+    /// Its run of a fixture as a trace, if that was asked for.
+    pub recording: Option<String>,
 }
 
 /// A finding, with its places looked up in the file.

@@ -2,7 +2,7 @@
 
 use crate::root;
 
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "model",
     "maths",
     "files",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 13] = [
     "runner",
     "clients",
     "workspace",
+    "live",
     "stage",
     "report",
     "app",

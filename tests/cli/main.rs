@@ -2,6 +2,8 @@
 
 mod bonus;
 mod books;
+#[cfg(unix)]
+mod browser;
 mod check;
 #[cfg(unix)]
 mod client;
@@ -11,6 +13,7 @@ mod files;
 mod layout;
 mod mapping;
 mod project;
+mod serve;
 mod tools;
 
 use std::path::Path;
@@ -25,6 +28,12 @@ struct Outcome {
 }
 
 impl Outcome {
+    fn of(command: &mut Command) -> Self {
+        let output = command.env_remove("CLICOLOR_FORCE").output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
     fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
@@ -49,10 +58,7 @@ fn sample(name: &str) -> String {
 }
 
 fn reelcheck(folder: &Path, arguments: &[&str]) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_reelcheck"));
-    let output = command.args(arguments).current_dir(folder).env_remove("CLICOLOR_FORCE").output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Outcome::of(Command::new(env!("CARGO_BIN_EXE_reelcheck")).args(arguments).current_dir(folder))
 }
 
 /// Runs the command in a new folder that holds these files.

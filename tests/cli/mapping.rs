@@ -87,9 +87,13 @@ fn a_reversible_mapping_writes_their_format_and_reads_back_every_verdict() {
         ] {
             let (ours, theirs) = (generated(fault).stdout, generated(&[fault, &["--mapping", &path]].concat()).stdout);
             assert!(!theirs.contains("lineWins"));
+            // With no `reveal`, other rounds are drawn, and another number of them has the top win.
+            let errors = |outcome: crate::Outcome| {
+                outcome.rules().into_iter().filter(|rule| rule != "receipt/design-target").collect::<Vec<_>>()
+            };
             assert_eq!(
-                through(&mapping(name), &theirs).rules(),
-                crate::check(ours.as_bytes()).rules(),
+                errors(through(&mapping(name), &theirs)),
+                errors(crate::check(ours.as_bytes())),
                 "{name} {fault:?}"
             );
         }

@@ -12,6 +12,7 @@ use egui::{CentralPanel, Frame, Panel, Ui};
 use self::setup::{Rounds, Setup};
 use super::loader::Loaded;
 use super::{App, Msg};
+use crate::clients::Target;
 use crate::files::FileError;
 use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Square};
@@ -97,8 +98,10 @@ impl App {
             None => Some(workspace::modal_of("texas-hedgeem".as_ref())?),
         };
         let subject = match self.preferences.command.trim() {
-            "" if is_outside => return Err(FileError::new("type the command that starts your client")),
-            command if is_outside => Subject::Command(command.to_owned()),
+            "" if is_outside => {
+                return Err(FileError::new("type the command that starts your client, or your page's address"));
+            }
+            command if is_outside => Subject::Outside(Target::typed(command)),
             _ => Subject::Reference(bug.into_iter().collect()),
         };
         let (document, name) = (self.library.document(), self.library.current().file_name.clone());

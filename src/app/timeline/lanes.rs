@@ -136,7 +136,7 @@ impl Builder<'_> {
             Event::Unknown { kind, phase } => self.mark(Lane::Other, words::brief(phase.as_ref().unwrap_or(kind))),
             Event::LostAnswer => self.mark(Lane::Server, "lost"),
             Event::Journal { .. } => self.mark(Lane::Other, "journal"),
-            Event::Meta { .. } | Event::End => {}
+            Event::Meta { .. } | Event::End | Event::Screenshot(_) => {}
         }
     }
 

@@ -91,7 +91,7 @@ macro_rules! rows { ($next:path $(, $rest:path)*; $($rows:tt)*) => { $next! { $(
         what "A key that a page uses is empty, or only spaces."
         why "A blank passes for a translation in most tools."
         example "`\"hp_page4_text1\": \"\"`."
-        fix "Translate it."
+        fix "Write the missing text, or take the key off its page."
     UnusedKey "info/unused-key" Warning Help Specification,
         must "Every key of the help is on a page."
         what "A locale file has a key that no page uses, and that starts with one of the deck's `prefixes` if it has any."

@@ -8,7 +8,6 @@ use crate::clients::Outside;
 use crate::files::{self, Chunk, Position};
 use crate::model::{Answer, Finding, Fixture, Game, Party, Place, Rule};
 use crate::presenter::Presenter;
-use crate::runner::Run;
 use crate::runner::explore::{Trail, fixture_of, shrink};
 use crate::workspace::judge::{locate, quote};
 use crate::workspace::play::{Played, judge_fixture, play};
@@ -22,7 +21,7 @@ pub(super) struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     pub fn new(game: &'a Arc<Game>, subject: &Subject) -> Self {
-        let client = if let Subject::Command(command) = subject { Some(Outside::new(command)) } else { None };
+        let client = if let Subject::Outside(target) = subject { Some(Outside::new(target)) } else { None };
         Self { game, client }
     }
 
@@ -60,8 +59,9 @@ impl<'a> Replayer<'a> {
         let file = Chunk::new(case.fixture.clone(), 0, Position::START);
         match files::read_fixture(self.game, std::slice::from_ref(&file)) {
             Ok(fixture) => {
-                let (played, verdict) = judge_fixture(self.game, fixture, &file, self.client.as_ref());
-                case.trace = self.client.as_ref().map(|_| trace_of(self.game, &played.run));
+                let client = self.client.clone().map(|client| client.recorded(true));
+                let mut verdict = judge_fixture(self.game, fixture, &file, client.as_ref()).1;
+                case.trace = verdict.recording.take();
                 (case, verdict)
             }
             Err(error) => (case, Verdict::unusable(error)),
@@ -97,8 +97,4 @@ fn case_of(game: &Game, fixture: Fixture, scenario: &Fixture, title: String) -> 
     let faults = refused.chain(fixture.script.iter().map(ToString::to_string)).collect();
     let fixture = Fixture { title: Some(title), about: Some(format!("Found by exploring: {scenario}.")), ..fixture };
     Case { scenario, faults, fixture: files::fixture_text(game, &fixture), trace: None, file: None, trace_file: None }
-}
-
-fn trace_of(game: &Game, run: &Run) -> String {
-    run.events.iter().map(|timed| files::event_line(game, timed)).collect()
 }

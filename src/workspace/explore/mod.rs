@@ -16,7 +16,7 @@ use self::cases::{Replayer, size};
 pub use self::sources::Source;
 use super::play::expectations;
 use super::{Located, Projects, Verdict};
-use crate::clients::{Outside, Reference};
+use crate::clients::{Outside, Reference, Target};
 use crate::files::{FileError, Position};
 use crate::model::{Breach, Bug, Fixture, Game, Rule};
 use crate::runner::explore::{self as search, Bound, Breakdown, Explored, Meter, Tally, Trail};
@@ -29,7 +29,7 @@ const CANDIDATES: usize = 4;
 pub enum Subject {
     /// With these bugs, beside a fixture's own.
     Reference(Vec<Bug>),
-    Command(String),
+    Outside(Target),
 }
 
 /// How far a search went.
@@ -84,9 +84,7 @@ pub fn explore(
     let Explored { tally, complete_to } = match &subject {
         _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None },
         Subject::Reference(_) => search::explore(game, &scenarios, bound, (threads, || Reference), meter),
-        Subject::Command(command) => {
-            search::explore(game, &scenarios, bound, (threads, || Outside::new(command)), meter)
-        }
+        Subject::Outside(target) => search::explore(game, &scenarios, bound, (threads, || Outside::new(target)), meter),
     };
     let searched = Searched {
         scenarios: scenarios.len(),
@@ -125,7 +123,7 @@ impl Subject {
                 scenario.bugs.retain(|bug| !bugs.contains(bug));
                 scenario.bugs.extend(bugs);
             }
-            Self::Command(_) => {
+            Self::Outside(_) => {
                 scenario.expect = expectations(&scenario, true).map(|(_, rule)| rule).collect();
                 scenario.bugs.retain(|bug| bug.is_servers());
             }

@@ -19,12 +19,39 @@ pub struct Source {
     pub(super) file: Option<PathBuf>,
     /// Each with the place where it stands.
     pub(super) scenarios: Result<Vec<(Fixture, Position)>, FileError>,
+    /// Their rounds as one fixture, with nothing added or left out.
+    written: Option<Fixture>,
 }
 
 impl Source {
     fn ours(name: &str, scenarios: Result<Vec<Fixture>, FileError>) -> Self {
         let placed = |all: Vec<Fixture>| all.into_iter().map(|fixture| (fixture, Position::START)).collect();
-        Self { name: name.to_owned(), file: None, scenarios: scenarios.map(placed) }
+        Self { name: name.to_owned(), file: None, scenarios: scenarios.map(placed), written: None }
+    }
+
+    fn of(
+        game: &Arc<Game>,
+        name: String,
+        file: Option<&Path>,
+        read: Result<Vec<(Fixture, Position)>, FileError>,
+    ) -> Self {
+        let written = read.iter().flatten().map(|(fixture, _)| fixture.clone()).reduce(|mut all, next| {
+            all.rounds.extend(next.rounds);
+            all
+        });
+        let extended = |(fixture, at)| (explore::with_second_round(game, fixture), at);
+        Self {
+            name,
+            file: file.map(Path::to_owned),
+            written,
+            scenarios: read.map(|all| all.into_iter().map(extended).collect()),
+        }
+    }
+
+    #[cfg(feature = "serve")]
+    pub fn as_written(&self) -> Result<Fixture, FileError> {
+        self.scenarios.as_ref().map_err(Clone::clone)?;
+        self.written.clone().ok_or_else(|| FileError::new("it has no round that can be played"))
     }
 
     pub fn built_in(game: &Arc<Game>) -> Self {
@@ -43,8 +70,7 @@ impl Source {
 
     /// A document that is open, saved or not.
     pub fn of_text(game: &Arc<Game>, name: &str, text: &str) -> Self {
-        let scenarios = read(game, Records::new(text.as_bytes())).map_err(FileError::from);
-        Self { name: name.to_owned(), file: None, scenarios }
+        Self::of(game, name.to_owned(), None, read(game, Records::new(text.as_bytes())).map_err(FileError::from))
     }
 
     /// The game that the first fixture at a path names, or else `game`.
@@ -65,13 +91,13 @@ impl Source {
         let load = |file: &Path| read(game, Records::new(disk::stream(file)?));
         visit(path, &Progress::default(), "fixture or receipt", load, |file, scenarios| {
             let name = file.to_string_lossy().into_owned();
-            sources.push(scenarios.map(|scenarios| Self { name, file: Some(file.to_owned()), scenarios }));
+            sources.push(scenarios.map(|scenarios| Self::of(game, name, Some(file), scenarios)));
         });
         sources
     }
 }
 
-/// A fixture gives its rounds without its script, and each bare receipt is a scenario of its own.
+/// Each bare receipt is a scenario of its own.
 fn read(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
@@ -86,7 +112,7 @@ fn read(
     }
     match holds {
         Holds::Trace => Err(Unchecked::Trace),
-        Holds::Fixture(fixture) => Ok(vec![(explore::with_second_round(game, fixture), first[0].start)]),
+        Holds::Fixture(fixture) => Ok(vec![(fixture, first[0].start)]),
         Holds::Receipts => first
             .into_iter()
             .map(Ok)
@@ -101,7 +127,7 @@ fn read(
                 }
                 let fixture = Fixture::of(files::read_to_send(&own, &chunk.parse()?, true));
                 let title = Some(format!("The receipt at line {}", chunk.start.line));
-                Ok((explore::with_second_round(game, Fixture { title, ..fixture }), chunk.start))
+                Ok((Fixture { title, ..fixture }, chunk.start))
             })
             .filter(|read| {
                 !read

@@ -1,22 +1,18 @@
 //! Reads a file of a project, and says what it can prove.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::rounds::{Follower, Scenario, Seen, scenario_of};
-use crate::clients::Outside;
-use crate::files::{self, Chunk, FileError, Records, TRACE_VERSION, disk};
-use crate::model::{Breach, Event, Game, Party, Rule, Severity};
-use crate::runner::Ending;
-use crate::workspace::judge::{Holds, judge, look_at};
-use crate::workspace::play::{Played, play};
-use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
+use crate::workspace::recording::PLAYED;
 
-/// The `producer` of a run that reelcheck played on an outside client.
-const PLAYED: &str = "reelcheck --client";
+use crate::files::{self, Chunk, FileError, Records, disk};
+use crate::model::{Event, Game, Party, Rule, Screenshot, Severity, Time};
+
+use crate::workspace::judge::{Holds, judge, look_at};
+use crate::workspace::play::Played;
+use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -49,6 +45,7 @@ pub struct Evidence {
     pub verdict: Verdict,
     /// How a played client broke down or got stuck, which a trace alone may not show.
     pub failure: Option<String>,
+    pub film: Vec<(Time, Screenshot)>,
     pub(super) rounds: Vec<Seen>,
     /// The scenario of each receipt, by its round.
     pub(super) receipts: Vec<Option<Scenario>>,
@@ -88,8 +85,11 @@ impl Evidence {
         if matches!(holds, Holds::Fixture(_)) && own_game.hash != game.hash {
             return Err(Unchecked::Unrelated);
         }
-        let mut follower = Follower::new(game);
-        let (content, verdict) = judge(game, origin.records()?, None, |_, timed| follower.event(&timed))?;
+        let (mut follower, mut film) = (Follower::new(game), Vec::new());
+        let (content, verdict) = judge(game, origin.records()?, None, |_, timed| match timed.event {
+            Event::Screenshot(shot) => film.push((timed.t, shot)),
+            _ => follower.event(&timed),
+        })?;
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
         played.iter().flat_map(|played| &played.run.events).for_each(|timed| follower.event(timed));
         let rounds = follower.finish(errors(&verdict, Party::Client).map(|found| &found.finding));
@@ -121,6 +121,7 @@ impl Evidence {
             is_backend: false,
             verdict,
             failure: field("failure"),
+            film,
             rounds,
             receipts,
         };
@@ -173,29 +174,4 @@ fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {
         (None, ..) => Role::Unsigned("producer"),
         _ => Role::Recording,
     }
-}
-
-/// Plays a fixture on an outside client, and gives the trace, and whether the client broke down.
-/// The command is left out, since it may hold a secret.
-pub(super) fn record(
-    game: &Arc<Game>,
-    played: &Played,
-    client: &Outside,
-    fixture: &Path,
-) -> Result<(String, bool), String> {
-    let run = play(game, played.fixture.clone(), Some(client)).run;
-    let mut meta = json!({"t": 0, "type": "meta", "version": TRACE_VERSION, "producer": PLAYED, "game": game.id, "gameHash": game.hash, "fixture": fixture});
-    if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
-        return Err(cause);
-    }
-    if matches!(run.ending, Ending::Breach(_) | Ending::Stuck(_))
-        && let Some(last) = run.judge(game).0.into_iter().rfind(|finding| finding.rule.fails_client())
-    {
-        meta["failure"] = format!("{}: {}", last.rule, last.message).into();
-    }
-    let events = run.events.iter().filter(|timed| !matches!(timed.event, Event::Meta { .. }));
-    Ok((
-        format!("{meta}\n") + &events.map(|timed| files::event_line(game, timed)).collect::<String>(),
-        matches!(run.ending, Ending::Breach(_)),
-    ))
 }

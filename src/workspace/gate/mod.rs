@@ -15,9 +15,12 @@ pub use self::evidence::{Evidence, Origin, Role};
 pub use self::rounds::Scenario;
 use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
-use crate::clients::Outside;
+use crate::clients::{Outside, Target};
 use crate::files::{FileError, PROJECT_FILE, disk};
-use crate::model::{Mechanic, Party, Status, Time};
+use crate::model::{Breach, Mechanic, Party, Status, Time};
+use crate::runner::Ending;
+use crate::workspace::play::play_on;
+use crate::workspace::recording::recording;
 
 /// Where the runs of an outside client are kept. It is hidden from `check`, since some of their receipts are wrong on purpose.
 const PLAYED_FOLDER: &str = "recordings/.client";
@@ -83,7 +86,7 @@ impl Proof {
 
 impl Gate {
     /// With a `client`, each fixture is played on it, and those runs stand in for any that were kept before.
-    pub fn assess(project: Arc<Project>, client: Option<&str>, progress: &Progress) -> Result<Self, String> {
+    pub fn assess(project: Arc<Project>, client: Option<&Target>, progress: &Progress) -> Result<Self, String> {
         let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
             Some(folder) => {
                 let kept = Some(folder.join(PLAYED_FOLDER)).filter(|kept| client.is_none() && kept.is_dir());
@@ -135,9 +138,13 @@ impl Gate {
                     gate.unreadable.extend(evidence.verdict.error.iter().map(unreadable));
                     gate.evidence.push(evidence);
                     let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
-                    let (trace, has_broken_down) = evidence::record(&project.game, &played, outside, Path::new(&name))?;
+                    let (run, outside) = play_on(&project.game, &played.fixture, outside);
+                    if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
+                        return Err(cause);
+                    }
+                    let trace = recording(&project.game, &run, &outside, Some(Path::new(&name)));
                     // A client that has broken down would only do so again, perhaps after ten seconds each time.
-                    client.take_if(|_| has_broken_down);
+                    client.take_if(|_| matches!(run.ending, Ending::Breach(_)));
                     let name = format!("{PLAYED_FOLDER}/{}.jsonl", name.strip_suffix(".json").unwrap_or(&name));
                     let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
                     gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);

@@ -254,7 +254,9 @@ fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
         Studio::with_backend_and_approvals(),
         concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\""),
     );
-    let with = |client| Gate::assess(studio.project(), Some(client), &Progress::default()).unwrap();
+    let with = |client| {
+        Gate::assess(studio.project(), Some(&crate::clients::Target::typed(client)), &Progress::default()).unwrap()
+    };
     with(client).keep_runs().unwrap();
     closes_and_reopens_in_each_way(&studio);
     let mut passes = true;

@@ -1,0 +1,95 @@
+//! `reelcheck serve`.
+
+use std::fs::File;
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::{GameChoice, print};
+use crate::files::FileError;
+use crate::live::{self, Added, Desk, Live, News, Stocked, Terms, USUAL_PORT};
+use crate::model::words::{plain, printable};
+use crate::model::{Money, Severity};
+use crate::workspace::Source;
+
+#[derive(Args)]
+pub struct Options {
+    /// Fixtures, receipts or folders that can be forced, beside the built-in ones. A single one is forced from the start
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// With 0, any that is free
+    #[arg(long, value_name = "N", default_value_t = USUAL_PORT)]
+    port: u16,
+    /// The address to listen on
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    listen: IpAddr,
+    /// Accept this host or origin too; can be repeated
+    #[arg(long, value_name = "HOST", value_parser = |text: &str| live::host_of(text).ok_or("this is no host or origin"))]
+    allow: Vec<String>,
+    /// The same seed gives the same rounds and faults
+    #[arg(long, value_name = "N", default_value_t = Terms::default().seed)]
+    seed: u64,
+    /// What each wallet opens on, in minor units
+    #[arg(long, value_name = "N", default_value_t = Terms::default().balance.0, value_parser = value_parser!(u64).range(..=Money::MAX.0))]
+    balance: u64,
+    /// Delay, drop, repeat, refuse or corrupt this share of the answers
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
+    faults: u8,
+    /// How long a delayed answer waits
+    #[arg(long, value_name = "MS", default_value_t = Terms::default().delay.as_millis() as u32)]
+    delay: u32,
+    /// Write each streamed recording into this folder as it comes
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameChoice,
+}
+
+pub fn run(options: Options) -> Result<u8, String> {
+    let game = options.game.load(&options.paths)?;
+    let game = options.paths.first().map_or_else(|| game.clone(), |path| Source::game_at(&game, path));
+    let (balance, delay) = (Money(options.balance), Duration::from_millis(options.delay.into()));
+    let mut desk = Desk::new(&game, Terms { seed: options.seed, balance, faults: options.faults, delay });
+    let sources = options.paths.iter().flat_map(|path| Source::at(&game, path)).flatten();
+    let given: Vec<Stocked> = sources.map(|source| Stocked::of(&source)).collect::<Result<_, _>>()?;
+    let only = given.first().filter(|_| given.len() == 1).map(|stocked| stocked.name.clone());
+    given.into_iter().for_each(|stocked| desk.add(stocked));
+    desk.pick_fixture(only.as_deref())?;
+    let blame = |folder: &Path, error: std::io::Error| FileError::from(error).naming(&folder.to_string_lossy());
+    options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
+
+    let (sender, news) = mpsc::channel();
+    let live =
+        Live::start(desk, (options.listen, options.port).into(), options.allow, move |news| _ = sender.send(news))?;
+    print(&format!("Serving {} at http://{}. Ctrl-C stops it.\n", printable(&game.id), live.address))?;
+    let mut files = std::collections::HashMap::new();
+    for news in news {
+        let News::Recorded(Added { stream, line, findings }) = news else { continue };
+        if let Some(folder) = &options.out {
+            let path = match files.get(&stream) {
+                Some(path) => path,
+                None => &*files.entry(stream).or_insert(new_file(folder).map_err(|error| blame(folder, error))?),
+            };
+            let appended = File::options().append(true).open(path).and_then(|mut file| file.write_all(line.as_bytes()));
+            appended.map_err(|error| blame(path, error))?;
+        }
+        for found in findings {
+            let severity = if game.severity(found.rule) == Severity::Error { "error" } else { "warning" };
+            print(&format!("recording {}: {severity}[{}]: {}\n", stream + 1, found.rule, plain(&found.message)))?;
+        }
+    }
+    Ok(0)
+}
+
+/// The first of `live-1.jsonl`, `live-2.jsonl` and so on that is not there yet.
+fn new_file(folder: &Path) -> std::io::Result<PathBuf> {
+    let path = (1_u64..)
+        .map(|number| folder.join(format!("live-{number}.jsonl")))
+        .find(|path| !path.exists())
+        .unwrap_or_default();
+    File::create_new(&path).map(|_| path)
+}

@@ -1,0 +1,43 @@
+//! The options that name a studio's front end.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::clients::Target;
+
+#[derive(Args)]
+pub struct TargetChoice {
+    /// Play on this command, which speaks the client protocol
+    #[arg(long, value_name = "CMD", value_parser = command, group = "target")]
+    client: Option<String>,
+    /// Play on this page, an address or an HTML file, in Chrome or Chromium
+    #[arg(long, value_name = "URL", value_parser = address, group = "target")]
+    url: Option<String>,
+    /// The browser for --url [default: $CHROME, or the one that is installed]
+    #[arg(long, value_name = "FILE", requires = "url")]
+    browser: Option<PathBuf>,
+}
+
+impl TargetChoice {
+    pub fn target(self) -> Option<Target> {
+        self.client.map(Target::Command).or(self.url.map(|url| Target::Page { url, browser: self.browser }))
+    }
+}
+
+/// A variable that is not set, in a CI script, gives an empty command.
+fn command(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
+}
+
+/// People leave out `http://`, and name a file by its path.
+fn address(text: &str) -> Result<String, String> {
+    let (path, query) = text.split_at(text.find('?').unwrap_or(text.len()));
+    let file = dunce::canonicalize(Path::new(path)).ok().and_then(|path| url::Url::from_file_path(path).ok());
+    match file {
+        _ if Target::is_address(text) => Ok(text.to_owned()),
+        Some(file) => Ok(format!("{file}{query}")),
+        None if path.starts_with("localhost") || path.starts_with("127.") => Ok(format!("http://{text}")),
+        None => Err("this is no file, and does not start with http:// or https://".to_owned()),
+    }
+}

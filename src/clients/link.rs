@@ -1,0 +1,131 @@
+//! The line to a studio's front end, whether that is a command or a page.
+
+use std::path::PathBuf;
+
+#[cfg(feature = "browser")]
+use super::browser::Tab;
+use super::process::Process;
+use super::wire::{Line, Wire};
+use crate::model::{Breach, Message, Reply, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Command(String),
+    Page { url: String, browser: Option<PathBuf> },
+}
+
+enum Running {
+    Process(Box<Process>),
+    #[cfg(feature = "browser")]
+    Tab(Box<Tab>),
+}
+
+/// It starts its target with the first message, and again after a breach.
+pub struct Link {
+    target: Target,
+    running: Option<Running>,
+    wire: Wire,
+    /// That of the last process, once it is gone.
+    stderr: String,
+}
+
+impl Target {
+    pub fn is_address(text: &str) -> bool {
+        url::Url::parse(text).is_ok_and(|url| ["http", "https", "file"].contains(&url.scheme()))
+    }
+
+    /// For a field that takes either.
+    pub fn typed(text: &str) -> Self {
+        if Self::is_address(text) {
+            Self::Page { url: text.to_owned(), browser: None }
+        } else {
+            Self::Command(text.to_owned())
+        }
+    }
+
+    fn start(&self) -> Result<Running, String> {
+        match self {
+            Self::Command(command) => Process::start(command)
+                .map(|process| Running::Process(process.into()))
+                .map_err(|error| error.to_string()),
+            #[cfg(feature = "browser")]
+            Self::Page { url, browser } => Tab::open(url, browser.as_deref()).map(|tab| Running::Tab(tab.into())),
+            #[cfg(not(feature = "browser"))]
+            Self::Page { .. } => Err("this build cannot drive a browser".to_owned()),
+        }
+    }
+
+    fn explain(&self, breach: Breach) -> Breach {
+        match (self, breach) {
+            (Self::Command(command), Breach::Unstartable(cause)) => {
+                Breach::Unstartable(format!("cannot start the client `{command}`: {cause}"))
+            }
+            (_, breach) => breach,
+        }
+    }
+}
+
+impl Link {
+    pub fn new(target: &Target) -> Self {
+        Self {
+            target: target.clone(),
+            running: None,
+            wire: Wire::new(matches!(target, Target::Page { .. })),
+            stderr: String::new(),
+        }
+    }
+
+    pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+        let running = match &mut self.running {
+            Some(running) => running,
+            none => none.insert(self.target.start().map_err(|cause| self.target.explain(Breach::Unstartable(cause)))?),
+        };
+        let (line, mut replies) = (self.wire.write(t, message), Vec::new());
+        let take = |line: &str| {
+            match self.wire.read(line)? {
+                Line::Idle => return Ok(true),
+                Line::Reply(reply) => replies.push(reply),
+                Line::Nothing => {}
+            }
+            Ok(false)
+        };
+        let exchanged = match running {
+            Running::Process(process) => process.exchange(&line, take, || named(t, message)),
+            #[cfg(feature = "browser")]
+            Running::Tab(tab) => tab.exchange(&line, take, || named(t, message)),
+        };
+        let Err(breach) = exchanged else { return Ok(replies) };
+        (self.stderr, self.running) = (self.stderr(), None);
+        Err(self.target.explain(breach))
+    }
+
+    pub fn stderr(&self) -> String {
+        match &self.running {
+            Some(Running::Process(process)) => process.stderr(),
+            _ => self.stderr.clone(),
+        }
+    }
+
+    pub fn has_pictures(&self) -> bool {
+        matches!(self.target, Target::Page { .. })
+    }
+
+    /// WebP in base 64.
+    pub fn screenshot(&self) -> Option<String> {
+        match self.running.as_ref()? {
+            Running::Process(_) => None,
+            #[cfg(feature = "browser")]
+            Running::Tab(tab) => tab.screenshot().ok(),
+        }
+    }
+}
+
+/// "`receipt` at 0.15 s".
+pub fn named(t: Time, message: &Message) -> String {
+    let kind = match message {
+        Message::Reset { .. } => "reset",
+        Message::Input(input) => input.into(),
+        Message::Tick { .. } => "tick",
+    };
+    format!("`{kind}` at {t}")
+}

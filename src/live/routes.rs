@@ -1,0 +1,201 @@
+//! The server's HTTP routes and its two sockets.
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get, post};
+use axum::{Router, middleware};
+use serde::Deserialize;
+use serde_json::json;
+use tower_http::cors::CorsLayer;
+
+use super::desk::{Fault, Outgoing, Said, USUAL_PLAYER};
+use super::{News, Shared, guard};
+use crate::files::{self, Json, splice};
+use crate::model::Name;
+
+const LARGEST_BODY: usize = 16 << 10;
+/// An event may hold a whole receipt.
+const LARGEST_MESSAGE: usize = 1 << 20;
+
+type Server = State<Arc<Shared>>;
+
+#[derive(Deserialize)]
+struct Who {
+    player: Option<Name>,
+}
+
+impl Who {
+    fn name(&self) -> &str {
+        self.player.as_deref().unwrap_or(USUAL_PLAYER)
+    }
+}
+
+pub fn router(shared: Arc<Shared>, allowed: Vec<String>) -> Router {
+    Router::new()
+        .route("/", get(status))
+        .route(
+            "/game",
+            get(|State(shared): Server| async move { reply(StatusCode::OK, shared.game.written.to_string()) }),
+        )
+        .route("/wallet", get(wallet))
+        .route("/control", post(control))
+        .route("/play", any(play))
+        .route("/events", any(events))
+        .route("/{kind}", post(request))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(CorsLayer::very_permissive().allow_private_network(true))
+        .layer(middleware::from_fn_with_state(Arc::<[String]>::from(allowed), guard::admit))
+        .with_state(shared)
+}
+
+fn reply(status: StatusCode, json: String) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], json).into_response()
+}
+
+pub fn problem(status: StatusCode, cause: &str) -> Response {
+    reply(status, json!({"error": cause}).to_string())
+}
+
+/// Whatever its content type, since people leave that out. No body is an empty one.
+fn parsed(body: &[u8]) -> Result<Json, String> {
+    let text = String::from_utf8_lossy(body);
+    Json::parse(if text.trim().is_empty() { "{}" } else { &text })
+        .map_err(|(_, cause)| format!("this is not JSON: {cause}"))
+}
+
+async fn status(State(shared): Server) -> Response {
+    let desk = shared.desk();
+    let names: Vec<&str> = desk.stock.iter().map(|stocked| stocked.name.as_str()).collect();
+    let picked = desk.picked().map(|stocked| &stocked.name);
+    reply(
+        StatusCode::OK,
+        json!({"game": shared.game.id, "fixture": picked, "fault": desk.fault, "fixtures": names}).to_string(),
+    )
+}
+
+async fn wallet(State(shared): Server, Query(who): Query<Who>) -> Response {
+    reply(StatusCode::OK, json!({"balance": shared.desk().wallet(who.name())}).to_string())
+}
+
+async fn control(State(shared): Server, body: Bytes) -> Response {
+    let obey = |key: &str, value: String| match (key, value) {
+        ("fixture", value) => {
+            let name: Option<String> = serde_json::from_str(&value).map_err(|error| format!("`fixture`: {error}"))?;
+            shared.desk().pick_fixture(name.as_deref())
+        }
+        ("fault", value) => {
+            shared.desk().fault = serde_json::from_str(&value).map_err(|error| format!("`fault`: {error}"))?;
+            Ok(())
+        }
+        _ => Err("only `fixture` and `fault` can be set".to_owned()),
+    };
+    let obeyed = parsed(&body)
+        .and_then(|body| body.members().iter().try_for_each(|member| obey(&member.key, member.json.compact())));
+    (shared.tell)(News::Changed);
+    match obeyed {
+        Ok(()) => status(State(shared)).await,
+        Err(cause) => problem(StatusCode::BAD_REQUEST, &cause),
+    }
+}
+
+/// The round is settled before any delay, so a client that gives up has still paid.
+async fn answer(shared: &Shared, who: &Who, kind: &str, body: &Json) -> Result<Outgoing, String> {
+    let (outgoing, delay) = {
+        let mut desk = shared.desk();
+        (desk.answer(who.name(), kind, body)?, desk.terms.delay)
+    };
+    (shared.tell)(News::Changed);
+    if outgoing.fault == Some(Fault::Delay) {
+        tokio::time::sleep(delay).await;
+    }
+    Ok(outgoing)
+}
+
+async fn request(State(shared): Server, Path(kind): Path<String>, Query(who): Query<Who>, body: Bytes) -> Response {
+    let said = match async { answer(&shared, &who, &kind, &parsed(&body)?).await }.await {
+        Err(cause) => return problem(StatusCode::BAD_REQUEST, &cause),
+        // A browser sends a request again by itself if the connection is simply closed.
+        Ok(Outgoing { fault: Some(Fault::Drop), .. }) => return StatusCode::GATEWAY_TIMEOUT.into_response(),
+        Ok(Outgoing { fault: Some(Fault::Repeat), earlier: Some(said), .. } | Outgoing { said, .. }) => said,
+    };
+    match said {
+        Said::Receipt(receipt) => reply(StatusCode::OK, files::wire_line(&shared.game, &receipt)),
+        Said::State(state) => reply(StatusCode::OK, splice::text_of(&state)),
+        Said::Refused(reason) => reply(StatusCode::CONFLICT, json!({"refused": reason}).to_string()),
+    }
+}
+
+/// Answers each message with the texts that `respond` gives.
+async fn converse<F: Future<Output = Result<Vec<String>, String>>>(
+    mut socket: WebSocket,
+    mut respond: impl FnMut(Json) -> F,
+) {
+    while let Some(Ok(message)) = socket.recv().await {
+        let (Message::Text(_) | Message::Binary(_)) = message else { continue };
+        let texts = match parsed(&message.into_data()) {
+            Ok(json) => respond(json).await,
+            Err(cause) => Err(cause),
+        };
+        for text in texts.unwrap_or_else(|cause| vec![json!({"error": cause}).to_string()]) {
+            if socket.send(text.into()).await.is_err() {
+                return;
+            }
+        }
+    }
+}
+
+async fn play(State(shared): Server, Query(who): Query<Who>, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.max_message_size(LARGEST_BODY).on_upgrade(|socket| async move {
+        let (shared, who) = (&shared, &who);
+        let respond = |body: Json| async move {
+            let kind = body.given("type").and_then(|kind| kind.string().ok()).ok_or("`type` is missing")?;
+            let Outgoing { said, fault, .. } = answer(shared, who, &kind, &body).await?;
+            let text = match said {
+                Said::Receipt(receipt) => {
+                    format!(r#"{{"type":"receipt","receipt":{}}}"#, files::wire_line(&shared.game, &receipt))
+                }
+                Said::State(state) => json!({"type": "bonusState", "state": state}).to_string(),
+                Said::Refused(reason) => json!({"type": "refused", "reason": reason}).to_string(),
+            };
+            Ok(match fault {
+                Some(Fault::Drop) => Vec::new(),
+                Some(Fault::Repeat) => vec![text; 2],
+                _ => vec![text],
+            })
+        };
+        converse(socket, respond).await;
+    })
+}
+
+async fn events(State(shared): Server, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.max_message_size(LARGEST_MESSAGE).on_upgrade(|socket| async move {
+        let mut joined = None;
+        converse(socket, |message| std::future::ready(record(&shared, &mut joined, &message))).await;
+    })
+}
+
+fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result<Vec<String>, String> {
+    let (game, ack) = (&shared.game, |count: usize| json!({"ack": count}).to_string());
+    if let Some(id) = message.given("stream") {
+        let (index, count) =
+            shared.streams().join(game, id.string().map_err(|problem| format!("`stream` {problem}"))?)?;
+        *joined = Some(index);
+        return Ok(vec![ack(count)]);
+    }
+    let index = joined.ok_or("the first message names the `stream`")?;
+    let seq = message.given("seq").and_then(|seq| seq.count().ok());
+    let (seq, event) = seq.zip(message.given("event")).ok_or("a message has a `seq` and an `event`")?;
+    let (count, added) = shared.streams().take(game, index, seq, event)?;
+    let findings = added.iter().flat_map(|added| &added.findings).map(|found| {
+        let severity = game.severity(found.rule);
+        json!({"finding": {"rule": found.rule, "severity": severity, "message": found.message, "roundId": found.round_id, "t": found.t}})
+    });
+    let texts = findings.map(|finding| finding.to_string()).chain([ack(count)]).collect();
+    added.into_iter().for_each(|added| (shared.tell)(News::Recorded(added)));
+    Ok(texts)
+}

@@ -1,0 +1,34 @@
+//! The fixtures that a tester can force. They are read before the server starts, and a request only names one.
+
+use std::sync::Arc;
+
+use strum::IntoEnumIterator;
+
+use crate::model::{Fixture, Game, Mechanic};
+use crate::workspace::{Source, built_in_scenarios};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stocked {
+    pub name: String,
+    pub fixture: Fixture,
+}
+
+impl Stocked {
+    /// A fixture, or a file of receipts as one fixture with a round for each. It is named for its file.
+    pub fn of(source: &Source) -> Result<Self, String> {
+        let name = std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, fixture: source.as_written().map_err(|error| error.naming(&source.name))? })
+    }
+
+    /// The game's built-in scenarios, less those that only show a bug of the reference presenter.
+    pub fn built_in(game: &Arc<Game>) -> Vec<Self> {
+        let scenarios = Mechanic::iter().flat_map(built_in_scenarios);
+        let all = scenarios.flat_map(|(path, text)| Self::of(&Source::of_text(game, &path.to_string_lossy(), text)));
+        let is_of_game =
+            |fixture: &Fixture| fixture.game.as_ref().unwrap_or(&crate::files::built_in_game().id) == &game.id;
+        all.filter(|Self { fixture, .. }| {
+            is_of_game(fixture) && fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
+        })
+        .collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! The recordings that pages stream in. Events are numbered, so a dropped socket loses and repeats none.
+
+use std::sync::Arc;
+
+use crate::files::{self, BadEvent, Json};
+use crate::model::{Finding, Game, Name, Place};
+use crate::rules::Monitor;
+
+const MOST_STREAMS: usize = 1_000;
+const MOST_BYTES: usize = 256 << 20;
+const LONGEST_ID: usize = 64;
+
+pub struct Stream {
+    id: Name,
+    pub text: String,
+    /// How many events it has, which is the number of the next.
+    events: usize,
+    monitor: Monitor,
+}
+
+/// What an event has added to a recording.
+pub struct Added {
+    /// The recording, from 0, in the order in which they began.
+    pub stream: usize,
+    pub line: String,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Default)]
+pub struct Streams {
+    pub all: Vec<Stream>,
+    bytes: usize,
+}
+
+impl Streams {
+    /// A page's stream, which may be new, and how many of its events have come.
+    pub fn join(&mut self, game: &Arc<Game>, id: Name) -> Result<(usize, usize), String> {
+        if let Some(index) = self.all.iter().position(|stream| stream.id == id) {
+            return Ok((index, self.all[index].events));
+        } else if id.len() > LONGEST_ID {
+            return Err(format!("a stream's id has at most {LONGEST_ID} characters"));
+        } else if self.all.len() >= MOST_STREAMS {
+            return Err(format!("the server keeps at most {MOST_STREAMS} recordings"));
+        }
+        self.all.push(Stream { id, text: String::new(), events: 0, monitor: Monitor::new(game.clone()) });
+        Ok((self.all.len() - 1, 0))
+    }
+
+    /// How many events the stream now has, and what this one added unless it was out of turn.
+    pub fn take(
+        &mut self,
+        game: &Game,
+        index: usize,
+        seq: usize,
+        event: &Json,
+    ) -> Result<(usize, Option<Added>), String> {
+        let (stream, line) = (&mut self.all[index], event.compact() + "\n");
+        if seq != stream.events {
+            return Ok((stream.events, None));
+        } else if self.bytes + line.len() > MOST_BYTES {
+            return Err(format!("the server keeps at most {} MB of recordings", MOST_BYTES >> 20));
+        }
+        let mut findings = Vec::new();
+        match files::read_event(game, event) {
+            Ok((Some(t), event)) => stream.monitor.event(seq, t, &event, &mut findings),
+            Ok((None, _)) => {}
+            Err(BadEvent { pointer, message }) => {
+                stream.monitor.unreadable(Place::new(seq, pointer), message, &mut findings)
+            }
+        }
+        stream.text.push_str(&line);
+        (stream.events, self.bytes) = (seq + 1, self.bytes + line.len());
+        Ok((stream.events, Some(Added { stream: index, line, findings })))
+    }
+}
