@@ -143,7 +143,12 @@ impl App {
                         ui.colored_label(colour, format!("{mark} {}{tally}", outcome.words()));
                     });
                 if document.is_dirty() {
-                    out.extend(ui.add(Button::new("Save edits")).clicked().then_some(Msg::Command(Command::Save)));
+                    let label = if reading.content == Content::Trace && document.base().is_none() {
+                        "Save the recording"
+                    } else {
+                        "Save edits"
+                    };
+                    out.extend(ui.add(Button::new(label)).clicked().then_some(Msg::Command(Command::Save)));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let title = ui.add(Label::new(RichText::new(words::printable(entry.label())).heading()).truncate());

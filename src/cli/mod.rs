@@ -92,8 +92,9 @@ enum Command {
     Mapping {
         /// A response from your server, or a log or a trace that has one
         path: PathBuf,
-        #[command(flatten)]
-        game: GameChoice,
+        /// A game file, or a built-in game's id [default: that of the file's project, or classic-fruits-3x3]
+        #[arg(long, value_name = "FILE")]
+        game: Option<PathBuf>,
     },
     /// Write seeded receipts to standard output, as JSON Lines
     Generate {
@@ -155,10 +156,10 @@ enum Command {
 
 #[derive(Args)]
 struct GameChoice {
-    /// A game file, or a built-in game's id [default: the project's, or classic-fruits-3x3]
+    /// A game file, or a built-in game's id [default: that of the files' project, or classic-fruits-3x3]
     #[arg(long = "game", value_name = "FILE")]
     file: Option<PathBuf>,
-    /// A mapping file, for receipts in a format of your own [default: the project's]
+    /// A mapping file, for receipts in a format of your own [default: that of the files' project]
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
 }
@@ -224,10 +225,12 @@ pub fn run() -> ExitCode {
         Some(Command::Simulate(options)) => simulate::run(options),
         Some(Command::Gate { project, format }) => project::gate(project, format),
         Some(Command::Report { project, out }) => project::report(project, &out),
-        Some(Command::Mapping { path, game }) => game.game(std::slice::from_ref(&path)).and_then(|game| {
-            let sample = workspace::Sample::at(&path).map_err(|error| error.naming(&path.to_string_lossy()))?;
-            print(&sample.starter(&game)).map(|()| 0)
-        }),
+        Some(Command::Mapping { path, game }) => {
+            GameChoice { file: game, mapping: None }.game(std::slice::from_ref(&path)).and_then(|game| {
+                let sample = workspace::Sample::at(&path).map_err(|error| error.naming(&path.to_string_lossy()))?;
+                print(&sample.starter(&game)).map(|()| 0)
+            })
+        }
         Some(Command::Init { folder }) => project::init(&folder),
         Some(Command::Generate { seed, count, outcome, fault, game }) => game.load(&[]).and_then(|game| {
             let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;

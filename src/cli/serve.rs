@@ -50,7 +50,8 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<u8, String> {
-    let game = options.game.load(&options.paths)?;
+    let here = [PathBuf::from(".")];
+    let game = options.game.load(if options.paths.is_empty() { &here } else { &options.paths })?;
     let game = options.paths.first().map_or_else(|| game.clone(), |path| Source::game_at(&game, path));
     let (balance, delay) = (Money(options.balance), Duration::from_millis(options.delay.into()));
     let mut desk = Desk::new(&game, Terms { seed: options.seed, balance, faults: options.faults, delay });

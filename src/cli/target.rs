@@ -1,6 +1,6 @@
 //! The options that name a studio's front end.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -30,14 +30,8 @@ fn command(text: &str) -> Result<String, &'static str> {
     if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
 }
 
-/// People leave out `http://`, and name a file by its path.
-fn address(text: &str) -> Result<String, String> {
+fn address(text: &str) -> Result<String, &'static str> {
     let (path, query) = text.split_at(text.find('?').unwrap_or(text.len()));
-    let file = dunce::canonicalize(Path::new(path)).ok().and_then(|path| url::Url::from_file_path(path).ok());
-    match file {
-        _ if Target::is_address(text) => Ok(text.to_owned()),
-        Some(file) => Ok(format!("{file}{query}")),
-        None if path.starts_with("localhost") || path.starts_with("127.") => Ok(format!("http://{text}")),
-        None => Err("this is no file, and does not start with http:// or https://".to_owned()),
-    }
+    let file = || Some(format!("{}{query}", url::Url::from_file_path(dunce::canonicalize(path).ok()?).ok()?));
+    Target::address(text).or_else(file).ok_or("this is no file, and does not start with http:// or https://")
 }

@@ -30,17 +30,16 @@ pub struct Link {
 }
 
 impl Target {
-    pub fn is_address(text: &str) -> bool {
-        url::Url::parse(text).is_ok_and(|url| ["http", "https", "file"].contains(&url.scheme()))
+    /// The address that a text is, if it is one. People leave `http://` off a local one.
+    pub fn address(text: &str) -> Option<String> {
+        let is_whole = url::Url::parse(text).is_ok_and(|url| ["http", "https", "file"].contains(&url.scheme()));
+        let is_local = ["localhost", "127.0.0.1"].contains(&text.split([':', '/']).next()?);
+        if is_whole { Some(text.to_owned()) } else { is_local.then(|| format!("http://{text}")) }
     }
 
     /// For a field that takes either.
     pub fn typed(text: &str) -> Self {
-        if Self::is_address(text) {
-            Self::Page { url: text.to_owned(), browser: None }
-        } else {
-            Self::Command(text.to_owned())
-        }
+        Self::address(text).map_or_else(|| Self::Command(text.to_owned()), |url| Self::Page { url, browser: None })
     }
 
     fn start(&self) -> Result<Running, String> {

@@ -7,7 +7,7 @@ use crate::files::splice::{self, Change};
 use crate::files::{self, Json};
 use crate::maths::bonus::{Entry, enter};
 use crate::maths::{self, Generator, Order};
-use crate::model::{Answer, BonusPlan, BonusState, Bug, Game, Keys, Money, Name, Record, Severity, Trigger, Triggers};
+use crate::model::{Answer, BonusPlan, BonusState, Bug, Game, Keys, Money, Name, Record, Rule, Trigger, Triggers};
 use crate::rules::check_receipt;
 use crate::runner::Locked;
 
@@ -96,7 +96,7 @@ impl Account {
     }
 
     fn is_sound(&self, record: &Record) -> bool {
-        check_receipt(&self.game, record).0.iter().all(|found| self.game.severity(found.rule) != Severity::Error)
+        check_receipt(&self.game, record).0.iter().all(|found| found.rule == Rule::DesignTarget)
     }
 
     fn round_id(&self) -> Name {

@@ -42,7 +42,7 @@ pub async fn admit(State(allowed): State<Arc<[String]>>, request: Request, next:
         None => next.run(request).await,
         Some(stranger) => problem(
             StatusCode::FORBIDDEN,
-            &format!("`{}` is not local; start the server with `--allow` to accept it", words::brief(&stranger)),
+            &format!("`{}` is not local; `reelcheck serve --allow` can accept it", words::brief(&stranger)),
         ),
     }
 }

@@ -64,8 +64,9 @@ pub fn problem(status: StatusCode, cause: &str) -> Response {
 /// Whatever its content type, since people leave that out. No body is an empty one.
 fn parsed(body: &[u8]) -> Result<Json, String> {
     let text = String::from_utf8_lossy(body);
-    Json::parse(if text.trim().is_empty() { "{}" } else { &text })
-        .map_err(|(_, cause)| format!("this is not JSON: {cause}"))
+    let json = Json::parse(if text.trim().is_empty() { "{}" } else { &text })
+        .map_err(|(_, cause)| format!("this is not JSON: {cause}"))?;
+    if json.is_object() { Ok(json) } else { Err(format!("this is {}, not an object", json.describe())) }
 }
 
 async fn status(State(shared): Server) -> Response {

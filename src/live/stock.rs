@@ -20,15 +20,18 @@ impl Stocked {
         Ok(Self { name, fixture: source.as_written().map_err(|error| error.naming(&source.name))? })
     }
 
-    /// The game's built-in scenarios, less those that only show a bug of the reference presenter.
+    /// The game's built-in scenarios, less those that only show a bug of the reference presenter. The sound ones come first.
     pub fn built_in(game: &Arc<Game>) -> Vec<Self> {
         let scenarios = Mechanic::iter().flat_map(built_in_scenarios);
         let all = scenarios.flat_map(|(path, text)| Self::of(&Source::of_text(game, &path.to_string_lossy(), text)));
         let is_of_game =
             |fixture: &Fixture| fixture.game.as_ref().unwrap_or(&crate::files::built_in_game().id) == &game.id;
-        all.filter(|Self { fixture, .. }| {
-            is_of_game(fixture) && fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
-        })
-        .collect()
+        let mut stock: Vec<Self> = all
+            .filter(|Self { fixture, .. }| {
+                is_of_game(fixture) && fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
+            })
+            .collect();
+        stock.sort_by_key(|Self { fixture, .. }| !fixture.expect.is_empty());
+        stock
     }
 }

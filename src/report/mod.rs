@@ -23,7 +23,7 @@ pub use self::page::{Pictures, page};
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
 use crate::model::words::{self, counted};
-use crate::model::{Coverage, Game, Severity};
+use crate::model::{Coverage, Game, Rule, Severity};
 use crate::workspace::{Case, Located, Searched, Verdict};
 
 /// A report is written as the files are checked.
@@ -148,6 +148,16 @@ fn notes(found: &Located) -> impl Iterator<Item = String> {
     let trace =
         found.case.as_ref().and_then(|case| case.trace_file.as_ref()).map(|file| format!("to watch it, open {file}"));
     [case, file, trace, found.waiver_note()].into_iter().flatten()
+}
+
+/// Advice on our own fields' names and types is of no use to those who keep theirs.
+fn help(game: &Game, rule: Rule) -> &'static str {
+    match rule {
+        Rule::MissingField | Rule::InvalidValue if game.mapping().is_some() => {
+            "If the server is right to send this, mend the mapping. What it never sends goes in `omits`."
+        }
+        _ => rule.about().fix,
+    }
 }
 
 /// A finding in full, as plain lines.

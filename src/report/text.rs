@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 
-use super::{Report, Summary, coverage, notes, rules, stderr_lines};
+use super::{Report, Summary, coverage, help, notes, rules, stderr_lines};
 use crate::model::words::{self, counted, printable};
 use crate::model::{Game, Severity};
 use crate::workspace::{Located, Quote, Verdict};
@@ -97,7 +97,7 @@ fn render(game: &Game, path: &str, found: &Located) -> String {
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
     let notes = notes(found).map(|note| Level::NOTE.message(printable(&note)));
-    let group = group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(rule.about().fix));
+    let group = group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(help(game, rule)));
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")

@@ -95,10 +95,13 @@ impl Document {
         Ok(document)
     }
 
-    /// A recording that is still being made, so that its last round may be unfinished.
+    /// A recording that is still being made, so it may have no round yet, or an unfinished one.
     pub fn growing(game: &Arc<Game>, text: String) -> Result<Self, FileError> {
         let mut document = Self::unsaved(game, text)?;
-        Arc::make_mut(&mut document.reading).verdict.findings.retain(|found| found.finding.rule != Rule::Incomplete);
+        Arc::make_mut(&mut document.reading)
+            .verdict
+            .findings
+            .retain(|found| ![Rule::Incomplete, Rule::NoRounds].contains(&found.finding.rule));
         Ok(document)
     }
 

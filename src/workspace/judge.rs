@@ -11,7 +11,7 @@ use crate::clients::Outside;
 use crate::files::{
     self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk, mapping,
 };
-use crate::model::{Event, Finding, Fixture, Game, Mapping, Party, Place, Rule, Timed, Wire};
+use crate::model::{Event, Finding, Fixture, Game, Mapping, Party, Place, Rule, Timed, Wire, words};
 use crate::rules::{Edition, Ledger, Monitor, Surveyed, check_receipt};
 
 /// Why a file has no verdict.
@@ -83,6 +83,10 @@ pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
 pub fn load_game(path: &Path) -> Result<Game, FileError> {
     if let Some(game) = path.to_str().and_then(files::game_named).filter(|_| !path.exists()) {
         return Ok(Game::clone(&game));
+    }
+    if !path.exists() && path.extension().is_none() {
+        let ids = words::list(files::built_in_games().iter().map(|game| &game.id));
+        return Err(FileError::new(format!("no such file, and no such built-in game; those are {ids}")));
     }
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
@@ -203,6 +207,10 @@ pub(super) fn quote_theirs(game: &Game, record: &Parsed, receipt: &str, place: &
 pub(super) fn reword(game: &Game, record: &Parsed, receipt: &str, finding: &mut Finding) {
     if let Some(mapped) = record.mapped(game, receipt).filter(|_| finding.rule.about().party == Party::Server) {
         finding.message = mapped.reworded(&finding.message);
+        let counts_otherwise = game.mapping().is_none_or(|mapping| mapping.cells != Default::default());
+        if counts_otherwise && finding.cells.iter().any(|cell| finding.message.contains(&cell.to_string())) {
+            finding.message.push_str(" Cells are named here as [reel,row], from 0.");
+        }
     }
 }
 

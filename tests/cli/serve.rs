@@ -290,6 +290,7 @@ fn bad_requests_and_those_past_a_limit_are_refused_with_their_cause() {
     let server = Server::start(&[]);
     for (body, cause) in [
         (json!({}), "`bet` is missing"),
+        (json!([1]), "this is a list"),
         (json!({"bet": "100"}), "`bet` is "),
         (json!({"bet": 0}), "`bet` is 0"),
         (json!({"bet": -1}), "`bet` is "),

@@ -45,7 +45,7 @@ impl Setup {
     pub fn ui(&mut self, ui: &mut Ui, command: &mut String, open: &str) {
         section(ui, "CLIENT");
         ui.radio_value(&mut self.is_outside, false, "The reference presenter");
-        ui.radio_value(&mut self.is_outside, true, "Your front end, by command");
+        ui.radio_value(&mut self.is_outside, true, "Your command, or your page");
         if self.is_outside {
             let field = TextEdit::singleline(command)
                 .hint_text("node client.js")

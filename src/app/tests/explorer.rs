@@ -61,7 +61,7 @@ fn keys_do_not_edit_the_document_that_is_out_of_sight() {
 #[test]
 fn a_typed_command_is_run_and_its_standard_error_is_shown() {
     let mut window = explorer();
-    window.click("Your front end, by command");
+    window.click("Your command, or your page");
     window.click("Start exploring");
     window.sees("type the command that starts your client");
     window.fill("Client command", "echo no $((6*7)) >&2; exit 1");

@@ -4,6 +4,7 @@ mod bonus;
 mod deck;
 mod disk;
 mod explorer;
+mod live;
 mod mapping;
 mod studio;
 mod workbench;

@@ -184,7 +184,7 @@ impl Gate {
             .collect();
         open.extend(match recordings().next() {
             Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
-            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --client CMD --record`.".to_owned()),
+            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
         });
         let stale = |file: &Evidence| {
             let why = match file.role {
