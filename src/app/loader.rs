@@ -243,7 +243,7 @@ fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &P
         Checked::File(path, verdict) => {
             post.send(Loaded::Listed { folder: folder.to_owned(), path, summary: Some(Summary::of(&verdict)) })
         }
-        Checked::PassedOver => {}
+        Checked::Part(..) | Checked::PassedOver => {}
     });
 }
 

@@ -108,7 +108,7 @@ pub fn run(options: Options) -> Result<u8, String> {
         with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
-    found.results.iter().for_each(|(name, verdict)| reporter.add(name, verdict));
+    found.results.into_iter().for_each(|(name, verdict)| reporter.add(&name, verdict));
     (reporter.summary.searched, reporter.summary.coverage) = (Some(found.searched), found.tally.coverage);
     reporter.finish().and_then(|status| saved.map(|()| status))
 }

@@ -278,6 +278,7 @@ fn check(
     let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
     for given in paths {
         workspace::check_path(game, given, client.as_ref(), &Progress::default(), |checked| match checked {
+            Checked::Part(path, verdict) => reporter.part(&path.to_string_lossy(), verdict),
             Checked::PassedOver => reporter.summary.passed_over += 1,
             Checked::File(path, verdict) => {
                 if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
@@ -288,7 +289,7 @@ fn check(
                         .and_then(|()| disk::save(&file, trace.as_bytes()))
                         .map_err(|error| FileError::from(error).naming(&file.to_string_lossy()));
                 }
-                reporter.add(&path.to_string_lossy(), &verdict);
+                reporter.add(&path.to_string_lossy(), *verdict);
             }
         });
     }

@@ -51,11 +51,20 @@ impl Reporter {
         Self { report, summary: Summary::default(), output: Ok(()) }
     }
 
-    pub fn add(&mut self, path: &str, verdict: &Verdict) {
-        self.summary.add(verdict);
+    pub fn part(&mut self, path: &str, verdict: &mut Verdict) {
+        if self.output.is_ok() {
+            self.output = self.report.part(path, verdict);
+        } else {
+            verdict.thin(0);
+        }
+    }
+
+    pub fn add(&mut self, path: &str, mut verdict: Verdict) {
+        self.part(path, &mut verdict);
+        self.summary.add(&verdict);
         verdict.error.iter().for_each(|error| complain(&error.naming(path)));
         if self.output.is_ok() {
-            self.output = self.report.file(path, verdict);
+            self.output = self.report.file(path, &verdict);
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
 use super::json::pointer_step;
 use super::typed::Typed;
@@ -140,7 +141,8 @@ pub fn read_strings(chunks: &[Chunk]) -> Result<Strings, FileError> {
     file.no_repeated_keys(|_| false)?;
     let texts = file.json.members().iter().filter(|member| !member.json.is_object() && member.json.items().is_err());
     let text = |member: &super::json::Member| match member.json.string() {
-        Ok(text) => Ok((member.key.clone(), text.to_string())),
+        // An accent that was saved apart from its letter is drawn with it.
+        Ok(text) => Ok((member.key.clone(), text.nfc().collect())),
         Err(_) if member.json.is_null() => Ok((member.key.clone(), String::new())),
         Err(problem) => Err(file.error(&pointer_step(&member.key), &problem)),
     };

@@ -51,6 +51,10 @@ pub(super) const SYNTAX: ParseOptions = ParseOptions {
 impl Json {
     /// On failure, the byte at which the text stops being JSON, and why.
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
+        super::quick::json(text).map_or_else(|| Self::parse_fully(text), Ok)
+    }
+
+    pub(super) fn parse_fully(text: &str) -> Result<Self, (usize, String)> {
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX)
             .map_err(|error| (error.range().start, error.kind().to_string().to_lowercase()))?;
         parsed.value.as_ref().map(Self::from).ok_or_else(|| (0, "there is no value".to_owned()))
@@ -210,6 +214,11 @@ impl Json {
 
     /// `100`, `100.0` and `1e2` are the same whole number.
     pub(super) fn integer(&self) -> Result<i64, String> {
+        if let Value::Number(text) = &self.value
+            && let Ok(plain) = text.parse()
+        {
+            return Ok(plain);
+        }
         let number = self.number()?;
         if !number.is_integer() {
             return Err(self.is_not("a whole number"));
@@ -222,10 +231,11 @@ impl Json {
     }
 
     pub fn money(&self) -> Result<Money, String> {
-        if self.number().is_ok_and(|number| !number.is_integer()) {
+        let integer = self.integer();
+        if integer.is_err() && self.number().is_ok_and(|number| !number.is_integer()) {
             return Err(self.is_not("a whole number of minor units, such as cents"));
         }
-        match u64::try_from(self.integer()?).map(Money) {
+        match u64::try_from(integer?).map(Money) {
             Ok(money) if money <= Money::MAX => Ok(money),
             Ok(_) => Err(format!("is {}, above the largest amount, {}", self.describe(), Money::MAX)),
             Err(_) => Err(format!("is {}, and money cannot be negative", self.describe())),

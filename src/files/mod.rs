@@ -1,5 +1,6 @@
 //! Bytes to model and back: records with their positions, lossless edits and safe saving.
 
+pub mod blocks;
 mod bonus;
 mod clip;
 mod deck;
@@ -15,6 +16,7 @@ mod json;
 mod kind;
 pub mod mapping;
 mod project;
+mod quick;
 mod receipt;
 mod records;
 mod references;
@@ -36,6 +38,7 @@ pub use game::{
 pub use json::{Json, field_name, pointer_step};
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
+pub use quick::{read_plain_event, read_plain_receipt};
 pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
 pub use records::{Chunk, Records};
 pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};

@@ -9,7 +9,11 @@ use std::io::BufRead;
 use super::{FileError, Json, Position};
 
 /// The longest record, in bytes. A receipt is under a kilobyte.
-const LONGEST: usize = 16 << 20;
+pub(super) const LONGEST: usize = 16 << 20;
+
+pub(super) fn too_long(at: Position) -> FileError {
+    FileError::at(at, format!("this record is over the limit of {} MiB", LONGEST >> 20))
+}
 
 /// The text of one record, and where it stands in its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -222,6 +226,24 @@ impl<R: BufRead> Records<R> {
         Self { reader: Some(reader), splitter }
     }
 
+    /// A part of a log of lines, which stands at this place in it.
+    pub(super) fn resumed(reader: R, offset: usize, position: Position) -> Self {
+        let Self { reader, splitter } = Self::new(reader);
+        Self {
+            reader,
+            splitter: Splitter { offset, position, in_lines: true, line_is_blank: position.column == 1, ..splitter },
+        }
+    }
+
+    /// Whether the last record stood on a line of its own, and there may be more.
+    pub(super) fn is_in_lines(&self) -> bool {
+        self.reader.is_some() && self.splitter.in_lines && self.splitter.start.1.column == 1
+    }
+
+    pub(super) fn into_rest(self) -> (Option<R>, usize, Position) {
+        (self.reader, self.splitter.offset, self.splitter.position)
+    }
+
     fn read(&mut self) -> Result<Option<Chunk>, FileError> {
         let (Some(reader), splitter) = (&mut self.reader, &mut self.splitter) else { return Ok(None) };
         loop {
@@ -232,6 +254,7 @@ impl<R: BufRead> Records<R> {
                 {
                     return Err(FileError::at(splitter.position, "not JSON: the file ends inside a `/*` comment"));
                 }
+                self.reader = None;
                 return Ok((splitter.reading != Reading::Gap).then(|| splitter.take()));
             }
             let end = buffer.iter().enumerate().find_map(|(index, &byte)| match splitter.feed(byte) {
@@ -242,10 +265,7 @@ impl<R: BufRead> Records<R> {
             let used = end.unwrap_or(buffer.len());
             reader.consume(used);
             if splitter.bytes.len() > LONGEST {
-                return Err(FileError::at(
-                    splitter.start.1,
-                    format!("this record is over the limit of {} MiB", LONGEST >> 20),
-                ));
+                return Err(too_long(splitter.start.1));
             }
             if end.is_some() {
                 return Ok(Some(splitter.take()));

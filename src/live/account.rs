@@ -132,8 +132,11 @@ impl Account {
         json.map_or_else(|| written.clone(), |json| files::read_to_send(&self.game, &json, false))
     }
 
-    /// The same number again is the same pick. The bonus is paid once, by the pick that ends it.
+    /// Only the next number opens a tile. The bonus is paid once, by the pick that ends it.
     pub fn pick(&mut self, nth: usize, tile: u8) -> Option<Arc<BonusState>> {
+        if let Some(state) = self.bonus().filter(|state| nth > state.opened.len() + 1) {
+            return Some(state);
+        }
         let picked = self.bonus.as_mut()?.pick(&self.game, nth, tile)?;
         if picked.journal.is_some() {
             (self.wallet, self.is_in_bonus) = (self.wallet.plus(picked.state.total), false);

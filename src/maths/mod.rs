@@ -44,6 +44,16 @@ pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
 /// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
 pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>> {
     let symbols = || line.cells().filter_map(|cell| grid.get(cell));
+    // Nearly every line is lost on its second reel.
+    let mut leading = symbols();
+    if let Some((first, second)) = leading.next().zip(leading.next()).filter(|(first, second)| first != second)
+        && !game.symbols.iter().any(|symbol| {
+            (symbol.wild && [first, second].contains(&&symbol.name))
+                || (symbol.name == *first && symbol.pays.contains_key(&1))
+        })
+    {
+        return None;
+    }
     let first_natural = symbols().find(|name| game.symbol(name).is_some_and(|symbol| !symbol.wild));
     let (symbol, length, multiple) = [symbols().next().filter(|&first| Some(first) != first_natural), first_natural]
         .into_iter()

@@ -39,6 +39,7 @@ impl<W: Write> Report for GithubReport<W> {
             let level = if found.is_waived { "notice" } else { found.severity.into() };
             self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &account(found))?;
         }
+        verdict.omissions().try_for_each(|line| self.annotate("notice", (path, None), "repeated findings", &line))?;
         if let Some(error) = &verdict.error {
             self.annotate("error", (path, error.at), "unusable file", &printable(&error.cause))?;
         }

@@ -14,13 +14,14 @@ pub struct JsonReport<W> {
     out: W,
     game: Arc<Game>,
     has_started: bool,
+    /// Whether a result's list of findings is being written.
+    is_listing: bool,
 }
 
+/// What follows a file's path and findings.
 #[derive(Serialize)]
 struct FileResult<'a> {
-    path: &'a str,
     passed: bool,
-    findings: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(skip_serializing_if = "str::is_empty")]
@@ -124,7 +125,7 @@ impl<'a> From<&'a Located> for Entry<'a> {
 
 impl<W: Write> JsonReport<W> {
     pub fn new(out: W, game: Arc<Game>) -> Self {
-        Self { out, game, has_started: false }
+        Self { out, game, has_started: false, is_listing: false }
     }
 
     fn separate(&mut self, separator: &str) -> io::Result<()> {
@@ -134,21 +135,30 @@ impl<W: Write> JsonReport<W> {
 }
 
 impl<W: Write> Report for JsonReport<W> {
+    fn part(&mut self, path: &str, verdict: &mut Verdict) -> io::Result<()> {
+        if !std::mem::replace(&mut self.is_listing, true) {
+            self.separate(",")?;
+            write!(self.out, "{{\"path\":{},\"findings\":[", json_text(&path))?;
+        }
+        for (index, found) in verdict.findings.iter().enumerate() {
+            let separator = if index == 0 && verdict.omitted.is_empty() { "" } else { "," };
+            write!(self.out, "{separator}{}", json_text(&Entry::from(found)))?;
+        }
+        verdict.findings.retain(|found| !found.expected);
+        verdict.thin(0);
+        Ok(())
+    }
+
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
-        self.separate(",")?;
-        let findings = verdict.findings.iter().map(Entry::from).collect();
         let error = verdict.error.as_ref().map(|error| error.naming(path));
-        self.out.write_all(
-            json_text(&FileResult {
-                path,
-                passed: verdict.passed(),
-                findings,
-                error,
-                stderr: &verdict.stderr,
-                unjudged: &verdict.unjudged,
-            })
-            .as_bytes(),
-        )
+        let rest = json_text(&FileResult {
+            passed: verdict.passed(),
+            error,
+            stderr: &verdict.stderr,
+            unjudged: &verdict.unjudged,
+        });
+        self.is_listing = false;
+        write!(self.out, "],{}", &rest[1..])
     }
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
@@ -169,6 +179,9 @@ impl<W: Write> Report for JsonReport<W> {
 /// JSON lets these controls stand raw in a string, where a terminal would obey them.
 pub fn json_text(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).unwrap_or_default();
+    if text.bytes().all(|byte| byte != 0x7f && byte != 0xc2) {
+        return text;
+    }
     text.split_inclusive(char::is_control).fold(String::with_capacity(text.len()), |out, part| {
         match part.char_indices().next_back() {
             Some((at, last)) if last.is_control() => out + &part[..at] + &format!("\\u{:04x}", last as u32),

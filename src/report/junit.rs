@@ -54,7 +54,12 @@ impl<W: Write> Report for JunitReport<W> {
                 .set_description(failing.iter().map(told).collect::<String>());
             status
         });
-        self.add(&name, status, &others.iter().map(told).collect::<String>(), &stderr_lines(verdict).join("\n"));
+        self.add(
+            &name,
+            status,
+            &others.iter().map(told).chain(verdict.omissions().map(|line| line + "\n")).collect::<String>(),
+            &stderr_lines(verdict).join("\n"),
+        );
         if let Some(unjudged) = verdict.unjudged_words() {
             let mut status = TestCaseStatus::skipped();
             status.set_message(printable(&unjudged));

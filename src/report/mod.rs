@@ -26,8 +26,17 @@ use crate::model::words::{self, counted};
 use crate::model::{Coverage, Game, Rule, Severity};
 use crate::workspace::{Case, Located, Searched, Verdict};
 
+/// In one file.
+const MOST_OF_A_RULE: usize = 10;
+
 /// A report is written as the files are checked.
 pub trait Report {
+    /// Takes out of a verdict, which may be unfinished, the findings that [`Self::file`] is not to be given.
+    fn part(&mut self, _path: &str, verdict: &mut Verdict) -> io::Result<()> {
+        verdict.thin(MOST_OF_A_RULE);
+        Ok(())
+    }
+
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()>;
     fn finish(&mut self, summary: &Summary) -> io::Result<()>;
 }

@@ -25,6 +25,7 @@ impl<W: Write> Report for TextReport<W> {
         for found in verdict.findings.iter().filter(|found| !found.expected) {
             writeln!(self.out, "{}\n", render(verdict.game.as_ref().unwrap_or(&self.game), path, found))?;
         }
+        verdict.omissions().try_for_each(|line| writeln!(self.out, "{line}"))?;
         for (index, line) in stderr_lines(verdict).iter().enumerate() {
             writeln!(self.out, "{}  | {line}", if index == 0 { "The client's standard error ends:\n" } else { "" })?;
         }

@@ -26,6 +26,6 @@ mod trace;
 pub use monitor::Monitor;
 pub use pages::{Edition, check_pages};
 pub use pick::Ledger;
-pub use receipt::check_receipt;
+pub use receipt::{audit_receipt, check_receipt};
 pub use strings::check_strings;
 pub use survey::{Surveyed, outcome_of, teases, won};

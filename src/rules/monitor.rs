@@ -97,8 +97,9 @@ impl Monitor {
         {
             self.report(finding, out);
         }
+        let is_current = |id| self.open.as_ref().is_some_and(|open| open.round.core.ids.last() == Some(id));
         let stale_id = match event {
-            Event::Client { round_id: Some(id), .. } if self.earlier.contains(id) => Some(id),
+            Event::Client { round_id: Some(id), .. } if !is_current(id) && self.earlier.contains(id) => Some(id),
             _ => None,
         };
         let counts = self.counts(event, stale_id, out);

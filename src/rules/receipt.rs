@@ -9,8 +9,15 @@ use crate::model::{
 /// The findings on one receipt, and the receipt itself unless one of them blocks.
 /// Places are pointers into the receipt.
 pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Receipt>) {
+    let findings = audit_receipt(game, record);
+    let is_blocked = record.unjudged.is_some() || findings.iter().any(|finding| game.blocks(finding.rule));
+    (findings, if is_blocked { None } else { presentable(game, record) })
+}
+
+/// The findings alone.
+pub fn audit_receipt(game: &Game, record: &Record) -> Vec<Finding> {
     if record.unjudged.is_some() {
-        return (Vec::new(), None);
+        return Vec::new();
     }
     let mut audit = Audit { game, record, findings: Vec::new() };
     for defect in &record.defects {
@@ -28,8 +35,7 @@ pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Rece
     }
     audit.design_target();
     audit.findings.extend(super::pick::check_triggers(game, record));
-    let blocked = audit.findings.iter().any(|finding| game.blocks(finding.rule));
-    (audit.findings, if blocked { None } else { presentable(game, record) })
+    audit.findings
 }
 
 fn presentable(game: &Game, record: &Record) -> Option<Receipt> {
@@ -85,8 +91,8 @@ impl Audit<'_> {
     fn jackpot_against_grid(&mut self, stated: &JackpotRecord) -> Option<()> {
         let symbol = &self.game.jackpot.as_ref()?.symbol;
         let actual = self.record.reels.as_ref()?.cells_of(symbol);
-        let on_grid = words::counted(actual.len(), symbol);
         if let Some(count) = stated.count.filter(|&count| count != actual.len()) {
+            let on_grid = words::counted(actual.len(), symbol);
             self.flag(
                 Rule::CountMismatch,
                 "/jackpot/count",
@@ -208,8 +214,8 @@ impl Audit<'_> {
 
     fn missing_lines(&mut self, wins: &[LineRecord]) -> Option<()> {
         let grid: &Grid = self.record.reels.as_ref()?;
-        let listed: Vec<i64> = wins.iter().map(|win| win.line_id).collect::<Option<_>>()?;
-        for line in self.game.lines.iter().filter(|line| !listed.contains(&line.id)) {
+        wins.iter().try_for_each(|win| win.line_id.map(drop))?;
+        for line in self.game.lines.iter().filter(|line| wins.iter().all(|win| win.line_id != Some(line.id))) {
             if let Some(run) = maths::best_run(self.game, grid, line) {
                 let (symbols, cells) = (words::counted(run.cells.len(), run.symbol), run.cells.into_iter().collect());
                 self.flag(
@@ -264,6 +270,5 @@ pub(super) fn cell_pointer(cell: Cell) -> String {
 /// "leaves out [0,0], and repeats [1,1]", or `None` if every set is empty.
 fn faults<const N: usize>(sets: [(&str, CellSet); N]) -> Option<String> {
     let found = sets.iter().filter(|(_, cells)| !cells.is_empty());
-    let found: Vec<String> = found.map(|(verb, cells)| format!("{verb} {cells}")).collect();
-    (!found.is_empty()).then(|| found.join(", and "))
+    found.map(|(verb, cells)| format!("{verb} {cells}")).reduce(|all, next| format!("{all}, and {next}"))
 }

@@ -1,18 +1,17 @@
 //! From a file's records to its verdict, one record at a time.
 
-use std::cell::LazyCell;
-use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::logs::{Events, Screen, Spill, judge_receipts, judge_trace};
 use super::play::{Played, judge_fixture};
 use super::{Located, Progress, Quote, Verdict};
 use crate::clients::Outside;
-use crate::files::{
-    self, BadEvent, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, TRACE_VERSION, disk, mapping,
-};
-use crate::model::{Event, Finding, Fixture, Game, Mapping, Party, Place, Rule, Timed, Wire, words};
-use crate::rules::{Edition, Ledger, Monitor, Surveyed, check_receipt};
+use crate::files::blocks::{decode_rest, one_by_one};
+use crate::files::{self, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
+use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, Wire, words};
+use crate::rules::Edition;
+use crate::runner::explore::every_core;
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,34 +90,59 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
     files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }
 
+/// A long log is decoded on every core.
 pub fn judge_file(
     game: &Arc<Game>,
     path: &Path,
     client: Option<&Outside>,
     progress: &Progress,
+    spill: Spill,
 ) -> Result<Verdict, Unchecked> {
-    let records = Records::new(disk::stream(path)?).take_while(|_| !progress.is_cancelled());
-    Ok(judge(game, records, client, |_, _| ())?.1)
+    let mut records = Records::new(disk::stream(path)?);
+    let (game, holds, first) = look_at(game, &mut records)?;
+    let (first, goes_on) = (first.into_iter(), || !progress.is_cancelled());
+    Ok(match holds {
+        Holds::Fixture(fixture) => {
+            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first.as_slice()[0], client).1 }
+        }
+        Holds::Receipts => decode_rest(records, (Screen::new(&game, client), every_core()), |rest| {
+            judge_receipts(
+                &game,
+                one_by_one(Screen::new(&game, client), first.map(Ok)).chain(rest).take_while(|_| goes_on()),
+                client,
+                spill,
+            )
+        }),
+        Holds::Trace => decode_rest(records, (Events(&game), every_core()), |rest| {
+            judge_trace(
+                &game,
+                one_by_one(Events(&game), first.map(Ok)).chain(rest).take_while(|_| goes_on()),
+                |_, _| (),
+                spill,
+            )
+        })?,
+    })
 }
 
-/// `client` plays fixtures and receipts. `keep` is handed each event of a trace, with its record.
+/// On one thread, and with the reference presenter. `keep` is handed each event of a trace, with its record.
 pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
-    client: Option<&Outside>,
     keep: impl FnMut(usize, Timed),
 ) -> Result<(Content, Verdict), Unchecked> {
     let (game, holds, first) = look_at(game, &mut records)?;
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
-    let (content, verdict) = match holds {
+    Ok(match holds {
         Holds::Fixture(fixture) => {
-            let (played, verdict) = judge_fixture(&game, fixture, &first[0], client);
-            (Content::Fixture(Box::new(played)), verdict)
+            let (played, verdict) = judge_fixture(&game, fixture, &first[0], None);
+            (Content::Fixture(Box::new(played)), Verdict { game: Some(game), ..verdict })
         }
-        Holds::Receipts => (Content::Receipts, judge_receipts(&game, all(first), client)),
-        Holds::Trace => (Content::Trace, judge_trace(&game, all(first), keep)?),
-    };
-    Ok((content, Verdict { game: Some(game), ..verdict }))
+        Holds::Receipts => (
+            Content::Receipts,
+            judge_receipts(&game, one_by_one(Screen::new(&game, None), all(first)), None, &mut |_| ()),
+        ),
+        Holds::Trace => (Content::Trace, judge_trace(&game, one_by_one(Events(&game), all(first)), keep, &mut |_| ())?),
+    })
 }
 
 pub(super) enum Holds {
@@ -212,126 +236,4 @@ pub(super) fn reword(game: &Game, record: &Parsed, receipt: &str, finding: &mut 
             finding.message.push_str(" Cells are named here as [reel,row], from 0.");
         }
     }
-}
-
-/// A record that is not JSON makes the file unusable, but the others are still judged.
-fn judge_receipts(
-    game: &Arc<Game>,
-    records: impl Iterator<Item = Result<Chunk, FileError>>,
-    mut client: Option<&Outside>,
-) -> Verdict {
-    let (mut verdict, mut ledger) = (Verdict::default(), Ledger::default());
-    for (index, record) in records.enumerate() {
-        match record.and_then(|chunk| Ok((chunk.parse()?, chunk))) {
-            Ok((json, chunk)) => {
-                let (record, receipt) = (LazyCell::new(|| Parsed::from(&chunk)), files::read_receipt(game, &json));
-                if let Some(what) = &receipt.unjudged {
-                    *verdict.unjudged.entry(what.clone()).or_default() += 1;
-                    continue;
-                }
-                verdict.rounds += 1;
-                for finding in check_receipt(game, &receipt).0.into_iter().chain(ledger.receipt(game, &receipt)) {
-                    let mut finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
-                    reword(game, &record, "", &mut finding);
-                    verdict.findings.push(locate(game, finding, |place| quote_theirs(game, &record, "", place)));
-                }
-                if client.is_some() {
-                    let run =
-                        judge_fixture(game, Fixture::of(files::read_to_send(game, &json, true)), &chunk, client).1;
-                    // A client that has broken down once would only do so again for each receipt.
-                    client.take_if(|_| {
-                        run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)
-                    });
-                    verdict.add_run(run, index, chunk.start);
-                }
-            }
-            Err(error) => _ = verdict.error.get_or_insert(error),
-        }
-    }
-    if let Some(unjudged) = verdict.unjudged_words().filter(|_| verdict.rounds == 0) {
-        verdict.error.get_or_insert(FileError::new(format!(
-            "{unjudged}. reelcheck supports single spins of line games, and these have none"
-        )));
-    }
-    verdict
-}
-
-/// The latest records of a trace, kept so that a finding can quote the event that led to it.
-#[derive(Default)]
-struct Recent {
-    chunks: VecDeque<Chunk>,
-    first: usize,
-}
-
-impl Recent {
-    const MOST: usize = 4_096;
-
-    fn push(&mut self, chunk: Chunk) {
-        self.chunks.push_back(chunk);
-        if self.chunks.len() > Self::MOST {
-            self.chunks.pop_front();
-            self.first += 1;
-        }
-    }
-
-    fn get(&self, place: &Place) -> Option<&Chunk> {
-        self.chunks.get(place.record.checked_sub(self.first)?)
-    }
-
-    /// Where an event is too far back to quote, the one that brought the finding out stands in.
-    fn locate(&self, game: &Game, mut finding: Finding) -> Located {
-        if self.get(&finding.place).is_none() {
-            finding.place = Place::new(self.first + self.chunks.len() - 1, "");
-        }
-        finding.against.take_if(|(place, _)| self.get(place).is_none());
-        let parsed = |place: &Place| Parsed::from(&self.chunks[place.record - self.first]);
-        if game.wire.is_some() {
-            reword(game, &parsed(&finding.place), "/receipt", &mut finding);
-        }
-        locate(game, finding, |place| quote_theirs(game, &parsed(place), "/receipt", place))
-    }
-}
-
-fn judge_trace(
-    game: &Arc<Game>,
-    records: impl Iterator<Item = Result<Chunk, FileError>>,
-    mut keep: impl FnMut(usize, Timed),
-) -> Result<Verdict, FileError> {
-    let (mut judge, mut recent, mut verdict) = (Surveyed::new(game.clone()), Recent::default(), Verdict::default());
-    let mut findings = Vec::new();
-    let locate_new = |findings: &[Finding], recent: &Recent, located: &mut Vec<Located>| {
-        located.extend(findings[located.len()..].iter().map(|finding| recent.locate(game, finding.clone())));
-    };
-    for (index, record) in records.enumerate() {
-        let Ok(chunk) = record.map_err(|error| verdict.error = Some(error)) else { break };
-        let unreadable = |error: FileError| BadEvent {
-            pointer: String::new(),
-            message: format!("This record was left out: {}.", error.cause),
-        };
-        match chunk.parse().map_err(unreadable).and_then(|json| files::read_event(game, &json)) {
-            Ok((_, Event::Meta { version, .. })) if version > TRACE_VERSION => {
-                let cause = format!(
-                    "this trace is version {version}, and this release reads up to version {TRACE_VERSION}; update reelcheck"
-                );
-                return Err(FileError::at(chunk.start, cause));
-            }
-            Ok((Some(t), event)) => {
-                judge.event(index, t, &event, &mut findings);
-                keep(index, Timed { t, event });
-            }
-            Ok((None, _)) => {}
-            Err(BadEvent { pointer, message }) => {
-                judge.monitor.unreadable(Place::new(index, pointer), message, &mut findings)
-            }
-        }
-        recent.push(chunk);
-        locate_new(&findings, &recent, &mut verdict.findings);
-    }
-    verdict.rounds = judge.monitor.rounds();
-    verdict.coverage = judge.finish(&mut findings, Monitor::finish);
-    locate_new(&findings, &recent, &mut verdict.findings);
-    for (located, finding) in verdict.findings.iter_mut().zip(findings) {
-        located.finding.round_id = finding.round_id;
-    }
-    Ok(verdict)
 }

@@ -9,6 +9,7 @@ mod extract;
 mod gate;
 mod help;
 mod judge;
+mod logs;
 mod paths;
 mod play;
 mod progress;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::Help;
+use super::logs::Spill;
 use super::project::Projects;
 use super::{Progress, Unchecked, Verdict, judge_file};
 use crate::clients::Outside;
@@ -21,7 +22,9 @@ pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
 /// What may follow those.
 pub const PACKED: [&str; 2] = ["gz", "zst"];
 
-pub enum Checked {
+pub enum Checked<'a> {
+    /// A long file's verdict so far, whose findings may be reported and taken out of it.
+    Part(&'a Path, &'a mut Verdict),
     File(PathBuf, Box<Verdict>),
     /// JSON in a folder that is not something to check, such as a `package.json` or a game file.
     PassedOver,
@@ -33,10 +36,16 @@ pub fn check_path(
     path: &Path,
     client: Option<&Outside>,
     progress: &Progress,
-    mut each: impl FnMut(Checked),
+    each: impl FnMut(Checked),
 ) {
+    let each = RefCell::new(each);
+    let each = |checked: Checked| each.borrow_mut()(checked);
     let (projects, mut done) = (RefCell::new(Projects::default()), HashSet::new());
-    let check = |file: &Path| check_file(game, file, client, &mut projects.borrow_mut(), progress);
+    let check = |file: &Path| {
+        check_file(game, file, client, &mut projects.borrow_mut(), progress, &mut |verdict| {
+            each(Checked::Part(file, verdict))
+        })
+    };
     visit(path, progress, "fixture, receipt, trace or deck", check, |file, result| {
         let Some(result) = result else { return each(Checked::PassedOver) };
         let (verdict, help) = result.unwrap_or_else(|error| (Verdict::unusable(error), None));
@@ -94,8 +103,14 @@ fn check_file(
     client: Option<&Outside>,
     projects: &mut Projects,
     progress: &Progress,
+    spill: Spill,
 ) -> Result<(Verdict, Option<Help>), Unchecked> {
-    let help = match projects.1.owning(path).ok_or_else(|| judge_file(game, path, client, progress)) {
+    let owner = projects.1.owning(path);
+    let mut waive_and_spill = |verdict: &mut Verdict| {
+        projects.apply(path, verdict);
+        spill(verdict);
+    };
+    let help = match owner.ok_or_else(|| judge_file(game, path, client, progress, &mut waive_and_spill)) {
         Ok(help) => help,
         Err(Err(Unchecked::Deck)) => Help::deck(Home::Disk(path.to_owned())),
         Err(judged) => {
@@ -116,7 +131,7 @@ fn check_help(game: &Arc<Game>, path: &Path, help: &Help, projects: &mut Project
 
 /// The verdict on a file that was found in a folder, or `None` if it is not something to check.
 pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progress: &Progress) -> Option<Verdict> {
-    in_folder(check_file(game, path, None, projects, progress))
+    in_folder(check_file(game, path, None, projects, progress, &mut |_| ()))
         .map(|result| result.map_or_else(Verdict::unusable, |(verdict, _)| verdict))
 }
 

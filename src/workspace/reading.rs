@@ -41,7 +41,7 @@ impl Reading {
                 records.for_each(drop);
                 help.judge(game, text).map(|(edition, verdict)| (Content::Help(Arc::new(edition)), verdict))?
             }
-            None => match judge(game, records, None, |record, timed| match timed.event {
+            None => match judge(game, records, |record, timed| match timed.event {
                 Event::Screenshot(shot) => film.push((timed.t, shot)),
                 _ => recorded.push((record, timed)),
             }) {

@@ -47,7 +47,7 @@ proptest! {
         let (folder, game, text) = (tempfile::tempdir().unwrap(), built_in_game(), written(&receipt, style));
         let (path, copy) = (folder.path().join("in.json"), folder.path().join("out.json"));
         fs::write(&path, encoded(&text, style)).unwrap();
-        let mut document = Document::open(&game, &path, &Progress::default()).unwrap(); prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, None, &Progress::default()).unwrap());
+        let mut document = Document::open(&game, &path, &Progress::default()).unwrap(); prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, None, &Progress::default(), &mut |_| ()).unwrap());
         document.save(&copy, false).unwrap();
         prop_assert_eq!(fs::read(&copy).unwrap(), fs::read(&path).unwrap());
 

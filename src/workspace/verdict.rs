@@ -2,12 +2,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::files::{Excerpt, FileError, Position};
-use crate::model::{Coverage, Finding, Game, Name, Party, Place, Severity, Waiver, words};
+use crate::model::{Coverage, Finding, Game, Name, Party, Place, Rule, Severity, Waiver, words};
 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     pub findings: Vec<Located>,
+    /// How many further findings were taken out, to keep a report or the memory short.
+    pub omitted: BTreeMap<Sort, usize>,
     pub rounds: usize,
     /// How many further rounds could not be judged, by what they have.
     pub unjudged: BTreeMap<Name, usize>,
@@ -22,6 +24,14 @@ pub struct Verdict {
     pub stderr: String,
     /// Its run of a fixture as a trace, if that was asked for.
     pub recording: Option<String>,
+}
+
+/// What findings are grouped by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sort {
+    pub rule: Rule,
+    pub is_error: bool,
+    pub is_waived: bool,
 }
 
 /// A finding, with its places looked up in the file.
@@ -91,7 +101,37 @@ impl Verdict {
     }
 
     pub fn passed(&self) -> bool {
-        self.error.is_none() && !self.findings.iter().any(Located::fails)
+        self.error.is_none() && self.count(Severity::Error) == 0
+    }
+
+    /// Keeps the first findings of each sort, and only counts the rest.
+    pub fn thin(&mut self, most: usize) {
+        let mut kept: BTreeMap<Sort, usize> = BTreeMap::new();
+        self.findings.retain(|found| {
+            let sort = Sort {
+                rule: found.finding.rule,
+                is_error: found.severity == Severity::Error,
+                is_waived: found.is_waived,
+            };
+            let stays = found.expected || kept.get(&sort).copied().unwrap_or(0) < most;
+            *if stays { &mut kept } else { &mut self.omitted }.entry(sort).or_default() += 1;
+            stays
+        });
+    }
+
+    /// "spin/stuck: 990 more like those above", for each rule that has been thinned.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        self.omitted.iter().map(|(sort, count)| {
+            format!(
+                "{}{}: {count} more like those above; `--format json` lists them all",
+                sort.rule,
+                if sort.is_waived { ", waived" } else { "" }
+            )
+        })
+    }
+
+    fn omitted(&self, is_meant: impl Fn(&Sort) -> bool) -> usize {
+        self.omitted.iter().filter(|(sort, _)| is_meant(sort)).map(|(_, count)| count).sum()
     }
 
     /// "11 rounds not judged: 10 with free spins and 1 with the win cap".
@@ -102,7 +142,7 @@ impl Verdict {
     }
 
     pub fn waived(&self) -> usize {
-        self.findings.iter().filter(|found| found.is_waived).count()
+        self.findings.iter().filter(|found| found.is_waived).count() + self.omitted(|sort| sort.is_waived)
     }
 
     /// Adds what a client made of the receipt that stands `at` a place in this file.
@@ -119,5 +159,6 @@ impl Verdict {
     /// How many findings of a severity count.
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|found| found.severity == severity && found.counts()).count()
+            + self.omitted(|sort| !sort.is_waived && sort.is_error == (severity == Severity::Error))
     }
 }

@@ -48,6 +48,9 @@ fn a_line_game_is_audited_in_full() {
         ("/events/4/amount", json!(170), "payout-sum"),
         ("/events/1/wins/1/win", json!(31), "line-amount"),
         ("/events/1/wins/0/kind", json!(5), "line-mismatch"),
+        ("/events/1/wins/0/kind", json!("5"), "line-mismatch"),
+        ("/events/2/type", json!("setTotalWin"), "invalid-value"),
+        ("/events/2/type", Value::Null, "invalid-value"),
         ("/events/0/board/4/2/name", json!("L1"), "line-amount"),
         ("/events/0/board/3/2/name", json!("L4"), "line-mismatch"),
         ("/events/0/board/2/2/name", json!("W"), "line-missing"),
@@ -76,4 +79,13 @@ fn rounds_that_cannot_be_judged_are_counted_and_named_and_never_pass() {
     assert!(ways.status == 2 && ways.stderr.contains("2 rounds not judged: 2 with ways wins"), "{}", ways.stderr);
     let alone = crate::check(book().to_string().as_bytes());
     assert!(alone.status == 2 && alone.stderr.contains("need their game file"));
+}
+
+#[test]
+fn a_book_with_no_multiplier_is_told_just_that() {
+    let mut book = book();
+    book.as_object_mut().unwrap().remove("payoutMultiplier");
+    let outcome = judged(&[book]);
+    assert_eq!(outcome.rules(), ["receipt/missing-field"]);
+    assert_eq!(outcome.json()["results"][0]["findings"][0]["message"], "`payoutMultiplier` is missing.");
 }

@@ -184,3 +184,10 @@ fn placeholders_join_the_references_and_a_contact_sheet_is_exported() {
     let png = fs::read(copy.0.path().join("all.png")).unwrap();
     assert_eq!(png[16..24], [2560_u32.to_be_bytes(), 1462_u32.to_be_bytes()].concat());
 }
+
+#[test]
+fn an_accent_that_is_saved_apart_from_its_letter_can_be_drawn() {
+    let copy =
+        Copy::of("classic-fruits").set("en.json", "/rules.void", json!("A malfunction voids the cafe\u{301}'s plays."));
+    assert_eq!(copy.findings(), [] as [&str; 0]);
+}

@@ -11,6 +11,7 @@ mod deck;
 mod explore;
 mod files;
 mod layout;
+mod logs;
 mod mapping;
 mod project;
 mod serve;

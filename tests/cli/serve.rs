@@ -228,6 +228,12 @@ fn a_bonus_is_bought_once_and_blocks_the_next_wager_until_it_ends() {
     assert_eq!(server.get("/wallet")["balance"], 100_000 - number(&bought["price"]) + number(&bought["payout"]));
     assert_eq!(server.post("/wager", json!({"bet": 20})).0, 409);
     assert_eq!(server.post("/reconcile", Value::Null).1, bought);
+    for (nth, tile, opened) in [(2, 0, 0), (1, 0, 1), (1, 1, 1)] {
+        assert_eq!(
+            server.post("/pick", json!({"nth": nth, "tile": tile})).1["opened"].as_array().unwrap().len(),
+            opened
+        );
+    }
     assert_eq!(
         Server::start(&[]).post("/wager", json!({"bet": 20, "purchase": true})).1["refused"],
         "this game sells no bonus"

@@ -244,7 +244,7 @@ fn a_broken_receipt_fails_closed_and_is_not_repaired() {
     let saved = window.save_as("broken.json");
     assert!(!fs::read_to_string(&saved).unwrap().contains("\"jackpot\""));
     assert_eq!(
-        judge_file(&built_in_game(), &saved, None, &Default::default()).unwrap(),
+        judge_file(&built_in_game(), &saved, None, &Default::default(), &mut |_| ()).unwrap(),
         window.app().library.document().reading().verdict
     );
 

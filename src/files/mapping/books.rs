@@ -14,11 +14,11 @@ const SINGLE_SPIN: [&str; 5] = ["reveal", "winInfo", "setWin", "setTotalWin", "f
 
 /// The pointers of a book's round and of its events. The server wraps a round, and calls its events `state`.
 fn parts(book: &Json) -> Option<(&'static str, String, &[Json])> {
-    let round = ["", "/round"].into_iter().find(|round| book.at(&format!("{round}/payoutMultiplier")).is_some())?;
-    ["events", "state"]
-        .into_iter()
-        .map(|key| format!("{round}/{key}"))
-        .find_map(|at| Some((round, at.clone(), book.at(&at)?.items().ok()?)))
+    let lists =
+        ["", "/round"].into_iter().flat_map(|round| ["events", "state"].map(|key| (round, format!("{round}/{key}"))));
+    lists.filter_map(|(round, at)| Some((round, at.clone(), book.at(&at)?.items().ok()?))).find(|(round, _, events)| {
+        book.at(&format!("{round}/payoutMultiplier")).is_some() || events.iter().any(|event| kind(event) == "finalWin")
+    })
 }
 
 pub fn is_book(record: &Json) -> bool {
@@ -67,7 +67,7 @@ fn unjudged(events: &[Json]) -> Option<Name> {
     let other = || {
         kinds
             .iter()
-            .find(|kind| !SINGLE_SPIN.contains(&kind.as_str()))
+            .find(|kind| !kind.is_empty() && !SINGLE_SPIN.contains(&kind.as_str()))
             .map(|kind| format!("`{}` events", words::brief(kind)).into())
     };
     other_game(events)
@@ -113,6 +113,17 @@ pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Map
 
     let mut check = Repeats { book, defects: &mut mapped.defects };
     let (last, multiple) = (at("finalWin", "amount"), format!("{round}/payoutMultiplier"));
+    if book.at(&multiple).is_none() {
+        check.flag(Rule::MissingField, &multiple, "missing".to_owned());
+    }
+    for (index, own) in events.iter().map(kind).enumerate() {
+        let pointer = format!("{list}/{index}");
+        if own.is_empty() {
+            check.flag(Rule::InvalidValue, &pointer, "an event with no `type`".to_owned());
+        } else if SINGLE_SPIN.contains(&own.as_str()) && event(&own).is_some_and(|first| first != pointer) {
+            check.flag(Rule::InvalidValue, &pointer, format!("a second `{own}` in a round of one spin"));
+        }
+    }
     for total in [at("winInfo", "totalWin"), at("setWin", "amount"), at("setTotalWin", "amount")] {
         check.same(Rule::PayoutSum, &total, &last, &[1]);
     }
@@ -132,15 +143,12 @@ pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Map
     );
     for (win, pointer) in wins(events).zip((0..).map(|index| at("winInfo", &format!("wins/{index}")))) {
         check.same(Rule::LineAmount, &format!("{pointer}/meta/winWithoutMult"), &format!("{pointer}/win"), &[1]);
-        let (stated, cells) = (
-            win.get("kind").and_then(|kind| kind.count().ok()),
-            win.get("positions").and_then(|cells| cells.items().ok()),
-        );
-        if let Some((stated, cells)) = stated.zip(cells).filter(|(stated, cells)| *stated != cells.len()) {
+        let (stated, cells) = (win.get("kind"), win.get("positions").and_then(|cells| cells.items().ok()));
+        if let Some((stated, cells)) = stated.zip(cells).filter(|(stated, cells)| stated.count() != Ok(cells.len())) {
             check.flag(
                 Rule::LineMismatch,
                 &format!("{pointer}/kind"),
-                format!("{stated}, and the win has {}", words::counted(cells.len(), "position")),
+                format!("{}, and the win has {}", stated.describe(), words::counted(cells.len(), "position")),
             );
         }
     }
@@ -167,6 +175,13 @@ impl Repeats<'_> {
         let agrees = own
             .number()
             .is_ok_and(|own| scales.iter().any(|&scale| own.checked_mul(Decimal::from(scale)) == Some(due)));
-        (!agrees).then(|| self.flag(rule, pointer, format!("{}, and `{}` is {due}", own.describe(), field_name(other))))
+        let unit = if scales == [BET] {
+            format!(", which is {}× the bet", (due / Decimal::from(BET)).normalize())
+        } else {
+            String::new()
+        };
+        (!agrees).then(|| {
+            self.flag(rule, pointer, format!("{}, and `{}` is {due}{unit}", own.describe(), field_name(other)))
+        })
     }
 }

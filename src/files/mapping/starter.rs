@@ -21,8 +21,8 @@ fn values(json: &Json) -> Vec<(String, &Json)> {
 /// What the path of each field often ends in, the likeliest first.
 fn usual_names(field: &str) -> &'static [&'static str] {
     match field {
-        "roundId" => &["roundid", "spinid", "round", "id"],
-        "currency" => &["currency", "ccy"],
+        "roundId" => &["roundid", "spinid", "gameroundid", "round", "id"],
+        "currency" => &["currency", "currencycode", "ccy"],
         "bet" => &["totalbet", "bet", "stake", "wager", "betamount"],
         "reels" => &["reels", "grid", "screen", "board", "matrix", "window", "view", "symbols"],
         "reveal" => &["reveal", "revealorder", "stoporder"],
@@ -31,11 +31,11 @@ fn usual_names(field: &str) -> &'static [&'static str] {
         "jackpot.tier" => &["tier", "jackpotlevel", "level"],
         "jackpot.award" => &["jackpotaward", "jackpotamount", "jackpotwin", "jpamount", "prize", "award"],
         "lineWins" => &["linewins", "wins", "lines", "paylines"],
-        "lineWins.lineId" => &["lineid", "line", "lineindex", "payline", "id"],
+        "lineWins.lineId" => &["lineid", "line", "lineindex", "lineno", "linenumber", "payline", "id"],
         "lineWins.symbol" => &["symbol", "symbolid", "sym"],
-        "lineWins.cells" => &["cells", "positions", "pos"],
-        "lineWins.award" => &["award", "amount", "win", "payout", "pay"],
-        "payout" => &["payout", "totalwin", "wintotal", "win"],
+        "lineWins.cells" => &["cells", "positions", "pos", "coords"],
+        "lineWins.award" => &["award", "amount", "win", "winamount", "payout", "pay"],
+        "payout" => &["payout", "totalwin", "wintotal", "win", "winamount"],
         "balance" => &["balance", "balanceafter", "wallet", "credit"],
         _ => &[],
     }

@@ -86,7 +86,7 @@ impl Evidence {
             return Err(Unchecked::Unrelated);
         }
         let (mut follower, mut film) = (Follower::new(game), Vec::new());
-        let (content, verdict) = judge(game, origin.records()?, None, |_, timed| match timed.event {
+        let (content, verdict) = judge(game, origin.records()?, |_, timed| match timed.event {
             Event::Screenshot(shot) => film.push((timed.t, shot)),
             _ => follower.event(&timed),
         })?;

@@ -1,0 +1,114 @@
+//! The events that make up nearly all of a trace.
+
+use super::Scanner;
+use crate::model::{Action, Cell, CellSet, Event, Game, Input, Money, Name, Phase, PhaseKind, Record, Time};
+
+/// In milliseconds: the year 2286, which is well within what a time can be.
+const LATEST: u64 = 9_999_999_999_999;
+
+#[derive(Default)]
+struct Fields<'a> {
+    t: Option<Time>,
+    kind: &'a str,
+    round_id: Option<&'a str>,
+    phase: &'a str,
+    tier: Option<&'a str>,
+    enabled: Option<bool>,
+    stale: bool,
+    id: u64,
+    count: Option<usize>,
+    line_id: Option<i64>,
+    amount: Option<Money>,
+    award: Option<Money>,
+    cells: Option<Vec<Cell>>,
+    symbols: Option<Vec<Name>>,
+    receipt: Option<std::sync::Arc<Record>>,
+}
+
+impl<'a> Scanner<'a> {
+    fn boolean(&mut self) -> Option<bool> {
+        let value = self.peek()? == b't';
+        let word: &[u8] = if value { b"true" } else { b"false" };
+        self.rest().starts_with(word).then(|| self.at += word.len()).and(Some(value))
+    }
+
+    /// With up to three decimals, which need no rounding.
+    fn time(&mut self) -> Option<Time> {
+        let whole = Time::ms(self.whole_number().filter(|&ms| ms <= LATEST)? as i64);
+        let [b'.', decimals @ ..] = self.rest() else { return Some(whole) };
+        let digits = decimals.iter().take_while(|byte| byte.is_ascii_digit()).zip([100, 10, 1]);
+        let (length, micros) =
+            digits.fold((0, 0), |(length, sum), (digit, scale)| (length + 1, sum + usize::from(digit - b'0') * scale));
+        self.at += 1 + length;
+        (length > 0).then(|| whole + Time::ms(1).share(1_000).times(micros))
+    }
+
+    fn field(&mut self, game: &Game, key: &str, found: &mut Fields<'a>) -> Option<u16> {
+        let (read, bit) = match key {
+            "t" => (self.time().map(|t| found.t = Some(t)), 0),
+            "type" => (self.string().map(|kind| found.kind = kind), 1),
+            "roundId" => (self.string().map(|id| found.round_id = Some(id)), 2),
+            "phase" => (self.string().map(|phase| found.phase = phase), 3),
+            "tier" => (self.string().map(|tier| found.tier = Some(tier)), 4),
+            "enabled" => (self.boolean().map(|enabled| found.enabled = Some(enabled)), 5),
+            "stale" => (self.boolean().map(|stale| found.stale = stale), 6),
+            "id" => (self.whole_number().map(|id| found.id = id), 7),
+            "count" => (usize::try_from(self.whole_number()?).ok().map(|count| found.count = Some(count)), 8),
+            "lineId" => (self.whole_number().map(|id| found.line_id = Some(id as i64)), 9),
+            "amount" => (self.money(&mut found.amount), 10),
+            "award" => (self.money(&mut found.award), 11),
+            "cells" => (self.cells(game, found.cells.insert(Vec::with_capacity(16))), 12),
+            "symbols" => {
+                let symbols = found.symbols.insert(Vec::new());
+                (self.each(*b"[]", |scanner| scanner.string().map(|symbol| symbols.push(symbol.into()))), 13)
+            }
+            "receipt" => {
+                let mut record = Record::default();
+                (self.receipt(game, &mut record).map(|()| found.receipt = Some(record.into())), 14)
+            }
+            _ => return None,
+        };
+        read.and(Some(1 << bit))
+    }
+}
+
+impl Fields<'_> {
+    fn event(self) -> Option<Event> {
+        let Self { amount, award, line_id, .. } = self;
+        let set = || self.cells.as_ref().map(|cells| cells.iter().copied().collect::<CellSet>());
+        let action = match self.kind {
+            "pressSpin" => return Some(Event::Input(Input::PressSpin)),
+            "pressSkip" => return Some(Event::Input(Input::PressSkip)),
+            "closePopup" => return Some(Event::Input(Input::ClosePopup)),
+            "receipt" => return Some(Event::Input(Input::Receipt { receipt: self.receipt? })),
+            "animationDone" => return Some(Event::Input(Input::AnimationDone { id: self.id, stale: self.stale })),
+            "wager" => Action::Wager { purchase: false },
+            "spinButton" => Action::SpinButton { enabled: self.enabled? },
+            "balance" => Action::Balance { amount: amount? },
+            "cellsSpin" => Action::CellsSpin { cells: set()? },
+            "cellsLand" => {
+                let (cells, symbols) =
+                    self.cells.zip(self.symbols).filter(|(cells, symbols)| cells.len() == symbols.len())?;
+                Action::CellsLand { cells, symbols }
+            }
+            "phaseEnd" => Action::PhaseEnd { phase: self.phase.parse().ok()?, line_id, amount },
+            "phaseStart" => Action::PhaseStart(match self.phase.parse().ok()? {
+                PhaseKind::Anticipation => Phase::Anticipation { cells: set()? },
+                PhaseKind::Count => Phase::Count { count: self.count?, cells: set() },
+                PhaseKind::Line => Phase::Line { line_id: line_id?, award: award?, cells: set() },
+                PhaseKind::Jackpot => Phase::Jackpot { tier: self.tier?.into(), award: award? },
+                PhaseKind::Total => Phase::Total { amount: amount? },
+                PhaseKind::Miss | PhaseKind::Failure => return None,
+            }),
+            _ => return None,
+        };
+        Some(Event::Client { action, round_id: self.round_id.map(Name::from) })
+    }
+}
+
+/// What [`crate::files::read_event`] gives, if the text is plain and is one of the usual events.
+pub fn read_plain_event(game: &Game, text: &str) -> Option<(Time, Event)> {
+    let mut found = Fields::default();
+    Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field(game, key, &mut found)))?;
+    found.t.zip(found.event())
+}
