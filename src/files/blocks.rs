@@ -3,7 +3,7 @@
 //! Where records have been one to a line, a `{` at the start of a line begins a record, so the log
 //! can be cut there unread. The cuts do not depend on the number of threads.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Cursor, Read};
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -14,7 +14,9 @@ use super::{Chunk, FileError, Json, Position, Records, quick};
 
 const BLOCK: usize = 128 << 10;
 /// More would only wait for the thread that takes their work in order.
-const MOST_THREADS: usize = 8;
+const MOST_THREADS: usize = 4;
+/// Of one block. This bounds the memory that decoded records take.
+const MOST_ITEMS: usize = 3_000;
 const BOUNDARY: &[u8] = b"\n{";
 
 /// Each thread has a copy.
@@ -85,46 +87,45 @@ impl<R: Read> Cutter<R> {
     }
 }
 
+/// What a thread made of a block, and the rest of that block.
+type Work<T> = (Vec<Item<T>>, Block);
+
 impl Block {
-    fn decode<D: Decoder>(self, decoder: &mut D) -> Vec<Item<D::Out>> {
-        let (mut items, mut from, mut start) = (Vec::with_capacity(BLOCK / 64), 0, self.start);
-        let mut add = |item| match (items.last_mut(), item) {
-            (Some(Ok(Decoded::Passed(count))), Ok(Decoded::Passed(more))) => *count += more,
-            (_, item) => items.push(item),
-        };
-        let (text, mut ends) = (
-            std::str::from_utf8(&self.bytes).unwrap_or_default(),
-            memchr::memchr_iter(b'\n', &self.bytes).map(|at| at + 1),
-        );
-        while from < self.bytes.len() {
-            let mut lines = 0;
-            let mut to = ends
+    /// Stops where the records are very many, or a comment may hide those that follow.
+    fn decode<D: Decoder>(mut self, decoder: &mut D) -> Work<D::Out> {
+        let (mut items, mut from) = (Vec::with_capacity(MOST_ITEMS), 0);
+        let text = std::str::from_utf8(&self.bytes).unwrap_or_default();
+        let mut ends = memchr::memchr_iter(b'\n', &self.bytes).map(|at| at + 1);
+        while from < text.len() && items.len() < MOST_ITEMS {
+            let (mut lines, offset) = (0, self.offset + from);
+            let to = ends
                 .by_ref()
                 .inspect(|_| lines += 1)
                 .find(|&end| self.bytes.get(end) == Some(&b'{'))
-                .unwrap_or(self.bytes.len());
-            let line = text
-                .get(from..to)
-                .filter(|line| line.starts_with('{') && line.len() <= LONGEST)
-                .unwrap_or_default()
-                .trim_ascii_end();
-            if let Some(out) =
-                decoder.short_cut(line).or_else(|| quick::json(line).map(|json| decoder.decode(Ok(json))))
-            {
-                let chunk = || Chunk::new(line.to_owned(), self.offset + from, start);
-                add(Ok(out.map_or(Decoded::Passed(1), |out| Decoded::Record(chunk(), out))));
-            } else {
-                // A comment may hide the records that follow.
-                if memmem::find(&self.bytes[from..to], b"/*").is_some() {
-                    to = self.bytes.len();
+                .unwrap_or(text.len());
+            let piece = &text[from..to];
+            let line = if piece.starts_with('{') && piece.len() <= LONGEST { piece.trim_ascii_end() } else { "" };
+            match (
+                decoder.short_cut(line).or_else(|| quick::json(line).map(|json| decoder.decode(Ok(json)))),
+                items.last_mut(),
+            ) {
+                (Some(None), Some(Ok(Decoded::Passed(count)))) => *count += 1,
+                (Some(None), _) => items.push(Ok(Decoded::Passed(1))),
+                (Some(Some(out)), _) => {
+                    items.push(Ok(Decoded::Record(Chunk::new(line.to_owned(), offset, self.start), out)))
                 }
-                one_by_one(decoder.clone(), Records::resumed(&self.bytes[from..to], self.offset + from, start))
-                    .for_each(&mut add);
+                (None, _) if piece.len() > MOST_ITEMS || piece.contains("/*") => break,
+                (None, _) => {
+                    items.extend(one_by_one(decoder.clone(), Records::resumed(piece.as_bytes(), offset, self.start)))
+                }
             }
-            (from, start) = (to, Position { line: start.line + lines, column: 1 });
+            (from, self.start) = (to, Position { line: self.start.line + lines, column: 1 });
         }
-        items.extend(self.error.map(Err));
-        items
+        (items, Self { bytes: self.bytes.split_off(from), offset: self.offset + from, ..self })
+    }
+
+    fn records(self) -> impl Iterator<Item = Result<Chunk, FileError>> {
+        Records::resumed(Cursor::new(self.bytes), self.offset, self.start).chain(self.error.map(Err))
     }
 }
 
@@ -139,14 +140,14 @@ pub fn decode_rest<R: BufRead + Send, D: Decoder, T>(
     }
     let ((reader, offset, start), threads) = (records.into_rest(), threads.clamp(1, MOST_THREADS));
     let cutter = &Mutex::new(Cutter { reader, next: Block { bytes: Vec::new(), offset, start, error: None } });
-    let (queue, in_order) = sync_channel::<Receiver<Vec<Item<D::Out>>>>(threads * 4);
+    let (queue, in_order) = sync_channel::<Receiver<Work<D::Out>>>(threads * 3);
     // A block's place in the queue is taken while the cutter is still held.
     let next = |queue: &SyncSender<_>| {
         let (mut cutter, (done, promised)) = (cutter.lock().ok()?, sync_channel(1));
         cutter.cut().zip(queue.send(promised).ok().map(|()| done))
     };
     std::thread::scope(|scope| {
-        for (queue, mut decoder) in std::iter::repeat_n((queue, decoder), threads) {
+        for (queue, mut decoder) in std::iter::repeat_n((queue, decoder.clone()), threads) {
             scope.spawn(move || {
                 while let Some((block, done)) = next(&queue) {
                     // Whoever was to take it has seen enough.
@@ -154,7 +155,8 @@ pub fn decode_rest<R: BufRead + Send, D: Decoder, T>(
                 }
             });
         }
-        take(&mut in_order.into_iter().flatten().flatten())
+        let whole = |(items, rest): Work<D::Out>| items.into_iter().chain(one_by_one(decoder.clone(), rest.records()));
+        take(&mut in_order.into_iter().flatten().flat_map(whole))
     })
 }
 
@@ -193,7 +195,7 @@ mod tests {
                 log.extend(odd[number / 1_000 % odd.len()]);
             }
         }
-        log.extend(b"{\"last\":");
+        log.extend(["{}\n".repeat(50_000), "x\n".repeat(5_000), "{\"last\":".to_owned()].concat().bytes());
         let one_by_one: Vec<_> = Records::new(&log[..]).skip(1).flatten().map(|chunk| (chunk.parse(), chunk)).collect();
         for threads in [1, 2, 5] {
             let mut records = Records::new(&log[..]);

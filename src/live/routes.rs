@@ -66,7 +66,11 @@ fn parsed(body: &[u8]) -> Result<Json, String> {
     let text = String::from_utf8_lossy(body);
     let json = Json::parse(if text.trim().is_empty() { "{}" } else { &text })
         .map_err(|(_, cause)| format!("this is not JSON: {cause}"))?;
-    if json.is_object() { Ok(json) } else { Err(format!("this is {}, not an object", json.describe())) }
+    if json.is_object() || json.is_null() {
+        Ok(json)
+    } else {
+        Err(format!("this is {}, not an object", json.describe()))
+    }
 }
 
 async fn status(State(shared): Server) -> Response {

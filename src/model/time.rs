@@ -16,6 +16,10 @@ impl Time {
     /// The longest limit or script offset: one day.
     const LONGEST_MS: f64 = 86_400_000.0;
 
+    pub const fn micros(micros: i64) -> Self {
+        Self(micros)
+    }
+
     pub const fn ms(ms: i64) -> Self {
         Self(ms * 1000)
     }

@@ -69,7 +69,7 @@ mod tests {
             "# Rules\n\n\
              <!-- Made from src/model/rule_table and bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
              `reelcheck rules NAME` prints any entry below. [Judging a trace](judging.md) defines the terms. A *bug* is a\n\
-             switch in the reference presenter that breaks the rule; each has a fixture of its name in `fixtures/sevens/bugs`.\n",
+             switch in the reference presenter that breaks the rule; each has a fixture of its name under `fixtures`.\n",
         );
         for family in Rule::ALL.chunk_by(|a, b| a.family() == b.family()) {
             page += &format!("\n## {}\n", family[0].family());

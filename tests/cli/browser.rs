@@ -81,7 +81,18 @@ fn each_planted_bug_is_caught_with_a_screenshot() {
 fn a_search_finds_a_bug_that_needs_a_reload() {
     let url = format!("{PAGE}?bug=reconnect-replays");
     let outcome = tidily(
-        &["explore", LOSS, "--faults", "1", "--shard", "1/2", "--jobs", "1", "--url", &url, "--format", "json"],
+        &[
+            "explore",
+            "fixtures/sevens/outcomes/1-major.json",
+            "--faults",
+            "1",
+            "--shard",
+            "1/4",
+            "--url",
+            &url,
+            "--format",
+            "json",
+        ],
         None,
     );
     assert!(outcome.rules().contains(&"reconnect/replayed".to_owned()), "{}", outcome.stdout);
@@ -91,7 +102,7 @@ fn a_search_finds_a_bug_that_needs_a_reload() {
 #[ignore = "needs Chromium, and `npm run build` in js"]
 fn a_run_on_a_page_is_proof_at_the_gate_and_its_film_is_in_the_report() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("reelcheck.json"), r#"{"kind": "project", "version": 1}"#).unwrap();
+    std::fs::write(folder.path().join("reelcheck.project.json"), r#"{"kind": "project", "version": 1}"#).unwrap();
     std::fs::copy(root().join("fixtures/sevens/outcomes/1-major.json"), folder.path().join("major.json")).unwrap();
     let (project, page) = (folder.path().to_str().unwrap(), folder.path().join("report.html"));
     let before = reelcheck(root(), &["gate", project, "--format", "json"]).stdout;

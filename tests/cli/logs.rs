@@ -73,7 +73,8 @@ fn a_long_trace_keeps_the_order_and_the_round_ids_of_its_findings() {
     };
     let trace: String = (0..1_200).flat_map(played).collect();
     let found = places(&check(trace.as_bytes()));
-    assert!(found.len() > 1_100 && found.iter().all(|(_, id)| id.is_string()));
+    // Every other round is refused, and has no id.
+    assert_eq!((found.len(), found.iter().filter(|(_, id)| id.is_string()).count()), (2_400, 1_200));
     assert_eq!(found, places(&check(as_array(&trace).as_bytes())));
 }
 
@@ -82,7 +83,8 @@ fn json_lists_every_finding_and_the_other_formats_count_the_repeats() {
     let log = generated("1500", &["--outcome", "loss", "--fault", "payout-sum"]);
     let waiver = json!({"rule": "receipt/payout-sum", "path": "a.jsonl", "roundId": "g1-700", "reason": "Known.", "expires": "2999-01-01"});
     let project = json!({"kind": "project", "version": 1, "waivers": [waiver]}).to_string();
-    let files = [("a.jsonl", log.as_bytes()), ("b.jsonl", log.as_bytes()), ("reelcheck.json", project.as_bytes())];
+    let files =
+        [("a.jsonl", log.as_bytes()), ("b.jsonl", log.as_bytes()), ("reelcheck.project.json", project.as_bytes())];
     let report = with_files(&files, &["check", ".", "--format", "json"]).json();
     assert_eq!((&report["summary"]["errors"], &report["summary"]["waived"]), (&json!(2999), &json!(1)));
     for result in report["results"].as_array().unwrap() {

@@ -174,6 +174,14 @@ struct Easel {
     size: [u16; 2],
 }
 
+/// The window's icon: a seven on a reel.
+pub(super) fn icon() -> egui::IconData {
+    const SIDE: u16 = 128;
+    let rgba = Easel::new([SIDE; 2], Theme::Light)
+        .paint(|ui, rect| crate::stage::paint_symbol(ui.painter(), rect.shrink(8.0), "SEVEN"));
+    egui::IconData { rgba, width: SIDE.into(), height: SIDE.into() }
+}
+
 impl Easel {
     fn new(size: [u16; 2], theme: Theme) -> Self {
         let ctx = egui::Context::default();

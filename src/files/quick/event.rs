@@ -38,9 +38,9 @@ impl<'a> Scanner<'a> {
         let [b'.', decimals @ ..] = self.rest() else { return Some(whole) };
         let digits = decimals.iter().take_while(|byte| byte.is_ascii_digit()).zip([100, 10, 1]);
         let (length, micros) =
-            digits.fold((0, 0), |(length, sum), (digit, scale)| (length + 1, sum + usize::from(digit - b'0') * scale));
+            digits.fold((0, 0), |(length, sum), (digit, scale)| (length + 1, sum + i64::from(digit - b'0') * scale));
         self.at += 1 + length;
-        (length > 0).then(|| whole + Time::ms(1).share(1_000).times(micros))
+        (length > 0).then(|| whole + Time::micros(micros))
     }
 
     fn field(&mut self, game: &Game, key: &str, found: &mut Fields<'a>) -> Option<u16> {

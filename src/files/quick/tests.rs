@@ -51,7 +51,7 @@ fn edited(mut text: String, edits: &[(Index, usize, usize)]) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(2_000))]
 
     #[test]
     fn receipts(seed: u64, edits in edits()) {
