@@ -2,7 +2,7 @@
 # Drives the real window on a display of its own. Sourced by tests/window/run and screenshots/make.
 
 if [[ -z ${REELCHECK_HAS_DISPLAY:-} ]]; then
-    REELCHECK_HAS_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 1920x1080x24' "$0" "$@"
+    REELCHECK_HAS_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 1920x1080x24 -noreset' "$0" "$@"
 fi
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
