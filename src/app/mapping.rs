@@ -102,7 +102,7 @@ pub fn side_by_side(ui: &mut Ui, sample: &Sample, trial: &Trial) {
                 ScrollArea::vertical()
                     .id_salt(heading)
                     .auto_shrink(false)
-                    .show(ui, |ui| ui.add(Label::new(job).halign(egui::Align::Min)));
+                    .show(ui, |ui| ui.vertical(|ui| ui.add(Label::new(job))));
             });
         }
     });

@@ -1,15 +1,18 @@
 //! Where everything goes in the window.
 
+use std::sync::Arc;
+
 use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2};
 
 use super::commands::Command;
 use super::findings::Findings;
+use super::library::Summary;
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
 use super::{App, Msg, Tab, View, compare, events, film, form, live, mapping, rounds, scenario, source, transport};
 use crate::model::Severity;
 use crate::model::words::{self, plain};
-use crate::workspace::Content;
+use crate::workspace::{Content, Sample, Trial};
 
 const CONTROLS_HEIGHT: f32 = 30.0;
 const STRIP_HEIGHT: f32 = 20.0;
@@ -76,12 +79,7 @@ impl App {
             .resizable(true)
             .default_size(usual)
             .size_range(160.0..=tallest);
-        let tried = match (&self.library.document().reading().content, &self.sample) {
-            (Content::Mapping(read), Some(sample)) => {
-                Some((sample.clone(), mapping::trial(ui, self.library.document(), read, sample)))
-            }
-            _ => None,
-        };
+        let tried = self.tried(ui);
         details.show(ui, |ui| {
             let findings = Findings {
                 document: self.library.document(),
@@ -101,6 +99,12 @@ impl App {
   (_, Some((sample, trial))) => mapping::side_by_side(ui, sample, trial),
   (Content::Mapping(_), None) => theme::introduction(ui, "Open a captured response", "Opened files are read through this mapping. Come back here to see a response beside the receipt that it becomes."),
   _ => self.stage_and_timeline(ui, out) });
+    }
+
+    fn tried(&self, ui: &Ui) -> Option<(Sample, Arc<Trial>)> {
+        let (document, sample) = (self.library.document(), self.sample.as_ref()?);
+        let Content::Mapping(read) = &document.reading().content else { return None };
+        Some((sample.clone(), mapping::trial(ui, document, read, sample)))
     }
 
     fn error_banner(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
@@ -128,9 +132,13 @@ impl App {
 
     fn title(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let (entry, document, colours) = (self.library.current(), self.library.document(), theme::palette(ui));
-        let (reading, outcome) = (document.reading(), entry.summary.outcome);
+        let reading = document.reading();
+        // A mapping has the verdict of the response that it is tried on.
+        let tried = self.tried(ui).filter(|_| document.problem().is_none());
+        let verdict = tried.as_ref().map_or(&reading.verdict, |(_, trial)| &trial.verdict);
+        let outcome = if tried.is_some() { Summary::of(verdict).outcome } else { entry.summary.outcome };
         let (mark, colour) = colours.outcome(outcome);
-        let errors = if outcome == theme::Outcome::Failed { reading.verdict.count(Severity::Error) } else { 0 };
+        let errors = if outcome == theme::Outcome::Failed { verdict.count(Severity::Error) } else { 0 };
         let tally = if errors > 0 { format!(": {}", words::counted(errors, "error")) } else { String::new() };
         ui.horizontal(|ui| {
             ui.set_height(26.0);

@@ -126,3 +126,9 @@ fn findings_come_before_standard_input_has_ended_and_a_closed_pipe_is_no_fault()
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b""[..]));
 }
+
+#[test]
+fn a_version_1_trace_with_a_screenshot_passes() {
+    let outcome = check(sample("film.trace.jsonl").as_bytes());
+    assert_eq!((outcome.status, outcome.rules().len(), &outcome.json()["summary"]["rounds"]), (0, 0, &json!(1)));
+}

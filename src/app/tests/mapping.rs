@@ -12,6 +12,7 @@ fn an_unknown_file_offers_a_mapping_whose_receipt_follows_each_edit() {
     window.sees("it needs a mapping");
     window.click("Start a mapping");
     window.sees("\"bet\": 100,");
+    window.sees("✖ Failed");
     window.sees("The receipt needs reveal, and the mapping does not say where it is.");
 
     let edited = window
