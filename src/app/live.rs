@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use super::loader::{Loaded, Prepared, prepare};
 use super::{App, Msg, View, theme};
-use crate::live::{Desk, Fault, Live, News, Stocked, Terms, USUAL_PLAYER, USUAL_PORT};
+use crate::live::{Desk, Fault, Live, MOST_STREAMS, News, Stocked, Terms, USUAL_PLAYER, USUAL_PORT};
 use crate::model::words;
 use crate::workspace::{Document, Source};
 
@@ -28,6 +28,10 @@ pub struct Serving {
     judging: usize,
     /// Its recordings are numbered after those of the servers before it.
     first: usize,
+}
+
+fn name_of(recording: usize) -> String {
+    format!("live-{recording}.jsonl")
 }
 
 impl App {
@@ -53,6 +57,9 @@ impl App {
                         },
                     )
                 };
+                // One that was recovered after a crash must not be replaced.
+                let is_taken = |number: &usize| self.library.find_unsaved(&name_of(*number)).is_some();
+                self.recordings = (1..=MOST_STREAMS).rfind(is_taken).unwrap_or(0).max(self.recordings);
                 let live = start(USUAL_PORT).or_else(|_| start(0))?;
                 (self.serving, self.view) =
                     (Some(Serving { live, grown, judging: 0, first: self.recordings }), View::Scenarios);
@@ -86,7 +93,7 @@ impl App {
     pub(super) fn show_recording(&mut self, number: usize, prepared: Option<Prepared>) {
         self.serving.iter_mut().for_each(|serving| serving.judging = serving.judging.saturating_sub(1));
         let Some((document, viewer)) = prepared.map(|prepared| *prepared) else { return };
-        let name = format!("live-{number}.jsonl");
+        let name = name_of(number);
         let Some(index) = self.library.find_unsaved(&name) else {
             self.library.show(&name, document);
             self.watch(viewer);

@@ -17,8 +17,8 @@ use tokio::sync::oneshot;
 pub use self::desk::{Desk, Fault, Terms, USUAL_PLAYER};
 pub use self::guard::host_of;
 pub use self::stock::Stocked;
-pub use self::streams::Added;
 use self::streams::Streams;
+pub use self::streams::{Added, MOST_STREAMS};
 use crate::files::mapping::irreversible;
 use crate::model::Game;
 

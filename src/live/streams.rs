@@ -6,7 +6,7 @@ use crate::files::{self, BadEvent, Json};
 use crate::model::{Finding, Game, Name, Place};
 use crate::rules::Monitor;
 
-const MOST_STREAMS: usize = 1_000;
+pub const MOST_STREAMS: usize = 1_000;
 const MOST_BYTES: usize = 256 << 20;
 const LONGEST_ID: usize = 64;
 

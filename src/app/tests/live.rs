@@ -4,11 +4,17 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::Window;
+use crate::files::built_in_game;
 use crate::model::{Rule, Time};
+use crate::workspace::Document;
 
 #[test]
 fn a_forced_outcome_is_served_and_its_recording_fills_in_and_is_saved() {
     let mut window = Window::new();
+    let recovered =
+        Document::unsaved(&built_in_game(), r#"{"t": 0, "type": "meta", "version": 1}"#.to_owned()).unwrap();
+    window.harness.state_mut().library.show("live-1.jsonl", recovered);
+    window.harness.state_mut().select(0);
     window.click("Serve");
     window.click("Force the fixture on show");
     let address = window.app().serving.as_ref().unwrap().live.address;
@@ -44,6 +50,7 @@ fn a_forced_outcome_is_served_and_its_recording_fills_in_and_is_saved() {
     assert!(window.rules().contains(&Rule::EnabledEarly));
     assert_eq!(window.app().viewer.playhead, Time::ms(99));
     window.sees("Save the recording");
+    assert_eq!(window.app().library.current().file_name, "live-2.jsonl");
     let saved = window.save_as("night.jsonl");
     assert_eq!(std::fs::read_to_string(saved).unwrap().lines().count(), events.len());
     window.click("Serve");
