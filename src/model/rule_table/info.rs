@@ -109,7 +109,7 @@ macro_rules! rows { ($next:path $(, $rest:path)*; $($rows:tt)*) => { $next! { $(
         what "With its figures filled in, a text has more characters than its item's `budget`."
         why "The game's own text box was made for that length."
         example "A German sentence of 140 characters in a budget of 110."
-        fix "Shorten it."
+        fix "Shorten the string, or raise its item's budget."
     Clipped "info/clipped" Error Help Specification,
         must "All of a page's text fits."
         what "A string runs past the foot of its page, or has a word that is wider than its column."
