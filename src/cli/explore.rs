@@ -11,10 +11,10 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::GameChoice;
 use super::reporting::{ReportChoice, Reporter};
 use super::target::TargetChoice;
-use crate::files::{FileError, disk};
+use super::{GameChoice, blame};
+use crate::files::disk;
 use crate::model::{Bug, Rule, Severity};
 use crate::runner::explore::{Bound, Meter, every_core};
 use crate::workspace::{self, Located, Source, Subject, Verdict};
@@ -130,10 +130,6 @@ fn with_bar<T>(faults: usize, search: impl FnOnce(&Meter) -> T) -> T {
         let _running = running;
         search(meter)
     })
-}
-
-fn blame(path: &Path, error: std::io::Error) -> String {
-    FileError::from(error).naming(&path.to_string_lossy())
 }
 
 /// Of the sources that break a rule, the one with the fewest faults is written. Warnings go apart,

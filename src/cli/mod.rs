@@ -177,24 +177,21 @@ impl GameChoice {
             );
         }
         match self.mapping.clone().or(of_projects.pop().flatten()) {
-            Some(path) => workspace::with_mapping(&game, &path).map_err(|error| error.naming(&path.to_string_lossy())),
+            Some(path) => workspace::with_mapping(&game, &path).map_err(|error| blame(&path, error)),
             None => Ok(game),
         }
     }
 
     /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
     fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
-        let load = |path: &Path| {
-            workspace::load_game(path).map(Arc::new).map_err(|error| error.naming(&path.to_string_lossy()))
-        };
         if let Some(file) = &self.file {
-            return load(file);
+            return load_game(file);
         }
         let mut files: Vec<Option<PathBuf>> = paths.iter().map(|path| workspace::game_file_for(path)).collect();
         files.dedup();
         let mut games: Vec<Arc<Game>> = files
             .iter()
-            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), load))
+            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), load_game))
             .collect::<Result<_, _>>()?;
         games.dedup();
         match games.pop() {
@@ -227,7 +224,7 @@ pub fn run() -> ExitCode {
         Some(Command::Report { project, out }) => project::report(project, &out),
         Some(Command::Mapping { path, game }) => {
             GameChoice { file: game, mapping: None }.game(std::slice::from_ref(&path)).and_then(|game| {
-                let sample = workspace::Sample::at(&path).map_err(|error| error.naming(&path.to_string_lossy()))?;
+                let sample = workspace::Sample::at(&path).map_err(|error| blame(&path, error))?;
                 print(&sample.starter(&game)).map(|()| 0)
             })
         }
@@ -249,6 +246,14 @@ pub fn run() -> ExitCode {
         complain(&message);
         UNUSABLE
     }))
+}
+
+fn blame(path: &Path, error: impl Into<FileError>) -> String {
+    error.into().naming(&path.to_string_lossy())
+}
+
+fn load_game(path: &Path) -> Result<Arc<Game>, String> {
+    workspace::load_game(path).map(Arc::new).map_err(|error| blame(path, error))
 }
 
 fn complain(message: &str) {
@@ -285,9 +290,7 @@ fn check(
                     let inner = path.strip_prefix(given.parent().unwrap_or(given)).unwrap_or(&path);
                     let parts = inner.components().filter(|part| matches!(part, Component::Normal(_)));
                     let file = folder.join(parts.collect::<PathBuf>()).with_extension("run.jsonl");
-                    saved = std::fs::create_dir_all(file.parent().unwrap_or(folder))
-                        .and_then(|()| disk::save(&file, trace.as_bytes()))
-                        .map_err(|error| FileError::from(error).naming(&file.to_string_lossy()));
+                    saved = disk::create(&file, trace.as_bytes()).map_err(|error| blame(&file, error));
                 }
                 reporter.add(&path.to_string_lossy(), *verdict);
             }
@@ -320,7 +323,7 @@ fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
     let Some(folder) = folder else { return print(&text(kind)).map(|()| 0) };
     let save = |kind: &str| disk::save(&folder.join(format!("{kind}.schema.json")), text(kind).as_bytes());
     let saved = std::fs::create_dir_all(folder).and_then(|()| SCHEMAS.into_iter().try_for_each(save));
-    saved.map(|()| 0).map_err(|error| FileError::from(error).naming(&folder.to_string_lossy()))
+    saved.map(|()| 0).map_err(|error| blame(folder, error))
 }
 
 fn explain(name: Option<&str>) -> Result<u8, String> {

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::{GameChoice, print};
-use crate::files::FileError;
+use super::{GameChoice, blame, print};
+
 use crate::live::{self, Added, Desk, Live, News, Stocked, Terms, USUAL_PORT};
+use crate::model::Money;
 use crate::model::words::{plain, printable};
-use crate::model::{Money, Severity};
 use crate::workspace::Source;
 
 #[derive(Args)]
@@ -60,7 +60,6 @@ pub fn run(options: Options) -> Result<u8, String> {
     let only = given.first().filter(|_| given.len() == 1).map(|stocked| stocked.name.clone());
     given.into_iter().for_each(|stocked| desk.add(stocked));
     desk.pick_fixture(only.as_deref())?;
-    let blame = |folder: &Path, error: std::io::Error| FileError::from(error).naming(&folder.to_string_lossy());
     options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
 
     let (sender, news) = mpsc::channel();
@@ -79,7 +78,7 @@ pub fn run(options: Options) -> Result<u8, String> {
             appended.map_err(|error| blame(path, error))?;
         }
         for found in findings {
-            let severity = if game.severity(found.rule) == Severity::Error { "error" } else { "warning" };
+            let severity: &str = game.severity(found.rule).into();
             print(&format!("recording {}: {severity}[{}]: {}\n", stream + 1, found.rule, plain(&found.message)))?;
         }
     }

@@ -6,11 +6,10 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::project::Format;
-use super::{FINDINGS, print};
+use super::{FINDINGS, load_game, print};
 use crate::files::bonus_game;
 use crate::maths::bonus::{Sizes, simulate};
 use crate::report;
-use crate::workspace;
 
 #[derive(Args)]
 pub struct Options {
@@ -32,10 +31,7 @@ pub struct Options {
 }
 
 pub fn run(Options { game, spins, bonuses, seed, format }: Options) -> Result<u8, String> {
-    let load = |path: PathBuf| {
-        workspace::load_game(&path).map(Into::into).map_err(|error| error.naming(&path.to_string_lossy()))
-    };
-    let game = game.map_or_else(|| Ok(bonus_game()), load)?;
+    let game = game.as_deref().map_or_else(|| Ok(bonus_game()), load_game)?;
     let found = simulate(&game, Sizes { seed, spins, bonuses }, &|_, _| true)?;
     let objections = found.objections();
     print(&match format {

@@ -8,7 +8,7 @@ use crate::files::{self, Json};
 use crate::maths::bonus::{Entry, enter};
 use crate::maths::{self, Generator, Order};
 use crate::model::{Answer, BonusPlan, BonusState, Bug, Game, Keys, Money, Name, Record, Rule, Trigger, Triggers};
-use crate::rules::check_receipt;
+use crate::rules::audit_receipt;
 use crate::runner::Locked;
 
 /// A receipt, or the reason for a refusal.
@@ -55,10 +55,9 @@ impl Account {
 
     /// Settles the picked fixture's next round, or else a seeded one.
     pub fn wager(&mut self, wager: &Wager, picked: Option<&Stocked>) -> Settled {
-        let sells = self.game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some());
         if self.is_in_bonus {
             return self.refuse("the bonus of the last round is not finished");
-        } else if wager.purchase && !sells {
+        } else if wager.purchase && !self.game.sells_bonus() {
             return self.refuse("this game sells no bonus");
         }
         let seed = self.seed.wrapping_mul(1_000_003).wrapping_add(self.rounds);
@@ -96,7 +95,7 @@ impl Account {
     }
 
     fn is_sound(&self, record: &Record) -> bool {
-        check_receipt(&self.game, record).0.iter().all(|found| found.rule == Rule::DesignTarget)
+        audit_receipt(&self.game, record).iter().all(|found| found.rule == Rule::DesignTarget)
     }
 
     fn round_id(&self) -> Name {

@@ -215,6 +215,10 @@ impl Game {
         self.lines.iter().find(|line| line.id == id)
     }
 
+    pub fn sells_bonus(&self) -> bool {
+        self.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some())
+    }
+
     pub fn carries(&self, field: Optional) -> bool {
         let is_dropped = match self.wire.as_deref() {
             Some(Wire::Mapped(mapping)) => mapping.omits.contains(&field),

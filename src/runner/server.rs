@@ -110,12 +110,8 @@ impl Server {
         self.played < self.written.len()
     }
 
-    fn sells_bonus(&self) -> bool {
-        self.game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some())
-    }
-
     pub fn next_is_purchase(&self) -> bool {
-        self.sells_bonus()
+        self.game.sells_bonus()
             && self.written.get(self.played).and_then(outcome).is_some_and(|record| record.pick.is_purchase())
     }
 
@@ -125,7 +121,7 @@ impl Server {
 
     /// Settles a round. Only this and the end of a bonus move money.
     pub fn wager(&mut self, purchase: bool) -> (Input, Served) {
-        let is_as_written = !self.sells_bonus() || purchase == self.next_is_purchase();
+        let is_as_written = !self.game.sells_bonus() || purchase == self.next_is_purchase();
         let written = self
             .written
             .get(self.played)
@@ -226,7 +222,7 @@ impl Server {
         let board = self.left.bonus.as_ref().map(|bonus| bonus.board.clone());
         let entry = Entry { trigger: purchase.then_some(Trigger::Purchase), board, ..Entry::after(&self.left) };
         let record = enter(&self.game, record, &entry);
-        if purchase && !self.sells_bonus() {
+        if purchase && !self.game.sells_bonus() {
             Answer::Refused { reason: "this game sells no bonus".into() }
         } else if record.stake() > Some(self.wallet) {
             Answer::Refused { reason: "insufficient funds".into() }

@@ -14,7 +14,7 @@ pub fn irreversible(game: &Game) -> Option<String> {
         "reveal" => game.carries(Optional::Reveal),
         "balance" => game.carries(Optional::Balance),
         "meter" => game.pick_bonus.as_ref().is_some_and(|bonus| bonus.meter.is_some()),
-        "price" => game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some()),
+        "price" => game.sells_bonus(),
         "bonus" => game.pick_bonus.is_some(),
         "currency" | "teaser" | "nudges" => false,
         _ => !field.starts_with("jackpot") || game.jackpot.is_some(),
