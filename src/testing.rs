@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::files::{self, Records, built_in_game};
+use crate::fuzzing::mutate;
 use crate::maths;
 use crate::model::{Game, Grid, Mechanic, Money, Name, Rule};
 use crate::workspace::{Document, Verdict, built_in_scenarios};
@@ -89,50 +90,6 @@ pub fn any_grid(game: &Game) -> impl Strategy<Value = Grid> + use<> {
     })
 }
 
-fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
-    match value {
-        Value::Object(members) => members.iter().for_each(|(key, value)| pointers(value, format!("{at}/{key}"), all)),
-        // Cells would otherwise crowd out the fields that matter more.
-        Value::Array(items) if at.matches('/').count() < 3 => {
-            items.iter().enumerate().for_each(|(index, value)| pointers(value, format!("{at}/{index}"), all));
-        }
-        _ => {}
-    }
-    all.push(at);
-}
-
-/// Removes, repeats or replaces one value.
-pub fn mutate(value: &mut Value, which: prop::sample::Index, how: u8) {
-    let mut all = Vec::new();
-    pointers(value, String::new(), &mut all);
-    all.pop();
-    let Some((outer, key)) = all.get(which.index(all.len().max(1))).and_then(|pointer| pointer.rsplit_once('/')) else {
-        return;
-    };
-    let others = [
-        json!(null),
-        json!(0),
-        json!(1),
-        json!(5000),
-        json!(-1),
-        json!(0.5),
-        json!(Money::MAX),
-        json!("major"),
-        json!("r-1"),
-        json!("BELL"),
-        json!([]),
-        json!({}),
-    ];
-    match (how % 16, value.pointer_mut(outer).unwrap()) {
-        (12 | 13, Value::Object(members)) => _ = members.remove(key),
-        (12 | 13, Value::Array(items)) => _ = items.remove(key.parse().unwrap()),
-        (14 | 15, Value::Array(items)) => items.push(items[key.parse::<usize>().unwrap()].clone()),
-        (how, holder) => {
-            *holder.pointer_mut(&format!("/{key}")).unwrap() = others[usize::from(how) % others.len()].clone()
-        }
-    }
-}
-
 /// Sound receipts with any reveal order, and receipts with up to two faults.
 pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
     let game = game.clone();
@@ -153,7 +110,9 @@ pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
                 };
                 receipt["reveal"] = (0..count).map(step).collect();
             }
-            faults.into_iter().for_each(|(which, how)| mutate(&mut receipt, which, how));
+            for (which, how) in faults {
+                mutate(&mut receipt, |count| which.index(count), how % 16);
+            }
             receipt
         },
     )

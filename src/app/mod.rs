@@ -30,7 +30,7 @@ mod source;
 mod studio;
 #[cfg(test)]
 mod tests;
-mod theme;
+pub mod theme;
 mod timeline;
 mod transport;
 mod update;

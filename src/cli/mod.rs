@@ -205,7 +205,7 @@ impl GameChoice {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     let status = match cli.command {
         Some(Command::Check { paths, game, target, out, report }) => game.load(&paths).and_then(|game| {
             check(
@@ -225,7 +225,7 @@ pub fn run() -> ExitCode {
         Some(Command::Mapping { path, game }) => {
             GameChoice { file: game, mapping: None }.game(std::slice::from_ref(&path)).and_then(|game| {
                 let sample = workspace::Sample::at(&path).map_err(|error| blame(&path, error))?;
-                print(&sample.starter(&game)).map(|()| 0)
+                print(&words::printable_json(sample.starter(&game))).map(|()| 0)
             })
         }
         Some(Command::Init { folder }) => project::init(&folder),
@@ -246,6 +246,16 @@ pub fn run() -> ExitCode {
         complain(&message);
         UNUSABLE
     }))
+}
+
+/// An error quotes the arguments, which a shell may have taken from the names of files.
+fn refuse(error: &clap::Error) -> ! {
+    let is_plain = |argument: &str| words::printable(argument) == argument;
+    if !error.use_stderr() || std::env::args_os().all(|argument| is_plain(&argument.to_string_lossy())) {
+        error.exit()
+    }
+    complain(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "));
+    std::process::exit(UNUSABLE.into())
 }
 
 fn blame(path: &Path, error: impl Into<FileError>) -> String {
@@ -282,8 +292,15 @@ fn check(
 ) -> Result<u8, String> {
     let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
     for given in paths {
-        workspace::check_path(game, given, client.as_ref(), &Progress::default(), |checked| match checked {
-            Checked::Part(path, verdict) => reporter.part(&path.to_string_lossy(), verdict),
+        let progress = Progress::default();
+        workspace::check_path(game, given, client.as_ref(), &progress, |checked| match checked {
+            Checked::Part(path, verdict) => {
+                reporter.part(&path.to_string_lossy(), verdict);
+                // Standard input may never end, and the rest of it can no longer make this pass.
+                if reporter.is_unheard() && path == Path::new(disk::STDIN) && !verdict.passed() {
+                    progress.cancel();
+                }
+            }
             Checked::PassedOver => reporter.summary.passed_over += 1,
             Checked::File(path, verdict) => {
                 if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
@@ -311,7 +328,7 @@ fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
     files::mapping::irreversible(game).map_or(Ok(()), Err)?;
     let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
     for _ in 0..count {
-        if let Err(error) = writeln!(out, "{}", files::wire_line(game, &generator.receipt()?)) {
+        if let Err(error) = writeln!(out, "{}", words::printable_json(files::wire_line(game, &generator.receipt()?))) {
             return written(Err(error)).map(|()| 0);
         }
     }

@@ -29,7 +29,7 @@ enum Format {
 }
 
 pub struct Reporter {
-    report: Box<dyn Report>,
+    report: Box<dyn Report + Send>,
     pub summary: Summary,
     /// After a failure to write, the rest is still judged for the exit status.
     output: io::Result<()>,
@@ -37,18 +37,20 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn new(game: &Arc<Game>, choice: ReportChoice) -> Self {
-        let (plain, game) = (|| BufWriter::new(io::stdout().lock()), game.clone());
-        let report: Box<dyn Report> = match choice.format {
-            Format::Text => Box::new(TextReport {
-                out: BufWriter::new(anstream::stdout().lock()),
-                game,
-                has_matrix: choice.coverage,
-            }),
+        let (plain, game) = (|| BufWriter::new(io::stdout()), game.clone());
+        let report: Box<dyn Report + Send> = match choice.format {
+            Format::Text => {
+                Box::new(TextReport { out: BufWriter::new(anstream::stdout()), game, has_matrix: choice.coverage })
+            }
             Format::Json => Box::new(JsonReport::new(plain(), game)),
             Format::Junit => Box::new(JunitReport::new(plain())),
             Format::Github => Box::new(GithubReport { out: plain() }),
         };
         Self { report, summary: Summary::default(), output: Ok(()) }
+    }
+
+    pub fn is_unheard(&self) -> bool {
+        self.output.is_err()
     }
 
     pub fn part(&mut self, path: &str, verdict: &mut Verdict) {

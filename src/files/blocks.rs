@@ -1,60 +1,32 @@
 //! Decodes the rest of a log on several threads, and hands it over in order.
 //!
 //! Where records have been one to a line, a `{` at the start of a line begins a record, so the log
-//! can be cut there unread. The cuts do not depend on the number of threads.
+//! can be cut there unread. The cuts do not depend on the number of threads. The taker goes from
+//! thread to thread, so that records are made, judged and freed in one core's cache.
 
-use std::io::{BufRead, Cursor, Read};
+use std::io::{BufRead, Read};
 use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 
 use memchr::memmem;
 
+use super::batch::{Batch, Decoder, Taker, Text, one_by_one};
 use super::records::{LONGEST, too_long};
-use super::{Chunk, FileError, Json, Position, Records, quick};
+use super::{Chunk, FileError, Position, Records, quick};
 
-const BLOCK: usize = 128 << 10;
-/// More would only wait for the thread that takes their work in order.
+const BLOCK: usize = 64 << 10;
+/// More would only wait for their turn.
 const MOST_THREADS: usize = 4;
 /// Of one block. This bounds the memory that decoded records take.
 const MOST_ITEMS: usize = 3_000;
 const BOUNDARY: &[u8] = b"\n{";
 
-/// Each thread has a copy.
-pub trait Decoder: Clone + Send {
-    type Out: Send;
-
-    /// What [`Self::decode`] would give, if a line is one record and that can be had without a tree.
-    fn short_cut(&mut self, _line: &str) -> Option<Option<Self::Out>> {
-        None
-    }
-
-    /// `None` for a record of which nothing need be said.
-    fn decode(&mut self, json: Result<Json, FileError>) -> Option<Self::Out>;
-}
-
-pub enum Decoded<T> {
-    /// So many records that passed.
-    Passed(usize),
-    Record(Chunk, T),
-}
-
-pub type Item<T> = Result<Decoded<T>, FileError>;
-
-pub fn one_by_one<D: Decoder>(
-    mut decoder: D,
-    chunks: impl Iterator<Item = Result<Chunk, FileError>>,
-) -> impl Iterator<Item = Item<D::Out>> {
-    chunks.map(move |chunk| {
-        chunk.map(|chunk| decoder.decode(chunk.parse()).map_or(Decoded::Passed(1), |out| Decoded::Record(chunk, out)))
-    })
-}
-
 struct Block {
     bytes: Vec<u8>,
     offset: usize,
     start: Position,
-    /// Why the log ends here.
-    error: Option<FileError>,
+    /// What ends the log here.
+    last: Option<Result<Chunk, FileError>>,
 }
 
 struct Cutter<R> {
@@ -64,105 +36,131 @@ struct Cutter<R> {
 
 impl<R: Read> Cutter<R> {
     fn cut(&mut self) -> Option<Block> {
-        let (reader, Block { bytes, start, .. }) = (self.reader.as_mut()?, &mut self.next);
+        let (reader, Block { bytes, start, offset, .. }) = (self.reader.as_mut()?, &mut self.next);
         let (length, error) = loop {
             let searched = bytes.len().saturating_sub(1);
             bytes.reserve(BLOCK);
             let read = reader.take(BLOCK as u64).read_to_end(bytes);
-            let boundary = memmem::rfind(&bytes[searched..], BOUNDARY).map(|at| searched + at + 1);
+            let boundary = memmem::rfind(&bytes[searched..], BOUNDARY)
+                .map(|at| searched + at + 1)
+                .filter(|&at| !ends_in_comment(&bytes[..at]));
             match (read, boundary) {
                 (Ok(BLOCK), Some(length)) => break (length, None),
                 (Ok(BLOCK), None) if bytes.len() <= LONGEST + BLOCK => {}
-                (Ok(BLOCK), None) => break (0, Some(too_long(*start))),
+                (Ok(BLOCK), None) => break (0, Some(Err(too_long(*start)))),
                 (Ok(_), _) => break (bytes.len(), None),
-                (Err(error), _) => break (memchr::memrchr(b'\n', bytes).unwrap_or(0), Some(error.into())),
+                (Err(error), _) => break (memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1), Some(Ok(error))),
             }
         };
         self.reader.take_if(|_| error.is_some() || length == bytes.len());
         let mut rest = Vec::with_capacity(bytes.len() - length + BLOCK);
         rest.extend(bytes.drain(length..));
         let start = Position { line: start.line + memchr::memchr_iter(b'\n', bytes).count(), column: 1 };
-        let next = Block { bytes: rest, offset: self.next.offset + length, start, error: None };
-        Some(Block { error, ..std::mem::replace(&mut self.next, next) })
+        let offset = *offset + length;
+        let last = error.map(|error| error.and_then(|error| Chunk::last(error, (offset, start))));
+        Some(Block { last, ..std::mem::replace(&mut self.next, Block { bytes: rest, offset, start, last: None }) })
     }
 }
 
-/// What a thread made of a block, and the rest of that block.
-type Work<T> = (Vec<Item<T>>, Block);
+/// Whether lines have been commented out, and that has not ended.
+fn ends_in_comment(bytes: &[u8]) -> bool {
+    let mut stars = memchr::memrchr_iter(b'*', bytes);
+    let last = stars.find_map(|at| match bytes.split_at(at) {
+        (_, [b'*', b'/', ..]) => Some(false),
+        ([.., b'\n', b'/'] | b"/", _) => Some(true),
+        _ => None,
+    });
+    last == Some(true)
+}
 
 impl Block {
-    /// Stops where the records are very many, or a comment may hide those that follow.
-    fn decode<D: Decoder>(mut self, decoder: &mut D) -> Work<D::Out> {
-        let (mut items, mut from) = (Vec::with_capacity(MOST_ITEMS), 0);
-        let text = std::str::from_utf8(&self.bytes).unwrap_or_default();
-        let mut ends = memchr::memchr_iter(b'\n', &self.bytes).map(|at| at + 1);
-        while from < text.len() && items.len() < MOST_ITEMS {
-            let (mut lines, offset) = (0, self.offset + from);
+    /// Gives what is left, if the records are very many or a comment may hide those that follow.
+    fn decode<D: Decoder>(mut self, decoder: &mut D, batch: &mut Batch<D::Out>) -> Self {
+        let text = match String::from_utf8(std::mem::take(&mut self.bytes)) {
+            Ok(text) => text,
+            Err(error) => return Self { bytes: error.into_bytes(), ..self },
+        };
+        let (mut ends, mut from) = (memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1), 0);
+        batch.texts.records.reserve(batch.items.capacity());
+        while from < text.len() && batch.items.len() < MOST_ITEMS {
+            let mut lines = 0;
             let to = ends
                 .by_ref()
                 .inspect(|_| lines += 1)
-                .find(|&end| self.bytes.get(end) == Some(&b'{'))
+                .find(|&end| text.as_bytes().get(end) == Some(&b'{'))
                 .unwrap_or(text.len());
             let piece = &text[from..to];
             let line = if piece.starts_with('{') && piece.len() <= LONGEST { piece.trim_ascii_end() } else { "" };
-            match (
-                decoder.short_cut(line).or_else(|| quick::json(line).map(|json| decoder.decode(Ok(json)))),
-                items.last_mut(),
-            ) {
-                (Some(None), Some(Ok(Decoded::Passed(count)))) => *count += 1,
-                (Some(None), _) => items.push(Ok(Decoded::Passed(1))),
-                (Some(Some(out)), _) => {
-                    items.push(Ok(Decoded::Record(Chunk::new(line.to_owned(), offset, self.start), out)))
-                }
-                (None, _) if piece.len() > MOST_ITEMS || piece.contains("/*") => break,
-                (None, _) => {
-                    items.extend(one_by_one(decoder.clone(), Records::resumed(piece.as_bytes(), offset, self.start)))
-                }
+            if decoder.short_cut(line, &mut batch.items)
+                || quick::json(line).map(|json| batch.items.push(decoder.decode(Ok(json)))).is_some()
+            {
+                batch.texts.records.push(Text::Line(from..from + line.len(), self.start.line));
+            } else if piece.len() > MOST_ITEMS || piece.contains("/*") {
+                break;
+            } else {
+                // So short a piece with no comment has nothing that ends a log.
+                Records::resumed(piece.as_bytes(), self.offset + from, self.start)
+                    .flatten()
+                    .for_each(|chunk| batch.push(decoder, chunk));
             }
             (from, self.start) = (to, Position { line: self.start.line + lines, column: 1 });
         }
-        (items, Self { bytes: self.bytes.split_off(from), offset: self.offset + from, ..self })
-    }
-
-    fn records(self) -> impl Iterator<Item = Result<Chunk, FileError>> {
-        Records::resumed(Cursor::new(self.bytes), self.offset, self.start).chain(self.error.map(Err))
+        let bytes = text.as_bytes()[from..].to_vec();
+        (batch.texts.block, batch.texts.offset) = (text, self.offset);
+        Self { bytes, offset: self.offset + from, ..self }
     }
 }
 
-/// Gives `take` the records that are left. They are decoded on one thread if they do not stand in lines.
-pub fn decode_rest<R: BufRead + Send, D: Decoder, T>(
+/// Gives `take` the records that have been read, and then those that are left. These are decoded on this
+/// thread alone if they do not stand in lines.
+pub fn decode_all<R: BufRead + Send, D: Decoder, F: Taker<D::Out> + Send>(
+    read: Vec<Chunk>,
     records: Records<R>,
-    (decoder, threads): (D, usize),
-    take: impl FnOnce(&mut dyn Iterator<Item = Item<D::Out>>) -> T,
-) -> T {
-    if !records.is_in_lines() {
-        return take(&mut one_by_one(decoder, records));
+    (mut decoder, threads): (D, usize),
+    take: &mut F,
+) -> Result<(), FileError> {
+    if !one_by_one(&mut decoder, read.into_iter().map(Ok), take)? {
+        return Ok(());
     }
-    let ((reader, offset, start), threads) = (records.into_rest(), threads.clamp(1, MOST_THREADS));
-    let cutter = &Mutex::new(Cutter { reader, next: Block { bytes: Vec::new(), offset, start, error: None } });
-    let (queue, in_order) = sync_channel::<Receiver<Work<D::Out>>>(threads * 3);
-    // A block's place in the queue is taken while the cutter is still held.
-    let next = |queue: &SyncSender<_>| {
-        let (mut cutter, (done, promised)) = (cutter.lock().ok()?, sync_channel(1));
-        cutter.cut().zip(queue.send(promised).ok().map(|()| done))
+    if !records.is_in_lines() {
+        return one_by_one(&mut decoder, records, take).map(drop);
+    }
+    let (reader, offset, start) = records.into_rest();
+    let (first, turn) = sync_channel(1);
+    let _ = first.send(take);
+    let shared = Mutex::new((Cutter { reader, next: Block { bytes: Vec::new(), offset, start, last: None } }, turn));
+    // A block comes with where to wait for the taker, and where to pass it on.
+    let next = || {
+        let (mut shared, (pass_on, later)) = (shared.lock().ok()?, sync_channel(1));
+        Some((shared.0.cut()?, std::mem::replace::<Receiver<&mut F>>(&mut shared.1, later), pass_on))
+    };
+    let work = |mut decoder: D| {
+        let mut batch = Batch::default();
+        while let Some((block, turn, pass_on)) = next() {
+            let Block { bytes, offset, start, last } = block.decode(&mut decoder, &mut batch);
+            // A thread that stops does not pass the taker on, and so the others stop too.
+            let Ok(take) = turn.recv() else { break };
+            let rest = Records::resumed(&bytes[..], offset, start).chain(last);
+            if !(take(&mut batch) && one_by_one(&mut decoder, rest, take)? && pass_on.send(take).is_ok()) {
+                break;
+            }
+            batch.clear();
+        }
+        Ok(())
     };
     std::thread::scope(|scope| {
-        for (queue, mut decoder) in std::iter::repeat_n((queue, decoder.clone()), threads) {
-            scope.spawn(move || {
-                while let Some((block, done)) = next(&queue) {
-                    // Whoever was to take it has seen enough.
-                    let _ = done.send(block.decode(&mut decoder));
-                }
-            });
-        }
-        let whole = |(items, rest): Work<D::Out>| items.into_iter().chain(one_by_one(decoder.clone(), rest.records()));
-        take(&mut in_order.into_iter().flatten().flat_map(whole))
+        let copies = std::iter::repeat_n(decoder.clone(), threads.clamp(1, MOST_THREADS) - 1);
+        let others: Vec<_> = copies.map(|decoder| scope.spawn(|| work(decoder))).collect();
+        let ended =
+            others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        work(decoder).and_then(|()| ended.collect())
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::Json;
 
     #[derive(Clone)]
     struct Verbatim;
@@ -170,8 +168,8 @@ mod tests {
     impl Decoder for Verbatim {
         type Out = Result<Json, FileError>;
 
-        fn decode(&mut self, json: Self::Out) -> Option<Self::Out> {
-            Some(json)
+        fn decode(&mut self, json: Self::Out) -> Self::Out {
+            json
         }
     }
 
@@ -195,16 +193,27 @@ mod tests {
                 log.extend(odd[number / 1_000 % odd.len()]);
             }
         }
-        log.extend(["{}\n".repeat(50_000), "x\n".repeat(5_000), "{\"last\":".to_owned()].concat().bytes());
+        log.extend(
+            [
+                format!("/*\n{}*/\n", "{\"hidden\":1}\n".repeat(BLOCK / 4)),
+                "{}\n".repeat(50_000),
+                "x\n".repeat(5_000),
+                "{\"last\":".to_owned(),
+            ]
+            .concat()
+            .bytes(),
+        );
         let one_by_one: Vec<_> = Records::new(&log[..]).skip(1).flatten().map(|chunk| (chunk.parse(), chunk)).collect();
         for threads in [1, 2, 5] {
             let mut records = Records::new(&log[..]);
             assert!(records.next().is_some() && records.is_in_lines());
-            let record =
-                |item: Item<_>| if let Ok(Decoded::Record(chunk, json)) = item { Some((json, chunk)) } else { None };
-            assert!(decode_rest(records, (Verbatim, threads), |items| items
-                .map(record)
-                .eq(one_by_one.iter().cloned().map(Some))));
+            let mut found = Vec::new();
+            let mut take = |batch: &mut Batch<_>| {
+                found.extend(batch.items.drain(..).enumerate().map(|(index, json)| (json, batch.texts.chunk(index))));
+                true
+            };
+            assert_eq!(decode_all(Vec::new(), records, (Verbatim, threads), &mut take), Ok(()));
+            assert!(found == one_by_one, "on {threads} threads");
         }
     }
 
@@ -212,7 +221,7 @@ mod tests {
     fn an_endless_line_is_refused() {
         let mut records = Records::new(std::io::BufReader::new((&b"{}\n{"[..]).chain(std::io::repeat(b'x'))));
         records.next();
-        let error = decode_rest(records, (Verbatim, 2), |items| items.last().unwrap().err().unwrap());
+        let error = decode_all(Vec::new(), records, (Verbatim, 2), &mut |_: &mut Batch<_>| true).unwrap_err();
         assert_eq!(error, too_long(Position { line: 2, column: 1 }));
     }
 }

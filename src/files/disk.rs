@@ -9,6 +9,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 
+use super::unpack::Unpacked;
 use super::{FileError, Position};
 
 pub(super) const NOT_TEXT: &str = "this is not UTF-8 text; if the file is JSON, save it as UTF-8";
@@ -18,21 +19,16 @@ const LARGEST: u64 = 256 << 20;
 /// Names standard input.
 pub const STDIN: &str = "-";
 
-fn unpacked(file: impl Read + Send + 'static) -> io::Result<impl Read + Send> {
-    autocompress::autodetect_reader(file)
-}
-
 /// A file, or standard input, as a stream of UTF-8: unpacked if it is gzip or zstd, and decoded by its byte order mark.
 pub fn stream(path: &Path) -> Result<impl BufRead + Send + use<>, FileError> {
     let file: Box<dyn Read + Send> =
         if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(unpacked(file)?)))
+    Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(Unpacked::new(file))))
 }
 
 /// Whether a file is read by unpacking it. Such a file is never written.
 pub fn is_packed(path: &Path) -> bool {
-    let format = |file| autocompress::FileFormat::from_buf_reader(&mut BufReader::new(file));
-    File::open(path).and_then(format).is_ok_and(|format| format.is_some())
+    File::open(path).is_ok_and(|file| Unpacked::new(file).is_packed())
 }
 
 /// How a file's text was stored, so that saving it changes nothing but the edit.
@@ -62,7 +58,9 @@ impl Encoding {
 pub fn read(path: &Path) -> Result<(String, Encoding), FileError> {
     let file = File::open(path)?;
     let mut bytes = Vec::new();
-    if file.metadata()?.len() > LARGEST || unpacked(file)?.take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST {
+    if file.metadata()?.len() > LARGEST
+        || Unpacked::new(file).take(LARGEST + 1).read_to_end(&mut bytes)? as u64 > LARGEST
+    {
         let limit = LARGEST >> 20;
         return Err(FileError::new(format!(
             "over {limit} MiB, too large to open; `reelcheck check` reads logs of any size"

@@ -2,6 +2,8 @@ use std::io;
 
 use crate::model::words;
 
+pub(super) const CUT_OFF: &str = "the packed file is cut off";
+
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -50,6 +52,7 @@ impl From<io::Error> for FileError {
     fn from(error: io::Error) -> Self {
         Self::new(match error.kind() {
             io::ErrorKind::NotFound => "no such file or folder".to_owned(),
+            io::ErrorKind::UnexpectedEof => CUT_OFF.to_owned(),
             _ => error.to_string(),
         })
     }

@@ -201,7 +201,7 @@ impl<'a> Fields<'a> {
     }
 
     fn need<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, String>) -> Result<T, BadEvent> {
-        self.maybe(key, read)?.ok_or_else(|| self.bad(key, "is missing"))
+        self.maybe(key, read)?.ok_or_else(|| self.bad(key, &self.json.lacks(key)))
     }
 
     fn bad(&self, key: &str, problem: &str) -> BadEvent {

@@ -180,6 +180,12 @@ impl Json {
 
 /// Typed readings. Each error finishes a sentence that starts with the field's name.
 impl Json {
+    pub(super) fn lacks(&self, key: &str) -> String {
+        let others = self.members().iter().map(|member| member.key.as_str()).filter(|other| *other != key);
+        let near = words::meant(key, others).map(|found| format!(", though there is a `{}`", words::brief(found)));
+        format!("is missing{}", near.unwrap_or_default())
+    }
+
     pub(super) fn is_not(&self, wanted: &str) -> String {
         format!("is {}, not {wanted}", self.describe())
     }

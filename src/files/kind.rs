@@ -47,7 +47,9 @@ impl Kind {
             Some(Self::Deck)
         } else if ["references", "requirements", "review"].contains(&text("kind").as_str()) {
             Some(Self::Unrelated)
-        } else if text("kind") == "game" || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3) {
+        } else if (text("kind") == "game" && has(&["version", "reels", "rows", "symbols", "lines"]) > 0)
+            || (receipt_keys < 3 && has(&["symbols", "lines", "rows"]) == 3)
+        {
             Some(Self::Game)
         } else if receipt_keys >= 3 {
             Some(Self::Receipts)
@@ -70,5 +72,9 @@ pub fn identify(first: &[Chunk]) -> Result<Kind, FileError> {
             Err(error) => verdict = verdict.and(Err(error)),
         }
     }
-    verdict
+    // An array that does not start with an object is split at its lines, as noise such as `[INFO] ready` is.
+    let is_array = |chunk: &Chunk| {
+        chunk.text.starts_with('[') && chunk.parse().is_err_and(|error| error.cause.ends_with("unterminated array"))
+    };
+    verdict.or_else(|error| first.first().is_some_and(is_array).then_some(Kind::Unrelated).ok_or(error))
 }

@@ -1,5 +1,6 @@
 //! Bytes to model and back: records with their positions, lossless edits and safe saving.
 
+pub mod batch;
 pub mod blocks;
 mod bonus;
 mod clip;
@@ -23,6 +24,7 @@ mod references;
 mod schema;
 pub mod splice;
 mod typed;
+mod unpack;
 
 pub use clip::{ClipFile, ClipFormat};
 pub use deck::{Home, first_records, read_deck, read_requirements, read_strings};
@@ -40,6 +42,6 @@ pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
 pub use quick::{read_plain_event, read_plain_receipt};
 pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
-pub use records::{Chunk, Records};
+pub use records::{Chunk, Records, is_too_long};
 pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};
 pub use schema::{SCHEMAS, schema};

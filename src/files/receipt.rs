@@ -231,10 +231,7 @@ impl Reader<'_> {
                 _ if reader.repeated.contains(&reader.pointer) => return None,
                 Some(json) if !json.is_null() => return read(reader, json),
                 Some(_) => "is null".to_owned(),
-                None => match words::meant(key, object.members().iter().map(|member| member.key.as_str())) {
-                    Some(found) => format!("is missing, though there is a `{}`", words::brief(found)),
-                    None => "is missing".to_owned(),
-                },
+                None => object.lacks(key),
             };
             reader.note(Rule::MissingField, &problem);
             None

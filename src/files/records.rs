@@ -4,8 +4,9 @@
 //! come out alike. A broken record is handed over as it is and the next line starts afresh, so one
 //! bad line does not cost the rest of a log.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
+use super::error::CUT_OFF;
 use super::{FileError, Json, Position};
 
 /// The longest record, in bytes. A receipt is under a kilobyte.
@@ -15,6 +16,10 @@ pub(super) fn too_long(at: Position) -> FileError {
     FileError::at(at, format!("this record is over the limit of {} MiB", LONGEST >> 20))
 }
 
+pub fn is_too_long(error: &FileError) -> bool {
+    error.at.is_some_and(|at| *error == too_long(at))
+}
+
 /// The text of one record, and where it stands in its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chunk {
@@ -22,13 +27,23 @@ pub struct Chunk {
     /// Bytes from the start of the decoded file.
     pub offset: usize,
     pub start: Position,
-    /// The first byte that was not UTF-8, if any.
-    not_text: Option<usize>,
+    /// Where the text is not what was written, and why.
+    flaw: Option<(usize, &'static str)>,
 }
 
 impl Chunk {
     pub fn new(text: String, offset: usize, start: Position) -> Self {
-        Self { text, offset, start, not_text: None }
+        Self { text, offset, start, flaw: None }
+    }
+
+    /// What comes last when reading fails. A packed log that is cut off is like any other: its last record is broken.
+    pub(super) fn last(error: io::Error, (offset, start): (usize, Position)) -> Result<Self, FileError> {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                Ok(Self { flaw: Some((0, CUT_OFF)), ..Self::new(String::new(), offset, start) })
+            }
+            _ => Err(error.into()),
+        }
     }
 
     pub fn position(&self, byte: usize) -> Position {
@@ -36,8 +51,8 @@ impl Chunk {
     }
 
     pub fn parse(&self) -> Result<Json, FileError> {
-        if let Some(byte) = self.not_text {
-            return Err(FileError::at(self.position(byte), super::disk::NOT_TEXT));
+        if let Some((byte, why)) = self.flaw {
+            return Err(FileError::at(self.position(byte), why));
         }
         Json::parse(&self.text).map_err(|(byte, why)| {
             let rest = self.text.get(byte..).filter(|_| why.ends_with("unexpected token"));
@@ -137,7 +152,7 @@ impl Splitter {
             return if byte == b'\n' { Outcome::Ended } else { self.inside(byte, false) };
         }
         if self.reading == Reading::Bracket {
-            if !is_code || !b"{]".contains(&byte) {
+            if !is_code || byte != b'{' {
                 self.reading = if is_code { Reading::Other } else { Reading::Bracket };
                 return self.inside(byte, is_code);
             }
@@ -192,9 +207,14 @@ impl Splitter {
     fn take(&mut self) -> Chunk {
         let bytes = self.bytes.trim_ascii_end();
         self.in_lines = !self.in_array && !bytes.contains(&b'\n');
-        let not_text = std::str::from_utf8(bytes).err().map(|error| error.valid_up_to());
-        let chunk =
-            Chunk { not_text, ..Chunk::new(String::from_utf8_lossy(bytes).into_owned(), self.start.0, self.start.1) };
+        // Files that were joined have a byte order mark each.
+        let (offset, start) = self.start;
+        let (bytes, offset, start) = match bytes.strip_prefix("\u{feff}".as_bytes()) {
+            Some(rest) => (rest, offset + bytes.len() - rest.len(), start.after("\u{feff}")),
+            None => (bytes, offset, start),
+        };
+        let flaw = std::str::from_utf8(bytes).err().map(|error| (error.valid_up_to(), super::disk::NOT_TEXT));
+        let chunk = Chunk { flaw, ..Chunk::new(String::from_utf8_lossy(bytes).into_owned(), offset, start) };
         (self.reading, self.lexeme) = (Reading::Gap, Lexeme::Code);
         self.bytes.clear();
         self.open.clear();
@@ -247,7 +267,18 @@ impl<R: BufRead> Records<R> {
     fn read(&mut self) -> Result<Option<Chunk>, FileError> {
         let (Some(reader), splitter) = (&mut self.reader, &mut self.splitter) else { return Ok(None) };
         loop {
-            let buffer = reader.fill_buf()?;
+            let buffer = match reader.fill_buf() {
+                Ok(buffer) => buffer,
+                Err(error) => {
+                    self.reader = None;
+                    let place = if splitter.reading == Reading::Gap {
+                        (splitter.offset, splitter.position)
+                    } else {
+                        splitter.start
+                    };
+                    return Chunk::last(error, place).map(Some);
+                }
+            };
             if buffer.is_empty() {
                 if matches!(splitter.lexeme, Lexeme::BlockComment | Lexeme::BlockCommentStar)
                     && splitter.reading == Reading::Gap

@@ -100,7 +100,7 @@ impl<'de> Deserialize<'de> for Multiple {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = f64::deserialize(deserializer)?;
         // A float prints as the shortest decimal that gives it back, which is what the file said.
-        let exact = number.to_string().parse().ok().filter(|_| number > 0.0 && number <= Self::MOST);
+        let exact = number.to_string().parse().ok().filter(|exact| *exact > Decimal::ZERO && number <= Self::MOST);
         exact
             .map(Self)
             .ok_or_else(|| de::Error::custom(format!("expected a multiple above 0 and up to {}", Self::MOST)))

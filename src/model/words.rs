@@ -39,11 +39,25 @@ pub fn plain(message: &str) -> String {
     printable(&message.replace('`', ""))
 }
 
-/// The text with everything that could drive a terminal, reorder a line or break XML, spelt out.
+/// Whether it could drive a terminal, reorder a line or break XML.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The same JSON, with the unsafe characters that may stand raw in its strings escaped.
+pub fn printable_json(json: String) -> String {
+    let is_raw = |c: char| c > '~' && is_unsafe(c);
+    if !json.contains(is_raw) {
+        return json;
+    }
+    json.chars().map(|c| if is_raw(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+/// The text with its unsafe characters spelt out.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}') {
+        if is_unsafe(c) {
             out.extend(c.escape_default());
         } else {
             out.push(c);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Stage, Status, Time, Tries, Waiver};
+use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Stage, Status, Time, Tries, Waiver, words};
 use crate::workspace::{Located, Verdict};
 
 pub struct JsonReport<W> {
@@ -176,16 +176,6 @@ impl<W: Write> Report for JsonReport<W> {
     }
 }
 
-/// JSON lets these controls stand raw in a string, where a terminal would obey them.
 pub fn json_text(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).unwrap_or_default();
-    if text.bytes().all(|byte| byte != 0x7f && byte != 0xc2) {
-        return text;
-    }
-    text.split_inclusive(char::is_control).fold(String::with_capacity(text.len()), |out, part| {
-        match part.char_indices().next_back() {
-            Some((at, last)) if last.is_control() => out + &part[..at] + &format!("\\u{:04x}", last as u32),
-            _ => out + part,
-        }
-    })
+    words::printable_json(serde_json::to_string(value).unwrap_or_default())
 }

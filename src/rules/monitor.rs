@@ -92,9 +92,10 @@ impl Monitor {
         self.clock.advance(t, record);
         self.judge(None, out, |families, cx| families.tick(cx));
         self.follow_modal(out, |modal, now, _, found| modal.tick(Some(now), found));
-        for finding in
-            [self.recording.time(t, record), self.recording.name(&self.game, event, record)].into_iter().flatten()
-        {
+        if let Some(finding) = self.recording.time(t, record) {
+            self.report(finding, out);
+        }
+        if let Some(finding) = self.recording.name(&self.game, event, record) {
             self.report(finding, out);
         }
         let is_current = |id| self.open.as_ref().is_some_and(|open| open.round.core.ids.last() == Some(id));
@@ -315,7 +316,9 @@ impl Monitor {
     ) {
         let (core, mut found) = (self.open.as_ref().map(|open| &open.round.core), Vec::new());
         check(&mut self.modal, self.clock.now, Around { core, spin_pressed: self.spin_pressed }, &mut found);
-        found.into_iter().for_each(|finding| self.report(finding, out));
+        if !found.is_empty() {
+            found.into_iter().for_each(|finding| self.report(finding, out));
+        }
     }
 
     /// Stamps a finding with its round, and with its time on the trace's own clock.

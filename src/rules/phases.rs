@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::clock::Moment;
 use super::round::{Core, Feature};
-use crate::model::{Action, Event, Game, Input, Money, PhaseKey, PhaseKind, Receipt, Time, words};
+use crate::model::{Action, Event, Game, Input, Money, Phase, PhaseKey, PhaseKind, Receipt, Time, words};
+
+/// Past this many phases in a round, lines that the game does not have are not followed.
+const MOST_SHOWN: usize = 100;
 
 /// A phase that has been shown since the wager or the latest reconnect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,9 +98,11 @@ impl Phases {
 }
 
 impl Feature for Phases {
-    fn observe(&mut self, _: &Game, _: &Core, event: &Event, now: Moment) {
+    fn observe(&mut self, game: &Game, _: &Core, event: &Event, now: Moment) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => *self = Self { anticipated: self.anticipated, ..Self::default() },
+            (_, Some(&Action::PhaseStart(Phase::Line { line_id, .. })))
+                if self.shown.len() >= MOST_SHOWN && game.line(line_id).is_none() => {}
             (_, Some(Action::PhaseStart(phase))) => {
                 let key = phase.key();
                 self.stale.remove(&key);

@@ -6,6 +6,9 @@ use crate::model::{
     Record, Rule, words,
 };
 
+/// Wins beyond the number of the game's lines are surely wrong, and only so many of them are reported.
+const MOST_EXTRA_WINS: usize = 50;
+
 /// The findings on one receipt, and the receipt itself unless one of them blocks.
 /// Places are pointers into the receipt.
 pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Receipt>) {
@@ -29,7 +32,7 @@ pub fn audit_receipt(game: &Game, record: &Record) -> Vec<Finding> {
         audit.jackpot_against_itself(jackpot);
     }
     if let Some(wins) = &record.line_wins {
-        (0..wins.len()).for_each(|index| _ = audit.line(wins, index));
+        (0..wins.len().min(game.lines.len() + MOST_EXTRA_WINS)).for_each(|index| _ = audit.line(wins, index));
         audit.missing_lines(wins);
         audit.payout(wins);
     }
@@ -235,8 +238,14 @@ impl Audit<'_> {
         let jackpot = if self.game.jackpot.is_some() { self.record.jackpot.as_ref()?.award? } else { Money::ZERO };
         let (payout, sum) = (self.record.payout?, lines.plus(jackpot));
         if payout != sum {
-            let message =
-                format!("The payout is {payout}, but the lines ({lines}) and the jackpot ({jackpot}) add up to {sum}.");
+            let message = match sum {
+                Money(u64::MAX) => {
+                    format!("The payout is {payout}, but the lines and the jackpot add up to at least {sum}.")
+                }
+                _ => format!(
+                    "The payout is {payout}, but the lines ({lines}) and the jackpot ({jackpot}) add up to {sum}."
+                ),
+            };
             let (pointer, part) =
                 if jackpot > Money::ZERO { ("/jackpot/award", "the jackpot") } else { ("/lineWins", "the lines") };
             self.flag(Rule::PayoutSum, "/payout", message).against(here(pointer), part);

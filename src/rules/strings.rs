@@ -7,6 +7,8 @@ use crate::files::pointer_step;
 use crate::maths::figures::{Figure, Unit, disclosure, placeholders, quoted};
 use crate::model::{Finding, Item, Name, Place, Rule, Strings, page_name, words};
 
+const MOST_UNUSED: usize = 1_000;
+
 /// `first` has the strings of the deck's first locale. `lacking` gives a character that cannot be drawn.
 pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) -> Option<char>) -> Vec<Finding> {
     let (mut audit, mut used) = (Audit { edition, first, findings: Vec::new() }, BTreeSet::new());
@@ -40,8 +42,11 @@ pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) 
     let is_ours = |key: &Name| {
         !key.starts_with(['$', '@']) && (prefixes.is_empty() || prefixes.iter().any(|prefix| key.starts_with(prefix)))
     };
-    for key in edition.strings.keys().filter(|key| !used.contains(key) && is_ours(key)) {
-        audit.flag(Rule::UnusedKey, key, "is on no page".to_owned());
+    let unused: Vec<&Name> = edition.strings.keys().filter(|key| !used.contains(key) && is_ours(key)).collect();
+    for (number, key) in (1..=MOST_UNUSED).zip(&unused) {
+        let more = (number == MOST_UNUSED && unused.len() > number)
+            .then(|| format!(", like {} more that are not listed", unused.len() - number));
+        audit.flag(Rule::UnusedKey, key, format!("is on no page{}", more.unwrap_or_default()));
     }
     audit.findings
 }

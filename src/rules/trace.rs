@@ -1,10 +1,14 @@
 //! `trace/*` on the recording itself, and the memory of earlier rounds' ids.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::hash::{Hash, Hasher};
 
 use strum::VariantNames;
 
 use crate::model::{Event, Finding, Game, Name, PhaseKind, Place, Rule, Time, words};
+
+/// Past this many unknown names, one is forgotten for each that is new.
+const MOST_UNKNOWN: usize = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Recording {
@@ -28,6 +32,9 @@ impl Recording {
             _ => return None,
         };
         self.unknown.insert((field, name.clone())).then_some(())?;
+        if self.unknown.len() > MOST_UNKNOWN {
+            self.unknown.pop_first();
+        }
         let advice = match words::nearest(name, known)? {
             _ if !is_in_game(&name.as_str()) => {
                 format!("It belongs to a Pick & Click bonus, and the game `{}` has none", words::brief(&game.id))
@@ -40,10 +47,16 @@ impl Recording {
 }
 
 /// The ids of the latest rounds to close.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct EarlierIds {
-    ids: BTreeSet<Name>,
+    ids: HashSet<Name>,
     oldest_first: VecDeque<Name>,
+}
+
+impl Hash for EarlierIds {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.oldest_first.hash(state);
+    }
 }
 
 impl EarlierIds {

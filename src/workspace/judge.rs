@@ -2,16 +2,22 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::logs::{Events, Screen, Spill, judge_receipts, judge_trace};
+use super::logs::{Events, Receipts, Screen, Spill, Trace};
 use super::play::{Played, judge_fixture};
 use super::{Located, Progress, Quote, Verdict};
 use crate::clients::Outside;
-use crate::files::blocks::{decode_rest, one_by_one};
+use crate::files::batch::{Batch, one_by_one};
+use crate::files::blocks::decode_all;
 use crate::files::{self, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
 use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, Wire, words};
 use crate::rules::Edition;
 use crate::runner::explore::every_core;
+
+/// Of a file whose findings are all kept.
+const MOST_FINDINGS: usize = 200_000;
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +29,8 @@ pub enum Unchecked {
     Mapping(Box<Mapping>),
     Project,
     Unrelated,
+    /// Its first record is too long to tell what it is.
+    Oversized(FileError),
     /// The mapping finds none of its fields in it, for this reason.
     Unmapped(String),
     /// A recording, where rounds to play were wanted.
@@ -38,7 +46,7 @@ impl From<FileError> for Unchecked {
 impl From<Unchecked> for FileError {
     fn from(reason: Unchecked) -> Self {
         match reason {
-            Unchecked::Broken(error) => error,
+            Unchecked::Broken(error) | Unchecked::Oversized(error) => error,
             Unchecked::Game(_) => Self::new("this is a game file; give it with `--game`, beside the files to check"),
             Unchecked::Project => Self::new(format!(
                 "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
@@ -100,27 +108,30 @@ pub fn judge_file(
 ) -> Result<Verdict, Unchecked> {
     let mut records = Records::new(disk::stream(path)?);
     let (game, holds, first) = look_at(game, &mut records)?;
-    let (first, goes_on) = (first.into_iter(), || !progress.is_cancelled());
     Ok(match holds {
         Holds::Fixture(fixture) => {
-            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first.as_slice()[0], client).1 }
+            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first[0], client).1 }
         }
-        Holds::Receipts => decode_rest(records, (Screen::new(&game, client), every_core()), |rest| {
-            judge_receipts(
-                &game,
-                one_by_one(Screen::new(&game, client), first.map(Ok)).chain(rest).take_while(|_| goes_on()),
-                client,
-                spill,
-            )
-        }),
-        Holds::Trace => decode_rest(records, (Events(&game), every_core()), |rest| {
-            judge_trace(
-                &game,
-                one_by_one(Events(&game), first.map(Ok)).chain(rest).take_while(|_| goes_on()),
-                |_, _| (),
-                spill,
-            )
-        })?,
+        Holds::Receipts if client.is_some() => {
+            let records = first.into_iter().map(Ok).chain(records).take_while(|_| !progress.is_cancelled());
+            receipts_one_by_one(&game, records, client, spill)
+        }
+        Holds::Receipts => {
+            let mut log = Receipts::new(&game);
+            let read =
+                decode_all(first, records, (Screen::new(&game, None), every_core()), &mut |batch: &mut Batch<_>| {
+                    log.take(batch, &mut None, spill);
+                    !progress.is_cancelled()
+                });
+            log.finish(read.err())
+        }
+        Holds::Trace => {
+            let mut log = Trace::new(&game);
+            let read = decode_all(first, records, (Events(&game), every_core()), &mut |batch: &mut Batch<_>| {
+                log.take(batch, |_, _, _| (), spill) && !progress.is_cancelled()
+            });
+            log.finish(read.err())?
+        }
     })
 }
 
@@ -128,21 +139,47 @@ pub fn judge_file(
 pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
-    keep: impl FnMut(usize, Timed),
+    mut keep: impl FnMut(usize, Timed),
 ) -> Result<(Content, Verdict), Unchecked> {
     let (game, holds, first) = look_at(game, &mut records)?;
-    let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
-    Ok(match holds {
+    let is_flooded = AtomicBool::new(false);
+    let spill = &mut |verdict: &mut Verdict| is_flooded.store(verdict.findings.len() > MOST_FINDINGS, Relaxed);
+    let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records).take_while(|_| !is_flooded.load(Relaxed));
+    let judged = match holds {
         Holds::Fixture(fixture) => {
             let (played, verdict) = judge_fixture(&game, fixture, &first[0], None);
             (Content::Fixture(Box::new(played)), Verdict { game: Some(game), ..verdict })
         }
-        Holds::Receipts => (
-            Content::Receipts,
-            judge_receipts(&game, one_by_one(Screen::new(&game, None), all(first)), None, &mut |_| ()),
-        ),
-        Holds::Trace => (Content::Trace, judge_trace(&game, one_by_one(Events(&game), all(first)), keep, &mut |_| ())?),
-    })
+        Holds::Receipts => (Content::Receipts, receipts_one_by_one(&game, all(first), None, spill)),
+        Holds::Trace => {
+            let mut log = Trace::new(&game);
+            let read = one_by_one(&mut Events(&game), all(first), &mut |batch: &mut Batch<_>| {
+                log.take(batch, |record, t, event| keep(record, Timed { t, event: event.clone() }), spill)
+            });
+            (Content::Trace, log.finish(read.err())?)
+        }
+    };
+    if is_flooded.into_inner() { Err(too_many(MOST_FINDINGS, "findings").into()) } else { Ok(judged) }
+}
+
+pub(super) fn too_many(limit: usize, what: &str) -> FileError {
+    FileError::new(format!(
+        "over the limit of {limit} {what} in a file that is held whole; `reelcheck check` reads any number"
+    ))
+}
+
+fn receipts_one_by_one(
+    game: &Arc<Game>,
+    records: impl Iterator<Item = Result<Chunk, FileError>>,
+    mut client: Option<&Outside>,
+    spill: Spill,
+) -> Verdict {
+    let mut log = Receipts::new(game);
+    let read = one_by_one(&mut Screen::new(game, client), records, &mut |batch: &mut Batch<_>| {
+        log.take(batch, &mut client, spill);
+        true
+    });
+    log.finish(read.err())
 }
 
 pub(super) enum Holds {
@@ -156,7 +193,13 @@ pub(super) fn look_at(
     game: &Arc<Game>,
     records: &mut impl Iterator<Item = Result<Chunk, FileError>>,
 ) -> Result<(Arc<Game>, Holds, Vec<Chunk>), Unchecked> {
-    let first: Vec<Chunk> = records.take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+    let mut first = Vec::new();
+    for record in records.take(Kind::LOOK_AHEAD) {
+        match record {
+            Err(error) if first.is_empty() && files::is_too_long(&error) => return Err(Unchecked::Oversized(error)),
+            record => first.push(record?),
+        }
+    }
     let mut game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
         Kind::Mapping => return Err(Unchecked::Mapping(Box::new(mapping::read_mapping(&first)?))),

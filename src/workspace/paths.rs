@@ -36,17 +36,15 @@ pub fn check_path(
     path: &Path,
     client: Option<&Outside>,
     progress: &Progress,
-    each: impl FnMut(Checked),
+    mut each: impl FnMut(Checked) + Send,
 ) {
-    let each = RefCell::new(each);
-    let each = |checked: Checked| each.borrow_mut()(checked);
-    let (projects, mut done) = (RefCell::new(Projects::default()), HashSet::new());
+    let (shared, mut done) = (RefCell::new((Projects::default(), &mut each)), HashSet::new());
     let check = |file: &Path| {
-        check_file(game, file, client, &mut projects.borrow_mut(), progress, &mut |verdict| {
-            each(Checked::Part(file, verdict))
-        })
+        let (projects, each) = &mut *shared.borrow_mut();
+        check_file(game, file, client, projects, progress, &mut |verdict| each(Checked::Part(file, verdict)))
     };
     visit(path, progress, "fixture, receipt, trace or deck", check, |file, result| {
+        let (projects, each) = &mut *shared.borrow_mut();
         let Some(result) = result else { return each(Checked::PassedOver) };
         let (verdict, help) = result.unwrap_or_else(|error| (Verdict::unusable(error), None));
         // A deck brings its locale files, wherever they are, and each is reported once.
@@ -55,7 +53,7 @@ pub fn check_path(
             each(Checked::File(file.to_owned(), Box::new(verdict)));
         }
         for (file, help) in locales.filter(|(file, _)| done.insert(resolved(file))) {
-            let verdict = check_help(game, &file, &help, &mut projects.borrow_mut());
+            let verdict = check_help(game, &file, &help, projects);
             each(Checked::File(file, Box::new(verdict)));
         }
     });

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::Help;
-use super::judge::{Content, judge};
+use super::judge::{Content, judge, too_many};
 use super::play::{Played, play};
 use super::project::today;
 use super::{Progress, Unchecked, Verdict};
 use crate::files::{self, Chunk, Json, Records};
 use crate::model::{Event, Fixture, Game, Place, Screenshot, Time, Timed, Waiver};
 use crate::rules::Edition;
+
+const MOST_RECORDS: usize = 4_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Reading {
@@ -33,6 +35,9 @@ impl Reading {
     ) -> Result<Self, Unchecked> {
         let (mut chunks, mut recorded, mut film) = (Vec::new(), Vec::new(), Vec::new());
         let records = Records::new(text.as_bytes()).take_while(|_| !progress.is_cancelled()).map(|record| {
+            if chunks.len() == MOST_RECORDS {
+                return Err(too_many(MOST_RECORDS, "records"));
+            }
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
         });
@@ -50,6 +55,11 @@ impl Reading {
             },
         };
         progress.check()?;
+        if chunks.len() == MOST_RECORDS
+            && let Some(error) = verdict.error
+        {
+            return Err(error.into());
+        }
         if !waivers.is_empty() {
             verdict.waive(waivers, today());
         }

@@ -6,18 +6,7 @@ use crate::{Outcome, root, with_files};
 
 /// Two wilds lead line 2 into four L1, which pays more than they do alone. The rest of the board wins nothing.
 fn book() -> Value {
-    let reel = |names: [&str; 3]| json!(["S", names[0], names[1], names[2], "W"].map(|name| json!({"name": name})));
-    let board =
-        [["H1", "W", "H2"], ["H3", "W", "H4"], ["L2", "L1", "L3"], ["L4", "L1", "L5"], ["H1", "L2", "H2"]].map(reel);
-    let win = |line: u8, symbol: &str, rows: &[u8], win: u32| {
-        let positions: Vec<Value> =
-            rows.iter().enumerate().map(|(reel, row)| json!({"reel": reel, "row": row + 1})).collect();
-        json!({"symbol": symbol, "kind": rows.len(), "win": win, "positions": positions, "meta": {"lineIndex": line, "multiplier": 1, "winWithoutMult": win, "globalMult": 1}})
-    };
-    let wins = [win(2, "L1", &[1, 1, 1, 1], 100), win(14, "L2", &[1, 1, 0], 30), win(15, "L3", &[1, 1, 2], 30)];
-    json!({"id": 7, "payoutMultiplier": 160, "events": [
-        {"type": "reveal", "board": board}, {"type": "winInfo", "totalWin": 160, "wins": wins},
-        {"type": "setWin", "amount": 160}, {"type": "setTotalWin", "amount": 160}, {"type": "finalWin", "amount": 160}]})
+    serde_json::from_str(include_str!("../samples/books.jsonl")).unwrap()
 }
 
 fn judged(books: &[Value]) -> Outcome {

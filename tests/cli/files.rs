@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{check, sample};
+use crate::{check, gzip, sample, with_files};
 
 fn forms(records: &[Value]) -> Vec<Vec<u8>> {
     let lines: Vec<String> = records.iter().map(Value::to_string).collect();
@@ -62,4 +62,53 @@ fn a_receipt_log_with_a_bad_line_is_unusable_and_still_judged() {
     let outcome = check(format!("{line}\n{}\n{}\n", &line[..80], line.replace("11000", "1")).as_bytes());
     assert_eq!((outcome.status, outcome.rules()), (2, vec!["receipt/payout-sum".to_owned()]));
     assert!(outcome.stderr.contains("a.json:2:"));
+}
+
+#[test]
+fn a_wrong_value_on_the_wire_is_a_finding_that_names_its_cause() {
+    let (receipt, trace) = (sample("receipt.json"), sample("trace.jsonl"));
+    for (file, right, wrong, cause) in [
+        (&receipt, "5000", "\"5000\"", "string"),
+        (&receipt, "\"major\"", "\"Major\"", "the game spells it `major`"),
+        (&receipt, "lineWins", "lineWin", "though there is a `lineWin`"),
+        (&trace, "\"enabled\"", "\"enable\"", "though there is a `enable`"),
+    ] {
+        let outcome = check(file.replacen(right, wrong, 1).as_bytes());
+        let message = outcome.json()["results"][0]["findings"][0]["message"].to_string();
+        assert!(outcome.status == 1 && message.contains(cause), "{wrong}: {message}");
+    }
+}
+
+#[test]
+fn a_packed_log_that_is_cut_off_is_judged_up_to_there_and_says_so() {
+    let line = sample("receipt.json").replace('\n', "") + "\n";
+    for rounds in [3, 1_000] {
+        let zstd = |text: &str| zstd::encode_all(text.as_bytes(), 1).unwrap();
+        let (gzip, lost) = (gzip(line.repeat(rounds).as_bytes()), zstd(&line));
+        for cut in [&gzip[..gzip.len() - 4], &[&zstd(&line.repeat(rounds)), &lost[..lost.len() - 5]].concat()] {
+            let outcome = check(cut);
+            assert_eq!((outcome.status, &outcome.json()["summary"]["rounds"]), (2, &rounds.into()));
+            assert!(
+                outcome.stderr.contains(&format!("a.json:{}:1: the packed file is cut off", rounds + 1)),
+                "{}",
+                outcome.stderr
+            );
+        }
+    }
+    let trace = gzip(sample("trace.jsonl").as_bytes());
+    assert_eq!(check(&trace[..trace.len() - 4]).rules(), ["spin/enabled-early", "trace/invalid-event"]);
+}
+
+#[test]
+fn unrelated_json_of_any_shape_is_passed_over_and_counted() {
+    let (receipt, atlas) = (sample("receipt.json"), format!("{{\"png\":\"{}\"}}", "A".repeat(17 << 20)));
+    let others = ["[\n \"a\",\n \"b\"\n]", "[[1,2],\n[3,4]]", "[]", "{}", "7", r#"{"kind":"game","name":"x"}"#, &atlas];
+    for other in others {
+        let files =
+            [("receipt.json", receipt.as_bytes()), ("other.json", other.as_bytes()), ("node_modules/x/a.json", b"{")];
+        let outcome = with_files(&files, &["check", ".", "--format", "json"]);
+        assert_eq!((outcome.status, &outcome.json()["summary"]["passedOver"]), (0, &1.into()), "{other:.40}");
+        assert_eq!(with_files(&files[1..], &["check", "."]).status, 2);
+        assert_eq!(with_files(&files, &["check", "other.json"]).status, 2);
+    }
 }

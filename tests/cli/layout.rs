@@ -2,7 +2,7 @@
 
 use crate::root;
 
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "model",
     "maths",
     "files",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 14] = [
     "report",
     "app",
     "cli",
+    "fuzzing",
 ];
 
 #[test]

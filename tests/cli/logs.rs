@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::{Outcome, check, reelcheck, root, sample, with_files};
+use crate::{Outcome, check, gzip, reelcheck, root, sample, with_files};
 
 fn generated(count: &str, options: &[&str]) -> String {
     reelcheck(root(), &[&["generate", "--count", count], options].concat()).stdout
@@ -40,8 +40,6 @@ fn a_long_log_has_the_same_findings_however_it_is_laid_out_or_packed() {
     assert_eq!(lines, [251, 500, 751, 1000, 1251, 1500, 1751, 2000]);
     assert_eq!(plain.json()["summary"]["rounds"], 2000);
 
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(log.as_bytes()).unwrap();
     let utf16: Vec<u8> =
         format!("\u{feff}{}", log.replace('\n', "\r\n\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let spaced = log.replace("\":", "\": ").replace("\"bet\": 100,", "\"bet\": 1e2,");
@@ -49,7 +47,7 @@ fn a_long_log_has_the_same_findings_however_it_is_laid_out_or_packed() {
         as_array(&log).into_bytes(),
         utf16,
         spaced.trim_end().into(),
-        gzip.finish().unwrap(),
+        gzip(log.as_bytes()),
         zstd::encode_all(log.as_bytes(), 1).unwrap(),
     ] {
         let other = check(&bytes);

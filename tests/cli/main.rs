@@ -10,11 +10,15 @@ mod client;
 mod deck;
 mod explore;
 mod files;
+mod kinds;
 mod layout;
+#[cfg(target_os = "linux")]
+mod limits;
 mod logs;
 mod mapping;
 mod project;
 mod serve;
+mod text;
 mod tools;
 
 use std::path::Path;
@@ -75,4 +79,10 @@ fn with_files(files: &[(&str, &[u8])], arguments: &[&str]) -> Outcome {
 
 fn check(bytes: &[u8]) -> Outcome {
     with_files(&[("a.json", bytes)], &["check", "--format", "json", "a.json"])
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
 }

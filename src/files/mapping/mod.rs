@@ -15,6 +15,8 @@ use super::{Chunk, FileError, Json};
 use crate::model::{Game, Mapping, NO_TIER, words};
 
 const VERSION: i64 = 1;
+/// This also bounds how deep a path can nest a response.
+const LONGEST_PATH: usize = 500;
 
 pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
     let file = Typed::open(chunks, "mapping", VERSION)?;
@@ -36,6 +38,16 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
             return Err(
                 file.error(&format!("{section}{}", pointer_step(&member.key)), &format!("is not known. {advice}"))
             );
+        }
+    }
+    for section in ["/fields", "/grid", "/cells"] {
+        for member in file.json.at(section).into_iter().flat_map(Json::members) {
+            let fits = member.json.compact().len() <= LONGEST_PATH;
+            file.require(
+                fits,
+                &format!("{section}{}", pointer_step(&member.key)),
+                &format!("is over the limit of {LONGEST_PATH} bytes"),
+            )?;
         }
     }
     for section in ["/symbols", "/tiers"] {

@@ -59,7 +59,7 @@ impl<'a> Scanner<'a> {
             "award" => (self.money(&mut found.award), 11),
             "cells" => (self.cells(game, found.cells.insert(Vec::with_capacity(16))), 12),
             "symbols" => {
-                let symbols = found.symbols.insert(Vec::new());
+                let symbols = found.symbols.insert(Vec::with_capacity(3));
                 (self.each(*b"[]", |scanner| scanner.string().map(|symbol| symbols.push(symbol.into()))), 13)
             }
             "receipt" => {
@@ -73,22 +73,26 @@ impl<'a> Scanner<'a> {
 }
 
 impl Fields<'_> {
-    fn event(self) -> Option<Event> {
-        let Self { amount, award, line_id, .. } = self;
+    #[inline(always)]
+    fn event(&mut self) -> Option<Event> {
+        let Self { amount, award, line_id, .. } = *self;
         let set = || self.cells.as_ref().map(|cells| cells.iter().copied().collect::<CellSet>());
         let action = match self.kind {
             "pressSpin" => return Some(Event::Input(Input::PressSpin)),
             "pressSkip" => return Some(Event::Input(Input::PressSkip)),
             "closePopup" => return Some(Event::Input(Input::ClosePopup)),
-            "receipt" => return Some(Event::Input(Input::Receipt { receipt: self.receipt? })),
+            "receipt" => return Some(Event::Input(Input::Receipt { receipt: self.receipt.take()? })),
             "animationDone" => return Some(Event::Input(Input::AnimationDone { id: self.id, stale: self.stale })),
             "wager" => Action::Wager { purchase: false },
             "spinButton" => Action::SpinButton { enabled: self.enabled? },
             "balance" => Action::Balance { amount: amount? },
             "cellsSpin" => Action::CellsSpin { cells: set()? },
             "cellsLand" => {
-                let (cells, symbols) =
-                    self.cells.zip(self.symbols).filter(|(cells, symbols)| cells.len() == symbols.len())?;
+                let (cells, symbols) = self
+                    .cells
+                    .take()
+                    .zip(self.symbols.take())
+                    .filter(|(cells, symbols)| cells.len() == symbols.len())?;
                 Action::CellsLand { cells, symbols }
             }
             "phaseEnd" => Action::PhaseEnd { phase: self.phase.parse().ok()?, line_id, amount },
@@ -106,9 +110,9 @@ impl Fields<'_> {
     }
 }
 
-/// What [`crate::files::read_event`] gives, if the text is plain and is one of the usual events.
-pub fn read_plain_event(game: &Game, text: &str) -> Option<(Time, Event)> {
+/// Gives `take` what [`crate::files::read_event`] gives, if the text is plain and is one of the usual events.
+pub fn read_plain_event<T>(game: &Game, text: &str, take: impl FnOnce(Time, Event) -> T) -> Option<T> {
     let mut found = Fields::default();
     Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field(game, key, &mut found)))?;
-    found.t.zip(found.event())
+    Some(take(found.t?, found.event()?))
 }

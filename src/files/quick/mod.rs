@@ -46,7 +46,7 @@ impl<'a> Scanner<'a> {
     fn string(&mut self) -> Option<&'a str> {
         self.take(b'"')?;
         let (start, rest) = (self.at, self.rest());
-        let length = rest.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
+        let length = plain_length(rest)?;
         self.at += length + 1;
         self.text.get(start..start + length).filter(|_| rest[length] == b'"')
     }
@@ -113,6 +113,22 @@ impl<'a> Scanner<'a> {
         };
         Some(Json { span: start..self.at, value })
     }
+}
+
+/// How many bytes come before the first quote, backslash or control. It looks at eight at a time.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
+        let is = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+        let found = is(b'"') | is(b'\\') | below(word, b' ');
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    tail.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ').map(|at| words.len() * 8 + at)
 }
 
 /// What [`Json::parse`] gives, if the text is plain.

@@ -72,9 +72,9 @@ proptest! {
         let receipt = Generator::new(&game, Order { seed, ..Order::default() }).receipt().unwrap();
         let run = crate::runner::run(&game, &Fixture::of(receipt), Presenter::new(&[]));
         let lines = || run.events.iter().map(|timed| event_line(&game, timed));
-        prop_assert!(lines().filter(|line| read_plain_event(&game, line).is_none()).count() <= 3);
+        prop_assert!(lines().filter(|line| read_plain_event(&game, line, |_, _| ()).is_none()).count() <= 3);
         for text in lines().map(|line| edited(line, &edits)) {
-            if let Some((t, event)) = read_plain_event(&game, &text) {
+            if let Some((t, event)) = read_plain_event(&game, &text, |t, event| (t, event)) {
                 prop_assert_eq!(Some(Ok((Some(t), event))), Json::parse_fully(&text).ok().map(|json| read_event(&game, &json)));
             }
         }

@@ -149,7 +149,7 @@ impl Gate {
                     let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
                     gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);
                 }
-                Err(Unchecked::Broken(error)) => gate.unreadable.push(unreadable(&error)),
+                Err(Unchecked::Broken(error) | Unchecked::Oversized(error)) => gate.unreadable.push(unreadable(&error)),
                 Err(Unchecked::Unrelated | Unchecked::Unmapped(_))
                     if is_named && project.settings.backend.iter().all(|scope| scope.text() != ".") =>
                 {

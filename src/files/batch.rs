@@ -1,0 +1,98 @@
+//! Records that follow one another in a log, and what a decoder made of each.
+
+use std::ops::Range;
+
+use super::{Chunk, FileError, Json, Position};
+
+/// Each thread has a copy.
+pub trait Decoder: Clone + Send {
+    type Out;
+
+    /// Adds what [`Self::decode`] would give, if a line is one record and that can be had without a tree.
+    fn short_cut(&mut self, _line: &str, _items: &mut Vec<Self::Out>) -> bool {
+        false
+    }
+
+    fn decode(&mut self, json: Result<Json, FileError>) -> Self::Out;
+}
+
+pub(super) enum Text {
+    /// These bytes of the block, which start this line of the file.
+    Line(Range<usize>, usize),
+    Apart(Box<Chunk>),
+}
+
+/// The text of a batch's records. Few are ever quoted, so those that are lines stay in their block.
+#[derive(Default)]
+pub struct Texts {
+    pub(super) block: String,
+    /// Of the block, in the decoded file.
+    pub(super) offset: usize,
+    pub(super) records: Vec<Text>,
+    /// The bytes of the records that are apart.
+    apart: usize,
+}
+
+impl Texts {
+    pub fn chunk(&self, index: usize) -> Chunk {
+        match &self.records[index] {
+            Text::Apart(chunk) => Chunk::clone(chunk),
+            Text::Line(span, line) => Chunk::new(
+                self.block[span.clone()].to_owned(),
+                self.offset + span.start,
+                Position { line: *line, column: 1 },
+            ),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.block.len() + self.apart
+    }
+}
+
+pub struct Batch<T> {
+    /// One for each item.
+    pub texts: Texts,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { texts: Texts::default(), items: Vec::new() }
+    }
+}
+
+impl<T> Batch<T> {
+    pub(super) fn push(&mut self, decoder: &mut impl Decoder<Out = T>, chunk: Chunk) {
+        self.items.push(decoder.decode(chunk.parse()));
+        self.texts.apart += chunk.text.len();
+        self.texts.records.push(Text::Apart(Box::new(chunk)));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.texts = Texts::default();
+    }
+}
+
+/// Is given a log's batches in order, and says whether it wants more.
+pub trait Taker<T>: FnMut(&mut Batch<T>) -> bool {}
+
+impl<T, F: FnMut(&mut Batch<T>) -> bool> Taker<T> for F {}
+
+/// Says whether `take` still wants more.
+pub fn one_by_one<D: Decoder>(
+    decoder: &mut D,
+    chunks: impl IntoIterator<Item = Result<Chunk, FileError>>,
+    take: &mut impl Taker<D::Out>,
+) -> Result<bool, FileError> {
+    let mut batch = Batch::default();
+    for chunk in chunks {
+        batch.push(decoder, chunk?);
+        if !take(&mut batch) {
+            return Ok(false);
+        }
+        batch.clear();
+    }
+    Ok(true)
+}

@@ -1,0 +1,104 @@
+//! Traces that no client would write: the runs of the built-in scenarios, cut up, mixed and changed.
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use arbitrary::{Result, Unstructured};
+use serde_json::{Value, json};
+use strum::IntoEnumIterator;
+
+use super::mutate::mutate;
+use super::report;
+use crate::files::{self, built_in_game};
+use crate::model::{Game, Mechanic};
+use crate::workspace::{Document, built_in_scenarios};
+
+type Recording = (Arc<Game>, Vec<Value>);
+
+fn recording(choices: &mut Unstructured) -> Result<&'static Recording> {
+    static ALL: LazyLock<Vec<(&str, OnceLock<Recording>)>> = LazyLock::new(|| {
+        Mechanic::iter().flat_map(built_in_scenarios).map(|(_, text)| (text, OnceLock::new())).collect()
+    });
+    let (text, recording) = choices.choose(ALL.as_slice())?;
+    Ok(recording.get_or_init(|| {
+        let document = Document::new(&built_in_game(), (*text).to_owned()).expect("a built-in scenario opens");
+        let (game, events) =
+            (document.game(), document.reading().played().into_iter().flat_map(|played| &played.run.events));
+        (
+            game.clone(),
+            events.flat_map(|timed| serde_json::from_str(&files::event_line(game, timed))).take(300).collect(),
+        )
+    }))
+}
+
+fn trace(choices: &mut Unstructured) -> Result<Document> {
+    let (game, mut events) = recording(choices)?.clone();
+    for _ in 0..(choices.len() / 6).min(40) {
+        let at = choices.choose_index(events.len())?;
+        let (t, until) = (events[at]["t"].clone(), events.len().min(at + choices.int_in_range(1..=12)?));
+        match choices.int_in_range(0..=5)? {
+            0 if until - at < events.len() => _ = events.drain(at..until),
+            1 => events[at..until].rotate_left(1),
+            2 => {
+                let delay = *choices.choose(&[-50.0, 0.001, 300.0, 20e3, 4e12, 9e15])?;
+                events[at..]
+                    .iter_mut()
+                    .for_each(|event| event["t"] = json!(event["t"].as_f64().unwrap_or_default() + delay));
+            }
+            3 => {
+                let others = &recording(choices)?.1;
+                let run = others[choices.choose_index(others.len())?..].iter().take(until - at).cloned();
+                events.splice(
+                    at..at,
+                    run.map(|mut event| {
+                        event["t"] = t.clone();
+                        event
+                    }),
+                );
+            }
+            4 => events.insert(
+                at,
+                json!({"t": t, "type": choices.choose(&crate::model::Event::types().collect::<Vec<_>>())?}),
+            ),
+            _ => {
+                let how = choices.int_in_range(0..=47)?;
+                mutate(&mut events[at], |count| choices.choose_index(count).unwrap_or_default(), how);
+            }
+        }
+    }
+    Document::new(&game, events.iter().map(|event| format!("{event}\n")).collect())
+        .map_err(|_| arbitrary::Error::IncorrectFormat)
+}
+
+pub fn rules(bytes: &[u8]) {
+    trace(&mut Unstructured::new(bytes)).iter().for_each(report);
+}
+
+#[cfg(feature = "window")]
+pub fn stage(bytes: &[u8]) {
+    use crate::model::{CellSet, Time};
+    use crate::stage::{Tape, paint};
+
+    thread_local!(static CONTEXT: egui::Context = {
+        let context = egui::Context::default();
+        crate::app::theme::install(&context);
+        context
+    });
+    let Some((&[width, height, moment], bytes)) = bytes.split_first_chunk() else { return };
+    let Ok(document) = trace(&mut Unstructured::new(bytes)) else { return };
+    let mut tape = Tape::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
+    tape.book = tape.modal().and_then(|modal| crate::workspace::built_in_book(document.game(), modal.deck.as_ref()?));
+    let rect = egui::Rect::from_min_size(
+        egui::Pos2::ZERO,
+        egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0),
+    );
+    for timed in tape.events.iter().skip(usize::from(moment % 16)).step_by(16).take(8) {
+        let scene = tape.scene(timed.t + Time::ms(moment.into()));
+        CONTEXT.with(|context| {
+            let mut output = context.run_ui(egui::RawInput::default(), |ui| {
+                _ = paint(ui.painter(), rect, document.game(), &scene, CellSet::default())
+            });
+            output.textures_delta.clear();
+            context.tessellate(std::mem::take(&mut output.shapes), 1.0);
+        });
+    }
+}

@@ -1,0 +1,83 @@
+//! Gives a file to every reader, and uses whatever one of them accepts.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use arbitrary::Unstructured;
+use serde_json::Value;
+
+use super::mutate::mutate;
+use super::report;
+use crate::files::{self, Chunk, Home, Records, built_in_game, mapping};
+use crate::maths::{Generator, Order};
+use crate::model::{Fixture, Game, Mapping, Place, Wire};
+use crate::workspace::{Document, Help};
+
+/// No text has this byte. What follows it chooses changes to the JSON before it, which thus stays JSON.
+pub(super) const CHANGES: u8 = 0xff;
+
+static GAMES: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
+    let records = |text| files::first_records(text).unwrap_or_default();
+    let books = files::read_game(&records(include_str!("../../fixtures/games/stake-lines.json"))).map(Arc::new);
+    let mapped =
+        mapping::read_mapping(&records(include_str!("../../fixtures/mappings/decimal-rows.json"))).map(speaking);
+    [Ok(built_in_game()), Ok(files::bonus_game()), books, mapped].into_iter().flatten().collect()
+});
+
+fn speaking(mapping: Mapping) -> Arc<Game> {
+    built_in_game().speaking(Some(Arc::new(Wire::Mapped(mapping.into()))))
+}
+
+fn changed(bytes: &[u8]) -> Option<String> {
+    let (text, choices) = bytes.split_at(memchr::memchr(CHANGES, bytes)?);
+    let records = Records::new(text).map(|chunk| serde_json::from_str(&chunk.ok()?.parse().ok()?.compact()).ok());
+    let (mut records, mut choices) = (records.collect::<Option<Vec<Value>>>()?, Unstructured::new(&choices[1..]));
+    for _ in 0..(choices.len() / 4).min(8) {
+        let (how, record) = (choices.int_in_range(0..=47).ok()?, choices.choose_index(records.len()).ok()?);
+        mutate(&mut records[record], |count| choices.choose_index(count).unwrap_or_default(), how);
+    }
+    Some(records.iter().map(|record| format!("{record}\n")).collect())
+}
+
+pub fn readers(bytes: &[u8]) {
+    let text = changed(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
+    for game in GAMES.iter() {
+        if let Ok(document) = Document::new(game, text.clone()) {
+            report(&document);
+            document.reading().preview(document.game(), &Place::default());
+        }
+    }
+    let first: Vec<Chunk> = Records::new(text.as_bytes()).take(2).flatten().collect();
+    let fitting = mapping::read_mapping(&first).ok().filter(|read| mapping::misfit(&built_in_game(), read).is_none());
+    files::read_game(&first).ok().map(Arc::new).or(fitting.map(speaking)).iter().for_each(play);
+    for json in first.iter().flat_map(Chunk::parse).take(1) {
+        let starter = files::first_records(&mapping::starter(&built_in_game(), &json)).unwrap_or_default();
+        assert!(starter.len() == 1 && starter[0].parse().is_ok());
+    }
+    let _ = (
+        files::read_project(&first),
+        files::read_registry(&first),
+        files::read_review(&first),
+        files::read_requirements(&first),
+    );
+
+    // It stands in for a built-in deck, and then for that deck's strings.
+    let homes = Home::built_in()
+        .filter(|home| text.contains(&*home.path().parent().unwrap_or(Path::new("")).to_string_lossy()));
+    for home in homes.chain(Home::named("classic-fruits")).take(1) {
+        let _ = Help::deck(home.clone()).judge(&built_in_game(), &text);
+        if files::read_strings(&first).is_ok_and(|strings| strings.len() > 20) {
+            Help::locales(&home).iter().take(1).for_each(|(_, help)| _ = help.judge(&built_in_game(), &text));
+        }
+    }
+}
+
+fn play(game: &Arc<Game>) {
+    let mut generator = Generator::new(game, Order::default());
+    for receipt in (0..2).flat_map(|_| generator.receipt()) {
+        if mapping::irreversible(game).is_none() {
+            Document::new(game, files::wire_line(game, &receipt)).iter().for_each(report);
+        }
+        crate::runner::run(game, &Fixture::of(receipt), crate::presenter::Presenter::new(&[])).judge(game);
+    }
+}

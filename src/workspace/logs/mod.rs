@@ -1,0 +1,14 @@
+//! Judges a log of receipts, or a trace, in memory that does not grow with it.
+
+mod receipts;
+mod trace;
+
+pub(super) use self::receipts::{Receipts, Screen};
+pub(super) use self::trace::{Events, Trace};
+use super::Verdict;
+
+/// A spill is offered a verdict whenever that has gained this many findings.
+const SPILL_AT: usize = 512;
+
+/// May report a verdict's findings so far, and take them out of it.
+pub type Spill<'a> = &'a mut (dyn FnMut(&mut Verdict) + Send);

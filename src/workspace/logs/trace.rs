@@ -1,0 +1,170 @@
+//! A trace, and the quotes of its findings.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{SPILL_AT, Spill};
+use crate::files::batch::{Batch, Decoder, Texts};
+use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed, TRACE_VERSION};
+use crate::model::{Event, Finding, Game, Place, Time};
+use crate::rules::{Monitor, Surveyed};
+use crate::workspace::judge::{locate, quote_theirs, reword};
+use crate::workspace::{Located, Verdict};
+
+#[derive(Clone)]
+pub struct Events<'a>(pub &'a Game);
+
+pub type Read = Result<(Option<Time>, Event), BadEvent>;
+
+impl Decoder for Events<'_> {
+    type Out = Read;
+
+    fn short_cut(&mut self, line: &str, items: &mut Vec<Read>) -> bool {
+        files::read_plain_event(self.0, line, |t, event| items.push(Ok((Some(t), event)))).is_some()
+    }
+
+    fn decode(&mut self, json: Result<Json, FileError>) -> Read {
+        let unreadable = |error: FileError| BadEvent {
+            pointer: String::new(),
+            message: format!("This record was left out: {}.", error.cause),
+        };
+        json.map_err(unreadable).and_then(|json| files::read_event(self.0, &json))
+    }
+}
+
+/// The latest records of a trace, kept so that a finding can quote the event that led to it.
+#[derive(Default)]
+struct Recent {
+    /// Each with the number of its first record.
+    batches: VecDeque<(usize, Texts)>,
+    /// How many records have been judged. The last batch may hold more.
+    judged: usize,
+    bytes: usize,
+}
+
+impl Recent {
+    const MOST: usize = 4_096;
+    /// More than any one block.
+    const MOST_BYTES: usize = 50 << 20;
+
+    fn push(&mut self, texts: Texts) {
+        self.bytes += self.batches.push_back_mut((self.judged, texts)).1.bytes();
+        while self
+            .batches
+            .get(1)
+            .is_some_and(|(first, _)| self.judged - first >= Self::MOST || self.bytes > Self::MOST_BYTES)
+        {
+            self.bytes -= self.batches.pop_front().map_or(0, |(_, texts)| texts.bytes());
+        }
+    }
+
+    fn get(&self, record: usize) -> Option<Chunk> {
+        let (first, texts) =
+            self.batches.get(self.batches.partition_point(|(first, _)| *first <= record).checked_sub(1)?)?;
+        (record < self.judged && self.judged - record <= Self::MOST).then(|| texts.chunk(record - first))
+    }
+
+    fn latest(&self) -> Chunk {
+        self.get(self.judged.saturating_sub(1)).unwrap_or_else(|| Chunk::new(String::new(), 0, files::Position::START))
+    }
+
+    /// Where an event is too far back to quote, the one that brought the finding out stands in.
+    fn locate(&self, game: &Game, mut finding: Finding) -> Located {
+        let own = self.get(finding.place.record).unwrap_or_else(|| {
+            finding.place = Place::new(self.judged.saturating_sub(1), "");
+            self.latest()
+        });
+        let other = finding.against.as_ref().and_then(|(place, _)| self.get(place.record));
+        finding.against.take_if(|_| other.is_none());
+        let (record, own) = (finding.place.record, Parsed::from(&own));
+        reword(game, &own, "/receipt", &mut finding);
+        locate(game, finding, |place| match other.as_ref().filter(|_| place.record != record) {
+            Some(other) => quote_theirs(game, &Parsed::from(other), "/receipt", place),
+            None => quote_theirs(game, &own, "/receipt", place),
+        })
+    }
+}
+
+/// The latest findings, which may yet learn their round's id, with their places in the file.
+#[derive(Default)]
+struct Pending {
+    findings: Vec<Finding>,
+    located: Vec<Located>,
+}
+
+impl Pending {
+    fn locate(&mut self, game: &Game, recent: &Recent) {
+        if self.findings.len() > self.located.len() {
+            self.located
+                .extend(self.findings[self.located.len()..].iter().map(|finding| recent.locate(game, finding.clone())));
+        }
+    }
+
+    fn settle(&mut self, count: usize, verdict: &mut Verdict) {
+        for (mut located, finding) in self.located.drain(..count).zip(self.findings.drain(..count)) {
+            located.finding.round_id = finding.round_id;
+            verdict.findings.push(located);
+        }
+    }
+}
+
+pub struct Trace<'a> {
+    game: &'a Game,
+    judge: Surveyed,
+    recent: Recent,
+    pending: Pending,
+    verdict: Verdict,
+    too_new: Option<FileError>,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(game: &'a Arc<Game>) -> Self {
+        let (judge, verdict) =
+            (Surveyed::new(game.clone()), Verdict { game: Some(game.clone()), ..Verdict::default() });
+        Self { game, judge, recent: Recent::default(), pending: Pending::default(), verdict, too_new: None }
+    }
+
+    /// Says whether it can go on. `keep` is shown each event, with its record.
+    pub fn take(&mut self, batch: &mut Batch<Read>, mut keep: impl FnMut(usize, Time, &Event), spill: Spill) -> bool {
+        let Self { game, judge, recent, pending, verdict, too_new } = self;
+        recent.push(std::mem::take(&mut batch.texts));
+        for read in &batch.items {
+            let index = recent.judged;
+            recent.judged += 1;
+            match read {
+                Ok((_, Event::Meta { version, .. })) if *version > TRACE_VERSION => {
+                    let cause = format!(
+                        "this trace is version {version}, and this release reads up to version {TRACE_VERSION}; update reelcheck"
+                    );
+                    *too_new = Some(FileError::at(recent.latest().start, cause));
+                    return false;
+                }
+                Ok((Some(t), event)) => {
+                    judge.event(index, *t, event, &mut pending.findings);
+                    keep(index, *t, event);
+                }
+                Ok((None, _)) => {}
+                Err(BadEvent { pointer, message }) => {
+                    judge.monitor.unreadable(Place::new(index, pointer.clone()), message.clone(), &mut pending.findings)
+                }
+            }
+            pending.locate(game, recent);
+            if pending.located.len() >= 2 * SPILL_AT {
+                pending.settle(SPILL_AT, verdict);
+                spill(verdict);
+            }
+        }
+        true
+    }
+
+    /// `error` is why the log could not be read to its end.
+    pub fn finish(self, error: Option<FileError>) -> Result<Verdict, FileError> {
+        let Self { game, judge, recent, mut pending, mut verdict, too_new } = self;
+        too_new.map_or(Ok(()), Err)?;
+        (verdict.error, verdict.rounds) = (error, judge.monitor.rounds());
+        verdict.coverage = judge.finish(&mut pending.findings, Monitor::finish);
+        pending.locate(game, &recent);
+        pending.settle(pending.located.len(), &mut verdict);
+        Ok(verdict)
+    }
+}
