@@ -1,4 +1,4 @@
-/// A log's events are made on one thread and freed on another, which the system's allocator does slowly.
+/// A log is millions of small, short-lived values, which is what this allocator is good at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -47,8 +47,10 @@ impl Family for Anticipation {
             }
         }
         // Reaching this limit is already too much, unlike the others.
-        let miss =
-            phases.running.get(&PhaseKind::Miss.into()).filter(|start| cx.now.active - start.active >= limits.major_ms);
+        let miss = phases
+            .is_running(PhaseKind::Miss)
+            .then(|| &phases.running[&PhaseKind::Miss.into()])
+            .filter(|start| cx.now.active - start.active >= limits.major_ms);
         if let Some(&start) = miss {
             let message = format!(
                 "The miss that started at {} lasted {} or more. It must be shorter than the lowest jackpot.",

@@ -1,5 +1,7 @@
 //! `failure/*`: a client fails closed on a blocking receipt, and on nothing else.
 
+use std::fmt::Display;
+
 use super::clock::Deadline;
 use super::family::{Context, Family};
 use crate::model::{Action, Event, Input, Phase, Place, Rule};
@@ -33,7 +35,7 @@ impl Family for Failure {
                     .against(held.place("/roundId"), "this receipt is presentable");
             }
             (Some(Action::PhaseStart(phase)), _) if phase.key().kind.rank().is_some() => {
-                while_failed(cx, Rule::Presented, "/phase", &format!("{} started", phase.key()));
+                while_failed(cx, Rule::Presented, "/phase", format_args!("{} started", phase.key()));
             }
             _ if cx.core.is_enabling(event) => while_failed(cx, Rule::SpinEnabled, "/enabled", "Spin came on"),
             _ => {}
@@ -52,7 +54,7 @@ impl Family for Failure {
 }
 
 /// Flags something that a failed round must not do, if the round is failed.
-pub fn while_failed(cx: &mut Context, rule: Rule, pointer: &str, what: &str) {
+pub fn while_failed(cx: &mut Context, rule: Rule, pointer: &str, what: impl Display) {
     if let Some(blocked) = cx.core.failed {
         let message = format!(
             "{what} at {}, though the receipt from {} cannot be presented and no correction had come.",

@@ -12,9 +12,9 @@ use crate::model::{Event, Finding, Game, Name, Place, Rule, words};
 pub trait Family {
     /// Time has moved on to an event, which has not counted yet.
     fn tick(&mut self, _: &mut Context) {}
-    /// An event, with the round as it was before it.
+    /// An event other than a completion, with the round as it was before it.
     fn before(&mut self, _: &mut Context, _: &Event) {}
-    /// The same event, with the round as it is after it.
+    /// Any event, with the round as it is after it.
     fn after(&mut self, _: &mut Context, _: &Event) {}
     fn close(&mut self, _: &mut Context) {}
 }
@@ -35,18 +35,20 @@ pub struct Families {
 
 /// Calls a hook on each family. `shown` is first, because `shown/before-receipt` silences others from its own event on.
 macro_rules! each {
-    ($all:ident.$hook:ident($($argument:expr),*)) => {{
+    ($all:ident.$hook:ident($cx:ident $(, $event:ident)?)) => {{
         let Families { shown, order, skip, anticipation, spin, failure, money, answers, picking, figures } = $all;
-        shown.$hook($($argument),*);
-        order.$hook($($argument),*);
-        skip.$hook($($argument),*);
-        anticipation.$hook($($argument),*);
-        spin.$hook($($argument),*);
-        failure.$hook($($argument),*);
-        money.$hook($($argument),*);
-        answers.$hook($($argument),*);
-        picking.$hook($($argument),*);
-        figures.$hook($($argument),*);
+        shown.$hook($cx $(, $event)?);
+        order.$hook($cx $(, $event)?);
+        skip.$hook($cx $(, $event)?);
+        anticipation.$hook($cx $(, $event)?);
+        spin.$hook($cx $(, $event)?);
+        failure.$hook($cx $(, $event)?);
+        money.$hook($cx $(, $event)?);
+        if $cx.game.pick_bonus.is_some() {
+            answers.$hook($cx $(, $event)?);
+            picking.$hook($cx $(, $event)?);
+            figures.$hook($cx $(, $event)?);
+        }
     }};
 }
 

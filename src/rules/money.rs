@@ -19,7 +19,7 @@ impl Family for Wallet {
         let Some(&Action::Balance { amount }) = event.action() else { return };
         self.latest = Some((amount, cx.now));
         if let Some(before) = self.before_spin.filter(|&before| amount > before) {
-            while_failed(cx, Rule::Presented, "/amount", &format!("The balance rose from {before} to {amount}"));
+            while_failed(cx, Rule::Presented, "/amount", format_args!("The balance rose from {before} to {amount}"));
         }
         let Some((held, settled)) = cx.core.latest.as_ref().and_then(|held| Some((held, held.receipt.balance?))) else {
             return;

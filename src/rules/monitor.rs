@@ -108,10 +108,16 @@ impl Monitor {
         if !counts {
             return;
         }
-        self.judge(stale_id, out, |families, cx| families.before(cx, event));
+        // A third of a trace is completions, which show nothing and so settle nothing.
+        let is_completion = matches!(event, Event::Input(Input::AnimationDone { .. }));
+        if !is_completion {
+            self.judge(stale_id, out, |families, cx| families.before(cx, event));
+        }
         if let Some(open) = &mut self.open {
             open.round.is_covered = self.modal.is_open();
-            open.round.observe(&self.game, event, self.clock.now);
+            if !is_completion {
+                open.round.observe(&self.game, event, self.clock.now);
+            }
         }
         self.judge(stale_id, out, |families, cx| families.after(cx, event));
     }

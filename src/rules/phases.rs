@@ -20,6 +20,8 @@ pub struct Shown {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Phases {
     pub running: BTreeMap<PhaseKey, Moment>,
+    /// A bit for each kind of phase in `running`, which is asked after at every event.
+    kinds: u8,
     pub shown: BTreeMap<PhaseKey, Shown>,
     /// What the last round left running.
     pub stale: BTreeMap<PhaseKey, Moment>,
@@ -35,7 +37,7 @@ impl Phases {
     }
 
     pub fn is_running(&self, kind: PhaseKind) -> bool {
-        self.running.contains_key(&kind.into())
+        self.kinds & 1 << kind as u8 != 0
     }
 
     /// The longest that a phase has been up at a stretch.
@@ -94,6 +96,7 @@ impl Phases {
             self.shown.entry(key).and_modify(|shown| shown.longest = shown.longest.max(now.t - since.t));
             self.total_ended |= kind == PhaseKind::Total;
         }
+        self.kinds = self.running.keys().fold(0, |kinds, key| kinds | 1 << key.kind as u8);
     }
 }
 
@@ -107,6 +110,7 @@ impl Feature for Phases {
                 let key = phase.key();
                 self.stale.remove(&key);
                 self.running.entry(key).or_insert(now);
+                self.kinds |= 1 << key.kind as u8;
                 self.shown.entry(key).or_insert(Shown { first: now, longest: Time::ZERO });
                 self.anticipated |= key.kind == PhaseKind::Anticipation;
             }
