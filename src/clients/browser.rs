@@ -101,9 +101,20 @@ impl Tab {
         let answer = self.answer(message).and_then(|lines| lines.lines().try_for_each(|line| take(line).map(drop)));
         let is_first = !std::mem::replace(&mut self.has_answered, true);
         answer.map_err(|what| match what.trim_end_matches('.') {
-            what if is_first => Breach::Unstartable(format!("the page at {} {what}", words::brief(&self.url))),
+            what if is_first => Breach::Unstartable(format!(
+                "the page at {} {}",
+                words::brief(&self.url),
+                self.refusal().as_deref().unwrap_or(what)
+            )),
             what => Breach::Protocol(format!("In answer to {}, the page {what}.", during())),
         })
+    }
+
+    /// If the server sent an error in place of the page, that is why nothing on it answers.
+    fn refusal(&self) -> Option<String> {
+        let status = self.evaluate("String(performance.getEntriesByType('navigation')[0].responseStatus)");
+        let status: u16 = patiently(&self.process, status).ok()?.parse().ok()?;
+        (status >= 400).then(|| format!("came with HTTP status {status}; check the address"))
     }
 
     /// An error finishes the sentence "The page ...".

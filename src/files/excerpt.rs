@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::mapping::{Mapped, mapped};
@@ -8,18 +9,19 @@ use crate::model::Game;
 pub struct Parsed<'a> {
     chunk: &'a Chunk,
     json: Result<Json, (usize, String)>,
+    mapped: OnceCell<Option<Mapped>>,
 }
 
 impl<'a> From<&'a Chunk> for Parsed<'a> {
     fn from(chunk: &'a Chunk) -> Self {
-        Self { chunk, json: Json::parse(&chunk.text) }
+        Self { chunk, json: Json::parse(&chunk.text), mapped: OnceCell::new() }
     }
 }
 
 impl Parsed<'_> {
-    /// The receipt at a pointer, through the game's mapping if it has one.
-    pub fn mapped(&self, game: &Game, pointer: &str) -> Option<Mapped> {
-        mapped(game, self.json.as_ref().ok()?.at(pointer)?)
+    /// The record's one receipt, which is at this pointer, through the game's mapping if it has one.
+    pub fn mapped(&self, game: &Game, pointer: &str) -> Option<&Mapped> {
+        self.mapped.get_or_init(|| mapped(game, self.json.as_ref().ok()?.at(pointer)?)).as_ref()
     }
 }
 
@@ -41,7 +43,7 @@ impl Excerpt {
     const LONGEST: usize = 400;
 
     /// The value at `pointer` in a record or, if it is absent, the start of what should hold it.
-    pub fn of(Parsed { chunk, json }: &Parsed, pointer: &str) -> Self {
+    pub fn of(Parsed { chunk, json, .. }: &Parsed, pointer: &str) -> Self {
         let text = chunk.text.as_str();
         let span = match json {
             Ok(json) => match json.at(pointer) {

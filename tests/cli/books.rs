@@ -78,3 +78,9 @@ fn a_book_with_no_multiplier_is_told_just_that() {
     assert_eq!(outcome.rules(), ["receipt/missing-field"]);
     assert_eq!(outcome.json()["results"][0]["findings"][0]["message"], "`payoutMultiplier` is missing.");
 }
+
+#[test]
+fn an_amount_in_quotes_is_named_with_no_word_of_a_mapping() {
+    let said = judged(&[with("/events/1/wins/0/win", json!("100"))]).stdout;
+    assert!(said.contains("not a number") && !said.contains("mapping"), "{said}");
+}

@@ -1,5 +1,6 @@
 //! The PixiJS example in a real Chromium. These need `npm run build` in `js`, and are the second tier.
 
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -122,7 +123,16 @@ fn what_keeps_a_page_from_being_played_is_named() {
         folder.path().join(name).to_str().unwrap().to_owned()
     };
     let (silent, throwing) = (page("silent page.html", ""), page("throws.html", "throw new Error('no reels')"));
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let absent = format!("http://{}/nothing.html", server.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in server.incoming().flatten() {
+            let _ = stream.read(&mut [0; 4096]);
+            let _ = stream.write_all(b"HTTP/1.0 404 Not Found\r\nContent-Type: text/html\r\n\r\nNo such page");
+        }
+    });
     for (options, path, cause) in [
+        (vec![&*absent], None, "HTTP status 404"),
         (vec![PAGE], Some("/nowhere"), "no Chrome or Chromium was found"),
         (vec![PAGE, "--browser", "/nowhere/chrome"], None, "cannot start the browser `/nowhere/chrome`"),
         (vec![PAGE, "--browser", "/bin/true"], None, "it ended at once"),

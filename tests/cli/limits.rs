@@ -135,3 +135,24 @@ fn the_report_is_the_same_on_one_core() {
 fn with_no_display_the_window_says_what_to_use() {
     is_refused("", "env -u DISPLAY -u WAYLAND_DISPLAY XDG_DATA_HOME=$PWD $R", "`reelcheck check PATH...`");
 }
+
+#[cfg(feature = "window")]
+#[test]
+fn a_locale_lists_only_so_many_unused_keys() {
+    let mut strings: Value = serde_json::from_str(&sample("deck/de.json")).unwrap();
+    (0..1_500).for_each(|number| strings[format!("rules.k{number}")] = json!("x"));
+    let deck = crate::root().join("tests/samples/v1/deck");
+    let command =
+        format!("cp -r '{}' deck; cp a.json deck/de.json; $R check deck/de.json --format json", deck.display());
+    let outcome = confined(strings.to_string(), &command);
+    assert!(outcome.rules().len() == 1_000 && outcome.stdout.contains("like 500 more that are not listed"));
+}
+
+#[test]
+fn a_multiple_that_rounds_to_nothing_is_refused() {
+    is_refused(
+        changed("bonus.game.json", "/pickBonus/purchase/price", json!(1e-300)),
+        "$R generate --game a.json",
+        "above 0",
+    );
+}

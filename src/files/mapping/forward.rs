@@ -203,7 +203,7 @@ impl Mapper<'_> {
         let form = &self.mapping.money;
         let digits = match (&at.json.value, form.strings) {
             (Value::String(text), true) | (Value::Number(text), false) => text,
-            (Value::String(_), _) => {
+            (Value::String(_), _) if self.game.mapping().is_some() => {
                 return self.wrong(at, "and the mapping's `money` does not say `\"strings\": true`");
             }
             (_, true) => return self.wrong(at, "where the mapping's `money` expects a string"),
