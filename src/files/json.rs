@@ -54,7 +54,7 @@ impl Json {
         super::quick::json(text).map_or_else(|| Self::parse_fully(text), Ok)
     }
 
-    pub(super) fn parse_fully(text: &str) -> Result<Self, (usize, String)> {
+    pub fn parse_fully(text: &str) -> Result<Self, (usize, String)> {
         let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX)
             .map_err(|error| (error.range().start, error.kind().to_string().to_lowercase()))?;
         parsed.value.as_ref().map(Self::from).ok_or_else(|| (0, "there is no value".to_owned()))

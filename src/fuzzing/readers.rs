@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use arbitrary::Unstructured;
 use serde_json::Value;
 
+use super::lines::in_blocks;
 use super::mutate::mutate;
 use super::report;
 use crate::files::{self, Chunk, Home, Records, built_in_game, mapping};
@@ -40,7 +41,9 @@ fn changed(bytes: &[u8]) -> Option<String> {
 }
 
 pub fn readers(bytes: &[u8]) {
-    let text = changed(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
+    let changed = changed(bytes);
+    in_blocks(&built_in_game(), changed.as_ref().map_or(bytes, String::as_bytes));
+    let text = changed.unwrap_or_else(|| String::from_utf8_lossy(bytes).into_owned());
     for game in GAMES.iter() {
         if let Ok(document) = Document::new(game, text.clone()) {
             report(&document);

@@ -1,0 +1,37 @@
+//! The way that a long log takes: in blocks, and by the short cuts, which must agree with the full readers.
+
+use crate::files::batch::{Batch, Decoder};
+use crate::files::blocks::decode_all;
+use crate::files::{self, FileError, Json, Records};
+use crate::model::{Game, Record};
+
+#[derive(Clone)]
+struct Doubting<'a>(&'a Game, Record);
+
+impl Decoder for Doubting<'_> {
+    type Out = ();
+
+    fn short_cut(&mut self, line: &str, _: &mut Vec<()>) -> bool {
+        let (Self(game, record), full) = (self, Json::parse_fully(line).ok());
+        if let Some(read) = files::read_plain_event(game, line, |t, event| (Some(t), event)) {
+            assert_eq!(Some(Ok(read)), full.as_ref().map(|json| files::read_event(game, json)));
+        }
+        if files::read_plain_receipt(game, line, record) {
+            assert_eq!(Some(&*record), full.as_ref().map(|json| files::read_receipt(game, json)).as_ref());
+        }
+        assert_eq!(Json::parse(line).ok(), full);
+        false
+    }
+
+    fn decode(&mut self, _: Result<Json, FileError>) {}
+}
+
+pub(super) fn in_blocks(game: &Game, bytes: &[u8]) {
+    let log = [b"{}\n", bytes].concat();
+    let mut records = Records::new(&log[..]);
+    let first = records.next().into_iter().flatten().collect();
+    let _ = decode_all(first, records, (Doubting(game, Record::default()), 1), &mut |batch: &mut Batch<()>| {
+        (0..batch.items.len()).for_each(|index| assert!(batch.texts.chunk(index).offset < log.len()));
+        true
+    });
+}
