@@ -81,7 +81,7 @@ impl Block {
             Err(error) => return Self { bytes: error.into_bytes(), ..self },
         };
         let (mut ends, mut from) = (memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1), 0);
-        batch.texts.records.reserve(batch.items.capacity());
+        batch.texts.records.reserve(MOST_ITEMS);
         while from < text.len() && batch.items.len() < MOST_ITEMS {
             let mut lines = 0;
             let to = ends
