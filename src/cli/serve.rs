@@ -10,7 +10,6 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::{GameChoice, blame, print};
-
 use crate::live::{self, Added, Desk, Live, News, Stocked, Terms, USUAL_PORT};
 use crate::model::Money;
 use crate::model::words::{plain, printable};

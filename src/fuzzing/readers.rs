@@ -18,12 +18,15 @@ use crate::workspace::{Document, Help};
 pub(super) const CHANGES: u8 = 0xff;
 
 static GAMES: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
-    let records = |text| files::first_records(text).unwrap_or_default();
     let books = files::read_game(&records(include_str!("../../fixtures/games/stake-lines.json"))).map(Arc::new);
     let mapped =
         mapping::read_mapping(&records(include_str!("../../fixtures/mappings/decimal-rows.json"))).map(speaking);
     [Ok(built_in_game()), Ok(files::bonus_game()), books, mapped].into_iter().flatten().collect()
 });
+
+fn records(text: &str) -> Vec<Chunk> {
+    files::first_records(text).unwrap_or_default()
+}
 
 fn speaking(mapping: Mapping) -> Arc<Game> {
     built_in_game().speaking(Some(Arc::new(Wire::Mapped(mapping.into()))))
@@ -50,11 +53,11 @@ pub fn readers(bytes: &[u8]) {
             document.reading().preview(document.game(), &Place::default());
         }
     }
-    let first: Vec<Chunk> = Records::new(text.as_bytes()).take(2).flatten().collect();
+    let first = records(&text);
     let fitting = mapping::read_mapping(&first).ok().filter(|read| mapping::misfit(&built_in_game(), read).is_none());
     files::read_game(&first).ok().map(Arc::new).or(fitting.map(speaking)).iter().for_each(play);
     for json in first.iter().flat_map(Chunk::parse).take(1) {
-        let starter = files::first_records(&mapping::starter(&built_in_game(), &json)).unwrap_or_default();
+        let starter = records(&mapping::starter(&built_in_game(), &json));
         assert!(starter.len() == 1 && starter[0].parse().is_ok());
     }
     let _ = (

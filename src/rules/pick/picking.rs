@@ -45,9 +45,7 @@ impl Family for Picking {
             (&Event::Input(Input::PressTile { tile }), _) if cx.round.bonus.screen.is_some() => {
                 _ = self.pressed.insert(tile)
             }
-            (_, Some(Action::Wager { purchase: true }))
-                if cx.game.pick_bonus.as_ref().is_some_and(|rules| rules.purchase.is_none()) =>
-            {
+            (_, Some(Action::Wager { purchase: true })) if !cx.game.sells_bonus() => {
                 cx.flag(
                     Rule::BuyOffered,
                     "/purchase",

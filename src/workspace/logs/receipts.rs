@@ -27,6 +27,7 @@ type Screened = Option<Box<Result<Audited, FileError>>>;
 pub struct Screen<'a> {
     game: &'a Game,
     passes_any: bool,
+    /// The short cut reads each receipt over the last.
     record: Record,
 }
 
@@ -35,10 +36,11 @@ impl<'a> Screen<'a> {
         Self { game, passes_any: client.is_none() && game.pick_bonus.is_none(), record: Record::default() }
     }
 
-    fn audit(&mut self) -> Screened {
-        let findings = audit_receipt(self.game, &self.record);
-        let passes = self.passes_any && findings.is_empty() && self.record.unjudged.is_none();
-        (!passes).then(|| Box::new(Ok(Audited { record: std::mem::take(&mut self.record), findings })))
+    /// Takes the record unless it passes.
+    fn audit(game: &Game, passes_any: bool, record: &mut Record) -> Screened {
+        let findings = audit_receipt(game, record);
+        let passes = passes_any && findings.is_empty() && record.unjudged.is_none();
+        (!passes).then(|| Box::new(Ok(Audited { record: std::mem::take(record), findings })))
     }
 }
 
@@ -46,18 +48,16 @@ impl Decoder for Screen<'_> {
     type Out = Screened;
 
     fn short_cut(&mut self, line: &str, items: &mut Vec<Screened>) -> bool {
-        files::read_plain_receipt(self.game, line, &mut self.record).then(|| items.push(self.audit())).is_some()
+        let is_plain = files::read_plain_receipt(self.game, line, &mut self.record);
+        if is_plain {
+            items.push(Self::audit(self.game, self.passes_any, &mut self.record));
+        }
+        is_plain
     }
 
     fn decode(&mut self, json: Result<Json, FileError>) -> Screened {
         match json {
-            Ok(json) => {
-                self.record = files::read_receipt(self.game, &json);
-                let screened = self.audit();
-                // The short cut fills in only the fields that it knows.
-                self.record = Record::default();
-                screened
-            }
+            Ok(json) => Self::audit(self.game, self.passes_any, &mut files::read_receipt(self.game, &json)),
             Err(error) => Some(Box::new(Err(error))),
         }
     }
