@@ -13,25 +13,6 @@ fn the_shipped_fixtures_pass() {
 }
 
 #[test]
-fn the_json_report_has_the_promised_shape() {
-    let outcome = check(sample("trace.jsonl").as_bytes());
-    let finding = json!({"rule": "spin/enabled-early", "severity": "error", "expected": false, "fault": "client", "line": 25, "column": 42,
-        "roundId": "r-1", "t": 11200, "message": "Spin came on at 11.2 s, while round r-1 still had the total to finish."});
-    let report = json!({"results": [{"path": "a.json", "passed": false, "findings": [finding]}],
-        "summary": {"files": 1, "rounds": 2, "errors": 1, "warnings": 0}});
-    let mut printed = outcome.json();
-    assert!(printed.as_object_mut().unwrap().remove("coverage").is_some());
-    assert_eq!((outcome.status, printed), (1, report));
-}
-
-#[test]
-fn the_text_report_shows_the_span_what_it_contradicts_and_help() {
-    let receipt = sample("receipt.json").replace("\"payout\": 11000", "\"payout\": 5000");
-    let outcome = with_files(&[("a.json", receipt.as_bytes())], &["check", "a.json"]);
-    assert_eq!(outcome.stdout, include_str!("payout-sum.txt"));
-}
-
-#[test]
 fn version_1_files_keep_their_meaning() {
     let samples = root().join("tests/samples/v1");
     let fixture = reelcheck(&samples, &["check", "--format", "json", "fixture.json"]);
@@ -127,7 +108,7 @@ fn text_from_a_file_cannot_drive_the_terminal() {
 #[test]
 fn rules_are_listed_and_explained() {
     let rules = |arguments: &[&str]| reelcheck(root(), &[&["rules"], arguments].concat());
-    assert!(rules(&[]).stdout.contains("receipt/tier-mismatch           blocking error  server   specification"));
+
     assert_eq!(rules(&["skip"]).stdout.matches("skip/").count(), 2);
     let page = rules(&["spin/not-locked"]).stdout;
     assert!(

@@ -18,6 +18,7 @@ mod logs;
 mod mapping;
 mod project;
 mod serve;
+mod snapshots;
 mod text;
 mod tools;
 

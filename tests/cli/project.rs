@@ -13,16 +13,6 @@ fn a_new_project_passes_its_check_and_has_its_gate_open() {
     assert_eq!([run(&["init", "a game"]).status, run(&["check", "a game"]).status], [0, 0]);
     let gate = reelcheck(&folder.path().join("a game/fixtures"), &["gate", "--format", "json"]);
     assert_eq!((gate.status, &gate.json()["closed"]), (1, &json!(false)));
-    assert_eq!(gate.json()["references"][0], json!({"id": "VIS-CF3-ANTICIPATION-01", "state": "placeholder"}));
-    assert_eq!(
-        gate.json()["scenarios"][1],
-        json!({
-            "scenario": "6 SEVENs, then one more: Major",
-            "fixture": {"status": "passed", "file": "fixtures/outcomes/1-major.json"},
-            "backend": {"status": "never", "file": null},
-            "frontEnd": {"status": "never", "file": null},
-        })
-    );
 }
 
 #[test]

@@ -43,6 +43,12 @@ impl Explorer {
         self.running.iter().for_each(|(meter, _)| meter.is_stopped.store(true, Relaxed));
     }
 
+    /// For a picture that is the same in every run.
+    #[cfg(test)]
+    pub fn forget_duration(&mut self) {
+        Arc::get_mut(self.found.as_mut().unwrap()).unwrap().searched.time = Default::default();
+    }
+
     pub fn finish(&mut self, found: Arc<Exploration>) {
         (self.running, self.found, self.outcome) = (None, Some(found), None);
     }

@@ -1,7 +1,7 @@
 //! Pictures of the grid and the timeline, drawn by the window's own views.
 
 mod page;
-mod raster;
+pub(super) mod raster;
 
 use std::ops::Range;
 use std::path::Path;

@@ -88,6 +88,15 @@ impl Studio {
         Some(&self.shelved.as_ref()?.as_ref().ok()?.project)
     }
 
+    /// For a picture that is the same in every run.
+    #[cfg(test)]
+    pub fn pause_at_start(&mut self) {
+        (self.is_paused, self.clock) = (true, Time::ZERO);
+        if let Some(desk) = &mut self.desk {
+            (desk.player.is_paused, desk.player.playhead) = (true, Time::ZERO);
+        }
+    }
+
     fn standing(&self) -> Option<&Standing> {
         self.shelved.as_ref()?.as_ref().ok()?.find(&self.desk.as_ref()?.id).map(|(standing, _)| standing)
     }

@@ -22,7 +22,7 @@ pub struct Desk {
     loaded: Option<(String, Option<String>)>,
     /// A clip that has just been attached, and so decoded, by its hash.
     ready: Option<(String, Arc<Clip>)>,
-    player: Player,
+    pub player: Player,
     pub note: String,
     is_pinned: bool,
     path: String,

@@ -7,6 +7,7 @@ mod explorer;
 mod live;
 mod mapping;
 mod studio;
+mod views;
 mod workbench;
 
 use std::fs;
@@ -16,12 +17,14 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use super::export::raster::Canvas;
 use super::{App, Move, Msg, Preferences, Tab};
 use crate::files::built_in_game;
 use crate::model::{Rule, Time};
 use crate::testing::rules;
 use crate::workspace::judge_file;
 
+const WINDOW_SIZE: [u16; 2] = [1100, 700];
 const RECEIPT: &str = include_str!("../../../tests/samples/v1/receipt.json");
 const TRACE: &str = include_str!("../../../tests/samples/v1/trace.jsonl");
 
@@ -36,8 +39,9 @@ impl Window {
     }
 
     pub fn with_drafts(drafts: Option<&Path>) -> Self {
-        let (builder, folder) =
-            (Harness::builder().with_size([1100.0, 700.0]).with_step_dt(0.01), tempfile::tempdir().unwrap());
+        let canvas = Canvas::new(WINDOW_SIZE.map(usize::from));
+        let builder = Harness::builder().with_size(WINDOW_SIZE.map(f32::from)).with_step_dt(0.01).renderer(canvas);
+        let folder = tempfile::tempdir().unwrap();
         let (preferences, drafts) =
             (Preferences { folder: Some(folder.path().to_owned()), ..Default::default() }, drafts.map(Path::to_owned));
         let harness =

@@ -28,7 +28,9 @@ fn in_four_steps_a_stale_completion_enables_spin_and_its_ticket_is_copied() {
     window.click("Stale completion enables Spin");
     window.harness.get_by_label("Copy as ticket").click();
     let ticket = window.copied();
-    assert_eq!(ticket, include_str!("ticket.md").replace("VERSION", env!("CARGO_PKG_VERSION")));
+    insta::with_settings!({snapshot_path => "../../../tests/snapshots", prepend_module_to_snapshot => false, omit_expression => true}, {
+        insta::assert_snapshot!("ticket", ticket.replace(env!("CARGO_PKG_VERSION"), "VERSION"));
+    });
     window.click("Next finding");
     window.sees("Stage: anticipation, placeholder VIS-CF3-ANTICIPATION-01, Spin enabled");
 }
