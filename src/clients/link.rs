@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 #[cfg(feature = "browser")]
 use super::browser::Tab;
+use super::error::StartError;
 use super::process::Process;
 use super::wire::{Line, Wire};
 use crate::model::{Breach, Message, Reply, Time};
@@ -42,15 +43,13 @@ impl Target {
         Self::address(text).map_or_else(|| Self::Command(text.to_owned()), |url| Self::Page { url, browser: None })
     }
 
-    fn start(&self) -> Result<Running, String> {
+    fn start(&self) -> Result<Running, StartError> {
         match self {
-            Self::Command(command) => Process::start(command)
-                .map(|process| Running::Process(process.into()))
-                .map_err(|error| error.to_string()),
+            Self::Command(command) => Ok(Running::Process(Process::start(command)?.into())),
             #[cfg(feature = "browser")]
-            Self::Page { url, browser } => Tab::open(url, browser.as_deref()).map(|tab| Running::Tab(tab.into())),
+            Self::Page { url, browser } => Ok(Running::Tab(Tab::open(url, browser.as_deref())?.into())),
             #[cfg(not(feature = "browser"))]
-            Self::Page { .. } => Err("this build cannot drive a browser".to_owned()),
+            Self::Page { .. } => Err(StartError::NoBrowserSupport),
         }
     }
 
@@ -77,7 +76,9 @@ impl Link {
     pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
         let running = match &mut self.running {
             Some(running) => running,
-            none => none.insert(self.target.start().map_err(|cause| self.target.explain(Breach::Unstartable(cause)))?),
+            none => none.insert(
+                self.target.start().map_err(|cause| self.target.explain(Breach::Unstartable(cause.to_string())))?,
+            ),
         };
         let (line, mut replies) = (self.wire.write(t, message), Vec::new());
         let take = |line: &str| {
@@ -110,8 +111,8 @@ impl Link {
     }
 
     /// WebP in base 64.
-    pub fn screenshot(&self) -> Option<String> {
-        match self.running.as_ref()? {
+    pub fn screenshot(&mut self) -> Option<String> {
+        match self.running.as_mut()? {
             Running::Process(_) => None,
             #[cfg(feature = "browser")]
             Running::Tab(tab) => tab.screenshot().ok(),

@@ -2,6 +2,11 @@
 
 #[cfg(feature = "browser")]
 mod browser;
+#[cfg(feature = "browser")]
+mod devtools;
+mod error;
+#[cfg(feature = "browser")]
+mod find_browser;
 mod group;
 mod link;
 mod outside;

@@ -13,6 +13,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::error::{AnswerError, StartError};
 use super::group::{Group, shell};
 use crate::model::Breach;
 
@@ -41,13 +42,6 @@ struct Pipes {
     has_spoken: bool,
 }
 
-enum Trouble {
-    Closed,
-    Silent,
-    /// Finishes the sentence "The client ...".
-    Wrote(String),
-}
-
 impl Process {
     /// The command goes to the system's shell, as the user typed it.
     pub fn start(command: &str) -> io::Result<Self> {
@@ -73,24 +67,25 @@ impl Process {
     pub fn exchange(
         &mut self,
         message: &str,
-        take: impl FnMut(&str) -> Result<bool, String>,
+        take: impl FnMut(&str) -> Result<bool, AnswerError>,
         during: impl FnOnce() -> String,
     ) -> Result<(), Breach> {
         let answer = self.runtime.block_on(async { timeout(PATIENCE, self.pipes.exchange(message, take)).await });
-        let Err(trouble) = answer.unwrap_or(Err(Trouble::Silent)) else { return Ok(()) };
-        let wait = if matches!(trouble, Trouble::Wrote(_)) { Duration::ZERO } else { GRACE };
-        let exit = self.runtime.block_on(async { timeout(wait, self.child.wait()).await }).ok().and_then(Result::ok);
+        let Err(error) = answer.unwrap_or(Err(AnswerError::Silent(PATIENCE.as_secs()))) else { return Ok(()) };
+        let may_have_ended = matches!(error, AnswerError::Closed | AnswerError::Silent(_));
+        let wait = if may_have_ended { GRACE } else { Duration::ZERO };
+        let exit = self.runtime.block_on(async { timeout(wait, self.child.wait()).await });
         self.stop();
-        let what = match (trouble, exit) {
-            (Trouble::Wrote(what), _) => what,
-            (_, Some(exit)) if !self.pipes.has_spoken && exit.code().is_some_and(|code| NOT_RUN.contains(&code)) => {
-                return Err(Breach::Unstartable(self.stderr().trim().to_owned()));
+        let error = match exit {
+            Ok(Ok(exit)) if may_have_ended => {
+                if !self.pipes.has_spoken && exit.code().is_some_and(|code| NOT_RUN.contains(&code)) {
+                    return Err(Breach::Unstartable(self.stderr().trim().to_owned()));
+                }
+                AnswerError::Ended(exit)
             }
-            (_, Some(exit)) => format!("ended ({exit})"),
-            (Trouble::Closed, None) => "closed its standard input or output".to_owned(),
-            (Trouble::Silent, None) => format!("gave no `idle` within {} real seconds", PATIENCE.as_secs()),
+            _ => error,
         };
-        Err(Breach::Protocol(format!("In answer to {}, the client {what}.", during())))
+        Err(Breach::Protocol(format!("In answer to {}, the client {error}.", during())))
     }
 
     #[cfg(feature = "browser")]
@@ -100,7 +95,7 @@ impl Process {
 
     /// Waits for a line of standard error that starts with `opening`, and gives the rest of it.
     #[cfg(feature = "browser")]
-    pub fn announcement(&mut self, opening: &str, patience: Duration) -> Result<String, String> {
+    pub fn announcement(&mut self, opening: &str, patience: Duration) -> Result<String, StartError> {
         let started = std::time::Instant::now();
         loop {
             let exit = self.runtime.block_on(async { timeout(Duration::from_millis(10), self.child.wait()).await });
@@ -109,8 +104,8 @@ impl Process {
                 return Ok(rest.trim().to_owned());
             }
             if exit.is_ok() || started.elapsed() > patience {
-                let what = if exit.is_ok() { "it ended at once" } else { "it did not answer in time" };
-                return Err(format!("{what}. {}", said.lines().last().unwrap_or("Is it Chrome or Chromium?")));
+                let last_line = said.lines().last().unwrap_or("Is it Chrome or Chromium?").to_owned();
+                return Err(if exit.is_ok() { StartError::Ended(last_line) } else { StartError::Silent(last_line) });
             }
         }
     }
@@ -146,29 +141,29 @@ impl Pipes {
     async fn exchange(
         &mut self,
         message: &str,
-        mut take: impl FnMut(&str) -> Result<bool, String>,
-    ) -> Result<(), Trouble> {
+        mut take: impl FnMut(&str) -> Result<bool, AnswerError>,
+    ) -> Result<(), AnswerError> {
         // A client that has ended may have said why first, so its output is read all the same.
         let is_sent = self.input.write_all(message.as_bytes()).await.is_ok() && self.input.flush().await.is_ok();
         let mut line = Vec::new();
         for _ in 0..MOST_LINES {
             line.clear();
             match (&mut self.output).take(LONGEST_LINE).read_until(b'\n', &mut line).await {
-                Ok(0) | Err(_) => return Err(Trouble::Closed),
+                Ok(0) | Err(_) => return Err(AnswerError::Closed),
                 Ok(length) if length as u64 == LONGEST_LINE => {
-                    return Err(Trouble::Wrote(format!("wrote a line of over {} MiB", LONGEST_LINE >> 20)));
+                    return Err(AnswerError::LineTooLong { mebibytes: LONGEST_LINE >> 20 });
                 }
                 Ok(_) => self.has_spoken = true,
             }
-            if take(&String::from_utf8_lossy(&line)).map_err(Trouble::Wrote)? {
+            if take(&String::from_utf8_lossy(&line))? {
                 return match self.output.buffer().trim_ascii() {
                     [] if is_sent => Ok(()),
-                    [] => Err(Trouble::Closed),
-                    _ => Err(Trouble::Wrote("went on writing after `idle`".to_owned())),
+                    [] => Err(AnswerError::Closed),
+                    _ => Err(AnswerError::WroteAfterIdle),
                 };
             }
         }
-        Err(Trouble::Wrote(format!("wrote {MOST_LINES} lines and no `idle`")))
+        Err(AnswerError::TooManyLines(MOST_LINES))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::error::AnswerError;
 use crate::files::{self, Json, splice};
 use crate::model::{Event, Game, Input, Message, Reply, Time, Timed, words};
 
@@ -58,24 +59,22 @@ impl Wire {
         }
     }
 
-    /// An error finishes the sentence "The client ...".
-    pub fn read(&mut self, line: &str) -> Result<Line, String> {
+    pub fn read(&mut self, line: &str) -> Result<Line, AnswerError> {
         let line = line.trim_start_matches('\u{feff}').trim();
         let Some(game) = self.game.as_deref().filter(|_| !line.is_empty()) else { return Ok(Line::Nothing) };
         let json = Json::parse(line).ok().filter(Json::is_object);
-        let json = json.ok_or_else(|| format!("wrote a line that is not a JSON object, `{}`", words::brief(line)))?;
+        let json = json.ok_or_else(|| AnswerError::NotAnObject(words::brief(line)))?;
         let length = || {
             let ms = json.get("ms").and_then(|ms| Time::from_decimal_ms(ms.number().ok()?));
             // A timer that is overdue is due now, as in a browser.
             let ms = ms.map(|ms| ms.max(Time::ZERO)).filter(|&ms| ms <= LONGEST);
-            ms.ok_or_else(|| format!("wrote `{}`, whose `ms` is not a number up to a day", words::brief(line)))
+            ms.ok_or_else(|| AnswerError::BadDuration(words::brief(line)))
         };
         let reply = match json.get("type").and_then(|kind| kind.string().ok()).as_deref() {
             Some("idle") => return Ok(Line::Idle),
             Some("wake") => Reply::Wake { after: length()? },
             Some("animate") => {
-                let id =
-                    json.given("id").ok_or_else(|| format!("wrote `{}`, which has no `id`", words::brief(line)))?;
+                let id = json.given("id").ok_or_else(|| AnswerError::NoId(words::brief(line)))?;
                 self.animations.push(id.compact());
                 Reply::Animate { id: self.animations.len() as u64, length: length()? }
             }
