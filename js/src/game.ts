@@ -1,3 +1,5 @@
+import type { Money } from './events.js';
+
 export interface Limits {
   readableMs: number;
   skipWithinMs: number;
@@ -62,6 +64,8 @@ export interface Game {
   /** Tiers come by rising `count`. */
   jackpot?: { symbol: string; tiers: readonly { name: string; count: number; multiple: number }[] };
   pickBonus?: PickBonus;
+  /** Figures for the info modal. `rtp` is a share, such as 0.97. */
+  declaresInHelp?: { rtp?: number; maxBet?: Money; currency?: string };
   designTarget?: number;
   limits: Limits;
   blocking?: readonly string[];

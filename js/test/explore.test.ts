@@ -9,11 +9,10 @@ import { Recorder } from 'reelcheck';
 import { vaultReceipt } from './fixtures.js';
 import { MISTAKES, type Mistake } from './mistakes.js';
 import { MODAL_MISTAKES } from './modal-mistakes.js';
-import { FIXTURES, PACKAGE } from './paths.js';
+import { FIXTURES, PACKAGE, REELCHECK } from './paths.js';
 import { plant } from './plant.js';
 import { VAULT_MISTAKES } from './vault-mistakes.js';
 
-const REELCHECK = process.env.REELCHECK ?? '../target/debug/reelcheck';
 const SEVENS = 'dist/examples/sevens.js';
 const VAULT = 'dist/examples/vault.js';
 const FIRST = 'examples/first.js';
