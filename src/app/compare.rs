@@ -7,6 +7,7 @@ use egui::{Align2, FontId, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, 
 use super::timeline::{Board, Lane, Lanes};
 use super::viewer::{Move, Viewer};
 use super::{Msg, theme};
+use crate::model::Family;
 use crate::model::words::plain;
 use crate::model::{Action, Event, Party, Time, Timed};
 use crate::stage::Tape;
@@ -22,8 +23,9 @@ struct Sides {
 
 fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
     let findings = viewer.findings_in(viewer.round).map(|index| &document.reading().verdict.findings[index]);
-    let of_client = findings
-        .filter(|found| found.finding.rule.about().party == Party::Client && found.finding.rule.family() != "trace");
+    let of_client = findings.filter(|found| {
+        found.finding.rule.row().party == Party::Client && found.finding.rule.family() != Family::Trace
+    });
     let findings: Vec<_> = of_client.filter_map(|found| Some((viewer.time_of(found)?, &found.finding))).collect();
     let comparison =
         workspace::compare(document.game(), &viewer.tape.events[viewer.tape.round(viewer.round)], &findings)?;

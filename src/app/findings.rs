@@ -96,7 +96,7 @@ out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|
             &format!(
                 "\n{} · {} fault{round}{waiver}",
                 words::capitalised(weight),
-                <&str>::from(finding.rule.about().party)
+                <&str>::from(finding.rule.row().party)
             ),
             theme::SMALL,
             colours.dim,
@@ -107,7 +107,7 @@ out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|
         out.extend(ui.add(button).accessible_name(name).clicked().then_some(Msg::PointAt(index)));
         if is_pointed {
             Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
-                ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.about().fix))).size(13.0));
+                ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.row().fix))).size(13.0));
                 ui.label(
                     RichText::new(format!(
                         "{}. Line {} of the file.",

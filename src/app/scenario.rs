@@ -5,9 +5,9 @@ use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::splice::Change;
+use crate::model::Source;
 use crate::model::words::plain;
 use crate::model::{Bug, Mechanic, Place};
-use crate::runner::Source;
 use crate::workspace::Document;
 
 pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {

@@ -17,7 +17,7 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
     let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
     // A receipt's cells are pointed at in the form. Here they would still be spinning.
     let cells = pointed
-        .filter(|found| found.finding.rule.about().party != Party::Server)
+        .filter(|found| found.finding.rule.row().party != Party::Server)
         .map(|found| found.finding.cells)
         .unwrap_or_default();
     response.widget_info(|| {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::timeline::Lanes;
+use crate::model::Served;
 use crate::model::{Action, Answer, BonusAction, Event, InfoAction, Input, Place, Record, Time, Timed};
-use crate::runner::Served;
 use crate::stage::Tape;
 use crate::workspace::{Content, Document, Located, built_in_book, receipt_place};
 

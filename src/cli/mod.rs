@@ -21,6 +21,7 @@ use crate::clients::Outside;
 use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
 use crate::maths::bonus::BREAKABLE;
 use crate::maths::{Generator, Order, Outcome};
+use crate::model::Family;
 use crate::model::{Game, Rule, words};
 use crate::report::rules;
 use crate::workspace::{self, Checked, Progress};
@@ -317,8 +318,9 @@ fn check(
 }
 
 fn receipt_rule(name: &str) -> Result<Rule, String> {
-    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })?;
-    let can_break = rule.family() == "receipt" || BREAKABLE.contains(&rule);
+    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })
+        .map_err(|error| error.to_string())?;
+    let can_break = rule.family() == Family::Receipt || BREAKABLE.contains(&rule);
     can_break
         .then_some(rule)
         .ok_or_else(|| format!("a receipt can break only a receipt/* rule, or {}", words::list(BREAKABLE)))
@@ -336,7 +338,9 @@ fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
 }
 
 fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
-    let text = |kind: &str| serde_json::to_string_pretty(&files::schema(kind)).unwrap_or_default() + "\n";
+    let text = |kind: &str| {
+        serde_json::to_string_pretty(&files::schema(kind, |rule| rule.row().what)).unwrap_or_default() + "\n"
+    };
     let Some(folder) = folder else { return print(&text(kind)).map(|()| 0) };
     let save = |kind: &str| disk::save(&folder.join(format!("{kind}.schema.json")), text(kind).as_bytes());
     let saved = std::fs::create_dir_all(folder).and_then(|()| SCHEMAS.into_iter().try_for_each(save));
@@ -345,10 +349,10 @@ fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
 
 fn explain(name: Option<&str>) -> Result<u8, String> {
     let game = built_in_game();
-    let is_asked_for = |rule: &Rule| name.is_none_or(|name| name.trim_end_matches(['/', '*']) == rule.family());
+    let is_asked_for = |rule: &Rule| name.is_none_or(|name| name.trim_end_matches(['/', '*']) == rule.family().name());
     let family: Vec<Rule> = Rule::ALL.iter().copied().filter(is_asked_for).collect();
     let text = match name {
-        Some(name) if family.is_empty() => rules::page(&game, Rule::named(name)?),
+        Some(name) if family.is_empty() => rules::page(&game, Rule::named(name).map_err(|error| error.to_string())?),
         _ => rules::list(&game, &family),
     };
     print(&text).map(|()| 0)

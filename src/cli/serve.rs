@@ -77,7 +77,7 @@ pub fn run(options: Options) -> Result<u8, String> {
             appended.map_err(|error| blame(path, error))?;
         }
         for found in findings {
-            let severity: &str = game.severity(found.rule).into();
+            let severity: &str = found.rule.severity_in(&game).into();
             print(&format!("recording {}: {severity}[{}]: {}\n", stream + 1, found.rule, plain(&found.message)))?;
         }
     }

@@ -63,7 +63,7 @@ impl<T> Default for Batch<T> {
 }
 
 impl<T> Batch<T> {
-    pub(super) fn push(&mut self, decoder: &mut impl Decoder<Out = T>, chunk: Chunk) {
+    pub fn push(&mut self, decoder: &mut impl Decoder<Out = T>, chunk: Chunk) {
         self.items.push(decoder.decode(chunk.parse()));
         self.texts.apart += chunk.text.len();
         self.texts.records.push(Text::Apart(Box::new(chunk)));

@@ -1,16 +1,18 @@
-//! Reads one event of a trace.
+//! Reads one event of a trace. A mechanic's events go through serde. Those that every round has are read by hand, to
+//! keep their leniency and their messages.
 
 use std::sync::Arc;
 
 use rust_decimal::prelude::ToPrimitive;
 use serde::de::DeserializeOwned;
+use strum::VariantNames;
 
 use super::field_name;
 use super::typed::{Misread, read_value};
 use super::{Json, read_receipt, splice, wire_line};
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Event, Game, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind, Screenshot,
-    Time, Timed, Volume, words,
+    Action, BonusAction, Cell, CellSet, Event, Game, InfoAction, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind,
+    Screenshot, Time, Timed, Volume, words,
 };
 
 /// The newest trace format that this release reads.
@@ -113,9 +115,9 @@ impl<'a> Fields<'a> {
         let has_bonus = self.game.pick_bonus.is_some();
         let action = match self.kind.as_str() {
             "wager" => Action::Wager { purchase: has_bonus && self.maybe("purchase", Json::boolean)? == Some(true) },
-            kind if has_bonus && BonusAction::TYPES.contains(&kind) => Action::Bonus(self.bonus_action()?),
+            kind if has_bonus && BonusAction::VARIANTS.contains(&kind) => Action::Bonus(self.bonus_action()?),
             "reconcile" => Action::Reconcile,
-            "infoShow" | "infoHide" => Action::Info(self.part("", self.json)?),
+            kind if InfoAction::VARIANTS.contains(&kind) => Action::Info(self.part("", self.json)?),
             "spinButton" => Action::SpinButton { enabled: self.need("enabled", Json::boolean)? },
             "balance" => Action::Balance { amount: self.need("amount", Json::money)? },
             "cellsSpin" => Action::CellsSpin { cells: self.need("cells", |json| self.cell_set(json))? },

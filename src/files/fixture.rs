@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::typed::Typed;
 use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
 use super::{name_to_write, wire_line};
+use crate::model::Family;
 use crate::model::{
     Anchor, Answer, BonusPlan, Bug, Click, Completion, Event, Fixture, Game, InfoModal, Name, PhaseKind, Press, Record,
     Rule, Step, Time, Verb, words,
@@ -112,7 +113,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     file.require(script.len() <= MOST, "/script", &format!("must have at most {MOST} steps"))?;
     for (index, rule) in expect.iter().enumerate() {
         file.require(
-            rule.family() != "fixture",
+            rule.family() != Family::Fixture,
             &format!("/expect/{index}"),
             "is a fault of the fixture itself, and cannot be expected",
         )?;

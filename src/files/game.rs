@@ -7,7 +7,7 @@ use strum::IntoEnumIterator;
 use super::json::Member;
 use super::typed::Typed;
 use super::{Chunk, FileError, Records};
-use crate::model::{Cell, Game, Limit, NO_TIER, Name, Time};
+use crate::model::{Cell, Family, Game, Limit, NO_TIER, Name, Time};
 
 const VERSION: i64 = 1;
 
@@ -91,7 +91,7 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     check_jackpot(&file, &game)?;
     super::bonus::check(&file, &game)?;
     for (index, rule) in game.blocking.iter().enumerate() {
-        file.require(rule.family() == "receipt", &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
+        file.require(rule.family() == Family::Receipt, &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
     }
     let limits = &game.limits;
     file.require(

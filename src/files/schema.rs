@@ -10,13 +10,14 @@ use serde_json::{Value, json};
 use super::fixture::FixtureFile;
 use super::project::ProjectFile;
 use super::references::RegistryFile;
-use crate::model::{Deck, Game, Mapping, Record, Requirements, Timed};
+use crate::model::{Deck, Game, Mapping, Record, Requirements, Rule, Timed};
 
 pub const SCHEMAS: [&str; 9] =
     ["deck", "fixture", "game", "mapping", "project", "receipt", "references", "requirements", "trace"];
 
-pub fn schema(kind: &str) -> Option<Schema> {
-    Some(match kind {
+/// `describe` gives the text that an editor shows beside a rule's name.
+pub fn schema(kind: &str, describe: fn(Rule) -> &'static str) -> Option<Schema> {
+    let mut schema = match kind {
         "fixture" => versioned::<FixtureFile>(kind),
         "deck" => versioned::<Deck>(kind),
         "requirements" => versioned::<Requirements>(kind),
@@ -35,7 +36,13 @@ pub fn schema(kind: &str) -> Option<Schema> {
             schema
         }
         _ => return None,
-    })
+    };
+    if let Some(Value::Array(rules)) = schema.pointer_mut("/definitions/Rule/oneOf") {
+        for (entry, &rule) in rules.iter_mut().zip(Rule::ALL) {
+            entry["description"] = describe(rule).into();
+        }
+    }
+    Some(schema)
 }
 
 /// Draft 7 is the one that every editor knows.

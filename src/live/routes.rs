@@ -195,9 +195,9 @@ fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result
     let index = joined.ok_or("the first message names the `stream`")?;
     let seq = message.given("seq").and_then(|seq| seq.count().ok());
     let (seq, event) = seq.zip(message.given("event")).ok_or("a message has a `seq` and an `event`")?;
-    let (count, added) = shared.streams().take(game, index, seq, event)?;
+    let (count, added) = shared.streams().take(index, seq, event)?;
     let findings = added.iter().flat_map(|added| &added.findings).map(|found| {
-        let severity = game.severity(found.rule);
+        let severity = found.rule.severity_in(game);
         json!({"finding": {"rule": found.rule, "severity": severity, "message": found.message, "roundId": found.round_id, "t": found.t}})
     });
     let texts = findings.map(|finding| finding.to_string()).chain([ack(count)]).collect();

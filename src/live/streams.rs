@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::files::{self, BadEvent, Json};
-use crate::model::{Finding, Game, Name, Place};
-use crate::rules::Monitor;
+use crate::files::Json;
+use crate::model::{Finding, Game, Name};
+use crate::rules::RoundSummaries;
+use crate::workspace::Trace;
 
 pub const MOST_STREAMS: usize = 1_000;
 const MOST_BYTES: usize = 256 << 20;
@@ -15,7 +16,7 @@ pub struct Stream {
     pub text: String,
     /// How many events it has, which is the number of the next.
     events: usize,
-    monitor: Monitor,
+    check: Trace,
 }
 
 /// What an event has added to a recording.
@@ -42,32 +43,24 @@ impl Streams {
         } else if self.all.len() >= MOST_STREAMS {
             return Err(format!("the server keeps at most {MOST_STREAMS} recordings"));
         }
-        self.all.push(Stream { id, text: String::new(), events: 0, monitor: Monitor::new(game.clone()) });
+        self.all.push(Stream {
+            id,
+            text: String::new(),
+            events: 0,
+            check: Trace::new(game, RoundSummaries::default()),
+        });
         Ok((self.all.len() - 1, 0))
     }
 
     /// How many events the stream now has, and what this one added unless it was out of turn.
-    pub fn take(
-        &mut self,
-        game: &Game,
-        index: usize,
-        seq: usize,
-        event: &Json,
-    ) -> Result<(usize, Option<Added>), String> {
+    pub fn take(&mut self, index: usize, seq: usize, event: &Json) -> Result<(usize, Option<Added>), String> {
         let (stream, line) = (&mut self.all[index], event.compact() + "\n");
         if seq != stream.events {
             return Ok((stream.events, None));
         } else if self.bytes + line.len() > MOST_BYTES {
             return Err(format!("the server keeps at most {} MB of recordings", MOST_BYTES >> 20));
         }
-        let mut findings = Vec::new();
-        match files::read_event(game, event) {
-            Ok((Some(t), event)) => stream.monitor.event(seq, t, &event, &mut findings),
-            Ok((None, _)) => {}
-            Err(BadEvent { pointer, message }) => {
-                stream.monitor.unreadable(Place::new(seq, pointer), message, &mut findings)
-            }
-        }
+        let findings = stream.check.take_line(line.trim_end()).map_err(|error| error.cause)?;
         stream.text.push_str(&line);
         (stream.events, self.bytes) = (seq + 1, self.bytes + line.len());
         Ok((stream.events, Some(Added { stream: index, line, findings })))

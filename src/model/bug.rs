@@ -25,7 +25,7 @@ impl Mechanic {
 }
 
 macro_rules! bugs {
-    ($($mechanic:ident { $($id:ident $name:literal $rule:ident $does:literal)* })*) => {
+    ($($party:ident $mechanic:ident { $($id:ident $name:literal $rule:ident $does:literal)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Bug { $($($id,)*)* }
 
@@ -34,6 +34,11 @@ macro_rules! bugs {
 
             pub fn mechanic(self) -> Mechanic {
                 match self { $($(Self::$id)|* => Mechanic::$mechanic),* }
+            }
+
+            /// The mock server makes it, whichever client is played.
+            pub fn is_servers(self) -> bool {
+                match self { $($(Self::$id)|* => Party::$party == Party::Server),* }
             }
 
             pub fn name(self) -> &'static str {
@@ -54,7 +59,7 @@ macro_rules! bugs {
 }
 
 bugs! {
-    Rounds {
+    Client Rounds {
         CountBeforeLastStop "count-before-last-stop" BeforeFinalGrid "Counts a jackpot's symbols before the last cells have landed."
         JackpotBeforeLines "jackpot-before-lines" OutOfOrder "Opens the tier popup before it traces the lines."
         SkipCutsLineShort "skip-cuts-line-short" LinesUnreadable "Ends a line the moment Skip is pressed, however new it is."
@@ -92,7 +97,7 @@ bugs! {
         CreditsJackpotTwice "credits-jackpot-twice" WrongBalance "Adds the jackpot to a balance that already includes it."
         CreditsOnReceipt "credits-on-receipt" EarlyCredit "Shows the final balance as soon as the receipt arrives."
     }
-    Pick {
+    Client Pick {
         TeaserStartsBonus "teaser-starts-bonus" UnearnedBonus "Takes a teaser for a trigger, and opens a board."
         NudgeMovesReel "nudge-moves-reel" WrongSymbol "Leaves a nudged reel one row from where the receipt has it."
         MeterCountsLocally "meter-counts-locally" WrongMeter "Counts the keys itself, from none."
@@ -114,6 +119,8 @@ bugs! {
         SpinDuringBonus "spin-during-bonus" SpinInBonus "Enables Spin when the reels' own win has been shown."
         SlowBonus "slow-bonus" TooSlow "Takes nine seconds over each step of a bonus."
         SmallTiles "small-tiles" SmallTarget "Draws tiles that are three quarters of the smallest target."
+    }
+    Server Pick {
         ServerChangesBet "server-changes-bet" ContextChanged "The server reports another bet from the second pick on."
         ServerInventsPrize "server-invents-prize" ImpossibleTile "The server names a prize that is not on the board."
         ServerFlatPrizes "server-flat-prizes" PrizeAmount "The server works out prizes on a bet of 100, whatever the bet is."
@@ -130,7 +137,7 @@ bugs! {
         ServerJournalDropsPick "server-journal-drops-pick" JournalMismatch "The server leaves the last pick out of its journal."
         ServerReseeds "server-reseeds" JournalReplay "The server draws from another seed than the one that it locked."
     }
-    Info {
+    Client Info {
         TabKeepsPage "tab-keeps-page" TabChange "Gives each tab back on the page where it was left."
         NextWrapsAround "next-wraps-around" Paging "Goes from the last page to the first, where the hidden arrow is clicked."
         PreviousSkipsPage "previous-skips-page" Paging "Goes back two pages at a time."
@@ -142,13 +149,6 @@ bugs! {
         ReopensOnLastPage "reopens-on-last-page" Opening "Opens where it was closed."
         ClickReachesSpin "click-reaches-spin" ClickThrough "Lets a click on the page through to the Spin button behind it."
         OpeningSkips "opening-skips" RoundDisturbed "Takes the click on the info button for a skip as well."
-    }
-}
-
-impl Bug {
-    /// The mock server makes it, whichever client is played.
-    pub fn is_servers(self) -> bool {
-        self.rule().about().party == Party::Server
     }
 }
 

@@ -3,24 +3,18 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+use strum::{EnumIter, IntoEnumIterator};
 
-use super::{Game, Name, Rule, Situation, Situations};
+use super::{Game, Outcome, PhaseKind, Situation, Situations};
 
-/// Where in a round a fault lands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumIter, IntoStaticStr, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[strum(serialize_all = "camelCase")]
+/// Where in a round a fault lands. Reports call it the phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     /// The receipt has not come.
     Waiting,
     Reels,
-    Anticipation,
-    Miss,
-    Count,
-    Line,
-    Jackpot,
-    Total,
+    /// Any phase but the failure screen.
+    Phase(PhaseKind),
     Bonus,
     Failure,
     Restore,
@@ -42,21 +36,6 @@ pub enum FaultKind {
     LostAnswer,
     /// A click on the info button, or in the modal.
     PressInfo,
-}
-
-/// What the server made of a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    Loss,
-    Lines,
-    /// The reveal calls for anticipation, and there is no tier.
-    Miss,
-    /// An index into the game's tiers.
-    Tier(usize),
-    Bonus,
-    /// A receipt blocked, whether or not a correction followed.
-    Blocked,
-    Refused,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,6 +70,30 @@ pub struct Coverage {
     situations: BTreeMap<Situations, u64>,
 }
 
+impl Stage {
+    fn all() -> impl Iterator<Item = Self> {
+        let phases = PhaseKind::iter().filter(|&kind| kind != PhaseKind::Failure).map(Self::Phase);
+        [Self::Waiting, Self::Reels].into_iter().chain(phases).chain([
+            Self::Bonus,
+            Self::Failure,
+            Self::Restore,
+            Self::Finished,
+        ])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Reels => "reels",
+            Self::Phase(kind) => kind.name(),
+            Self::Bonus => "bonus",
+            Self::Failure => "failure",
+            Self::Restore => "restore",
+            Self::Finished => "finished",
+        }
+    }
+}
+
 impl FaultKind {
     pub fn label(self) -> &'static str {
         match self {
@@ -108,59 +111,29 @@ impl FaultKind {
     }
 }
 
-impl Outcome {
-    pub fn all(game: &Game) -> Vec<Self> {
-        let tiers = game.jackpot.iter().flat_map(|jackpot| (0..jackpot.tiers.len()).map(Self::Tier));
-        let miss = game.jackpot.as_ref().filter(|jackpot| jackpot.brink() > 0).map(|_| Self::Miss);
-        let bonus = game.pick_bonus.as_ref().map(|_| Self::Bonus);
-        [Self::Loss, Self::Lines]
-            .into_iter()
-            .chain(miss)
-            .chain(tiers)
-            .chain(bonus)
-            .chain([Self::Blocked, Self::Refused])
-            .collect()
-    }
-
-    pub fn name(self, game: &Game) -> Name {
-        match self {
-            Self::Loss => "loss".into(),
-            Self::Lines => "lines".into(),
-            Self::Miss => "miss".into(),
-            Self::Tier(index) => {
-                game.jackpot.as_ref().map(|jackpot| jackpot.tiers[index].name.clone()).unwrap_or_default()
-            }
-            Self::Bonus => "bonus".into(),
-            Self::Blocked => "blocked".into(),
-            Self::Refused => "refused".into(),
-        }
-    }
-}
-
 impl Square {
     /// Whether a round of this outcome has the stage at all, and the fault can come in it.
     fn applies(self) -> bool {
-        use {Outcome as O, Stage as S};
-        let has_stage = match (self.outcome, self.stage) {
-            (_, S::Waiting | S::Finished) => true,
-            (O::Refused, stage) => stage == S::Failure,
-            (_, S::Reels | S::Restore) => true,
-            (outcome, S::Bonus) => outcome == O::Bonus,
-            (O::Bonus, stage) => matches!(stage, S::Line | S::Total),
-            (O::Blocked, stage) => stage != S::Miss,
-            (O::Tier(_), stage) => !matches!(stage, S::Miss | S::Failure),
-            (O::Miss, stage) => matches!(stage, S::Anticipation | S::Miss | S::Line | S::Total),
-            (O::Lines, stage) => matches!(stage, S::Line | S::Total),
-            (O::Loss, _) => false,
+        let has_stage = match self.stage {
+            Stage::Waiting | Stage::Finished => true,
+            Stage::Reels | Stage::Restore => self.outcome != Outcome::Refused,
+            Stage::Phase(kind) => (kind.row().follows)(self.outcome),
+            Stage::Failure => (PhaseKind::Failure.row().follows)(self.outcome),
+            Stage::Bonus => self.outcome == Outcome::Bonus,
         };
-        has_stage
-            && match self.fault {
-                FaultKind::Refused => (self.outcome, self.stage) == (O::Refused, S::Waiting),
-                FaultKind::DoubleClick | FaultKind::LostAnswer => self.stage == S::Bonus,
-                // A game file does not say whether there is a modal.
-                FaultKind::PressInfo => false,
-                _ => true,
-            }
+        let has_fault = match self.fault {
+            FaultKind::Refused => self.outcome == Outcome::Refused && self.stage == Stage::Waiting,
+            FaultKind::DoubleClick | FaultKind::LostAnswer => self.stage == Stage::Bonus,
+            // A game file does not say whether there is a modal.
+            FaultKind::PressInfo => false,
+            FaultKind::PressSkip
+            | FaultKind::ClosePopup
+            | FaultKind::PressSpin
+            | FaultKind::Reconnect
+            | FaultKind::StaleCompletion
+            | FaultKind::RepeatReceipt => true,
+        };
+        has_stage && has_fault
     }
 }
 
@@ -223,7 +196,7 @@ impl Coverage {
 
     pub fn squares(&self, game: &Game) -> Vec<(Square, Tries)> {
         let of_outcome = |outcome| {
-            Stage::iter().flat_map(move |stage| FaultKind::iter().map(move |fault| Square { outcome, stage, fault }))
+            Stage::all().flat_map(move |stage| FaultKind::iter().map(move |fault| Square { outcome, stage, fault }))
         };
         let all = Outcome::all(game).into_iter().flat_map(of_outcome);
         all.filter_map(|square| Some((square, self.at(square)?))).collect()
@@ -232,22 +205,15 @@ impl Coverage {
     /// The stages and the faults that have a square.
     pub fn axes(&self, game: &Game) -> (Vec<Stage>, Vec<FaultKind>) {
         let squares = self.squares(game);
-        let stages = Stage::iter().filter(|&stage| squares.iter().any(|(square, _)| square.stage == stage));
+        let stages = Stage::all().filter(|&stage| squares.iter().any(|(square, _)| square.stage == stage));
         (
             stages.collect(),
             FaultKind::iter().filter(|&fault| squares.iter().any(|(square, _)| square.fault == fault)).collect(),
         )
     }
 
-    /// Each rule that judges this game, its situation, and how often that came up.
-    pub fn rules(&self, game: &Game) -> Vec<(Rule, Situation, u64)> {
-        let times =
-            |situation| self.situations.iter().filter(move |(mix, _)| mix.has(situation)).map(|(_, times)| times);
-        let counted = |&rule| Situation::of(rule).map(|situation| (rule, situation, times(situation).sum()));
-        Rule::ALL
-            .iter()
-            .filter_map(counted)
-            .filter(|&(rule, _, times)| times > 0 || rule.mechanic().is_in(game))
-            .collect()
+    /// In how many rounds, or runs of a search, a situation came up.
+    pub fn times(&self, situation: Situation) -> u64 {
+        self.situations.iter().filter(|(mix, _)| mix.contains(situation)).map(|(_, times)| times).sum()
     }
 }

@@ -1,14 +1,14 @@
 //! The events of a trace. They serialise to the trace format.
 
-use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr, VariantNames};
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantNames};
 
 use super::{
-    BonusAction, BonusState, Cell, CellSet, Click, InfoAction, InfoModal, Journal, Money, Name, Record, Time, Volume,
+    BonusAction, BonusState, Cell, CellSet, Click, InfoAction, InfoModal, Journal, Money, Name, Phase, PhaseKind,
+    Record, Time,
 };
 
 /// One event of a trace.
@@ -152,76 +152,9 @@ pub enum Action {
     Info(InfoAction),
 }
 
-/// A phase with the values that it puts on screen.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(tag = "phase", rename_all = "camelCase", rename_all_fields = "camelCase")]
-pub enum Phase {
-    Anticipation {
-        cells: CellSet,
-    },
-    Miss {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        volume: Option<Volume>,
-    },
-    Count {
-        count: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        cells: Option<CellSet>,
-    },
-    Line {
-        line_id: i64,
-        award: Money,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        cells: Option<CellSet>,
-    },
-    Jackpot {
-        tier: Name,
-        award: Money,
-    },
-    Total {
-        amount: Money,
-    },
-    Failure,
-}
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-    JsonSchema,
-)]
-#[serde(rename_all = "camelCase")]
-#[strum(serialize_all = "camelCase")]
-#[derive(strum::EnumIter)]
-pub enum PhaseKind {
-    Anticipation,
-    Miss,
-    Count,
-    Line,
-    Jackpot,
-    Total,
-    Failure,
-}
-
-/// Tells one running phase from another: each line is a phase of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PhaseKey {
-    pub kind: PhaseKind,
-    pub line_id: Option<i64>,
-}
-
 impl Event {
-    /// The types that any game's trace can have.
+    /// The types that any game's trace can have. The list is closed, since a studio may use any other name for an event
+    /// of its own: a new event belongs to a mechanic's enum, such as [`BonusAction`], and serde alone reads it.
     pub const ROUND_TYPES: [&str; 19] = [
         "pressSpin",
         "pressSkip",
@@ -246,12 +179,18 @@ impl Event {
 
     /// The types that only a game with a Pick & Click bonus has.
     pub fn bonus_types() -> impl Iterator<Item = &'static str> + Clone {
-        ["pressBuy", "pressTile", "bonusState", "lostAnswer", "journal"].into_iter().chain(BonusAction::TYPES)
+        ["pressBuy", "pressTile", "bonusState", "lostAnswer", "journal"]
+            .into_iter()
+            .chain(BonusAction::VARIANTS.iter().copied())
     }
 
     /// Every `type` of the trace format.
     pub fn types() -> impl Iterator<Item = &'static str> + Clone {
-        Self::ROUND_TYPES.into_iter().chain(Self::bonus_types()).chain(InfoModal::TYPES)
+        Self::ROUND_TYPES
+            .into_iter()
+            .chain(Self::bonus_types())
+            .chain(["pressInfo"])
+            .chain(InfoAction::VARIANTS.iter().copied())
     }
 
     /// The event's `type` in a trace.
@@ -287,66 +226,6 @@ impl Event {
             Action::PhaseStart(phase) => Some(phase.key().kind),
             Action::PhaseEnd { phase, .. } => Some(*phase),
             _ => None,
-        }
-    }
-}
-
-impl Phase {
-    pub fn key(&self) -> PhaseKey {
-        match self {
-            Self::Anticipation { .. } => PhaseKind::Anticipation.into(),
-            Self::Miss { .. } => PhaseKind::Miss.into(),
-            Self::Count { .. } => PhaseKind::Count.into(),
-            Self::Line { line_id, .. } => PhaseKey::line(*line_id),
-            Self::Jackpot { .. } => PhaseKind::Jackpot.into(),
-            Self::Total { .. } => PhaseKind::Total.into(),
-            Self::Failure => PhaseKind::Failure.into(),
-        }
-    }
-}
-
-impl PhaseKind {
-    /// A result phase's place in the required order.
-    pub fn rank(self) -> Option<u8> {
-        match self {
-            Self::Count | Self::Miss => Some(0),
-            Self::Line => Some(1),
-            Self::Jackpot => Some(2),
-            Self::Total => Some(3),
-            Self::Anticipation | Self::Failure => None,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
-impl PhaseKey {
-    pub fn line(id: i64) -> Self {
-        Self { kind: PhaseKind::Line, line_id: Some(id) }
-    }
-
-    /// Whether a `phaseEnd` ends this phase. One that names no line ends every line.
-    pub fn ended_by(self, kind: PhaseKind, line_id: Option<i64>) -> bool {
-        self.kind == kind && (kind != PhaseKind::Line || line_id.is_none() || line_id == self.line_id)
-    }
-}
-
-impl From<PhaseKind> for PhaseKey {
-    fn from(kind: PhaseKind) -> Self {
-        Self { kind, line_id: None }
-    }
-}
-
-/// The phase in a sentence: "line 3", "the jackpot".
-impl fmt::Display for PhaseKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.kind, self.line_id) {
-            (_, Some(id)) => write!(f, "line {id}"),
-            (PhaseKind::Anticipation, _) => f.write_str("anticipation"),
-            (PhaseKind::Failure, _) => f.write_str("the failure screen"),
-            (kind, _) => write!(f, "the {}", kind.name()),
         }
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
-use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Severity, Time, Wire};
+use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Time, Wire};
 
 /// Everything that the rules know about a game. It comes from a game file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -215,6 +215,11 @@ impl Game {
         self.lines.iter().find(|line| line.id == id)
     }
 
+    /// Whether a round can come to within one symbol of the jackpot.
+    pub fn has_anticipation(&self) -> bool {
+        self.jackpot.as_ref().is_some_and(|jackpot| jackpot.brink() > 0)
+    }
+
     pub fn sells_bonus(&self) -> bool {
         self.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some())
     }
@@ -234,15 +239,5 @@ impl Game {
 
     pub fn speaking(&self, wire: Option<Arc<Wire>>) -> Arc<Self> {
         Arc::new(Self { wire, ..self.clone() })
-    }
-
-    /// Whether a receipt that breaks `rule` cannot be presented.
-    pub fn blocks(&self, rule: Rule) -> bool {
-        rule.always_blocks() || self.blocking.contains(&rule)
-    }
-
-    /// A rule that blocks in this game is an error, even one that is a warning elsewhere.
-    pub fn severity(&self, rule: Rule) -> Severity {
-        if self.blocks(rule) { Severity::Error } else { rule.severity() }
     }
 }

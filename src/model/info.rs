@@ -4,7 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
+use strum::{IntoStaticStr, VariantNames};
 
 use super::{Name, Time};
 
@@ -45,7 +45,7 @@ pub enum Click {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, VariantNames, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum InfoAction {
@@ -67,7 +67,6 @@ pub struct InfoView {
 }
 
 impl InfoModal {
-    pub const TYPES: [&str; 3] = ["pressInfo", "infoShow", "infoHide"];
     /// How long a modal may take to answer a click.
     pub const ANSWER_WITHIN: Time = Time::ms(1_000);
     /// A wager this soon after a click on the modal comes from that click.

@@ -13,11 +13,14 @@ mod game;
 mod info;
 mod mapping;
 mod money;
+mod outcome;
+mod phase;
 mod pick;
 mod receipt;
 mod reference;
 mod rule;
-mod rule_table;
+mod rule_row;
+mod run;
 mod schema;
 mod situation;
 mod time;
@@ -28,27 +31,31 @@ pub use bonus::{Board, BoardKind, Effect, MOST_TILES, PickBonus, Prize, Start, T
 pub use bug::{Bug, Mechanic};
 pub use cell::{Cell, CellSet};
 pub use client::{Breach, Client, Message, Reply};
-pub use coverage::{Coverage, FaultKind, Outcome, Square, Stage, Status, Tries};
+pub use coverage::{Coverage, FaultKind, Square, Stage, Status, Tries};
 pub use deck::{
     Art, Block, Book, Card, Deck, Declared, HandRank, Item, Layout, Locale, Need, Page, Picture, Placed, Requirements,
     Strings, Style, TextLine, Topic, page_name,
 };
-pub use event::{Action, Event, Input, Phase, PhaseKey, PhaseKind, Screenshot, Timed};
+pub use event::{Action, Event, Input, Screenshot, Timed};
 pub use finding::{Finding, Place};
 pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
 pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
 pub use info::{Click, InfoAction, InfoModal, InfoView, TabSize};
 pub use mapping::{CellForm, CellShape, GridForm, Mapping, Wire};
 pub use money::{Money, Multiple};
+pub use outcome::Outcome;
+pub use phase::{Phase, PhaseKey, PhaseKind, PhaseLength};
 pub use pick::{
     BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,
     TileShown, Triggers,
 };
-pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record};
+pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record, RoundStep};
 pub use reference::{Act, Attachment, Reference, Review};
-pub use rule::{Basis, Party, RuleSet, Severity};
-pub use rule_table::Rule;
-pub use situation::{Situation, Situations};
+pub use rule::{Family, Rule, RuleSet};
+pub(crate) use rule_row::rule_rows;
+pub use rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
+pub use run::{Ending, MOST_REQUESTS, MOST_WORK, Served, Source, Stall};
+pub use situation::{Situation, Situations, situations_where};
 pub use time::Time;
 pub use waiver::Waiver;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use strum::{EnumIter, IntoStaticStr};
+use strum::{EnumIter, IntoStaticStr, VariantNames};
 
 use super::bonus::one;
 use super::{Money, Name, Terms, Time, Trigger};
@@ -134,7 +134,7 @@ pub struct Journal {
 }
 
 /// What a client does in and around a bonus.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr, VariantNames, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[strum(serialize_all = "camelCase")]
 pub enum BonusAction {
@@ -227,11 +227,6 @@ pub struct BonusPlan {
     /// How long the player thinks before each pick.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub think_ms: Option<Time>,
-}
-
-impl BonusAction {
-    pub const TYPES: [&str; 8] =
-        ["bonusBoard", "picking", "pick", "tileOpen", "bonusTotal", "bonusEnd", "meterShow", "bonusTease"];
 }
 
 impl Triggers {

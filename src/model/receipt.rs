@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cell, CellSet, Money, Name, Rule, Triggers};
+use super::{Cell, CellSet, Game, Money, Name, Outcome, Rule, Triggers};
 
 /// The tier of a round with no jackpot.
 pub const NO_TIER: &str = "none";
@@ -114,16 +114,23 @@ pub struct Receipt {
     pub round_id: Name,
     pub currency: Option<Name>,
     pub bet: Money,
+    /// Never empty. A version 1 receipt has one.
+    pub steps: Vec<RoundStep>,
+    pub payout: Money,
+    pub balance: Option<Money>,
+    pub pick: Triggers,
+}
+
+/// One grid of a round, and what it wins.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RoundStep {
     pub grid: Grid,
-    /// The steps in which cells land. None is empty.
+    /// The cells that land together at each stop. None is empty.
     pub reveal: Vec<CellSet>,
     /// Where the jackpot symbol stands, with or without a tier.
     pub jackpot_cells: CellSet,
     pub jackpot: Option<Award>,
     pub lines: Vec<LineWin>,
-    pub payout: Money,
-    pub balance: Option<Money>,
-    pub pick: Triggers,
 }
 
 /// The tier that a round won.
@@ -151,15 +158,49 @@ impl Record {
     }
 }
 
+impl RoundStep {
+    /// The stop of the reveal that leaves exactly `count` jackpot symbols showing and cells still to come, and the
+    /// cells that have landed by then.
+    pub fn stop_reaching(&self, count: usize) -> Option<(usize, CellSet)> {
+        let mut landed = CellSet::default();
+        for (index, &stop) in self.reveal.split_last()?.1.iter().enumerate() {
+            landed = landed.union(stop);
+            if landed.within(self.jackpot_cells).len() == count {
+                return Some((index, landed));
+            }
+        }
+        None
+    }
+
+    pub fn calls_for_anticipation(&self, game: &Game) -> bool {
+        game.jackpot.as_ref().is_some_and(|jackpot| self.stop_reaching(jackpot.brink()).is_some())
+    }
+}
+
 impl Receipt {
-    /// The step of the reveal that leaves exactly `count` jackpot symbols showing and cells still to
-    /// come, and the cells that have landed by then.
-    pub fn step_reaching(&self, count: usize) -> Option<(usize, CellSet)> {
-        let landed = self.reveal.split_last()?.1.iter().scan(CellSet::default(), |landed, &step| {
-            *landed = landed.union(step);
-            Some(*landed)
-        });
-        landed.enumerate().find(|(_, landed)| landed.within(self.jackpot_cells).len() == count)
+    /// The spin that was paid for. It decides the round's triggers and its outcome.
+    pub fn first_step(&self) -> &RoundStep {
+        &self.steps[0]
+    }
+
+    /// Its grid stays on screen until the next round lands.
+    pub fn last_step(&self) -> &RoundStep {
+        &self.steps[self.steps.len() - 1]
+    }
+
+    pub fn outcome(&self, game: &Game) -> Outcome {
+        let step = self.first_step();
+        let tier = match (&game.jackpot, &step.jackpot) {
+            (Some(jackpot), Some(award)) => jackpot.tiers.iter().position(|tier| tier.name == award.tier),
+            _ => None,
+        };
+        match tier {
+            _ if self.pick.bonus.is_some() => Outcome::Bonus,
+            Some(index) => Outcome::Tier(index),
+            None if step.calls_for_anticipation(game) => Outcome::Miss,
+            None if step.lines.is_empty() => Outcome::Loss,
+            None => Outcome::Lines,
+        }
     }
 
     /// The wallet with the bet taken and the win not yet paid.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Art, Limits, Name, PhaseKind, Time};
+use super::{Art, Limits, Name, PhaseKind, PhaseLength, Time};
 
 /// A moment of the game that needs an approved moving picture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -97,23 +97,23 @@ impl Reference {
     /// Whether a clip of this length fits the phase's limits, and those in words.
     pub fn fit(&self, limits: &Limits, length: Time) -> Option<(bool, String)> {
         let least = limits.readable_ms;
-        let (fits, range) = match self.phase? {
-            PhaseKind::Anticipation => {
+        let (fits, range) = match self.phase?.row().length {
+            PhaseLength::UpToAnticipationLimit => {
                 (length <= limits.anticipation_max_ms, format!("at most {}", limits.anticipation_max_ms))
             }
-            PhaseKind::Miss => {
+            PhaseLength::ShorterThanMajor => {
                 ((least..limits.major_ms).contains(&length), format!("at least {least}, and under {}", limits.major_ms))
             }
-            PhaseKind::Count => {
+            PhaseLength::UpToStall => {
                 ((least..=limits.stall_ms).contains(&length), format!("{least} to {}", limits.stall_ms))
             }
-            PhaseKind::Line => {
+            PhaseLength::UpToStallForEachLine => {
                 ((least..=limits.stall_ms).contains(&length), format!("{least} to {} for each line", limits.stall_ms))
             }
-            PhaseKind::Total => {
+            PhaseLength::UpToTotalLimit => {
                 ((least..=limits.total_max_ms).contains(&length), format!("{least} to {}", limits.total_max_ms))
             }
-            PhaseKind::Jackpot | PhaseKind::Failure => (length >= least, format!("at least {least}")),
+            PhaseLength::Unlimited => (length >= least, format!("at least {least}")),
         };
         Some((fits, format!("It lasts {length}, and the phase may take {range}.")))
     }

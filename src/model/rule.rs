@@ -1,104 +1,239 @@
-//! What is known about a rule, apart from how it is checked.
+//! The names of the rules, as files and reports give them. All else about a rule is in its row, beside its check.
 
 use std::fmt;
 
+use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use strum::IntoStaticStr;
 
-use super::{Limit, Mechanic, Rule, words};
+use super::{Mechanic, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
-#[serde(rename_all = "camelCase")]
-#[strum(serialize_all = "camelCase")]
-pub enum Severity {
-    Error,
-    Warning,
-}
-
-/// Whose fault a finding is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
-#[serde(rename_all = "camelCase")]
-#[strum(serialize_all = "camelCase")]
-pub enum Party {
-    Server,
+/// The first half of a rule's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Family {
+    Receipt,
+    Order,
+    Skip,
+    Anticipation,
+    Shown,
+    Spin,
+    Reconnect,
+    Failure,
+    Money,
+    Trace,
     Client,
-    /// The fixture does not do what it says.
     Fixture,
-    /// A deck, or one of its locale files.
-    Help,
+    #[strum(serialize = "pick")]
+    Bonus,
+    #[strum(serialize = "info")]
+    Modal,
 }
 
-/// Where a rule's authority comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
-    Specification,
-    /// Figures that the specification leaves open. They have defaults, which a game file can change.
-    Limits(&'static [Limit]),
-    /// One of our formats: the file is at fault, whatever the game did.
-    Format,
+macro_rules! rule_names {
+    ($($family:ident { $($rule:ident = $name:literal,)* })*) => {
+        #[derive(Debug, Hash, PartialOrd, Ord, EnumSetType)]
+        #[enumset(no_ops)]
+        pub enum Rule { $($($rule,)*)* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$($(Self::$rule,)*)*];
+
+            pub const fn name(self) -> &'static str {
+                match self { $($(Self::$rule => $name,)*)* }
+            }
+
+            pub fn family(self) -> Family {
+                match self { $($(Self::$rule)|* => Family::$family,)* }
+            }
+        }
+    };
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Level {
-    Blocking,
-    Error,
-    Warning,
+rule_names! {
+    Receipt {
+        MissingField = "receipt/missing-field",
+        InvalidValue = "receipt/invalid-value",
+        RevealOrder = "receipt/reveal-order",
+        CountMismatch = "receipt/count-mismatch",
+        CellsMismatch = "receipt/cells-mismatch",
+        TierMismatch = "receipt/tier-mismatch",
+        AwardContradictsTier = "receipt/award-contradicts-tier",
+        JackpotAmount = "receipt/jackpot-amount",
+        LineMismatch = "receipt/line-mismatch",
+        LineMissing = "receipt/line-missing",
+        PayoutSum = "receipt/payout-sum",
+        LineAmount = "receipt/line-amount",
+        DesignTarget = "receipt/design-target",
+    }
+    Order {
+        BeforeFinalGrid = "order/before-final-grid",
+        OutOfOrder = "order/out-of-order",
+        LinesUnreadable = "order/lines-unreadable",
+        TooBrief = "order/too-brief",
+        Repeated = "order/repeated",
+        Reveal = "order/reveal",
+        MissingPhase = "order/missing-phase",
+    }
+    Skip {
+        EvidenceOmitted = "skip/evidence-omitted",
+        SkipIgnored = "skip/ignored",
+    }
+    Anticipation {
+        TooEarly = "anticipation/too-early",
+        NothingToReveal = "anticipation/nothing-to-reveal",
+        AnticipationMissing = "anticipation/missing",
+        TooLong = "anticipation/too-long",
+        EndedEarly = "anticipation/ended-early",
+        FalseMiss = "anticipation/false-miss",
+        MissTooStrong = "anticipation/miss-too-strong",
+    }
+    Shown {
+        BeforeReceipt = "shown/before-receipt",
+        WrongSymbol = "shown/wrong-symbol",
+        CellMoved = "shown/cell-moved",
+        WrongValue = "shown/wrong-value",
+        NotInReceipt = "shown/not-in-receipt",
+        StaleRound = "shown/stale-round",
+    }
+    Spin {
+        NotLocked = "spin/not-locked",
+        EnabledEarly = "spin/enabled-early",
+        StaleEnable = "spin/stale-enable",
+        Stuck = "spin/stuck",
+    }
+    Reconnect {
+        NotRestored = "reconnect/not-restored",
+        Replayed = "reconnect/replayed",
+    }
+    Failure {
+        Presented = "failure/presented",
+        SpinEnabled = "failure/spin-enabled",
+        NoReconcile = "failure/no-reconcile",
+        Needless = "failure/needless",
+    }
+    Money {
+        SecondWager = "money/second-wager",
+        WrongBalance = "money/wrong-balance",
+        EarlyCredit = "money/early-credit",
+    }
+    Trace {
+        InvalidEvent = "trace/invalid-event",
+        TimeBackwards = "trace/time-backwards",
+        NoRounds = "trace/no-rounds",
+        Incomplete = "trace/incomplete",
+        OldReceipt = "trace/old-receipt",
+        UnknownEvent = "trace/unknown-event",
+    }
+    Client {
+        Protocol = "client/protocol",
+    }
+    Fixture {
+        UnplayedStep = "fixture/unplayed-step",
+        UnmetExpectation = "fixture/unmet-expectation",
+        EndlessRun = "fixture/endless-run",
+    }
+    Bonus {
+        NoTrigger = "pick/no-trigger",
+        NoBonus = "pick/no-bonus",
+        WrongStart = "pick/wrong-start",
+        MeterCount = "pick/meter-count",
+        MeterLost = "pick/meter-lost",
+        MeterKept = "pick/meter-kept",
+        PurchasePrice = "pick/purchase-price",
+        PurchaseForbidden = "pick/purchase-forbidden",
+        ChargedTwice = "pick/charged-twice",
+        ContextChanged = "pick/context-changed",
+        ImpossibleTile = "pick/impossible-tile",
+        PrizeAmount = "pick/prize-amount",
+        WrongTotal = "pick/wrong-total",
+        OverCap = "pick/over-cap",
+        WrongEnding = "pick/wrong-ending",
+        WrongProgress = "pick/wrong-progress",
+        Leak = "pick/leak",
+        StateLost = "pick/state-lost",
+        UnaskedTile = "pick/unasked-tile",
+        PaidEarly = "pick/paid-early",
+        PaidWrong = "pick/paid-wrong",
+        JournalMismatch = "pick/journal-mismatch",
+        JournalReplay = "pick/journal-replay",
+        UnearnedBonus = "pick/unearned-bonus",
+        WrongMeter = "pick/wrong-meter",
+        BuyOffered = "pick/buy-offered",
+        SecondPick = "pick/second-pick",
+        OpenedEarly = "pick/opened-early",
+        WrongPrize = "pick/wrong-prize",
+        WrongFigure = "pick/wrong-figure",
+        TileUnshown = "pick/tile-unshown",
+        AfterEnd = "pick/after-end",
+        BonusNotRestored = "pick/not-restored",
+        CreditedEarly = "pick/credited-early",
+        CreditedTwice = "pick/credited-twice",
+        SpinInBonus = "pick/spin-enabled",
+        TooSlow = "pick/too-slow",
+        SmallTarget = "pick/small-target",
+    }
+    Modal {
+        Opening = "info/opening",
+        TabChange = "info/tab-change",
+        Paging = "info/paging",
+        Arrows = "info/arrows",
+        Dots = "info/dots",
+        DotJump = "info/dot-jump",
+        Closing = "info/closing",
+        ClickThrough = "info/click-through",
+        RoundDisturbed = "info/round-disturbed",
+        PageCount = "info/page-count",
+        MissingItem = "info/missing-item",
+        Undisclosed = "info/undisclosed",
+        MissingPicture = "info/missing-picture",
+        MissingKey = "info/missing-key",
+        EmptyKey = "info/empty-key",
+        UnusedKey = "info/unused-key",
+        LostPlaceholder = "info/lost-placeholder",
+        OverBudget = "info/over-budget",
+        Clipped = "info/clipped",
+        MissingGlyph = "info/missing-glyph",
+        WrongFigureInHelp = "info/wrong-figure",
+    }
 }
 
-/// One row of the rule table.
-pub struct About {
-    pub name: &'static str,
-    pub(super) level: Level,
-    pub party: Party,
-    pub basis: Basis,
-    /// What is expected, for a ticket.
-    pub must: &'static str,
-    /// When it fires.
-    pub what: &'static str,
-    pub why: &'static str,
-    pub example: &'static str,
-    pub fix: &'static str,
+pub type RuleSet = EnumSet<Rule>;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no rule `{name}`.{suggestion} `reelcheck rules` lists them")]
+pub struct UnknownRule {
+    name: String,
+    suggestion: String,
+}
+
+impl Family {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
 }
 
 impl Rule {
-    pub fn name(self) -> &'static str {
-        self.about().name
-    }
-
-    pub fn family(self) -> &'static str {
-        self.name().split('/').next().unwrap_or_default()
-    }
-
     pub fn mechanic(self) -> Mechanic {
+        use Family::*;
         match self.family() {
-            "pick" => Mechanic::Pick,
-            "info" => Mechanic::Info,
-            _ => Mechanic::Rounds,
+            Bonus => Mechanic::Pick,
+            Modal => Mechanic::Info,
+            Receipt | Order | Skip | Anticipation | Shown | Spin | Reconnect | Failure | Money | Trace | Client
+            | Fixture => Mechanic::Rounds,
         }
     }
 
     /// The rules that any game's receipt can break by itself.
     pub fn of_receipts() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|rule| rule.family() == "receipt")
+        Self::ALL.iter().copied().filter(|rule| rule.family() == Family::Receipt)
     }
 
-    pub fn named(name: &str) -> Result<Self, String> {
-        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
-            let nearest = words::suggestion(name, Self::ALL.iter().map(|rule| rule.name()));
-            format!("there is no rule `{}`.{nearest} `reelcheck rules` lists them", words::brief(name))
+    pub fn named(name: &str) -> Result<Self, UnknownRule> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| UnknownRule {
+            name: words::brief(name),
+            suggestion: words::suggestion(name, Self::ALL.iter().map(|rule| rule.name())),
         })
-    }
-
-    pub fn severity(self) -> Severity {
-        if self.about().level == Level::Warning { Severity::Warning } else { Severity::Error }
-    }
-
-    pub fn fails_client(self) -> bool {
-        self.about().party == Party::Client && self.severity() == Severity::Error
-    }
-
-    pub fn always_blocks(self) -> bool {
-        self.about().level == Level::Blocking
     }
 }
 
@@ -117,39 +252,5 @@ impl Serialize for Rule {
 impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::named(&String::deserialize(deserializer)?).map_err(de::Error::custom)
-    }
-}
-
-/// A set of rules: one bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RuleSet(u128);
-
-const _: () = assert!(Rule::ALL.len() <= 128);
-
-impl RuleSet {
-    pub fn contains(self, rule: Rule) -> bool {
-        self.0 >> rule as u32 & 1 == 1
-    }
-
-    /// Adds a rule, and says whether it was new.
-    pub fn insert(&mut self, rule: Rule) -> bool {
-        let is_new = !self.contains(rule);
-        self.0 |= 1 << rule as u32;
-        is_new
-    }
-
-    pub fn minus(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Rule> {
-        let last = (u128::BITS - self.0.leading_zeros()) as usize;
-        Rule::ALL[..last].iter().copied().filter(move |&rule| self.contains(rule))
-    }
-}
-
-impl FromIterator<Rule> for RuleSet {
-    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        Self(rules.into_iter().fold(0, |bits, rule| bits | 1 << rule as u32))
     }
 }

@@ -36,6 +36,6 @@ schemas! {
         "items": {"type": "integer", "minimum": 0, "maximum": Cell::MAX_SIDE - 1},
     }
     CellSet |generator| {"type": "array", "items": generator.subschema_for::<Cell>()}
-    Rule |_| {"oneOf": described(Rule::ALL.iter().map(|rule| (rule.name(), rule.about().what)))}
+    Rule |_| {"oneOf": Rule::ALL.iter().map(|rule| json_schema!({"const": rule.name()})).collect::<Vec<_>>()}
     Bug |_| {"oneOf": described(Bug::ALL.iter().map(|bug| (bug.name(), bug.does())))}
 }

@@ -76,7 +76,7 @@ impl Session {
 
     pub(super) fn show_meter(&mut self, receipt: &Receipt, fill: Fill) -> Option<()> {
         let (rules, stated) = self.game.pick_bonus.as_ref().zip(receipt.pick.meter.as_ref())?;
-        let (meter, landed) = (rules.meter.as_ref()?, keys(rules, &receipt.grid));
+        let (meter, landed) = (rules.meter.as_ref()?, keys(rules, &receipt.first_step().grid));
         let keys = match fill {
             _ if self.has(Bug::MeterCountsLocally) => meter.after(landed, false),
             Fill::Before => stated.before,

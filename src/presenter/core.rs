@@ -8,7 +8,9 @@ use super::bonus::{BonusScreen, Fill};
 use super::modal::Modal;
 use super::reels::Reels;
 use crate::maths;
-use crate::model::{Action, Bug, Game, InfoModal, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, Time};
+use crate::model::{
+    Action, Bug, Game, InfoModal, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, RoundStep, Time,
+};
 use crate::rules::check_receipt;
 
 /// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
@@ -28,6 +30,8 @@ enum Mode {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Screen {
     pub receipt: Option<Arc<Receipt>>,
+    /// Which of the receipt's steps is being presented.
+    step_index: usize,
     pub is_restore: bool,
     pub reels: Reels,
     pub bonus: BonusScreen,
@@ -76,6 +80,10 @@ impl Session {
             earlier_animations: 0,
             replies: vec![Reply::of(Action::Balance { amount: balance }, None)],
         }
+    }
+
+    pub fn step_of<'a>(&self, receipt: &'a Receipt) -> &'a RoundStep {
+        &receipt.steps[self.screen.step_index]
     }
 
     pub fn has(&self, bug: Bug) -> bool {
@@ -204,7 +212,7 @@ impl Session {
         let shows_win = self.screen.is_restore || self.has(Bug::CreditsOnReceipt);
         self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
         self.show_meter(&receipt, Fill::Before);
-        self.plan_reels(&receipt);
+        self.plan_reels(self.step_of(&receipt));
         self.plan_results(&receipt);
         self.plan_bonus(&receipt);
         self.start_beat();
@@ -262,7 +270,7 @@ impl Session {
 
     fn end_round(&mut self) {
         if let Some(receipt) = self.screen.receipt.clone() {
-            let again = receipt.jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
+            let again = receipt.first_step().jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
             let balance = self.balance_after_bonus().or(receipt.balance);
             self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
             self.show_meter(&receipt, Fill::After);
@@ -279,7 +287,7 @@ impl Session {
             self.spin_enabled = true;
             self.replies.push(Reply::of(Action::SpinButton { enabled: true }, round_id()));
         }
-        if let Some(line) = previous.lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
+        if let Some(line) = previous.last_step().lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
             self.replies.push(Reply::of(Action::PhaseStart(super::results::line_phase(line)), round_id()));
         }
     }

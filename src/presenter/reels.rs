@@ -4,14 +4,14 @@ use super::Beat;
 use super::bonus::Fill;
 use super::core::Session;
 use crate::maths;
-use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Receipt, Reply, Time};
+use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Reply, RoundStep, Time};
 
-/// The spin before the first step lands, the time shared among the later steps, and anticipation.
+/// The spin before the first stop, the time shared among the later stops, and anticipation.
 const SPIN_UP: Time = Time::ms(600);
 const STOPPING: Time = Time::ms(1_500);
 const ANTICIPATION: Time = Time::ms(1_800);
 
-/// One step of the reveal: the cells spin for `length`, then land.
+/// One stop of the reveal: the cells spin for `length`, then land.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stop {
     cells: CellSet,
@@ -27,40 +27,40 @@ pub struct Reels {
 }
 
 impl Session {
-    pub(super) fn plan_reels(&mut self, receipt: &Receipt) {
+    pub(super) fn plan_reels(&mut self, step: &RoundStep) {
         if self.screen.is_restore {
             return self.land(&Stop { cells: self.game.cells(), length: Time::ZERO, starts_anticipation: false });
         }
-        let mut steps = receipt.reveal.clone();
+        let mut stops = step.reveal.clone();
         if self.has(Bug::RevealsBackwards) {
-            steps.reverse();
+            stops.reverse();
         }
-        let first_teased = self.first_teased_step(receipt, &steps);
+        let first_anticipated = self.first_anticipated_stop(step, &stops);
         let limits = &self.game.limits;
-        let teased = match first_teased {
+        let anticipated_length = match first_anticipated {
             _ if self.has(Bug::EndlessAnticipation) => limits.anticipation_max_ms + Time::ms(1_000),
             first => ANTICIPATION
                 .min(limits.anticipation_max_ms)
                 .min(limits.major_ms)
-                .share(steps.len() - first.unwrap_or(0)),
+                .share(stops.len() - first.unwrap_or(0)),
         };
-        let (spin_up, ordinary) = (SPIN_UP.min(limits.major_ms), STOPPING.share(steps.len()).min(limits.major_ms));
-        self.screen.beats.extend(steps.iter().enumerate().map(|(index, &cells)| {
-            let length = match first_teased {
-                Some(first) if index >= first => teased,
+        let (spin_up, ordinary) = (SPIN_UP.min(limits.major_ms), STOPPING.share(stops.len()).min(limits.major_ms));
+        self.screen.beats.extend(stops.iter().enumerate().map(|(index, &cells)| {
+            let length = match first_anticipated {
+                Some(first) if index >= first => anticipated_length,
                 _ if index == 0 => spin_up,
                 _ => ordinary,
             };
-            Beat::Reels(Stop { cells, length, starts_anticipation: first_teased == Some(index) })
+            Beat::Reels(Stop { cells, length, starts_anticipation: first_anticipated == Some(index) })
         }));
     }
 
-    /// The step that begins with exactly one symbol too few on the screen.
-    fn first_teased_step(&self, receipt: &Receipt, steps: &[CellSet]) -> Option<usize> {
+    /// The stop that begins with exactly one symbol too few on the screen.
+    fn first_anticipated_stop(&self, step: &RoundStep, stops: &[CellSet]) -> Option<usize> {
         let brink = self.game.jackpot.as_ref().filter(|_| !self.has(Bug::NeverAnticipates))?.brink();
         let mut visible = 0;
-        let reaching = steps.split_last()?.1.iter().position(|step| {
-            visible += step.within(receipt.jackpot_cells).len();
+        let reaching = stops.split_last()?.1.iter().position(|stop| {
+            visible += stop.within(step.jackpot_cells).len();
             visible == brink
         })?;
         Some(if self.has(Bug::AnticipatesFromReceipt) { 0 } else { reaching + 1 })
@@ -91,7 +91,7 @@ impl Session {
         let is_last = reels.landed == self.game.cells();
         // Whatever was set spinning again has to come back to rest.
         let respun = is_last && self.screen.reels.anticipated && self.has(Bug::AnticipationRespinsGrid);
-        self.show_cells(if respun { self.game.cells() } else { stop.cells }, &receipt.grid);
+        self.show_cells(if respun { self.game.cells() } else { stop.cells }, &self.step_of(&receipt).grid);
         if is_last {
             self.end_anticipation();
             self.show_meter(&receipt, Fill::Landed);
@@ -117,8 +117,10 @@ impl Session {
     }
 
     pub(super) fn land_on_previous_grid(&mut self) {
-        let grid =
-            self.previous.as_ref().map_or_else(|| maths::idle_grid(&self.game), |previous| previous.grid.clone());
+        let grid = self
+            .previous
+            .as_ref()
+            .map_or_else(|| maths::idle_grid(&self.game), |previous| previous.last_step().grid.clone());
         self.show_cells(self.game.cells(), &grid);
     }
 

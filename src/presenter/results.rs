@@ -37,12 +37,12 @@ fn traced(lines: &[LineWin]) -> [Show; 3] {
 
 impl Session {
     pub(super) fn plan_results(&mut self, receipt: &Receipt) {
-        let is_restore = self.screen.is_restore;
-        let opening = (!is_restore).then_some(if receipt.jackpot.is_some() { Show::Count } else { Show::Miss });
-        let lines = receipt.lines.chunks(if is_restore { usize::MAX } else { 1 });
+        let (step, is_restore) = (self.step_of(receipt), self.screen.is_restore);
+        let opening = (!is_restore).then_some(if step.jackpot.is_some() { Show::Count } else { Show::Miss });
+        let lines = step.lines.chunks(if is_restore { usize::MAX } else { 1 });
         let mut lines: Vec<Show> =
             lines.take(if self.has(Bug::FirstLineOnly) { 1 } else { usize::MAX }).flat_map(traced).collect();
-        if receipt.jackpot_cells == self.game.cells() {
+        if step.jackpot_cells == self.game.cells() {
             // On a full grid each line stays lit, until all of them are up.
             let end = lines.pop();
             lines.retain(|show| *show != Show::LinesEnd);
@@ -61,9 +61,10 @@ impl Session {
 
     fn popups(&self, receipt: &Receipt) -> Vec<Award> {
         let Some(jackpot) = &self.game.jackpot else { return Vec::new() };
-        let count = receipt.jackpot_cells.len();
+        let step = self.step_of(receipt);
+        let count = step.jackpot_cells.len();
         let own_idea = |tier: &Tier| Award { tier: tier.name.clone(), amount: tier.multiple.of(receipt.bet) };
-        match &receipt.jackpot {
+        match &step.jackpot {
             Some(_) if self.screen.is_restore && self.has(Bug::RestoreDropsJackpot) => Vec::new(),
             Some(_) if self.has(Bug::TiersAddUp) => {
                 jackpot.tiers.iter().filter(|tier| tier.count <= count).map(own_idea).collect()
@@ -74,8 +75,10 @@ impl Session {
     }
 
     fn total(&self, receipt: &Receipt) -> Money {
-        let calculated =
-            || maths::settle(&self.game, receipt.round_id.clone(), &receipt.grid, receipt.bet, Money::ZERO).payout;
+        let calculated = || {
+            maths::settle(&self.game, receipt.round_id.clone(), &self.step_of(receipt).grid, receipt.bet, Money::ZERO)
+                .payout
+        };
         self.has(Bug::CalculatesTotal).then(calculated).flatten().unwrap_or(receipt.payout)
     }
 
@@ -95,7 +98,8 @@ impl Session {
                 )
             }
             Show::Count => {
-                (Phase::Count { count: receipt.jackpot_cells.len(), cells: Some(receipt.jackpot_cells) }, pace(COUNT))
+                let cells = self.step_of(&receipt).jackpot_cells;
+                (Phase::Count { count: cells.len(), cells: Some(cells) }, pace(COUNT))
             }
             Show::Lines(lines) => {
                 lines.iter().for_each(|line| self.start(line_phase(line)));

@@ -2,9 +2,10 @@
 
 use crate::model::words::printable;
 use crate::model::{Coverage, Game, Outcome, Square, Status, Tries};
+use crate::rules::rule_coverage;
 
 pub fn sentence(game: &Game, coverage: &Coverage) -> String {
-    let (squares, rules) = (coverage.squares(game), coverage.rules(game));
+    let (squares, rules) = (coverage.squares(game), rule_coverage(game, coverage));
     let count = |status: Status| squares.iter().filter(|(_, tries)| tries.status() == status).count();
     let masked = Some(count(Status::Masked)).filter(|&count| count > 0).map(|count| format!("{count} masked, "));
     format!(
@@ -37,7 +38,7 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
             let tries: Vec<_> = faults.iter().map(|&fault| coverage.at(Square { outcome, stage, fault })).collect();
             if tries.iter().any(Option::is_some) {
                 text += &row(
-                    &format!("  {}", <&str>::from(stage)),
+                    &format!("  {}", stage.name()),
                     tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect(),
                 );
             }
@@ -45,7 +46,7 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
         text += "\n";
     }
     text += &format!("{:<34}{:>10}  Situation\n", "Rule", "Came up");
-    for (rule, situation, times) in coverage.rules(game) {
+    for (rule, situation, times) in rule_coverage(game, coverage) {
         let times = if times == 0 { "never".to_owned() } else { times.to_string() };
         text += &format!("{:<34}{times:>10}  {}\n", rule.name(), situation.words());
     }

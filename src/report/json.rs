@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Stage, Status, Time, Tries, Waiver, words};
+use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Status, Time, Tries, Waiver, words};
+use crate::rules::rule_coverage;
 use crate::workspace::{Located, Verdict};
 
 pub struct JsonReport<W> {
@@ -67,7 +68,7 @@ struct CoverageEntry {
 #[derive(Serialize)]
 struct SquareEntry {
     outcome: Name,
-    phase: Stage,
+    phase: &'static str,
     fault: FaultKind,
     status: Status,
     #[serde(flatten)]
@@ -85,12 +86,12 @@ impl CoverageEntry {
     fn of(game: &Game, coverage: &Coverage) -> Self {
         let matrix = coverage.squares(game).into_iter().map(|(square, tries)| SquareEntry {
             outcome: square.outcome.name(game),
-            phase: square.stage,
+            phase: square.stage.name(),
             fault: square.fault,
             status: tries.status(),
             tries,
         });
-        let rules = coverage.rules(game).into_iter().map(|(rule, situation, times)| RuleEntry {
+        let rules = rule_coverage(game, coverage).into_iter().map(|(rule, situation, times)| RuleEntry {
             rule,
             situation: situation.words(),
             times,
@@ -111,7 +112,7 @@ impl<'a> From<&'a Located> for Entry<'a> {
             column: found.at.column,
             round_id: finding.round_id.as_deref(),
             t: finding.t,
-            fault: finding.rule.about().party,
+            fault: finding.rule.row().party,
             waived: found.is_waived,
             waiver: found.waiver.as_deref(),
             case: found.case.as_ref().map(|case| CaseEntry {

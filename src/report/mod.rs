@@ -165,14 +165,14 @@ fn help(game: &Game, rule: Rule) -> &'static str {
         Rule::MissingField | Rule::InvalidValue if game.mapping().is_some() => {
             "If the server is right to send this, mend the mapping. What it never sends goes in `omits`."
         }
-        _ => rule.about().fix,
+        _ => rule.row().fix,
     }
 }
 
 /// A finding in full, as plain lines.
 fn account(found: &Located) -> String {
     let round = found.finding.round_id.as_ref().map(|id| format!("round {}", words::brief(id)));
-    let help = format!("help: {}", found.finding.rule.about().fix);
+    let help = format!("help: {}", found.finding.rule.row().fix);
     let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(found)).chain([help]);
     lines.map(|line| words::printable(&line)).collect::<Vec<_>>().join("\n")
 }

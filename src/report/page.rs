@@ -138,7 +138,7 @@ fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Marku
             article {
                 h3 class=(if is_error { "failed" } else { "never" }) { (if is_error { "✖ Error: " } else { "⚠ Warning: " }) (finding.rule) }
                 p { (plain(&finding.message)) }
-                p.dim { "Expected: " (plain(finding.rule.about().must)) }
+                p.dim { "Expected: " (plain(finding.rule.row().must)) }
                 p.dim { (printable(&file.name)) ", line " (found.at.line) @if *count > 1 { ", and " (counted(count - 1, "more time")) } }
                 @if let Some((t, shot)) = file.film.iter().find(|(t, shot)| Some(*t) == finding.t && shot.label == finding.rule.name()) { (frame(*t, shot)) }
                 @if let Some(png) = pictures.filter(|_| index < MOST_PICTURES).and_then(|pictures| pictures.finding(file, found)) {

@@ -4,7 +4,7 @@ use crate::model::{Basis, Bug, Game, Party, Rule, words};
 
 /// "client fault, from the game's specification".
 pub fn standing(game: &Game, rule: Rule) -> String {
-    let about = rule.about();
+    let about = rule.row();
     let basis = match about.basis {
         Basis::Specification => "the game's specification".to_owned(),
         Basis::Format if about.party == Party::Fixture => "the fixture format".to_owned(),
@@ -21,12 +21,12 @@ pub fn standing(game: &Game, rule: Rule) -> String {
 
 /// "error", "warning" or "blocking error".
 pub fn weight(game: &Game, rule: Rule) -> &'static str {
-    if game.blocks(rule) { "blocking error" } else { game.severity(rule).into() }
+    if rule.blocks_in(game) { "blocking error" } else { rule.severity_in(game).into() }
 }
 
 /// A rule's explanation, as headed paragraphs.
 pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
-    let about = rule.about();
+    let about = rule.row();
     let texts = [
         ("Expected", about.must),
         ("Fires when", about.what),
@@ -43,12 +43,12 @@ pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
 
 pub fn list(game: &Game, rules: &[Rule]) -> String {
     let row = |&rule: &Rule| {
-        let basis = match rule.about().basis {
+        let basis = match rule.row().basis {
             Basis::Specification => "specification",
             Basis::Limits(_) => "limit",
             Basis::Format => "format",
         };
-        format!("{rule:<32}{:<16}{:<9}{basis}\n", weight(game, rule), <&str>::from(rule.about().party))
+        format!("{rule:<32}{:<16}{:<9}{basis}\n", weight(game, rule), <&str>::from(rule.row().party))
     };
     let rows: String = rules.iter().map(row).collect();
     format!("{:<32}{:<16}{:<9}FROM\n{rows}\n`reelcheck rules NAME` explains one.\n", "RULE", "WEIGHT", "FAULT")
@@ -63,16 +63,17 @@ pub fn page(game: &Game, rule: Rule) -> String {
 mod tests {
     use super::*;
     use crate::files::built_in_game;
+    use crate::model::Observable;
 
     fn markdown(game: &Game) -> String {
         let mut page = String::from(
             "# Rules\n\n\
-             <!-- Made from src/model/rule_table and bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
+             <!-- Made from the rules' rows and src/model/bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
              `reelcheck rules NAME` prints any entry below. [Judging a trace](judging.md) defines the terms. A *bug* is a\n\
              switch in the reference presenter that breaks the rule; each has a fixture of its name under `fixtures`.\n",
         );
         for family in Rule::ALL.chunk_by(|a, b| a.family() == b.family()) {
-            page += &format!("\n## {}\n", family[0].family());
+            page += &format!("\n## {}\n", family[0].family().name());
             for &rule in family {
                 page += &format!(
                     "\n### {rule}\n\n{}; {}.\n\n",
@@ -80,6 +81,17 @@ mod tests {
                     standing(game, rule)
                 );
                 page.extend(sections(rule).iter().map(|(heading, text)| format!("- **{heading}:** {text}\n")));
+                if !rule.row().observes.is_empty() {
+                    let parts = rule.row().observes.iter().map(|part| match part {
+                        Observable::Cells => "the cells",
+                        Observable::Phases => "the phases",
+                        Observable::SpinButton => "the Spin button",
+                        Observable::Balance => "the balance",
+                        Observable::BonusScreen => "the bonus's screen",
+                        Observable::Modal => "the info modal",
+                    });
+                    page += &format!("- **The trace must report:** {}.\n", words::list(parts));
+                }
             }
         }
         page

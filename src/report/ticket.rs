@@ -58,7 +58,7 @@ pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
     let receipt = receipt_of(document, found)
         .map(|text| format!("\nThe round's receipt:\n\n{}\n", fenced(&text, "json")))
         .unwrap_or_default();
-    let about = rule.about();
+    let about = rule.row();
     format!(
         "## `{rule}` in {}{round}\n\n### Steps\n\n{steps}\n### Expected\n\n{}\n\n### Actual\n\n{}\n{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. {}\n\nSuggested fix: {}\n\nFound by reelcheck {} on the game {}.\n",
         escaped(file_name),

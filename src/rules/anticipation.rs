@@ -1,8 +1,68 @@
 //! `anticipation/*` and `reconnect/replayed`.
 
 use super::clock::{Deadline, Moment};
-use super::family::{Context, Family};
+use super::context::{Check, Context};
+use crate::model::rule_rows;
 use crate::model::{Action, Cell, CellSet, Event, Input, Phase, PhaseKind, Rule, Time, Volume, words};
+
+rule_rows! {
+    TooEarly: Error, Client, Specification,
+        situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
+        must "Anticipation starts only when the visible symbols are one short of a jackpot."
+        what "Anticipation starts before enough jackpot symbols have landed: one short of the lowest tier."
+        why "A tease that is based on the receipt, not on what is visible, leaks the outcome."
+        example "The third reel slows down before the first two have stopped."
+        fix "Start it from the landing that makes the count. If the screen looks right, the log may be late: write `cellsLand` when the symbols become readable, not after the bounce."
+    NothingToReveal: Error, Client, Specification,
+        situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
+        must "Anticipation lights only cells that can still bring the winning symbol."
+        what "Anticipation starts with a tier already reached or no cell left, or it names a landed cell, or none."
+        why "Only a cell that can still bring the winning symbol is eligible."
+        example "The glow covers the whole grid."
+        fix "Pass only the cells that have not landed, and do not tease once the tier is certain."
+    AnticipationMissing: Error, Client, Specification,
+        situation Some(Brink), observes [Cells, Phases], spared [InFailedRound, InRestore],
+        must "Anticipation plays when the grid stands one symbol short with cells to come."
+        what "A step of `reveal` ends one symbol short of the lowest tier with cells left, and the last cell lands with no anticipation shown and no skip pressed."
+        why "This moment is the mechanic."
+        example "Turbo mode stops all reels at once on two full reels of SEVENs."
+        fix "Count the jackpot symbols after each step of `reveal`, in every speed mode."
+    TooLong: Error, Client, Limits(&[Limit::AnticipationMax]),
+        situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound, InRestore],
+        must "Anticipation ends, and the grid is complete, within the limit."
+        what "`anticipationMaxMs` after anticipation first started, it still runs or a cell has not landed."
+        why "Anticipation may slow the reveal, but it may not hold back a settled round."
+        example "Each of three cells is teased for two seconds."
+        fix "Share one time budget among the remaining cells."
+    EndedEarly: Warning, Client, Limits(&[Limit::SkipWithin]),
+        situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
+        must "Anticipation lasts until the deciding cell lands."
+        what "With no skip, the last cell lands more than `skipWithinMs` after anticipation ended with the tier still open."
+        why "The tension drops while the deciding cell still spins."
+        example "The glow runs on a timer of its own, a second shorter than the reel."
+        fix "End anticipation from the landing."
+    FalseMiss: Error, Client, Specification,
+        situation Some(Missed), observes [Phases], spared [InFailedRound],
+        must "The miss plays only after an anticipation that brought no tier."
+        what "The miss starts though no anticipation ran in this round, or there is a tier."
+        why "A miss answers a tease. Anywhere else it invents a near win."
+        example "Every losing round plays the miss."
+        fix "Play it only if anticipation really started, which a skip can prevent, and the tier is `none`."
+    MissTooStrong: Error, Client, Limits(&[Limit::Major, Limit::MajorVolume]),
+        situation Some(Missed), observes [Phases], spared [InFailedRound],
+        must "The miss is shorter and quieter than the lowest jackpot."
+        what "The miss lasts `majorMs` or more, or its volume is `majorVolume` or more."
+        why "A loss must be shorter and quieter than the smallest jackpot."
+        example "The miss plays at full volume."
+        fix "Shorten it or turn it down. If your Major differs from the defaults, give its figures in the game file."
+    Replayed: Error, Client, Specification,
+        situation Some(GridLost), observes [Cells, Phases], spared [InFailedRound],
+        must "A reconnect restores the final grid without teasing it again."
+        what "Anticipation starts after a reconnect, though the whole grid had been shown before it."
+        why "A replayed spin looks like a new round."
+        example "A reconnect during the popup runs the round again from its first reel."
+        fix "Restore the final grid at once."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Anticipation {
@@ -24,14 +84,14 @@ struct Tally<'a> {
 
 fn tally<'a>(cx: &Context<'a>) -> Option<Tally<'a>> {
     let jackpot = cx.game.jackpot.as_ref()?;
-    Some(Tally { symbol: &jackpot.symbol, visible: cx.round.reels.showing(&jackpot.symbol), brink: jackpot.brink() })
+    Some(Tally { symbol: &jackpot.symbol, visible: cx.step.reels.showing(&jackpot.symbol), brink: jackpot.brink() })
 }
 
-impl Family for Anticipation {
+impl Check for Anticipation {
     fn tick(&mut self, cx: &mut Context) {
-        let (phases, limits) = (&cx.round.phases, &cx.game.limits);
+        let (phases, limits) = (&cx.step.phases, &cx.game.limits);
         if let Some(deadline) = cx.missed(&mut self.over_by) {
-            let unlanded = cx.round.reels.unlanded(cx.game);
+            let unlanded = cx.step.reels.unlanded(cx.game);
             if phases.is_running(PhaseKind::Anticipation) || !unlanded.is_empty() {
                 let state = if unlanded.is_empty() {
                     "it was still running".to_owned()
@@ -64,19 +124,19 @@ impl Family for Anticipation {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => {
-                *self = Self { grid_was_seen: cx.round.reels.was_complete, ..Self::default() }
+                *self = Self { grid_was_seen: cx.step.reels.was_complete, ..Self::default() }
             }
             (_, Some(Action::PhaseStart(Phase::Anticipation { cells }))) => self.starts(cx, *cells),
             (_, Some(Action::PhaseStart(Phase::Miss { volume }))) => miss_starts(cx, *volume),
             (_, Some(Action::PhaseEnd { phase: PhaseKind::Anticipation, .. }))
-                if cx.round.phases.is_running(PhaseKind::Anticipation) =>
+                if cx.step.phases.is_running(PhaseKind::Anticipation) =>
             {
                 let is_open =
-                    cx.core.failed.is_none() && tally(cx).is_some_and(|tally| tally.visible.len() <= tally.brink);
+                    cx.status.failed.is_none() && tally(cx).is_some_and(|tally| tally.visible.len() <= tally.brink);
                 self.ended_open = is_open.then_some(cx.now);
             }
             (_, Some(Action::CellsLand { cells, .. }))
-                if cx.round.reels.completed_by(cx.game, cells) && cx.core.skipped.is_none() =>
+                if cx.step.reels.completed_by(cx.game, cells) && cx.step.skipped.is_none() =>
             {
                 missing(cx);
                 self.ended_early(cx, cells);
@@ -88,13 +148,13 @@ impl Family for Anticipation {
 
 impl Anticipation {
     fn starts(&mut self, cx: &mut Context, cells: CellSet) {
-        let (reels, at) = (&cx.round.reels, cx.now.t);
+        let (reels, at) = (&cx.step.reels, cx.now.t);
         self.ended_open = None;
         // Time spent waiting for a correction is not the client's to answer for.
-        if cx.core.failed.is_none() && !std::mem::replace(&mut self.is_timed, true) {
+        if cx.status.failed.is_none() && !std::mem::replace(&mut self.is_timed, true) {
             self.over_by = Some(Deadline::new(cx.now, cx.game.limits.anticipation_max_ms));
         }
-        if let Some(reconnect) = cx.core.restore.filter(|_| self.grid_was_seen) {
+        if let Some(reconnect) = cx.status.restore.filter(|_| self.grid_was_seen) {
             let message = format!(
                 "Anticipation started at {at}, though the player had seen the whole grid before the reconnect at {}.",
                 reconnect.t
@@ -141,32 +201,34 @@ impl Anticipation {
     }
 }
 
-fn missing(cx: &mut Context) -> Option<()> {
-    let held = cx.core.in_hand().filter(|_| !cx.round.phases.anticipated && !cx.core.corrected)?;
-    let (Tally { symbol, brink, .. }, receipt) = (tally(cx)?, &held.receipt);
-    let (step, revealed) = receipt.step_reaching(brink)?;
-    let (count, left) = (words::counted(brink, symbol), cx.game.cells().minus(revealed));
+fn missing(cx: &mut Context) {
+    if cx.step.phases.anticipated || cx.status.corrected {
+        return;
+    }
+    let (Some(held), Some(Tally { symbol, brink, .. })) = (cx.status.in_hand(), tally(cx)) else { return };
+    let Some((stop, revealed)) = cx.status.step_of(&held.receipt).stop_reaching(brink) else { return };
+    let (count, left, number) = (words::counted(brink, symbol), cx.game.cells().minus(revealed), stop + 1);
     let message = format!(
-        "The last cell landed at {} with no anticipation, though step {} of the reveal leaves {count} showing and {left} to come.",
-        cx.now.t,
-        step + 1
+        "The last cell landed at {} with no anticipation, though step {number} of the reveal leaves {count} showing and {left} to come.",
+        cx.now.t
     );
     cx.flag(Rule::AnticipationMissing, "", message)
-        .against(held.place("/reveal"), format!("{count} after step {}", step + 1))
+        .against(held.place("/reveal"), format!("{count} after step {number}"))
         .cells(left);
-    Some(())
 }
 
 fn miss_starts(cx: &mut Context, volume: Option<Volume>) {
     let at = cx.now.t;
-    if let Some((held, award)) = cx.core.in_hand().and_then(|held| Some((held, held.receipt.jackpot.as_ref()?))) {
+    if let Some(held) = cx.status.in_hand()
+        && let Some(award) = &cx.status.step_of(&held.receipt).jackpot
+    {
         let message = format!("The miss played at {at}, in a round that won `{}`.", award.tier);
         cx.flag(Rule::FalseMiss, "/phase", message).against(held.place("/jackpot/tier"), "the round's tier");
-    } else if !cx.round.phases.anticipated {
+    } else if !cx.step.phases.anticipated {
         cx.flag(
             Rule::FalseMiss,
             "/phase",
-            format!("The miss played at {at}, though no anticipation ran in {}.", cx.core.name()),
+            format!("The miss played at {at}, though no anticipation ran in {}.", cx.status.name()),
         );
     }
     let most = cx.game.limits.major_volume;

@@ -1,6 +1,6 @@
 //! The trace's time, and the time that counts toward limits.
 
-use crate::model::Time;
+use crate::model::{Place, Time};
 
 /// The moment of one event.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,6 +11,12 @@ pub struct Moment {
     pub active: Time,
     /// The event's record in its file.
     pub record: usize,
+}
+
+impl Moment {
+    pub fn place(self) -> Place {
+        Place::new(self.record, "")
+    }
 }
 
 /// Something that must have happened within a limit of its cause.

@@ -3,8 +3,40 @@
 use std::fmt::Display;
 
 use super::clock::Deadline;
-use super::family::{Context, Family};
+use super::context::{Check, Context};
+use crate::model::rule_rows;
 use crate::model::{Action, Event, Input, Phase, Place, Rule};
+
+rule_rows! {
+    Presented: Error, Client, Specification,
+        situation Some(Blocked), observes [Phases], spared [],
+        must "A blocking receipt shows no result and no win until it is corrected."
+        what "After a blocking receipt and before a correction, a result phase starts, or the balance rises above what it was before Spin."
+        why "With missing or contradictory evidence the client fails closed. It does not count for itself."
+        example "The receipt has no `jackpot`, and the client counts seven SEVENs and shows a Major."
+        fix "Validate the receipt first. If it blocks, show the failure screen and reconcile."
+    SpinEnabled: Error, Client, Specification,
+        situation Some(Blocked), observes [SpinButton], spared [],
+        must "Spin stays disabled while the receipt blocks."
+        what "After a blocking receipt and before a correction, Spin goes from disabled to enabled."
+        why "The bet was taken and its round is still open."
+        example "A general error handler resets the buttons."
+        fix "Keep Spin disabled until a presentable receipt has been shown, or the bet is refused."
+    NoReconcile: Error, Client, Limits(&[Limit::Stall]),
+        situation Some(Blocked), observes [], spared [],
+        must "After a blocking receipt, the client asks the server for the round again."
+        what "`stallMs` after a blocking receipt, the client has not asked for the round again, has no presentable receipt and awaits no answer. A client that has reconciled may give up."
+        why "Without asking, the round can never be put right."
+        example "The failure screen stays up and nothing is sent."
+        fix "Send a `reconcile`, with a bounded number of retries."
+    Needless: Error, Client, Specification,
+        situation Some(Presentable), observes [Phases], spared [],
+        must "A receipt that does not block is presented."
+        what "The failure screen starts with a presentable receipt in hand."
+        why "Wrong sums are the server's to answer for. The player must still see the round."
+        example "The client rejects a Super that does not pay 1300×."
+        fix "Fail only on the blocking `receipt/*` rules."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Failure {
@@ -13,9 +45,9 @@ pub struct Failure {
     has_asked: bool,
 }
 
-impl Family for Failure {
+impl Check for Failure {
     fn tick(&mut self, cx: &mut Context) {
-        if let Some(deadline) = cx.missed(&mut self.reconcile_by).filter(|_| cx.core.unanswered == 0) {
+        if let Some(deadline) = cx.missed(&mut self.reconcile_by).filter(|_| cx.status.unanswered == 0) {
             let (at, limit) = (deadline.cause.t, deadline.limit.length());
             let message = format!(
                 "A blocking receipt came at {at}, and {limit} later the client had not asked for the round again."
@@ -26,7 +58,7 @@ impl Family for Failure {
 
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let at = cx.now.t;
-        match (event.action(), cx.core.in_hand()) {
+        match (event.action(), cx.status.in_hand()) {
             (Some(Action::PhaseStart(Phase::Failure)), Some(held)) => {
                 let message = format!(
                     "The failure screen came up at {at}, though nothing in the receipt blocks it from being shown."
@@ -37,13 +69,13 @@ impl Family for Failure {
             (Some(Action::PhaseStart(phase)), _) if phase.key().kind.rank().is_some() => {
                 while_failed(cx, Rule::Presented, "/phase", format_args!("{} started", phase.key()));
             }
-            _ if cx.core.is_enabling(event) => while_failed(cx, Rule::SpinEnabled, "/enabled", "Spin came on"),
+            _ if cx.status.is_enabling(event) => while_failed(cx, Rule::SpinEnabled, "/enabled", "Spin came on"),
             _ => {}
         }
     }
 
     fn after(&mut self, cx: &mut Context, event: &Event) {
-        if cx.core.failed.is_none() {
+        if cx.status.failed.is_none() {
             *self = Self::default();
         } else if event.action() == Some(&Action::Reconcile) {
             *self = Self { reconcile_by: None, has_asked: true };
@@ -55,7 +87,7 @@ impl Family for Failure {
 
 /// Flags something that a failed round must not do, if the round is failed.
 pub fn while_failed(cx: &mut Context, rule: Rule, pointer: &str, what: impl Display) {
-    if let Some(blocked) = cx.core.failed {
+    if let Some(blocked) = cx.status.failed {
         let message = format!(
             "{what} at {}, though the receipt from {} cannot be presented and no correction had come.",
             cx.now.t, blocked.t

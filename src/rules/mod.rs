@@ -1,31 +1,41 @@
-//! Model to findings. The rules see the game and the events, and nothing of whatever made them.
+//! From receipts and events to findings. The rules see the game and the events, and nothing of whatever made them.
+//!
+//! Every trace goes through a [`Judge`]. Its state has three lifetimes: `session`, `round` and `step`.
 
 mod anticipation;
 mod clock;
+mod context;
 mod failure;
-mod family;
+pub mod fixture;
+mod judge;
 mod modal;
 mod money;
-mod monitor;
 mod order;
 mod pages;
 mod phases;
 mod pick;
 mod receipt;
+mod receipt_audit;
 mod reels;
 mod round;
+mod round_checks;
+mod round_status;
+mod round_summary;
+mod session;
 mod shown;
 mod skip;
 mod spin;
+mod step;
 mod strings;
-mod survey;
+mod table;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-pub use monitor::Monitor;
+pub use judge::Judge;
 pub use pages::{Edition, check_pages};
-pub use pick::Ledger;
-pub use receipt::{audit_receipt, check_receipt};
+pub use pick::ledger::Ledger;
+pub use receipt::{audit_receipt, check_receipt, outcome_of};
+pub use round_summary::{RoundSummaries, RoundSummary};
 pub use strings::check_strings;
-pub use survey::{Surveyed, outcome_of, teases, won};
+pub use table::rule_coverage;

@@ -1,11 +1,78 @@
 //! `info/*` on a trace. The modal outlives rounds, and can be used before the first, so it is followed apart from them.
 
 use super::clock::{Deadline, Moment};
-use super::round::Core;
+use super::round_status::RoundStatus;
+use crate::model::rule_rows;
 use crate::model::{
     Action, BonusAction, Click, Event, Finding, InfoAction, InfoModal, InfoView, Input, Place, Rule, RuleSet,
-    Situation, Situations, page_name,
+    Situation, Situations, page_name, situations_where,
 };
+
+rule_rows! {
+    Opening: Error, Client, Specification,
+        situation Some(InfoOpened), observes [Modal], spared [],
+        must "The info button opens the modal on page 1 of its first tab."
+        what "Within a second of a click on the info button, the modal is not open on that page."
+        why "Every player starts from the same introduction, whatever they read last."
+        example "The modal comes back on the page where it was closed."
+        fix "Set the tab and the page each time that it opens."
+    TabChange: Error, Client, Specification,
+        situation Some(TabChanged), observes [Modal], spared [],
+        must "A click on the other tab goes to its page 1."
+        what "Within a second of a click on a tab, that tab is not up on page 1. A click on the present tab may also leave the page as it is."
+        why "The tabs differ in length, so a page number that is kept can be past the end."
+        example "Page 9 of the first tab leads to page 9 of a tab that has four."
+        fix "Reset the page with the tab."
+    Paging: Error, Client, Specification,
+        situation Some(Paged), observes [Modal], spared [],
+        must "Previous and next move by one page, and do nothing at the ends."
+        what "After a click on an arrow, the modal is not on the neighbouring page of the same tab within a second, or it has moved from an end."
+        why "A page that is jumped is a rule that the player never sees."
+        example "The hidden arrow on the last page still takes clicks, and goes to the first."
+        fix "Add or take one, and stay within the tab's pages."
+    Arrows: Error, Client, Specification,
+        situation Some(InfoOpened), observes [Modal], spared [],
+        must "Previous is hidden on the first page and next on the last, and both are visible elsewhere."
+        what "An `infoShow` has `previous` or `next` that does not fit its page."
+        why "An arrow that leads nowhere looks broken, and a missing one hides pages."
+        example "Next is still hidden after a change of tab."
+        fix "Set both from the page each time that it is drawn."
+    Dots: Error, Client, Specification,
+        situation Some(InfoOpened), observes [Modal], spared [],
+        must "There is a dot for each page of the tab, and the present page's is lit."
+        what "An `infoShow` has a `dot` that is not its `page`, or `dots` that is not the tab's number of pages, or a tab that the deck lacks."
+        why "The dots are all that tells a player how much there is to read."
+        example "Twelve dots stay up on a tab of four pages."
+        fix "Draw the dots from the same tab and page as the content."
+    DotJump: Error, Client, Specification,
+        situation Some(DotClicked), observes [Modal], spared [],
+        must "A click on a dot goes to its page."
+        what "Within a second of a click on a dot, the modal is not on that page of the same tab."
+        why "It is the quick way to one rule."
+        example "Dots count from 0 and pages from 1."
+        fix "Use one numbering for both."
+    Closing: Error, Client, Specification,
+        situation Some(InfoClosed), observes [Modal], spared [],
+        must "The close button and a click outside the panel close the modal, and a click on the page changes nothing."
+        what "The modal is still open a second after either, or a click on the page closes it or turns the page."
+        why "The game cannot be played until the modal has gone."
+        example "The backdrop has no click handler."
+        fix "Close on the backdrop, and stop clicks on the panel from reaching it."
+    ClickThrough: Error, Client, Specification,
+        situation Some(OverSpin), observes [Modal], spared [],
+        must "A click on the modal never reaches Spin."
+        what "A `wager` comes within 20 ms of a click on the open modal or its backdrop, with no press of Spin waiting from before it."
+        why "The player would pay for a round by reading the rules."
+        example "The close button lies over Spin, and the click goes on to it."
+        fix "Have the modal and its backdrop take every pointer event."
+    RoundDisturbed: Error, Client, Specification,
+        situation Some(MidRound), observes [Cells, Phases, Modal], spared [],
+        must "Using the modal changes nothing in the round."
+        what "In an unfinished round, cells, a phase, a request or the bonus change at the very instant of a click on the info button or the modal, with no other input between."
+        why "The round is settled, and its presentation is owed whether or not the help is open."
+        example "Any tap on the screen skips, the info button's too."
+        fix "Keep the modal's clicks from the game, and let the round play on behind it."
+}
 
 /// A click, and the pages that may follow it. `None` is a closed modal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +103,7 @@ pub struct Modal {
 /// What the modal's rules know of the rest of the game.
 #[derive(Clone, Copy)]
 pub struct Around<'a> {
-    pub core: Option<&'a Core>,
+    pub status: Option<&'a RoundStatus>,
     pub spin_pressed: bool,
 }
 
@@ -181,14 +248,19 @@ impl Modal {
         self.last_input = Some((click, now));
         self.over_spin = self.last_input.filter(|_| is_open && !around.spin_pressed);
 
-        let (notes, counts) = (&mut self.situations, due.is_some());
-        notes.note(Situation::InfoOpened, counts && click == Click::Open);
-        notes.note(Situation::TabChanged, counts && matches!(click, Click::Tab { .. }));
-        notes.note(Situation::Paged, counts && matches!(click, Click::Previous | Click::Next));
-        notes.note(Situation::DotClicked, counts && matches!(click, Click::Dot { .. }));
-        notes.note(Situation::InfoClosed, counts && matches!(click, Click::Close | Click::Outside | Click::Panel));
-        notes.note(Situation::OverSpin, is_open && around.core.is_none_or(|core| core.spin_enabled));
-        notes.note(Situation::MidRound, counts && around.core.is_some_and(|core| !core.finished));
+        if due.is_some() {
+            self.situations |= match click {
+                Click::Open => Situation::InfoOpened,
+                Click::Tab { .. } => Situation::TabChanged,
+                Click::Previous | Click::Next => Situation::Paged,
+                Click::Dot { .. } => Situation::DotClicked,
+                Click::Close | Click::Outside | Click::Panel => Situation::InfoClosed,
+            };
+        }
+        self.situations |= situations_where([
+            (Situation::OverSpin, is_open && around.status.is_none_or(|status| status.spin_enabled)),
+            (Situation::MidRound, due.is_some() && around.status.is_some_and(|status| !status.finished)),
+        ]);
     }
 
     /// Says whether the wager came from a click on the modal.
@@ -207,7 +279,7 @@ impl Modal {
 
     fn disturbed(&mut self, action: &Action, now: Moment, around: Around, out: &mut Vec<Finding>) -> Option<()> {
         let (click, at) = self.last_input.filter(|(_, at)| at.t == now.t)?;
-        let core = around.core.filter(|core| !core.finished)?;
+        let status = around.status.filter(|status| !status.finished)?;
         // Controls may be disabled while they are covered.
         let is_a_control = matches!(action, Action::SpinButton { .. } | Action::Bonus(BonusAction::Picking { .. }));
         (!is_a_control).then_some(())?;
@@ -215,7 +287,7 @@ impl Modal {
             "The click on \"{click}\" at {} brought a `{}` in {}, which was unfinished.",
             at.t,
             <&str>::from(action),
-            core.name()
+            status.name()
         );
         self.flag(Rule::RoundDisturbed, (now, "/type"), message, out)
             .map(|finding| _ = finding.against(at.place(), "the click"))

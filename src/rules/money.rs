@@ -1,10 +1,36 @@
-//! `money/*` on the balance. The monitor itself sees a second wager, since that opens a round.
+//! `money/*`: the balance on screen, and a wager that should not have been sent.
 
 use super::clock::Moment;
+use super::context::{Check, Context};
 use super::failure::while_failed;
-use super::family::{Context, Family};
-use super::pick::balance_is_the_bonuses;
-use crate::model::{Action, Event, Money, Rule};
+use super::pick::figures::balance_is_the_bonuses;
+use super::round_status::RoundStatus;
+use crate::model::rule_rows;
+use crate::model::{Action, Event, Finding, Money, Rule};
+
+rule_rows! {
+    SecondWager: Error, Client, Specification,
+        situation Some(Followed), observes [SpinButton], spared [],
+        must "Each wager has its own press of Spin, made after the last round was over."
+        what "A wager other than the first has no press of Spin since the last, or comes while the round is unfinished and Spin has not been enabled again."
+        why "The player pays twice for one press."
+        example "A bad receipt is retried by sending the bet again."
+        fix "Retry with `reconcile`, and ignore Spin while a round is open. Autoplay must log `pressSpin`."
+    WrongBalance: Error, Client, Specification,
+        situation Some(BalanceShown), observes [Balance], spared [InFailedRound, After(Rule::CreditedTwice)],
+        must "The balance moves by the bet and the payout alone, and ends on the receipt's."
+        what "Once the round has had a presentable receipt, a balance is not the receipt's, nor that before the win, nor that before the bet. Or a finished round with any balance in it closes on one that is not the receipt's."
+        why "The wallet is credited once, by the server. A jackpot is part of that credit."
+        example "The popup adds its award to a balance that already includes it."
+        fix "Set the balance from the receipt, and never add to it."
+    EarlyCredit: Warning, Client, Specification,
+        situation Some(Credited), observes [Cells, Balance], spared [InFailedRound],
+        must "The win stays out of the balance until the grid is complete."
+        what "Outside a restore, the receipt's balance is shown before the last cell lands, and the payout is neither 0 nor the bet."
+        why "The wallet gives the result away."
+        example "The balance jumps as soon as the receipt arrives."
+        fix "Show the balance less the payout until the total."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Wallet {
@@ -14,21 +40,22 @@ pub struct Wallet {
     pub latest: Option<(Money, Moment)>,
 }
 
-impl Family for Wallet {
+impl Check for Wallet {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let Some(&Action::Balance { amount }) = event.action() else { return };
         self.latest = Some((amount, cx.now));
         if let Some(before) = self.before_spin.filter(|&before| amount > before) {
             while_failed(cx, Rule::Presented, "/amount", format_args!("The balance rose from {before} to {amount}"));
         }
-        let Some((held, settled)) = cx.core.latest.as_ref().and_then(|held| Some((held, held.receipt.balance?))) else {
+        let Some((held, settled)) = cx.status.latest.as_ref().and_then(|held| Some((held, held.receipt.balance?)))
+        else {
             return;
         };
         if balance_is_the_bonuses(cx, held, amount) {
             return;
         }
         let (receipt, at) = (&held.receipt, cx.now.t);
-        let unlanded = cx.round.reels.unlanded(cx.game);
+        let unlanded = cx.step.reels.unlanded(cx.game);
         if ![Some(settled), receipt.balance_before_win(), receipt.balance_before_bet()].contains(&Some(amount)) {
             let (shown, due) = (receipt.money(amount), receipt.money(settled));
             let message = format!(
@@ -37,7 +64,7 @@ impl Family for Wallet {
             cx.flag(Rule::WrongBalance, "/amount", message).against(held.place("/balance"), "the receipt's balance");
         } else if amount == settled
             && !unlanded.is_empty()
-            && cx.core.restore.is_none()
+            && cx.status.restore.is_none()
             && ![Money::ZERO, receipt.bet].contains(&receipt.payout)
         {
             let message = format!(
@@ -51,7 +78,8 @@ impl Family for Wallet {
     }
 
     fn close(&mut self, cx: &mut Context) {
-        let (Some(held), Some((last, moment))) = (cx.core.latest.as_ref().filter(|_| cx.core.finished), self.latest)
+        let (Some(held), Some((last, moment))) =
+            (cx.status.latest.as_ref().filter(|_| cx.status.finished), self.latest)
         else {
             return;
         };
@@ -60,13 +88,25 @@ impl Family for Wallet {
             let (shown, due) = (held.receipt.money(last), held.receipt.money(settled));
             let message = format!(
                 "{} closed on a balance of {shown}, set at {}, where the {whose} has {due}.",
-                cx.core.name(),
+                cx.status.name(),
                 moment.t
             );
             cx.flag_at(Rule::WrongBalance, moment, "/amount", message)
                 .against(held.place("/balance"), "the receipt's balance");
         }
     }
+}
+
+/// A wager opens a round, so it is held against the `last` one.
+pub fn second_wager(last: &RoundStatus, was_pressed: bool, now: Moment) -> Option<Finding> {
+    let objection = if !was_pressed {
+        "with no press of Spin since the last one".to_owned()
+    } else if last.released.is_none() {
+        format!("while {} was unfinished and Spin had not been enabled again", last.name())
+    } else {
+        return None;
+    };
+    Some(Finding::new(Rule::SecondWager, now.place(), format!("A wager was sent at {}, {objection}.", now.t)))
 }
 
 /// Follows the balance from one round to the next. A client may take the bet off it before it

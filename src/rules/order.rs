@@ -2,60 +2,127 @@
 
 use std::collections::BTreeSet;
 
-use super::family::{Context, Family};
-use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, Receipt, Rule, words};
+use super::context::{Check, Context};
+use crate::model::rule_rows;
+use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, RoundStep, Rule, words};
+
+rule_rows! {
+    BeforeFinalGrid: Error, Client, Specification,
+        situation Some(Result), observes [Cells, Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "Results start only once every cell has landed."
+        what "A result phase (count, miss, line, jackpot or total) starts before every cell has landed."
+        why "A result is read from the final grid, and showing it sooner gives the outcome away."
+        example "The count starts while the third reel still spins."
+        fix "Start the results from the last cell's landing, not from a timer or from the receipt."
+    OutOfOrder: Error, Client, Specification,
+        situation Some(Results), observes [Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "The count or miss comes first, then the lines, the jackpot and the total."
+        what "A result phase, or a line, is first shown after a later phase was. The order is count or miss, lines, jackpot, total."
+        why "Evidence comes before the prize, and the total sums up what came before it."
+        example "The Major popup comes before the line wins."
+        fix "Run the phases as one sequence, each awaiting the one before."
+    LinesUnreadable: Error, Client, Limits(&[Limit::Readable]),
+        situation Some(LineAndJackpot), observes [Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "Each line has been readable before the popup covers the grid."
+        what "The jackpot starts, and a line shown before it was never up for `readableMs` at a stretch, skip or no skip."
+        why "The popup covers the grid, and the player must have been able to read the lines first."
+        example "Skip ends a line after 100 ms and opens the popup."
+        fix "Hold each line for `readableMs` before the popup, even after a skip. The lines may be up together."
+    TooBrief: Error, Client, Limits(&[Limit::Readable]),
+        situation Some(Watched), observes [Cells, Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "With no skip, each required phase stays long enough to be read."
+        what "A round with no skip or reconnect closes finished, and a required phase was shown but never up for `readableMs`. A jackpot that the player closed is exempt."
+        why "A phase that only blinks has not been shown."
+        example "The total is on screen for 100 ms."
+        fix "Look for a missing await, or a completion that belongs to another animation."
+    Repeated: Error, Client, Specification,
+        situation Some(Result), observes [Phases], spared [InFailedRound, After(Rule::BeforeReceipt)],
+        must "The count, the miss, the jackpot and the total are each shown once."
+        what "The count, the miss, the jackpot or the total starts a second time, counting from the latest reconnect."
+        why "A round has one tier and one total. A second popup looks like a second prize."
+        example "A Grand shows the Major popup and then the Grand's."
+        fix "Show only the receipt's tier, and let a skip and a completion advance the sequence once between them."
+    Reveal: Error, Client, Specification,
+        situation Some(Revealed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "Cells land in the order of the receipt's `reveal`."
+        what "Before any skip, cells land while a cell of an earlier step of `reveal` has not."
+        why "The server's order decides whether there is anticipation."
+        example "The reels stop from the right where the receipt reveals from the left."
+        fix "Stop the cells in the receipt's order."
+    MissingPhase: Error, Client, Specification,
+        situation Some(Watched), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
+        must "Every phase that the receipt requires is shown."
+        what "A round that was finished, or had Spin enabled again, closes or first reconnects with a required phase never shown, and the player never skipped."
+        why "Every part of the payout needs its evidence on screen."
+        example "Only the first of three line wins is traced."
+        fix "Build the sequence from the receipt: the count and jackpot for a tier, the miss after a failed anticipation, each line, and the total for any payout."
+    EvidenceOmitted: Error, Client, Specification,
+        situation Some(Hurried), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore],
+        must "After a skip, every phase that the receipt requires is still shown."
+        what "As `order/missing-phase`, in a round where the player skipped or closed the popup."
+        why "Skip finishes the present phase and moves on. It never drops a later one."
+        example "Skip during the lines jumps to the total, past the jackpot."
+        fix "On skip, finish only the running phase. Lines not yet shown may come together."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Order {
     player_closed_jackpot: bool,
 }
 
-impl Family for Order {
+impl Check for Order {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         match (event, event.action()) {
-            (Event::Input(Input::Reconnect), _) => _ = omissions(cx),
+            (Event::Input(Input::Reconnect), _) => omissions(cx),
             (Event::Input(Input::ClosePopup), _) => {
-                self.player_closed_jackpot |= cx.round.phases.is_running(PhaseKind::Jackpot)
+                self.player_closed_jackpot |= cx.step.phases.is_running(PhaseKind::Jackpot)
             }
             (_, Some(Action::PhaseStart(phase))) if phase.key().kind.rank().is_some() => result_starts(cx, phase.key()),
-            (_, Some(Action::CellsLand { cells, .. })) => _ = reveal(cx, cells.iter().copied().collect()),
+            (_, Some(Action::CellsLand { cells, .. })) => reveal(cx, cells.iter().copied().collect()),
             _ => {}
         }
     }
 
     fn close(&mut self, cx: &mut Context) {
         omissions(cx);
-        let (core, phases) = (cx.core, &cx.round.phases);
-        let Some(held) = core.in_hand().filter(|_| core.finished && core.skipped.is_none()) else { return };
+        let (status, phases) = (cx.status, &cx.step.phases);
+        let Some(held) = status.in_hand().filter(|_| status.finished && cx.step.skipped.is_none()) else { return };
         let required = phases
-            .required(core, &held.receipt)
+            .required(status, &held.receipt)
             .filter(|key| !(key.kind == PhaseKind::Jackpot && self.player_closed_jackpot));
         if let Some(key) = required.filter(|&key| is_unreadable(cx, key)).min() {
             let (start, needed) = (phases.shown[&key].first, cx.game.limits.readable_ms.length());
             let up = phases.longest(key, cx.now).length();
             let message =
                 format!("{key} came up at {} for only {up}. With no skip it needs {needed} to be read.", start.t);
-            cx.flag_at(Rule::TooBrief, start, "", message).cells(cells_of(&held.receipt, key));
+            cx.flag_at(Rule::TooBrief, start, "", message).cells(cause_of(status.step_of(&held.receipt), key).1);
         }
     }
 }
 
 fn is_unreadable(cx: &Context, key: PhaseKey) -> bool {
-    let phases = &cx.round.phases;
+    let phases = &cx.step.phases;
     phases.shown.contains_key(&key) && phases.longest(key, cx.now) < cx.game.limits.readable_ms
 }
 
-/// The cells that a phase is about.
-fn cells_of(receipt: &Receipt, key: PhaseKey) -> CellSet {
+/// What calls for a phase: its pointer in the receipt, and its cells.
+fn cause_of(step: &RoundStep, key: PhaseKey) -> (String, CellSet) {
     match key.kind {
-        PhaseKind::Count | PhaseKind::Jackpot => receipt.jackpot_cells,
-        _ => receipt.lines.iter().find(|line| Some(line.id) == key.line_id).map(|line| line.cells).unwrap_or_default(),
+        PhaseKind::Count | PhaseKind::Jackpot => ("/jackpot/tier".to_owned(), step.jackpot_cells),
+        PhaseKind::Anticipation | PhaseKind::Miss | PhaseKind::Failure => {
+            ("/jackpot/tier".to_owned(), CellSet::default())
+        }
+        PhaseKind::Total => ("/payout".to_owned(), CellSet::default()),
+        PhaseKind::Line => match step.lines.iter().position(|line| Some(line.id) == key.line_id) {
+            Some(index) => (format!("/lineWins/{index}"), step.lines[index].cells),
+            None => ("/lineWins".to_owned(), CellSet::default()),
+        },
     }
 }
 
 fn result_starts(cx: &mut Context, key: PhaseKey) {
-    let (phases, at) = (&cx.round.phases, cx.now.t);
-    let unlanded = cx.round.reels.unlanded(cx.game);
+    let (phases, at) = (&cx.step.phases, cx.now.t);
+    let unlanded = cx.step.reels.unlanded(cx.game);
     if !unlanded.is_empty() {
         let message = format!("{key} started at {at}, before {unlanded} had landed. Results wait for the final grid.");
         cx.flag(Rule::BeforeFinalGrid, "/phase", message).cells(unlanded);
@@ -84,38 +151,36 @@ fn result_starts(cx: &mut Context, key: PhaseKey) {
         let message = format!(
             "The jackpot covered the grid at {at}, when {line} had been up for only {up}. A line needs {needed} first."
         );
-        let cells = cx.core.in_hand().map(|held| cells_of(&held.receipt, line)).unwrap_or_default();
+        let cells =
+            cx.status.in_hand().map(|held| cause_of(cx.status.step_of(&held.receipt), line).1).unwrap_or_default();
         cx.flag(Rule::LinesUnreadable, "/phase", message)
             .against(shown.first.place(), format!("{line} started here"))
             .cells(cells);
     }
 }
 
-fn reveal(cx: &mut Context, landing: CellSet) -> Option<()> {
-    let held = cx.core.in_hand().filter(|_| cx.core.skipped.is_none() && !cx.core.corrected)?;
-    let steps = &held.receipt.reveal;
-    let last = steps.iter().rposition(|step| !step.within(landing).is_empty())?;
-    let due = steps[..last].iter().fold(CellSet::default(), |due, &step| due.union(step));
-    let passed = due.minus(cx.round.reels.landed).minus(landing);
-    (!passed.is_empty()).then(|| {
-        let message = format!(
-            "{} landed at {} ahead of {passed}, which the receipt reveals earlier.",
-            steps[last].within(landing),
-            cx.now.t
-        );
+fn reveal(cx: &mut Context, landing: CellSet) {
+    let (Some(held), None, false) = (cx.status.in_hand(), cx.step.skipped, cx.status.corrected) else { return };
+    let stops = &cx.status.step_of(&held.receipt).reveal;
+    let Some(last) = stops.iter().rposition(|stop| !stop.within(landing).is_empty()) else { return };
+    let due = stops[..last].iter().fold(CellSet::default(), |due, &stop| due.union(stop));
+    let passed = due.minus(cx.step.reels.landed).minus(landing);
+    if !passed.is_empty() {
+        let (early, at) = (stops[last].within(landing), cx.now.t);
+        let message = format!("{early} landed at {at} ahead of {passed}, which the receipt reveals earlier.");
         cx.flag(Rule::Reveal, "/cells", message)
             .against(held.place("/reveal"), "the order of the reveal")
             .cells(passed);
-    })
+    }
 }
 
-fn omissions(cx: &mut Context) -> Option<()> {
-    let core = cx.core;
-    let (held, over) = (core.in_hand()?, core.released?);
-    let unshown: BTreeSet<_> = cx.round.phases.unshown(core, &held.receipt).collect();
-    let first = *unshown.first()?;
-    let omission = format!("{} was over at {} and never showed {}", core.name(), over.t, words::list(&unshown));
-    let finding = match core.skipped.or(core.popup_closed) {
+fn omissions(cx: &mut Context) {
+    let status = cx.status;
+    let (Some(held), Some(over)) = (status.in_hand(), status.released) else { return };
+    let unshown: BTreeSet<_> = cx.step.phases.unshown(status, &held.receipt).collect();
+    let Some(&first) = unshown.first() else { return };
+    let omission = format!("{} was over at {} and never showed {}", status.name(), over.t, words::list(&unshown));
+    let finding = match cx.step.hurried() {
         Some(press) => {
             let message =
                 format!("{omission}. The player skipped at {}, which may shorten a phase but not drop one.", press.t);
@@ -123,14 +188,6 @@ fn omissions(cx: &mut Context) -> Option<()> {
         }
         None => cx.flag_at(Rule::MissingPhase, over, "", format!("{omission}, which its receipt requires.")),
     };
-    let pointer = match first.kind {
-        PhaseKind::Line => {
-            let index = held.receipt.lines.iter().position(|line| Some(line.id) == first.line_id)?;
-            format!("/lineWins/{index}")
-        }
-        PhaseKind::Total => "/payout".to_owned(),
-        _ => "/jackpot/tier".to_owned(),
-    };
-    finding.against(held.place(&pointer), format!("this calls for {first}")).cells(cells_of(&held.receipt, first));
-    Some(())
+    let (pointer, cells) = cause_of(status.step_of(&held.receipt), first);
+    finding.against(held.place(pointer), format!("this calls for {first}")).cells(cells);
 }

@@ -8,10 +8,42 @@ use strum::IntoEnumIterator;
 use crate::files::pointer_step;
 use crate::maths::figures::{Figures, disclosure, quoted};
 use crate::maths::hand_rank;
+use crate::model::rule_rows;
 use crate::model::{
     Block, Book, Deck, Finding, Game, Locale, Need, Page, Picture, Place, Requirements, Rule, Strings, Topic,
     page_name, words,
 };
+
+rule_rows! {
+    PageCount: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "The deck has the tabs and the numbers of pages that its requirements give."
+        what "A tab is missing, extra or out of order, or has another number of pages."
+        why "A page that was dropped takes its rules with it."
+        example "The first tab has 11 pages of 12."
+        fix "Add the page, or change the requirements with whoever owns them."
+    MissingItem: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Each page paints what its requirements list."
+        what "No painted item of the page has the required words, picture, hand, style or figure, or not the required number of them has."
+        why "A string that is in the locale file and not on the screen tells the player nothing."
+        example "The example of a full house has two pairs."
+        fix "Put the item on that page, in a layout that paints it, with room for all of its text."
+    Undisclosed: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "The help of a game with a bonus gives its triggers, escalation, price, base, cap and scenarios, and whether keys are kept."
+        what "One of these is true of the game, and no requirement with that `topic` is painted together with the game's figures for it; or a topic that is not true of the game is painted."
+        why "Players need them to judge the bonus, and regulators ask for them."
+        example "The help says that keys are kept, in a game whose meter lasts one session."
+        fix "Give each topic an item, and a requirement that names the `topic`."
+    MissingPicture: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every picture exists."
+        what "A picture's file is absent or empty, or it names art, cards, a symbol or a line that there is not."
+        why "The page would ship with a hole in it."
+        example "`img/Help_01.png`, where the file is `help_01.png`."
+        fix "Correct the path, which starts from the deck's folder, or use `art:` as a placeholder."
+}
 
 /// A deck in one of its locales.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use enumset::EnumSet;
+
 use super::clock::Moment;
-use super::round::{Core, Feature};
+use super::round_status::{RoundPart, RoundStatus};
 use crate::model::{Action, Event, Game, Input, Money, Phase, PhaseKey, PhaseKind, Receipt, Time, words};
 
 /// Past this many phases in a round, lines that the game does not have are not followed.
@@ -20,8 +22,8 @@ pub struct Shown {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Phases {
     pub running: BTreeMap<PhaseKey, Moment>,
-    /// A bit for each kind of phase in `running`, which is asked after at every event.
-    kinds: u8,
+    /// The kinds of phase in `running`, which are asked after at every event.
+    kinds: EnumSet<PhaseKind>,
     pub shown: BTreeMap<PhaseKey, Shown>,
     /// What the last round left running.
     pub stale: BTreeMap<PhaseKey, Moment>,
@@ -37,7 +39,7 @@ impl Phases {
     }
 
     pub fn is_running(&self, kind: PhaseKind) -> bool {
-        self.kinds & 1 << kind as u8 != 0
+        self.kinds.contains(kind)
     }
 
     /// The longest that a phase has been up at a stretch.
@@ -59,30 +61,34 @@ impl Phases {
     }
 
     /// In no particular order, and a line as often as the receipt lists it.
-    pub fn required(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
-        let (has_tier, is_first_showing) = (receipt.jackpot.is_some(), core.restore.is_none());
-        let phases = [
-            (PhaseKind::Miss, is_first_showing && self.anticipated && !has_tier && !core.corrected),
-            (PhaseKind::Count, is_first_showing && has_tier),
-            (PhaseKind::Jackpot, has_tier),
-            (PhaseKind::Total, receipt.payout > Money::ZERO),
-        ];
-        let phases = phases.into_iter().filter(|(_, is_due)| *is_due).map(|(kind, _)| kind.into());
-        phases.chain(receipt.lines.iter().map(|line| PhaseKey::line(line.id)))
+    pub fn required(&self, status: &RoundStatus, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
+        let step = status.step_of(receipt);
+        let (has_tier, is_first_showing) = (step.jackpot.is_some(), status.restore.is_none());
+        let is_required = |kind: &PhaseKind| match kind {
+            PhaseKind::Miss => is_first_showing && self.anticipated && !has_tier && !status.corrected,
+            PhaseKind::Count => is_first_showing && has_tier,
+            PhaseKind::Jackpot => has_tier,
+            PhaseKind::Total => receipt.payout > Money::ZERO,
+            // Each line is a phase of its own, and the other two have rules of their own.
+            PhaseKind::Line | PhaseKind::Anticipation | PhaseKind::Failure => false,
+        };
+        let kinds: EnumSet<PhaseKind> = EnumSet::all().iter().filter(is_required).collect();
+        kinds.into_iter().map(PhaseKey::from).chain(step.lines.iter().map(|line| PhaseKey::line(line.id)))
     }
 
-    pub fn unshown(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
-        self.required(core, receipt).filter(|key| !self.shown.contains_key(key))
+    pub fn unshown(&self, status: &RoundStatus, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
+        self.required(status, receipt).filter(|key| !self.shown.contains_key(key))
     }
 
     /// Outside a restore, the end of the total closes the account.
-    fn to_show(&self, core: &Core, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
-        (!self.total_ended || core.restore.is_some()).then(|| self.unshown(core, receipt)).into_iter().flatten()
+    fn to_show(&self, status: &RoundStatus, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {
+        (!self.total_ended || status.restore.is_some()).then(|| self.unshown(status, receipt)).into_iter().flatten()
     }
 
     /// Lines may stay lit, and a restore needs its phases started, not ended.
-    fn to_finish(&self, core: &Core) -> impl Iterator<Item = PhaseKey> {
-        core.restore
+    fn to_finish(&self, status: &RoundStatus) -> impl Iterator<Item = PhaseKey> {
+        status
+            .restore
             .is_none()
             .then(|| self.running.keys().copied())
             .into_iter()
@@ -96,12 +102,12 @@ impl Phases {
             self.shown.entry(key).and_modify(|shown| shown.longest = shown.longest.max(now.t - since.t));
             self.total_ended |= kind == PhaseKind::Total;
         }
-        self.kinds = self.running.keys().fold(0, |kinds, key| kinds | 1 << key.kind as u8);
+        self.kinds = self.running.keys().map(|key| key.kind).collect();
     }
 }
 
-impl Feature for Phases {
-    fn observe(&mut self, game: &Game, _: &Core, event: &Event, now: Moment) {
+impl RoundPart for Phases {
+    fn observe(&mut self, game: &Game, _: &RoundStatus, event: &Event, now: Moment) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => *self = Self { anticipated: self.anticipated, ..Self::default() },
             (_, Some(&Action::PhaseStart(Phase::Line { line_id, .. })))
@@ -110,7 +116,7 @@ impl Feature for Phases {
                 let key = phase.key();
                 self.stale.remove(&key);
                 self.running.entry(key).or_insert(now);
-                self.kinds |= 1 << key.kind as u8;
+                self.kinds.insert(key.kind);
                 self.shown.entry(key).or_insert(Shown { first: now, longest: Time::ZERO });
                 self.anticipated |= key.kind == PhaseKind::Anticipation;
             }
@@ -119,18 +125,18 @@ impl Feature for Phases {
         }
     }
 
-    fn is_settled(&self, _: &Game, core: &Core, receipt: &Receipt) -> bool {
-        self.to_finish(core).chain(self.to_show(core, receipt)).next().is_none()
+    fn is_settled(&self, _: &Game, status: &RoundStatus, receipt: &Receipt) -> bool {
+        self.to_finish(status).chain(self.to_show(status, receipt)).next().is_none()
     }
 
-    fn owed(&self, _: &Game, core: &Core, receipt: &Receipt) -> Vec<String> {
+    fn owed(&self, _: &Game, status: &RoundStatus, receipt: &Receipt) -> Vec<String> {
         let debts: [(BTreeSet<_>, _); 2] =
-            [(self.to_finish(core).collect(), "finish"), (self.to_show(core, receipt).collect(), "show")];
+            [(self.to_finish(status).collect(), "finish"), (self.to_show(status, receipt).collect(), "show")];
         let debts = debts.into_iter().filter(|(keys, _)| !keys.is_empty());
         debts.map(|(keys, verb)| format!("{} to {verb}", words::list(keys))).collect()
     }
 
     fn waits_for_player(&self) -> bool {
-        self.is_running(PhaseKind::Jackpot)
+        self.kinds.iter().any(|kind| kind.row().waits_for_player)
     }
 }

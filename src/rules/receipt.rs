@@ -1,10 +1,107 @@
 //! `receipt/*`: what the server says, against itself and against the game.
 
+use super::pick::triggers::check_triggers;
+use super::receipt_audit::{Audit, cell_pointer, here};
 use crate::maths;
+use crate::model::rule_rows;
 use crate::model::{
-    Award, Cell, CellSet, Finding, Game, Grid, JackpotRecord, LineRecord, LineWin, Money, NO_TIER, Place, Receipt,
-    Record, Rule, words,
+    Answer, Award, Cell, CellSet, Finding, Game, Grid, JackpotRecord, LineRecord, LineWin, Money, NO_TIER, Outcome,
+    Receipt, Record, RoundStep, Rule, words,
 };
+
+rule_rows! {
+    MissingField: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "Every required field is present and not null."
+        what "A required field, at any depth, is absent or null."
+        why "The client may not fill a gap by counting symbols or working back from the money."
+        example "A round with seven SEVENs has no `jackpot` object."
+        fix "Send every field in every round. A round with no jackpot has tier `none` and award 0."
+    InvalidValue: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "Every value has its type and range, and each key is given once."
+        what "A value has the wrong type, names an unknown symbol or tier, is money that is negative, fractional or too large, makes a grid of the wrong size or a cell off the grid, or its key is given twice."
+        why "Two clients would read such a value in two ways."
+        example "`\"award\": \"5000\"`, with the money in a string."
+        fix "Send money as whole minor units, names as the game file spells them, and cells as `[reel, row]` from 0."
+    RevealOrder: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "`reveal` names each cell of the grid once."
+        what "`reveal` does not name every cell exactly once."
+        why "Anticipation depends on the order in which cells land."
+        example "The last step repeats `[2,1]` and leaves out `[2,2]`."
+        fix "Put each cell of the grid in one step."
+    CountMismatch: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "The count is the number of jackpot symbols on the grid."
+        what "`jackpot.count` is not the number of jackpot symbols in `reels`."
+        why "The player can count them, and would see a number that the grid denies."
+        example "The count is 7 and the grid has eight SEVENs."
+        fix "Count on the final grid, the one that goes into `reels`."
+    CellsMismatch: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "`jackpot.cells` names each jackpot symbol's cell once."
+        what "`jackpot.cells` is not each jackpot symbol's cell, once. With tier `none`, an empty list is right too."
+        why "These cells light up as the evidence for the jackpot."
+        example "The list names a cell that holds a LEMON."
+        fix "List the cells as `[reel, row]`; check that the two are not swapped."
+    TierMismatch: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "The tier is the highest one that the count reaches."
+        what "`jackpot.tier` is not the tier of `jackpot.count`."
+        why "The client may not choose between the count and the tier."
+        example "The count is 8 and the tier is `major`."
+        fix "Award the one highest tier that the count reaches."
+    AwardContradictsTier: Blocking, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "A tier has an award, and tier `none` has 0."
+        what "Tier `none` has an award, or another tier has award 0."
+        why "Either a popup would show no money, or money would arrive with no popup."
+        example "The tier is `none` and the award is 5000."
+        fix "Set the tier and the award from the same result."
+    JackpotAmount: Error, Server, Specification,
+        situation Some(TierWon), observes [], spared [],
+        must "The award is the tier's multiple of the bet."
+        what "A tier's award is neither 0 nor its multiple of the bet."
+        why "Each tier pays a fixed multiple, and tiers do not add up."
+        example "A Grand pays 300× because the Major's 50× was added."
+        fix "Pay the bet times the tier's multiple. If the multiple has changed, change the game file."
+    LineMismatch: Error, Server, Specification,
+        situation Some(LineWon), observes [], spared [],
+        must "Each line win names one of the game's lines once, with its cells and the symbol that is on them."
+        what "A line win has an unknown or repeated id, cells that are not that line's, or a symbol that the grid lacks there."
+        why "The line would be traced over symbols that did not win it."
+        example "Line 1 is given with the cells of the top row."
+        fix "Check that the server and the game file number the lines alike."
+    LineMissing: Error, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "Every line that wins on the grid is in `lineWins`."
+        what "The grid has a winning line whose id is not in `lineWins`."
+        why "The player sees a win that is never shown or paid."
+        example "Nine SEVENs come with four line wins."
+        fix "List every winning line, in jackpot rounds too."
+    PayoutSum: Error, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "The payout is the line awards plus the jackpot award."
+        what "`payout` is not the line awards plus the jackpot award."
+        why "The total on screen would not be the sum of what was just shown."
+        example "A Major with one line pays the Major alone."
+        fix "Make `payout` the combined figure for the round."
+    LineAmount: Warning, Server, Specification,
+        situation Some(LineWon), observes [], spared [],
+        must "Each line pays what the paytable says."
+        what "A line's award is not the paytable's."
+        why "Either the server or the game file is out of date. The built-in fruit pays are sample values, so this only warns."
+        example "Three SEVENs pay 50× where the game file says 60×."
+        fix "Put the real paytable in a game file and pass it with `--game`, or correct the server."
+    DesignTarget: Warning, Server, Specification,
+        situation Some(Receipt), observes [], spared [],
+        must "A full grid pays the design target, and no round pays more."
+        what "A grid full of jackpot symbols does not pay the design target, or any round pays more."
+        why "The target stands until the maths proves it. The client shows the receipt's payout either way."
+        example "Nine SEVENs pay 1250× against a target of 1300×."
+        fix "Confirm the top win with whoever owns the maths, then change the server or `designTarget`."
+}
 
 /// Wins beyond the number of the game's lines are surely wrong, and only so many of them are reported.
 const MOST_EXTRA_WINS: usize = 50;
@@ -13,7 +110,7 @@ const MOST_EXTRA_WINS: usize = 50;
 /// Places are pointers into the receipt.
 pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Receipt>) {
     let findings = audit_receipt(game, record);
-    let is_blocked = record.unjudged.is_some() || findings.iter().any(|finding| game.blocks(finding.rule));
+    let is_blocked = record.unjudged.is_some() || findings.iter().any(|finding| finding.rule.blocks_in(game));
     (findings, if is_blocked { None } else { presentable(game, record) })
 }
 
@@ -37,7 +134,7 @@ pub fn audit_receipt(game: &Game, record: &Record) -> Vec<Finding> {
         audit.payout(wins);
     }
     audit.design_target();
-    audit.findings.extend(super::pick::check_triggers(game, record));
+    audit.findings.extend(check_triggers(game, record));
     audit.findings
 }
 
@@ -47,41 +144,34 @@ fn presentable(game: &Game, record: &Record) -> Option<Receipt> {
         |win: &LineRecord| Some(LineWin { id: win.line_id?, cells: set(win.cells.as_ref()?), award: win.award? });
     let award = |jackpot: &JackpotRecord| Some(Award { tier: jackpot.tier.clone()?, amount: jackpot.award? });
     let grid = record.reels.clone()?;
-    Some(Receipt {
-        round_id: record.round_id.clone()?,
-        currency: record.currency.clone(),
-        bet: record.bet?,
+    let step = RoundStep {
         reveal: match &record.reveal {
-            Some(steps) => steps.iter().map(set).filter(|step| !step.is_empty()).collect(),
+            Some(stops) => stops.iter().map(set).filter(|stop| !stop.is_empty()).collect(),
             None => game.reveal_by_reel(),
         },
         jackpot_cells: game.jackpot.as_ref().map(|jackpot| grid.cells_of(&jackpot.symbol)).unwrap_or_default(),
         jackpot: record.jackpot.as_ref().and_then(award).filter(|award| award.tier != NO_TIER),
         lines: record.line_wins.as_ref()?.iter().map(line).collect::<Option<_>>()?,
+        grid,
+    };
+    Some(Receipt {
+        round_id: record.round_id.clone()?,
+        currency: record.currency.clone(),
+        bet: record.bet?,
+        steps: vec![step],
         payout: record.payout?,
         balance: record.balance,
         pick: record.pick.clone(),
-        grid,
     })
 }
 
-pub(super) fn here(pointer: &str) -> Place {
-    Place::new(0, pointer)
-}
-
-/// Each check returns early, with `None`, where one of its inputs is missing or invalid.
-pub(super) struct Audit<'a> {
-    pub game: &'a Game,
-    pub record: &'a Record,
-    pub findings: Vec<Finding>,
+/// The outcome of a round that the server has yet to send.
+pub fn outcome_of(game: &Game, answer: &Answer) -> Outcome {
+    let Some(record) = answer.records().next() else { return Outcome::Refused };
+    check_receipt(game, record).1.map_or(Outcome::Blocked, |receipt| receipt.outcome(game))
 }
 
 impl Audit<'_> {
-    pub fn flag(&mut self, rule: Rule, pointer: &str, message: String) -> &mut Finding {
-        let round_id = self.record.round_id.clone();
-        self.findings.push_mut(Finding { round_id, ..Finding::new(rule, here(pointer), message) })
-    }
-
     fn reveal(&mut self) -> Option<()> {
         let (named, repeats) = CellSet::with_repeats(self.record.reveal.as_ref()?.iter().flatten().copied());
         let absent = self.game.cells().minus(named);
@@ -269,11 +359,6 @@ impl Audit<'_> {
         }
         Some(())
     }
-}
-
-/// Where a cell's symbol stands in a receipt.
-pub(super) fn cell_pointer(cell: Cell) -> String {
-    format!("/reels/{}/{}", cell.reel, cell.row)
 }
 
 /// "leaves out [0,0], and repeats [1,1]", or `None` if every set is empty.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::clock::Moment;
-use super::round::{Core, Feature};
+use super::round_status::{RoundPart, RoundStatus};
 use crate::model::{Action, Cell, CellSet, Event, Game, Grid, Input, Name, Receipt, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,12 +46,12 @@ impl Reels {
     }
 }
 
-impl Feature for Reels {
-    fn observe(&mut self, game: &Game, core: &Core, event: &Event, now: Moment) {
+impl RoundPart for Reels {
+    fn observe(&mut self, game: &Game, status: &RoundStatus, event: &Event, now: Moment) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => self.keep(|_, _| false),
             // A failed round may spin again while it waits. Elsewhere a cell that moves stays landed.
-            (_, Some(Action::CellsSpin { cells })) if core.failed.is_some() => {
+            (_, Some(Action::CellsSpin { cells })) if status.failed.is_some() => {
                 self.keep(|cell, _| !cells.contains(cell))
             }
             (_, Some(Action::CellsLand { cells, symbols })) => {
@@ -62,14 +62,14 @@ impl Feature for Reels {
             }
             _ => {}
         }
-        self.was_complete = self.was_complete || (core.in_hand().is_some() && self.unlanded(game).is_empty());
+        self.was_complete = self.was_complete || (status.in_hand().is_some() && self.unlanded(game).is_empty());
     }
 
-    fn is_settled(&self, game: &Game, _: &Core, _: &Receipt) -> bool {
+    fn is_settled(&self, game: &Game, _: &RoundStatus, _: &Receipt) -> bool {
         self.unlanded(game).is_empty()
     }
 
-    fn owed(&self, game: &Game, _: &Core, _: &Receipt) -> Vec<String> {
+    fn owed(&self, game: &Game, _: &RoundStatus, _: &Receipt) -> Vec<String> {
         let left = self.unlanded(game).len();
         (left > 0).then(|| format!("{} to land", words::counted(left, "cell"))).into_iter().collect()
     }

@@ -2,22 +2,68 @@
 
 use std::fmt::Display;
 
-use super::family::{Context, Family};
-use super::receipt::cell_pointer;
-use super::round::Held;
+use super::context::{Check, Context};
+use super::receipt_audit::cell_pointer;
+use super::round_status::HeldReceipt;
+use crate::model::rule_rows;
 use crate::model::{Action, Cell, CellSet, Event, Money, Name, Phase, PhaseKind, Place, Rule, words};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Shown;
+rule_rows! {
+    BeforeReceipt: Error, Client, Specification,
+        situation Some(Wager), observes [Cells, Phases], spared [InFailedRound],
+        must "Nothing of the result is shown until the receipt has come."
+        what "With no receipt in hand, a cell lands or a phase other than the failure screen starts."
+        why "Whatever it shows did not come from the server."
+        example "An early skip stops the reels on the last round's grid."
+        fix "Keep the reels spinning until the receipt comes. Queue an early skip or drop it."
+    WrongSymbol: Error, Client, Specification,
+        situation Some(Landed), observes [Cells], spared [InFailedRound],
+        must "Each cell lands on the receipt's symbol."
+        what "A cell lands on a symbol that is not the receipt's."
+        why "The grid is the player's evidence for the result."
+        example "The grid is drawn with reels and rows swapped."
+        fix "Read `reels[reel][row]`, and allow for any padding rows in your reel strips."
+    CellMoved: Error, Client, Specification,
+        situation Some(Landed), observes [Cells], spared [InFailedRound],
+        must "A landed cell keeps still until the round is finished."
+        what "A landed cell spins again or changes its symbol before the round is finished."
+        why "What has been revealed stays still."
+        example "Anticipation blurs all three reels."
+        fix "Apply spin and blur to the cells that have not landed."
+    WrongValue: Error, Client, Specification,
+        situation Some(Result), observes [Phases], spared [InFailedRound],
+        must "Every figure and highlight on screen is the receipt's."
+        what "A count, tier, award, total or set of highlighted cells differs from the receipt's."
+        why "The client shows the server's figures, even wrong ones. It never works out money."
+        example "Nine SEVENs show 1300× where the receipt pays 1250×."
+        fix "Take each figure from the receipt, not from a paytable or a sum."
+    NotInReceipt: Error, Client, Specification,
+        situation Some(Result), observes [Phases], spared [InFailedRound],
+        must "Only the wins that the receipt awards are shown."
+        what "A line or a jackpot is shown that the receipt does not award."
+        why "The player is promised money that will not come."
+        example "Six SEVENs open the Major popup."
+        fix "Let `jackpot.tier` and `lineWins` decide what is shown, not the grid."
+    StaleRound: Error, Client, Specification,
+        situation Some(Followed), observes [Cells, Phases], spared [InFailedRound],
+        must "Nothing of an earlier round shows over the present one."
+        what "A phase starts or a cell lands under an earlier round's id, or a cell lands while a phase of the last round is still running."
+        why "The last round's win appears over the new round's grid."
+        example "A late callback lights last round's line over the spinning reels."
+        fix "End the idle line cycle on Spin, and have each callback compare its round with the present one."
+}
 
-impl Family for Shown {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ShownCheck;
+
+impl Check for ShownCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
-        let (at, held) = (cx.now.t, cx.core.in_hand());
+        let (at, held) = (cx.now.t, cx.status.in_hand());
         match (event.action(), held) {
-            (Some(Action::CellsLand { cells, symbols }), _) if !cells.is_empty() && !cx.core.refused => {
+            (Some(Action::CellsLand { cells, symbols }), _) if !cells.is_empty() && !cx.status.refused => {
                 lands(cx, cells, symbols)
             }
-            (Some(Action::CellsSpin { cells }), _) => moves(cx, cells.within(cx.round.reels.landed), "spun again"),
+            (Some(Action::CellsSpin { cells }), _) => moves(cx, cells.within(cx.step.reels.landed), "spun again"),
             (Some(Action::PhaseStart(phase)), Some(held)) => values(cx, held, phase),
             (Some(Action::PhaseStart(phase)), None) if *phase != Phase::Failure => {
                 cx.flag(
@@ -27,7 +73,7 @@ impl Family for Shown {
                 );
             }
             (Some(&Action::PhaseEnd { phase: PhaseKind::Total, amount: Some(amount), .. }), Some(held))
-                if cx.round.phases.is_running(PhaseKind::Total) =>
+                if cx.step.phases.is_running(PhaseKind::Total) =>
             {
                 total(cx, held, "The total ended on", amount);
             }
@@ -39,7 +85,7 @@ impl Family for Shown {
 /// A `phaseStart` or `cellsLand` that names an earlier round. It counts for nothing else.
 pub fn stale_event(cx: &mut Context, action: &Action, id: &Name) {
     let (what, cells) = match action {
-        Action::CellsLand { cells, .. } if !cx.core.refused => {
+        Action::CellsLand { cells, .. } if !cx.status.refused => {
             (format!("{} landed", words::list(cells)), cells.iter().copied().collect())
         }
         Action::PhaseStart(phase) => (format!("{} started", phase.key()), CellSet::default()),
@@ -50,22 +96,22 @@ pub fn stale_event(cx: &mut Context, action: &Action, id: &Name) {
 }
 
 fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
-    let (at, reels) = (cx.now.t, &cx.round.reels);
+    let (at, reels) = (cx.now.t, &cx.step.reels);
     let landings = || cells.iter().copied().zip(symbols);
-    if let Some((key, start)) = cx.round.phases.stale.first_key_value() {
+    if let Some((key, start)) = cx.step.phases.stale.first_key_value() {
         let message = format!(
             "Cells landed at {at} with {key} of the last round still running. It must end before the new grid shows."
         );
         cx.flag(Rule::StaleRound, "", message).against(start.place(), "this never ended");
     }
-    match cx.core.in_hand() {
+    match cx.status.in_hand() {
         None => {
             let cells: CellSet = cells.iter().copied().collect();
             cx.flag(Rule::BeforeReceipt, "/cells", format!("{cells} landed at {at}, with no receipt in hand."))
                 .cells(cells);
         }
         Some(held) => {
-            let grid = &held.receipt.grid;
+            let grid = &cx.status.step_of(&held.receipt).grid;
             let is_wrong = |&(cell, symbol): &(Cell, &Name)| grid.get(cell) != Some(symbol);
             if let Some((index, (cell, symbol))) = landings().enumerate().find(|(_, landing)| is_wrong(landing)) {
                 let wrong: CellSet = landings().filter(is_wrong).map(|(cell, _)| cell).collect();
@@ -84,8 +130,8 @@ fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
 }
 
 fn moves(cx: &mut Context, cells: CellSet, how: &str) {
-    let landing = cells.iter().find_map(|cell| cx.round.reels.landing(cell));
-    if let Some(&(_, record)) = landing.filter(|_| !cx.core.finished) {
+    let landing = cells.iter().find_map(|cell| cx.step.reels.landing(cell));
+    if let Some(&(_, record)) = landing.filter(|_| !cx.status.finished) {
         let message = format!(
             "{cells} {how} at {}, after landing. A landed cell stays still until the round is finished.",
             cx.now.t
@@ -94,11 +140,11 @@ fn moves(cx: &mut Context, cells: CellSet, how: &str) {
     }
 }
 
-fn values(cx: &mut Context, held: &Held, phase: &Phase) {
-    let (receipt, at) = (&held.receipt, cx.now.t);
+fn values(cx: &mut Context, held: &HeldReceipt, phase: &Phase) {
+    let (step, at) = (cx.status.step_of(&held.receipt), cx.now.t);
     match phase {
         &Phase::Count { count, cells } => {
-            let due = receipt.jackpot_cells;
+            let due = step.jackpot_cells;
             if count != due.len() {
                 let message = format!("The count showed {count} at {at}, where the receipt has {}.", due.len());
                 cx.flag(Rule::WrongValue, "/count", message)
@@ -109,7 +155,7 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
         }
         &Phase::Line { line_id, award, cells } => {
             // A receipt that repeats an id is the server's fault; the client may show either entry.
-            let entries = receipt.lines.iter().enumerate().filter(|(_, line)| line.id == line_id);
+            let entries = step.lines.iter().enumerate().filter(|(_, line)| line.id == line_id);
             match entries.min_by_key(|(_, line)| (line.award != award, cells.is_some_and(|cells| cells != line.cells)))
             {
                 Some((index, line)) => {
@@ -137,7 +183,7 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
                 }
             }
         }
-        Phase::Jackpot { tier, award } => match &receipt.jackpot {
+        Phase::Jackpot { tier, award } => match &step.jackpot {
             Some(due) if due.tier == *tier => {
                 figure(cx, held, "The jackpot showed", ("/award", *award), ("/jackpot/award", due.amount))
             }
@@ -162,7 +208,7 @@ fn values(cx: &mut Context, held: &Held, phase: &Phase) {
 }
 
 /// After a bonus, the total may be that of the whole round.
-fn total(cx: &mut Context, held: &Held, what: &str, amount: Money) {
+fn total(cx: &mut Context, held: &HeldReceipt, what: &str, amount: Money) {
     let payout = held.receipt.payout;
     if cx.round.bonus.ended().is_none_or(|last| amount != payout.plus(last.state.total)) {
         figure(cx, held, what, ("/amount", amount), ("/payout", payout));
@@ -170,7 +216,7 @@ fn total(cx: &mut Context, held: &Held, what: &str, amount: Money) {
 }
 
 /// Each pair is a pointer and the value there: first in the event, then in the receipt.
-fn figure(cx: &mut Context, held: &Held, what: impl Display, shown: (&str, Money), due: (impl Display, Money)) {
+fn figure(cx: &mut Context, held: &HeldReceipt, what: impl Display, shown: (&str, Money), due: (impl Display, Money)) {
     if shown.1 != due.1 {
         let money = |amount| held.receipt.money(amount);
         let message = format!("{what} {} at {}, where the receipt has {}.", money(shown.1), cx.now.t, money(due.1));
@@ -180,7 +226,7 @@ fn figure(cx: &mut Context, held: &Held, what: impl Display, shown: (&str, Money
 
 fn highlight(
     cx: &mut Context,
-    held: &Held,
+    held: &HeldReceipt,
     what: impl Display,
     shown: Option<CellSet>,
     (pointer, due): (impl Display, CellSet),

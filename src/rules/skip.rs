@@ -3,8 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::clock::Deadline;
-use super::family::{Context, Family};
+use super::context::{Check, Context};
+use crate::model::rule_rows;
 use crate::model::{Action, Event, Input, PhaseKey, PhaseKind, Rule, Time};
+
+rule_rows! {
+    SkipIgnored: Error, Client, Limits(&[Limit::SkipWithin, Limit::Readable]),
+        situation Some(Skipped), observes [Cells, Phases], spared [InFailedRound],
+        must "Skip promptly lands the grid or finishes the running phase, and closing the popup closes it."
+        what "`skipWithinMs` after a skip in an unfinished round with the receipt in hand, a cell has not landed or a phase that was running still runs. A line gets `readableMs` more, and may stay lit once the jackpot or total has started. The same holds for closing the popup."
+        why "Skip snaps to the final grid, or finishes the phase."
+        example "Skip does nothing during anticipation."
+        fix "Give every phase a way to finish at once, and call it on skip."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Skip {
@@ -15,20 +26,20 @@ pub struct Skip {
     pub was_due: bool,
 }
 
-impl Family for Skip {
+impl Check for Skip {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.land_by) {
-            let unlanded = cx.round.reels.unlanded(cx.game);
+            let unlanded = cx.step.reels.unlanded(cx.game);
             if !unlanded.is_empty() {
                 let (at, limit) = (deadline.cause.t, deadline.limit.length());
                 let message = format!("Skip was pressed at {at}, and {limit} later {unlanded} had still not landed.");
                 cx.flag_missed(Rule::SkipIgnored, deadline, message).cells(unlanded);
             }
         }
-        let (now, phases) = (cx.now, &cx.round.phases);
+        let (now, phases) = (cx.now, &cx.step.phases);
         for (key, (deadline, press)) in self.end_by.extract_if(.., |_, (deadline, _)| deadline.missed_by(now)) {
             let may_stay_lit =
-                key.kind == PhaseKind::Line && (cx.core.finished || phases.later_than(key.kind).is_some());
+                key.kind == PhaseKind::Line && (cx.status.finished || phases.later_than(key.kind).is_some());
             if let Some(start) = phases.running.get(&key).filter(|_| !may_stay_lit) {
                 let (at, limit) = (deadline.cause.t, deadline.limit.length());
                 let message = format!("{press} at {at}, and {limit} later {key} was still running.");
@@ -40,18 +51,18 @@ impl Family for Skip {
 
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let limits = &cx.game.limits;
-        let counts = !cx.core.finished && cx.core.in_hand().is_some();
+        let counts = !cx.status.finished && cx.status.in_hand().is_some();
         let within = |extra: Time| Deadline::new(cx.now, limits.skip_within_ms + extra);
         match (event, event.action()) {
             (Event::Input(Input::PressSkip), _) if counts => {
                 self.land_by.get_or_insert(within(Time::ZERO));
                 self.was_due = true;
-                for &key in cx.round.phases.running.keys() {
+                for &key in cx.step.phases.running.keys() {
                     let extra = if key.kind == PhaseKind::Line { limits.readable_ms } else { Time::ZERO };
                     self.end_by.entry(key).or_insert((within(extra), "Skip was pressed"));
                 }
             }
-            (Event::Input(Input::ClosePopup), _) if counts && cx.round.phases.is_running(PhaseKind::Jackpot) => {
+            (Event::Input(Input::ClosePopup), _) if counts && cx.step.phases.is_running(PhaseKind::Jackpot) => {
                 self.end_by.entry(PhaseKind::Jackpot.into()).or_insert((within(Time::ZERO), "The popup was closed"));
                 self.was_due = true;
             }

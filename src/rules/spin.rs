@@ -1,9 +1,55 @@
 //! `spin/*` and `reconnect/not-restored`: when Spin may be on, and when it must be.
 
 use super::clock::{Deadline, Moment};
-use super::family::{Context, Family};
-use super::round::{Feature, Held};
+use super::context::{Check, Context};
+use super::round_status::{HeldReceipt, RoundPart};
+use crate::model::rule_rows;
 use crate::model::{Event, Input, PhaseKind, Rule};
+
+rule_rows! {
+    NotLocked: Error, Client, Limits(&[Limit::LockWithin]),
+        situation Some(Wager), observes [SpinButton], spared [],
+        must "Spin is disabled as the wager is sent."
+        what "Spin is still enabled `lockWithinMs` after a wager, and has not been disabled since."
+        why "A second click would place a second bet."
+        example "Spin is disabled only when the receipt arrives."
+        fix "Disable Spin in the handler that sends the wager."
+    EnabledEarly: Error, Client, Specification,
+        situation Some(Released), observes [Cells, Phases, SpinButton], spared [InFailedRound, After(Rule::BeforeReceipt)],
+        must "Spin stays disabled until the round is finished."
+        what "Spin goes from disabled to enabled in an unfinished round, outside a restore."
+        why "The player can spin away a result that has not been shown."
+        example "Spin comes on as the total starts."
+        fix "Enable Spin in one place, after the last phase has ended. Events with equal `t` count in file order, so log that end first."
+    StaleEnable: Error, Client, Specification,
+        situation Some(Followed), observes [Cells, Phases, SpinButton], spared [InFailedRound],
+        must "A completion from an earlier round does nothing, and Spin stays disabled."
+        what "Spin is enabled in an unfinished round by an event that names an earlier round."
+        why "A late completion from the last round must not unlock this one."
+        example "The last round's total reports that it is done while the new reels spin."
+        fix "Give each round a token, and drop a completion whose token is not the present one."
+    Stuck: Error, Client, Limits(&[Limit::Stall, Limit::TotalMax]),
+        situation Some(Wager), observes [Cells, Phases, SpinButton, BonusScreen], spared [InFailedRound],
+        must "The round goes on to its end, and Spin is enabled."
+        what "For `stallMs` (`totalMaxMs` if the total ran meanwhile) Spin has been disabled with no request unanswered and no popup open, and all that time the round was finished or the client logged nothing."
+        why "The player can only reload."
+        example "Skip closes the popup, and the sequence goes on waiting for the popup's animation."
+        fix "When you cancel an animation, settle whatever awaits it."
+    NotRestored: Error, Client, Specification,
+        situation Some(Interrupted), observes [Cells, Phases, SpinButton], spared [InFailedRound],
+        must "After a reconnect, the grid, lines, jackpot and total are shown again before Spin is enabled."
+        what "After a reconnect, Spin is enabled before the grid, each line, the jackpot and a non-zero total have been shown again."
+        why "The player lost the screen, and must see what the round paid."
+        example "The restore shows the lines and the total but no jackpot."
+        fix "Reconcile, then show all of the receipt, in any order, before enabling Spin."
+    SpinInBonus: Error, Client, Specification,
+        situation Some(Triggered), observes [Cells, SpinButton, BonusScreen], spared [InFailedRound],
+        must "Spin stays disabled until the bonus has ended, shown its total and closed."
+        what "Spin goes from disabled to enabled in a round whose bonus is not over."
+        why "A new round would start on top of a bonus that is unpaid."
+        example "Spin comes on when the line wins have been shown."
+        fix "Treat the bonus as a part of its round."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spin {
@@ -14,7 +60,7 @@ pub struct Spin {
     idle_without_total: Option<Moment>,
 }
 
-impl Family for Spin {
+impl Check for Spin {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.lock_by) {
             let message =
@@ -25,8 +71,8 @@ impl Family for Spin {
         let waits = [(self.idle_without_total, limits.stall_ms), (self.idle, limits.total_max_ms.max(limits.stall_ms))];
         let mut deadlines = waits.into_iter().filter_map(|(since, limit)| Some(Deadline::new(since?, limit)));
         if let Some(deadline) = deadlines.find(|deadline| deadline.missed_by(cx.now)) {
-            let state = if cx.core.finished {
-                format!("{} was finished", cx.core.name())
+            let state = if cx.status.finished {
+                format!("{} was finished", cx.status.name())
             } else {
                 format!("the client logged nothing, and {}", cx.still_owed())
             };
@@ -41,42 +87,44 @@ impl Family for Spin {
 
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let is_progress = match event {
-            Event::Client { .. } | Event::Unknown { phase: Some(_), .. } => !cx.core.finished,
+            Event::Client { .. } | Event::Unknown { phase: Some(_), .. } => !cx.status.finished,
             _ => *event == Event::Input(Input::Reconnect),
         };
         if is_progress {
             (self.idle, self.idle_without_total) = (None, None);
         }
-        if cx.core.is_enabling(event) && !cx.core.finished {
+        if cx.status.is_enabling(event) && !cx.status.finished {
             enabled_early(cx);
         }
     }
 
     fn after(&mut self, cx: &mut Context, event: &Event) {
-        let core = cx.core;
-        if !core.spin_enabled || core.refused {
+        let status = cx.status;
+        if !status.spin_enabled || status.refused {
             self.lock_by = None;
         } else if event.is_wager() {
             self.lock_by = Some(Deadline::new(cx.now, cx.game.limits.lock_within_ms));
         }
-        let is_idle =
-            !core.spin_enabled && !cx.round.awaits_answer() && core.failed.is_none() && !cx.round.waits_for_player();
+        let is_idle = !status.spin_enabled
+            && !cx.round.awaits_answer()
+            && status.failed.is_none()
+            && !cx.round.waits_for_player();
         let since = |earlier: Option<Moment>, holds: bool| earlier.or(Some(cx.now)).filter(|_| holds);
         self.idle = since(self.idle, is_idle);
         self.idle_without_total =
-            since(self.idle_without_total, is_idle && !cx.round.phases.is_running(PhaseKind::Total));
+            since(self.idle_without_total, is_idle && !cx.step.phases.is_running(PhaseKind::Total));
     }
 }
 
 fn enabled_early(cx: &mut Context) {
     let message = format!("Spin came on at {}, while {}.", cx.now.t, cx.still_owed());
-    let unlanded = cx.round.reels.unlanded(cx.game);
-    let owes_bonus = |held: &Held| !cx.round.bonus.is_settled(cx.game, cx.core, &held.receipt);
-    let finding = match (cx.stale_id, cx.core.restore) {
+    let unlanded = cx.step.reels.unlanded(cx.game);
+    let owes_bonus = |held: &HeldReceipt| !cx.round.bonus.is_settled(cx.game, cx.status, &held.receipt);
+    let finding = match (cx.stale_id, cx.status.restore) {
         (Some(id), _) => {
             cx.flag(Rule::StaleEnable, "/roundId", format!("{message} The event names the earlier round {id}."))
         }
-        (None, _) if cx.round.reels.was_complete && cx.core.in_hand().is_some_and(owes_bonus) => {
+        (None, _) if cx.step.reels.was_complete && cx.status.in_hand().is_some_and(owes_bonus) => {
             cx.flag(Rule::SpinInBonus, "/enabled", message)
         }
         (None, Some(reconnect)) => {

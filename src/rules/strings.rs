@@ -5,7 +5,67 @@ use std::collections::BTreeSet;
 use super::Edition;
 use crate::files::pointer_step;
 use crate::maths::figures::{Figure, Unit, disclosure, placeholders, quoted};
+use crate::model::rule_rows;
 use crate::model::{Finding, Item, Name, Place, Rule, Strings, page_name, words};
+
+rule_rows! {
+    MissingKey: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every locale has every key of the deck."
+        what "A key that a page uses is not in a locale file."
+        why "The player sees the key, or nothing."
+        example "A sentence was added after the translations were ordered."
+        fix "Add the string to that locale."
+    EmptyKey: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every string has text."
+        what "A key that a page uses is empty, or only spaces."
+        why "A blank passes for a translation in most tools."
+        example "`\"hp_page4_text1\": \"\"`."
+        fix "Write the missing text, or take the key off its page."
+    UnusedKey: Warning, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every key of the help is on a page."
+        what "A locale file has a key that no page uses, and that starts with one of the deck's `prefixes` if it has any."
+        why "It is a sentence that fell off its page, or one that is translated for nothing."
+        example "A page was split, and its last line went with neither half."
+        fix "Put it on a page or remove it. Give `prefixes` if the file holds other strings too."
+    LostPlaceholder: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "A translation has the placeholders of the first locale."
+        what "A string lacks a `{name}` that the first locale's has, or has one that it lacks."
+        why "A figure would be missing, or typed in and left behind by the next change to the game."
+        example "`{cap}` translated as `{Obergrenze}`."
+        fix "Copy each placeholder as it is."
+    OverBudget: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "A string is within its item's budget."
+        what "With its figures filled in, a text has more characters than its item's `budget`."
+        why "The game's own text box was made for that length."
+        example "A German sentence of 140 characters in a budget of 110."
+        fix "Shorten the string, or raise its item's budget."
+    Clipped: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "All of a page's text fits."
+        what "A string runs past the foot of its page, or has a word that is wider than its column."
+        why "The end of a rule is often its condition."
+        example "A translation takes three more lines than the page has."
+        fix "Shorten the page's strings, or split the page."
+    MissingGlyph: Warning, Help, Specification,
+        situation None, observes [], spared [],
+        must "The preview can draw every character."
+        what "A string has a character that reelcheck's fonts lack. It is drawn as `?`, and whether its page fits is not judged."
+        why "It may be a broken character, or a script that has to be looked at in the game itself."
+        example "Japanese text, or a replacement character left by a wrong encoding."
+        fix "Check the string in the game. Waive the rule for a locale in another script."
+    WrongFigureInHelp: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every figure in the help is the game's."
+        what "A string lacks a figure that its item `states`, names one that the game lacks, or has a multiple of the bet, an RTP or a highest bet that contradicts the game file."
+        why "Help that promises more than the game pays is a breach, and the maths changes more often than the text."
+        example "The help says that Major pays 50×, and the game file says 40."
+        fix "Write the figure as a placeholder, such as `{tier.major}`, so that it follows the game file."
+}
 
 const MOST_UNUSED: usize = 1_000;
 

@@ -5,7 +5,55 @@ use std::hash::{Hash, Hasher};
 
 use strum::VariantNames;
 
+use super::clock::Moment;
+use super::round::RoundState;
+use crate::model::rule_rows;
 use crate::model::{Event, Finding, Game, Name, PhaseKind, Place, Rule, Time, words};
+
+rule_rows! {
+    InvalidEvent: Error, Client, Format,
+        situation None, observes [], spared [],
+        must "Each line is one event, with the fields of its type."
+        what "A line is not JSON, or an event lacks what its type needs. The rest is still judged."
+        why "An event that cannot be read may hide a violation, or cause a false one."
+        example "A `cellsLand` has three cells and two symbols."
+        fix "Write one JSON object a line, with `t`, `type` and the fields of that type."
+    TimeBackwards: Error, Client, Format,
+        situation None, observes [], spared [],
+        must "`t` never decreases."
+        what "`t` decreases. The event counts at the time before."
+        why "Limits cannot be measured on a clock that goes back."
+        example "`performance.now()` starts again after a page reload."
+        fix "Use one clock for the whole recording, such as `performance.timeOrigin + performance.now()`."
+    NoRounds: Error, Client, Format,
+        situation None, observes [], spared [],
+        must "The trace holds at least one wager."
+        what "The trace has no wager."
+        why "A trace that proves nothing does not pass."
+        example "The recorder logs presses and phases but no requests."
+        fix "Log `wager` when the bet is sent."
+    Incomplete: Warning, Client, Format,
+        situation None, observes [Cells, Phases], spared [],
+        must "The recording runs to the end of its last round."
+        what "The trace ends in an unfinished round."
+        why "The rest of that round has not been checked."
+        example "The recording stops during the popup."
+        fix "Record until Spin is enabled again. A round that fails closed and is never corrected always ends this way."
+    OldReceipt: Warning, Server, Format,
+        situation None, observes [], spared [],
+        must "Each round has an id of its own."
+        what "A receipt has an earlier round's id. It changes nothing and answers no request."
+        why "It is a late answer, or the server reuses ids, and then rounds cannot be told apart."
+        example "A mock server calls every round `r-1`."
+        fix "Give each round an id of its own."
+    UnknownEvent: Warning, Client, Format,
+        situation None, observes [], spared [],
+        must "Types and phases are spelt as the trace format has them."
+        what "A type or a phase is unknown. It is reported once, shown on the timeline and never judged."
+        why "A misspelt name would otherwise switch a check off unnoticed."
+        example "`cellLand` for `cellsLand`."
+        fix "Correct the name. An event of your own can stay."
+}
 
 /// Past this many unknown names, one is forgotten for each that is new.
 const MOST_UNKNOWN: usize = 1_000;
@@ -44,6 +92,27 @@ impl Recording {
         let message = format!("The {field} `{}` is unknown, and is not judged. {advice}.", words::brief(name));
         Some(Finding::new(Rule::UnknownEvent, Place::new(record, format!("/{field}")), message))
     }
+}
+
+/// `round` is the last one. A trace of the modal alone needs none.
+pub fn at_end(game: &Game, round: Option<&RoundState>, was_modal_opened: bool, end: Moment) -> Option<Finding> {
+    match round {
+        None if !was_modal_opened => {
+            Some(Finding::new(Rule::NoRounds, end.place(), "The trace has no `wager`, so no round was checked."))
+        }
+        Some(round) if !round.status.finished => {
+            let message =
+                format!("The trace ends at {}, while {} still has {}.", end.t, round.status.name(), round.owed(game));
+            Some(Finding::new(Rule::Incomplete, end.place(), message))
+        }
+        _ => None,
+    }
+}
+
+pub fn old_receipt(id: &Name, now: Moment) -> Finding {
+    let message =
+        format!("The receipt at {} has the id of the earlier round {id}, so it was not taken as an answer.", now.t);
+    Finding::new(Rule::OldReceipt, Place::new(now.record, "/receipt/roundId"), message)
 }
 
 /// The ids of the latest rounds to close.

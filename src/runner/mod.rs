@@ -13,5 +13,4 @@ mod world;
 pub use self::bonus::Locked;
 pub use self::run::{Run, run};
 pub use self::script::step_at;
-pub use self::server::{Served, dealt, next_round};
-pub use self::watcher::{Ending, Source};
+pub use self::server::{dealt, next_round};

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::script::{Script, StepError};
-use super::watcher::{Ending, Source, Stall, Watcher};
+use super::watcher::Watcher;
 use super::world::World;
-use crate::model::{Breach, Client, Coverage, Event, Finding, Fixture, Game, Party, Rule, Time, Timed};
-use crate::rules::{Monitor, Surveyed};
+use crate::model::{Client, Ending, Event, Finding, Fixture, Game, Source, Time, Timed};
+use crate::rules::{Judge, RoundSummaries};
 
 /// A run is cut off after this many events.
 const MOST_EVENTS: usize = 200_000;
@@ -63,44 +63,17 @@ pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
 }
 
 impl Run {
-    /// The findings, whose records are indices into the events; the number of rounds; and the coverage.
-    pub fn judge(&self, game: &Arc<Game>) -> (Vec<Finding>, usize, Coverage) {
-        let (mut judge, mut findings) = (Surveyed::new(game.clone()), Vec::new());
+    /// The findings, whose records are indices into the events, and a summary of each round.
+    pub fn judge(&self, game: &Arc<Game>) -> (Vec<Finding>, RoundSummaries) {
+        let (mut judge, mut findings) = (Judge::new(game.clone(), RoundSummaries::keeping_each()), Vec::new());
         let mut invalid = self.invalid.iter().peekable();
         for (index, (timed, source)) in self.events.iter().zip(&self.sources).enumerate() {
-            let before = findings.len();
-            judge.event(index, timed.t, &timed.event, &mut findings);
-            findings.extract_if(before.., |finding| is_own_doing(finding, *source)).for_each(drop);
+            judge.played(index, timed.t, &timed.event, *source, &mut findings);
             while let Some((_, message)) = invalid.next_if(|(after, _)| *after == index) {
-                judge.monitor.blame(Rule::InvalidEvent, message.clone(), &mut findings);
+                judge.invalid_reply(message.clone(), &mut findings);
             }
         }
-        let rounds = judge.monitor.rounds();
-        let coverage = judge.finish(&mut findings, |monitor, out| conclude(monitor, &self.ending, out));
-        (findings, rounds, coverage)
-    }
-}
-
-/// A receipt that was repeated on purpose, or that the next wager overtook, says nothing of the server.
-pub(super) fn is_own_doing(finding: &Finding, source: Source) -> bool {
-    match source {
-        Source::Step(_) => finding.rule.about().party == Party::Server,
-        Source::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
-        Source::Run => false,
-    }
-}
-
-/// Judges the end of a run.
-pub(super) fn conclude(mut monitor: Monitor, ending: &Ending, out: &mut Vec<Finding>) {
-    match ending {
-        Ending::Breach(Breach::Protocol(message)) => return monitor.blame(Rule::Protocol, message.clone(), out),
-        Ending::Breach(Breach::Unstartable(_)) => return,
-        // The server gave an old round's id, and the client is right to wait.
-        Ending::Stuck(Stall::Silence) if monitor.awaits_answer() => {}
-        Ending::Stuck(stall) => monitor.stuck(stall, out),
-        Ending::Done | Ending::CutOff => {}
-    }
-    if monitor.rounds() > 0 {
-        monitor.finish(out);
+        let summaries = judge.finish(Some(&self.ending), &mut findings);
+        (findings, summaries)
     }
 }

@@ -5,18 +5,12 @@ use std::sync::Arc;
 use super::bonus::{Locked, Picked};
 use crate::maths;
 use crate::maths::bonus::{Entry, enter};
-use crate::model::{Answer, BonusPlan, BonusState, Bug, Game, Grid, Input, Money, Name, Record, Trigger, Triggers};
+use crate::model::{
+    Answer, BonusPlan, BonusState, Bug, Game, Grid, Input, Money, Name, Record, Served, Trigger, Triggers,
+};
 
 const USUAL_BET: Money = Money(100);
 const USUAL_WALLET: Money = Money(100_000);
-
-/// Which of a fixture's answers was sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Served {
-    /// From 0. Past the fixture's last round, the server dealt the round itself.
-    pub round: usize,
-    pub is_correction: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Server {

@@ -1,59 +1,10 @@
-//! What a run tells of itself: each event with its source, and how it ended.
+//! Whoever is told what happens in a run.
 
-use std::fmt;
+use crate::model::{Event, Source, Time};
 
-use super::server::Served;
-use crate::model::{Breach, Event, Time};
-
-/// What a client may use up between one spin, pick or reconnect and the next.
-pub const MOST_REQUESTS: u8 = 20;
-pub const MOST_WORK: u32 = 100_000;
-
-/// Where an event of a run came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    /// The client, or the player who spins each round.
-    Run,
-    /// The script step, or the injected fault, with this index.
-    Step(usize),
-    Server(Served),
-}
-
-/// Whoever is told what happens.
 pub trait Watcher {
     fn see(&mut self, t: Time, event: Event, source: Source);
+
     /// The client sent an event that lacks what its type needs.
     fn invalid(&mut self, message: String);
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Ending {
-    #[default]
-    Done,
-    Stuck(Stall),
-    Breach(Breach),
-    /// The recording grew too long to keep.
-    CutOff,
-}
-
-/// Why a run was given up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stall {
-    Silence,
-    SpinDoesNothing,
-    Requests,
-    Time,
-    Work,
-}
-
-impl fmt::Display for Stall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Silence => f.write_str("the client had gone silent with Spin disabled"),
-            Self::SpinDoesNothing => f.write_str("Spin was enabled, and pressing it sent no wager"),
-            Self::Requests => write!(f, "the client had sent over {MOST_REQUESTS} requests for one spin"),
-            Self::Time => f.write_str("the client was still presenting, long after any round should be over"),
-            Self::Work => write!(f, "the client had taken over {MOST_WORK} messages and events for one spin"),
-        }
-    }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::bonus::Picked;
 use super::player::{Move, Player};
-use super::server::{Served, Server};
-use super::watcher::{Ending, MOST_REQUESTS, MOST_WORK, Source, Stall, Watcher};
+use super::server::Server;
+use super::watcher::Watcher;
 use crate::files::{TRACE_VERSION, name_to_write};
 use crate::model::{
-    Action, Answer, BonusAction, BonusState, Click, Client, Completion, Event, Fixture, Game, InfoModal, InfoView,
-    Input, Journal, Message, Press, Record, Reply, Time,
+    Action, Answer, BonusAction, BonusState, Click, Client, Completion, Ending, Event, Fixture, Game, InfoModal,
+    InfoView, Input, Journal, MOST_REQUESTS, MOST_WORK, Message, Press, Record, Reply, Served, Source, Stall, Time,
 };
 
 /// How long the server takes to answer.

@@ -62,7 +62,8 @@ pub fn cards(painter: &Painter, grid: Rect, scene: &Scene) {
             (Phase::Failure, None) => {
                 notice(painter, grid, colours::ALARM, "ROUND ON HOLD", "The result cannot be shown")
             }
-            _ => {}
+            // These are painted on the reels, or named in the caption.
+            (Phase::Anticipation { .. } | Phase::Miss { .. } | Phase::Count { .. } | Phase::Line { .. }, _) => {}
         }
     }
 }

@@ -8,8 +8,10 @@ use crate::files::splice::{Change, text_of};
 use crate::files::{self, FileError};
 use crate::maths::bonus::{Entry, enter, triggering};
 use crate::maths::{self, Generator, Order};
+use crate::model::Family;
 use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Name, Place, Record, Rule, Trigger, words};
-use crate::runner::{self, Served, Source};
+use crate::model::{Served, Source};
+use crate::runner::{self};
 
 impl Document {
     fn record(&self, receipt: &Place) -> Record {
@@ -143,8 +145,12 @@ impl Document {
     /// Makes a fixture expect just the rules that fire now.
     pub fn expecting(&self) -> Changes {
         let fired = self.reading().verdict.findings.iter().map(|found| found.finding.rule);
-        let names: Vec<String> =
-            fired.filter(|rule| rule.family() != "fixture").collect::<BTreeSet<_>>().iter().map(text_of).collect();
+        let names: Vec<String> = fired
+            .filter(|rule| rule.family() != Family::Fixture)
+            .collect::<BTreeSet<_>>()
+            .iter()
+            .map(text_of)
+            .collect();
         vec![(Place::new(0, "/expect"), Change::Set(format!("[{}]", names.join(", "))))]
     }
 

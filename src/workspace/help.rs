@@ -11,7 +11,7 @@ use super::judge::{load_game, locate, quote};
 use super::paths::{is_json, resolved};
 use crate::files::{self, FileError, Home, Parsed};
 use crate::maths::figures::Figures;
-use crate::model::{Art, Book, Card, Deck, Finding, Game, InfoModal, Picture, Place, Rule, Strings, words};
+use crate::model::{Art, Book, Card, Deck, Game, InfoModal, Picture, Rule, Strings, words};
 use crate::rules::{Edition, check_pages, check_strings};
 
 /// How many folders above a locale file its deck is looked for.
@@ -146,12 +146,13 @@ impl Help {
                         of_locale(&deck, index, strings(home, &deck, index)?)?.0.iter().map(|finding| finding.rule),
                     );
                 }
-                findings.extend(deck.expect.iter().enumerate().filter(|(_, rule)| !fired.contains(rule)).map(
-                    |(index, rule)| {
-                        let message = format!("The deck expects `{rule}`, which did not fire.");
-                        Finding::new(Rule::UnmetExpectation, Place::new(0, format!("/expect/{index}")), message)
-                    },
-                ));
+                findings.extend(
+                    deck.expect
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, rule)| !fired.contains(rule))
+                        .map(|(index, rule)| unmet_expectation("deck", index, *rule)),
+                );
                 (findings, edition)
             }
         };
@@ -203,6 +204,7 @@ pub(super) fn picture(home: &Home, game: Option<&Game>, source: &str) -> Result<
 
 #[cfg(feature = "window")]
 use crate::layout::lacking_glyph;
+use crate::rules::fixture::unmet_expectation;
 
 #[cfg(feature = "window")]
 impl Supplies<'_> {

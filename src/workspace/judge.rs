@@ -13,7 +13,7 @@ use crate::files::batch::{Batch, one_by_one};
 use crate::files::blocks::decode_all;
 use crate::files::{self, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
 use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, Wire, words};
-use crate::rules::Edition;
+use crate::rules::{Edition, RoundSummaries, RoundSummary};
 use crate::runner::explore::every_core;
 
 /// Of a file whose findings are all kept.
@@ -110,7 +110,7 @@ pub fn judge_file(
     let (game, holds, first) = look_at(game, &mut records)?;
     Ok(match holds {
         Holds::Fixture(fixture) => {
-            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first[0], client).1 }
+            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first[0], client).verdict }
         }
         Holds::Receipts if client.is_some() => {
             let records = first.into_iter().map(Ok).chain(records).take_while(|_| !progress.is_cancelled());
@@ -126,13 +126,20 @@ pub fn judge_file(
             log.finish(read.err())
         }
         Holds::Trace => {
-            let mut log = Trace::new(&game);
+            let mut log = Trace::new(&game, RoundSummaries::default());
             let read = decode_all(first, records, (Events(&game), every_core()), &mut |batch: &mut Batch<_>| {
-                log.take(batch, |_, _, _| (), spill) && !progress.is_cancelled()
+                log.take(batch, spill) && !progress.is_cancelled()
             });
-            log.finish(read.err())?
+            log.finish(read.err())?.0
         }
     })
+}
+
+/// A file that has been judged whole.
+pub struct JudgedFile {
+    pub content: Content,
+    pub verdict: Verdict,
+    pub rounds: Vec<RoundSummary>,
 }
 
 /// On one thread, and with the reference presenter. `keep` is handed each event of a trace, with its record.
@@ -140,23 +147,32 @@ pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
     mut keep: impl FnMut(usize, Timed),
-) -> Result<(Content, Verdict), Unchecked> {
+) -> Result<JudgedFile, Unchecked> {
     let (game, holds, first) = look_at(game, &mut records)?;
     let is_flooded = AtomicBool::new(false);
     let spill = &mut |verdict: &mut Verdict| is_flooded.store(verdict.findings.len() > MOST_FINDINGS, Relaxed);
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records).take_while(|_| !is_flooded.load(Relaxed));
     let judged = match holds {
         Holds::Fixture(fixture) => {
-            let (played, verdict) = judge_fixture(&game, fixture, &first[0], None);
-            (Content::Fixture(Box::new(played)), Verdict { game: Some(game), ..verdict })
+            let judged = judge_fixture(&game, fixture, &first[0], None);
+            JudgedFile { verdict: Verdict { game: Some(game), ..judged.verdict }, ..judged }
         }
-        Holds::Receipts => (Content::Receipts, receipts_one_by_one(&game, all(first), None, spill)),
+        Holds::Receipts => {
+            let verdict = receipts_one_by_one(&game, all(first), None, spill);
+            JudgedFile { content: Content::Receipts, verdict, rounds: Vec::new() }
+        }
         Holds::Trace => {
-            let mut log = Trace::new(&game);
+            let (mut log, mut record) = (Trace::new(&game, RoundSummaries::keeping_each()), 0);
             let read = one_by_one(&mut Events(&game), all(first), &mut |batch: &mut Batch<_>| {
-                log.take(batch, |record, t, event| keep(record, Timed { t, event: event.clone() }), spill)
+                let goes_on = log.take(batch, spill);
+                if let Some(Ok((Some(t), event))) = batch.items.pop() {
+                    keep(record, Timed { t, event });
+                }
+                record += 1;
+                goes_on
             });
-            (Content::Trace, log.finish(read.err())?)
+            let (verdict, rounds) = log.finish(read.err())?;
+            JudgedFile { content: Content::Trace, verdict, rounds }
         }
     };
     if is_flooded.into_inner() { Err(too_many(MOST_FINDINGS, "findings").into()) } else { Ok(judged) }
@@ -246,7 +262,7 @@ fn for_books(game: &Game, first: &[Chunk]) -> Result<Arc<Game>, FileError> {
 pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
     let (own, against) = (quote(&finding.place), finding.against.as_ref().map(|(place, _)| quote(place)));
     Located {
-        severity: game.severity(finding.rule),
+        severity: finding.rule.severity_in(game),
         expected: false,
         waiver: None,
         is_waived: false,
@@ -272,7 +288,7 @@ pub(super) fn quote_theirs(game: &Game, record: &Parsed, receipt: &str, place: &
 
 /// Gives a finding on such a receipt their names for its fields.
 pub(super) fn reword(game: &Game, record: &Parsed, receipt: &str, finding: &mut Finding) {
-    if let Some(mapped) = record.mapped(game, receipt).filter(|_| finding.rule.about().party == Party::Server) {
+    if let Some(mapped) = record.mapped(game, receipt).filter(|_| finding.rule.row().party == Party::Server) {
         finding.message = mapped.reworded(&finding.message);
         let counts_otherwise = game.mapping().is_none_or(|mapping| mapping.cells != Default::default());
         if counts_otherwise && finding.cells.iter().any(|cell| finding.message.contains(&cell.to_string())) {

@@ -33,6 +33,7 @@ pub use explore::{Exploration, Searched, Source, Subject, explore};
 pub use gate::{Condition, Evidence, Gate, Item, Link, Proof};
 pub use help::{Help, built_in_book, modal_of};
 pub use judge::{Content, Unchecked, judge_file, load_game, with_mapping};
+pub use logs::Trace;
 pub use paths::{Checked, EXTENSIONS, PACKED, check_found, check_path, is_looked_at, is_of_interest, resolved};
 pub use play::{Played, receipt_place};
 pub use progress::Progress;

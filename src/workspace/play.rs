@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use super::judge::{locate, quote, quote_theirs, reword};
+use super::judge::{Content, JudgedFile, locate, quote, quote_theirs, reword};
 use super::recording::recording;
 use super::{Quote, Verdict};
 use crate::clients::Outside;
 use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
-use crate::model::{Answer, Breach, Client, Event, Finding, Fixture, Game, Input, Party, Place, Record, Rule};
+use crate::model::{
+    Answer, Breach, Client, Ending, Event, Finding, Fixture, Game, Input, Party, Place, Record, Rule, Served, Source,
+};
 use crate::presenter::Presenter;
 use crate::rules::check_receipt;
-use crate::runner::{self, Ending, Run, Served, Source};
+use crate::rules::fixture::{endless_run, unmet_expectation, unplayed_step};
+use crate::runner::{self, Run};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Played {
@@ -40,12 +43,7 @@ pub(super) fn play_on(game: &Arc<Game>, fixture: &Fixture, client: &Outside) -> 
 /// nothing that they cause is expected of it.
 pub(super) fn expectations(fixture: &Fixture, is_outside: bool) -> impl Iterator<Item = (usize, Rule)> {
     let lacks_bugs = is_outside && fixture.bugs.iter().any(|bug| !bug.is_servers());
-    fixture
-        .expect
-        .iter()
-        .copied()
-        .enumerate()
-        .filter(move |(_, rule)| !lacks_bugs || rule.about().party == Party::Server)
+    fixture.expect.iter().copied().enumerate().filter(move |(_, rule)| !lacks_bugs || rule.row().party == Party::Server)
 }
 
 /// Where a receipt stands in its fixture.
@@ -53,12 +51,7 @@ pub fn receipt_place(served: Served) -> Place {
     Place::new(0, format!("/rounds/{}/{}", served.round, if served.is_correction { "correction" } else { "receipt" }))
 }
 
-pub(super) fn judge_fixture(
-    game: &Arc<Game>,
-    fixture: Fixture,
-    file: &Chunk,
-    client: Option<&Outside>,
-) -> (Played, Verdict) {
+pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: Option<&Outside>) -> JudgedFile {
     let (played, recorder) =
         match client.filter(|client| client.is_recorded).map(|client| play_on(game, &fixture, client)) {
             Some((run, client)) => (Played { fixture, run }, Some(client)),
@@ -68,30 +61,30 @@ pub(super) fn judge_fixture(
     let Played { fixture, run } = &played;
     if let Ending::Breach(Breach::Unstartable(cause)) = &run.ending {
         let verdict = Verdict { stderr: run.stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
-        return (played, verdict);
+        return JudgedFile { content: Content::Fixture(played.into()), verdict, rounds: Vec::new() };
     }
-    let (of_run, rounds, coverage) = run.judge(game);
-    let mut verdict =
-        Verdict { rounds, coverage, title: fixture.title.clone(), stderr: run.stderr.clone(), ..Verdict::default() };
+    let (of_run, summaries) = run.judge(game);
+    let rounds = summaries.kept.unwrap_or_default();
+    let mut verdict = Verdict {
+        rounds: rounds.len(),
+        coverage: summaries.coverage,
+        title: fixture.title.clone(),
+        stderr: run.stderr.clone(),
+        ..Verdict::default()
+    };
     verdict.recording = recorder.map(|client| recording(game, run, &client, None));
     let expected: Vec<(usize, Rule)> = expectations(fixture, client.is_some()).collect();
 
     let mut of_file = played.unsent_receipts(game);
     for error in &run.unplayed {
-        let message = format!("\"{}\" was not played: {}.", fixture.script[error.step], error.cause);
-        of_file.push(Finding::new(Rule::UnplayedStep, Place::new(0, format!("/script/{}", error.step)), message));
+        of_file.push(unplayed_step(fixture, error.step, &error.cause));
     }
     if run.ending == Ending::CutOff {
-        of_file.push(Finding::new(
-            Rule::EndlessRun,
-            Place::new(0, "/rounds"),
-            format!("The run was cut off after {} events.", run.events.len()),
-        ));
+        of_file.push(endless_run(run.events.len()));
     }
     for &(index, rule) in &expected {
         if !of_run.iter().chain(&of_file).any(|finding| finding.rule == rule) {
-            let message = format!("The fixture expects `{rule}`, which did not fire.");
-            of_file.push(Finding::new(Rule::UnmetExpectation, Place::new(0, format!("/expect/{index}")), message));
+            of_file.push(unmet_expectation("fixture", index, rule));
         }
     }
 
@@ -112,7 +105,7 @@ pub(super) fn judge_fixture(
     for located in &mut verdict.findings {
         located.expected = expected.iter().any(|&(_, rule)| rule == located.finding.rule);
     }
-    (played, verdict)
+    JudgedFile { content: Content::Fixture(played.into()), verdict, rounds }
 }
 
 impl Played {

@@ -51,7 +51,7 @@ impl Reading {
                 _ => recorded.push((record, timed)),
             }) {
                 Err(Unchecked::Mapping(read)) => (Content::Mapping(read), Verdict::default()),
-                judged => judged?,
+                judged => judged.map(|judged| (judged.content, judged.verdict))?,
             },
         };
         progress.check()?;

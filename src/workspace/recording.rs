@@ -7,8 +7,9 @@ use serde_json::json;
 
 use crate::clients::Outside;
 use crate::files::{self, TRACE_VERSION};
+use crate::model::Ending;
 use crate::model::{Action, Event, Game, Name, Screenshot, Time, Timed};
-use crate::runner::{Ending, Run};
+use crate::runner::Run;
 
 /// The `producer` of such a trace.
 pub(super) const PLAYED: &str = "reelcheck --client";

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::files::splice::Change;
 use crate::files::{FileError, built_in_game};
+use crate::model::Family;
 use crate::model::{Mechanic, Place, Press, Rule, Time};
 use crate::testing::{LOSS, MAJOR, MISS, SUPER, any_receipt, document, game_from, receipt, rules, seeded, verdict};
 
@@ -56,7 +57,7 @@ proptest! {
         prop_assert_eq!(fs::read(&copy).unwrap(), encoded(&text.replace("\"mark\": 1", "\"mark\": 2"), style));
 
         let of_receipt = |document: &Document| {
-            let findings = document.reading().verdict.findings.iter().filter(|found| found.finding.rule.family() == "receipt");
+            let findings = document.reading().verdict.findings.iter().filter(|found| found.finding.rule.family() == Family::Receipt);
             findings.map(|found| found.finding.message.clone()).collect::<Vec<_>>()
         };
         prop_assert_eq!(of_receipt(&document.receipt_as_fixture(&Place::default()).unwrap()), of_receipt(&document));
@@ -301,7 +302,7 @@ fn a_comparison_marks_a_difference_just_where_a_client_rule_fires() {
         for (round, events) in events.chunk_by(|_, next| !next.event.is_wager()).skip(1).enumerate() {
             let findings = recording.reading().verdict.findings.iter().map(|found| &found.finding);
             let of_client = findings.filter(|finding| {
-                finding.round == Some(round) && !["receipt", "trace"].contains(&finding.rule.family())
+                finding.round == Some(round) && !["receipt", "trace"].contains(&finding.rule.family().name())
             });
             let findings: Vec<_> = of_client.map(|finding| (finding.t.unwrap(), finding)).collect();
             let Some(comparison) = compare(&built_in_game(), events, &findings) else { continue };

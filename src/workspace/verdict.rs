@@ -147,7 +147,7 @@ impl Verdict {
 
     /// Adds what a client made of the receipt that stands `at` a place in this file.
     pub(super) fn add_run(&mut self, run: Self, round: usize, at: Position) {
-        for mut found in run.findings.into_iter().filter(|found| found.finding.rule.about().party != Party::Server) {
+        for mut found in run.findings.into_iter().filter(|found| found.finding.rule.row().party != Party::Server) {
             (found.at, found.finding.round) = (at, Some(round));
             self.findings.push(found);
         }

@@ -13,7 +13,7 @@ const GAP: f32 = 3.0;
 
 /// "Skip in count, major".
 pub fn title(fault: FaultKind, stage: Stage, outcome: &str) -> String {
-    format!("{} in {}, {outcome}", capitalised(fault.label()), <&str>::from(stage))
+    format!("{} in {}, {outcome}", capitalised(fault.label()), stage.name())
 }
 
 fn meaning(fault: FaultKind) -> &'static str {
@@ -97,7 +97,7 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         ui.painter().text(
             place(row, 0).left_center() - vec2(8.0, 0.0),
             Align2::RIGHT_CENTER,
-            <&str>::from(stage),
+            stage.name(),
             font.clone(),
             colours.dim,
         );

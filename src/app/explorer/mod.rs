@@ -76,7 +76,7 @@ impl App {
             (Ask::Start, _) => self.start_search()?,
             (Ask::Stop, _) => self.explorer.stop(),
             (Ask::Square(square), Some(found)) => self.loader.spawn(Some("Replaying"), move |post, progress| {
-                let (outcome, stage) = (square.outcome.name(found.game()), <&str>::from(square.stage));
+                let (outcome, stage) = (square.outcome.name(found.game()), square.stage.name());
                 let case = found
                     .example(square, heat_map::title(square.fault, square.stage, &outcome))
                     .filter(|_| !progress.is_cancelled());

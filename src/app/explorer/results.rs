@@ -7,6 +7,7 @@ use crate::app::theme::{self, Outcome as Mark};
 use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Severity, words};
 use crate::report::stderr_lines;
+use crate::rules::rule_coverage;
 use crate::workspace::{Exploration, Located};
 
 pub fn introduction(ui: &mut Ui) {
@@ -88,7 +89,7 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
 
 /// The rules that were put to the test least come first.
 fn situations(ui: &mut Ui, found: &Exploration) {
-    let mut rules = found.tally.coverage.rules(found.game());
+    let mut rules = rule_coverage(found.game(), &found.tally.coverage);
     rules.sort_by_key(|&(.., times)| times);
     CollapsingHeader::new("Runs in which each rule could fire").default_open(true).show_unindented(ui, |ui| {
         Grid::new("situations").num_columns(2).min_col_width(56.0).striped(true).show(ui, |ui| {

@@ -25,7 +25,7 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         ui.menu_button("Break it", |ui| {
             let chosen = Rule::of_receipts()
                 .chain(BREAKABLE.into_iter().filter(|_| document.game().pick_bonus.is_some()))
-                .filter(|rule| ui.button(rule.name()).on_hover_text(rule.about().what.replace('`', "")).clicked());
+                .filter(|rule| ui.button(rule.name()).on_hover_text(rule.row().what.replace('`', "")).clicked());
             out.extend(chosen.map(|rule| Msg::Edit(Edit::Break(place.clone(), rule))));
         });
     }

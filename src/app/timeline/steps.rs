@@ -7,8 +7,8 @@ use crate::app::theme::{self, bar};
 use crate::app::{Edit, Msg};
 use crate::files::splice::Change;
 use crate::model::Place;
+use crate::model::Source;
 use crate::model::words::plain;
-use crate::runner::Source;
 use crate::workspace::Played;
 
 pub fn ui(ui: &Ui, board: &Board, row: Rect, played: &Played, out: &mut Vec<Msg>) {

@@ -102,7 +102,8 @@ impl Fields<'_> {
                 PhaseKind::Line => Phase::Line { line_id: line_id?, award: award?, cells: set() },
                 PhaseKind::Jackpot => Phase::Jackpot { tier: self.tier?.into(), award: award? },
                 PhaseKind::Total => Phase::Total { amount: amount? },
-                PhaseKind::Miss | PhaseKind::Failure => return None,
+                // The full reader takes any other.
+                _ => return None,
             }),
             _ => return None,
         };

@@ -1,21 +1,103 @@
-//! What the server says during a bonus: each state, and its journal.
-
-use std::sync::Arc;
+//! Each state that the server sends during a bonus, against the board and the states before it.
 
 use serde_json::Value;
 
-use super::Stated;
-use crate::maths::bonus::{METHOD, Play, Table};
-use crate::model::{Bonus, BonusState, Event, Input, Journal, Money, Opened, Rule, words};
-use crate::rules::clock::Moment;
-use crate::rules::family::{Context, Family};
-use crate::rules::round::Held;
+use crate::maths::bonus::Play;
+use crate::model::{Bonus, BonusState, Event, Input, Money, Opened, Rule, words};
+
+use crate::model::rule_rows;
+use crate::rules::context::{Check, Context};
+use crate::rules::round_status::HeldReceipt;
+
+rule_rows! {
+    ContextChanged: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The bet, currency, RTP variant, build and seed are locked when a bonus starts."
+        what "A bonus's `context` is not the receipt's bet and currency and the game's variant, or a later message has another."
+        why "Prizes would be settled on terms that the player never chose."
+        example "The player raises the bet in another tab, and the next pick uses it."
+        fix "Store the context with the bonus, and read it from there for every pick."
+    ImpossibleTile: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "Each pick opens a closed tile of the present level, on a prize that is still on the board."
+        what "A tile is off the board, on another level or open already, or its prize is unknown there, used up, or needs the jackpot scene."
+        why "The board's odds are those of the game file only if its tiles are."
+        example "A small prize on level 2, which has been cleared of them."
+        fix "Draw from what is left of the level's own prizes."
+    PrizeAmount: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "A prize is its multiple of the bet."
+        what "A tile's `award` is not the game file's multiple of the locked bet."
+        why "The bet is meant to scale every prize."
+        example "A prize of 5 times the bet pays 500 on a bet of 200."
+        fix "Multiply by the context's bet. Leave the starting multiplier to the total."
+    WrongTotal: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The total is the awards, or the matched award, times the multiplier and up to the cap."
+        what "`total` does not follow from the tiles in `opened`."
+        why "The player can add the tiles up."
+        example "Tiles of 200 and 300 with a multiplier of 2 make a total of 500."
+        fix "Work the total out from all the picks each time. In match three it is 0 until the third match."
+    OverCap: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "A bonus pays no more than the cap."
+        what "`total` is above the game's `cap` times the bet."
+        why "The cap is disclosed, and limits the operator's exposure."
+        example "A top prize with a multiplier of 3 is paid in full."
+        fix "Apply the cap after the multiplier."
+    WrongEnding: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "A bonus ends on the third match, Collect, a package, the last pick or the last tile, and not before unless it is at the cap."
+        what "`ended` is true too soon or false too late, or `opened` goes on past the ending."
+        why "An early ending takes prizes from the player, and a late one gives them away."
+        example "A match-three bonus ends on a pair."
+        fix "Test for the ending after every pick, and refuse picks from then on."
+    WrongProgress: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The level and the picks left follow from the picks so far."
+        what "`level` or `picksLeft` disagrees with `opened` and the start."
+        why "A client restores its screen from these figures."
+        example "An Up tile is opened and the level stays the same."
+        fix "Derive both from the list of picks."
+    Leak: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The closed tiles and the seed stay on the server until the end."
+        what "A receipt's `bonus`, or a state that has not ended, has `seed` or `unopened`."
+        why "Anyone who reads the network traffic could pick the best tiles."
+        example "A pre-resolved board is sent whole with the trigger."
+        fix "Send only the opened tiles. A hash of the seed may go in `context.seedHash`."
+    StateLost: Error, Server, Specification,
+        situation Some(BonusRestored), observes [], spared [InFailedRound],
+        must "A pick that has been answered stands."
+        what "A state changes an earlier pick or takes back the ending, or the one after a reconnect lacks a pick."
+        why "A player could undo a bad pick by reloading, or lose a good one."
+        example "After a reconnect the board is closed again."
+        fix "Store each pick before answering it."
+    UnaskedTile: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The server opens one tile for each pick's number, and only a tile that was asked for."
+        what "A state has a new pick that no `pick` with that `nth` and `tile` requested."
+        why "A retry after a lost answer would cost the player a pick."
+        example "The same request comes twice and two tiles open."
+        fix "Answer a number that has been seen with the present state, and change nothing."
+    PaidEarly: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "A bonus is paid at its end."
+        what "A state that has not ended has a `balance` that includes a running total."
+        why "Money would be in the wallet before the cap and the ending are known."
+        example "The wallet rises with each pick."
+        fix "Keep the total with the bonus, and credit it once."
+    PaidWrong: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "The last state has the receipt's balance plus the total."
+        what "The `balance` of a state that has ended is missing, or is any other figure."
+        why "The bonus has been paid twice, or not at all."
+        example "A repeated last request credits the total again."
+        fix "Make the credit idempotent on the round's id."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Answers {
-    /// A journal waits for the last state, which may come after it.
-    journal: Option<(Arc<Journal>, Moment)>,
-    pub was_journalled: bool,
     pub was_restored: bool,
 }
 
@@ -26,30 +108,18 @@ pub(super) fn secret(seed: &Option<Value>, unopened: &Option<Value>) -> Option<&
     has_tiles.then_some("unopened").or(seed.as_ref().map(|_| "seed"))
 }
 
-impl Family for Answers {
+impl Check for Answers {
     fn before(&mut self, cx: &mut Context, event: &Event) {
-        match event {
-            Event::Input(Input::BonusState { state }) if !cx.round.bonus.is_late(state) => {
-                let bonus = &cx.round.bonus;
-                self.was_restored |= cx.core.restore.is_some() && !bonus.in_hand && !state.opened.is_empty();
-                history(cx, state);
-                audit(cx, state);
-            }
-            Event::Journal { journal } if cx.core.ids.contains(&journal.round_id) => {
-                self.journal = Some((journal.clone(), cx.now));
-            }
-            _ => {}
+        if let Event::Input(Input::BonusState { state }) = event
+            && !cx.round.bonus.is_late(state)
+        {
+            self.was_restored |= cx.status.restore.is_some() && !cx.round.bonus.in_hand && !state.opened.is_empty();
+            history(cx, state);
+            audit(cx, state);
         }
     }
 
     fn after(&mut self, cx: &mut Context, event: &Event) {
-        if let Some(last) = cx.round.bonus.ended()
-            && let Some((journal, moment)) = self.journal.take()
-        {
-            self.was_journalled = true;
-            agrees(cx, &journal, moment, last);
-            replays(cx, &journal, moment);
-        }
         if let Event::Input(Input::Receipt { .. }) = event {
             wager_answered(cx);
         }
@@ -59,7 +129,7 @@ impl Family for Answers {
 /// A receipt cannot show by itself whether it is for the kind of wager that was sent.
 fn wager_answered(cx: &mut Context) -> Option<()> {
     cx.game.pick_bonus.as_ref()?.purchase.as_ref()?;
-    let (rule, message) = match (cx.round.bonus.is_purchase, cx.core.in_hand()?.receipt.pick.is_purchase()) {
+    let (rule, message) = match (cx.round.bonus.is_purchase, cx.status.in_hand()?.receipt.pick.is_purchase()) {
         (true, false) => (Rule::NoBonus, "The wager was a purchase, and its receipt has no bought bonus."),
         (false, true) => (Rule::NoTrigger, "The receipt is for a purchase, and the wager was a plain spin."),
         _ => return None,
@@ -97,7 +167,7 @@ fn history(cx: &mut Context, state: &BonusState) {
 }
 
 fn audit(cx: &mut Context, state: &BonusState) -> Option<()> {
-    let (held, at) = (cx.core.latest.as_ref()?, cx.now.t);
+    let (held, at) = (cx.status.latest.as_ref()?, cx.now.t);
     let Some((bonus, mut play)) = held.receipt.pick.bonus.as_ref().zip(Play::of(cx.game, &held.receipt)) else {
         cx.flag(
             Rule::NoTrigger,
@@ -122,7 +192,7 @@ fn audit(cx: &mut Context, state: &BonusState) -> Option<()> {
     Some(())
 }
 
-fn context(cx: &mut Context, held: &Held, bonus: &Bonus, state: &BonusState) {
+fn context(cx: &mut Context, held: &HeldReceipt, bonus: &Bonus, state: &BonusState) {
     if let Some((key, now, locked)) = state.context.difference(&bonus.context) {
         let message = format!("The state at {} has a `{key}` of {now}, and the bonus started with {locked}.", cx.now.t);
         cx.flag(Rule::ContextChanged, &format!("/state/context/{key}"), message)
@@ -218,7 +288,7 @@ fn progress(cx: &mut Context, play: &Play, state: &BonusState) {
     }
 }
 
-fn payment(cx: &mut Context, held: &Held, state: &BonusState) -> Option<()> {
+fn payment(cx: &mut Context, held: &HeldReceipt, state: &BonusState) -> Option<()> {
     let (before, total, at) = (held.receipt.balance?, state.total, cx.now.t);
     let due = before.plus(total);
     let (rule, message) = match state.balance {
@@ -240,57 +310,5 @@ fn payment(cx: &mut Context, held: &Held, state: &BonusState) -> Option<()> {
         }
     };
     cx.flag(rule, "/state/balance", message).against(held.place("/balance"), "before the bonus");
-    Some(())
-}
-
-fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &Stated) -> Option<()> {
-    let (state, picks) = (&last.state, |opened: &[Opened]| words::counted(opened.len(), "pick"));
-    let (key, written, sent) = match journal.opened.iter().zip(&state.opened).position(|(a, b)| a != b) {
-        Some(index) => {
-            let told =
-                |pick: &Opened| format!("`{}` for {} on tile {}", words::brief(&pick.prize), pick.award, pick.tile);
-            (format!("opened/{index}"), told(&journal.opened[index]), told(&state.opened[index]))
-        }
-        None if journal.opened.len() != state.opened.len() => {
-            ("opened".to_owned(), picks(&journal.opened), picks(&state.opened))
-        }
-        None if journal.total != state.total => {
-            ("total".to_owned(), format!("a total of {}", journal.total), state.total.to_string())
-        }
-        None if state.seed.as_ref().is_some_and(|seed| *seed != journal.seed) => {
-            ("seed".to_owned(), "one seed".to_owned(), "another".to_owned())
-        }
-        None => {
-            // A context that changed has been reported, and the journal may have either.
-            let locked = &cx.core.latest.as_ref()?.receipt.pick.bonus.as_ref()?.context;
-            let (key, written, sent) =
-                journal.context.difference(&state.context).filter(|_| journal.context != *locked)?;
-            (format!("context/{key}"), format!("a `{key}` of {written}"), sent)
-        }
-    };
-    let message = format!("The journal has {written}, and the client was sent {sent}.");
-    cx.flag_at(Rule::JournalMismatch, moment, &format!("/journal/{key}"), message)
-        .against(last.place(format_args!("/{key}")), "the last state");
-    Some(())
-}
-
-fn replays(cx: &mut Context, journal: &Journal, moment: Moment) -> Option<()> {
-    let receipt = &cx.core.latest.as_ref().filter(|_| journal.method.as_deref() == Some(METHOD))?.receipt;
-    let (play, model) = (Play::of(cx.game, receipt)?, receipt.pick.bonus.as_ref()?.model);
-    let tiles = journal.opened.iter().map(|pick| pick.tile);
-    let again = journal
-        .seed
-        .as_u64()
-        .map(|seed| Table::new(play, model, seed).replay(tiles, &journal.forced))
-        .unwrap_or_default();
-    let prize = |picks: &[Opened], index: usize| picks.get(index).map(|pick| words::brief(&pick.prize));
-    let index = (0..journal.opened.len()).find(|&index| prize(&journal.opened, index) != prize(&again, index))?;
-    let message = format!(
-        "Pick {} found `{}`, and the journal's seed gives {}.",
-        index + 1,
-        prize(&journal.opened, index)?,
-        prize(&again, index).map_or_else(|| "no such pick".to_owned(), |name| format!("`{name}`"))
-    );
-    cx.flag_at(Rule::JournalReplay, moment, &format!("/journal/opened/{index}/prize"), message);
     Some(())
 }

@@ -2,12 +2,72 @@
 
 use std::collections::BTreeSet;
 
-use super::Stated;
+use super::state::Stated;
 use crate::maths::bonus::{Play, keys};
+use crate::model::rule_rows;
 use crate::model::{Action, BoardShown, BonusAction, CellSet, Event, Input, Money, Rule, TileShown, words};
 use crate::rules::clock::Moment;
-use crate::rules::family::{Context, Family};
-use crate::rules::round::Held;
+use crate::rules::context::{Check, Context};
+use crate::rules::round_status::HeldReceipt;
+
+rule_rows! {
+    WrongMeter: Error, Client, Specification,
+        situation Some(Metered), observes [BonusScreen], spared [InFailedRound],
+        must "The meter on screen has the receipt's keys."
+        what "`meterShow` is neither `meter.after` nor a count from `meter.before` up to what the grid adds, or the round closes on another than `meter.after`."
+        why "The player would see keys vanish, or count on keys that are not there."
+        example "After a reload the meter shows 0, and the server has 4."
+        fix "Draw the meter from each receipt."
+    OpenedEarly: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "A tile opens only once the server has answered for it."
+        what "`tileOpen`, or a board, shows a tile that no state in hand has opened on that level."
+        why "Whatever it shows is a guess, and may have to be taken back."
+        example "The tile flips on the click, to feel quick."
+        fix "Shake or light the tile while waiting, and turn it over on the answer."
+    WrongPrize: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "A tile shows the server's prize and award."
+        what "An opened tile's `prize` or `award` is not the state's."
+        why "The player would be shown one prize and paid another."
+        example "The client reads `opened` by tile number."
+        fix "Find the pick by its level and tile."
+    WrongFigure: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound, After(Rule::WrongProgress)],
+        must "The level, the number of tiles, the picks left and every total on screen are the server's."
+        what "A board or a running total has a figure that the bonus never had, or `bonusTotal` is not the total of a state that has ended."
+        why "A client that adds up prizes misses the multiplier and the cap."
+        example "The total shows 1500 times the bet in a game that is capped at 500."
+        fix "Show the state's figures as they come."
+    TileUnshown: Error, Client, Specification,
+        situation Some(BonusEnded), observes [BonusScreen], spared [InFailedRound],
+        must "Every pick is shown before the total."
+        what "Outside a restore, `bonusTotal` comes with a tile that the server opened never shown."
+        why "The player cannot see why the bonus ended, or what it paid for."
+        example "A skip jumps to the total past the Collect tile."
+        fix "Let a skip shorten the turning of a tile, and not drop it."
+    BonusNotRestored: Error, Client, Specification,
+        situation Some(BonusRestored), observes [BonusScreen], spared [InFailedRound],
+        must "After a reconnect the board has the server's level, open tiles and total, each once."
+        what "Picking is enabled after a reconnect with no state in hand, or with a board that lacks or repeats a tile, or has another level, total or count of picks left."
+        why "The player would pick again on tiles that are spent."
+        example "The board comes back with every tile closed."
+        fix "Wait for the state that follows the receipt, and draw the board from it."
+    CreditedEarly: Error, Client, Specification,
+        situation Some(Picked), observes [Balance], spared [InFailedRound],
+        must "The balance on screen includes a bonus only once it has ended."
+        what "A `balance` is the receipt's plus a running total, before the end."
+        why "The wallet does not have that money yet."
+        example "Each prize flies into the balance."
+        fix "Keep prizes in the bonus's own total until the last state."
+    CreditedTwice: Error, Client, Specification,
+        situation Some(BonusEnded), observes [Balance], spared [InFailedRound],
+        must "The bonus is added to the balance once."
+        what "A `balance` is the last state's plus the total again."
+        why "The player sees money that does not exist."
+        example "The client adds the total to a balance that has it."
+        fix "Show the last state's `balance` as it is."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Figures {
@@ -22,9 +82,9 @@ pub struct Figures {
     meter: Option<(u8, Moment)>,
 }
 
-impl Family for Figures {
+impl Check for Figures {
     fn before(&mut self, cx: &mut Context, event: &Event) {
-        match (event, event.action(), cx.core.in_hand()) {
+        match (event, event.action(), cx.status.in_hand()) {
             (Event::Input(Input::Reconnect), ..) => (self.is_restoring, self.meter) = (true, None),
             (Event::Input(Input::BonusState { state }), ..) => {
                 let figures = (state.level, state.total, state.picks_left);
@@ -42,11 +102,12 @@ impl Family for Figures {
     }
 
     fn close(&mut self, cx: &mut Context) {
-        let held = cx.core.latest.as_ref().filter(|_| cx.core.finished);
+        let held = cx.status.latest.as_ref().filter(|_| cx.status.finished);
         if let Some((held, (shown, moment))) = held.zip(self.meter)
             && let Some(due) = held.receipt.pick.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
         {
-            let message = format!("{} closed with {shown} on the meter, where the receipt has {due}.", cx.core.name());
+            let message =
+                format!("{} closed with {shown} on the meter, where the receipt has {due}.", cx.status.name());
             cx.flag_at(Rule::WrongMeter, moment, "/keys", message)
                 .against(held.place("/meter/after"), "the receipt's keys");
         }
@@ -54,21 +115,25 @@ impl Family for Figures {
 }
 
 impl Figures {
-    fn meter(&mut self, cx: &mut Context, held: &Held, shown: u8) -> Option<()> {
+    fn meter(&mut self, cx: &mut Context, held: &HeldReceipt, shown: u8) -> Option<()> {
         let (rules, stated) = cx.game.pick_bonus.as_ref().zip(held.receipt.pick.meter.as_ref())?;
         self.meter = Some((shown, cx.now));
-        let filling = usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.grid);
+        let filling =
+            usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.first_step().grid);
         (shown != stated.after && !filling.contains(&shown.into())).then_some(())?;
         let message = format!(
             "The meter showed {shown} at {}, where the receipt goes from {} to {}.",
             cx.now.t, stated.before, stated.after
         );
-        let cells = rules.meter.as_ref().map_or(CellSet::default(), |meter| held.receipt.grid.cells_of(&meter.symbol));
+        let cells = rules
+            .meter
+            .as_ref()
+            .map_or(CellSet::default(), |meter| held.receipt.first_step().grid.cells_of(&meter.symbol));
         cx.flag(Rule::WrongMeter, "/keys", message).against(held.place("/meter"), "the receipt's meter").cells(cells);
         Some(())
     }
 
-    fn shows(&mut self, cx: &mut Context, held: &Held, action: &BonusAction) {
+    fn shows(&mut self, cx: &mut Context, held: &HeldReceipt, action: &BonusAction) {
         match action {
             BonusAction::BonusBoard(board) => {
                 for (index, shown) in board.opened.iter().enumerate() {
@@ -93,7 +158,14 @@ impl Figures {
     }
 
     /// The index of its pick, if the server had opened the tile.
-    fn tile(&mut self, cx: &mut Context, held: &Held, level: u8, shown: &TileShown, pointer: &str) -> Option<usize> {
+    fn tile(
+        &mut self,
+        cx: &mut Context,
+        held: &HeldReceipt,
+        level: u8,
+        shown: &TileShown,
+        pointer: &str,
+    ) -> Option<usize> {
         let (tile, at) = (shown.tile, cx.now.t);
         let found = cx.round.bonus.in_hand().and_then(|known| {
             let opened = &known.state.opened;
@@ -120,7 +192,7 @@ impl Figures {
         Some(index)
     }
 
-    fn board(&self, cx: &mut Context, held: &Held, board: &BoardShown) -> Option<()> {
+    fn board(&self, cx: &mut Context, held: &HeldReceipt, board: &BoardShown) -> Option<()> {
         let play = Play::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
         let ever = || self.stated.iter().copied().chain([(play.level, Money::ZERO, play.picks_left())]);
         let (level, _, left) = self.stated.last().copied().or(ever().next())?;
@@ -139,7 +211,7 @@ impl Figures {
     }
 
     /// `picks` is how many of them the total has to include.
-    fn running_total(&self, cx: &mut Context, held: &Held, shown: Option<Money>, picks: usize) -> Option<()> {
+    fn running_total(&self, cx: &mut Context, held: &HeldReceipt, shown: Option<Money>, picks: usize) -> Option<()> {
         let (shown, known) = (shown.filter(|_| !self.is_restoring)?, cx.round.bonus.known.as_ref());
         let stated =
             self.stated.iter().zip(&self.picks).filter(|(_, had)| **had >= picks).map(|(&(_, total, _), _)| total);
@@ -153,7 +225,7 @@ impl Figures {
         Some(())
     }
 
-    fn total(&self, cx: &mut Context, held: &Held, amount: Money) {
+    fn total(&self, cx: &mut Context, held: &HeldReceipt, amount: Money) {
         let (money, at) = (|amount| held.receipt.money(amount), cx.now.t);
         let Some(last) = cx.round.bonus.in_hand().filter(|known| known.state.ended) else {
             cx.flag(
@@ -172,7 +244,7 @@ impl Figures {
             cx.flag(Rule::WrongFigure, "/amount", message).against(last.place("/total"), "the server's total");
         }
         let unshown = (0..last.state.opened.len()).find(|index| !self.shown.contains(index));
-        if let Some(index) = unshown.filter(|_| cx.core.restore.is_none()) {
+        if let Some(index) = unshown.filter(|_| cx.status.restore.is_none()) {
             let message = format!(
                 "The bonus's total came up at {at}, and tile {} had never been shown.",
                 last.state.opened[index].tile
@@ -192,7 +264,7 @@ fn sums(known: &Stated) -> impl Iterator<Item = Money> {
 
 fn on_level(cx: &mut Context, nth: usize) -> Option<()> {
     let bonus = &cx.round.bonus;
-    let (screen, known) = bonus.screen.as_ref().zip(bonus.in_hand()).filter(|_| cx.core.restore.is_none())?;
+    let (screen, known) = bonus.screen.as_ref().zip(bonus.in_hand()).filter(|_| cx.status.restore.is_none())?;
     (nth > known.state.opened.len() && screen.level < known.state.level).then_some(())?;
     let message = format!(
         "Pick {nth} was made at {} on the board of level {}, and the bonus is on level {}.",
@@ -202,8 +274,8 @@ fn on_level(cx: &mut Context, nth: usize) -> Option<()> {
     Some(())
 }
 
-fn restored(cx: &mut Context, held: &Held) -> Option<()> {
-    let (bonus, reconnect) = (&cx.round.bonus, cx.core.restore?);
+fn restored(cx: &mut Context, held: &HeldReceipt) -> Option<()> {
+    let (bonus, reconnect) = (&cx.round.bonus, cx.status.restore?);
     let opening = format!("Picking came on at {}, after the reconnect at {}", cx.now.t, reconnect.t);
     let Some(known) = bonus.in_hand() else {
         cx.flag(Rule::BonusNotRestored, "", format!("{opening}, before the server had said how the bonus stands."));
@@ -241,7 +313,7 @@ fn restored(cx: &mut Context, held: &Held) -> Option<()> {
 }
 
 /// Says whether a balance is one that the bonus explains, and flags it if it does so wrongly.
-pub fn balance_is_the_bonuses(cx: &mut Context, held: &Held, amount: Money) -> bool {
+pub fn balance_is_the_bonuses(cx: &mut Context, held: &HeldReceipt, amount: Money) -> bool {
     let Some((known, before)) = cx.round.bonus.known.as_ref().zip(held.receipt.balance) else { return false };
     let (state, shown, at) = (&known.state, held.receipt.money(amount), cx.now.t);
     let (rule, problem) = match amount.minus(before).filter(|&more| more > Money::ZERO) {

@@ -3,8 +3,33 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use crate::model::rule_rows;
 use crate::model::{Finding, Game, Money, Name, Record, Rule, words};
-use crate::rules::receipt::{Audit, here};
+use crate::rules::receipt_audit::{Audit, here};
+
+rule_rows! {
+    MeterLost: Error, Server, Specification,
+        situation Some(MeterCarried), observes [], spared [],
+        must "Keys stay for the session, and beyond it if the meter is persistent."
+        what "`meter.before` is less than the last round left, in the same session or with a persistent meter."
+        why "The player has paid for those keys."
+        example "A persistent meter that held 4 opens a new session on 0."
+        fix "Store the meter with the player, and not with the connection. In a log of several players, name each in `meter.player`."
+    MeterKept: Error, Server, Specification,
+        situation Some(MeterCarried), observes [], spared [],
+        must "A meter has no more keys than it earned, and one that is per session starts empty."
+        what "`meter.before` is more than the last round left, or is not 0 in a new session of a meter that is not persistent."
+        why "Keys that outlive their window raise the return above what was certified."
+        example "A session meter that held 4 opens the next session on 4."
+        fix "Clear the meter when the session ends. In a log of several players, name each in `meter.player`."
+    ChargedTwice: Error, Server, Specification,
+        situation Some(Bought), observes [], spared [],
+        must "A purchase is charged once."
+        what "The wallet after a purchase is exactly one price short of what the round before left."
+        why "The player has paid for two bonuses and got one."
+        example "A repeated request is debited again."
+        fix "Make the debit idempotent on the request's id."
+}
 
 /// Past this many players, one is forgotten for each that is new.
 const MOST_PLAYERS: usize = 10_000;

@@ -2,9 +2,55 @@
 
 use std::collections::BTreeSet;
 
+use crate::model::rule_rows;
 use crate::model::{Action, BoardShown, BonusAction, Event, Input, Rule, Time};
 use crate::rules::clock::{Deadline, Moment};
-use crate::rules::family::{Context, Family};
+use crate::rules::context::{Check, Context};
+
+rule_rows! {
+    UnearnedBonus: Error, Client, Specification,
+        situation Some(Triggerable), observes [Cells, BonusScreen], spared [InFailedRound],
+        must "A board comes up only for a receipt with a bonus, once the grid has landed."
+        what "`bonusBoard` comes with no such receipt in hand, or before the last cell has landed."
+        why "A teaser or a nudge is decoration. Only the server starts a bonus."
+        example "The client counts scatters itself, and opens the board."
+        fix "Open the board from the receipt's `bonus`, after the reels."
+    BuyOffered: Error, Client, Specification,
+        situation Some(Bought), observes [], spared [InFailedRound],
+        must "A game with no purchase does not ask for one."
+        what "A `wager` has `purchase`, and the game file has no `purchase`."
+        why "Some jurisdictions do not allow the offer."
+        example "A restricted build hides the button and keeps its shortcut."
+        fix "Take the whole path out when the game has no purchase."
+    SecondPick: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "One click on a closed tile makes one pick, and a retry keeps its number."
+        what "A `pick` has a new `nth`, and its tile has been picked on this board, or has not been pressed since the board was drawn."
+        why "A double click or a poor connection would spend the player's picks."
+        example "A retry after a timeout counts up the number."
+        fix "Number a pick by the picks that have been answered, and ignore tiles while one is under way. Auto-pick logs `pressTile`."
+    AfterEnd: Error, Client, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "No pick follows the end."
+        what "A `pick` with a new `nth` is sent with a state in hand that has ended."
+        why "It suggests a prize that cannot be won, and tests the server's guard."
+        example "The tiles stay live while Collect is turning over."
+        fix "Disable the tiles as soon as `ended` arrives."
+    TooSlow: Error, Client, Specification,
+        situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
+        must "A bonus takes less than `maxMs`, 30 s unless the game file says otherwise, not counting the player's thinking time."
+        what "From the first board, or the first after a reconnect, to `bonusEnd`, the time with picking disabled or a pick unanswered reaches the limit."
+        why "Players on ordinary phones leave a bonus that drags."
+        example "Twelve tiles take three seconds each to turn over."
+        fix "Shorten the animations. Log `picking` as enabled during any other wait for the player."
+    SmallTarget: Error, Client, Specification,
+        situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
+        must "A tile is at least `minTargetPx` each way, 44 px unless the game file says otherwise."
+        what "A board's `targetPx` is under the limit."
+        why "A finger would open the wrong tile."
+        example "Twenty tiles in rows of ten on a phone held upright."
+        fix "Use fewer columns, or widen each tile's hit area."
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Picking {
@@ -21,7 +67,7 @@ struct Stopwatch {
     thinking: Time,
 }
 
-impl Family for Picking {
+impl Check for Picking {
     fn tick(&mut self, cx: &mut Context) {
         let Some((watch, rules)) = self.watch.as_mut().zip(cx.game.pick_bonus.as_ref()) else { return };
         let passed = cx.now.active - std::mem::replace(&mut watch.read, cx.now.active);
@@ -86,14 +132,14 @@ impl Picking {
 }
 
 fn earned(cx: &mut Context) {
-    let unlanded = cx.round.reels.unlanded(cx.game);
-    let problem = match cx.core.in_hand() {
+    let unlanded = cx.step.reels.unlanded(cx.game);
+    let problem = match cx.status.in_hand() {
         None => "with no presentable receipt in hand".to_owned(),
         Some(held) if held.receipt.pick.bonus.is_none() => "and the receipt has no bonus".to_owned(),
-        Some(_) if !unlanded.is_empty() && cx.core.restore.is_none() => format!("before {unlanded} had landed"),
+        Some(_) if !unlanded.is_empty() && cx.status.restore.is_none() => format!("before {unlanded} had landed"),
         Some(_) => return,
     };
-    let rule = if cx.core.failed.is_some() { Rule::Presented } else { Rule::UnearnedBonus };
+    let rule = if cx.status.failed.is_some() { Rule::Presented } else { Rule::UnearnedBonus };
     cx.flag(rule, "/type", format!("A board came up at {}, {problem}.", cx.now.t));
 }
 

@@ -1,8 +1,54 @@
 //! What one receipt says of a bonus, against its grid and the game.
 
 use crate::maths::bonus::{keys, met, scatters};
+use crate::model::rule_rows;
 use crate::model::{Bonus, Finding, Game, Grid, PickBonus, Record, Rule, Trigger, words};
-use crate::rules::receipt::{Audit, here};
+use crate::rules::receipt_audit::{Audit, here};
+
+rule_rows! {
+    NoTrigger: Error, Server, Specification,
+        situation Some(Triggered), observes [], spared [InFailedRound],
+        must "A bonus starts only on its trigger."
+        what "A receipt has a bonus with too few scatters, a meter that is not full, a trigger that the game lacks or that another outranks, or a purchase that nobody made."
+        why "The help tells players what starts the bonus, and the certified return depends on it."
+        example "A scatter bonus on a grid with two scatters."
+        fix "Decide the trigger from the final grid and the meter: a purchase first, then scatters, the meter and chance."
+    NoBonus: Error, Server, Specification,
+        situation Some(Triggerable), observes [], spared [InFailedRound],
+        must "A trigger starts a bonus."
+        what "A receipt has enough scatters, a full meter or a price, or answers a purchase, and has no `bonus`."
+        why "The player can see the trigger, and has been denied what it wins."
+        example "Three scatters, one of them off every line, and no bonus."
+        fix "Count scatters anywhere on the grid, and send the bonus with the receipt that triggers it."
+    WrongStart: Error, Server, Specification,
+        situation Some(Triggered), observes [], spared [],
+        must "A bonus starts with what its trigger gives."
+        what "The board, the picks, the level, the multiplier or the jackpot scene is not the game file's for this trigger and count of scatters."
+        why "Each further scatter is a promise of a better start."
+        example "Four scatters start with the picks of three."
+        fix "Use the highest step of the escalation that the count reaches."
+    MeterCount: Error, Server, Specification,
+        situation Some(Metered), observes [], spared [],
+        must "The meter grows by the keys on the grid, and empties when it starts a bonus."
+        what "`meter.after` does not follow from `meter.before`, the keys in `reels` and the trigger."
+        why "A key that is dropped or counted twice changes how often the bonus comes."
+        example "Two keys land on a meter of 1, and it ends on 2."
+        fix "Add each key once, stop at the target, and empty the meter only for its own bonus."
+    PurchasePrice: Error, Server, Specification,
+        situation Some(Bought), observes [], spared [],
+        must "A purchase costs the game's multiple of the bet."
+        what "A bought bonus has no `price`, or one that is not `purchase.price` times the bet."
+        why "The price is what holds a bought bonus to the declared return."
+        example "A price of 2000 on a bet of 200, where the game asks 20 times the bet."
+        fix "Work the price out from the bet of this round."
+    PurchaseForbidden: Error, Server, Specification,
+        situation Some(Bought), observes [], spared [],
+        must "A game with no purchase sells no bonus."
+        what "A receipt has a `price`, or a bonus that was bought, and the game file has no `purchase`."
+        why "Some jurisdictions do not allow a bonus to be bought."
+        example "The server of a restricted build accepts a purchase."
+        fix "Refuse the wager on the server, whatever the client offers."
+}
 
 pub fn check_triggers(game: &Game, record: &Record) -> Vec<Finding> {
     let mut audit = Audit { game, record, findings: Vec::new() };

@@ -1,7 +1,7 @@
 //! The faults that can be injected, and the trail that leads to a run.
 
-use crate::model::{Client, Completion, FaultKind, Outcome, Press, Square, Stage, Time};
-use crate::runner::watcher::{Source, Watcher};
+use crate::model::{Client, Completion, FaultKind, Outcome, Press, Source, Square, Stage, Time};
+use crate::runner::watcher::Watcher;
 use crate::runner::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

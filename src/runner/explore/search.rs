@@ -10,12 +10,11 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::fault::{Fault, Trail};
 use super::{Bound, Breakdown, Factory, Meter, RANDOM_RUNS_IN_A_UNIT, Tally, Unit};
 use crate::model::{
-    Answer, Client, Event, Finding, Fixture, Game, Outcome, Rule, RuleSet, Situations, Square, Stage, Status, Time,
-    Tries,
+    Answer, Client, Ending, Event, Finding, Fixture, Game, Outcome, Rule, RuleSet, Situations, Source, Square, Stage,
+    Status, Time, Tries,
 };
-use crate::rules::{Monitor, outcome_of};
-use crate::runner::run::{conclude, is_own_doing};
-use crate::runner::watcher::{Ending, Source, Watcher};
+use crate::rules::{Judge, outcome_of};
+use crate::runner::watcher::Watcher;
 use crate::runner::world::World;
 
 /// A run with more gaps than this gets no faults in the rest, and the search is not complete.
@@ -32,19 +31,19 @@ pub(super) struct Findings {
 
 /// Keeps which rules fired and nothing of where, so that runs in the same state are equal.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Judge {
-    monitor: Monitor,
+pub(super) struct JudgingWatcher {
+    judge: Judge,
     so_far: Findings,
 }
 
-impl Watcher for Judge {
+impl Watcher for JudgingWatcher {
     fn see(&mut self, t: Time, event: Event, source: Source) {
         if event.is_wager() || event == Event::End {
-            self.so_far.situations.add(self.monitor.situations());
+            self.so_far.situations |= self.judge.situations();
         }
         let mut out = Vec::new();
-        self.monitor.event(0, t, &event, &mut out);
-        self.so_far.note(out.iter().filter(|finding| !is_own_doing(finding, source)));
+        self.judge.played(0, t, &event, source, &mut out);
+        self.so_far.note(&out);
     }
 
     fn invalid(&mut self, _: String) {
@@ -54,24 +53,24 @@ impl Watcher for Judge {
 
 impl Findings {
     /// A round that is never corrected stays unfinished, and a client that is stuck has its own rule.
-    fn note<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>) {
-        findings
-            .filter(|finding| finding.rule != Rule::Incomplete)
-            .for_each(|finding| _ = self.rules.insert(finding.rule));
+    fn note(&mut self, findings: &[Finding]) {
+        self.rules.extend(findings.iter().map(|finding| finding.rule).filter(|&rule| rule != Rule::Incomplete));
     }
 
     /// How a run stands, given the same run without its last fault.
     fn status(self, before: Self) -> Status {
         let fails = |rules: RuleSet| rules.iter().any(Rule::fails_client);
-        match () {
-            () if !fails(self.rules) => Status::Passed,
-            () if fails(self.rules.minus(before.rules)) => Status::Failed,
-            () => Status::Masked,
+        if !fails(self.rules) {
+            Status::Passed
+        } else if fails(self.rules - before.rules) {
+            Status::Failed
+        } else {
+            Status::Masked
         }
     }
 }
 
-pub(super) type Fork<F> = World<<F as Factory>::Client, Judge>;
+pub(super) type Fork<F> = World<<F as Factory>::Client, JudgingWatcher>;
 
 /// The search was cancelled, ran out of time, or lost its client.
 pub struct Stopped;
@@ -128,7 +127,7 @@ impl<'a, F: Factory> Search<'a, F> {
         self.check()?;
         (self.trail, self.outcomes) = (Trail { scenario, faults: Vec::new() }, Vec::new());
         let fixture = &self.scenarios[scenario];
-        let judge = Judge { monitor: Monitor::new(self.game.clone()), so_far: Findings::default() };
+        let judge = JudgingWatcher { judge: Judge::without_summaries(self.game.clone()), so_far: Findings::default() };
         let mut world = World::start(self.game, fixture, self.factory.client(&fixture.bugs), judge);
         world.run_until(Time::ZERO);
         Ok(world)
@@ -234,7 +233,7 @@ impl<'a, F: Factory> Search<'a, F> {
             let known = self.outcomes.iter().find(|(known, _)| known == answer).map(|&(_, outcome)| outcome);
             known.unwrap_or_else(|| self.outcomes.push_mut((answer.clone(), outcome_of(self.game, answer))).1)
         });
-        (outcome, world.watcher.monitor.stage().unwrap_or(Stage::Waiting))
+        (outcome, world.watcher.judge.stage().unwrap_or(Stage::Waiting))
     }
 
     /// Finishes a run that has all its faults. `last` is the square of the last, and the run without it.
@@ -268,9 +267,9 @@ impl<'a, F: Factory> Search<'a, F> {
             self.meter.is_stopped.store(true, Relaxed);
             return Err(Stopped);
         }
-        let (Judge { monitor, mut so_far }, mut out) = (world.watcher, Vec::new());
-        conclude(monitor, &ending, &mut out);
-        so_far.note(out.iter());
+        let (JudgingWatcher { judge, mut so_far }, mut out) = (world.watcher, Vec::new());
+        judge.finish(Some(&ending), &mut out);
+        so_far.note(&out);
         self.check().map(|()| so_far)
     }
 

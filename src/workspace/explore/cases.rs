@@ -43,7 +43,7 @@ impl<'a> Replayer<'a> {
     pub fn smallest(&self, scenario: &Fixture, trail: &Trail, rule: Rule) -> Option<Fixture> {
         let fixture = self.fixture(scenario, trail);
         let before = self.rules(&fixture).filter(|rules| rules.contains(&rule))?;
-        let is_known = |other: &Rule| other.about().party == Party::Client || before.contains(other);
+        let is_known = |other: &Rule| other.row().party == Party::Client || before.contains(other);
         let still_fails = |smaller: &Fixture| {
             self.rules(smaller).is_some_and(|rules| rules.contains(&rule) && rules.iter().all(is_known))
         };
@@ -60,7 +60,7 @@ impl<'a> Replayer<'a> {
         match files::read_fixture(self.game, std::slice::from_ref(&file)) {
             Ok(fixture) => {
                 let client = self.client.clone().map(|client| client.recorded(true));
-                let mut verdict = judge_fixture(self.game, fixture, &file, client.as_ref()).1;
+                let mut verdict = judge_fixture(self.game, fixture, &file, client.as_ref()).verdict;
                 case.trace = verdict.recording.take();
                 (case, verdict)
             }

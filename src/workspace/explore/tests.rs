@@ -41,7 +41,7 @@ fn unexpected(found: &Exploration) -> Vec<&Located> {
 fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut [u64], is_lone: bool) {
     let run = runner::run(game, fixture, Presenter::new(&[]));
     assert_eq!(run.unplayed, []);
-    assert!(run.judge(game).0.iter().all(|finding| finding.rule.about().party == Party::Server), "{fixture:?}");
+    assert!(run.judge(game).0.iter().all(|finding| finding.rule.row().party == Party::Server), "{fixture:?}");
     counts[0] += 1;
     if counts.len() == 1 {
         return;
@@ -68,7 +68,7 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
             next.extend(repeats.map(|which| with(Press::StaleCompletion, Some(which), t)));
             let was_served = past.iter().zip(&run.sources).any(|(timed, source)| {
                 timed.event.kind() == "receipt"
-                    && matches!(source, runner::Source::Server(served) if served.round + 1 == round)
+                    && matches!(source, crate::model::Source::Server(served) if served.round + 1 == round)
             });
             next.extend(was_served.then(|| with(Press::RepeatReceipt, Some(Completion { round, nth: None }), t)));
         }
@@ -105,7 +105,10 @@ fn the_count_of_runs_is_that_of_a_naive_enumeration() {
 fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to_the_test() {
     let found = search(built_in(), &[], &Bound::of(1));
     assert_eq!(unexpected(&found), [] as [&Located; 0]);
-    assert_eq!(found.tally.coverage.rules(found.game()).into_iter().find(|&(.., times)| times == 0), None);
+    assert_eq!(
+        crate::rules::rule_coverage(found.game(), &found.tally.coverage).into_iter().find(|&(.., times)| times == 0),
+        None
+    );
 }
 
 #[test]
@@ -183,7 +186,7 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
         );
         assert!(findings.iter().any(|found| found.finding.rule == bug.rule() && found.counts()), "{bug:?}");
         assert!(
-            findings.iter().all(|found| found.expected || found.finding.rule.about().party == bug.rule().about().party),
+            findings.iter().all(|found| found.expected || found.finding.rule.row().party == bug.rule().row().party),
             "{bug:?}"
         );
     }

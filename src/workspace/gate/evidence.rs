@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::rounds::{Follower, Scenario, Seen, scenario_of};
+use super::rounds::{Scenario, Seen, scenario_of, seen_rounds};
 use crate::workspace::recording::PLAYED;
 
 use crate::files::{self, Chunk, FileError, Records, disk};
 use crate::model::{Event, Game, Party, Rule, Screenshot, Severity, Time};
 
-use crate::workspace::judge::{Holds, judge, look_at};
+use crate::workspace::judge::{Holds, JudgedFile, judge, look_at};
 use crate::workspace::play::Played;
 use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
 
@@ -85,14 +85,14 @@ impl Evidence {
         if matches!(holds, Holds::Fixture(_)) && own_game.hash != game.hash {
             return Err(Unchecked::Unrelated);
         }
-        let (mut follower, mut film) = (Follower::new(game), Vec::new());
-        let (content, verdict) = judge(game, origin.records()?, |_, timed| match timed.event {
-            Event::Screenshot(shot) => film.push((timed.t, shot)),
-            _ => follower.event(&timed),
+        let mut film = Vec::new();
+        let JudgedFile { content, verdict, rounds } = judge(game, origin.records()?, |_, timed| {
+            if let Event::Screenshot(shot) = timed.event {
+                film.push((timed.t, shot));
+            }
         })?;
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
-        played.iter().flat_map(|played| &played.run.events).for_each(|timed| follower.event(timed));
-        let rounds = follower.finish(errors(&verdict, Party::Client).map(|found| &found.finding));
+        let rounds = seen_rounds(game, &rounds, errors(&verdict, Party::Client).map(|found| &found.finding));
 
         let meta = first
             .iter()
@@ -147,7 +147,7 @@ impl Evidence {
     /// A played round that is never corrected is left unfinished on purpose.
     pub fn findings(&self, party: Party) -> impl Iterator<Item = &Located> {
         let is_told = move |rule: Rule| {
-            self.speaks_for(party) && rule.about().party == party && !(self.is_played() && rule == Rule::Incomplete)
+            self.speaks_for(party) && rule.row().party == party && !(self.is_played() && rule == Rule::Incomplete)
         };
         self.verdict.findings.iter().filter(move |found| is_told(found.finding.rule))
     }
@@ -162,7 +162,7 @@ pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &L
     verdict
         .findings
         .iter()
-        .filter(move |found| found.severity == Severity::Error && found.finding.rule.about().party == party)
+        .filter(move |found| found.severity == Severity::Error && found.finding.rule.row().party == party)
 }
 
 fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {

@@ -17,8 +17,8 @@ use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
 use crate::clients::{Outside, Target};
 use crate::files::{FileError, PROJECT_FILE, disk};
+use crate::model::Ending;
 use crate::model::{Breach, Mechanic, Party, Status, Time};
-use crate::runner::Ending;
 use crate::workspace::play::play_on;
 use crate::workspace::recording::recording;
 

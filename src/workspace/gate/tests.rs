@@ -301,7 +301,7 @@ fn a_scenario_that_fails_once_has_failed() {
             .gate()
             .rows
             .iter()
-            .find(|row| row.scenario == Scenario::Skip(crate::model::Stage::Jackpot))
+            .find(|row| row.scenario == Scenario::Skip(crate::model::Stage::Phase(crate::model::PhaseKind::Jackpot)))
             .unwrap()
             .front_end
             .status

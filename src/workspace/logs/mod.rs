@@ -4,7 +4,7 @@ mod receipts;
 mod trace;
 
 pub(super) use self::receipts::{Receipts, Screen};
-pub(super) use self::trace::{Events, Trace};
+pub use self::trace::{Events, Trace};
 use super::Verdict;
 
 /// A spill is offered a verdict whenever that has gained this many findings.

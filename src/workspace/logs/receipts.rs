@@ -108,7 +108,7 @@ impl<'a> Receipts<'a> {
             verdict.findings.push(locate(game, finding, |place| quote_theirs(game, &parsed, "", place)));
         }
         if let Some(json) = client.and_then(|_| chunk.parse().ok()) {
-            let run = judge_fixture(game, Fixture::of(files::read_to_send(game, &json, true)), chunk, *client).1;
+            let run = judge_fixture(game, Fixture::of(files::read_to_send(game, &json, true)), chunk, *client).verdict;
             // A client that has broken down once would only do so again for each receipt.
             client.take_if(|_| {
                 run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)

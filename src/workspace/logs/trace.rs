@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::{SPILL_AT, Spill};
 use crate::files::batch::{Batch, Decoder, Texts};
-use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed, TRACE_VERSION};
+use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed};
 use crate::model::{Event, Finding, Game, Place, Time};
-use crate::rules::{Monitor, Surveyed};
+use crate::rules::{Judge, RoundSummaries, RoundSummary};
 use crate::workspace::judge::{locate, quote_theirs, reword};
 use crate::workspace::{Located, Verdict};
 
@@ -108,45 +108,36 @@ impl Pending {
     }
 }
 
-pub struct Trace<'a> {
-    game: &'a Game,
-    judge: Surveyed,
+pub struct Trace {
+    game: Arc<Game>,
+    judge: Judge,
     recent: Recent,
     pending: Pending,
     verdict: Verdict,
     too_new: Option<FileError>,
 }
 
-impl<'a> Trace<'a> {
-    pub fn new(game: &'a Arc<Game>) -> Self {
-        let (judge, verdict) =
-            (Surveyed::new(game.clone()), Verdict { game: Some(game.clone()), ..Verdict::default() });
-        Self { game, judge, recent: Recent::default(), pending: Pending::default(), verdict, too_new: None }
+impl Trace {
+    pub fn new(game: &Arc<Game>, summaries: RoundSummaries) -> Self {
+        Self {
+            game: game.clone(),
+            judge: Judge::new(game.clone(), summaries),
+            recent: Recent::default(),
+            pending: Pending::default(),
+            verdict: Verdict { game: Some(game.clone()), ..Verdict::default() },
+            too_new: None,
+        }
     }
 
-    /// Says whether it can go on. `keep` is shown each event, with its record.
-    pub fn take(&mut self, batch: &mut Batch<Read>, mut keep: impl FnMut(usize, Time, &Event), spill: Spill) -> bool {
+    /// Says whether it can go on.
+    pub fn take(&mut self, batch: &mut Batch<Read>, spill: Spill) -> bool {
         let Self { game, judge, recent, pending, verdict, too_new } = self;
         recent.push(std::mem::take(&mut batch.texts));
         for read in &batch.items {
-            let index = recent.judged;
             recent.judged += 1;
-            match read {
-                Ok((_, Event::Meta { version, .. })) if *version > TRACE_VERSION => {
-                    let cause = format!(
-                        "this trace is version {version}, and this release reads up to version {TRACE_VERSION}; update reelcheck"
-                    );
-                    *too_new = Some(FileError::at(recent.latest().start, cause));
-                    return false;
-                }
-                Ok((Some(t), event)) => {
-                    judge.event(index, *t, event, &mut pending.findings);
-                    keep(index, *t, event);
-                }
-                Ok((None, _)) => {}
-                Err(BadEvent { pointer, message }) => {
-                    judge.monitor.unreadable(Place::new(index, pointer.clone()), message.clone(), &mut pending.findings)
-                }
+            if let Err(error) = judge.recorded(recent.judged - 1, read, &mut pending.findings) {
+                *too_new = Some(FileError::at(recent.latest().start, error.to_string()));
+                return false;
             }
             pending.locate(game, recent);
             if pending.located.len() >= 2 * SPILL_AT {
@@ -157,14 +148,32 @@ impl<'a> Trace<'a> {
         true
     }
 
+    /// Judges one more line of a recording that is still being made, and gives its findings at once.
+    #[cfg(feature = "serve")]
+    pub fn take_line(&mut self, line: &str) -> Result<Vec<Finding>, FileError> {
+        let mut batch = Batch::default();
+        batch.push(&mut Events(&self.game), Chunk::new(line.to_owned(), 0, files::Position::START));
+        if self.too_new.is_none() {
+            self.take(&mut batch, &mut |_| ());
+        }
+        if let Some(error) = &self.too_new {
+            return Err(error.clone());
+        }
+        self.pending.settle(self.pending.located.len(), &mut self.verdict);
+        Ok(self.verdict.findings.drain(..).map(|found| found.finding).collect())
+    }
+
     /// `error` is why the log could not be read to its end.
-    pub fn finish(self, error: Option<FileError>) -> Result<Verdict, FileError> {
+    pub fn finish(self, error: Option<FileError>) -> Result<(Verdict, Vec<RoundSummary>), FileError> {
         let Self { game, judge, recent, mut pending, mut verdict, too_new } = self;
-        too_new.map_or(Ok(()), Err)?;
-        (verdict.error, verdict.rounds) = (error, judge.monitor.rounds());
-        verdict.coverage = judge.finish(&mut pending.findings, Monitor::finish);
-        pending.locate(game, &recent);
+        if let Some(error) = too_new {
+            return Err(error);
+        }
+        (verdict.error, verdict.rounds) = (error, judge.rounds());
+        let summaries = judge.finish(None, &mut pending.findings);
+        verdict.coverage = summaries.coverage;
+        pending.locate(&game, &recent);
         pending.settle(pending.located.len(), &mut verdict);
-        Ok(verdict)
+        Ok((verdict, summaries.kept.unwrap_or_default()))
     }
 }

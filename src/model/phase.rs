@@ -1,0 +1,198 @@
+//! The phases of a presentation, and one row of properties for each.
+
+use std::fmt;
+
+use enumset::EnumSetType;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{EnumDiscriminants, EnumIter, EnumString, IntoStaticStr, VariantNames};
+
+use super::{CellSet, Game, Money, Name, Outcome, Volume};
+
+/// A phase with the values that it puts on screen.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, EnumDiscriminants)]
+#[serde(tag = "phase", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[strum_discriminants(name(PhaseKind), derive(Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema))]
+#[strum_discriminants(derive(EnumSetType, EnumIter, EnumString, IntoStaticStr, VariantNames), enumset(no_super_impls))]
+#[strum_discriminants(serde(rename_all = "camelCase"), strum(serialize_all = "camelCase"), schemars(description = ""))]
+pub enum Phase {
+    Anticipation {
+        cells: CellSet,
+    },
+    Miss {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        volume: Option<Volume>,
+    },
+    Count {
+        count: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<CellSet>,
+    },
+    Line {
+        line_id: i64,
+        award: Money,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cells: Option<CellSet>,
+    },
+    Jackpot {
+        tier: Name,
+        award: Money,
+    },
+    Total {
+        amount: Money,
+    },
+    Failure,
+}
+
+pub struct PhaseRow {
+    /// A result phase's place in the required order.
+    pub rank: Option<u8>,
+    /// What a finding calls it, and what the gate does.
+    pub noun: &'static str,
+    pub gate_noun: &'static str,
+    pub length: PhaseLength,
+    /// Whether a player who takes their time over it is no sign of a client that is stuck.
+    pub waits_for_player: bool,
+    /// Whether a round with this outcome can have it.
+    pub follows: fn(Outcome) -> bool,
+    /// Whether a game's gate asks for a reconnect during it, and whether for a skip as well.
+    pub is_at_gate: fn(&Game) -> bool,
+    pub is_skipped_at_gate: bool,
+}
+
+/// Which of a game's limits a phase has to keep within.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PhaseLength {
+    UpToAnticipationLimit,
+    ShorterThanMajor,
+    UpToStall,
+    UpToStallForEachLine,
+    UpToTotalLimit,
+    Unlimited,
+}
+
+impl PhaseKind {
+    pub fn row(self) -> PhaseRow {
+        use Outcome::{Blocked, Bonus, Lines, Miss, Refused, Tier};
+        match self {
+            Self::Anticipation => PhaseRow {
+                rank: None,
+                noun: "anticipation",
+                gate_noun: "anticipation",
+                length: PhaseLength::UpToAnticipationLimit,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Miss | Tier(_) | Blocked),
+                is_at_gate: Game::has_anticipation,
+                is_skipped_at_gate: true,
+            },
+            Self::Miss => PhaseRow {
+                rank: Some(0),
+                noun: "the miss",
+                gate_noun: "the miss",
+                length: PhaseLength::ShorterThanMajor,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Miss),
+                is_at_gate: Game::has_anticipation,
+                is_skipped_at_gate: false,
+            },
+            Self::Count => PhaseRow {
+                rank: Some(0),
+                noun: "the count",
+                gate_noun: "the count",
+                length: PhaseLength::UpToStall,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Tier(_) | Blocked),
+                is_at_gate: |game| game.jackpot.is_some(),
+                is_skipped_at_gate: true,
+            },
+            Self::Line => PhaseRow {
+                rank: Some(1),
+                noun: "the line",
+                gate_noun: "the lines",
+                length: PhaseLength::UpToStallForEachLine,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Lines | Miss | Tier(_) | Bonus | Blocked),
+                is_at_gate: |game| !game.lines.is_empty(),
+                is_skipped_at_gate: true,
+            },
+            Self::Jackpot => PhaseRow {
+                rank: Some(2),
+                noun: "the jackpot",
+                gate_noun: "the tier popup",
+                length: PhaseLength::Unlimited,
+                waits_for_player: true,
+                follows: |outcome| matches!(outcome, Tier(_) | Blocked),
+                is_at_gate: |game| game.jackpot.is_some(),
+                is_skipped_at_gate: true,
+            },
+            Self::Total => PhaseRow {
+                rank: Some(3),
+                noun: "the total",
+                gate_noun: "the total",
+                length: PhaseLength::UpToTotalLimit,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Lines | Miss | Tier(_) | Bonus | Blocked),
+                is_at_gate: |_| true,
+                is_skipped_at_gate: true,
+            },
+            Self::Failure => PhaseRow {
+                rank: None,
+                noun: "the failure screen",
+                gate_noun: "the failure",
+                length: PhaseLength::Unlimited,
+                waits_for_player: false,
+                follows: |outcome| matches!(outcome, Blocked | Refused),
+                is_at_gate: |_| false,
+                is_skipped_at_gate: false,
+            },
+        }
+    }
+
+    pub fn rank(self) -> Option<u8> {
+        self.row().rank
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// Tells one running phase from another: each line is a phase of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PhaseKey {
+    pub kind: PhaseKind,
+    pub line_id: Option<i64>,
+}
+
+impl Phase {
+    pub fn key(&self) -> PhaseKey {
+        if let Self::Line { line_id, .. } = *self { PhaseKey::line(line_id) } else { PhaseKind::from(self).into() }
+    }
+}
+
+impl PhaseKey {
+    pub fn line(id: i64) -> Self {
+        Self { kind: PhaseKind::Line, line_id: Some(id) }
+    }
+
+    /// Whether a `phaseEnd` ends this phase. One that names no line ends every line.
+    pub fn ended_by(self, kind: PhaseKind, line_id: Option<i64>) -> bool {
+        self.kind == kind && (kind != PhaseKind::Line || line_id.is_none() || line_id == self.line_id)
+    }
+}
+
+impl From<PhaseKind> for PhaseKey {
+    fn from(kind: PhaseKind) -> Self {
+        Self { kind, line_id: None }
+    }
+}
+
+/// The phase in a sentence: "line 3", "the jackpot".
+impl fmt::Display for PhaseKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line_id {
+            Some(id) => write!(f, "line {id}"),
+            None => f.write_str(self.kind.row().noun),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The one way in for a trace, whether it is read from a file, streamed, played from a fixture or explored.
+
+use std::sync::Arc;
+
+use super::round_summary::RoundSummaries;
+use super::session::SessionState;
+use crate::files::{BadEvent, TRACE_VERSION};
+use crate::model::rule_rows;
+use crate::model::{Breach, Ending, Event, Finding, Game, Party, Place, Rule, Situations, Source, Stage, Stall, Time};
+
+rule_rows! {
+    Protocol: Error, Client, Format,
+        situation None, observes [], spared [],
+        must "The client answers each message with JSON lines and then `idle`, and the same run always in the same way."
+        what "A client started by `--client` crashes, writes a line that is not JSON, writes without end, gives no `idle` within 10 real seconds, or answers the same run in two ways."
+        why "Nothing that it does from then on can be judged, and a run that cannot be repeated cannot be shrunk."
+        example "A `console.log` on standard output, or a duration taken from `Math.random()`."
+        fix "Read its standard error. Send logs there, flush after `idle`, forget everything on `reset`, and use no real clock or unseeded chance."
+}
+
+/// Each method adds to `out`. A finding made before its round had an id is given the id when it comes, if it is still
+/// in `out`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judge {
+    session: SessionState,
+    summaries: Option<Box<RoundSummaries>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("this trace is version {0}, and this release reads up to version {TRACE_VERSION}; update reelcheck")]
+pub struct NewerTrace(u32);
+
+impl Judge {
+    pub fn new(game: Arc<Game>, summaries: RoundSummaries) -> Self {
+        Self { session: SessionState::new(game), summaries: Some(summaries.into()) }
+    }
+
+    /// For a search, in which a fault that is ignored must leave the judge equal to what it was.
+    pub fn without_summaries(game: Arc<Game>) -> Self {
+        Self { session: SessionState::new(game), summaries: None }
+    }
+
+    /// How many rounds have opened.
+    pub fn rounds(&self) -> usize {
+        self.session.rounds
+    }
+
+    /// `None` before the first wager.
+    pub fn stage(&self) -> Option<Stage> {
+        Some(self.session.round()?.stage())
+    }
+
+    /// What has come up in the open round.
+    pub fn situations(&self) -> Situations {
+        self.session.situations()
+    }
+
+    /// Judges what was read from one record of a recording.
+    pub fn recorded(
+        &mut self,
+        record: usize,
+        read: &Result<(Option<Time>, Event), BadEvent>,
+        out: &mut Vec<Finding>,
+    ) -> Result<(), NewerTrace> {
+        match read {
+            Ok((_, Event::Meta { version, .. })) if *version > TRACE_VERSION => return Err(NewerTrace(*version)),
+            Ok((Some(t), event)) => self.event(record, *t, event, out),
+            Ok((None, _)) => {}
+            Err(BadEvent { pointer, message }) => {
+                self.session.report(Finding::new(Rule::InvalidEvent, Place::new(record, pointer), message), out);
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges an event of a run. A receipt that was repeated on purpose, or that the next wager overtook, says nothing of
+    /// the server.
+    pub fn played(&mut self, record: usize, t: Time, event: &Event, source: Source, out: &mut Vec<Finding>) {
+        let before = out.len();
+        self.event(record, t, event, out);
+        let is_the_runs_doing = |finding: &mut Finding| match source {
+            Source::Step(_) => finding.rule.row().party == Party::Server,
+            Source::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
+            Source::Run => false,
+        };
+        if out.len() > before {
+            for _ in out.extract_if(before.., is_the_runs_doing) {}
+        }
+    }
+
+    /// After the latest event, the client of a run sent one that lacks what its type needs.
+    pub fn invalid_reply(&self, message: String, out: &mut Vec<Finding>) {
+        self.session.report_on_latest(Rule::InvalidEvent, message, out);
+    }
+
+    fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
+        let Some(summaries) = &mut self.summaries else { return self.session.event(record, t, event, out) };
+        let (closed, before) = (summaries.before(&self.session, t, event), out.len());
+        self.session.event(record, t, event, out);
+        summaries.after(closed, &out[before..]);
+    }
+
+    /// Judges the end of a run or, with no `ending`, of a recording.
+    pub fn finish(self, ending: Option<&Ending>, out: &mut Vec<Finding>) -> RoundSummaries {
+        let Self { session, summaries } = self;
+        let Some(mut summaries) = summaries else {
+            finish_session(session, ending, out);
+            return RoundSummaries::default();
+        };
+        let (closed, before) = (summaries.close_round(&session), out.len());
+        finish_session(session, ending, out);
+        summaries.after(closed, &out[before..]);
+        *summaries
+    }
+}
+
+fn finish_session(mut session: SessionState, ending: Option<&Ending>, out: &mut Vec<Finding>) {
+    match ending {
+        None => return session.finish(out),
+        Some(Ending::Breach(Breach::Protocol(message))) => {
+            return session.report_on_latest(Rule::Protocol, message.clone(), out);
+        }
+        Some(Ending::Breach(Breach::Unstartable(_))) => return,
+        // The server gave an old round's id, and the client is right to wait.
+        Some(Ending::Stuck(Stall::Silence)) if session.round().is_some_and(|round| round.awaits_answer()) => {}
+        Some(Ending::Stuck(stall)) => session.give_up(stall, out),
+        Some(Ending::Done | Ending::CutOff) => {}
+    }
+    if session.rounds > 0 {
+        session.finish(out);
+    }
+}

@@ -1,0 +1,174 @@
+//! A round with its checks: which of their findings stand, and which situations have come up.
+
+use std::sync::Arc;
+
+use enumset::EnumSet;
+
+use super::clock::Moment;
+use super::context::{Check, Context};
+use super::pick::{answers, figures, journal, picking};
+use super::round::RoundState;
+use super::{anticipation, failure, money, order, shown, skip, spin};
+use crate::model::{
+    Event, Family, Finding, Game, Money, Name, PhaseKind, Record, Rule, RuleSet, Situation, Situations, Spared,
+    situations_where,
+};
+
+/// The checks that start afresh with each step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct StepChecks {
+    shown: shown::ShownCheck,
+    order: order::Order,
+    skip: skip::Skip,
+    anticipation: anticipation::Anticipation,
+    fired: RuleSet,
+}
+
+/// The checks that last for the whole round.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct RoundChecks {
+    spin: spin::Spin,
+    failure: failure::Failure,
+    money: money::Wallet,
+    answers: answers::Answers,
+    journal: journal::JournalCheck,
+    picking: picking::Picking,
+    figures: figures::Figures,
+    fired: RuleSet,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CheckedRound {
+    pub state: RoundState,
+    step_checks: StepChecks,
+    checks: RoundChecks,
+    /// What came up before the latest reconnect.
+    pub earlier_situations: Situations,
+    /// The last receipt, so that an answer that is merely repeated is not reported again.
+    pub last_receipt: Option<Arc<Record>>,
+    /// A round whose wager should not have been sent is held to no further rule.
+    is_unwanted: bool,
+}
+
+/// Which of a [`Check`]'s methods to call.
+#[derive(Clone, Copy)]
+pub enum Hook<'a> {
+    Tick,
+    Before(&'a Event),
+    After(&'a Event),
+    Close,
+}
+
+impl Hook<'_> {
+    #[inline(always)]
+    fn call(self, check: &mut impl Check, cx: &mut Context) {
+        match self {
+            Self::Tick => check.tick(cx),
+            Self::Before(event) => check.before(cx, event),
+            Self::After(event) => check.after(cx, event),
+            Self::Close => check.close(cx),
+        }
+    }
+}
+
+impl CheckedRound {
+    pub fn new(state: RoundState, money: money::Wallet, is_unwanted: bool) -> Self {
+        Self {
+            state,
+            step_checks: StepChecks::default(),
+            checks: RoundChecks { money, ..RoundChecks::default() },
+            earlier_situations: Situations::empty(),
+            last_receipt: None,
+            is_unwanted,
+        }
+    }
+
+    /// Runs every check. `shown` is first, because `shown/before-receipt` spares others from its own event on.
+    #[inline(always)]
+    pub fn check(&mut self, game: &Game, now: Moment, stale_id: Option<&Name>, hook: Hook) -> Vec<Finding> {
+        let StepChecks { shown, order, skip, anticipation, fired: _ } = &mut self.step_checks;
+        let RoundChecks { spin, failure, money, answers, journal, picking, figures, fired: _ } = &mut self.checks;
+        let mut cx = Context::new(game, &self.state, now, stale_id);
+        hook.call(shown, &mut cx);
+        hook.call(order, &mut cx);
+        hook.call(skip, &mut cx);
+        hook.call(anticipation, &mut cx);
+        hook.call(spin, &mut cx);
+        hook.call(failure, &mut cx);
+        hook.call(money, &mut cx);
+        if game.pick_bonus.is_some() {
+            hook.call(journal, &mut cx);
+            hook.call(answers, &mut cx);
+            hook.call(picking, &mut cx);
+            hook.call(figures, &mut cx);
+        }
+        let mut findings = cx.findings;
+        findings.retain(|finding| self.admits(finding.rule));
+        findings
+    }
+
+    /// Says whether a finding of this rule stands, and notes that the rule has fired if so.
+    pub fn admits(&mut self, rule: Rule) -> bool {
+        let (status, fired) = (&self.state.status, self.checks.fired | self.step_checks.fired);
+        let applies = |spared: &Spared| match *spared {
+            Spared::InFailedRound => status.failed.is_some(),
+            Spared::InRestore => status.restore.is_some(),
+            Spared::After(other) => fired.contains(other),
+        };
+        if self.is_unwanted || rule.row().spared.iter().any(applies) {
+            return false;
+        }
+        let is_of_step = matches!(rule.family(), Family::Shown | Family::Order | Family::Skip | Family::Anticipation);
+        if is_of_step { self.step_checks.fired.insert(rule) } else { self.checks.fired.insert(rule) }
+    }
+
+    /// What has come up since the wager.
+    pub fn situations(&self, game: &Game) -> Situations {
+        let RoundState { status, step, bonus, .. } = &self.state;
+        let (phases, checks) = (&step.phases, &self.checks);
+        let shown: EnumSet<PhaseKind> = phases.shown.keys().map(|key| key.kind).collect();
+        let ranks = shown.iter().filter_map(PhaseKind::rank);
+        let is_blocked = status.failed.is_some() || status.corrected;
+        let of_any_round = situations_where([
+            (Situation::Wager, true),
+            (Situation::Receipt, is_blocked || status.latest.is_some()),
+            (Situation::Blocked, is_blocked),
+            (Situation::Anticipated, phases.anticipated),
+            (Situation::Missed, shown.contains(PhaseKind::Miss)),
+            (Situation::Result, ranks.clone().next().is_some()),
+            (Situation::Skipped, self.step_checks.skip.was_due),
+            (Situation::Released, status.released.is_some()),
+        ]);
+        let Some(held) = &status.latest else { return self.earlier_situations | of_any_round };
+        let (receipt, settled) = (&*held.receipt, status.step_of(&held.receipt));
+        let is_first_showing = status.restore.is_none();
+        let has_balance = checks.money.latest.is_some();
+        let is_revealed = is_first_showing && step.reels.was_complete && step.skipped.is_none() && !status.corrected;
+        let has_ended =
+            is_first_showing && status.released.is_some() && phases.required(status, receipt).next().is_some();
+        let of_receipt = situations_where([
+            (Situation::Presentable, true),
+            (Situation::TierWon, settled.jackpot.is_some()),
+            (Situation::LineWon, !settled.lines.is_empty()),
+            (Situation::Landed, !step.reels.landed.is_empty()),
+            (Situation::Revealed, is_revealed),
+            (Situation::Brink, is_revealed && settled.calls_for_anticipation(game)),
+            (Situation::Results, is_first_showing && ranks.clone().min() != ranks.max()),
+            (Situation::LineAndJackpot, is_first_showing && shown.is_superset(PhaseKind::Line | PhaseKind::Jackpot)),
+            (Situation::Watched, has_ended && step.hurried().is_none()),
+            (Situation::Hurried, has_ended && step.hurried().is_some()),
+            (Situation::BalanceShown, has_balance),
+            (Situation::Credited, has_balance && ![Money::ZERO, receipt.bet].contains(&receipt.payout)),
+            (Situation::Triggerable, game.pick_bonus.is_some()),
+            (Situation::Triggered, receipt.pick.bonus.is_some()),
+            (Situation::Metered, receipt.pick.meter.is_some()),
+            (Situation::Bought, receipt.pick.is_purchase() || bonus.is_purchase),
+            (Situation::Picked, bonus.known.as_ref().is_some_and(|known| !known.state.opened.is_empty())),
+            (Situation::BoardShown, bonus.was_drawn),
+            (Situation::BonusEnded, bonus.ended().is_some()),
+            (Situation::BonusRestored, !is_first_showing && checks.answers.was_restored),
+            (Situation::Journalled, checks.journal.was_checked),
+        ]);
+        self.earlier_situations | of_any_round | of_receipt
+    }
+}

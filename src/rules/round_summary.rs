@@ -1,0 +1,115 @@
+//! What each round of a trace has exercised. Coverage and the gate are both worked out from this.
+
+use std::sync::Arc;
+
+use super::session::SessionState;
+use crate::model::{
+    Action, Coverage, Event, FaultKind, Finding, Input, Outcome, Record, Rule, Situations, Square, Stage, Status, Time,
+    Tries,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RoundSummary {
+    number: usize,
+    began: Time,
+    pub first_receipt: Option<Arc<Record>>,
+    /// Each kind of fault once, for each stage that it came in.
+    pub faults: Vec<(Stage, FaultKind)>,
+    /// Whether the client asked again for a round that it had been sent.
+    pub has_reconciled: bool,
+    /// From the wager until Spin came on again.
+    pub length: Option<Time>,
+    outcome: Option<Outcome>,
+    situations: Situations,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RoundSummaries {
+    pub coverage: Coverage,
+    /// Those of the rounds that have closed, if they are kept. A streamed log keeps only their coverage.
+    pub kept: Option<Vec<RoundSummary>>,
+    open: Option<RoundSummary>,
+    has_open_round_failed: bool,
+}
+
+impl RoundSummaries {
+    pub fn keeping_each() -> Self {
+        Self { kept: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Notes an event that is about to be judged, and gives the round that it closes.
+    #[inline]
+    pub(super) fn before(&mut self, session: &SessionState, t: Time, event: &Event) -> Option<RoundSummary> {
+        if event.is_wager() {
+            let closed = self.close_round(session);
+            self.open = Some(RoundSummary { number: session.rounds, began: t, ..RoundSummary::default() });
+            return closed;
+        }
+        let (summary, round) = (self.open.as_mut()?, session.round()?);
+        match (event, event.action()) {
+            (Event::Input(Input::Receipt { receipt }), _)
+                if summary.first_receipt.is_none() && !session.has_had(receipt) =>
+            {
+                summary.first_receipt = Some(receipt.clone());
+            }
+            (_, Some(Action::Reconcile)) => summary.has_reconciled = summary.first_receipt.is_some(),
+            (_, Some(Action::SpinButton { enabled: true })) if round.stage() == Stage::Finished => {
+                summary.length.get_or_insert(t - summary.began);
+            }
+            _ => {}
+        }
+        if let Some(fault) = fault_of(session, event)
+            && !summary.faults.contains(&(round.stage(), fault))
+        {
+            summary.faults.push((round.stage(), fault));
+        }
+        None
+    }
+
+    pub(super) fn close_round(&mut self, session: &SessionState) -> Option<RoundSummary> {
+        let summary = self.open.take()?;
+        Some(RoundSummary { outcome: session.outcome(), situations: session.situations(), ..summary })
+    }
+
+    /// Takes the findings of that event.
+    #[inline]
+    pub(super) fn after(&mut self, closed: Option<RoundSummary>, findings: &[Finding]) {
+        let failed_rounds =
+            || findings.iter().filter(|finding| finding.rule.fails_client()).filter_map(|finding| finding.round);
+        let Some(closed) = closed else {
+            self.has_open_round_failed |= failed_rounds().next().is_some();
+            return;
+        };
+        // A wager that should not have been sent is the doing of the round that it closes.
+        let has_failed = self.has_open_round_failed
+            || failed_rounds().any(|round| round == closed.number)
+            || findings.iter().any(|finding| finding.rule == Rule::SecondWager);
+        self.has_open_round_failed = failed_rounds().any(|round| round > closed.number);
+        if let Some(outcome) = closed.outcome {
+            let tries = Tries::one(if has_failed { Status::Failed } else { Status::Passed });
+            for &(stage, fault) in &closed.faults {
+                self.coverage.tried(Square { outcome, stage, fault }, tries);
+            }
+        }
+        self.coverage.came_up(closed.situations, 1);
+        if let Some(kept) = &mut self.kept {
+            kept.push(closed);
+        }
+    }
+}
+
+fn fault_of(session: &SessionState, event: &Event) -> Option<FaultKind> {
+    let Event::Input(input) = event else { return (*event == Event::LostAnswer).then_some(FaultKind::LostAnswer) };
+    match input {
+        Input::PressSkip => Some(FaultKind::PressSkip),
+        Input::ClosePopup => Some(FaultKind::ClosePopup),
+        Input::PressSpin | Input::PressBuy => Some(FaultKind::PressSpin),
+        Input::PressTile { .. } => (!session.round()?.waits_for_player()).then_some(FaultKind::DoubleClick),
+        Input::BonusState { .. } => None,
+        Input::PressInfo(_) => Some(FaultKind::PressInfo),
+        Input::Reconnect => Some(FaultKind::Reconnect),
+        Input::AnimationDone { stale, .. } => stale.then_some(FaultKind::StaleCompletion),
+        Input::Receipt { receipt } => session.has_had(receipt).then_some(FaultKind::RepeatReceipt),
+        Input::Refused { .. } => (session.round()?.stage() == Stage::Waiting).then_some(FaultKind::Refused),
+    }
+}

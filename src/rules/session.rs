@@ -1,0 +1,268 @@
+//! What lasts for a whole trace: the clock, the wallet, earlier ids and the modal. It cuts the trace into rounds.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::clock::Clock;
+use super::context::Context;
+use super::modal::{Around, Modal};
+use super::money::{self, Handover};
+use super::pick::ledger::Ledger;
+use super::receipt::check_receipt;
+use super::round::RoundState;
+use super::round_checks::{CheckedRound, Hook};
+use super::shown;
+use super::trace::{self, EarlierIds, Recording};
+use crate::model::{
+    Action, Event, Finding, Game, Input, Name, Outcome, Place, Record, Rule, Situation, Situations, Time,
+    situations_where,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SessionState {
+    game: Arc<Game>,
+    clock: Clock,
+    recording: Recording,
+    earlier: EarlierIds,
+    handover: Handover,
+    ledger: Ledger,
+    modal: Modal,
+    /// Spin before the first wager. From then on, the round knows.
+    starts_enabled: bool,
+    spin_pressed: bool,
+    /// How many have opened.
+    pub rounds: usize,
+    open: Option<CheckedRound>,
+}
+
+impl SessionState {
+    pub fn new(game: Arc<Game>) -> Self {
+        Self {
+            game,
+            clock: Clock::default(),
+            recording: Recording::default(),
+            earlier: EarlierIds::default(),
+            handover: Handover::default(),
+            ledger: Ledger::default(),
+            modal: Modal::default(),
+            starts_enabled: true,
+            spin_pressed: false,
+            rounds: 0,
+            open: None,
+        }
+    }
+
+    /// `None` before the first wager.
+    pub fn round(&self) -> Option<&RoundState> {
+        Some(&self.open.as_ref()?.state)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.round()?.outcome(&self.game)
+    }
+
+    /// What has come up in the open round.
+    pub fn situations(&self) -> Situations {
+        let Some(open) = &self.open else { return Situations::empty() };
+        let situations = open.situations(&self.game) | self.modal.situations;
+        let has_followed = self.rounds > 1;
+        let is_meter_carried = has_followed && situations.contains(Situation::Metered);
+        situations
+            | situations_where([(Situation::Followed, has_followed), (Situation::MeterCarried, is_meter_carried)])
+    }
+
+    /// Whether a receipt would answer nothing: it is an earlier round's, or it comes again unasked.
+    pub fn has_had(&self, record: &Record) -> bool {
+        let is_unasked = |open: &CheckedRound| open.last_receipt.is_some() && open.state.status.unanswered == 0;
+        self.open.as_ref().is_some_and(is_unasked)
+            || record.round_id.as_ref().is_some_and(|id| self.earlier.contains(id))
+    }
+
+    pub fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
+        if let Event::Screenshot(_) = event {
+            return;
+        }
+        self.clock.advance(t, record);
+        self.check(None, Hook::Tick, out);
+        let mut of_modal = Vec::new();
+        self.modal.tick(Some(self.clock.now), &mut of_modal);
+        self.report_all(of_modal, out);
+        if let Some(finding) = self.recording.time(t, record) {
+            self.report(finding, out);
+        }
+        if let Some(finding) = self.recording.name(&self.game, event, record) {
+            self.report(finding, out);
+        }
+        let is_current = |id| self.round().is_some_and(|round| round.status.ids.last() == Some(id));
+        let stale_id = match event {
+            Event::Client { round_id: Some(id), .. } if !is_current(id) && self.earlier.contains(id) => Some(id),
+            _ => None,
+        };
+        let counts = self.counts(event, stale_id, out);
+        let around =
+            Around { status: self.open.as_ref().map(|open| &open.state.status), spin_pressed: self.spin_pressed };
+        let mut of_modal = Vec::new();
+        self.modal.event(event, self.clock.now, around, &mut of_modal);
+        self.report_all(of_modal, out);
+        if !counts {
+            return;
+        }
+        // A third of a trace is completions, which show nothing and so settle nothing.
+        let is_completion = matches!(event, Event::Input(Input::AnimationDone { .. }));
+        if !is_completion {
+            self.check(stale_id, Hook::Before(event), out);
+        }
+        if let Some(open) = &mut self.open {
+            open.state.is_covered = self.modal.is_open();
+            if !is_completion {
+                open.state.observe(&self.game, event, self.clock.now);
+            }
+        }
+        self.check(stale_id, Hook::After(event), out);
+    }
+
+    /// The run has been given up: it cannot get to its end, for this reason.
+    pub fn give_up(&mut self, reason: impl Display, out: &mut Vec<Finding>) {
+        if self.open.as_mut().is_none_or(|open| open.admits(Rule::Stuck)) {
+            let message = format!("The run was given up at {}, when {reason}.", self.clock.now.t);
+            self.report_on_latest(Rule::Stuck, message, out);
+        }
+    }
+
+    /// The trace has ended.
+    pub fn finish(mut self, out: &mut Vec<Finding>) {
+        self.check(None, Hook::Close, out);
+        let mut findings = Vec::new();
+        self.modal.tick(None, &mut findings);
+        findings.extend(trace::at_end(&self.game, self.round(), self.modal.was_opened, self.clock.now));
+        self.report_all(findings, out);
+    }
+
+    /// Does what reaches across rounds, and says whether the event goes on to count in the open one.
+    fn counts(&mut self, event: &Event, stale_id: Option<&Name>, out: &mut Vec<Finding>) -> bool {
+        match (event, event.action(), stale_id) {
+            (Event::Suspend | Event::Resume, ..) => self.clock.suspended = *event == Event::Suspend,
+            (Event::Input(Input::BonusState { state }), ..) if self.earlier.contains(&state.round_id) => return false,
+            (Event::Input(Input::BonusState { state }), ..) if state.ended => {
+                self.ledger.paid(&state.round_id, state.balance)
+            }
+            (Event::Input(Input::PressSpin | Input::PressBuy), ..) => {
+                self.spin_pressed = true;
+                self.handover.spin_pressed(self.round().is_none_or(|round| round.status.finished));
+            }
+            (Event::Input(Input::Receipt { receipt }), ..) => return self.receipt(receipt, out),
+            (Event::Input(Input::Reconnect), ..) => self.keep_situations(),
+            (_, Some(Action::Wager { .. }), _) => self.open_round(out),
+            (_, Some(&Action::SpinButton { enabled }), _) if self.open.is_none() => self.starts_enabled = enabled,
+            (_, Some(&Action::Balance { amount }), _) => {
+                let settled = self.round().and_then(RoundState::closing_balance);
+                return !self.handover.holds_over(amount, settled, self.clock.now);
+            }
+            (_, Some(action @ (Action::PhaseStart(_) | Action::CellsLand { .. })), Some(id)) => {
+                self.stale_event(action, id, out);
+                return false;
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn stale_event(&mut self, action: &Action, id: &Name, out: &mut Vec<Finding>) {
+        let Some(open) = &mut self.open else { return };
+        let mut cx = Context::new(&self.game, &open.state, self.clock.now, Some(id));
+        shown::stale_event(&mut cx, action, id);
+        let mut findings = cx.findings;
+        findings.retain(|finding| open.admits(finding.rule));
+        self.report_all(findings, out);
+    }
+
+    /// A reconnect is about to wipe what the round has shown.
+    fn keep_situations(&mut self) {
+        let so_far = self.situations();
+        if let Some(open) = &mut self.open {
+            let RoundState { status, step, .. } = &open.state;
+            let lost = [(Situation::Interrupted, !status.finished), (Situation::GridLost, step.reels.was_complete)];
+            open.earlier_situations = so_far | situations_where(lost);
+        }
+    }
+
+    fn open_round(&mut self, out: &mut Vec<Finding>) {
+        self.check(None, Hook::Close, out);
+        let last = self.open.take().map(|open| open.state);
+        // A click that went through the modal is reported as that.
+        let was_pressed = std::mem::take(&mut self.spin_pressed) || self.modal.is_click_through(self.clock.now);
+        let objection = last.as_ref().and_then(|last| money::second_wager(&last.status, was_pressed, self.clock.now));
+        let spin_enabled = last.as_ref().map_or(self.starts_enabled, |last| last.status.spin_enabled);
+        let state = RoundState::open(spin_enabled, last.as_ref());
+        self.open = Some(CheckedRound::new(state, self.handover.open(last.is_none()), objection.is_some()));
+        self.rounds += 1;
+        self.modal.new_round();
+        if let Some(RoundState { status, .. }) = last {
+            if status.latest.is_none() && !status.refused {
+                self.ledger.forget();
+            }
+            for id in status.ids {
+                self.earlier.add(id);
+            }
+        }
+        self.report_all(objection, out);
+    }
+
+    /// Says whether the receipt is this round's.
+    fn receipt(&mut self, record: &Arc<Record>, out: &mut Vec<Finding>) -> bool {
+        let (mut findings, receipt) = check_receipt(&self.game, record);
+        let (now, id) = (self.clock.now, record.round_id.as_ref());
+        let old_id = id.filter(|id| self.earlier.contains(id));
+        if let (Some(open), None) = (&mut self.open, old_id) {
+            if receipt.is_some() {
+                findings.extend(self.ledger.receipt(&self.game, record));
+            }
+            if open.last_receipt.replace(record.clone()).as_ref() == Some(record) {
+                findings.clear();
+            }
+            open.state.receive(id, receipt, now);
+            let lacks_id =
+                |finding: &&mut Finding| finding.round == Some(self.rounds - 1) && finding.round_id.is_none();
+            for finding in out.iter_mut().rev().take_while(lacks_id) {
+                finding.round_id = id.cloned();
+            }
+        }
+        for finding in findings {
+            self.report(finding.under(&Place::new(now.record, "/receipt")), out);
+        }
+        self.report_all(old_id.map(|id| trace::old_receipt(id, now)), out);
+        old_id.is_none()
+    }
+
+    #[inline(always)]
+    fn check(&mut self, stale_id: Option<&Name>, hook: Hook, out: &mut Vec<Finding>) {
+        if let Some(open) = &mut self.open {
+            let findings = open.check(&self.game, self.clock.now, stale_id, hook);
+            if !findings.is_empty() {
+                self.report_all(findings, out);
+            }
+        }
+    }
+
+    pub fn report_on_latest(&self, rule: Rule, message: String, out: &mut Vec<Finding>) {
+        self.report(Finding::new(rule, self.clock.now.place(), message), out);
+    }
+
+    #[inline]
+    fn report_all(&self, findings: impl IntoIterator<Item = Finding>, out: &mut Vec<Finding>) {
+        for finding in findings {
+            self.report(finding, out);
+        }
+    }
+
+    /// Stamps a finding with its round, and with its time on the trace's own clock.
+    pub fn report(&self, finding: Finding, out: &mut Vec<Finding>) {
+        let id = || self.round()?.status.ids.last().cloned();
+        out.push(Finding {
+            t: self.clock.origin.map(|origin| origin + finding.t.unwrap_or(self.clock.now.t)),
+            round: self.rounds.checked_sub(1),
+            round_id: finding.round_id.clone().or_else(id),
+            ..finding
+        });
+    }
+}

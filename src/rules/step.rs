@@ -1,0 +1,34 @@
+//! What is known of one step of a round: its reels, its phases and its skip.
+
+use super::clock::Moment;
+use super::phases::Phases;
+use super::reels::Reels;
+use crate::model::{Event, Input};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct StepState {
+    pub reels: Reels,
+    pub phases: Phases,
+    pub skipped: Option<Moment>,
+    pub popup_closed: Option<Moment>,
+}
+
+impl StepState {
+    /// The step after this one, which may be the first of the next round.
+    pub fn following(&self) -> Self {
+        Self { phases: self.phases.left_over(), ..Self::default() }
+    }
+
+    /// The first press that may cut a phase short.
+    pub fn hurried(&self) -> Option<Moment> {
+        self.skipped.or(self.popup_closed)
+    }
+
+    pub fn observe_press(&mut self, event: &Event, now: Moment) {
+        match event {
+            Event::Input(Input::PressSkip) => _ = self.skipped.get_or_insert(now),
+            Event::Input(Input::ClosePopup) => _ = self.popup_closed.get_or_insert(now),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Every rule's row, gathered from the files of checks.
+
+use super::pick::{answers, figures, journal, ledger, picking, triggers};
+use super::{
+    anticipation, failure, fixture, judge, modal, money, order, pages, receipt, shown, skip, spin, strings, trace,
+};
+use crate::model::{Coverage, Game, Level, Party, Rule, RuleRow, Severity, Situation};
+
+const ROWS_BY_FILE: &[&[RuleRow]] = &[
+    answers::ROWS,
+    anticipation::ROWS,
+    failure::ROWS,
+    figures::ROWS,
+    fixture::ROWS,
+    journal::ROWS,
+    judge::ROWS,
+    ledger::ROWS,
+    modal::ROWS,
+    money::ROWS,
+    order::ROWS,
+    pages::ROWS,
+    picking::ROWS,
+    receipt::ROWS,
+    shown::ROWS,
+    skip::ROWS,
+    spin::ROWS,
+    strings::ROWS,
+    trace::ROWS,
+    triggers::ROWS,
+];
+
+/// In the order of the rules. It is worked out by the compiler, which names a rule that has no row, or two.
+static TABLE: [&RuleRow; Rule::ALL.len()] = {
+    let mut table = [&receipt::ROWS[0]; Rule::ALL.len()];
+    let mut index = 0;
+    while index < table.len() {
+        table[index] = only_row_of(Rule::ALL[index]);
+        index += 1;
+    }
+    table
+};
+
+const fn only_row_of(rule: Rule) -> &'static RuleRow {
+    let (mut files, mut found) = (ROWS_BY_FILE, None);
+    while let [file, later_files @ ..] = files {
+        let mut rows = *file;
+        while let [row, later_rows @ ..] = rows {
+            if row.rule as usize == rule as usize {
+                assert!(found.replace(row).is_none(), "{}", rule.name());
+            }
+            rows = later_rows;
+        }
+        files = later_files;
+    }
+    found.expect(rule.name())
+}
+
+impl Rule {
+    pub fn row(self) -> &'static RuleRow {
+        TABLE[self as usize]
+    }
+
+    /// Whether a receipt that breaks it cannot be presented.
+    pub fn blocks_in(self, game: &Game) -> bool {
+        self.row().level == Level::Blocking || game.blocking.contains(&self)
+    }
+
+    /// A rule that blocks in a game is an error there, even one that is a warning elsewhere.
+    pub fn severity_in(self, game: &Game) -> Severity {
+        if self.row().level == Level::Warning && !self.blocks_in(game) { Severity::Warning } else { Severity::Error }
+    }
+
+    pub fn fails_client(self) -> bool {
+        self.row().party == Party::Client && self.row().level != Level::Warning
+    }
+}
+
+/// Each rule that judges this game, its situation, and how often that came up.
+pub fn rule_coverage(game: &Game, coverage: &Coverage) -> Vec<(Rule, Situation, u64)> {
+    let mut covered = Vec::new();
+    for &RuleRow { rule, situation, .. } in TABLE {
+        let Some(situation) = situation else { continue };
+        let times = coverage.times(situation);
+        if times > 0 || rule.mechanic().is_in(game) {
+            covered.push((rule, situation, times));
+        }
+    }
+    covered
+}

@@ -1,0 +1,57 @@
+//! Every rule has what shows it, and its row is true of its check.
+
+use serde_json::Value;
+
+use super::{edits, info, pick, receipts, traces};
+use crate::model::{Basis, Bug, Family, Observable, Party, Rule};
+use crate::testing::{built_in_fixture, recording};
+
+/// The `fixture/*` and `client/*` rules, and those on decks, are tested where they are applied.
+#[test]
+fn every_rule_has_a_case_and_a_near_miss() {
+    let mut tested: Vec<Rule> = receipts::cases().iter().map(|case| case.0).collect();
+    tested.extend(traces::CASES.iter().map(|case| case.0));
+    tested.extend(pick::CASES.iter().chain(info::CASES).map(|case| case.0));
+    for rule in Rule::ALL {
+        assert!(rule.name().starts_with(&format!("{}/", rule.family().name())), "{rule} is in the wrong family");
+        let is_tested_elsewhere =
+            matches!(rule.family(), Family::Fixture | Family::Client) || rule.row().party == Party::Help;
+        assert!(is_tested_elsewhere || tested.contains(rule), "{rule} has no case in src/rules/tests");
+    }
+}
+
+#[test]
+fn every_rule_on_a_client_has_a_bug() {
+    for &rule in Rule::ALL.iter().filter(|rule| rule.row().party == Party::Client && rule.row().basis != Basis::Format)
+    {
+        assert!(Bug::ALL.iter().any(|bug| bug.rule() == rule), "{rule} has no bug, and so no fixture");
+    }
+}
+
+fn observable_of(event: &Value) -> Option<Observable> {
+    match event["type"].as_str().unwrap() {
+        "cellsSpin" | "cellsLand" => Some(Observable::Cells),
+        "phaseStart" | "phaseEnd" => Some(Observable::Phases),
+        "balance" => Some(Observable::Balance),
+        "spinButton" => Some(Observable::SpinButton),
+        "infoShow" | "infoHide" => Some(Observable::Modal),
+        "bonusBoard" | "picking" | "tileOpen" | "bonusTotal" | "bonusEnd" | "meterShow" | "bonusTease" => {
+            Some(Observable::BonusScreen)
+        }
+        _ => None,
+    }
+}
+
+#[test]
+fn each_bug_is_caught_in_a_trace_of_only_what_its_rule_observes() {
+    for &bug in Bug::ALL {
+        let row = bug.rule().row();
+        assert_eq!(bug.is_servers(), row.party == Party::Server, "{bug:?}");
+        let mut events = recording(built_in_fixture(bug.mechanic(), bug.name()));
+        // Without the Spin button, each later round would be a second wager, and go unjudged.
+        events.retain(|event| {
+            observable_of(event).is_none_or(|part| part == Observable::SpinButton || row.observes.contains(&part))
+        });
+        assert!(edits::fired(&events).contains(&row.rule), "{bug:?}");
+    }
+}
