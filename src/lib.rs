@@ -16,6 +16,8 @@ mod layout;
 
 mod presenter;
 
+mod mock_server;
+
 mod runner;
 
 mod clients;

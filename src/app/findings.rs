@@ -47,7 +47,7 @@ impl Findings<'_> {
         let has_moved = theme::has_changed(ui, "pointed", self.viewer.pointed);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if let Some(error) = &reading.verdict.error {
-                ui.colored_label(colours.bad, format!("⊘ {}", error.naming(self.file_name)));
+                ui.colored_label(colours.bad, format!("⊘ {}", error.named(self.file_name)));
             } else if findings.is_empty() {
                 ui.colored_label(colours.good, "✔ No rule is broken.");
                 ui.weak(match reading.content {

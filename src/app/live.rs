@@ -35,7 +35,7 @@ fn name_of(recording: usize) -> String {
 }
 
 impl App {
-    pub(super) fn serve(&mut self, ask: Ask) -> Result<(), String> {
+    pub(super) fn serve(&mut self, ask: Ask) -> Result<(), Box<dyn std::error::Error>> {
         let (document, name) = (self.library.document(), &self.library.current().file_name);
         match (ask, &self.serving) {
             (Ask::Switch, Some(_)) => self.serving = None,

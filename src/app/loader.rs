@@ -161,7 +161,7 @@ impl Loader {
             let theirs = match disk::read(path) {
                 Ok((text, _)) => Some(Arc::from(text)),
                 Err(_) if !path.exists() => None,
-                Err(error) => return post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))),
+                Err(error) => return post.send(Loaded::Failed(error.named(&path).to_string())),
             };
             if theirs.as_ref() != was.base() {
                 let reloaded = theirs.clone().filter(|_| !was.is_dirty()).map(|text| {
@@ -189,8 +189,7 @@ impl Loader {
             let debouncer = watcher.take().map_or_else(|| new_debouncer(Duration::from_millis(300), None, report), Ok);
             if let Err(error) = debouncer.and_then(|debouncer| watcher.insert(debouncer).watch(&folder, mode)) {
                 post.send(Loaded::Failed(
-                    FileError::new(format!("changes here will not be noticed: {error}"))
-                        .naming(&folder.to_string_lossy()),
+                    FileError::new(format!("changes here will not be noticed: {error}")).named(&folder).to_string(),
                 ));
             }
         });
@@ -238,7 +237,7 @@ fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &P
                 .error
                 .filter(|_| inner == folder)
                 .into_iter()
-                .for_each(|error| post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))));
+                .for_each(|error| post.send(Loaded::Failed(error.named(&path).to_string())));
         }
         Checked::File(path, verdict) => {
             post.send(Loaded::Listed { folder: folder.to_owned(), path, summary: Some(Summary::of(&verdict)) })

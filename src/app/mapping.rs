@@ -57,7 +57,7 @@ impl App {
     /// If a mapping is on show, opened files are read through it from now on.
     pub(super) fn use_mapping(&mut self) -> Result<(), FileError> {
         let Content::Mapping(read) = &self.library.document().reading().content else { return Ok(()) };
-        mapping::misfit(&self.game, read).map_or(Ok(()), |problem| Err(FileError::new(problem)))?;
+        mapping::check_names(&self.game, read).map_err(FileError::new)?;
         self.game = self.game.speaking(Some(Arc::new(Wire::Mapped(read.clone()))));
         self.status = "Opened files are now read through this mapping.".to_owned();
         self.rejudge();
@@ -120,7 +120,7 @@ pub fn findings(ui: &mut Ui, sample: &Sample, trial: &Trial, out: &mut Vec<Msg>)
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         verdict.error.iter().for_each(|error| {
-            _ = ui.colored_label(colours.bad, plain(&format!("⊘ {}.", words::capitalised(&error.cause))))
+            _ = ui.colored_label(colours.bad, plain(&format!("⊘ {}.", words::capitalised(&error.to_string()))))
         });
         for found in &verdict.findings {
             let (mark, colour) = colours.finding(found);
@@ -130,7 +130,10 @@ pub fn findings(ui: &mut Ui, sample: &Sample, trial: &Trial, out: &mut Vec<Msg>)
         if verdict.error.is_none() && verdict.findings.is_empty() {
             ui.colored_label(colours.good, "✔ It maps to a receipt with no finding.");
         }
-        let reverse = trial.irreversible.as_deref().unwrap_or("the mock server can answer in your format");
+        let reverse = match &trial.irreversible {
+            Some(error) => error.to_string(),
+            None => "the mock server can answer in your format".to_owned(),
+        };
         ui.weak(printable(&format!("{}.", words::capitalised(&reverse.replace('`', "")))));
     });
 }

@@ -29,13 +29,13 @@ impl App {
             match workspace::load_game(&file) {
                 Ok(game) if game.hash == self.game.hash => {}
                 Ok(game) => self.use_game(game, &file),
-                Err(error) => self.complain(error.naming(&file.to_string_lossy())),
+                Err(error) => self.complain(error.named(&file)),
             }
         }
         if let Some(file) = paths.iter().find_map(|path| workspace::mapping_file_for(path)) {
             match workspace::with_mapping(&self.game, &file) {
                 Ok(game) => self.game = game,
-                Err(error) => self.complain(error.naming(&file.to_string_lossy())),
+                Err(error) => self.complain(error.named(&file)),
             }
         }
         if !paths.is_empty() {
@@ -99,9 +99,11 @@ impl App {
     pub(super) fn take(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::File(path, Ok(prepared)) => self.opened(&path, prepared),
-            Loaded::File(path, Err(Unchecked::Game(game))) => {
-                self.is_game_chosen = true;
-                self.use_game(*game, &path);
+            Loaded::File(path, Err(Unchecked::Game)) => {
+                if let Ok(game) = workspace::load_game(&path) {
+                    self.is_game_chosen = true;
+                    self.use_game(game, &path);
+                }
             }
             Loaded::File(path, Err(reason @ (Unchecked::Unrelated | Unchecked::Unmapped(_)))) => {
                 let cause = if reason == Unchecked::Unrelated {
@@ -109,11 +111,11 @@ impl App {
                 } else {
                     reason.into()
                 };
-                self.complain(cause.naming(&path.to_string_lossy()));
+                self.complain(cause.named(&path));
                 self.sample = Sample::at(&path).ok().or(self.sample.take());
                 self.unmapped = Some(path);
             }
-            Loaded::File(path, Err(reason)) => self.complain(FileError::from(reason).naming(&path.to_string_lossy())),
+            Loaded::File(path, Err(reason)) => self.complain(FileError::from(reason).named(&path)),
             Loaded::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
             Loaded::FolderOpened(folder) => {
                 self.library.first_in(&folder).into_iter().for_each(|index| self.select(index));
@@ -148,7 +150,8 @@ impl App {
         self.rejudge();
     }
 
-    pub(super) fn complain(&mut self, error: String) {
+    pub(super) fn complain(&mut self, error: impl ToString) {
+        let error = error.to_string();
         if !self.errors.contains(&error) {
             self.errors.push(error);
         }
@@ -167,7 +170,7 @@ impl App {
             self.rejudge();
         }
         self.follow(path);
-        self.use_mapping().err().into_iter().for_each(|error| self.complain(error.naming(&path.to_string_lossy())));
+        self.use_mapping().err().into_iter().for_each(|error| self.complain(error.named(&path)));
     }
 
     /// A file is watched through its folder, since most editors save by replacing it.
@@ -181,7 +184,7 @@ impl App {
 
     /// The game or a project file has changed.
     pub(super) fn rejudge(&mut self) {
-        self.library.rejudge(&self.game).into_iter().for_each(|(name, error)| self.complain(error.naming(&name)));
+        self.library.rejudge(&self.game).into_iter().for_each(|(name, error)| self.complain(error.named(&name)));
         self.viewer.refresh(self.library.document());
         self.loader
             .relist(&self.game, self.library.folders.iter().map(|folder| (folder.clone(), folder.clone())).collect());
@@ -260,7 +263,7 @@ impl App {
                     self.show_new(&name, document);
                     self.status = format!("Recovered the unsaved edits of {}.", words::counted(drafts.len(), "file"));
                 }
-                Err(error) => self.complain(error.naming(&name)),
+                Err(error) => self.complain(error.named(&name)),
             }
         }
         let post = self.loader.post.clone();
@@ -289,7 +292,7 @@ impl App {
         let result = match purpose {
             Purpose::Save => self.save(&path, overwrite),
             Purpose::Project => {
-                self.start_project(&path).map_err(|error| SaveError::Failed(words::capitalised(&error.cause)))
+                self.start_project(&path).map_err(|error| SaveError::Failed(words::capitalised(&error.to_string())))
             }
             _ if path.exists() && !overwrite => Err(SaveError::WouldOverwrite),
             Purpose::Report => {
@@ -324,7 +327,7 @@ impl App {
             self.changed(left.into_iter().collect());
             let game = self.library.document().game().clone();
             let judged = self.library.change(|document| document.rejudge(&game));
-            judged.err().into_iter().for_each(|error| self.complain(error.naming(&path.to_string_lossy())));
+            judged.err().into_iter().for_each(|error| self.complain(error.named(&path)));
         }
         Ok(())
     }

@@ -193,7 +193,7 @@ impl App {
         let line = match document.problem() {
             Some(problem) => RichText::new(plain(&format!(
                 "{}. Showing the last text that could be read.",
-                problem.naming(&entry.file_name)
+                problem.named(&entry.file_name)
             )))
             .color(colours.bad),
             None => RichText::new(plain(&about)).weak(),

@@ -21,7 +21,7 @@ impl App {
         }
         self.status.clear();
         if let Err(error) = self.apply(message) {
-            self.status = format!("Not done: {}.", plain(error.cause.trim_end_matches('.')));
+            self.status = format!("Not done: {}.", plain(error.to_string().trim_end_matches('.')));
         }
         self.keep_drafts();
     }
@@ -228,7 +228,7 @@ impl App {
             match export::write(shot, purpose == Purpose::Gif, &path, progress) {
                 Ok(()) => post.send(Loaded::Done(format!("Exported {}", path.display()))),
                 Err(_) if progress.is_cancelled() => {}
-                Err(error) => post.send(Loaded::Failed(error.naming(&path.to_string_lossy()))),
+                Err(error) => post.send(Loaded::Failed(error.named(&path).to_string())),
             }
         });
     }

@@ -11,6 +11,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::error::CliError;
 use super::reporting::{ReportChoice, Reporter};
 use super::target::TargetChoice;
 use super::{GameChoice, blame};
@@ -62,21 +63,27 @@ pub struct Options {
     report: ReportChoice,
 }
 
-fn shard(text: &str) -> Result<(usize, NonZeroUsize), String> {
-    let parsed =
-        text.split_once('/').and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
-    let valid = parsed.filter(|(index, count): &(NonZeroUsize, NonZeroUsize)| index <= count);
-    valid
-        .map(|(index, count)| (index.get() - 1, count))
-        .ok_or_else(|| "give I/N with I from 1 to N, such as 1/4".to_owned())
+#[derive(Debug, thiserror::Error)]
+enum OptionError {
+    #[error("give I/N with I from 1 to N, such as 1/4")]
+    Shard,
+    #[error("the bugs are {}", Bug::ALL.iter().map(|bug| bug.name()).collect::<Vec<_>>().join(", "))]
+    Bug,
 }
 
-fn bug(name: &str) -> Result<Bug, String> {
-    let names = || Bug::ALL.iter().map(|bug| bug.name()).collect::<Vec<_>>().join(", ");
-    Bug::ALL.iter().copied().find(|bug| bug.name() == name).ok_or_else(|| format!("the bugs are {}", names()))
+fn shard(text: &str) -> Result<(usize, NonZeroUsize), OptionError> {
+    let (index, count) = text.split_once('/').ok_or(OptionError::Shard)?;
+    match (index.trim().parse::<NonZeroUsize>(), count.trim().parse()) {
+        (Ok(index), Ok(count)) if index <= count => Ok((index.get() - 1, count)),
+        _ => Err(OptionError::Shard),
+    }
 }
 
-pub fn run(options: Options) -> Result<u8, String> {
+fn bug(name: &str) -> Result<Bug, OptionError> {
+    Bug::ALL.iter().copied().find(|bug| bug.name() == name).ok_or(OptionError::Bug)
+}
+
+pub fn run(options: Options) -> Result<u8, CliError> {
     let game = options.game.load(&options.paths)?;
     let game = options.paths.first().map_or(game.clone(), |path| Source::game_at(&game, path));
     let sources = match &options.paths[..] {
@@ -98,10 +105,7 @@ pub fn run(options: Options) -> Result<u8, String> {
         deadline,
     };
     let subject = options.target.target().map_or(Subject::Reference(options.bugs), Subject::Outside);
-    let modal = options
-        .deck
-        .map(|path| workspace::modal_of(&path).map_err(|error| error.naming(&path.to_string_lossy())))
-        .transpose()?;
+    let modal = options.deck.map(|path| workspace::modal_of(&path).map_err(|error| error.named(&path))).transpose()?;
     let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, Source::with_modal));
     let (sources, threads) = (sources.collect(), options.jobs.unwrap_or_else(every_core));
     let mut found =
@@ -134,7 +138,7 @@ fn with_bar<T>(faults: usize, search: impl FnOnce(&Meter) -> T) -> T {
 
 /// Of the sources that break a rule, the one with the fewest faults is written. Warnings go apart,
 /// so that each fixture in the folder itself fails.
-fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), String> {
+fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), CliError> {
     let mut by_rule: BTreeMap<Rule, Vec<&mut Located>> = BTreeMap::new();
     for found in results.iter_mut().flat_map(|(_, verdict)| &mut verdict.findings).filter(|found| found.counts()) {
         by_rule.entry(found.finding.rule).or_default().push(found);
@@ -143,7 +147,7 @@ fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), S
         let path = folder.join(name);
         disk::create(&path, text.as_bytes())
             .map(|()| path.to_string_lossy().into_owned())
-            .map_err(|error| error.naming(&path.to_string_lossy()))
+            .map_err(|error| error.named(&path))
     };
     for (rule, all) in by_rule {
         let cases = all.into_iter().filter_map(|found| Some((found.severity, found.case.as_mut()?)));

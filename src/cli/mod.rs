@@ -1,5 +1,6 @@
 //! The command line.
 
+mod error;
 mod explore;
 mod project;
 mod reporting;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use self::target::TargetChoice;
 use clap::{Args, Parser, Subcommand};
 
+use self::error::CliError;
 use self::reporting::{ReportChoice, Reporter};
 use crate::clients::Outside;
 use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
@@ -166,16 +168,13 @@ struct GameChoice {
 }
 
 impl GameChoice {
-    fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
+    fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
         let game = self.game(paths)?;
         let mut of_projects: Vec<Option<PathBuf>> =
             paths.iter().map(|path| workspace::mapping_file_for(path)).collect();
         of_projects.dedup();
         if of_projects.len() > 1 && self.mapping.is_none() {
-            return Err(
-                "these paths are in projects with different mappings; give them apart, or choose one with `--mapping`"
-                    .to_owned(),
-            );
+            return Err(CliError::MixedMappings);
         }
         match self.mapping.clone().or(of_projects.pop().flatten()) {
             Some(path) => workspace::with_mapping(&game, &path).map_err(|error| blame(&path, error)),
@@ -184,7 +183,7 @@ impl GameChoice {
     }
 
     /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
-    fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, String> {
+    fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
         if let Some(file) = &self.file {
             return load_game(file);
         }
@@ -196,10 +195,7 @@ impl GameChoice {
             .collect::<Result<_, _>>()?;
         games.dedup();
         match games.pop() {
-            Some(_) if !games.is_empty() => {
-                Err("these paths are in projects of different games; give them apart, or choose one with `--game`"
-                    .to_owned())
-            }
+            Some(_) if !games.is_empty() => Err(CliError::MixedGames),
             game => Ok(game.unwrap_or_else(built_in_game)),
         }
     }
@@ -237,14 +233,14 @@ pub fn run() -> ExitCode {
         #[cfg(feature = "window")]
         Some(Command::Render { path, out, round, at, game }) => game
             .load(std::slice::from_ref(&path))
-            .and_then(|game| crate::app::render_file(&game, &path, &out, round.map(|round| round.get() - 1), at))
+            .and_then(|game| Ok(crate::app::render_file(&game, &path, &out, round.map(|round| round.get() - 1), at)?))
             .map(|()| 0),
         Some(Command::Schema { kind, out }) => schema(&kind, out.as_deref()),
         Some(Command::Rules { name }) => explain(name.as_deref()),
         None => cli.game.load(&[]).and_then(|game| window(game, cli.paths)),
     };
     ExitCode::from(status.unwrap_or_else(|message| {
-        complain(&message);
+        complain(&message.to_string());
         UNUSABLE
     }))
 }
@@ -259,11 +255,11 @@ fn refuse(error: &clap::Error) -> ! {
     std::process::exit(UNUSABLE.into())
 }
 
-fn blame(path: &Path, error: impl Into<FileError>) -> String {
-    error.into().naming(&path.to_string_lossy())
+fn blame(path: &Path, error: impl Into<FileError>) -> CliError {
+    error.into().named(path).into()
 }
 
-fn load_game(path: &Path) -> Result<Arc<Game>, String> {
+fn load_game(path: &Path) -> Result<Arc<Game>, CliError> {
     workspace::load_game(path).map(Arc::new).map_err(|error| blame(path, error))
 }
 
@@ -273,14 +269,14 @@ fn complain(message: &str) {
 }
 
 /// A reader that has seen enough, such as `head`, is not a fault.
-fn written(result: io::Result<()>) -> Result<(), String> {
+fn written(result: io::Result<()>) -> Result<(), CliError> {
     match result {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Output(error)),
         _ => Ok(()),
     }
 }
 
-fn print(text: &str) -> Result<(), String> {
+fn print(text: &str) -> Result<(), CliError> {
     written(io::stdout().write_all(text.as_bytes()))
 }
 
@@ -290,7 +286,7 @@ fn check(
     client: Option<Outside>,
     out: Option<&Path>,
     report: ReportChoice,
-) -> Result<u8, String> {
+) -> Result<u8, CliError> {
     let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
     for given in paths {
         let progress = Progress::default();
@@ -317,17 +313,14 @@ fn check(
     reporter.finish().and_then(|status| saved.map(|()| status))
 }
 
-fn receipt_rule(name: &str) -> Result<Rule, String> {
-    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })
-        .map_err(|error| error.to_string())?;
+fn receipt_rule(name: &str) -> Result<Rule, CliError> {
+    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })?;
     let can_break = rule.family() == Family::Receipt || BREAKABLE.contains(&rule);
-    can_break
-        .then_some(rule)
-        .ok_or_else(|| format!("a receipt can break only a receipt/* rule, or {}", words::list(BREAKABLE)))
+    if can_break { Ok(rule) } else { Err(CliError::UnbreakableRule) }
 }
 
-fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
-    files::mapping::irreversible(game).map_or(Ok(()), Err)?;
+fn generate(game: &Game, order: Order, count: u64) -> Result<u8, CliError> {
+    files::mapping::check_reversible(game)?;
     let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
     for _ in 0..count {
         if let Err(error) = writeln!(out, "{}", words::printable_json(files::wire_line(game, &generator.receipt()?))) {
@@ -337,7 +330,7 @@ fn generate(game: &Game, order: Order, count: u64) -> Result<u8, String> {
     written(out.flush()).map(|()| 0)
 }
 
-fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
+fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, CliError> {
     let text = |kind: &str| {
         serde_json::to_string_pretty(&files::schema(kind, |rule| rule.row().what)).unwrap_or_default() + "\n"
     };
@@ -347,28 +340,27 @@ fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, String> {
     saved.map(|()| 0).map_err(|error| blame(folder, error))
 }
 
-fn explain(name: Option<&str>) -> Result<u8, String> {
+fn explain(name: Option<&str>) -> Result<u8, CliError> {
     let game = built_in_game();
     let is_asked_for = |rule: &Rule| name.is_none_or(|name| name.trim_end_matches(['/', '*']) == rule.family().name());
     let family: Vec<Rule> = Rule::ALL.iter().copied().filter(is_asked_for).collect();
     let text = match name {
-        Some(name) if family.is_empty() => rules::page(&game, Rule::named(name).map_err(|error| error.to_string())?),
+        Some(name) if family.is_empty() => rules::page(&game, Rule::named(name)?),
         _ => rules::list(&game, &family),
     };
     print(&text).map(|()| 0)
 }
 
 #[cfg(feature = "window")]
-fn window(game: Arc<Game>, paths: Vec<PathBuf>) -> Result<u8, String> {
-    let advice = "With no display, use `reelcheck check PATH...`";
+fn window(game: Arc<Game>, paths: Vec<PathBuf>) -> Result<u8, CliError> {
     crate::app::open_window(game, paths).map(|()| 0).map_err(|error| {
         // What comes before the cause is a place in the windowing library's source.
         let cause = error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').to_owned();
-        format!("cannot open the window: {cause}. {advice}")
+        CliError::Window(cause)
     })
 }
 
 #[cfg(not(feature = "window"))]
-fn window(_: Arc<Game>, _: Vec<PathBuf>) -> Result<u8, String> {
-    Err("this build has no window. Use `reelcheck check PATH...`".to_owned())
+fn window(_: Arc<Game>, _: Vec<PathBuf>) -> Result<u8, CliError> {
+    Err(CliError::NoWindow)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::error::CliError;
 use super::target::TargetChoice;
 use super::{FINDINGS, print};
 use crate::files::{FileError, disk};
@@ -31,22 +32,22 @@ pub enum Format {
 }
 
 impl ProjectChoice {
-    fn assess(self) -> Result<Gate, String> {
+    fn assess(self) -> Result<Gate, CliError> {
         let project = match self.folder.or_else(|| workspace::project_folder(Path::new("."))) {
             Some(folder) => Project::open(&folder)?,
             None => Project::built_in(),
         };
         let gate = Gate::assess(Arc::new(project), self.target.target().as_ref(), &Progress::default())?;
         if self.record {
-            gate.keep_runs().map_err(|error| error.naming("the runs were not kept"))?;
+            gate.keep_runs().map_err(|error| error.named("the runs were not kept"))?;
         }
         Ok(gate)
     }
 }
 
-pub fn init(folder: &Path) -> Result<u8, String> {
+pub fn init(folder: &Path) -> Result<u8, CliError> {
     let name = folder.to_string_lossy();
-    workspace::init(folder).map_err(|error| error.naming(&name))?;
+    workspace::init(folder).map_err(|error| error.named(&*name))?;
     print(&format!(
         "Started a project in {}. Open that folder in the window, or give it to `reelcheck gate`.\n",
         printable(&name)
@@ -54,7 +55,7 @@ pub fn init(folder: &Path) -> Result<u8, String> {
     .map(|()| 0)
 }
 
-pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, String> {
+pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, CliError> {
     let gate = choice.assess()?;
     print(&match format {
         Format::Text => report::gate::text(&gate),
@@ -63,19 +64,19 @@ pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, String> {
     Ok(if gate.is_closed() { 0 } else { FINDINGS })
 }
 
-pub fn report(choice: ProjectChoice, out: &Path) -> Result<u8, String> {
+pub fn report(choice: ProjectChoice, out: &Path) -> Result<u8, CliError> {
     let (name, is_page) = (out.to_string_lossy(), |found: &std::ffi::OsStr| {
         found.eq_ignore_ascii_case("html") || found.eq_ignore_ascii_case("htm")
     });
     // A slip of the hand must not put a page in the place of a project's file.
     if !out.extension().is_some_and(is_page) {
-        return Err(FileError::new("the report's name must end in .html").naming(&name));
+        return Err(FileError::new("the report's name must end in .html").named(out).into());
     }
     let gate = choice.assess()?;
     #[cfg(feature = "window")]
     let page = crate::app::illustrated_page(&gate, &Progress::default());
     #[cfg(not(feature = "window"))]
     let page = report::page(&gate, None);
-    disk::create(out, page.as_bytes()).map_err(|error| error.naming(&name))?;
+    disk::create(out, page.as_bytes()).map_err(|error| error.named(&*name))?;
     print(&format!("Wrote {}. {}.\n", printable(&name), gate.headline())).map(|()| 0)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::error::CliError;
 use super::{FINDINGS, UNUSABLE, complain, written};
 use crate::model::Game;
 use crate::report::{GithubReport, JsonReport, JunitReport, Report, Summary, TextReport};
@@ -64,13 +65,15 @@ impl Reporter {
     pub fn add(&mut self, path: &str, mut verdict: Verdict) {
         self.part(path, &mut verdict);
         self.summary.add(&verdict);
-        verdict.error.iter().for_each(|error| complain(&error.naming(path)));
+        if let Some(error) = &verdict.error {
+            complain(&error.named(path).to_string());
+        }
         if self.output.is_ok() {
             self.output = self.report.file(path, &verdict);
         }
     }
 
-    pub fn finish(mut self) -> Result<u8, String> {
+    pub fn finish(mut self) -> Result<u8, CliError> {
         written(self.output.and_then(|()| self.report.finish(&self.summary)))?;
         Ok(match self.summary {
             Summary { unusable: 1.., .. } => UNUSABLE,

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use super::error::CliError;
 use super::{GameChoice, blame, print};
 use crate::live::{self, Added, Desk, Live, News, Stocked, Terms, USUAL_PORT};
 use crate::model::Money;
@@ -48,7 +49,7 @@ pub struct Options {
     game: GameChoice,
 }
 
-pub fn run(options: Options) -> Result<u8, String> {
+pub fn run(options: Options) -> Result<u8, CliError> {
     let here = [PathBuf::from(".")];
     let game = options.game.load(if options.paths.is_empty() { &here } else { &options.paths })?;
     let game = options.paths.first().map_or_else(|| game.clone(), |path| Source::game_at(&game, path));

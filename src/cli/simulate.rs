@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::error::CliError;
 use super::project::Format;
 use super::{FINDINGS, load_game, print};
 use crate::files::bonus_game;
@@ -30,7 +31,7 @@ pub struct Options {
     format: Format,
 }
 
-pub fn run(Options { game, spins, bonuses, seed, format }: Options) -> Result<u8, String> {
+pub fn run(Options { game, spins, bonuses, seed, format }: Options) -> Result<u8, CliError> {
     let game = game.as_deref().map_or_else(|| Ok(bonus_game()), load_game)?;
     let found = simulate(&game, Sizes { seed, spins, bonuses }, &|_, _| true)?;
     let objections = found.objections();

@@ -25,13 +25,21 @@ impl TargetChoice {
     }
 }
 
-/// A variable that is not set, in a CI script, gives an empty command.
-fn command(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
+#[derive(Debug, thiserror::Error)]
+enum TargetError {
+    #[error("the command is empty")]
+    EmptyCommand,
+    #[error("this is no file, and does not start with http:// or https://")]
+    NotAPage,
 }
 
-fn address(text: &str) -> Result<String, &'static str> {
+/// A variable that is not set, in a CI script, gives an empty command.
+fn command(text: &str) -> Result<String, TargetError> {
+    if text.trim().is_empty() { Err(TargetError::EmptyCommand) } else { Ok(text.to_owned()) }
+}
+
+fn address(text: &str) -> Result<String, TargetError> {
     let (path, query) = text.split_at(text.find('?').unwrap_or(text.len()));
     let file = || Some(format!("{}{query}", url::Url::from_file_path(dunce::canonicalize(path).ok()?).ok()?));
-    Target::address(text).or_else(file).ok_or("this is no file, and does not start with http:// or https://")
+    Target::address(text).or_else(file).ok_or(TargetError::NotAPage)
 }

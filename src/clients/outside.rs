@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::link::{Link, Target, named};
-use crate::files::mapping::irreversible;
+use crate::files::mapping::check_reversible;
 use crate::files::splice;
 use crate::model::{Breach, Client, Event, Message, Reply, Time, words};
 
@@ -101,7 +101,7 @@ impl PartialEq for Outside {
 impl Client for Outside {
     fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
         if let Message::Reset { game, .. } = message {
-            irreversible(game).map_or(Ok(()), |reason| Err(Breach::Unstartable(reason)))?;
+            check_reversible(game).map_err(|error| Breach::Unstartable(error.to_string()))?;
             self.history.clear();
         } else if self.shared.borrow().at.as_ref().map(Rc::as_ptr) != self.history.last().map(Rc::as_ptr) {
             self.replay()?;

@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::json::pointer_step;
 use super::typed::Typed;
-use super::{Chunk, FileError, Records, disk};
-use crate::model::{Deck, InfoModal, Name, Need, Requirements, Strings, words};
+use super::{Chunk, FileError, Records, ValueError, disk};
+use crate::model::{Deck, InfoModal, Name, Need, Requirements, Strings};
 
 const VERSION: i64 = 1;
 const MOST_TABS: usize = 4;
@@ -65,7 +65,7 @@ impl Home {
     /// An error names the file, since it is not the one that is being checked.
     pub fn read<T>(&self, path: &Path, read: fn(&[Chunk]) -> Result<T, FileError>) -> Result<T, FileError> {
         let value = self.text(path).and_then(|text| read(&first_records(&text)?));
-        value.map_err(|error| FileError::new(format!("it needs {}", error.naming(&path.to_string_lossy()))))
+        value.map_err(|error| FileError::new(format!("it needs {}", error.named(&path))))
     }
 
     pub fn deck(&self) -> Result<Deck, FileError> {
@@ -144,21 +144,21 @@ pub fn read_strings(chunks: &[Chunk]) -> Result<Strings, FileError> {
         // An accent that was saved apart from its letter is drawn with it.
         Ok(text) => Ok((member.key.clone(), text.nfc().collect())),
         Err(_) if member.json.is_null() => Ok((member.key.clone(), String::new())),
-        Err(problem) => Err(file.error(&pointer_step(&member.key), &problem)),
+        Err(problem) => Err(file.error(&pointer_step(&member.key), &problem.to_string())),
     };
     texts.map(text).collect()
 }
 
-/// Fills in the tabs of a built-in deck. An error finishes a sentence that starts with the field's name.
-pub(super) fn completed(modal: InfoModal) -> Result<InfoModal, String> {
+/// Fills in the tabs of a built-in deck.
+pub(super) fn completed(modal: InfoModal) -> Result<InfoModal, ValueError> {
     if !modal.tabs.is_empty() {
         let fits =
             modal.tabs.len() <= MOST_TABS && modal.tabs.iter().all(|tab| (1..=MOST_PAGES).contains(&tab.pages.into()));
-        return fits.then_some(modal).ok_or_else(|| format!("can have {MOST_TABS} tabs, of 1 to {MOST_PAGES} pages"));
+        return if fits { Ok(modal) } else { Err(ValueError::ModalSize { tabs: MOST_TABS, pages: MOST_PAGES }) };
     }
     let deck = modal.deck.as_deref().and_then(Home::named).and_then(|home| home.deck().ok());
     deck.map(|deck| deck.modal()).ok_or_else(|| {
         let ids = Home::built_in().filter_map(|home| home.deck().ok()).map(|deck| deck.id).collect::<Vec<Name>>();
-        format!("needs `tabs`, or a `deck` that is built in: {}", words::list(ids))
+        ValueError::UnknownDeck(ids)
     })
 }

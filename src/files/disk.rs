@@ -10,9 +10,8 @@ use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 
 use super::unpack::Unpacked;
-use super::{FileError, Position};
+use super::{FileError, FileProblem, Position};
 
-pub(super) const NOT_TEXT: &str = "this is not UTF-8 text; if the file is JSON, save it as UTF-8";
 /// The largest file that is held in memory, in bytes. `check` streams, and has no such limit.
 const LARGEST: u64 = 256 << 20;
 
@@ -69,7 +68,7 @@ pub fn read(path: &Path) -> Result<(String, Encoding), FileError> {
     let (text, found, has_errors) = UTF_8.decode(&bytes);
     if has_errors {
         let readable = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        return Err(FileError::at(Position::START.after(readable), NOT_TEXT));
+        return Err(FileProblem::NotText.at(Position::START.after(readable)));
     }
     let encoding = match found {
         _ if found == UTF_16LE => Encoding::Utf16Le,

@@ -1,8 +1,11 @@
+//! Why a file cannot be used, and where in it.
+
+use std::fmt::{self, Display};
 use std::io;
+use std::path::Path;
 
+use super::json::JsonError;
 use crate::model::words;
-
-pub(super) const CUT_OFF: &str = "the packed file is cut off";
 
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,37 +26,80 @@ impl Position {
     }
 }
 
-/// Why a file cannot be used. Whoever opened it knows its name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Whoever opened the file knows its name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{problem}")]
 pub struct FileError {
     pub at: Option<Position>,
-    pub cause: String,
+    pub problem: FileProblem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileProblem {
+    #[error("no such file or folder")]
+    NotFound,
+    #[error("the packed file is cut off")]
+    CutOff,
+    #[error("this is not UTF-8 text; if the file is JSON, save it as UTF-8")]
+    NotText,
+    #[error("this record is over the limit of {mebibytes} MiB")]
+    RecordTooLong { mebibytes: usize },
+    /// `token` is empty, or a space and what was found, in backticks.
+    #[error("not JSON: {error}{token}")]
+    NotJson { error: JsonError, token: String },
+    #[error("cancelled")]
+    Cancelled,
+    /// What the system or one format's reader has to say. Nothing acts on it: it is only shown.
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Reads "name:line:column: problem", and is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct NamedError {
+    pub name: String,
+    pub error: FileError,
+}
+
+impl FileProblem {
+    pub fn at(self, position: Position) -> FileError {
+        FileError { at: Some(position), problem: self }
+    }
 }
 
 impl FileError {
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self { at: None, cause: cause.into() }
+    pub fn new(problem: impl Display) -> Self {
+        FileProblem::Other(problem.to_string()).into()
     }
 
-    pub fn at(position: Position, cause: impl Into<String>) -> Self {
-        Self { at: Some(position), cause: cause.into() }
+    pub fn at(position: Position, problem: impl Display) -> Self {
+        FileProblem::Other(problem.to_string()).at(position)
     }
 
-    /// "name:line:column: cause", safe to print.
-    pub fn naming(&self, name: &str) -> String {
-        words::printable(&match self.at {
-            Some(Position { line, column }) => format!("{name}:{line}:{column}: {}", self.cause),
-            None => format!("{name}: {}", self.cause),
-        })
+    pub fn named(&self, name: impl AsRef<Path>) -> NamedError {
+        NamedError { name: name.as_ref().to_string_lossy().into_owned(), error: self.clone() }
+    }
+}
+
+impl Display for NamedError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let position = self.error.at.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+        f.write_str(&words::printable(&format!("{}{position}: {}", self.name, self.error)))
+    }
+}
+
+impl From<FileProblem> for FileError {
+    fn from(problem: FileProblem) -> Self {
+        Self { at: None, problem }
     }
 }
 
 impl From<io::Error> for FileError {
     fn from(error: io::Error) -> Self {
-        Self::new(match error.kind() {
-            io::ErrorKind::NotFound => "no such file or folder".to_owned(),
-            io::ErrorKind::UnexpectedEof => CUT_OFF.to_owned(),
-            _ => error.to_string(),
-        })
+        match error.kind() {
+            io::ErrorKind::NotFound => FileProblem::NotFound.into(),
+            io::ErrorKind::UnexpectedEof => FileProblem::CutOff.into(),
+            _ => Self::new(error),
+        }
     }
 }

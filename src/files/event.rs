@@ -9,7 +9,7 @@ use strum::VariantNames;
 
 use super::field_name;
 use super::typed::{Misread, read_value};
-use super::{Json, read_receipt, splice, wire_line};
+use super::{Json, ValueError, read_receipt, splice, wire_line};
 use crate::model::{
     Action, BonusAction, Cell, CellSet, Event, Game, InfoAction, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind,
     Screenshot, Time, Timed, Volume, words,
@@ -147,7 +147,7 @@ impl<'a> Fields<'a> {
         match &action {
             BonusAction::Pick { nth: 0, .. } => Err(self.bad("nth", "is 0, and picks count from 1")),
             BonusAction::BonusBoard(board) if !(1..=MOST_TILES).contains(&board.tiles.into()) => {
-                Err(self.bad("tiles", &format!("is not 1 to {MOST_TILES}")))
+                Err(self.bad("tiles", format!("is not 1 to {MOST_TILES}")))
             }
             _ => Ok(action),
         }
@@ -190,41 +190,41 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn cells(&self, json: &Json) -> Result<Vec<Cell>, String> {
+    fn cells(&self, json: &Json) -> Result<Vec<Cell>, ValueError> {
         json.items()?.iter().map(|item| item.cell(self.game).map_err(in_an_item)).collect()
     }
 
-    fn cell_set(&self, json: &Json) -> Result<CellSet, String> {
+    fn cell_set(&self, json: &Json) -> Result<CellSet, ValueError> {
         Ok(self.cells(json)?.into_iter().collect())
     }
 
-    fn maybe<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, String>) -> Result<Option<T>, BadEvent> {
-        self.json.given(key).map(read).transpose().map_err(|problem| self.bad(key, &problem))
+    fn maybe<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, ValueError>) -> Result<Option<T>, BadEvent> {
+        self.json.given(key).map(read).transpose().map_err(|problem| self.bad(key, problem))
     }
 
-    fn need<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, String>) -> Result<T, BadEvent> {
-        self.maybe(key, read)?.ok_or_else(|| self.bad(key, &self.json.lacks(key)))
+    fn need<T>(&self, key: &str, read: impl FnOnce(&Json) -> Result<T, ValueError>) -> Result<T, BadEvent> {
+        self.maybe(key, read)?.ok_or_else(|| self.bad(key, self.json.lacks(key)))
     }
 
-    fn bad(&self, key: &str, problem: &str) -> BadEvent {
+    fn bad(&self, key: &str, problem: impl std::fmt::Display) -> BadEvent {
         let message = format!("This {}'s `{key}` {problem}, so the event was left out.", words::brief(&self.kind));
         BadEvent { pointer: format!("/{key}"), message }
     }
 }
 
-fn symbols(json: &Json, cells: usize) -> Result<Vec<Name>, String> {
+fn symbols(json: &Json, cells: usize) -> Result<Vec<Name>, ValueError> {
     let items = json.items()?;
     if items.len() != cells {
-        return Err(format!("has {} for {}", words::counted(items.len(), "symbol"), words::counted(cells, "cell")));
+        return Err(ValueError::SymbolsForCells { symbols: items.len(), cells });
     }
     items.iter().map(|item| item.string().map_err(in_an_item)).collect()
 }
 
-pub(super) fn modal(json: &Json) -> Result<Arc<InfoModal>, String> {
-    let read = read_value(json).map_err(|misread| format!("cannot be read: {}", misread.problem));
+pub(super) fn modal(json: &Json) -> Result<Arc<InfoModal>, ValueError> {
+    let read = read_value(json).map_err(|misread| ValueError::Unreadable(misread.problem));
     read.and_then(super::deck::completed).map(Arc::new)
 }
 
-fn in_an_item(problem: String) -> String {
-    format!("has an item that {problem}")
+fn in_an_item(error: ValueError) -> ValueError {
+    ValueError::InItem(error.into())
 }

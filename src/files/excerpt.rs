@@ -2,13 +2,13 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::mapping::{Mapped, mapped};
-use super::{Chunk, Json, Position};
+use super::{Chunk, Json, JsonError, Position};
 use crate::model::Game;
 
 /// A record, parsed once for any number of excerpts.
 pub struct Parsed<'a> {
     chunk: &'a Chunk,
-    json: Result<Json, (usize, String)>,
+    json: Result<Json, JsonError>,
     mapped: OnceCell<Option<Mapped>>,
 }
 
@@ -50,7 +50,7 @@ impl Excerpt {
                 Some(value) => value.span.clone(),
                 None => Self::first_character(text, json.nearest(pointer).span.start),
             },
-            Err((byte, _)) => Self::first_character(text, *byte),
+            Err(error) => Self::first_character(text, error.byte),
         };
         let in_file = chunk.offset + span.start..chunk.offset + span.end;
         let value = &text[span.clone()];

@@ -102,7 +102,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
         .given("infoModal")
         .map(super::event::modal)
         .transpose()
-        .map_err(|problem| file.error("/infoModal", &problem))?;
+        .map_err(|problem| file.error("/infoModal", &problem.to_string()))?;
     if let Some(index) = script.iter().position(|step| step.press == Verb::Info).filter(|_| info_modal.is_none()) {
         return Err(file.error(
             &format!("/script/{index}"),

@@ -4,11 +4,26 @@ use std::ops::Range;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
-use rust_decimal::Decimal;
-use rust_decimal::prelude::ToPrimitive;
 
-use crate::model::{Cell, Game, Money, Name, words};
+use crate::model::{Name, words};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
+pub struct JsonError {
+    /// Where the text stops being JSON.
+    pub byte: usize,
+    pub kind: JsonErrorKind,
+    reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonErrorKind {
+    UnexpectedToken,
+    UnterminatedArray,
+    Other,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Json {
@@ -49,15 +64,21 @@ pub(super) const SYNTAX: ParseOptions = ParseOptions {
 };
 
 impl Json {
-    /// On failure, the byte at which the text stops being JSON, and why.
-    pub fn parse(text: &str) -> Result<Self, (usize, String)> {
+    pub fn parse(text: &str) -> Result<Self, JsonError> {
         super::quick::json(text).map_or_else(|| Self::parse_fully(text), Ok)
     }
 
-    pub fn parse_fully(text: &str) -> Result<Self, (usize, String)> {
-        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX)
-            .map_err(|error| (error.range().start, error.kind().to_string().to_lowercase()))?;
-        parsed.value.as_ref().map(Self::from).ok_or_else(|| (0, "there is no value".to_owned()))
+    pub fn parse_fully(text: &str) -> Result<Self, JsonError> {
+        let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX).map_err(|error| {
+            let kind = match error.kind() {
+                ParseErrorKind::UnexpectedToken => JsonErrorKind::UnexpectedToken,
+                ParseErrorKind::UnterminatedArray => JsonErrorKind::UnterminatedArray,
+                _ => JsonErrorKind::Other,
+            };
+            JsonError { byte: error.range().start, kind, reason: error.kind().to_string().to_lowercase() }
+        })?;
+        let empty = || JsonError { byte: 0, kind: JsonErrorKind::Other, reason: "there is no value".to_owned() };
+        parsed.value.as_ref().map(Self::from).ok_or_else(empty)
     }
 
     pub fn members(&self) -> &[Member] {
@@ -126,7 +147,7 @@ impl Json {
     }
 
     fn holds_object(&self) -> bool {
-        self.is_object() || self.items().is_ok_and(|items| items.iter().any(Self::holds_object))
+        self.is_object() || matches!(&self.value, Value::Array(items) if items.iter().any(Self::holds_object))
     }
 
     /// Strict JSON on one line, with every key and number as it was written.
@@ -175,90 +196,6 @@ impl Json {
             Value::Array(items) => format!("a list of {}", items.len()),
             Value::Object(_) => "an object".to_owned(),
         }
-    }
-}
-
-/// Typed readings. Each error finishes a sentence that starts with the field's name.
-impl Json {
-    pub(super) fn lacks(&self, key: &str) -> String {
-        let others = self.members().iter().map(|member| member.key.as_str()).filter(|other| *other != key);
-        let near = words::meant(key, others).map(|found| format!(", though there is a `{}`", words::brief(found)));
-        format!("is missing{}", near.unwrap_or_default())
-    }
-
-    pub(super) fn is_not(&self, wanted: &str) -> String {
-        format!("is {}, not {wanted}", self.describe())
-    }
-
-    pub fn items(&self) -> Result<&[Self], String> {
-        match &self.value {
-            Value::Array(items) => Ok(items),
-            _ => Err(self.is_not("a list")),
-        }
-    }
-
-    pub fn string(&self) -> Result<Name, String> {
-        match &self.value {
-            Value::String(text) => Ok(text.clone()),
-            _ => Err(self.is_not("a string")),
-        }
-    }
-
-    pub fn boolean(&self) -> Result<bool, String> {
-        match self.value {
-            Value::Bool(value) => Ok(value),
-            _ => Err(self.is_not("true or false")),
-        }
-    }
-
-    /// The number, exactly if it has up to 28 digits.
-    pub fn number(&self) -> Result<Decimal, String> {
-        let Value::Number(text) = &self.value else { return Err(self.is_not("a number")) };
-        let number = if text.contains(['e', 'E']) { Decimal::from_scientific(text) } else { text.parse() };
-        number.map_err(|_| format!("is {}, which is out of range", self.describe()))
-    }
-
-    /// `100`, `100.0` and `1e2` are the same whole number.
-    pub(super) fn integer(&self) -> Result<i64, String> {
-        if let Value::Number(text) = &self.value
-            && let Ok(plain) = text.parse()
-        {
-            return Ok(plain);
-        }
-        let number = self.number()?;
-        if !number.is_integer() {
-            return Err(self.is_not("a whole number"));
-        }
-        number.to_i64().ok_or_else(|| format!("is {}, which is out of range", self.describe()))
-    }
-
-    pub fn count(&self) -> Result<usize, String> {
-        usize::try_from(self.integer()?).map_err(|_| format!("is {}, and cannot be negative", self.describe()))
-    }
-
-    pub fn money(&self) -> Result<Money, String> {
-        let integer = self.integer();
-        if integer.is_err() && self.number().is_ok_and(|number| !number.is_integer()) {
-            return Err(self.is_not("a whole number of minor units, such as cents"));
-        }
-        match u64::try_from(integer?).map(Money) {
-            Ok(money) if money <= Money::MAX => Ok(money),
-            Ok(_) => Err(format!("is {}, above the largest amount, {}", self.describe(), Money::MAX)),
-            Err(_) => Err(format!("is {}, and money cannot be negative", self.describe())),
-        }
-    }
-
-    pub fn cell(&self, game: &Game) -> Result<Cell, String> {
-        let (reel, row) = match self.items() {
-            Ok([reel, row]) => reel.integer().ok().zip(row.integer().ok()),
-            _ => None,
-        }
-        .ok_or_else(|| self.is_not("a `[reel, row]` of two whole numbers"))?;
-        let within = |index: i64, size: u8| u8::try_from(index).ok().filter(|&index| index < size);
-        let cell = within(reel, game.reels).zip(within(row, game.rows)).map(|(reel, row)| Cell::new(reel, row));
-        cell.ok_or_else(|| {
-            format!("is [{reel},{row}], off the {}×{} grid, whose cells count from 0", game.reels, game.rows)
-        })
     }
 }
 

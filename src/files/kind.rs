@@ -1,6 +1,7 @@
 //! Tells files apart by their content.
 
-use super::{Chunk, FileError, Json};
+use super::json::JsonErrorKind;
+use super::{Chunk, FileError, FileProblem, Json};
 use crate::model::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +74,12 @@ pub fn identify(first: &[Chunk]) -> Result<Kind, FileError> {
         }
     }
     // An array that does not start with an object is split at its lines, as noise such as `[INFO] ready` is.
-    let is_array = |chunk: &Chunk| {
-        chunk.text.starts_with('[') && chunk.parse().is_err_and(|error| error.cause.ends_with("unterminated array"))
-    };
-    verdict.or_else(|error| first.first().is_some_and(is_array).then_some(Kind::Unrelated).ok_or(error))
+    if let Some(chunk) = first.first()
+        && chunk.text.starts_with('[')
+        && let Err(FileError { problem: FileProblem::NotJson { error, .. }, .. }) = chunk.parse()
+        && error.kind == JsonErrorKind::UnterminatedArray
+    {
+        return Ok(Kind::Unrelated);
+    }
+    verdict
 }

@@ -14,6 +14,7 @@ mod fixture;
 mod frames;
 mod game;
 mod json;
+mod json_values;
 mod kind;
 pub mod mapping;
 mod project;
@@ -28,7 +29,7 @@ mod unpack;
 
 pub use clip::{ClipFile, ClipFormat};
 pub use deck::{Home, first_records, read_deck, read_requirements, read_strings};
-pub use error::{FileError, Position};
+pub use error::{FileError, FileProblem, NamedError, Position};
 pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
 pub use excerpt::{Excerpt, Parsed};
 pub use fixture::{fixture_around, fixture_text, read_fixture, round_text, step_text};
@@ -37,11 +38,12 @@ pub use frames::Clip;
 pub use game::{
     BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, name_to_write, read_game,
 };
-pub use json::{Json, field_name, pointer_step};
+pub use json::{Json, JsonError, field_name, pointer_step};
+pub use json_values::ValueError;
 pub use kind::{Kind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
 pub use quick::{read_plain_event, read_plain_receipt};
 pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
-pub use records::{Chunk, Records, is_too_long};
+pub use records::{Chunk, Records};
 pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};
 pub use schema::{SCHEMAS, schema};

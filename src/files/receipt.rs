@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::json::{Member, field_name};
 use super::typed::{Misread, read_value};
-use super::{Json, mapping, splice};
+use super::{Json, ValueError, mapping, splice};
 use crate::model::{
     Bonus, Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, PickBonus, Record, Rule, Triggers,
     words,
@@ -109,9 +109,11 @@ impl Reader<'_> {
         let reel = |reader: &mut Self, json: &Json| {
             let reel = reader.valid(json.count())?;
             let is_there = reel < reader.game.reels.into();
-            reader.valid(
-                is_there.then_some(reel as u8).ok_or_else(|| json.is_not("one of the reels, which count from 0")),
-            )
+            reader.valid(if is_there {
+                Ok(reel as u8)
+            } else {
+                Err(json.is_not("one of the reels, which count from 0"))
+            })
         };
         Triggers {
             price: self.optional(json, "price", |reader, json| reader.valid(json.money())),
@@ -134,7 +136,7 @@ impl Reader<'_> {
         ];
         let wrong = figures.into_iter().find(|&(_, value, most)| !(1..=most).contains(&value.into()));
         wrong.map_or(Some(bonus), |(key, value, most)| {
-            self.within(key, |reader| reader.valid(Err(format!("is {value}, and must be 1 to {most}"))))
+            self.within(key, |reader| reader.valid(Err(ValueError::NotFromOneTo { value, most })))
         })
     }
 
@@ -188,10 +190,13 @@ impl Reader<'_> {
         self.list(json, reel).map(Grid)
     }
 
-    fn sized(&mut self, json: &Json, size: u8, noun: &str) -> Option<()> {
+    fn sized(&mut self, json: &Json, wanted: u8, noun: &'static str) -> Option<()> {
         let found = self.valid(json.items())?.len();
-        let wrong = || format!("has {}, where the game has {size}", words::counted(found, noun));
-        self.valid((found == usize::from(size)).then_some(()).ok_or_else(wrong))
+        self.valid(if found == usize::from(wanted) {
+            Ok(())
+        } else {
+            Err(ValueError::WrongLength { found, noun, wanted })
+        })
     }
 
     fn symbol(&mut self, json: &Json) -> Option<Name> {
@@ -202,7 +207,12 @@ impl Reader<'_> {
         self.list(json, |reader, json| reader.valid(json.cell(reader.game)))
     }
 
-    fn one_of<'n>(&mut self, json: &Json, noun: &str, known: impl Iterator<Item = &'n str> + Clone) -> Option<Name> {
+    fn one_of<'n>(
+        &mut self,
+        json: &Json,
+        noun: &'static str,
+        known: impl Iterator<Item = &'n str> + Clone,
+    ) -> Option<Name> {
         let name = self.valid(json.string())?;
         if known.clone().any(|known| known == name) {
             return Some(name);
@@ -211,7 +221,7 @@ impl Reader<'_> {
             Some(meant) => format!("the game spells it `{meant}`"),
             None => format!("the game has {}", words::list(known)),
         };
-        self.valid(Err(format!("is the unknown {noun} `{}`; {hint}", words::brief(&name))))
+        self.valid(Err(ValueError::UnknownName { noun, name: words::brief(&name), hint }))
     }
 
     fn object<'j>(&mut self, json: &'j Json) -> Option<&'j Json> {
@@ -247,8 +257,8 @@ impl Reader<'_> {
         value
     }
 
-    fn valid<T>(&mut self, reading: Result<T, String>) -> Option<T> {
-        reading.inspect_err(|problem| self.note(Rule::InvalidValue, problem)).ok()
+    fn valid<T>(&mut self, reading: Result<T, ValueError>) -> Option<T> {
+        reading.inspect_err(|error| self.note(Rule::InvalidValue, &error.to_string())).ok()
     }
 
     fn note(&mut self, rule: Rule, problem: &str) {

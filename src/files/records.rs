@@ -6,18 +6,15 @@
 
 use std::io::{self, BufRead};
 
-use super::error::CUT_OFF;
+use super::error::FileProblem;
+use super::json::JsonErrorKind;
 use super::{FileError, Json, Position};
 
 /// The longest record, in bytes. A receipt is under a kilobyte.
 pub(super) const LONGEST: usize = 16 << 20;
 
 pub(super) fn too_long(at: Position) -> FileError {
-    FileError::at(at, format!("this record is over the limit of {} MiB", LONGEST >> 20))
-}
-
-pub fn is_too_long(error: &FileError) -> bool {
-    error.at.is_some_and(|at| *error == too_long(at))
+    FileProblem::RecordTooLong { mebibytes: LONGEST >> 20 }.at(at)
 }
 
 /// The text of one record, and where it stands in its file.
@@ -28,7 +25,7 @@ pub struct Chunk {
     pub offset: usize,
     pub start: Position,
     /// Where the text is not what was written, and why.
-    flaw: Option<(usize, &'static str)>,
+    flaw: Option<Box<(usize, FileProblem)>>,
 }
 
 impl Chunk {
@@ -40,7 +37,7 @@ impl Chunk {
     pub(super) fn last(error: io::Error, (offset, start): (usize, Position)) -> Result<Self, FileError> {
         match error.kind() {
             io::ErrorKind::UnexpectedEof => {
-                Ok(Self { flaw: Some((0, CUT_OFF)), ..Self::new(String::new(), offset, start) })
+                Ok(Self { flaw: Some((0, FileProblem::CutOff).into()), ..Self::new(String::new(), offset, start) })
             }
             _ => Err(error.into()),
         }
@@ -51,14 +48,19 @@ impl Chunk {
     }
 
     pub fn parse(&self) -> Result<Json, FileError> {
-        if let Some((byte, why)) = self.flaw {
-            return Err(FileError::at(self.position(byte), why));
+        if let Some((byte, problem)) = self.flaw.as_deref() {
+            return Err(problem.clone().at(self.position(*byte)));
         }
-        Json::parse(&self.text).map_err(|(byte, why)| {
-            let rest = self.text.get(byte..).filter(|_| why.ends_with("unexpected token"));
-            let token = rest.and_then(|rest| rest.split(|c: char| c.is_whitespace() || c == ',').next());
-            let token = token.map(|token| format!(" `{}`", crate::model::words::brief(token))).unwrap_or_default();
-            FileError::at(self.position(byte), format!("not JSON: {why}{token}"))
+        Json::parse(&self.text).map_err(|error| {
+            let token = match self.text.get(error.byte..) {
+                Some(rest) if error.kind == JsonErrorKind::UnexpectedToken => {
+                    let word = rest.split(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
+                    format!(" `{}`", crate::model::words::brief(word))
+                }
+                _ => String::new(),
+            };
+            let position = self.position(error.byte);
+            FileProblem::NotJson { error, token }.at(position)
         })
     }
 }
@@ -213,7 +215,7 @@ impl Splitter {
             Some(rest) => (rest, offset + bytes.len() - rest.len(), start.after("\u{feff}")),
             None => (bytes, offset, start),
         };
-        let flaw = std::str::from_utf8(bytes).err().map(|error| (error.valid_up_to(), super::disk::NOT_TEXT));
+        let flaw = std::str::from_utf8(bytes).err().map(|error| (error.valid_up_to(), FileProblem::NotText).into());
         let chunk = Chunk { flaw, ..Chunk::new(String::from_utf8_lossy(bytes).into_owned(), offset, start) };
         (self.reading, self.lexeme) = (Reading::Gap, Lexeme::Code);
         self.bytes.clear();
@@ -377,7 +379,7 @@ mod tests {
     #[test]
     fn an_endless_record_is_refused() {
         let mut records = Records::new(BufReader::new(std::io::repeat(b'x')));
-        assert!(records.next().unwrap().unwrap_err().cause.contains("16 MiB"));
+        assert!(records.next().unwrap().unwrap_err().to_string().contains("16 MiB"));
         assert_eq!(records.next(), None);
     }
 }

@@ -54,7 +54,8 @@ pub fn readers(bytes: &[u8]) {
         }
     }
     let first = records(&text);
-    let fitting = mapping::read_mapping(&first).ok().filter(|read| mapping::misfit(&built_in_game(), read).is_none());
+    let fitting =
+        mapping::read_mapping(&first).ok().filter(|read| mapping::check_names(&built_in_game(), read).is_ok());
     files::read_game(&first).ok().map(Arc::new).or(fitting.map(speaking)).iter().for_each(play);
     for json in first.iter().flat_map(Chunk::parse).take(1) {
         let starter = records(&mapping::starter(&built_in_game(), &json));
@@ -81,7 +82,7 @@ pub fn readers(bytes: &[u8]) {
 fn play(game: &Arc<Game>) {
     let mut generator = Generator::new(game, Order::default());
     for receipt in (0..2).flat_map(|_| generator.receipt()) {
-        if mapping::irreversible(game).is_none() {
+        if mapping::check_reversible(game).is_ok() {
             Document::new(game, files::wire_line(game, &receipt)).iter().for_each(report);
         }
         crate::runner::run(game, &Fixture::of(receipt), crate::presenter::Presenter::new(&[])).judge(game);

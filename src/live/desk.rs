@@ -7,11 +7,12 @@ use std::time::Duration;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::account::{Account, Settled, Wager};
+use super::error::RequestError;
 use super::stock::Stocked;
 use crate::files::Json;
 use crate::maths::{below, break_receipt, seeded};
-use crate::model::{BonusState, Game, Money, Name, Record, Rule, words};
+use crate::mock_server::{Account, LiveDealer, Request, ServerAnswer};
+use crate::model::{Fixture, Game, Money, Name, Record, Rule, words};
 
 const MOST_PLAYERS: usize = 10_000;
 pub const USUAL_PLAYER: &str = "player";
@@ -42,23 +43,16 @@ impl Default for Terms {
     }
 }
 
-#[derive(Clone)]
-pub enum Said {
-    Receipt(Arc<Record>),
-    Refused(Name),
-    State(Arc<BonusState>),
-}
-
 /// An answer, and what is to go wrong on its way.
 pub struct Outgoing {
-    pub said: Said,
+    pub answer: ServerAnswer,
     pub fault: Option<Fault>,
     /// The answer before this one, which a repeat sends again.
-    pub earlier: Option<Said>,
+    pub earlier: Option<ServerAnswer>,
 }
 
 struct Seat {
-    account: Account,
+    account: Account<LiveDealer>,
     dice: ChaCha8Rng,
 }
 
@@ -72,12 +66,6 @@ pub struct Desk {
     seats: HashMap<Name, Seat>,
     /// How many accounts have been opened, so that no round's id comes twice.
     opened: u64,
-}
-
-impl From<Settled> for Said {
-    fn from(settled: Settled) -> Self {
-        settled.map_or_else(Self::Refused, Self::Receipt)
-    }
 }
 
 impl Desk {
@@ -99,75 +87,96 @@ impl Desk {
     }
 
     /// Wagers get this fixture's rounds in turn, from the first, until another is picked. With none, they are seeded.
-    pub fn pick_fixture(&mut self, name: Option<&str>) -> Result<(), String> {
-        let find = |name: &str| {
-            self.stock.iter().position(|stocked| stocked.name == name).ok_or_else(|| {
-                let near = words::nearest(name, self.stock.iter().map(|stocked| stocked.name.as_str()));
-                let hint = near.map(|(near, _)| format!("; the nearest is `{near}`")).unwrap_or_default();
-                format!("there is no fixture `{}`{hint}", words::brief(name))
-            })
-        };
-        self.picked = name.map(find).transpose()?;
-        self.seats.values_mut().for_each(|seat| seat.account.cursor = 0);
+    pub fn pick_fixture(&mut self, name: Option<&str>) -> Result<(), RequestError> {
+        self.picked = name.map(|name| self.index_of(name)).transpose()?;
+        let forced = self.forced_fixture();
+        for seat in self.seats.values_mut() {
+            seat.account.dealer.force(forced.clone());
+        }
         Ok(())
     }
 
+    fn index_of(&self, name: &str) -> Result<usize, RequestError> {
+        let names = || self.stock.iter().map(|stocked| stocked.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| RequestError::UnknownFixture {
+            name: words::brief(name),
+            nearest: words::nearest(name, names()).map(|(nearest, _)| nearest.to_owned()),
+        })
+    }
+
+    fn forced_fixture(&self) -> Option<Arc<Fixture>> {
+        Some(self.picked()?.fixture.clone())
+    }
+
     pub fn wallet(&self, player: &str) -> Money {
-        self.seats.get(player).map_or(self.terms.balance, |seat| seat.account.wallet)
+        self.seats.get(player).map_or(self.terms.balance, |seat| seat.account.standing().wallet)
     }
 
     pub fn close_accounts(&mut self) {
         self.seats.clear();
     }
 
-    /// `kind` is the request's path, or its type on a socket. An error is the request's own fault.
-    pub fn answer(&mut self, player: &str, kind: &str, body: &Json) -> Result<Outgoing, String> {
+    /// `kind` is the request's path, or its type on a socket.
+    pub fn answer(&mut self, player: &str, kind: &str, body: &Json) -> Result<Outgoing, RequestError> {
         if !self.seats.contains_key(player) && self.seats.len() >= MOST_PLAYERS {
-            return Err(format!("the server keeps at most {MOST_PLAYERS} players"));
+            return Err(RequestError::Full(MOST_PLAYERS, "players"));
         }
+        let forced = self.forced_fixture();
         let Seat { account, dice } = self.seats.entry(player.into()).or_insert_with(|| {
             let seed = self.terms.seed.wrapping_add(self.opened);
             self.opened += 1;
-            Seat { account: Account::new(&self.game, seed, self.terms.balance), dice: seeded(seed) }
+            Seat {
+                account: Account::new(&self.game, LiveDealer::new(seed, forced), self.terms.balance),
+                dice: seeded(seed),
+            }
         });
-        let field = |key: &str| body.given(key).ok_or_else(|| format!("`{key}` is missing"));
-        let blame = |key: &'static str| move |problem: String| format!("`{key}` {problem}");
-        let mut fault = |kinds: &[Fault]| {
-            let by_chance = (below(dice, 100) < self.terms.faults.into()).then(|| kinds[below(dice, kinds.len())]);
-            self.fault.take_if(|fault| kinds.contains(fault)).or(by_chance)
+        let request = read_request(kind, body)?;
+        let (faults, earlier): (&[Fault], _) = match request {
+            Request::Wager { .. } => (strum::VariantArray::VARIANTS, account.answer(Request::Reconcile)),
+            Request::Pick { .. } => (&[Fault::Delay, Fault::Drop, Fault::Repeat], account.answer(Request::BonusState)),
+            Request::Reconcile | Request::BonusState => {
+                return Ok(Outgoing { answer: account.answer(request), fault: None, earlier: None });
+            }
         };
-        let state =
-            |state: Option<_>| state.map_or_else(|| Said::Refused("this round has no bonus".into()), Said::State);
-        match kind {
-            "wager" => {
-                let bet = field("bet")?.money().map_err(blame("bet"))?;
-                let bet = Some(bet).filter(|&bet| bet > Money::ZERO).ok_or("`bet` is 0")?;
-                let purchase = body.given("purchase").map_or(Ok(false), Json::boolean).map_err(blame("purchase"))?;
-                let (fault, earlier) = (fault(strum::VariantArray::VARIANTS), account.latest().ok().map(Said::Receipt));
-                let settled = match fault {
-                    Some(Fault::Refuse) => account.refuse("the bet was not taken"),
-                    _ => account.wager(&Wager { bet, purchase }, self.picked.map(|index| &self.stock[index])),
-                };
-                let corrupted = |sound: Arc<Record>| {
-                    let ours = Record { written: None, is_theirs: false, ..Record::clone(&sound) };
-                    break_receipt(&self.game, &ours, Rule::PayoutSum).map_or(sound, Arc::new)
-                };
-                let sent = if fault == Some(Fault::Corrupt) { settled.map(corrupted) } else { settled };
-                Ok(Outgoing { said: sent.into(), fault, earlier })
-            }
-            "pick" => {
-                let nth = field("nth")?.count().map_err(blame("nth"))?;
-                let tile = u8::try_from(field("tile")?.count().map_err(blame("tile"))?)
-                    .map_err(|_| "`tile` is on no board")?;
-                let (fault, earlier) =
-                    (fault(&[Fault::Delay, Fault::Drop, Fault::Repeat]), account.bonus().map(Said::State));
-                Ok(Outgoing { said: state(account.pick(nth, tile)), fault, earlier })
-            }
-            "reconcile" => Ok(Outgoing { said: account.latest().into(), fault: None, earlier: None }),
-            "bonus" => Ok(Outgoing { said: state(account.bonus()), fault: None, earlier: None }),
-            _ => {
-                Err(format!("there is no request `{}`; there are wager, reconcile, pick and bonus", words::brief(kind)))
+        let by_chance = (below(dice, 100) < self.terms.faults.into()).then(|| faults[below(dice, faults.len())]);
+        let fault = self.fault.take_if(|fault| faults.contains(fault)).or(by_chance);
+        let mut answer = if fault == Some(Fault::Refuse) {
+            account.refuse("the bet was not taken")
+        } else {
+            account.answer(request)
+        };
+        if let (Some(Fault::Corrupt), ServerAnswer::Receipt(receipt)) = (fault, &mut answer) {
+            let ours = Record { written: None, is_theirs: false, ..Record::clone(receipt) };
+            if let Some(corrupted) = break_receipt(&self.game, &ours, Rule::PayoutSum) {
+                *receipt = corrupted.into();
             }
         }
+        let can_be_repeated = matches!(earlier, ServerAnswer::Receipt(_) | ServerAnswer::BonusState { .. });
+        Ok(Outgoing { answer, fault, earlier: can_be_repeated.then_some(earlier) })
+    }
+}
+
+fn read_request(kind: &str, body: &Json) -> Result<Request, RequestError> {
+    let field = |key| body.given(key).ok_or(RequestError::Missing(key));
+    let count = |key| field(key)?.count().map_err(|error| RequestError::Invalid(key, error));
+    match kind {
+        "wager" => {
+            let bet = field("bet")?.money().map_err(|error| RequestError::Invalid("bet", error))?;
+            if bet == Money::ZERO {
+                return Err(RequestError::ZeroBet);
+            }
+            let purchase = body.given("purchase").map_or(Ok(false), Json::boolean);
+            Ok(Request::Wager {
+                bet: Some(bet),
+                purchase: purchase.map_err(|error| RequestError::Invalid("purchase", error))?,
+            })
+        }
+        "pick" => Ok(Request::Pick {
+            nth: count("nth")?,
+            tile: count("tile")?.try_into().map_err(|_| RequestError::NoSuchTile)?,
+        }),
+        "reconcile" => Ok(Request::Reconcile),
+        "bonus" => Ok(Request::BonusState),
+        _ => Err(RequestError::UnknownRequest(words::brief(kind))),
     }
 }

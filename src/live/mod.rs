@@ -1,8 +1,8 @@
 //! A mock game server for a real browser, and the recordings that pages stream to it. No request
 //! reaches a file: the fixtures are read beforehand, and saving is left to whoever started it.
 
-mod account;
 mod desk;
+mod error;
 mod guard;
 mod routes;
 mod stock;
@@ -15,11 +15,12 @@ use std::thread::JoinHandle;
 use tokio::sync::oneshot;
 
 pub use self::desk::{Desk, Fault, Terms, USUAL_PLAYER};
+pub use self::error::{RequestError, ServeError};
 pub use self::guard::host_of;
 pub use self::stock::Stocked;
 use self::streams::Streams;
 pub use self::streams::{Added, MOST_STREAMS};
-use crate::files::mapping::irreversible;
+use crate::files::mapping::check_reversible;
 use crate::model::Game;
 
 pub const USUAL_PORT: u16 = 4777;
@@ -65,11 +66,11 @@ impl Live {
         address: SocketAddr,
         allowed: Vec<String>,
         tell: impl Fn(News) + Send + Sync + 'static,
-    ) -> Result<Self, String> {
-        irreversible(&desk.game).map_or(Ok(()), Err)?;
+    ) -> Result<Self, ServeError> {
+        check_reversible(&desk.game)?;
         let shared =
             Shared { game: desk.game.clone(), desk: desk.into(), streams: Mutex::default(), tell: Box::new(tell) };
-        Self::listen(shared.into(), address, allowed).map_err(|error| format!("cannot listen on {address}: {error}"))
+        Self::listen(shared.into(), address, allowed).map_err(|cause| ServeError::Listen { address, cause })
     }
 
     fn listen(shared: Arc<Shared>, address: SocketAddr, allowed: Vec<String>) -> std::io::Result<Self> {

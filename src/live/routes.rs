@@ -13,11 +13,14 @@ use serde::Deserialize;
 use serde_json::json;
 use tower_http::cors::CorsLayer;
 
-use super::desk::{Fault, Outgoing, Said, USUAL_PLAYER};
+use super::desk::{Fault, Outgoing, USUAL_PLAYER};
+use super::error::RequestError;
 use super::{News, Shared, guard};
 use crate::files::{self, Json, splice};
+use crate::mock_server::ServerAnswer;
 use crate::model::Name;
 
+const NO_BONUS: &str = "this round has no bonus";
 const LARGEST_BODY: usize = 16 << 10;
 /// An event may hold a whole receipt.
 const LARGEST_MESSAGE: usize = 1 << 20;
@@ -62,15 +65,10 @@ pub fn problem(status: StatusCode, cause: &str) -> Response {
 }
 
 /// Whatever its content type, since people leave that out. No body is an empty one.
-fn parsed(body: &[u8]) -> Result<Json, String> {
+fn parsed(body: &[u8]) -> Result<Json, RequestError> {
     let text = String::from_utf8_lossy(body);
-    let json = Json::parse(if text.trim().is_empty() { "{}" } else { &text })
-        .map_err(|(_, cause)| format!("this is not JSON: {cause}"))?;
-    if json.is_object() || json.is_null() {
-        Ok(json)
-    } else {
-        Err(format!("this is {}, not an object", json.describe()))
-    }
+    let json = Json::parse(if text.trim().is_empty() { "{}" } else { &text })?;
+    if json.is_object() || json.is_null() { Ok(json) } else { Err(RequestError::NotAnObject(json.describe())) }
 }
 
 async fn status(State(shared): Server) -> Response {
@@ -88,28 +86,35 @@ async fn wallet(State(shared): Server, Query(who): Query<Who>) -> Response {
 }
 
 async fn control(State(shared): Server, body: Bytes) -> Response {
-    let obey = |key: &str, value: String| match (key, value) {
-        ("fixture", value) => {
-            let name: Option<String> = serde_json::from_str(&value).map_err(|error| format!("`fixture`: {error}"))?;
-            shared.desk().pick_fixture(name.as_deref())
-        }
-        ("fault", value) => {
-            shared.desk().fault = serde_json::from_str(&value).map_err(|error| format!("`fault`: {error}"))?;
-            Ok(())
-        }
-        _ => Err("only `fixture` and `fault` can be set".to_owned()),
-    };
-    let obeyed = parsed(&body)
-        .and_then(|body| body.members().iter().try_for_each(|member| obey(&member.key, member.json.compact())));
+    let changed = change_settings(&shared, &body);
     (shared.tell)(News::Changed);
-    match obeyed {
+    match changed {
         Ok(()) => status(State(shared)).await,
-        Err(cause) => problem(StatusCode::BAD_REQUEST, &cause),
+        Err(error) => problem(StatusCode::BAD_REQUEST, &error.to_string()),
     }
 }
 
+fn change_settings(shared: &Shared, body: &[u8]) -> Result<(), RequestError> {
+    for member in parsed(body)?.members() {
+        let value = member.json.compact();
+        match member.key.as_str() {
+            "fixture" => {
+                let name: Option<String> =
+                    serde_json::from_str(&value).map_err(|error| RequestError::BadSetting("fixture", error))?;
+                shared.desk().pick_fixture(name.as_deref())?;
+            }
+            "fault" => {
+                shared.desk().fault =
+                    serde_json::from_str(&value).map_err(|error| RequestError::BadSetting("fault", error))?
+            }
+            _ => return Err(RequestError::UnknownSetting),
+        }
+    }
+    Ok(())
+}
+
 /// The round is settled before any delay, so a client that gives up has still paid.
-async fn answer(shared: &Shared, who: &Who, kind: &str, body: &Json) -> Result<Outgoing, String> {
+async fn answer(shared: &Shared, who: &Who, kind: &str, body: &Json) -> Result<Outgoing, RequestError> {
     let (outgoing, delay) = {
         let mut desk = shared.desk();
         (desk.answer(who.name(), kind, body)?, desk.terms.delay)
@@ -123,20 +128,21 @@ async fn answer(shared: &Shared, who: &Who, kind: &str, body: &Json) -> Result<O
 
 async fn request(State(shared): Server, Path(kind): Path<String>, Query(who): Query<Who>, body: Bytes) -> Response {
     let said = match async { answer(&shared, &who, &kind, &parsed(&body)?).await }.await {
-        Err(cause) => return problem(StatusCode::BAD_REQUEST, &cause),
+        Err(error) => return problem(StatusCode::BAD_REQUEST, &error.to_string()),
         // A browser sends a request again by itself if the connection is simply closed.
         Ok(Outgoing { fault: Some(Fault::Drop), .. }) => return StatusCode::GATEWAY_TIMEOUT.into_response(),
-        Ok(Outgoing { fault: Some(Fault::Repeat), earlier: Some(said), .. } | Outgoing { said, .. }) => said,
+        Ok(Outgoing { fault: Some(Fault::Repeat), earlier: Some(said), .. } | Outgoing { answer: said, .. }) => said,
     };
     match said {
-        Said::Receipt(receipt) => reply(StatusCode::OK, files::wire_line(&shared.game, &receipt)),
-        Said::State(state) => reply(StatusCode::OK, splice::text_of(&state)),
-        Said::Refused(reason) => reply(StatusCode::CONFLICT, json!({"refused": reason}).to_string()),
+        ServerAnswer::Receipt(receipt) => reply(StatusCode::OK, files::wire_line(&shared.game, &receipt)),
+        ServerAnswer::BonusState { state, .. } => reply(StatusCode::OK, splice::text_of(&state)),
+        ServerAnswer::Refused(reason) => reply(StatusCode::CONFLICT, json!({"refused": reason}).to_string()),
+        ServerAnswer::NoBonus => reply(StatusCode::CONFLICT, json!({"refused": NO_BONUS}).to_string()),
     }
 }
 
 /// Answers each message with the texts that `respond` gives.
-async fn converse<F: Future<Output = Result<Vec<String>, String>>>(
+async fn converse<F: Future<Output = Result<Vec<String>, RequestError>>>(
     mut socket: WebSocket,
     mut respond: impl FnMut(Json) -> F,
 ) {
@@ -146,7 +152,7 @@ async fn converse<F: Future<Output = Result<Vec<String>, String>>>(
             Ok(json) => respond(json).await,
             Err(cause) => Err(cause),
         };
-        for text in texts.unwrap_or_else(|cause| vec![json!({"error": cause}).to_string()]) {
+        for text in texts.unwrap_or_else(|error| vec![json!({"error": error.to_string()}).to_string()]) {
             if socket.send(text.into()).await.is_err() {
                 return;
             }
@@ -158,14 +164,15 @@ async fn play(State(shared): Server, Query(who): Query<Who>, upgrade: WebSocketU
     upgrade.max_message_size(LARGEST_BODY).on_upgrade(|socket| async move {
         let (shared, who) = (&shared, &who);
         let respond = |body: Json| async move {
-            let kind = body.given("type").and_then(|kind| kind.string().ok()).ok_or("`type` is missing")?;
-            let Outgoing { said, fault, .. } = answer(shared, who, &kind, &body).await?;
+            let kind = body.given("type").and_then(|kind| kind.string().ok()).ok_or(RequestError::Missing("type"))?;
+            let Outgoing { answer: said, fault, .. } = answer(shared, who, &kind, &body).await?;
             let text = match said {
-                Said::Receipt(receipt) => {
+                ServerAnswer::Receipt(receipt) => {
                     format!(r#"{{"type":"receipt","receipt":{}}}"#, files::wire_line(&shared.game, &receipt))
                 }
-                Said::State(state) => json!({"type": "bonusState", "state": state}).to_string(),
-                Said::Refused(reason) => json!({"type": "refused", "reason": reason}).to_string(),
+                ServerAnswer::BonusState { state, .. } => json!({"type": "bonusState", "state": state}).to_string(),
+                ServerAnswer::NoBonus => json!({"type": "refused", "reason": NO_BONUS}).to_string(),
+                ServerAnswer::Refused(reason) => json!({"type": "refused", "reason": reason}).to_string(),
             };
             Ok(match fault {
                 Some(Fault::Drop) => Vec::new(),
@@ -184,23 +191,25 @@ async fn events(State(shared): Server, upgrade: WebSocketUpgrade) -> Response {
     })
 }
 
-fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result<Vec<String>, String> {
+fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result<Vec<String>, RequestError> {
     let (game, ack) = (&shared.game, |count: usize| json!({"ack": count}).to_string());
     if let Some(id) = message.given("stream") {
         let (index, count) =
-            shared.streams().join(game, id.string().map_err(|problem| format!("`stream` {problem}"))?)?;
+            shared.streams().join(game, id.string().map_err(|error| RequestError::Invalid("stream", error))?)?;
         *joined = Some(index);
         return Ok(vec![ack(count)]);
     }
-    let index = joined.ok_or("the first message names the `stream`")?;
+    let index = joined.ok_or(RequestError::NoStream)?;
     let seq = message.given("seq").and_then(|seq| seq.count().ok());
-    let (seq, event) = seq.zip(message.given("event")).ok_or("a message has a `seq` and an `event`")?;
+    let (seq, event) = seq.zip(message.given("event")).ok_or(RequestError::NoEvent)?;
     let (count, added) = shared.streams().take(index, seq, event)?;
     let findings = added.iter().flat_map(|added| &added.findings).map(|found| {
         let severity = found.rule.severity_in(game);
         json!({"finding": {"rule": found.rule, "severity": severity, "message": found.message, "roundId": found.round_id, "t": found.t}})
     });
     let texts = findings.map(|finding| finding.to_string()).chain([ack(count)]).collect();
-    added.into_iter().for_each(|added| (shared.tell)(News::Recorded(added)));
+    if let Some(added) = added {
+        (shared.tell)(News::Recorded(added));
+    }
     Ok(texts)
 }

@@ -4,20 +4,21 @@ use std::sync::Arc;
 
 use strum::IntoEnumIterator;
 
+use crate::files::NamedError;
 use crate::model::{Fixture, Game, Mechanic};
 use crate::workspace::{Source, built_in_scenarios};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stocked {
     pub name: String,
-    pub fixture: Fixture,
+    pub fixture: Arc<Fixture>,
 }
 
 impl Stocked {
     /// A fixture, or a file of receipts as one fixture with a round for each. It is named for its file.
-    pub fn of(source: &Source) -> Result<Self, String> {
+    pub fn of(source: &Source) -> Result<Self, NamedError> {
         let name = std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, fixture: source.as_written().map_err(|error| error.naming(&source.name))? })
+        Ok(Self { name, fixture: source.as_written().map_err(|error| error.named(&source.name))?.into() })
     }
 
     /// The game's built-in scenarios, less those that only show a bug of the reference presenter. The sound ones come first.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::error::RequestError;
 use crate::files::Json;
 use crate::model::{Finding, Game, Name};
 use crate::rules::RoundSummaries;
@@ -35,13 +36,13 @@ pub struct Streams {
 
 impl Streams {
     /// A page's stream, which may be new, and how many of its events have come.
-    pub fn join(&mut self, game: &Arc<Game>, id: Name) -> Result<(usize, usize), String> {
+    pub fn join(&mut self, game: &Arc<Game>, id: Name) -> Result<(usize, usize), RequestError> {
         if let Some(index) = self.all.iter().position(|stream| stream.id == id) {
             return Ok((index, self.all[index].events));
         } else if id.len() > LONGEST_ID {
-            return Err(format!("a stream's id has at most {LONGEST_ID} characters"));
+            return Err(RequestError::LongStreamId(LONGEST_ID));
         } else if self.all.len() >= MOST_STREAMS {
-            return Err(format!("the server keeps at most {MOST_STREAMS} recordings"));
+            return Err(RequestError::Full(MOST_STREAMS, "recordings"));
         }
         self.all.push(Stream {
             id,
@@ -53,14 +54,14 @@ impl Streams {
     }
 
     /// How many events the stream now has, and what this one added unless it was out of turn.
-    pub fn take(&mut self, index: usize, seq: usize, event: &Json) -> Result<(usize, Option<Added>), String> {
+    pub fn take(&mut self, index: usize, seq: usize, event: &Json) -> Result<(usize, Option<Added>), RequestError> {
         let (stream, line) = (&mut self.all[index], event.compact() + "\n");
         if seq != stream.events {
             return Ok((stream.events, None));
         } else if self.bytes + line.len() > MOST_BYTES {
-            return Err(format!("the server keeps at most {} MB of recordings", MOST_BYTES >> 20));
+            return Err(RequestError::Full(MOST_BYTES >> 20, "MB of recordings"));
         }
-        let findings = stream.check.take_line(line.trim_end()).map_err(|error| error.cause)?;
+        let findings = stream.check.take_line(line.trim_end())?;
         stream.text.push_str(&line);
         (stream.events, self.bytes) = (seq + 1, self.bytes + line.len());
         Ok((stream.events, Some(Added { stream: index, line, findings })))

@@ -53,17 +53,22 @@ impl Outcome {
         }
     }
 
-    pub fn named(game: &Game, name: &str) -> Result<Self, String> {
+    pub fn named(game: &Game, name: &str) -> Result<Self, GenerateError> {
         let all = Self::all(game);
-        let unknown = || {
-            format!(
-                "there is no outcome `{}`; this game has {}",
-                words::brief(name),
-                words::list(all.iter().map(Self::name))
-            )
+        let unknown = || GenerateError::UnknownOutcome {
+            name: words::brief(name),
+            known: words::list(all.iter().map(Self::name)),
         };
         all.iter().find(|outcome| outcome.name() == name).cloned().ok_or_else(unknown)
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum GenerateError {
+    #[error("there is no outcome `{name}`; this game has {known}")]
+    UnknownOutcome { name: String, known: String },
+    #[error("this game has no receipt{}", .0.conditions())]
+    Impossible(Order),
 }
 
 /// What to generate. With no outcome, each is as likely as another: this is not the game's maths.
@@ -72,6 +77,13 @@ pub struct Order {
     pub seed: u64,
     pub outcome: Option<Outcome>,
     pub fault: Option<Rule>,
+}
+
+impl Order {
+    fn conditions(&self) -> String {
+        let outcome = self.outcome.as_ref().map(|outcome| format!(" with the outcome `{}`", outcome.name()));
+        outcome.unwrap_or_default() + &self.fault.map(|rule| format!(" that breaks `{rule}`")).unwrap_or_default()
+    }
 }
 
 /// An endless run of rounds from one wallet.
@@ -90,13 +102,10 @@ impl<'a> Generator<'a> {
         Self { game, outcomes, random: seeded(order.seed), order, wallet: WALLET, rounds: 0 }
     }
 
-    pub fn receipt(&mut self) -> Result<Record, String> {
+    pub fn receipt(&mut self) -> Result<Record, GenerateError> {
         self.rounds += 1;
-        let record = (0..ATTEMPTS).find_map(|_| self.attempt()).ok_or_else(|| {
-            let outcome = self.order.outcome.as_ref().map(|outcome| format!(" with the outcome `{}`", outcome.name()));
-            let fault = self.order.fault.map(|rule| format!(" that breaks `{rule}`"));
-            format!("this game has no receipt{}{}", outcome.unwrap_or_default(), fault.unwrap_or_default())
-        })?;
+        let record =
+            (0..ATTEMPTS).find_map(|_| self.attempt()).ok_or_else(|| GenerateError::Impossible(self.order.clone()))?;
         let is_usable = |balance: &Money| (Money(BETS[3])..Money(Money::MAX.0 / 2)).contains(balance);
         self.wallet = record.balance.filter(is_usable).unwrap_or(WALLET);
         Ok(record)

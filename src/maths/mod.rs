@@ -7,7 +7,7 @@ mod generate;
 mod poker;
 
 pub use self::faults::{break_receipt, with_wins};
-pub use self::generate::{Generator, Order, Outcome};
+pub use self::generate::{GenerateError, Generator, Order, Outcome};
 pub use self::poker::hand_rank;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

@@ -51,7 +51,7 @@ pub use pick::{
 };
 pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record, RoundStep};
 pub use reference::{Act, Attachment, Reference, Review};
-pub use rule::{Family, Rule, RuleSet};
+pub use rule::{Family, Rule, RuleSet, UnknownRule};
 pub(crate) use rule_row::rule_rows;
 pub use rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
 pub use run::{Ending, MOST_REQUESTS, MOST_WORK, Served, Source, Stall};

@@ -41,7 +41,7 @@ impl<W: Write> Report for GithubReport<W> {
         }
         verdict.omissions().try_for_each(|line| self.annotate("notice", (path, None), "repeated findings", &line))?;
         if let Some(error) = &verdict.error {
-            self.annotate("error", (path, error.at), "unusable file", &printable(&error.cause))?;
+            self.annotate("error", (path, error.at), "unusable file", &printable(&error.to_string()))?;
         }
         if let Some(unjudged) = verdict.unjudged_words() {
             self.annotate("notice", (path, None), "rounds that were not judged", &printable(&unjudged))?;

@@ -151,7 +151,7 @@ impl<W: Write> Report for JsonReport<W> {
     }
 
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
-        let error = verdict.error.as_ref().map(|error| error.naming(path));
+        let error = verdict.error.as_ref().map(|error| error.named(path).to_string());
         let rest = json_text(&FileResult {
             passed: verdict.passed(),
             error,

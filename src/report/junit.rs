@@ -42,7 +42,8 @@ impl<W: Write> Report for JunitReport<W> {
         };
         let (failing, others): (Vec<_>, Vec<_>) =
             verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
-        let unusable = verdict.error.as_ref().map(|error| (NonSuccessKind::Error, "unusable", error.naming(path)));
+        let unusable =
+            verdict.error.as_ref().map(|error| (NonSuccessKind::Error, "unusable", error.named(path).to_string()));
         let failed = failing
             .first()
             .map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));

@@ -8,7 +8,34 @@ use crate::model::{Action, Anchor, BonusAction, Completion, Event, Input, Press,
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StepError {
     pub step: usize,
-    pub cause: String,
+    pub cause: UnplayedCause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnplayedCause {
+    #[error("the receipt that it repeats had not come")]
+    NoReceipt,
+    #[error("no answer to a pick was under way")]
+    NoPick,
+    #[error("the completion that it repeats had not come")]
+    NoCompletion,
+    #[error("{0} never came")]
+    NoAnchor(Anchor),
+    #[error("the run ended first")]
+    RunEnded,
+}
+
+/// Why a press cannot be added to a script at some moment.
+#[derive(Debug, thiserror::Error)]
+pub enum PressError {
+    #[error("No round has started yet.")]
+    NoRound,
+    #[error("No animation has completed yet, so none can come again. Let a reel land first.")]
+    NoCompletion,
+    #[error("No receipt has come yet, so none can come again.")]
+    NoReceipt,
+    #[error("No pick is waiting for its answer. Pause just after a click on a tile.")]
+    NotPicking,
 }
 
 pub struct Script<'a> {
@@ -52,11 +79,11 @@ impl<'a> Script<'a> {
     /// What a step repeats had not come.
     pub fn fail(&mut self, step: usize) {
         let cause = match self.steps[step].press {
-            Press::RepeatReceipt => "the receipt that it repeats had not come",
-            Press::LoseAnswer => "no answer to a pick was under way",
-            _ => "the completion that it repeats had not come",
+            Press::RepeatReceipt => UnplayedCause::NoReceipt,
+            Press::LoseAnswer => UnplayedCause::NoPick,
+            _ => UnplayedCause::NoCompletion,
         };
-        self.failed.push(StepError { step, cause: cause.to_owned() });
+        self.failed.push(StepError { step, cause });
     }
 
     /// A client that keeps its own timers has no completion that could come again, which is no fault.
@@ -65,9 +92,9 @@ impl<'a> Script<'a> {
         let waiting =
             self.steps.iter().zip(self.matched).enumerate().filter(|(_, (step, matched))| *matched < step.anchor.nth);
         self.failed.extend(
-            waiting.map(|(step, (found, _))| StepError { step, cause: format!("{} never came", found.anchor) }),
+            waiting.map(|(step, (found, _))| StepError { step, cause: UnplayedCause::NoAnchor(found.anchor.clone()) }),
         );
-        let late = self.due.iter().map(|&(_, step)| StepError { step, cause: "the run ended first".to_owned() });
+        let late = self.due.iter().map(|&(_, step)| StepError { step, cause: UnplayedCause::RunEnded });
         self.failed.extend(late);
         self.failed.sort_by_key(|error| error.step);
         self.failed
@@ -75,26 +102,23 @@ impl<'a> Script<'a> {
 }
 
 /// The step that repeats a press made at `t` in a run, or why there can be none.
-pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, &'static str> {
+pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, PressError> {
     let past = &events[..events.partition_point(|event| event.t <= t)];
-    let step = step_after(past, t, press, None).ok_or("No round has started yet.")?;
+    let step = step_after(past, t, press, None).ok_or(PressError::NoRound)?;
     let (is_repeatable, nothing): (fn(&Event) -> bool, _) = match press {
-        Press::StaleCompletion => (
-            |event| matches!(event, Event::Input(Input::AnimationDone { stale: false, .. })),
-            "No animation has completed yet, so none can come again. Let a reel land first.",
-        ),
-        Press::RepeatReceipt => (
-            |event| matches!(event, Event::Input(Input::Receipt { .. })),
-            "No receipt has come yet, so none can come again.",
-        ),
+        Press::StaleCompletion => {
+            (|event| matches!(event, Event::Input(Input::AnimationDone { stale: false, .. })), PressError::NoCompletion)
+        }
+        Press::RepeatReceipt => (|event| matches!(event, Event::Input(Input::Receipt { .. })), PressError::NoReceipt),
         Press::LoseAnswer => {
             let last = past
                 .iter()
                 .rfind(|timed| matches!(timed.event.kind(), "pick" | "bonusState" | "lostAnswer" | "reconnect"));
-            return last
-                .filter(|timed| timed.event.kind() == "pick")
-                .map(|_| step)
-                .ok_or("No pick is waiting for its answer. Pause just after a click on a tile.");
+            return if last.is_some_and(|timed| timed.event.kind() == "pick") {
+                Ok(step)
+            } else {
+                Err(PressError::NotPicking)
+            };
         }
         _ => return Ok(step),
     };

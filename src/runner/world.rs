@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::bonus::Picked;
 use super::player::{Move, Player};
-use super::server::Server;
 use super::watcher::Watcher;
 use crate::files::{TRACE_VERSION, name_to_write};
+use crate::mock_server::{Account, FixtureDealer, Request, ServerAnswer};
 use crate::model::{
     Action, Answer, BonusAction, BonusState, Click, Client, Completion, Ending, Event, Fixture, Game, InfoModal,
     InfoView, Input, Journal, MOST_REQUESTS, MOST_WORK, Message, Press, Record, Reply, Served, Source, Stall, Time,
@@ -51,7 +50,7 @@ pub struct World<C, W> {
     queue: Vec<(Time, Due)>,
     pub client: C,
     pub watcher: W,
-    server: Server,
+    server: Account<FixtureDealer>,
     pub modal: Option<Arc<InfoModal>>,
     /// Each animation that has completed, and the latest receipt of each round, with the round from 1.
     completions: Vec<(usize, u64)>,
@@ -70,7 +69,7 @@ impl<C: Client, W: Watcher> World<C, W> {
             queue: Vec::new(),
             client,
             watcher,
-            server: Server::new(game, &fixture.rounds, &fixture.bugs),
+            server: Account::of_fixture(game, &fixture.rounds, &fixture.bugs),
             modal: fixture.info_modal.clone(),
             completions: Vec::new(),
             receipts: Vec::new(),
@@ -84,7 +83,11 @@ impl<C: Client, W: Watcher> World<C, W> {
             Source::Run,
         );
         world.send(
-            Message::Reset { game: game.clone(), balance: world.server.wallet(), info_modal: world.modal.clone() },
+            Message::Reset {
+                game: game.clone(),
+                balance: world.server.standing().wallet,
+                info_modal: world.modal.clone(),
+            },
             Source::Run,
         );
         if world.player.can_spin() && world.halted.is_none() {
@@ -120,15 +123,16 @@ impl<C: Client, W: Watcher> World<C, W> {
         let quiet_since = self.queue.is_empty().then_some(self.now);
         let (at, next) = self.player.plan(
             quiet_since,
-            self.server.has_more_rounds(),
-            &self.server.game().limits,
-            self.server.plan(),
+            self.server.dealer.has_more_rounds(),
+            &self.server.standing().game.limits,
+            self.server.bonus_plan(),
         );
         (at.max(self.now), next)
     }
 
     fn make(&mut self, next: Move) -> Input {
-        self.player.press(self.now, next, self.server.next_is_purchase(), self.server.plan())
+        let buys = self.server.dealer.next_is_purchase(&self.server.standing().game);
+        self.player.press(self.now, next, buys, self.server.bonus_plan())
     }
 
     /// Does the next thing that comes by `until`, and says whether the trace shows it. With no
@@ -167,7 +171,7 @@ impl<C: Client, W: Watcher> World<C, W> {
                 return Some(self.send(Message::Tick { until }, Source::Run));
             }
             Some(Due::Completion(id)) => {
-                self.completions.extend(Some((self.server.wagers(), id)).filter(|&(round, _)| round > 0));
+                self.completions.extend(Some((self.server.standing().wagers, id)).filter(|&(round, _)| round > 0));
                 (Input::AnimationDone { id, stale: false }, Source::Run)
             }
             Some(Due::Answer(input, served)) => {
@@ -232,8 +236,8 @@ impl<C: Client, W: Watcher> World<C, W> {
             .player
             .last_tile
             .into_iter()
-            .chain(self.player.next_tile(self.server.plan()).filter(|_| !self.player.may_pick));
-        let buy = self.server.game().pick_bonus.as_ref().map(|_| Press::Buy);
+            .chain(self.player.next_tile(self.server.bonus_plan()).filter(|_| !self.player.may_pick));
+        let buy = self.server.standing().game.pick_bonus.as_ref().map(|_| Press::Buy);
         buy.into_iter().chain(tiles.map(Press::Tile)).chain(self.answer_to_pick().map(|_| Press::LoseAnswer))
     }
 
@@ -270,16 +274,18 @@ impl<C: Client, W: Watcher> World<C, W> {
     /// Whether the client has just wagered on a written round, and asked for nothing else.
     pub fn can_refuse(&self) -> bool {
         let mut answers = self.queue.iter().filter(|(_, due)| matches!(due, Due::Answer(..)));
-        self.server.can_refuse()
+        self.server.dealer.can_take_back()
             && answers.next().is_some_and(|(at, _)| *at == self.now + LATENCY)
             && answers.next().is_none()
     }
 
     /// Refuses that wager after all. Its round is left for the next one.
     pub fn refuse(&mut self) {
-        let (input, served) = self.server.refuse();
-        let answer = self.queue.iter_mut().find(|(_, due)| matches!(due, Due::Answer(..)));
-        answer.into_iter().for_each(|(_, due)| *due = Due::Answer(input.clone(), served));
+        let refusal = self.server.take_back_wager();
+        let Some(refusal) = self.as_due(refusal, Request::Reconcile) else { return };
+        if let Some((_, due)) = self.queue.iter_mut().find(|(_, due)| matches!(due, Due::Answer(..))) {
+            *due = refusal;
+        }
     }
 
     /// Plays what is left, and records the end.
@@ -309,8 +315,8 @@ impl<C: Client, W: Watcher> World<C, W> {
     /// Time for the slowest presentation that the limits allow: each phase, and each of the
     /// receipt's lines and reveal steps, just short of a stall.
     fn extend_deadline(&mut self, parts: usize) {
-        let limits = &self.server.game().limits;
-        let thinking = self.server.plan().and_then(|plan| plan.think_ms).unwrap_or_default();
+        let limits = &self.server.standing().game.limits;
+        let thinking = self.server.bonus_plan().and_then(|plan| plan.think_ms).unwrap_or_default();
         let longest = thinking + limits.total_max_ms + limits.stall_ms.times(6 + parts);
         self.budget.deadline = self.budget.deadline.max(self.now + longest);
     }
@@ -367,31 +373,47 @@ impl<C: Client, W: Watcher> World<C, W> {
     fn react(&mut self, action: &Action) {
         self.player.see(self.now, action);
         match *action {
-            Action::Wager { purchase } => {
-                let (input, served) = self.server.wager(purchase);
-                self.schedule(LATENCY, Due::Answer(input, served));
-            }
+            Action::Wager { purchase } => self.ask_server(Request::Wager { bet: None, purchase }),
             Action::Reconcile => {
-                let (input, served) = self.server.reconcile();
-                self.schedule(LATENCY, Due::Answer(input, served));
-                self.server
-                    .recover()
-                    .into_iter()
-                    .for_each(|state| self.schedule(LATENCY, Due::State { state, answers_pick: false }));
+                self.server.dealer.confirm_wager();
+                self.ask_server(Request::Reconcile);
+                self.ask_server(Request::BonusState);
             }
-            Action::Bonus(BonusAction::Pick { nth, tile }) => {
-                if let Some(Picked { state, is_new, journal }) = self.server.pick(nth, tile) {
-                    if is_new {
-                        self.budget = Budget::default();
-                    }
-                    journal.into_iter().for_each(|journal| self.schedule(Time::ZERO, Due::Journal(journal)));
-                    self.schedule(LATENCY, Due::State { state, answers_pick: true });
-                }
-            }
+            Action::Bonus(BonusAction::Pick { nth, tile }) => self.ask_server(Request::Pick { nth, tile }),
             _ => return,
         }
         self.budget.requests = self.budget.requests.saturating_add(1);
         self.extend_deadline(0);
+    }
+
+    fn ask_server(&mut self, request: Request) {
+        let answer = self.server.answer(request);
+        if let ServerAnswer::BonusState { has_opened_tile: true, journal, .. } = &answer {
+            self.budget = Budget::default();
+            if let Some(journal) = journal {
+                self.schedule(Time::ZERO, Due::Journal(journal.clone()));
+            }
+        }
+        if let Some(due) = self.as_due(answer, request) {
+            self.schedule(LATENCY, due);
+        }
+    }
+
+    /// A pick in a round with no bonus gets no answer.
+    fn as_due(&self, answer: ServerAnswer, request: Request) -> Option<Due> {
+        let has_correction = matches!(self.server.latest(), Some(Answer::Settled { correction: Some(_), .. }));
+        let served = Served {
+            round: self.server.standing().wagers.saturating_sub(1),
+            is_correction: has_correction && matches!(request, Request::Reconcile),
+        };
+        match answer {
+            ServerAnswer::Receipt(receipt) => Some(Due::Answer(Input::Receipt { receipt }, served)),
+            ServerAnswer::Refused(reason) => Some(Due::Answer(Input::Refused { reason: Some(reason) }, served)),
+            ServerAnswer::BonusState { state, .. } => {
+                Some(Due::State { state, answers_pick: matches!(request, Request::Pick { .. }) })
+            }
+            ServerAnswer::NoBonus => None,
+        }
     }
 
     fn schedule(&mut self, after: Time, due: Due) {

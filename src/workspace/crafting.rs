@@ -8,10 +8,10 @@ use crate::files::splice::{Change, text_of};
 use crate::files::{self, FileError};
 use crate::maths::bonus::{Entry, enter, triggering};
 use crate::maths::{self, Generator, Order};
+use crate::mock_server;
 use crate::model::Family;
 use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Name, Place, Record, Rule, Trigger, words};
 use crate::model::{Served, Source};
-use crate::runner::{self};
 
 impl Document {
     fn record(&self, receipt: &Place) -> Record {
@@ -109,7 +109,7 @@ impl Document {
     /// Adds the round that the mock server would deal next.
     pub fn adding_round(&self) -> Changes {
         let rounds = self.reading().played().map_or(&[][..], |played| &played.fixture.rounds);
-        vec![(Place::new(0, "/rounds"), Change::Push(self.round_text(&runner::next_round(self.game(), rounds))))]
+        vec![(Place::new(0, "/rounds"), Change::Push(self.round_text(&mock_server::next_round(self.game(), rounds))))]
     }
 
     /// Writes into a fixture the rounds that the mock server dealt beyond its last.
@@ -122,7 +122,7 @@ impl Document {
                 .iter()
                 .position(|source| *source == Source::Server(Served { round, is_correction: false }))?;
             match played.run.events[index].event.clone() {
-                Event::Input(Input::Receipt { receipt }) => Some(runner::dealt(receipt, round)),
+                Event::Input(Input::Receipt { receipt }) => Some(mock_server::dealt(receipt, round)),
                 Event::Input(Input::Refused { reason }) => Some(Answer::Refused { reason: reason? }),
                 _ => None,
             }
@@ -166,7 +166,7 @@ impl Document {
 }
 
 /// Generated receipts as a document's text: one as a fixture, and more as the log that the command writes.
-pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, String> {
+pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, maths::GenerateError> {
     let (title, mut generator) = (format!("Generated from seed {}", order.seed), Generator::new(game, order));
     if count == 1 {
         return Ok(files::fixture_around(game, &title, &files::receipt_text(&generator.receipt()?, ""), false));

@@ -288,7 +288,7 @@ impl Document {
         if !overwrite && path.is_file() && !is_as_left() {
             return Err(SaveError::WouldOverwrite);
         }
-        let failed = |error| SaveError::Failed(FileError::from(error).naming(&path.to_string_lossy()));
+        let failed = |error| SaveError::Failed(FileError::from(error).named(&path).to_string());
         disk::save(path, &self.encoding.encode(&self.text)).map_err(failed)?;
         self.path = Some(path.to_owned());
         self.rebase(Some(self.text.clone()));

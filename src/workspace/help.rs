@@ -72,7 +72,7 @@ fn strings(home: &Home, deck: &Deck, locale: usize) -> Result<Strings, FileError
 /// The game in use stands in for the deck's own if it has the same id, so that a changed copy can be tried.
 pub(super) fn game_of(chosen: &Arc<Game>, home: &Home, deck: &Deck) -> Result<Option<Arc<Game>>, FileError> {
     let Some(name) = &deck.game else { return Ok(None) };
-    let blame = |error: FileError| FileError::new(format!("it needs the game {}", error.naming(name)));
+    let blame = |error: FileError| FileError::new(format!("it needs the game {}", error.named(name)));
     let own = match files::game_named(name) {
         _ if chosen.id == name => chosen.clone(),
         Some(game) => game,

@@ -11,7 +11,8 @@ use super::{Located, Progress, Quote, Verdict};
 use crate::clients::Outside;
 use crate::files::batch::{Batch, one_by_one};
 use crate::files::blocks::decode_all;
-use crate::files::{self, Chunk, Excerpt, FileError, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
+use crate::files::mapping::MappingError;
+use crate::files::{self, Chunk, Excerpt, FileError, FileProblem, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
 use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, Wire, words};
 use crate::rules::{Edition, RoundSummaries, RoundSummary};
 use crate::runner::explore::every_core;
@@ -20,48 +21,36 @@ use crate::runner::explore::every_core;
 const MOST_FINDINGS: usize = 200_000;
 
 /// Why a file has no verdict.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unchecked {
-    Broken(FileError),
-    /// It can be judged only where its other files are at hand.
-    Deck,
-    Game(Box<Game>),
-    Mapping(Box<Mapping>),
-    Project,
-    Unrelated,
+    #[error(transparent)]
+    Broken(#[from] FileError),
     /// Its first record is too long to tell what it is.
+    #[error(transparent)]
     Oversized(FileError),
-    /// The mapping finds none of its fields in it, for this reason.
-    Unmapped(String),
-    /// A recording, where rounds to play were wanted.
+    #[error("this is a deck; give it to `reelcheck check`, or to `explore` as `--deck`")]
+    Deck,
+    #[error("this is a game file; give it with `--game`, beside the files to check")]
+    Game,
+    #[error("this is a mapping; give it with `--mapping`, beside the files to check")]
+    Mapping,
+    #[error("this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder")]
+    Project,
+    #[error("{}", Kind::NONE_OF_OURS)]
+    Unrelated,
+    #[error(transparent)]
+    Unmapped(MappingError),
+    #[error(
+        "this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts"
+    )]
     Trace,
-}
-
-impl From<FileError> for Unchecked {
-    fn from(error: FileError) -> Self {
-        Self::Broken(error)
-    }
 }
 
 impl From<Unchecked> for FileError {
     fn from(reason: Unchecked) -> Self {
         match reason {
             Unchecked::Broken(error) | Unchecked::Oversized(error) => error,
-            Unchecked::Game(_) => Self::new("this is a game file; give it with `--game`, beside the files to check"),
-            Unchecked::Project => Self::new(format!(
-                "this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder"
-            )),
-            Unchecked::Deck => Self::new("this is a deck; give it to `reelcheck check`, or to `explore` as `--deck`"),
-            Unchecked::Mapping(_) => {
-                Self::new("this is a mapping; give it with `--mapping`, beside the files to check")
-            }
-            Unchecked::Unmapped(reason) => {
-                Self::new(format!("the mapping finds none of its fields here. {}", reason.trim_end_matches('.')))
-            }
-            Unchecked::Unrelated => Self::new(Kind::NONE_OF_OURS),
-            Unchecked::Trace => Self::new(
-                "this is a trace, which cannot be played again; give it to `reelcheck check`, and give `explore` fixtures or receipts",
-            ),
+            reason => Self::new(reason),
         }
     }
 }
@@ -80,10 +69,8 @@ pub enum Content {
 /// The game, with its receipts in the format of a mapping file.
 pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
     let read = mapping::read_mapping(&files::first_records(&disk::read(path)?.0)?)?;
-    mapping::misfit(game, &read).map_or_else(
-        || Ok(game.speaking(Some(Arc::new(Wire::Mapped(read.into()))))),
-        |problem| Err(FileError::new(problem)),
-    )
+    mapping::check_names(game, &read).map_err(FileError::new)?;
+    Ok(game.speaking(Some(Arc::new(Wire::Mapped(read.into())))))
 }
 
 /// A built-in game's id will do in place of a file.
@@ -212,13 +199,27 @@ pub(super) fn look_at(
     let mut first = Vec::new();
     for record in records.take(Kind::LOOK_AHEAD) {
         match record {
-            Err(error) if first.is_empty() && files::is_too_long(&error) => return Err(Unchecked::Oversized(error)),
+            Err(error @ FileError { problem: FileProblem::RecordTooLong { .. }, .. }) if first.is_empty() => {
+                return Err(Unchecked::Oversized(error));
+            }
             record => first.push(record?),
         }
     }
     let mut game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
-        Kind::Mapping => return Err(Unchecked::Mapping(Box::new(mapping::read_mapping(&first)?))),
+        // A broken file of one of our other kinds is reported as broken, and not passed over.
+        Kind::Mapping => {
+            mapping::read_mapping(&first)?;
+            return Err(Unchecked::Mapping);
+        }
+        Kind::Game => {
+            files::read_game(&first)?;
+            return Err(Unchecked::Game);
+        }
+        Kind::Project => {
+            files::read_project(&first)?;
+            return Err(Unchecked::Project);
+        }
         Kind::Unrelated
             if game.mapping().is_some()
                 && !first
@@ -226,8 +227,10 @@ pub(super) fn look_at(
                     .flat_map(Chunk::parse)
                     .all(|json| json.get("kind").is_some() && json.get("version").is_some()) =>
         {
-            let found =
-                first.iter().flat_map(Chunk::parse).filter_map(|json| Some(mapping::mapped(&game, &json)?.is_found()));
+            let found = first
+                .iter()
+                .flat_map(Chunk::parse)
+                .filter_map(|json| Some(mapping::mapped(&game, &json)?.check_found()));
             found.min_by_key(Result::is_err).unwrap_or(Ok(())).map_err(Unchecked::Unmapped)?;
             Holds::Receipts
         }
@@ -237,8 +240,7 @@ pub(super) fn look_at(
         }
         Kind::Deck => return Err(Unchecked::Deck),
         Kind::Unrelated => return Err(Unchecked::Unrelated),
-        Kind::Game => return Err(Unchecked::Game(Box::new(files::read_game(&first)?))),
-        Kind::Project => return Err(files::read_project(&first).map_or_else(Unchecked::Broken, |_| Unchecked::Project)),
+
         Kind::Fixture => Holds::Fixture(files::read_fixture(&game, &first)?),
         Kind::Receipts => Holds::Receipts,
         Kind::Trace => Holds::Trace,

@@ -30,7 +30,7 @@ pub use document::{Changes, Document, SaveError};
 pub use drafts::{Draft, DraftStore};
 pub use explore::{Exploration, Searched, Source, Subject, explore};
 
-pub use gate::{Condition, Evidence, Gate, Item, Link, Proof};
+pub use gate::{Condition, Evidence, Gate, GateError, Item, Link, Proof};
 pub use help::{Help, built_in_book, modal_of};
 pub use judge::{Content, Unchecked, judge_file, load_game, with_mapping};
 pub use logs::Trace;

@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::files::FileError;
+use crate::files::{FileError, FileProblem};
 
 /// How far a long job has come, and a way for another thread to stop it.
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<(), FileError> {
-        if self.is_cancelled() { Err(FileError::new("cancelled")) } else { Ok(()) }
+        if self.is_cancelled() { Err(FileProblem::Cancelled.into()) } else { Ok(()) }
     }
 
     pub fn fraction(&self) -> f32 {

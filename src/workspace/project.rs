@@ -42,7 +42,7 @@ pub(super) fn settings_at(path: &Path) -> Result<Settings, FileError> {
 }
 
 fn blame(project: &Path, error: &FileError) -> FileError {
-    FileError::new(format!("its project file cannot be used: {}", error.naming(&project.to_string_lossy())))
+    FileError::new(format!("its project file cannot be used: {}", error.named(&project)))
 }
 
 /// Reads each project file, and each deck, once.

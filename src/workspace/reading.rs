@@ -50,7 +50,10 @@ impl Reading {
                 Event::Screenshot(shot) => film.push((timed.t, shot)),
                 _ => recorded.push((record, timed)),
             }) {
-                Err(Unchecked::Mapping(read)) => (Content::Mapping(read), Verdict::default()),
+                Err(Unchecked::Mapping) => {
+                    let mapping = files::mapping::read_mapping(&chunks)?;
+                    (Content::Mapping(mapping.into()), Verdict::default())
+                }
                 judged => judged.map(|judged| (judged.content, judged.verdict))?,
             },
         };

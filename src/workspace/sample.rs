@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Document, Verdict};
+use crate::files::mapping::MappingError;
 use crate::files::{self, Chunk, FileError, Json, Kind, Records, disk, mapping};
 use crate::model::{Game, Mapping, Wire};
 
@@ -19,7 +20,7 @@ pub struct Trial {
     pub receipt: String,
     /// Its places are in the sample's text.
     pub verdict: Verdict,
-    pub irreversible: Option<String>,
+    pub irreversible: Option<MappingError>,
 }
 
 impl Sample {
@@ -46,12 +47,14 @@ impl Sample {
     pub fn through(&self, game: &Game, read: &Mapping) -> Trial {
         let game = game.speaking(Some(Arc::new(Wire::Mapped(read.clone().into()))));
         let mapped = Json::parse(&self.text).ok().and_then(|json| mapping::mapped(&game, &json));
-        let judged = mapping::misfit(&game, read)
-            .map_or_else(|| Ok(Document::new(&game, self.text.clone())?), |problem| Err(FileError::new(problem)));
+        let judged = match mapping::check_names(&game, read) {
+            Ok(()) => Document::new(&game, self.text.clone()).map_err(FileError::from),
+            Err(error) => Err(FileError::new(error)),
+        };
         Trial {
             receipt: mapped.map(|mapped| mapped.json.spread("")).unwrap_or_default(),
             verdict: judged.map_or_else(Verdict::unusable, |document| document.reading().verdict.clone()),
-            irreversible: mapping::irreversible(&game),
+            irreversible: mapping::check_reversible(&game).err(),
         }
     }
 }

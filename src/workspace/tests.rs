@@ -17,7 +17,7 @@ fn fixture(grid: &str, rest: Value) -> String {
 }
 
 fn refusal(text: &str) -> String {
-    FileError::from(Document::new(&built_in_game(), text.to_owned()).unwrap_err()).naming("f")
+    FileError::from(Document::new(&built_in_game(), text.to_owned()).unwrap_err()).named("f").to_string()
 }
 
 fn set(pointer: &str, value: &str) -> Vec<(Place, Change)> {
@@ -188,7 +188,7 @@ fn a_bad_game_file_says_where_and_why() {
         ("readableMs", "readableMS", "`limits.readableMS` is not a known field"),
     ] {
         let error = game_from(&text.replace(from, to)).unwrap_err();
-        assert!(error.cause.starts_with(cause), "{error:?}");
+        assert!(error.to_string().starts_with(cause), "{error:?}");
         assert_eq!(error.at.unwrap().line, 1 + text.lines().position(|line| line.contains(from)).unwrap());
     }
 }

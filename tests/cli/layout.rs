@@ -2,13 +2,14 @@
 
 use crate::root;
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "model",
     "maths",
     "files",
     "rules",
     "layout",
     "presenter",
+    "mock_server",
     "runner",
     "clients",
     "workspace",

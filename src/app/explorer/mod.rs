@@ -156,7 +156,7 @@ impl App {
                 pointed.into_iter().for_each(|index| self.point_at(index));
                 self.status = plain(&case.sentence());
             }
-            Err(reason) => self.complain(FileError::from(reason).naming(&name)),
+            Err(reason) => self.complain(FileError::from(reason).named(&name)),
         }
     }
 }

@@ -53,7 +53,9 @@ fn headline(ui: &mut Ui, found: &Exploration) {
             None => RichText::new("✔ Passed").color(colours.good),
         };
         ui.label(heading.heading());
-        ui.label(plain(&verdict.error.as_ref().map_or_else(|| found.searched.sentence(), |error| error.naming(name))));
+        ui.label(plain(
+            &verdict.error.as_ref().map_or_else(|| found.searched.sentence(), |error| error.named(name).to_string()),
+        ));
     }
 }
 

@@ -15,6 +15,7 @@ use super::theme::{self, Outcome};
 use super::timeline::Timeline;
 use super::transport;
 use super::viewer::{Move, Viewer};
+use crate::files::NamedError;
 use crate::files::{FileError, disk};
 use crate::model::words::plain;
 use crate::model::{Book, Game, Time, words};
@@ -64,17 +65,18 @@ pub fn render_file(
     out: &Path,
     round: Option<usize>,
     at: Option<f64>,
-) -> Result<(), String> {
-    let name = path.to_string_lossy();
+) -> Result<(), NamedError> {
     let is_gif = match out.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "png" || extension == "gif" => extension == "gif",
-        _ => return Err(format!("{}: the picture's name must end in .png or .gif", out.display())),
+        _ => return Err(FileError::new("the picture's name must end in .png or .gif").named(out)),
     };
     let document =
-        Document::open(game, path, &Progress::default()).map_err(|reason| FileError::from(reason).naming(&name))?;
+        Document::open(game, path, &Progress::default()).map_err(|reason| FileError::from(reason).named(path))?;
     let (mut viewer, verdict) = (Viewer::new(&document), &document.reading().verdict);
     if let Some(round) = round.filter(|&round| round >= viewer.rounds(&document)) {
-        return Err(format!("{name}: there is no round {}; it has {}", round + 1, viewer.rounds(&document)));
+        return Err(
+            FileError::new(format!("there is no round {}; it has {}", round + 1, viewer.rounds(&document))).named(path)
+        );
     }
     let (first, last) = (viewer.tape.start(), viewer.tape.end());
     let candidates = verdict
@@ -84,7 +86,11 @@ pub fn render_file(
         .filter(|(_, found)| round.is_none_or(|round| found.finding.round == Some(round)));
     match (at, candidates.min_by_key(|(_, found)| !found.fails())) {
         (Some(at), _) if (first.secs()..=last.secs()).contains(&at) => viewer.seek(Time::from_secs(at)),
-        (Some(at), _) => return Err(format!("{name}: there is no moment at {at} s; it runs from {first} to {last}")),
+        (Some(at), _) => {
+            return Err(
+                FileError::new(format!("there is no moment at {at} s; it runs from {first} to {last}")).named(path)
+            );
+        }
         (None, Some((index, _))) => viewer.point_at(&document, index),
         (None, None) => {
             viewer.apply(&document, Move::Round(round.unwrap_or(0)));
@@ -97,7 +103,7 @@ pub fn render_file(
     let title =
         verdict.title.clone().unwrap_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
     write(Shot::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
-        .map_err(|error| error.naming(&out.to_string_lossy()))
+        .map_err(|error| error.named(&out))
 }
 
 pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {

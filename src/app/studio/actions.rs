@@ -14,7 +14,7 @@ use crate::model::{Act, words};
 use crate::workspace::{self, Gate, Link, Progress, Project, Standing};
 
 fn read(folder: Option<&Path>) -> Result<Arc<Project>, String> {
-    folder.map_or_else(|| Ok(Project::built_in()), Project::open).map(Arc::new)
+    folder.map_or_else(|| Ok(Project::built_in()), Project::open).map(Arc::new).map_err(|error| error.to_string())
 }
 
 impl App {
@@ -63,7 +63,10 @@ impl App {
 
         self.loader.spawn(None, move |post, progress| {
             let found = read(folder.as_deref()).and_then(|project| {
-                let gate = wants_gate.then(|| Gate::assess(project.clone(), None, progress)).transpose()?;
+                let gate = wants_gate
+                    .then(|| Gate::assess(project.clone(), None, progress))
+                    .transpose()
+                    .map_err(|error| error.to_string())?;
                 Ok(Box::new((Shelved::new(project), gate)))
             });
             post.send(Loaded::Studio(News::Read(reading, found)));
@@ -82,11 +85,11 @@ impl App {
         let folder = self.project_folder();
         self.loader.spawn(Some("Exporting"), move |post, progress| {
             let page = read(folder.as_deref())
-                .and_then(|project| Gate::assess(project, None, progress))
+                .and_then(|project| Gate::assess(project, None, progress).map_err(|error| error.to_string()))
                 .map(|gate| illustrated_page(&gate, progress));
             if !progress.is_cancelled() {
                 let saved = page.and_then(|page| {
-                    disk::create(&path, page.as_bytes()).map_err(|error| error.naming(&path.to_string_lossy()))
+                    disk::create(&path, page.as_bytes()).map_err(|error| error.named(&path).to_string())
                 });
                 post.send(saved.map_or_else(Loaded::Failed, |()| Loaded::Done(format!("Exported {}", path.display()))));
             }
@@ -142,7 +145,7 @@ impl App {
                 let post = self.loader.post.clone();
                 self.change_project(format!("Attached {name}."), None, move |progress| {
                     let (hash, clip) = attach(&project, &standing, &by, (&name, &path), progress)
-                        .map_err(|error| FileError::new(error.naming(&name)))?;
+                        .map_err(|error| FileError::new(error.named(&name).to_string()))?;
                     post.send(Loaded::Studio(News::Decoded(hash, Ok(Arc::new(clip)))));
                     Ok(())
                 });
@@ -176,7 +179,7 @@ impl App {
             Ask::Follow(Link::File { name, origin, round }) => self.loader.spawn(Some("Opening"), move |post, _| {
                 post.send(match origin.document(&project.game) {
                     Ok(document) => Loaded::Studio(News::Linked(name, Box::new(document), round)),
-                    Err(reason) => Loaded::Failed(FileError::from(reason).naming(&name)),
+                    Err(reason) => Loaded::Failed(FileError::from(reason).named(&name).to_string()),
                 });
             }),
         }
@@ -193,7 +196,7 @@ impl App {
         self.loader.spawn(Some("Saving"), move |post, progress| match change(progress) {
             Ok(()) => post.send(Loaded::Studio(News::Changed { status, note })),
             Err(_) if progress.is_cancelled() => {}
-            Err(error) => post.send(Loaded::Failed(format!("Not saved: {}.", error.cause))),
+            Err(error) => post.send(Loaded::Failed(format!("Not saved: {}.", error.to_string()))),
         });
     }
 
@@ -209,7 +212,7 @@ impl App {
                 .and_then(|file| Clip::decode(&file, &|done, all| progress.reach(done, all)));
             post.send(Loaded::Studio(News::Decoded(
                 hash,
-                clip.map(Arc::new).map_err(|error| error.naming(&attachment.name)),
+                clip.map(Arc::new).map_err(|error| error.named(&attachment.name).to_string()),
             )));
         });
     }

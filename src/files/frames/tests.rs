@@ -5,7 +5,7 @@ use super::*;
 use crate::testing::gif;
 
 fn open(path: &Path) -> Result<Clip, String> {
-    ClipFile::read(path).and_then(|file| Clip::decode(&file, &|_, _| Ok(()))).map_err(|error| error.cause)
+    ClipFile::read(path).and_then(|file| Clip::decode(&file, &|_, _| Ok(()))).map_err(|error| error.to_string())
 }
 
 fn decode(bytes: &[u8]) -> Result<Clip, String> {
@@ -55,7 +55,7 @@ fn an_enormous_clip_is_refused_before_any_frame_is_decoded() {
     };
     for file in [sized(65_535, 2), sized(16, MOST_FRAMES + 1), sized(4_000, 200)] {
         let error = Clip::decode(&file, &|_, _| panic!("a frame was decoded")).err().unwrap();
-        assert!(error.cause.starts_with("the clip is too large"), "{error:?}");
+        assert!(error.to_string().starts_with("the clip is too large"), "{error:?}");
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(101 << 20).unwrap();
@@ -109,5 +109,5 @@ fn a_video_with_sound_and_uneven_frames_plays_and_a_long_one_is_refused() {
     let uneven = make("-f lavfi -i sine=duration=2 -f lavfi -i testsrc=size=64x48:rate=10:duration=2 -vf select=not(between(n\\,3\\,12)) -vsync vfr").unwrap();
     assert_eq!((uneven.frames.len(), uneven.frames[3].0, uneven.length), (10, Time::ms(1_300), Time::ms(2_000)));
     assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=125:duration=1").unwrap().length, Time::ms(1_000));
-    assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=60:duration=31").err(), Some(too_large().cause));
+    assert_eq!(make("-f lavfi -i testsrc=size=32x32:rate=60:duration=31").err(), Some(too_large().to_string()));
 }

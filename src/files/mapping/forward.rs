@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
+use super::error::MappingError;
 use super::{made, number, pointer, put, spellings};
 use crate::files::json::Value;
 use crate::files::{Json, field_name};
@@ -56,14 +57,13 @@ impl Mapped {
         mapper.out
     }
 
-    /// Whether any field of the mapping is there. If none is, this says what the first ran into.
-    pub fn is_found(&self) -> Result<(), String> {
-        let first = self.defects.iter().find(|defect| self.origins.contains_key(&defect.pointer));
-        if self.json.members().is_empty() {
-            Err(first.map(|defect| defect.message.clone()).unwrap_or_default())
-        } else {
-            Ok(())
+    /// Fails if none of the mapping's fields is there.
+    pub fn check_found(&self) -> Result<(), MappingError> {
+        if !self.json.members().is_empty() {
+            return Ok(());
         }
+        let first = self.defects.iter().find(|defect| self.origins.contains_key(&defect.pointer));
+        Err(MappingError::NoFieldFound(first.map(|defect| defect.message.clone()).unwrap_or_default()))
     }
 
     /// Their pointer for one of ours: that of the value, of what holds it, or of the first thing in it.

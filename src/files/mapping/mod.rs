@@ -1,13 +1,15 @@
 //! A studio's own wire format: the mapping file, and receipts through it in both directions.
 
 mod books;
+mod error;
 mod forward;
 mod reverse;
 mod starter;
 
 pub use self::books::{books_of, is_book};
+pub use self::error::MappingError;
 pub use self::forward::{Mapped, mapped};
-pub use self::reverse::{irreversible, reversed};
+pub use self::reverse::{check_reversible, reversed};
 pub use self::starter::starter;
 use super::json::{Value, pointer_step};
 use super::typed::Typed;
@@ -74,13 +76,16 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
 }
 
 /// Names that a mapping has and the game lacks would turn every such symbol into a finding.
-pub fn misfit(game: &Game, mapping: &Mapping) -> Option<String> {
+pub fn check_names(game: &Game, mapping: &Mapping) -> Result<(), MappingError> {
     let tiers: Vec<&str> = game.jackpot.as_ref().map_or(vec![NO_TIER], |jackpot| jackpot.tier_names().collect());
-    [("symbols", &mapping.symbols, game.symbol_names().collect()), ("tiers", &mapping.tiers, tiers)].into_iter().find_map(|(section, names, known)| {
-        let name = names.keys().find(|name| !known.contains(&name.as_str()))?;
-        let (name, known) = (words::brief(name), words::list(known));
-        Some(format!("`{section}` has the key `{name}`. Its keys are the game's names, which are {known}, and its values are yours"))
-    })
+    for (section, names, known) in
+        [("symbols", &mapping.symbols, game.symbol_names().collect()), ("tiers", &mapping.tiers, tiers)]
+    {
+        if let Some(name) = names.keys().find(|name| !known.contains(&name.as_str())) {
+            return Err(MappingError::UnknownName { section, name: words::brief(name), known: words::list(known) });
+        }
+    }
+    Ok(())
 }
 
 /// A path as people write one, `data.wins[0]`, as a JSON pointer. One that is a pointer already stays.

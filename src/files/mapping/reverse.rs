@@ -2,14 +2,15 @@
 
 use rust_decimal::Decimal;
 
+use super::error::MappingError;
 use super::{made, number, pointer, put, spellings};
 use crate::files::Json;
 use crate::files::json::Value;
-use crate::model::{CellShape, Game, Mapping, Optional, Wire};
+use crate::model::{CellShape, Game, Mapping, Name, Optional, Wire};
 
 /// Why a game's receipts cannot be written in its wire format, if they cannot.
-pub fn irreversible(game: &Game) -> Option<String> {
-    let Wire::Mapped(mapping) = game.wire.as_deref()? else { return None };
+pub fn check_reversible(game: &Game) -> Result<(), MappingError> {
+    let Some(Wire::Mapped(mapping)) = game.wire.as_deref() else { return Ok(()) };
     let is_needed = |field: &str| match field {
         "reveal" => game.carries(Optional::Reveal),
         "balance" => game.carries(Optional::Balance),
@@ -24,21 +25,27 @@ pub fn irreversible(game: &Game) -> Option<String> {
         .iter()
         .map(|(field, path)| (field, field.starts_with("lineWins."), pointer(path) + "/"))
         .collect();
-    let lacking = Mapping::FIELDS.into_iter().find(|field| is_needed(field) && !mapping.fields.contains_key(*field));
-    let indexed =
-        mapping.fields.iter().find(|(_, path)| pointer(path).split('/').any(|step| step.parse::<usize>().is_ok()));
-    let shared = places.iter().find_map(|(field, is_in_win, own)| {
-        let other =
-            places.iter().find(|(other, also, place)| other != field && also == is_in_win && place.starts_with(own))?;
-        Some(format!("`{field}` and `{}` are in the same place", other.0))
-    });
-    let unit =
-        mapping.money.unit.map(|unit| unit.as_decimal()).filter(|&unit| (Decimal::ONE / unit).normalize().scale() > 12);
-    let reason = (lacking.map(|field| format!("it does not say where `{field}` goes")))
-        .or(indexed.map(|(field, _)| format!("`{field}` is an item of a list")))
-        .or(shared)
-        .or(unit.map(|unit| format!("a minor unit is no exact decimal where 1 is {unit}")))?;
-    Some(format!("the mapping cannot answer in your format, since {reason}"))
+    if let Some(field) =
+        Mapping::FIELDS.into_iter().find(|field| is_needed(field) && !mapping.fields.contains_key(*field))
+    {
+        return Err(MappingError::FieldWithoutPlace(field));
+    }
+    if let Some((field, ..)) =
+        places.iter().find(|(.., place)| place.split('/').any(|part| part.parse::<usize>().is_ok()))
+    {
+        return Err(MappingError::FieldInList(Name::clone(field)));
+    }
+    for (field, is_in_win, own) in &places {
+        if let Some((other, ..)) =
+            places.iter().find(|(other, also, place)| other != field && also == is_in_win && place.starts_with(own))
+        {
+            return Err(MappingError::FieldsInOnePlace(Name::clone(field), Name::clone(other)));
+        }
+    }
+    match mapping.money.unit.map(|unit| unit.as_decimal()) {
+        Some(unit) if (Decimal::ONE / unit).normalize().scale() > 12 => Err(MappingError::InexactUnit(unit)),
+        _ => Ok(()),
+    }
 }
 
 pub fn reversed(game: &Game, mapping: &Mapping, ours: &Json) -> Json {

@@ -11,6 +11,6 @@ mod trigger;
 
 pub use self::estimate::Estimate;
 pub use self::play::Play;
-pub use self::simulate::{BoardValue, Simulation, Sizes, simulate};
+pub use self::simulate::{BoardValue, SimulateError, Simulation, Sizes, simulate};
 pub use self::table::{METHOD, Table};
 pub use self::trigger::{BREAKABLE, Entry, break_triggers, enter, keys, met, scatters, triggering};

@@ -130,8 +130,8 @@ impl BoardValue {
 }
 
 /// `reach` hears how many of how many parts are done, and stops the work by answering false.
-pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool) -> Result<Simulation, String> {
-    let bonus = game.pick_bonus.as_ref().ok_or("this game has no `pickBonus`, so there is nothing to simulate")?;
+pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool) -> Result<Simulation, SimulateError> {
+    let bonus = game.pick_bonus.as_ref().ok_or(SimulateError::NoBonus)?;
     let strip = game
         .symbols
         .iter()
@@ -140,7 +140,7 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
     let ways: Vec<_> = (bonus.starts())
         .flat_map(|(trigger, count, start)| bonus.boards_of(start).map(move |board| (trigger, count, start, board)))
         .collect();
-    let go_on = |done: usize| reach(done, ways.len() + BETS.len()).then_some(()).ok_or("cancelled");
+    let go_on = |done: usize| if reach(done, ways.len() + BETS.len()) { Ok(()) } else { Err(SimulateError::Cancelled) };
 
     let mut boards = Vec::new();
     for &(trigger, count, start, board) in &ways {
@@ -322,4 +322,12 @@ impl House<'_> {
         }
         values
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SimulateError {
+    #[error("this game has no `pickBonus`, so there is nothing to simulate")]
+    NoBonus,
+    #[error("cancelled")]
+    Cancelled,
 }

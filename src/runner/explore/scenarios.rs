@@ -5,9 +5,9 @@ use std::sync::Arc;
 use crate::files::{self, Json};
 use crate::maths;
 use crate::maths::bonus::{Entry, enter};
+use crate::mock_server::next_round_on;
 use crate::model::{Answer, Cell, CellSet, Fixture, Game, Grid, Money, Name, Record, Rule, words};
 use crate::rules::check_receipt;
-use crate::runner::server::next_round_on;
 
 /// The most cells for which every pattern is tried.
 const MOST_PATTERN_CELLS: usize = 16;
@@ -84,7 +84,9 @@ impl<'a> Grids<'a> {
 
     pub fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
         let mut rounds = vec![first];
-        rounds.extend(second.map(|grid| next_round_on(self.game, &rounds, grid)));
+        if second.is_some() {
+            rounds.push(next_round_on(self.game, &rounds, second));
+        }
         self.of_rounds(title, rounds)
     }
 }
@@ -92,7 +94,7 @@ impl<'a> Grids<'a> {
 /// A fixture's rounds, with one more if it has only one, so that the first can haunt it.
 pub fn with_second_round(game: &Arc<Game>, mut fixture: Fixture) -> Fixture {
     if fixture.rounds.len() == 1 {
-        fixture.rounds.push(next_round_on(game, &fixture.rounds, &Grids::of(game).lines(1)));
+        fixture.rounds.push(next_round_on(game, &fixture.rounds, Some(&Grids::of(game).lines(1))));
     }
     Fixture { script: Vec::new(), ..fixture }
 }
@@ -184,12 +186,20 @@ fn off_the_paytable(game: &Game, sound: Record) -> Record {
         .fold(sound, |record, rule| maths::break_receipt(game, &record, rule).unwrap_or(record))
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum PatternError {
+    #[error("this game has no jackpot, and so no patterns")]
+    NoJackpot,
+    #[error("a grid of over {MOST_PATTERN_CELLS} cells has too many patterns to try")]
+    TooManyCells,
+}
+
 /// Every set of cells that the jackpot symbol can stand on, revealed by reel and by cell.
-pub fn all_patterns(game: &Arc<Game>) -> Result<Vec<Fixture>, String> {
+pub fn all_patterns(game: &Arc<Game>) -> Result<Vec<Fixture>, PatternError> {
     let grids = Grids::of(game);
-    let symbol = &game.jackpot.as_ref().ok_or("this game has no jackpot, and so no patterns")?.symbol;
+    let symbol = &game.jackpot.as_ref().ok_or(PatternError::NoJackpot)?.symbol;
     if grids.cells.len() > MOST_PATTERN_CELLS {
-        return Err(format!("a grid of over {MOST_PATTERN_CELLS} cells has too many patterns to try"));
+        return Err(PatternError::TooManyCells);
     }
     let second = grids.lines(1);
     let scenarios = (0..1_u32 << grids.cells.len()).flat_map(|pattern| {

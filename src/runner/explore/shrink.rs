@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::fault::{Fault, Trail};
+use crate::mock_server::refusal;
 use crate::model::{Answer, Client, Fixture, Game, Step, Time};
 use crate::runner::Run;
 use crate::runner::script::step_after;
-use crate::runner::server::refusal;
 use crate::runner::world::World;
 
 /// The fixture that plays a trail. Each fault is anchored to the events before it, which takes one

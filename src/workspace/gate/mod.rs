@@ -16,7 +16,7 @@ pub use self::rounds::Scenario;
 use super::paths::files_in;
 use super::{Progress, Project, Unchecked, built_in_scenarios};
 use crate::clients::{Outside, Target};
-use crate::files::{FileError, PROJECT_FILE, disk};
+use crate::files::{FileError, NamedError, PROJECT_FILE, disk};
 use crate::model::Ending;
 use crate::model::{Breach, Mechanic, Party, Status, Time};
 use crate::workspace::play::play_on;
@@ -34,11 +34,22 @@ pub struct Gate {
     pub conditions: Vec<Condition>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum GateError {
+    #[error(transparent)]
+    File(#[from] NamedError),
+    #[error(transparent)]
+    Cancelled(#[from] FileError),
+    /// Why it could not be started.
+    #[error("{0}")]
+    Client(String),
+}
+
 /// A file that gives less than it should.
 struct Unreadable {
     name: String,
     origin: Origin,
-    error: String,
+    error: NamedError,
     /// Whether it stands where evidence does, so that it may hide a failure.
     is_evidence: bool,
 }
@@ -86,7 +97,7 @@ impl Proof {
 
 impl Gate {
     /// With a `client`, each fixture is played on it, and those runs stand in for any that were kept before.
-    pub fn assess(project: Arc<Project>, client: Option<&Target>, progress: &Progress) -> Result<Self, String> {
+    pub fn assess(project: Arc<Project>, client: Option<&Target>, progress: &Progress) -> Result<Self, GateError> {
         let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
             Some(folder) => {
                 let kept = Some(folder.join(PLAYED_FOLDER)).filter(|kept| client.is_none() && kept.is_dir());
@@ -113,8 +124,8 @@ impl Gate {
         };
         let (count, mut client) = (files.len(), client.map(Outside::new));
         for (index, (name, origin, error)) in files.into_iter().enumerate() {
-            progress.reach(index, count).map_err(|error| error.cause)?;
-            if project.unreadable.iter().any(|told| told.starts_with(&name)) {
+            progress.reach(index, count)?;
+            if project.unreadable.iter().any(|told| told.name == name) {
                 continue;
             }
             let is_named = project.settings.backend.iter().any(|scope| scope.holds(Path::new(&name)));
@@ -130,7 +141,7 @@ impl Gate {
             let unreadable = |error: &FileError| Unreadable {
                 name: name.clone(),
                 origin: origin.clone(),
-                error: error.naming(&name),
+                error: error.named(&name),
                 is_evidence,
             };
             match read {
@@ -140,14 +151,14 @@ impl Gate {
                     let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
                     let (run, outside) = play_on(&project.game, &played.fixture, outside);
                     if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
-                        return Err(cause);
+                        return Err(GateError::Client(cause));
                     }
                     let trace = recording(&project.game, &run, &outside, Some(Path::new(&name)));
                     // A client that has broken down would only do so again, perhaps after ten seconds each time.
                     client.take_if(|_| matches!(run.ending, Ending::Breach(_)));
                     let name = format!("{PLAYED_FOLDER}/{}.jsonl", name.strip_suffix(".json").unwrap_or(&name));
                     let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
-                    gate.evidence.push(run.map_err(|reason| FileError::from(reason).naming(&name))?.0);
+                    gate.evidence.push(run.map_err(|reason| FileError::from(reason).named(&name))?.0);
                 }
                 Err(Unchecked::Broken(error) | Unchecked::Oversized(error)) => gate.unreadable.push(unreadable(&error)),
                 Err(Unchecked::Unrelated | Unchecked::Unmapped(_))

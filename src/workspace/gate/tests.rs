@@ -328,7 +328,7 @@ fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
 fn a_still_cannot_be_approved_and_nor_can_a_version_that_its_reviewer_has_not_seen() {
     let studio = Studio::new();
     studio.attach(ID, &[5]);
-    assert!(studio.review(ID, Act::Approve { seen: 0 }).unwrap_err().cause.contains("still image"));
+    assert!(studio.review(ID, Act::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
     studio.attach(ID, &[1, 2]);
     let seen = studio.standing(ID);
     studio.attach(ID, &[3, 4]);
@@ -367,10 +367,10 @@ fn nothing_outside_the_project_gets_into_its_page() {
         assert!(!has_clip() && studio.standing(ID).trouble.unwrap().contains("outside the project"), "{text}");
     }
     studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
-    assert!(Project::open(&studio.path("")).err().unwrap().contains("must be inside"));
+    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("must be inside"));
     studio.replace("reelcheck.project.json", r#"["../backend"]"#, "[]");
     studio.replace("reelcheck.project.json", "references.json", "../references.json");
-    assert!(Project::open(&studio.path("")).err().unwrap().contains("outside the project"));
+    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("outside the project"));
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Decoder for Events<'_> {
     fn decode(&mut self, json: Result<Json, FileError>) -> Read {
         let unreadable = |error: FileError| BadEvent {
             pointer: String::new(),
-            message: format!("This record was left out: {}.", error.cause),
+            message: format!("This record was left out: {error}."),
         };
         json.map_err(unreadable).and_then(|json| files::read_event(self.0, &json))
     }

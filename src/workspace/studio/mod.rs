@@ -16,7 +16,7 @@ use super::paths::files_in;
 use super::project::settings_at;
 use super::{load_game, project_folder};
 use crate::files::Home;
-use crate::files::{self, ClipFile, FileError, PROJECT_FILE, Settings, disk};
+use crate::files::{self, ClipFile, FileError, NamedError, PROJECT_FILE, Settings, disk};
 use crate::model::{Attachment, Deck, Game, Name, Picture, Reference, Review, page_name};
 
 const REGISTRY: &str = "references.json";
@@ -31,7 +31,7 @@ pub struct Project {
     pub(super) settings: Settings,
     pub references: Vec<Standing>,
     /// Review files that cannot be read. Any of them might be one that takes an approval back.
-    pub unreadable: Vec<String>,
+    pub unreadable: Vec<NamedError>,
 }
 
 impl Project {
@@ -48,9 +48,9 @@ impl Project {
         }
     }
 
-    /// The project that `path` is in. An error names its file.
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let blame = |path: &Path, error: FileError| error.naming(&path.to_string_lossy());
+    /// The project that `path` is in.
+    pub fn open(path: &Path) -> Result<Self, NamedError> {
+        let blame = |path: &Path, error: FileError| error.named(path);
         std::fs::metadata(path).map_err(|error| blame(path, error.into()))?;
         let none = || {
             blame(
@@ -142,7 +142,7 @@ impl Project {
     fn registry(&self) -> Result<PathBuf, FileError> {
         self.inside(Path::new(self.settings.references.as_deref().unwrap_or(REGISTRY))).map_err(|error| {
             match self.folder {
-                Some(_) => FileError::new(format!("the registry cannot be used: {}", error.cause)),
+                Some(_) => FileError::new(format!("the registry cannot be used: {error}")),
                 None => error,
             }
         })
@@ -169,7 +169,7 @@ impl Project {
             let read = || files::read_review(&files::first_records(&disk::read(&self.inside(&path)?)?.0)?);
             match error.map_or_else(read, Err) {
                 Ok(review) => reviews.push(review),
-                Err(error) => self.unreadable.push(error.naming(&self.name_of(&path))),
+                Err(error) => self.unreadable.push(error.named(&self.name_of(&path))),
             }
         }
         reviews.sort_by_key(|review| review.at);

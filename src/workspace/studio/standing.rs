@@ -43,7 +43,7 @@ impl Standing {
         let mut standing = Self { reference, reviews, state: State::Placeholder, trouble: None };
         let Some((attached, clip)) = standing.latest() else { return standing };
         let fault = match verify(clip, attached.sha256.as_deref()) {
-            Err(error) => Some(error.naming(&clip.file)),
+            Err(error) => Some(error.named(&clip.file).to_string()),
             Ok(()) => (!standing.reference.takes(clip))
                 .then(|| format!("{} is a still image, and a reference must move", clip.name)),
         };

@@ -29,15 +29,15 @@ pub struct Picked {
 }
 
 impl Locked {
-    pub fn new(record: &Record, plan: Arc<BonusPlan>, bugs: &Arc<[Bug]>) -> Option<Self> {
-        let (round_id, bonus) = (record.round_id.clone()?, record.pick.bonus.clone()?);
+    /// `None` for a receipt with no bonus.
+    pub fn new(record: &Record, plan: Option<&Arc<BonusPlan>>, bugs: impl FnOnce() -> Arc<[Bug]>) -> Option<Self> {
         Some(Self {
-            round_id,
-            bonus,
+            bonus: record.pick.bonus.clone()?,
+            round_id: record.round_id.clone()?,
             bet: record.bet?,
             balance: record.balance,
-            plan,
-            bugs: bugs.clone(),
+            plan: plan.cloned().unwrap_or_default(),
+            bugs: bugs(),
             tiles: Vec::new(),
         })
     }

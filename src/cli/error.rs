@@ -1,0 +1,48 @@
+//! Why a command could not do its work. Each is exit status 2.
+
+use std::io;
+
+use crate::files::NamedError;
+use crate::files::mapping::MappingError;
+use crate::maths::GenerateError;
+use crate::maths::bonus::SimulateError;
+use crate::model::UnknownRule;
+use crate::workspace::GateError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CliError {
+    #[error(transparent)]
+    File(#[from] NamedError),
+    #[error(transparent)]
+    Mapping(#[from] MappingError),
+    #[error(transparent)]
+    Generate(#[from] GenerateError),
+    #[error(transparent)]
+    Simulate(#[from] SimulateError),
+    #[error(transparent)]
+    Gate(#[from] GateError),
+    #[error(transparent)]
+    Rule(#[from] UnknownRule),
+    #[cfg(feature = "serve")]
+    #[error(transparent)]
+    Serve(#[from] crate::live::ServeError),
+    #[cfg(feature = "serve")]
+    #[error(transparent)]
+    Request(#[from] crate::live::RequestError),
+    #[error("these paths are in projects with different mappings; give them apart, or choose one with `--mapping`")]
+    MixedMappings,
+    #[error("these paths are in projects of different games; give them apart, or choose one with `--game`")]
+    MixedGames,
+    #[error(
+        "a receipt can break only a receipt/* rule, or {}",
+        crate::model::words::list(crate::maths::bonus::BREAKABLE)
+    )]
+    UnbreakableRule,
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    #[error("cannot open the window: {0}. With no display, use `reelcheck check PATH...`")]
+    Window(String),
+    #[cfg(not(feature = "window"))]
+    #[error("this build has no window. Use `reelcheck check PATH...`")]
+    NoWindow,
+}

@@ -1,0 +1,13 @@
+//! The mock game server: one player's account, and the dealers that choose its rounds. It has no clock and no network.
+//! The runner adds the one, and `live` the other.
+
+mod account;
+mod bonus;
+mod fixture_dealer;
+#[cfg(feature = "serve")]
+mod live_dealer;
+
+pub use self::account::{Account, Request, ServerAnswer};
+pub use self::fixture_dealer::{FixtureDealer, dealt, next_round, next_round_on, refusal};
+#[cfg(feature = "serve")]
+pub use self::live_dealer::LiveDealer;
