@@ -28,7 +28,7 @@ pub fn game_from(text: &str) -> Result<Game, files::FileError> {
 }
 
 pub fn pick_fixture(name: &str) -> &'static str {
-    built_in_fixture(Mechanic::Pick, name)
+    built_in_fixture(Mechanic::Bonus, name)
 }
 
 /// By its name, with its folder if that is needed.

@@ -13,7 +13,7 @@ use super::viewer::Move;
 use super::{App, Edit, Msg, Tab};
 use crate::files::splice::Change;
 use crate::files::{built_in_game, fixture_around, receipt_text};
-use crate::maths::{Generator, Order};
+use crate::maths::{Generator, GeneratorOptions};
 use crate::model::{Bug, Fixture, Place, Time, Timed};
 use crate::presenter::Presenter;
 use crate::runner;
@@ -34,10 +34,10 @@ pub fn run() -> Result<(), Box<dyn Error>> {
 
     let mut app = App::new(&ctx, built_in_game(), Default::default(), None);
     open(&mut app, &trace);
-    let (verdict, whole) = (&app.library.document().reading().verdict, app.viewer.tape.end());
+    let (verdict, whole) = (&app.library.document().reading().verdict, app.viewer.trace.end());
     println!(
         "  {} events, {} rounds, {} findings",
-        app.viewer.tape.events.len(),
+        app.viewer.trace.events.len(),
         verdict.rounds,
         verdict.findings.len()
     );
@@ -67,7 +67,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     open(&mut app, &fixtures);
     let playing = |index: usize| Msg::Move(Move::To(Time::ms(index as i64 * 16 % 8_000)));
     report("5,000 fixtures, playing", |index| app_frame(&mut app, playing(index)));
-    app.shelf.search = "tier 7".to_owned();
+    app.library_panel.search = "tier 7".to_owned();
     report("5,000 fixtures, playing, with a search", |index| app_frame(&mut app, playing(index)));
     report("5,000 fixtures, an edit and the frame that shows it", |index| {
         let edit = Edit::Splice(vec![(Place::new(0, "/rounds/0/receipt/payout"), Change::Set(index.to_string()))]);
@@ -79,7 +79,8 @@ pub fn run() -> Result<(), Box<dyn Error>> {
 /// Generated rounds on the reference presenter, with a bug that gives most of them a finding.
 fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
     let game = built_in_game();
-    let (mut generator, mut out) = (Generator::new(&game, Order::default()), BufWriter::new(fs::File::create(trace)?));
+    let (mut generator, mut out) =
+        (Generator::new(&game, GeneratorOptions::default()), BufWriter::new(fs::File::create(trace)?));
     for index in 0..FIXTURES {
         let text = fixture_around(&game, &format!("Fixture {index}"), &receipt_text(&generator.receipt()?, ""), false);
         fs::write(
@@ -105,7 +106,7 @@ fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
 fn open(app: &mut App, path: &Path) {
     let (started, mut times) = (Instant::now(), Vec::new());
     app.update(Msg::Open(vec![path.to_owned()]));
-    while app.loader.is_busy() {
+    while app.jobs.is_busy() {
         std::thread::sleep(Duration::from_millis(16));
         times.push(app_frame(app, Msg::Move(Move::Speed(1.0))));
     }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use egui::{Align2, FontId, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
 
-use super::timeline::{Board, Lane, Lanes};
+use super::timeline::{Lane, Lanes, TimelinePainter};
 use super::viewer::{Move, Viewer};
 use super::{Msg, theme};
 use crate::model::Family;
 use crate::model::words::plain;
 use crate::model::{Action, Event, Party, Time, Timed};
-use crate::stage::Tape;
+use crate::stage::IndexedTrace;
 use crate::workspace::{self, Comparison, Document};
 
 const LANES: [Lane; 5] = [Lane::Player, Lane::Reels, Lane::Phases, Lane::Bonus, Lane::Spin];
@@ -28,22 +28,22 @@ fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
     });
     let findings: Vec<_> = of_client.filter_map(|found| Some((viewer.time_of(found)?, &found.finding))).collect();
     let comparison =
-        workspace::compare(document.game(), &viewer.tape.events[viewer.tape.round(viewer.round)], &findings)?;
+        workspace::compare(document.game(), &viewer.trace.events[viewer.trace.round(viewer.round)], &findings)?;
     // A client may disable Spin just before it logs the wager.
     let lock =
         Timed { t: Time::ZERO, event: Event::Client { action: Action::SpinButton { enabled: false }, round_id: None } };
-    let lock = viewer.tape.scene(viewer.tape.round_times(viewer.round).start).spin_locked.then_some(lock);
-    let tapes = [
-        Tape::new(lock.into_iter().chain(comparison.recorded.iter().cloned())),
-        Tape::new(comparison.reference.iter().cloned()),
+    let lock = viewer.trace.scene(viewer.trace.round_times(viewer.round).start).spin_locked.then_some(lock);
+    let traces = [
+        IndexedTrace::new(lock.into_iter().chain(comparison.recorded.iter().cloned())),
+        IndexedTrace::new(comparison.reference.iter().cloned()),
     ];
     // The wait for the next spin says nothing, and can be long.
-    let last_act = |tape: &Tape| {
-        tape.events.iter().rfind(|timed| timed.event.action().is_some()).map_or(Time::ZERO, |timed| timed.t)
+    let last_act = |trace: &IndexedTrace| {
+        trace.events.iter().rfind(|timed| timed.event.action().is_some()).map_or(Time::ZERO, |timed| timed.t)
     };
     let marked = comparison.difference.as_ref().map_or(Time::ZERO, |difference| difference.recorded_at);
-    let end = last_act(&tapes[0]).max(last_act(&tapes[1])).max(marked) + Time::ms(800);
-    Some(Arc::new(Sides { lanes: [Lanes::of(&tapes[0]), Lanes::of(&tapes[1])], comparison, end }))
+    let end = last_act(&traces[0]).max(last_act(&traces[1])).max(marked) + Time::ms(800);
+    Some(Arc::new(Sides { lanes: [Lanes::of(&traces[0]), Lanes::of(&traces[1])], comparison, end }))
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -68,9 +68,9 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     ui.label(verdict.size(12.5));
 
     let (rect, start) =
-        (ui.allocate_exact_size(ui.available_size(), Sense::hover()).0, viewer.tape.round_times(viewer.round).start);
+        (ui.allocate_exact_size(ui.available_size(), Sense::hover()).0, viewer.trace.round_times(viewer.round).start);
     let rows = sides.lanes.iter().flat_map(|lanes| LANES.map(|lane| lanes.rows(lane).len())).sum();
-    let mut board = Board::new(ui, rect, Time::ZERO..sides.end, rows, 132.0);
+    let mut board = TimelinePainter::new(ui, rect, Time::ZERO..sides.end, rows, 132.0);
     let response = ui.interact(board.plot, id, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Image, true, "The recorded round above the reference's, from the wager")

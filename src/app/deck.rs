@@ -4,59 +4,59 @@ use egui::{Button, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInf
 
 use super::Msg;
 use super::commands::Command;
-use super::form::Fields;
+use super::form::FieldWidgets;
 use super::library::Library;
 use super::theme;
 use super::viewer::{Move, Viewer};
-use crate::files::pointer_step;
-use crate::model::{Book, InfoView, Place, Press, page_name, words};
-use crate::rules::Edition;
+use crate::files::pointer_segment;
+use crate::model::{DeckLayout, InfoView, Place, Press, page_name, words};
+use crate::rules::LocalisedDeck;
 use crate::stage::{self, Hotspot, PANEL};
-use crate::workspace::{Document, Help};
+use crate::workspace::{DeckFile, Document};
 
 const GAP: f32 = 10.0;
 
-pub fn about(document: &Document, edition: &Edition) -> String {
-    let game = edition.game.as_ref().map_or_else(|| "no game file".to_owned(), |game| game.id.to_string());
-    match document.reading().help.as_ref().and_then(|help| help.locale.as_ref()) {
+pub fn about(document: &Document, localised: &LocalisedDeck) -> String {
+    let game = localised.game.as_ref().map_or_else(|| "no game file".to_owned(), |game| game.id.to_string());
+    match document.reading().deck_file.as_ref().and_then(|deck_file| deck_file.locale.as_ref()) {
         Some(locale) => format!("The {locale} strings of a help deck, with the figures of {game}."),
         None => format!("A help deck for {game}. Its pages are checked against its requirements as they are painted."),
     }
 }
 
-fn views(book: &Book) -> impl Iterator<Item = InfoView> {
-    book.modal.tabs.iter().flat_map(|tab| (1..=tab.pages).map(|page| InfoView::of(tab.id, page, tab.pages)))
+fn views(layout: &DeckLayout) -> impl Iterator<Item = InfoView> {
+    layout.modal.tabs.iter().flat_map(|tab| (1..=tab.pages).map(|page| InfoView::of(tab.id, page, tab.pages)))
 }
 
 /// The size of a contact sheet of this width, and where each page stands in it.
-pub fn contact_sheet(book: &Book, width: f32, columns: usize) -> (egui::Vec2, Vec<(InfoView, Rect)>) {
+pub fn contact_sheet(layout: &DeckLayout, width: f32, columns: usize) -> (egui::Vec2, Vec<(InfoView, Rect)>) {
     let cell = PANEL * ((width - GAP) / columns as f32 - GAP) / PANEL.x;
     let place = |index: usize| {
         vec2((index % columns) as f32, (index / columns) as f32) * (cell + vec2(GAP, GAP)) + vec2(GAP, GAP)
     };
-    let pages: Vec<_> = views(book)
+    let pages: Vec<_> = views(layout)
         .enumerate()
         .map(|(index, view)| (view, Rect::from_min_size(place(index).to_pos2(), cell)))
         .collect();
     (vec2(width, pages.last().map_or(0.0, |(_, rect)| rect.bottom()) + GAP), pages)
 }
 
-pub fn preview(ui: &mut Ui, library: &Library, edition: &Edition, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let book = &*edition.book;
-    let view = views(book).find(|view| Some(view.place()) == viewer.page);
+pub fn preview(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let layout = &*localised.layout;
+    let view = views(layout).find(|view| Some(view.place()) == viewer.page);
     ui.horizontal(|ui| {
-        files(ui, library, edition, out);
+        files(ui, library, localised, out);
         ui.separator();
-        let first = views(book).next().map(InfoView::place).filter(|_| view.is_none());
+        let first = views(layout).next().map(InfoView::place).filter(|_| view.is_none());
         out.extend(
             ui.add(Button::new("All pages").selected(view.is_none())).clicked().then_some(Msg::Move(Move::Page(first))),
         );
         out.extend(ui.button("Export the contact sheet…").clicked().then_some(Msg::Command(Command::ExportPng)));
     });
-    let Some(view) = view else { return all_pages(ui, book, out) };
+    let Some(view) = view else { return all_pages(ui, layout, out) };
     let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let text = book
-        .sheet(view.place())
+    let text = layout
+        .page_blocks(view.place())
         .unwrap_or_default()
         .iter()
         .map(|block| block.text(false))
@@ -66,7 +66,7 @@ pub fn preview(ui: &mut Ui, library: &Library, edition: &Edition, viewer: &Viewe
         WidgetInfo::labeled(Role::Image, true, format!("Preview of {}: {text}", page_name(view.place())))
     });
     for Hotspot { rect, press, name } in
-        stage::paint_modal(ui.painter(), stage::fit(room, PANEL), (&book.modal, Some(book)), view)
+        stage::paint_modal(ui.painter(), stage::fit(room, PANEL), (&layout.modal, Some(layout)), view)
     {
         let (Press::Info(click), button) = (press, ui.interact(rect, response.id.with(&name), Sense::CLICK)) else {
             continue;
@@ -78,29 +78,30 @@ pub fn preview(ui: &mut Ui, library: &Library, edition: &Edition, viewer: &Viewe
 }
 
 /// A button for the deck and one for each locale, with its verdict.
-fn files(ui: &mut Ui, library: &Library, edition: &Edition, out: &mut Vec<Msg>) {
-    let (Some(own), colours) = (&library.document().reading().help, theme::palette(ui)) else { return };
-    for locale in [None].into_iter().chain(edition.deck.locales.iter().map(Some)) {
-        let help = Help { home: own.home.clone(), locale: locale.map(|locale| locale.id.clone()) };
+fn files(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, out: &mut Vec<Msg>) {
+    let (Some(own), colours) = (&library.document().reading().deck_file, theme::palette(ui)) else { return };
+    for locale in [None].into_iter().chain(localised.deck.locales.iter().map(Some)) {
+        let deck_file = DeckFile { home: own.home.clone(), locale: locale.map(|locale| locale.id.clone()) };
         let path = locale.map_or_else(|| own.home.path().to_owned(), |locale| own.home.beside(&locale.file));
-        let entry = library.find(&path).or_else(|| library.find_built_in(&help));
+        let entry = library.find(&path).or_else(|| library.find_built_in(&deck_file));
         let mark = entry.map(|index| colours.outcome(library.entry(index).summary.outcome));
-        let name = words::printable(help.locale.as_deref().unwrap_or("Deck"));
+        let name = words::printable(deck_file.locale.as_deref().unwrap_or("Deck"));
         let mark = mark.map_or_else(|| RichText::new(""), |(mark, colour)| RichText::new(mark).color(colour));
-        let button =
-            ui.add(Button::selectable(help == *own, (mark, name.as_str()))).accessible_name(format!("Show {name}"));
-        out.extend(button.clicked().then_some(Msg::Sibling(help)));
+        let button = ui
+            .add(Button::selectable(deck_file == *own, (mark, name.as_str())))
+            .accessible_name(format!("Show {name}"));
+        out.extend(button.clicked().then_some(Msg::Sibling(deck_file)));
     }
 }
 
-fn all_pages(ui: &mut Ui, book: &Book, out: &mut Vec<Msg>) {
+fn all_pages(ui: &mut Ui, layout: &DeckLayout, out: &mut Vec<Msg>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let (size, pages) = contact_sheet(book, ui.available_width(), 4);
+        let (size, pages) = contact_sheet(layout, ui.available_width(), 4);
         let (area, _) = ui.allocate_exact_size(size, Sense::hover());
         for (view, rect) in pages {
             let rect = rect.translate(area.min.to_vec2());
             if ui.is_rect_visible(rect) {
-                stage::paint_modal(ui.painter(), rect, (&book.modal, Some(book)), view);
+                stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view);
             }
             let button = ui
                 .interact(rect, ui.scope_id().with(view.place()), Sense::CLICK)
@@ -115,23 +116,26 @@ fn all_pages(ui: &mut Ui, book: &Book, out: &mut Vec<Msg>) {
 /// The Strings tab.
 pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (reading, place) = (document.reading(), Place::default());
-    let (Some((edition, help)), Some((json, text))) =
-        (reading.edition().zip(reading.help.as_ref()), reading.value(&place))
+    let (Some((localised, deck_file)), Some((json, text))) =
+        (reading.localised().zip(reading.deck_file.as_ref()), reading.value(&place))
     else {
         return;
     };
-    if help.locale.is_none() {
-        let first = &edition.deck.locales[0].id;
+    if deck_file.locale.is_none() {
+        let first = &localised.deck.locales[0].id;
         ui.weak("The strings are in the locale files. The JSON tab has the deck's pages.");
         let edit = ui.button(words::printable(&format!("Edit the {first} strings")));
-        return out.extend(edit.clicked().then(|| Msg::Sibling(Help { locale: Some(first.clone()), ..help.clone() })));
+        return out.extend(
+            edit.clicked().then(|| Msg::Sibling(DeckFile { locale: Some(first.clone()), ..deck_file.clone() })),
+        );
     }
-    let Some((.., page)) = edition.deck.pages().find(|(at, ..)| Some(*at) == viewer.page) else {
+    let Some((.., page)) = localised.deck.pages().find(|(at, ..)| Some(*at) == viewer.page) else {
         ui.weak("Click a page to edit its strings.");
         return;
     };
     let (findings, is_editable) = (reading.verdict.findings.iter().collect(), document.problem().is_none());
-    let fields = Fields { place: &place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let fields =
+        FieldWidgets { place: &place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
     let mut keys: Vec<_> = page.keys().collect();
     let mut seen = std::collections::HashSet::new();
     keys.retain(|(key, _)| seen.insert(*key));
@@ -144,10 +148,10 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
                     if let Some(budget) =
                         item.filter(|item| item.text.as_ref() == Some(key)).and_then(|item| item.budget)
                     {
-                        let filled = edition
+                        let filled = localised
                             .strings
                             .get(key)
-                            .map(|text| edition.figures.fill(text, edition.locale.decimal_comma));
+                            .map(|text| localised.figures.fill(text, localised.locale.decimal_comma));
                         ui.label(
                             RichText::new(format!("{}/{budget}", filled.unwrap_or_default().trim().chars().count()))
                                 .small()
@@ -156,7 +160,7 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
                     }
                     ui.add(Label::new(words::printable(key)).truncate());
                 });
-                fields.sentence(ui, &format!("Text of {key}"), &pointer_step(key), out);
+                fields.sentence(ui, &format!("Text of {key}"), &pointer_segment(key), out);
             });
         }
     });

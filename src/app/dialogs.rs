@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 use jiff::ToSpan;
 
+use super::jobs::typed_path;
 use super::library::Library;
-use super::loader::typed_path;
 use super::{Msg, theme};
 use crate::files::PROJECT_FILE;
-use crate::maths::{Order, Outcome};
+use crate::maths::{GeneratorOptions, WantedOutcome};
 use crate::model::words::plain;
 use crate::model::{Finding, Game, Name, Reference, Rule, words};
 use crate::report::rules;
@@ -52,7 +52,7 @@ pub enum Dialog {
         path: PathBuf,
         is_own_file: bool,
     },
-    Generate(Order, usize),
+    Generate(GeneratorOptions, usize),
     Waive(WaiverForm),
     Discard,
     Quit,
@@ -180,7 +180,7 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
     ]
 }
 
-fn generate(ui: &mut Ui, game: &Game, order: &mut Order, count: &mut usize) -> Choices {
+fn generate(ui: &mut Ui, game: &Game, order: &mut GeneratorOptions, count: &mut usize) -> Choices {
     ui.heading("Generate receipts");
     Grid::new("order").spacing([12.0, 8.0]).show(ui, |ui| {
         ui.label("Seed");
@@ -189,7 +189,7 @@ fn generate(ui: &mut Ui, game: &Game, order: &mut Order, count: &mut usize) -> C
         ui.label("Count");
         ui.add(DragValue::new(count).range(1..=MOST_GENERATED)).accessible_name("How many");
         ui.end_row();
-        let outcomes = Outcome::all(game).into_iter().map(|outcome| (outcome.name().to_owned(), outcome));
+        let outcomes = WantedOutcome::all(game).into_iter().map(|outcome| (outcome.name().to_owned(), outcome));
         choose(ui, "Outcome", "a mix", &mut order.outcome, outcomes.collect());
         choose(
             ui,

@@ -15,7 +15,7 @@ pub fn line_of(document: &Document, viewer: &Viewer, event: usize) -> (usize, St
     let reading = document.reading();
     let (number, text) = match reading.recorded.get(event).map(|&(record, _)| &reading.chunks[record]) {
         Some(chunk) => (chunk.start.line, chunk.text.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ")),
-        None => (event + 1, splice::text_of(&viewer.tape.events[event].event)),
+        None => (event + 1, splice::text_of(&viewer.trace.events[event].event)),
     };
     (number, words::printable(&text[..text.floor_char_boundary(LONGEST)]))
 }
@@ -45,7 +45,7 @@ pub fn table(
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (events, colours, played) = (&viewer.tape.events, theme::palette(ui), viewer.tape.played_by(viewer.playhead));
+    let (events, colours, played) = (&viewer.trace.events, theme::palette(ui), viewer.trace.played_by(viewer.playhead));
     let (current, number) = (
         viewer.selected.unwrap_or(played.saturating_sub(1)),
         if document.reading().recorded.is_empty() { "No." } else { "Line" },

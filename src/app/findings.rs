@@ -10,18 +10,18 @@ use super::{Msg, theme};
 use crate::model::words;
 use crate::model::words::plain;
 use crate::report::rules;
-use crate::workspace::{Content, Document, Located};
+use crate::workspace::{Content, Document, LocatedFinding};
 
 /// A long list is shown this many at a time, around the chosen finding.
 const PAGE: usize = 25;
 
-pub struct Findings<'a> {
+pub struct FindingsPanel<'a> {
     pub document: &'a Document,
     pub viewer: &'a Viewer,
     pub file_name: &'a str,
 }
 
-impl Findings<'_> {
+impl FindingsPanel<'_> {
     pub fn ui(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let (reading, colours) = (self.document.reading(), theme::palette(ui));
         let findings = &reading.verdict.findings;
@@ -66,7 +66,7 @@ out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|
         });
     }
 
-    fn row(&self, ui: &mut Ui, index: usize, found: &Located, out: &mut Vec<Msg>) {
+    fn row(&self, ui: &mut Ui, index: usize, found: &LocatedFinding, out: &mut Vec<Msg>) {
         let (colours, finding, game) = (theme::palette(ui), &found.finding, self.document.game());
         let ((mark, colour), is_pointed) = (colours.finding(found), self.viewer.pointed == Some(index));
         let weight = if found.expected {

@@ -5,47 +5,47 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::theme::Outcome;
-use crate::files::Home;
+use super::theme::VerdictMark;
+use crate::files::DeckLocation;
 use crate::files::{FileError, built_in_game};
 use crate::model::{Game, Mechanic, words};
-use crate::workspace::{Document, Help, Verdict, built_in_scenarios};
+use crate::workspace::{DeckFile, Document, Verdict, built_in_scenarios};
 
 /// Each mechanic's folders in the order that they are listed, and what their names start with there.
 const BUILT_IN: [(Mechanic, &str, &[&str]); 3] = [
     (Mechanic::Rounds, "", &["outcomes", "skip", "reconnect", "races", "bad-receipts", "wrong-sums", "bugs"]),
-    (Mechanic::Pick, "Pick: ", &["bonuses", "triggers", "races", "bad-receipts", "server-bugs", "bugs"]),
-    (Mechanic::Info, "Info: ", &["navigation", "bugs"]),
+    (Mechanic::Bonus, "Pick: ", &["bonuses", "triggers", "races", "bad-receipts", "server-bugs", "bugs"]),
+    (Mechanic::Modal, "Info: ", &["navigation", "bugs"]),
 ];
 const OPENED: &str = "Opened";
 
 /// What the list says of a file.
-pub struct Summary {
+pub struct EntrySummary {
     title: Option<String>,
-    pub outcome: Outcome,
+    pub outcome: VerdictMark,
     /// The title and the rules that fire, in lower case.
     pub keywords: String,
 }
 
-impl Summary {
+impl EntrySummary {
     pub fn of(verdict: &Verdict) -> Self {
         let rules: BTreeSet<_> = verdict.findings.iter().map(|found| found.finding.rule.name()).collect();
         let keywords = verdict.title.as_deref().into_iter().chain(rules).collect::<Vec<_>>().join(" ").to_lowercase();
-        Self { title: verdict.title.clone(), outcome: Outcome::of(verdict), keywords }
+        Self { title: verdict.title.clone(), outcome: VerdictMark::of(verdict), keywords }
     }
 
     fn of_document(document: &Document) -> Self {
         let summary = Self::of(&document.reading().verdict);
-        Self { outcome: if document.problem().is_some() { Outcome::Unusable } else { summary.outcome }, ..summary }
+        Self { outcome: if document.problem().is_some() { VerdictMark::Unusable } else { summary.outcome }, ..summary }
     }
 }
 
-pub struct Entry {
+pub struct LibraryEntry {
     /// The file's name, or what to call the file if it is saved.
     pub file_name: String,
     /// For the search.
     pub lower_name: String,
-    pub summary: Summary,
+    pub summary: EntrySummary,
     path: Option<PathBuf>,
     /// A built-in document, as it was before any edit.
     built_in: Option<Document>,
@@ -57,17 +57,17 @@ pub struct Entry {
     pub is_gone: bool,
 }
 
-impl Entry {
+impl LibraryEntry {
     pub fn label(&self) -> &str {
         self.summary.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&self.file_name)
     }
 
     fn hold(&mut self, document: Document) {
-        (self.summary, self.document, self.is_gone) = (Summary::of_document(&document), Some(document), false);
+        (self.summary, self.document, self.is_gone) = (EntrySummary::of_document(&document), Some(document), false);
     }
 }
 
-pub struct Group {
+pub struct LibraryGroup {
     pub name: String,
     pub is_built_in: bool,
     pub members: Vec<usize>,
@@ -82,8 +82,8 @@ fn name_of(path: &Path) -> String {
 }
 
 pub struct Library {
-    entries: Vec<Entry>,
-    groups: Vec<Group>,
+    entries: Vec<LibraryEntry>,
+    groups: Vec<LibraryGroup>,
     by_path: HashMap<PathBuf, usize>,
     current: usize,
     /// The current entry's document is out here, so that there always is one.
@@ -115,16 +115,16 @@ impl Library {
         for (group, (path, text)) in ordered {
             library.add_built_in(&group, path, scenario(text));
         }
-        let decks = Home::built_in().flat_map(|home| {
-            let locales = Help::locales(&home).into_iter().map(|(_, help)| help);
-            [Help::deck(home)].into_iter().chain(locales)
+        let decks = DeckLocation::built_in().flat_map(|home| {
+            let locales = DeckFile::locales(&home).into_iter().map(|(_, deck_file)| deck_file);
+            [DeckFile::deck(home)].into_iter().chain(locales)
         });
-        for help in decks {
-            let path = help.path();
+        for deck_file in decks {
+            let path = deck_file.path();
             library.add_built_in(
                 "Info: decks",
                 &path,
-                Document::of_help(&built_in_game(), help).expect("the embedded decks are valid"),
+                Document::of_help(&built_in_game(), deck_file).expect("the embedded decks are valid"),
             );
         }
         library.entries[0].document = None;
@@ -136,17 +136,17 @@ impl Library {
         self.entries[index].hold(document);
     }
 
-    pub fn find_built_in(&self, help: &Help) -> Option<usize> {
+    pub fn find_built_in(&self, deck_file: &DeckFile) -> Option<usize> {
         self.entries.iter().position(|entry| {
-            entry.built_in.as_ref().is_some_and(|document| document.reading().help.as_ref() == Some(help))
+            entry.built_in.as_ref().is_some_and(|document| document.reading().deck_file.as_ref() == Some(deck_file))
         })
     }
 
     fn add(&mut self, group: &str, file_name: String, path: Option<PathBuf>, built_in: Option<Document>) -> usize {
         let (index, is_built_in) = (self.entries.len(), built_in.is_some());
         self.by_path.extend(path.clone().map(|path| (path, index)));
-        let summary = Summary::of(&Verdict::default());
-        self.entries.push(Entry {
+        let summary = EntrySummary::of(&Verdict::default());
+        self.entries.push(LibraryEntry {
             lower_name: file_name.to_lowercase(),
             file_name,
             summary,
@@ -159,7 +159,7 @@ impl Library {
         match self.groups.iter_mut().rfind(|found| found.name == group) {
             Some(group) => group.members.push(index),
             None => {
-                self.groups.push(Group { name: group.to_owned(), is_built_in, members: vec![index] });
+                self.groups.push(LibraryGroup { name: group.to_owned(), is_built_in, members: vec![index] });
                 self.groups.sort_by_key(|group| (group.is_built_in, group.name != OPENED));
             }
         }
@@ -180,11 +180,11 @@ impl Library {
         })
     }
 
-    pub fn groups(&self) -> &[Group] {
+    pub fn groups(&self) -> &[LibraryGroup] {
         &self.groups
     }
 
-    pub fn entry(&self, index: usize) -> &Entry {
+    pub fn entry(&self, index: usize) -> &LibraryEntry {
         &self.entries[index]
     }
 
@@ -192,7 +192,7 @@ impl Library {
         self.current
     }
 
-    pub fn current(&self) -> &Entry {
+    pub fn current(&self) -> &LibraryEntry {
         &self.entries[self.current]
     }
 
@@ -209,7 +209,7 @@ impl Library {
         self.held(index).is_some_and(Document::is_dirty)
     }
 
-    pub fn unsaved(&self) -> impl Iterator<Item = (&Entry, &Document)> {
+    pub fn unsaved(&self) -> impl Iterator<Item = (&LibraryEntry, &Document)> {
         (0..self.entries.len())
             .filter(|&index| self.is_dirty(index))
             .filter_map(|index| Some((&self.entries[index], self.held(index)?)))
@@ -222,7 +222,7 @@ impl Library {
 
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         let result = change(&mut self.shown);
-        self.entries[self.current].summary = Summary::of_document(&self.shown);
+        self.entries[self.current].summary = EntrySummary::of_document(&self.shown);
         result
     }
 
@@ -270,7 +270,7 @@ impl Library {
     }
 
     /// Notes what a check of a folder found at `path`: a file, or nothing of ours at or under it.
-    pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<Summary>) {
+    pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<EntrySummary>) {
         let Some(summary) = summary else {
             let lost = self.under(path).filter(|&index| self.held(index).is_none()).collect::<Vec<_>>();
             return lost.into_iter().for_each(|index| self.entries[index].is_gone = true);
@@ -295,7 +295,8 @@ impl Library {
     /// The entry to start on in a folder: the first that fails, or else the first that can be read.
     pub fn first_in(&self, folder: &Path) -> Option<usize> {
         let outcome = |index: usize| self.entries[index].summary.outcome;
-        self.under(folder).min_by_key(|&index| (outcome(index) != Outcome::Failed, outcome(index) == Outcome::Unusable))
+        self.under(folder)
+            .min_by_key(|&index| (outcome(index) != VerdictMark::Failed, outcome(index) == VerdictMark::Unusable))
     }
 
     /// The current document has been saved to `path`. What it came from stays in the list as it was.

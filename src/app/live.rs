@@ -7,21 +7,24 @@ use std::sync::mpsc::{self, Receiver};
 use egui::{Button, ComboBox, Ui};
 use strum::VariantArray;
 
-use super::loader::{Loaded, Prepared, prepare};
+use super::jobs::{JobResult, Prepared, prepare};
 use super::{App, Msg, View, theme};
-use crate::live::{Desk, Fault, Live, MOST_STREAMS, News, Stocked, Terms, USUAL_PLAYER, USUAL_PORT};
+use crate::live::{
+    AnswerFault, LiveAccounts, LiveServer, LiveSettings, LiveUpdate, MOST_STREAMS, NamedFixture, USUAL_PLAYER,
+    USUAL_PORT,
+};
 use crate::model::words;
-use crate::workspace::{Document, Source};
+use crate::workspace::{Document, ScenarioSource};
 
 #[derive(Clone, Debug)]
-pub enum Ask {
+pub enum ServeMsg {
     /// Starts the server, on the usual port if that is free, or stops it.
     Switch,
     ForceShown,
 }
 
 pub struct Serving {
-    pub live: Live,
+    pub live: LiveServer,
     /// The recordings that have grown.
     grown: Receiver<usize>,
     /// How many are being judged.
@@ -35,22 +38,22 @@ fn name_of(recording: usize) -> String {
 }
 
 impl App {
-    pub(super) fn serve(&mut self, ask: Ask) -> Result<(), Box<dyn std::error::Error>> {
+    pub(super) fn serve(&mut self, ask: ServeMsg) -> Result<(), Box<dyn std::error::Error>> {
         let (document, name) = (self.library.document(), &self.library.current().file_name);
         match (ask, &self.serving) {
-            (Ask::Switch, Some(_)) => self.serving = None,
-            (Ask::Switch, None) => {
+            (ServeMsg::Switch, Some(_)) => self.serving = None,
+            (ServeMsg::Switch, None) => {
                 // A built-in scenario brings its own game, unless the user has chosen one.
                 let game = if self.is_game_chosen || self.game.wire.is_some() { &self.game } else { document.game() };
                 let (sender, grown) = mpsc::channel();
                 let start = |port: u16| {
                     let (sender, ctx) = (sender.clone(), self.ctx.clone());
-                    Live::start(
-                        Desk::new(game, Terms::default()),
+                    LiveServer::start(
+                        LiveAccounts::new(game, LiveSettings::default()),
                         (Ipv4Addr::LOCALHOST, port).into(),
                         Vec::new(),
                         move |news| {
-                            if let News::Recorded(added) = news {
+                            if let LiveUpdate::Recorded(added) = news {
                                 let _ = sender.send(added.stream);
                             }
                             ctx.request_repaint();
@@ -64,13 +67,13 @@ impl App {
                 (self.serving, self.view) =
                     (Some(Serving { live, grown, judging: 0, first: self.recordings }), View::Scenarios);
             }
-            (Ask::ForceShown, Some(Serving { live, .. })) => {
-                let stocked = Stocked::of(&Source::of_text(&live.shared.game, name, document.text()))?;
-                let (mut desk, name) = (live.shared.desk(), stocked.name.clone());
-                desk.add(stocked);
-                desk.pick_fixture(Some(&name))?;
+            (ServeMsg::ForceShown, Some(Serving { live, .. })) => {
+                let named = NamedFixture::of(&ScenarioSource::of_text(&live.shared.game, name, document.text()))?;
+                let (mut accounts, name) = (live.shared.accounts(), named.name.clone());
+                accounts.add(named);
+                accounts.pick_fixture(Some(&name))?;
             }
-            (Ask::ForceShown, None) => {}
+            (ServeMsg::ForceShown, None) => {}
         }
         Ok(())
     }
@@ -81,8 +84,8 @@ impl App {
         for stream in serving.grown.try_iter().collect::<BTreeSet<usize>>() {
             let (shared, number) = (serving.live.shared.clone(), serving.first + stream + 1);
             (serving.judging, self.recordings) = (serving.judging + 1, self.recordings.max(number));
-            self.loader.spawn(None, move |post, _| {
-                post.send(Loaded::Recorded(
+            self.jobs.spawn(None, move |post, _| {
+                post.send(JobResult::Recorded(
                     number,
                     Document::growing(&shared.game, shared.recording(stream)).ok().map(prepare),
                 ));
@@ -97,7 +100,7 @@ impl App {
         let Some(index) = self.library.find_unsaved(&name) else {
             self.library.show(&name, document);
             self.watch(viewer);
-            return self.viewer.seek(self.viewer.tape.end());
+            return self.viewer.seek(self.viewer.trace.end());
         };
         // A tester who has gone back to look at something is left there.
         let is_following = index != self.library.index() || self.viewer.is_playing || self.viewer.is_at_end();
@@ -107,13 +110,13 @@ impl App {
         }
         self.viewer.take_over(viewer, self.library.document());
         if is_following {
-            self.viewer.seek(self.viewer.tape.end());
+            self.viewer.seek(self.viewer.trace.end());
         }
     }
 }
 
-pub fn bar(ui: &mut Ui, live: &Live, shown: &Document, out: &mut Vec<Msg>) {
-    let mut desk = live.shared.desk();
+pub fn bar(ui: &mut Ui, live: &LiveServer, shown: &Document, out: &mut Vec<Msg>) {
+    let mut accounts = live.shared.accounts();
     ui.horizontal(|ui| {
         let address = format!("http://{}", live.address);
         ui.colored_label(theme::palette(ui).good, "Serving at");
@@ -121,39 +124,41 @@ pub fn bar(ui: &mut Ui, live: &Live, shown: &Document, out: &mut Vec<Msg>) {
             ui.ctx().copy_text(address);
         }
         ui.separator();
-        let before = desk.picked().map(|stocked| stocked.name.clone());
+        let before = accounts.picked().map(|named| named.name.clone());
         let (mut picked, seeded) = (before.clone(), "Seeded rounds");
-        let title = |stocked: &Stocked| {
-            words::printable(&words::brief(stocked.fixture.title.as_ref().unwrap_or(&stocked.name)))
-        };
+        let title =
+            |named: &NamedFixture| words::printable(&words::brief(named.fixture.title.as_ref().unwrap_or(&named.name)));
         let label = ui.label("Outcome");
         let outcomes = ComboBox::from_id_salt("outcome").width(230.0).height(460.0).truncate();
-        let outcomes = outcomes.selected_text(desk.picked().map_or(seeded.to_owned(), title)).show_ui(ui, |ui| {
+        let outcomes = outcomes.selected_text(accounts.picked().map_or(seeded.to_owned(), title)).show_ui(ui, |ui| {
             ui.selectable_value(&mut picked, None, seeded);
-            desk.stock
+            accounts
+                .fixtures
                 .iter()
-                .for_each(|stocked| _ = ui.selectable_value(&mut picked, Some(stocked.name.clone()), title(stocked)));
+                .for_each(|named| _ = ui.selectable_value(&mut picked, Some(named.name.clone()), title(named)));
         });
         outcomes.response.labelled_by(label.id);
         if picked != before {
             // The name has just come from its own list.
-            let _ = desk.pick_fixture(picked.as_deref());
+            let _ = accounts.pick_fixture(picked.as_deref());
         }
         let can_force = shown.game().hash == live.shared.game.hash && shown.reading().played().is_some();
         let force = ui.add_enabled(can_force, Button::new("Force the fixture on show"));
-        out.extend(force.clicked().then_some(Msg::Serve(Ask::ForceShown)));
+        out.extend(force.clicked().then_some(Msg::Serve(ServeMsg::ForceShown)));
         ui.separator();
-        let (label, name) = (ui.label("Next answer"), |fault: Option<Fault>| fault.map_or("No fault", <&str>::from));
-        let faults = ComboBox::from_id_salt("fault").width(84.0).selected_text(name(desk.fault)).show_ui(ui, |ui| {
-            for fault in [None].into_iter().chain(Fault::VARIANTS.iter().copied().map(Some)) {
-                ui.selectable_value(&mut desk.fault, fault, name(fault));
-            }
-        });
+        let (label, name) =
+            (ui.label("Next answer"), |fault: Option<AnswerFault>| fault.map_or("No fault", <&str>::from));
+        let faults =
+            ComboBox::from_id_salt("fault").width(84.0).selected_text(name(accounts.fault)).show_ui(ui, |ui| {
+                for fault in [None].into_iter().chain(AnswerFault::VARIANTS.iter().copied().map(Some)) {
+                    ui.selectable_value(&mut accounts.fault, fault, name(fault));
+                }
+            });
         faults.response.labelled_by(label.id);
         ui.separator();
-        ui.label(format!("Wallet {}", desk.wallet(USUAL_PLAYER).shown(None)));
+        ui.label(format!("Wallet {}", accounts.wallet(USUAL_PLAYER).shown(None)));
         if ui.button("Reset").on_hover_text("Forget every player's wallet, last round and bonus").clicked() {
-            desk.close_accounts();
+            accounts.close_accounts();
         }
     });
 }

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{FontId, Frame, Label, RichText, ScrollArea, Stroke, TextFormat, Ui};
 
-use super::viewer::Sheet;
+use super::viewer::ShownReceipt;
 use super::{App, Msg, theme};
 use crate::files::{FileError, mapping};
 use crate::model::words::{self, plain, printable};
-use crate::model::{Mapping, Wire};
-use crate::workspace::{Content, Document, Sample, Trial};
+use crate::model::{Mapping, WireFormat};
+use crate::workspace::{Content, Document, MappingTrial, SampleResponse};
 
 #[derive(Clone, Debug)]
-pub enum Ask {
+pub enum MappingMsg {
     /// Starts a mapping for the file that could not be read, or else for the receipt on show.
     Start,
     /// Opens the sample's file through the mapping on show.
@@ -22,20 +22,20 @@ pub enum Ask {
 }
 
 impl App {
-    pub(super) fn ask_mapping(&mut self, ask: Ask) -> Result<(), FileError> {
+    pub(super) fn ask_mapping(&mut self, ask: MappingMsg) -> Result<(), FileError> {
         match ask {
-            Ask::Start => {
+            MappingMsg::Start => {
                 let document = self.library.document();
                 let shown = || {
-                    if let Sheet::Receipt(place) = self.viewer.sheet(document) {
+                    if let ShownReceipt::Receipt(place) = self.viewer.shown_receipt(document) {
                         document.reading().value(&place)
                     } else {
                         None
                     }
                 };
                 let sample = match self.unmapped.take() {
-                    Some(path) => Sample::at(&path)?,
-                    None => Sample::of(
+                    Some(path) => SampleResponse::at(&path)?,
+                    None => SampleResponse::of(
                         document.path(),
                         &shown().ok_or_else(|| FileError::new("there is no receipt here"))?.0,
                     ),
@@ -44,11 +44,11 @@ impl App {
                 self.show_new("mapping.json", Document::unsaved(&self.game, sample.starter(&self.game))?);
                 self.sample = Some(sample);
             }
-            Ask::Use => {
+            MappingMsg::Use => {
                 self.use_mapping()?;
                 self.errors.clear();
                 let paths: Vec<PathBuf> = self.sample.iter().filter_map(|sample| sample.path.clone()).collect();
-                self.loader.open(&self.game, paths);
+                self.jobs.open(&self.game, paths);
             }
         }
         Ok(())
@@ -58,7 +58,7 @@ impl App {
     pub(super) fn use_mapping(&mut self) -> Result<(), FileError> {
         let Content::Mapping(read) = &self.library.document().reading().content else { return Ok(()) };
         mapping::check_names(&self.game, read).map_err(FileError::new)?;
-        self.game = self.game.speaking(Some(Arc::new(Wire::Mapped(read.clone()))));
+        self.game = self.game.with_wire_format(Some(Arc::new(WireFormat::Mapped(read.clone()))));
         self.status = "Opened files are now read through this mapping.".to_owned();
         self.rejudge();
         Ok(())
@@ -66,10 +66,11 @@ impl App {
 }
 
 /// What the mapping on show makes of the sample. It is worked out again only when either changes.
-pub fn trial(ui: &Ui, document: &Document, read: &Mapping, sample: &Sample) -> Arc<Trial> {
+pub fn trial(ui: &Ui, document: &Document, read: &Mapping, sample: &SampleResponse) -> Arc<MappingTrial> {
     let (id, key) = (egui::Id::unique("trial"), (read.clone(), sample.clone(), document.game().hash.clone()));
-    let kept =
-        ui.data(|data| data.get_temp::<((Mapping, Sample, String), Arc<Trial>)>(id)).filter(|(of, _)| *of == key);
+    let kept = ui
+        .data(|data| data.get_temp::<((Mapping, SampleResponse, String), Arc<MappingTrial>)>(id))
+        .filter(|(of, _)| *of == key);
     kept.map(|(_, trial)| trial).unwrap_or_else(|| {
         let trial = Arc::new(sample.through(document.game(), read));
         ui.data_mut(|data| data.insert_temp(id, (key, trial.clone())));
@@ -77,7 +78,7 @@ pub fn trial(ui: &Ui, document: &Document, read: &Mapping, sample: &Sample) -> A
     })
 }
 
-pub fn side_by_side(ui: &mut Ui, sample: &Sample, trial: &Trial) {
+pub fn side_by_side(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial) {
     let colours = theme::palette(ui);
     let mut spans: Vec<_> = trial.verdict.findings.iter().map(|found| found.quote.excerpt.in_file.clone()).collect();
     spans.retain(|span| span.len() < 200);
@@ -109,13 +110,13 @@ pub fn side_by_side(ui: &mut Ui, sample: &Sample, trial: &Trial) {
 }
 
 /// The findings on the sample, in place of the mapping's own.
-pub fn findings(ui: &mut Ui, sample: &Sample, trial: &Trial, out: &mut Vec<Msg>) {
+pub fn findings(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial, out: &mut Vec<Msg>) {
     let (colours, verdict) = (theme::palette(ui), &trial.verdict);
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
         ui.strong(format!("On your response ({})", verdict.findings.len() + verdict.error.iter().len()));
         let label = if sample.path.is_some() { "Open the file with it" } else { "Use this mapping" };
-        out.extend(ui.button(label).clicked().then_some(Msg::Mapping(Ask::Use)));
+        out.extend(ui.button(label).clicked().then_some(Msg::Mapping(MappingMsg::Use)));
     });
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

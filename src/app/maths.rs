@@ -6,25 +6,25 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, ComboBox, DragValue, Frame, Grid, Panel, RichText, ScrollArea, Ui};
 use egui_plot::{Bar, BarChart, HLine, Legend, Line, MarkerShape, Plot, PlotUi, Points, VLine, uniform_grid_spacer};
 
-use super::loader::Loaded;
+use super::jobs::JobResult;
 use super::{App, Msg, theme};
 use crate::files::built_in_games;
 use crate::maths::bonus::{BoardValue, Simulation, Sizes, simulate};
 use crate::model::{Game, words};
-use crate::report::maths::{self, HEADINGS, Row, Section, Unit};
+use crate::report::maths::{self, EstimateRow, EstimateSection, EstimateUnit, HEADINGS};
 
 /// The most bars in a distribution. Values that are closer share one.
 const BARS: f64 = 60.0;
 
 #[derive(Default)]
-pub struct Maths {
+pub struct MathsView {
     pub sizes: Sizes,
     found: Option<Simulation>,
     /// The board whose prizes are plotted.
     board: usize,
 }
 
-impl Maths {
+impl MathsView {
     pub fn show(&mut self, found: Simulation) {
         (self.found, self.board) = (Some(found), 0);
     }
@@ -39,15 +39,15 @@ impl App {
 
     pub(super) fn simulate(&mut self) {
         let (game, sizes) = (self.game_to_simulate().clone(), self.maths.sizes);
-        self.loader.spawn(Some("Simulating"), move |post, progress| {
+        self.jobs.spawn(Some("Simulating"), move |post, progress| {
             if let Ok(found) = simulate(&game, sizes, &|done, all| progress.reach(done, all).is_ok()) {
-                post.send(Loaded::Simulated(Box::new(found)));
+                post.send(JobResult::Simulated(Box::new(found)));
             }
         });
     }
 
     pub(super) fn maths_panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
-        let (is_idle, Maths { sizes, found, board }) = (self.loader.progress().is_none(), &mut self.maths);
+        let (is_idle, MathsView { sizes, found, board }) = (self.jobs.progress().is_none(), &mut self.maths);
         Panel::top("simulation").frame(frame).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (label, value) in
@@ -92,9 +92,13 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
             card(left, &section, |ui| estimates(ui, &section, declared));
         }
         if let Some(board) = found.boards.get(*chosen) {
-            let rows = [("Mean", board.value, Unit::Times), ("Cut down by the cap", board.capped, Unit::Percent)];
-            let rows = rows.map(|(label, estimate, unit)| Row { label: label.to_owned(), estimate, unit }).into();
-            card(right, &Section { title: "What a bonus pays".to_owned(), rows }, |ui| {
+            let rows = [
+                ("Mean", board.value, EstimateUnit::Times),
+                ("Cut down by the cap", board.capped, EstimateUnit::Percent),
+            ];
+            let rows =
+                rows.map(|(label, estimate, unit)| EstimateRow { label: label.to_owned(), estimate, unit }).into();
+            card(right, &EstimateSection { title: "What a bonus pays".to_owned(), rows }, |ui| {
                 let name = |index: usize| words::printable(&found.boards[index].name());
                 let list =
                     ComboBox::from_id_salt("board").width(200.0).show_index(ui, chosen, found.boards.len(), name);
@@ -108,7 +112,7 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
     });
 }
 
-fn card(ui: &mut Ui, section: &Section, draw: impl FnOnce(&mut Ui)) {
+fn card(ui: &mut Ui, section: &EstimateSection, draw: impl FnOnce(&mut Ui)) {
     Frame::new().stroke((1.0, theme::palette(ui).edge)).corner_radius(6).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.label(RichText::new(&section.title).size(15.0));
@@ -181,9 +185,9 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
 }
 
 /// One plot for each unit that the rows have.
-fn estimates(ui: &mut Ui, section: &Section, declared: Option<f64>) {
+fn estimates(ui: &mut Ui, section: &EstimateSection, declared: Option<f64>) {
     let (colours, numbered) = (theme::palette(ui), (1_u32..).zip(&section.rows).collect::<Vec<_>>());
-    let groups: Vec<_> = [("%", 100.0, Unit::Percent), ("× bet", 1.0, Unit::Times)]
+    let groups: Vec<_> = [("%", 100.0, EstimateUnit::Percent), ("× bet", 1.0, EstimateUnit::Times)]
         .map(|(name, scale, unit)| {
             (name, scale, numbered.iter().filter(|(_, row)| row.unit == unit).collect::<Vec<_>>())
         })

@@ -34,7 +34,7 @@ impl App {
             let switch = ui
                 .checkbox(&mut self.serving.is_some(), "Serve")
                 .on_hover_text("Be the server of your game in a browser, and watch what it does");
-            out.extend(switch.clicked().then_some(Msg::Serve(super::live::Ask::Switch)));
+            out.extend(switch.clicked().then_some(Msg::Serve(super::live::ServeMsg::Switch)));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let game = self.game_on_show();
                 ui.weak(format!(
@@ -42,7 +42,7 @@ impl App {
                     words::printable(&words::brief(&game.id)),
                     if game.mapping().is_some() { ", mapped" } else { "" }
                 ));
-                if let Some((label, fraction)) = self.loader.progress() {
+                if let Some((label, fraction)) = self.jobs.progress() {
                     out.extend(
                         ui.button("Stop")
                             .accessible_name(format!("Stop {}", label.to_lowercase()))

@@ -7,16 +7,16 @@ mod commands;
 mod compare;
 mod deck;
 mod dialogs;
+mod draft_writer;
 mod events;
 mod explorer;
 mod export;
-mod film;
 mod findings;
 mod form;
-mod keeper;
+mod jobs;
 mod library;
+mod library_panel;
 mod live;
-mod loader;
 mod mapping;
 mod maths;
 mod menus;
@@ -24,7 +24,7 @@ mod opening;
 mod preferences;
 mod rounds;
 mod scenario;
-mod shelf;
+mod screenshots;
 mod shell;
 mod source;
 mod studio;
@@ -42,18 +42,18 @@ use std::sync::Arc;
 
 use self::commands::Command;
 use self::dialogs::{Dialog, Purpose};
-use self::explorer::Explorer;
+use self::draft_writer::DraftWriter;
+use self::explorer::ExploreView;
 pub use self::export::{illustrated_page, render_file};
-use self::keeper::Keeper;
+use self::jobs::Jobs;
 use self::library::Library;
-use self::loader::Loader;
+use self::library_panel::LibraryPanel;
 use self::preferences::{Preferences, Tab};
-use self::shelf::Shelf;
-use self::studio::Studio;
+use self::studio::ProjectView;
 use self::viewer::{Move, Viewer};
-use crate::maths::Order;
-use crate::model::{Book, Bug, Game, Name, Place, Press, Rule, Time, Trigger};
-use crate::workspace::{Changes, Help, Sample};
+use crate::maths::GeneratorOptions;
+use crate::model::{Bug, DeckLayout, Game, Name, Place, Press, Rule, Time, Trigger};
+use crate::workspace::{Changes, DeckFile, SampleResponse};
 
 const NAME: &str = "reelcheck";
 
@@ -92,7 +92,7 @@ enum Msg {
     },
     /// Starts a fixture from the receipt on show.
     MakeFixture,
-    Generate(Order, usize),
+    Generate(GeneratorOptions, usize),
     Waive {
         rule: Rule,
         round_id: Option<Name>,
@@ -108,13 +108,13 @@ enum Msg {
     Show(Option<Dialog>),
     DiscardEdits,
     QuitUnsaved,
-    Explore(explorer::Ask),
+    Explore(explorer::ExploreMsg),
     /// Shows another file of the deck on show.
-    Sibling(Help),
-    Mapping(mapping::Ask),
-    Serve(live::Ask),
+    Sibling(DeckFile),
+    Mapping(mapping::MappingMsg),
+    Serve(live::ServeMsg),
     Simulate,
-    Studio(studio::Ask),
+    Studio(studio::ProjectMsg),
     View(View),
 }
 
@@ -150,23 +150,23 @@ struct App {
     /// Whether the user chose it, so that no project's game replaces it.
     is_game_chosen: bool,
     view: View,
-    studio: Studio,
+    studio: ProjectView,
     library: Library,
-    shelf: Shelf,
-    explorer: Explorer,
-    maths: maths::Maths,
-    loader: Loader,
-    keeper: Option<Keeper>,
+    library_panel: LibraryPanel,
+    explorer: ExploreView,
+    maths: maths::MathsView,
+    jobs: Jobs,
+    draft_writer: Option<DraftWriter>,
     serving: Option<live::Serving>,
     /// How many recordings have been streamed in.
     recordings: usize,
     viewer: Viewer,
     /// The file of unknown shape that was last opened, and the response that a mapping is tried on.
     unmapped: Option<PathBuf>,
-    sample: Option<Sample>,
+    sample: Option<SampleResponse>,
     last_deck: Option<Name>,
     /// Each deck that has been looked at, as it was then.
-    books: HashMap<Name, Arc<Book>>,
+    layouts: HashMap<Name, Arc<DeckLayout>>,
     preferences: Preferences,
     dialog: Option<Dialog>,
     /// What went wrong, until it is dismissed.
@@ -185,21 +185,21 @@ impl App {
             ctx: ctx.clone(),
             is_game_chosen: game.hash != crate::files::built_in_game().hash,
             view: View::Scenarios,
-            studio: Studio::default(),
+            studio: ProjectView::default(),
             game,
-            loader: Loader::new(ctx),
-            keeper: None,
+            jobs: Jobs::new(ctx),
+            draft_writer: None,
             serving: None,
             recordings: 0,
             unmapped: None,
             sample: None,
             last_deck: None,
-            books: HashMap::new(),
+            layouts: HashMap::new(),
             viewer: Viewer::new(library.document()),
             library,
-            shelf: Shelf::default(),
-            explorer: Explorer::default(),
-            maths: maths::Maths::default(),
+            library_panel: LibraryPanel::default(),
+            explorer: ExploreView::default(),
+            maths: maths::MathsView::default(),
             preferences,
             dialog: None,
             errors: Vec::new(),
@@ -236,7 +236,7 @@ impl App {
     /// Takes what other threads have finished.
     fn collect(&mut self) {
         let mut has_news = false;
-        while let Some(loaded) = self.loader.next() {
+        while let Some(loaded) = self.jobs.next() {
             self.take(loaded);
             has_news = true;
         }
@@ -247,8 +247,9 @@ impl App {
     }
 
     fn keep_drafts(&mut self) {
-        if let Some(keeper) = &mut self.keeper {
-            keeper.keep(self.library.unsaved().map(|(entry, document)| document.draft(&entry.file_name)).collect());
+        if let Some(draft_writer) = &mut self.draft_writer {
+            draft_writer
+                .keep(self.library.unsaved().map(|(entry, document)| document.draft(&entry.file_name)).collect());
         }
     }
 }
@@ -278,6 +279,6 @@ impl eframe::App for App {
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.explorer.stop();
         let is_wanted = !self.may_close && self.library.unsaved().next().is_some();
-        self.keeper.take().into_iter().for_each(|keeper| keeper.finish(is_wanted));
+        self.draft_writer.take().into_iter().for_each(|draft_writer| draft_writer.finish(is_wanted));
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use notify_debouncer_full::notify::RecursiveMode;
 
 use super::dialogs::{Dialog, Purpose};
-use super::keeper::Keeper;
-use super::loader::{Loaded, Prepared};
-use super::viewer::{Sheet, Viewer};
+use super::draft_writer::DraftWriter;
+use super::jobs::{JobResult, Prepared};
+use super::viewer::{ShownReceipt, Viewer};
 use super::{App, Msg};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words;
-use crate::workspace::{self, Document, DraftStore, Help, Sample, SaveError, Unchecked};
+use crate::workspace::{self, CheckError, DeckFile, Document, DraftStore, SampleResponse, SaveError};
 
 pub const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
 
@@ -39,14 +39,14 @@ impl App {
             }
         }
         if !paths.is_empty() {
-            self.loader.open(&self.game, paths);
+            self.jobs.open(&self.game, paths);
         }
     }
 
     /// A file with no edits is read afresh, so that it is never shown out of date.
     pub(super) fn select(&mut self, index: usize) {
         match self.library.path_to_read(index) {
-            Some(path) => self.loader.open(&self.game, vec![path]),
+            Some(path) => self.jobs.open(&self.game, vec![path]),
             None => {
                 self.library.select(index);
                 self.watch(Viewer::new(self.library.document()));
@@ -54,10 +54,10 @@ impl App {
         }
     }
 
-    pub(super) fn open_sibling(&mut self, help: &Help) {
-        match self.library.find_built_in(help).or_else(|| self.library.find(&help.path())) {
+    pub(super) fn open_sibling(&mut self, deck_file: &DeckFile) {
+        match self.library.find_built_in(deck_file).or_else(|| self.library.find(&deck_file.path())) {
             Some(index) => self.select(index),
-            None => self.loader.open(&self.game, vec![help.path()]),
+            None => self.jobs.open(&self.game, vec![deck_file.path()]),
         }
     }
 
@@ -73,22 +73,24 @@ impl App {
         (viewer.speed, viewer.is_by_hand) = (self.viewer.speed, self.viewer.is_by_hand);
         // Another locale opens on the same page, and a deck that is open lends a trace its pages.
         let document = self.library.document();
-        if let (true, Sheet::Receipt(place)) =
-            (document.is_mapped() && document.game().mapping().is_some(), viewer.sheet(document))
+        if let (true, ShownReceipt::Receipt(place)) =
+            (document.is_mapped() && document.game().mapping().is_some(), viewer.shown_receipt(document))
         {
-            self.sample = document.reading().value(&place).map(|(json, _)| Sample::of(document.path(), &json));
+            self.sample = document.reading().value(&place).map(|(json, _)| SampleResponse::of(document.path(), &json));
         }
-        let edition = document.reading().edition();
-        if let Some(edition) = edition
-            .filter(|edition| self.last_deck.as_ref() == Some(&edition.deck.id) && self.viewer.tape.events.is_empty())
-        {
-            viewer.page =
-                self.viewer.page.map(|page| edition.book.sheet(page).map_or((edition.deck.tabs[0].id, 1), |_| page));
+        let localised = document.reading().localised();
+        if let Some(localised) = localised.filter(|localised| {
+            self.last_deck.as_ref() == Some(&localised.deck.id) && self.viewer.trace.events.is_empty()
+        }) {
+            viewer.page = self
+                .viewer
+                .page
+                .map(|page| localised.layout.page_blocks(page).map_or((localised.deck.tabs[0].id, 1), |_| page));
         }
-        self.last_deck = edition.map(|edition| edition.deck.id.clone()).or(self.last_deck.take());
-        self.books.extend(edition.map(|edition| (edition.deck.id.clone(), edition.book.clone())));
-        let lent = viewer.tape.modal().and_then(|modal| self.books.get(modal.deck.as_ref()?));
-        viewer.tape.book = lent.cloned().or(viewer.tape.book);
+        self.last_deck = localised.map(|localised| localised.deck.id.clone()).or(self.last_deck.take());
+        self.layouts.extend(localised.map(|localised| (localised.deck.id.clone(), localised.layout.clone())));
+        let lent = viewer.trace.modal().and_then(|modal| self.layouts.get(modal.deck.as_ref()?));
+        viewer.trace.layout = lent.cloned().or(viewer.trace.layout);
         let left = std::mem::replace(&mut self.viewer, viewer);
         std::thread::spawn(move || drop(left));
         // What was typed for one document must not be done to another.
@@ -96,56 +98,56 @@ impl App {
     }
 
     /// Takes what another thread has finished.
-    pub(super) fn take(&mut self, loaded: Loaded) {
+    pub(super) fn take(&mut self, loaded: JobResult) {
         match loaded {
-            Loaded::File(path, Ok(prepared)) => self.opened(&path, prepared),
-            Loaded::File(path, Err(Unchecked::Game)) => {
+            JobResult::File(path, Ok(prepared)) => self.opened(&path, prepared),
+            JobResult::File(path, Err(CheckError::Game)) => {
                 if let Ok(game) = workspace::load_game(&path) {
                     self.is_game_chosen = true;
                     self.use_game(game, &path);
                 }
             }
-            Loaded::File(path, Err(reason @ (Unchecked::Unrelated | Unchecked::Unmapped(_)))) => {
-                let cause = if reason == Unchecked::Unrelated {
+            JobResult::File(path, Err(reason @ (CheckError::Unrelated | CheckError::Unmapped(_)))) => {
+                let cause = if reason == CheckError::Unrelated {
                     FileError::new("its shape is unknown. If it holds your server's responses, it needs a mapping")
                 } else {
                     reason.into()
                 };
                 self.complain(cause.named(&path));
-                self.sample = Sample::at(&path).ok().or(self.sample.take());
+                self.sample = SampleResponse::at(&path).ok().or(self.sample.take());
                 self.unmapped = Some(path);
             }
-            Loaded::File(path, Err(reason)) => self.complain(FileError::from(reason).named(&path)),
-            Loaded::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
-            Loaded::FolderOpened(folder) => {
+            JobResult::File(path, Err(reason)) => self.complain(FileError::from(reason).named(&path)),
+            JobResult::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
+            JobResult::FolderOpened(folder) => {
                 self.library.first_in(&folder).into_iter().for_each(|index| self.select(index));
                 if !self.library.folders.contains(&folder) {
-                    self.loader.watch(folder.clone(), RecursiveMode::Recursive);
+                    self.jobs.watch(folder.clone(), RecursiveMode::Recursive);
                     self.library.folders.push(folder);
                 }
             }
-            Loaded::Changed(paths) => self.changed(paths),
-            Loaded::Reread { was, theirs, reloaded } => self.reread(&was, theirs, reloaded),
-            Loaded::Picked(paths) if paths.is_empty() => self.status = NO_DIALOG.to_owned(),
-            Loaded::Picked(paths) => self.update(Msg::Open(paths)),
-            Loaded::PickedForSave(path) => {
+            JobResult::Changed(paths) => self.changed(paths),
+            JobResult::Reread { was, theirs, reloaded } => self.reread(&was, theirs, reloaded),
+            JobResult::Picked(paths) if paths.is_empty() => self.status = NO_DIALOG.to_owned(),
+            JobResult::Picked(paths) => self.update(Msg::Open(paths)),
+            JobResult::PickedForSave(path) => {
                 // The system's dialog has already asked about replacing a file.
                 if let (Some(path), Some(Dialog::Path { purpose, .. })) = (path, &self.dialog) {
                     self.write(*purpose, &path, true);
                 }
             }
-            Loaded::Recorded(number, prepared) => self.show_recording(number, prepared),
-            Loaded::Explored(found) => self.explorer.finish(found),
-            Loaded::Example(name, case) => self.show_case(&name, &case, None),
-            Loaded::Simulated(found) => self.maths.show(*found),
-            Loaded::Studio(news) => self.take_studio(news),
-            Loaded::Done(status) => self.status = words::printable(&status),
-            Loaded::Failed(error) => self.complain(error),
+            JobResult::Recorded(number, prepared) => self.show_recording(number, prepared),
+            JobResult::Explored(found) => self.explorer.finish(found),
+            JobResult::Example(name, case) => self.show_case(&name, &case, None),
+            JobResult::Simulated(found) => self.maths.show(*found),
+            JobResult::Studio(news) => self.take_studio(news),
+            JobResult::Done(status) => self.status = words::printable(&status),
+            JobResult::Failed(error) => self.complain(error),
         }
     }
 
     fn use_game(&mut self, game: crate::model::Game, file: &Path) {
-        self.game = game.speaking(self.game.wire.clone());
+        self.game = game.with_wire_format(self.game.wire.clone());
         self.status = words::printable(&format!("Opened files are now checked against {}.", file.display()));
         self.rejudge();
     }
@@ -179,14 +181,14 @@ impl App {
         folder
             .filter(|folder| folder.is_dir())
             .into_iter()
-            .for_each(|folder| self.loader.watch(folder.to_owned(), RecursiveMode::NonRecursive));
+            .for_each(|folder| self.jobs.watch(folder.to_owned(), RecursiveMode::NonRecursive));
     }
 
     /// The game or a project file has changed.
     pub(super) fn rejudge(&mut self) {
         self.library.rejudge(&self.game).into_iter().for_each(|(name, error)| self.complain(error.named(&name)));
         self.viewer.refresh(self.library.document());
-        self.loader
+        self.jobs
             .relist(&self.game, self.library.folders.iter().map(|folder| (folder.clone(), folder.clone())).collect());
     }
 
@@ -195,8 +197,8 @@ impl App {
         paths.dedup();
         self.project_changed(&paths);
         let own = self.library.document().path();
-        let is_of_deck =
-            self.library.document().reading().help.is_some() && paths.iter().any(|path| Some(path.as_path()) != own);
+        let is_of_deck = self.library.document().reading().deck_file.is_some()
+            && paths.iter().any(|path| Some(path.as_path()) != own);
         if is_of_deck || paths.iter().any(|path| path.ends_with(PROJECT_FILE)) {
             self.rejudge();
         }
@@ -204,14 +206,14 @@ impl App {
         for path in paths {
             let held: Vec<Document> =
                 self.library.under(&path).filter_map(|index| self.library.held(index).cloned()).collect();
-            held.into_iter().for_each(|document| self.loader.reread(document));
+            held.into_iter().for_each(|document| self.jobs.reread(document));
             let folder =
                 self.library.folders.iter().find(|folder| workspace::is_looked_at(folder, &path)).map(PathBuf::as_path);
             let folder = folder.or(path.parent().filter(|_| self.library.find(&path).is_some()));
             to_list.extend(folder.filter(|folder| *folder != path).map(|folder| (folder.to_owned(), path.clone())));
         }
         if !to_list.is_empty() {
-            self.loader.relist(&self.game, to_list);
+            self.jobs.relist(&self.game, to_list);
         }
     }
 
@@ -259,15 +261,16 @@ impl App {
             match Document::recover(&self.game, draft) {
                 Ok(document) => {
                     document.path().into_iter().for_each(|path| self.follow(path));
-                    self.loader.reread(document.clone());
+                    self.jobs.reread(document.clone());
                     self.show_new(&name, document);
                     self.status = format!("Recovered the unsaved edits of {}.", words::counted(drafts.len(), "file"));
                 }
                 Err(error) => self.complain(error.named(&name)),
             }
         }
-        let post = self.loader.post.clone();
-        self.keeper = Some(Keeper::new(store, drafts, move |error| post.send(Loaded::Failed(unkept(error)))));
+        let post = self.jobs.post.clone();
+        self.draft_writer =
+            Some(DraftWriter::new(store, drafts, move |error| post.send(JobResult::Failed(unkept(error)))));
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {

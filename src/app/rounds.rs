@@ -9,7 +9,7 @@ use super::commands::Command;
 use super::viewer::{Move, Viewer};
 use super::{Msg, events, theme};
 use crate::files::read_receipt;
-use crate::model::{NO_TIER, Place, Record, words};
+use crate::model::{NO_TIER, Place, RawReceipt, words};
 use crate::workspace::{Content, Document};
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -26,7 +26,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     events::table(ui, &columns, rounds, viewer.round, |row| {
         let round = row.index();
         let (record, start) = match reading.content {
-            Content::Trace => (viewer.last_record(round), viewer.tape.round_times(round).start.to_string()),
+            Content::Trace => (viewer.last_record(round), viewer.trace.round_times(round).start.to_string()),
             _ => {
                 let json = reading.value(&Place::new(round, ""));
                 (
@@ -75,10 +75,10 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     });
 }
 
-fn result(record: &Record) -> String {
+fn result(record: &RawReceipt) -> String {
     match (record.jackpot.as_ref().and_then(|jackpot| jackpot.tier.as_deref()), record.line_wins.as_deref()) {
         _ if record.unjudged.is_some() => "–".to_owned(),
-        _ if record.pick.bonus.is_some() => "Bonus".to_owned(),
+        _ if record.triggers.bonus.is_some() => "Bonus".to_owned(),
         (Some(tier), _) if tier != NO_TIER => words::capitalised(tier),
         (_, Some([])) => "Loss".to_owned(),
         (_, Some(lines)) => words::counted(lines.len(), "line"),

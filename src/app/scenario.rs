@@ -5,7 +5,7 @@ use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 use super::viewer::{Move, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::splice::Change;
-use crate::model::Source;
+use crate::model::EventSource;
 use crate::model::words::plain;
 use crate::model::{Bug, Mechanic, Place};
 use crate::workspace::Document;
@@ -18,7 +18,7 @@ pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<M
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, played.fixture.script.len(), |ui, visible| {
         for index in visible {
             let (step, place) = (&played.fixture.script[index], Place::new(0, format!("/script/{index}")));
-            let event = played.run.sources.iter().position(|source| *source == Source::Step(index));
+            let event = played.run.sources.iter().position(|source| *source == EventSource::Step(index));
             let is_pointed =
                 viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place)));
             let when = match event {
@@ -61,7 +61,9 @@ pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let has_modal = document.reading().played().is_some_and(|played| played.fixture.info_modal.is_some());
         let applies = |bug: &Bug| {
-            on.contains(bug) || bug.mechanic().is_in(document.game()) || (bug.mechanic() == Mechanic::Info && has_modal)
+            on.contains(bug)
+                || bug.mechanic().is_in(document.game())
+                || (bug.mechanic() == Mechanic::Modal && has_modal)
         };
         for bug in Bug::ALL.iter().copied().filter(applies) {
             ui.horizontal(|ui| {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2};
 
 use super::commands::Command;
-use super::findings::Findings;
-use super::library::Summary;
+use super::findings::FindingsPanel;
+use super::library::EntrySummary;
 use super::theme::{self, PADDING};
 use super::timeline::Timeline;
-use super::{App, Msg, Tab, View, compare, events, film, form, live, mapping, rounds, scenario, source, transport};
+use super::{
+    App, Msg, Tab, View, compare, events, form, live, mapping, rounds, scenario, screenshots, source, transport,
+};
 use crate::model::Severity;
 use crate::model::words::{self, plain};
-use crate::workspace::{Content, Sample, Trial};
+use crate::workspace::{Content, MappingTrial, SampleResponse};
 
 const CONTROLS_HEIGHT: f32 = 30.0;
 const STRIP_HEIGHT: f32 = 20.0;
@@ -67,7 +69,7 @@ impl App {
             .frame(frame)
             .default_size(232.0)
             .size_range(160.0..=widest)
-            .show(ui, |ui| self.shelf.ui(ui, &self.library, out));
+            .show(ui, |ui| self.library_panel.ui(ui, &self.library, out));
         if self.library.current().theirs.is_some() {
             Panel::top("clash").frame(banner).show(ui, |ui| clash_banner(ui, out));
         }
@@ -81,7 +83,7 @@ impl App {
             .size_range(160.0..=tallest);
         let tried = self.tried(ui);
         details.show(ui, |ui| {
-            let findings = Findings {
+            let findings = FindingsPanel {
                 document: self.library.document(),
                 viewer: &self.viewer,
                 file_name: &self.library.current().file_name,
@@ -95,13 +97,13 @@ impl App {
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
         CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&self.library.document().reading().content, &tried) {
-  (Content::Help(edition), _) => super::deck::preview(ui, &self.library, edition, &self.viewer, out),
+  (Content::Help(localised), _) => super::deck::preview(ui, &self.library, localised, &self.viewer, out),
   (_, Some((sample, trial))) => mapping::side_by_side(ui, sample, trial),
   (Content::Mapping(_), None) => theme::introduction(ui, "Open a captured response", "Opened files are read through this mapping. Come back here to see a response beside the receipt that it becomes."),
   _ => self.stage_and_timeline(ui, out) });
     }
 
-    fn tried(&self, ui: &Ui) -> Option<(Sample, Arc<Trial>)> {
+    fn tried(&self, ui: &Ui) -> Option<(SampleResponse, Arc<MappingTrial>)> {
         let (document, sample) = (self.library.document(), self.sample.as_ref()?);
         let Content::Mapping(read) = &document.reading().content else { return None };
         Some((sample.clone(), mapping::trial(ui, document, read, sample)))
@@ -112,7 +114,7 @@ impl App {
             let is_dismissed = ui.button("Dismiss").clicked();
             out.extend(
                 (self.unmapped.is_some() && ui.button("Start a mapping").clicked())
-                    .then_some(Msg::Mapping(mapping::Ask::Start)),
+                    .then_some(Msg::Mapping(mapping::MappingMsg::Start)),
             );
             ui.vertical(|ui| {
                 ui.add_space(2.0);
@@ -136,9 +138,9 @@ impl App {
         // A mapping has the verdict of the response that it is tried on.
         let tried = self.tried(ui).filter(|_| document.problem().is_none());
         let verdict = tried.as_ref().map_or(&reading.verdict, |(_, trial)| &trial.verdict);
-        let outcome = if tried.is_some() { Summary::of(verdict).outcome } else { entry.summary.outcome };
+        let outcome = if tried.is_some() { EntrySummary::of(verdict).outcome } else { entry.summary.outcome };
         let (mark, colour) = colours.outcome(outcome);
-        let errors = if outcome == theme::Outcome::Failed { verdict.count(Severity::Error) } else { 0 };
+        let errors = if outcome == theme::VerdictMark::Failed { verdict.count(Severity::Error) } else { 0 };
         let tally = if errors > 0 { format!(": {}", words::counted(errors, "error")) } else { String::new() };
         ui.horizontal(|ui| {
             ui.set_height(26.0);
@@ -173,7 +175,7 @@ impl App {
                 .about
                 .clone()
                 .unwrap_or_else(|| "A fixture, played by the reference presenter.".to_owned()),
-            Content::Help(edition) => super::deck::about(document, edition),
+            Content::Help(localised) => super::deck::about(document, localised),
             Content::Mapping(_) => {
                 "A mapping from your own format to a receipt. Edit it below, and the receipt follows.".to_owned()
             }
@@ -205,7 +207,7 @@ impl App {
         let (document, viewer, room) = (self.library.document(), &self.viewer, ui.available_rect_before_wrap());
         let shape = f32::from(document.game().reels) / f32::from(document.game().rows);
         // The modal's text needs the room more than the timeline does.
-        let (wanted, share) = if viewer.tape.modal().is_some() {
+        let (wanted, share) = if viewer.trace.modal().is_some() {
             (room.height() * 1.6, 0.56)
         } else {
             ((room.height() - 140.0) * shape + 60.0, 0.42)
@@ -220,10 +222,10 @@ impl App {
         let (above, controls) = cut(right.with_min_x(right.left() + f32::from(PADDING)), CONTROLS_HEIGHT, 7.0);
         let (mut timeline, strip) = cut(above, STRIP_HEIGHT, 4.0);
         let within = |rect| UiBuilder::new().max_rect(rect);
-        if !document.reading().film.is_empty() {
+        if !document.reading().screenshots.is_empty() {
             let pictures;
-            (timeline, pictures) = cut(timeline, film::HEIGHT, 4.0);
-            ui.scope_builder(within(pictures), |ui| film::ui(ui, &document.reading().film, viewer, out));
+            (timeline, pictures) = cut(timeline, screenshots::HEIGHT, 4.0);
+            ui.scope_builder(within(pictures), |ui| screenshots::ui(ui, &document.reading().screenshots, viewer, out));
         }
         ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, out));
         ui.scope_builder(within(presses), |ui| transport::presses(ui, document, out));

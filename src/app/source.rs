@@ -6,11 +6,11 @@ use std::sync::Arc;
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Align2, Color32, FontId, Galley, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui, vec2};
 
-use super::viewer::{Sheet, Viewer};
+use super::viewer::{ShownReceipt, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::Position;
 use crate::model::words::plain;
-use crate::workspace::{Document, Located};
+use crate::workspace::{Document, LocatedFinding};
 
 /// The longest text that is laid out whole, in bytes.
 const LONGEST: usize = 200_000;
@@ -22,7 +22,7 @@ struct Underline<'a> {
     span: Range<usize>,
     colour: Color32,
     is_pointed: bool,
-    found: Option<&'a Located>,
+    found: Option<&'a LocatedFinding>,
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -31,7 +31,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         (&**document.text(), 0, 1)
     } else {
         ui.weak("This file is too long to edit as text. Here is the record of the receipt on show; Extract round makes a small file of it.");
-        let record = if let Sheet::Receipt(place) = viewer.sheet(document) { place.record } else { 0 };
+        let record = if let ShownReceipt::Receipt(place) = viewer.shown_receipt(document) { place.record } else { 0 };
         let Some(chunk) = reading.chunks.get(record) else { return };
         (&chunk.text[..chunk.text.floor_char_boundary(LONGEST)], chunk.offset, chunk.start.line)
     };

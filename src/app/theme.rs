@@ -3,7 +3,7 @@
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, vec2};
 
 use crate::model::Severity;
-use crate::workspace::{Located, Standing, State, Verdict};
+use crate::workspace::{LocatedFinding, ReferenceStatus, ReviewState, Verdict};
 
 pub const PADDING: i8 = 8;
 pub const SMALL: f32 = 11.5;
@@ -79,7 +79,7 @@ pub fn palette(ui: &Ui) -> &'static Palette {
 }
 
 impl Palette {
-    pub fn finding(&self, found: &Located) -> (&'static str, Color32) {
+    pub fn finding(&self, found: &LocatedFinding) -> (&'static str, Color32) {
         match found.severity {
             _ if found.expected => ("◆", self.accent),
             _ if found.is_waived => ("◇", self.dim),
@@ -88,31 +88,31 @@ impl Palette {
         }
     }
 
-    pub fn state(&self, standing: &Standing) -> (&'static str, Color32) {
-        match standing.state {
-            _ if standing.trouble.is_some() => ("✖", self.bad),
-            State::Placeholder => ("○", self.warn),
-            State::InReview => ("◆", self.accent),
-            State::ChangesRequested => ("⚠", self.warn),
-            State::Approved => ("✔", self.good),
+    pub fn state(&self, status: &ReferenceStatus) -> (&'static str, Color32) {
+        match status.state {
+            _ if status.trouble.is_some() => ("✖", self.bad),
+            ReviewState::Placeholder => ("○", self.warn),
+            ReviewState::InReview => ("◆", self.accent),
+            ReviewState::ChangesRequested => ("⚠", self.warn),
+            ReviewState::Approved => ("✔", self.good),
         }
     }
 
-    pub fn outcome(&self, outcome: Outcome) -> (&'static str, Color32) {
+    pub fn outcome(&self, outcome: VerdictMark) -> (&'static str, Color32) {
         match outcome {
-            Outcome::Clean => ("✔", self.good),
-            Outcome::AsExpected => ("◆", self.accent),
-            Outcome::Waived => ("◇", self.warn),
-            Outcome::Warned => ("⚠", self.warn),
-            Outcome::Failed => ("✖", self.bad),
-            Outcome::Unusable => ("⊘", self.bad),
+            VerdictMark::Clean => ("✔", self.good),
+            VerdictMark::AsExpected => ("◆", self.accent),
+            VerdictMark::Waived => ("◇", self.warn),
+            VerdictMark::Warned => ("⚠", self.warn),
+            VerdictMark::Failed => ("✖", self.bad),
+            VerdictMark::Unusable => ("⊘", self.bad),
         }
     }
 }
 
 /// A verdict at a glance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum VerdictMark {
     Clean,
     AsExpected,
     Waived,
@@ -121,7 +121,7 @@ pub enum Outcome {
     Unusable,
 }
 
-impl Outcome {
+impl VerdictMark {
     pub fn of(verdict: &Verdict) -> Self {
         match () {
             () if verdict.error.is_some() => Self::Unusable,

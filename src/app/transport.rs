@@ -13,7 +13,7 @@ const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
 pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let (game, scene) = (document.game(), viewer.tape.scene(viewer.playhead));
+    let (game, scene) = (document.game(), viewer.trace.scene(viewer.playhead));
     let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
     // A receipt's cells are pointed at in the form. Here they would still be spinning.
     let cells = pointed
@@ -100,7 +100,7 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
         Command::Loop.on(ui, Button::new("🔁").selected(viewer.is_looping), out);
         Command::Fit.button(ui, "Fit", out);
         if Command::ByHand.applies_to(document)
-            && (document.game().pick_bonus.is_some() || viewer.tape.modal().is_some())
+            && (document.game().pick_bonus.is_some() || viewer.trace.modal().is_some())
         {
             Command::ByHand.on(ui, Button::new("Hand").selected(viewer.is_by_hand), out);
         }

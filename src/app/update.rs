@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::commands::Command;
 use super::dialogs::{Dialog, Purpose};
-use super::export::{self, Shot};
-use super::loader::Loaded;
-use super::viewer::{Sheet, Viewer};
+use super::export::{self, ExportView};
+use super::jobs::JobResult;
+use super::viewer::{ShownReceipt, Viewer};
 use super::{App, Edit, Msg, Tab, View};
 use crate::files::{FileError, PROJECT_FILE};
 use crate::model::words::plain;
@@ -40,7 +40,7 @@ impl App {
                 self.open(paths);
             }
             Msg::Serve(ask) => self.serve(ask).map_err(FileError::new)?,
-            Msg::CancelLoading => self.loader.cancel(),
+            Msg::CancelLoading => self.jobs.cancel(),
             Msg::Select(index) => {
                 self.errors.clear();
                 self.unmapped = None;
@@ -75,10 +75,10 @@ impl App {
                 self.status = words::printable(&format!("Waived in {}", project.display()));
             }
             Msg::Write { purpose, path, overwrite } => self.write(purpose, &path, overwrite),
-            Msg::Browse(suggested) => self.loader.pick_for_save(suggested),
+            Msg::Browse(suggested) => self.jobs.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(ask) => self.ask_explorer(ask)?,
-            Msg::Sibling(help) => self.open_sibling(&help),
+            Msg::Sibling(deck_file) => self.open_sibling(&deck_file),
             Msg::Mapping(ask) => self.ask_mapping(ask)?,
             Msg::Simulate => self.simulate(),
             Msg::Studio(ask) => self.ask_studio(ask)?,
@@ -103,7 +103,7 @@ impl App {
         let findings = &document.reading().verdict.findings;
         let chosen = || self.viewer.chosen(document).ok_or_else(|| FileError::new("there is no finding"));
         match command {
-            Command::Open | Command::OpenFolder => self.loader.pick(command == Command::OpenFolder),
+            Command::Open | Command::OpenFolder => self.jobs.pick(command == Command::OpenFolder),
             Command::Generate => self.dialog = Some(Dialog::Generate(Default::default(), 1)),
             Command::Save | Command::SaveAs => {
                 match document.path().map(Path::to_owned).filter(|_| command == Command::Save) {
@@ -168,7 +168,7 @@ impl App {
         if matches!(self.tab(), Tab::Json | Tab::Rounds | Tab::Compare) {
             return;
         }
-        if matches!(self.viewer.sheet(document), Sheet::Receipt(place) if is_about(&place)) {
+        if matches!(self.viewer.shown_receipt(document), ShownReceipt::Receipt(place) if is_about(&place)) {
             self.preferences.tab = Tab::Receipt;
         } else if is_about(&Place::new(0, "/script")) {
             self.preferences.tab = Tab::Script;
@@ -215,7 +215,8 @@ impl App {
     /// Only a fixture has a script and bugs. A receipt is left as it is, and a new fixture is made around it.
     fn ensure_fixture(&mut self) -> Result<(), FileError> {
         let (document, playhead) = (self.library.document(), self.viewer.playhead);
-        if let (None, Sheet::Receipt(place)) = (document.reading().played(), self.viewer.sheet(document)) {
+        if let (None, ShownReceipt::Receipt(place)) = (document.reading().played(), self.viewer.shown_receipt(document))
+        {
             self.show_new("fixture.json", document.receipt_as_fixture(&place)?);
             self.viewer.seek(playhead);
         }
@@ -223,12 +224,13 @@ impl App {
     }
 
     pub(super) fn export(&mut self, purpose: Purpose, path: PathBuf) {
-        let shot = Shot::new(self.library.document(), &self.viewer, self.library.current().label(), self.ctx.theme());
-        self.loader.spawn(Some("Exporting"), move |post, progress| {
+        let shot =
+            ExportView::new(self.library.document(), &self.viewer, self.library.current().label(), self.ctx.theme());
+        self.jobs.spawn(Some("Exporting"), move |post, progress| {
             match export::write(shot, purpose == Purpose::Gif, &path, progress) {
-                Ok(()) => post.send(Loaded::Done(format!("Exported {}", path.display()))),
+                Ok(()) => post.send(JobResult::Done(format!("Exported {}", path.display()))),
                 Err(_) if progress.is_cancelled() => {}
-                Err(error) => post.send(Loaded::Failed(error.named(&path).to_string())),
+                Err(error) => post.send(JobResult::Failed(error.named(&path).to_string())),
             }
         });
     }

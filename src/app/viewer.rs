@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::timeline::Lanes;
 use crate::model::Served;
-use crate::model::{Action, Answer, BonusAction, Event, InfoAction, Input, Place, Record, Time, Timed};
-use crate::stage::Tape;
-use crate::workspace::{Content, Document, Located, built_in_book, receipt_place};
+use crate::model::{Action, BonusAction, Event, FixtureRound, InfoAction, Input, Place, RawReceipt, Time, Timed};
+use crate::stage::IndexedTrace;
+use crate::workspace::{Content, Document, LocatedFinding, built_in_layout, receipt_place};
 
 /// A tape that is longer than this is shown a round at a time.
 const LONGEST_WHOLE: Time = Time::ms(45_000);
@@ -33,7 +33,7 @@ pub enum Move {
 }
 
 /// What the receipt form has to show for a round.
-pub enum Sheet {
+pub enum ShownReceipt {
     Receipt(Place),
     Refused(String),
     /// The script spins past the fixture's last round.
@@ -42,7 +42,7 @@ pub enum Sheet {
 }
 
 pub struct Viewer {
-    pub tape: Tape,
+    pub trace: IndexedTrace,
     pub lanes: Lanes,
     pub playhead: Time,
     pub is_playing: bool,
@@ -73,7 +73,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(document: &Document) -> Self {
         let mut viewer = Self {
-            tape: Tape::default(),
+            trace: IndexedTrace::default(),
             lanes: Lanes::default(),
             playhead: Time::ZERO,
             is_playing: true,
@@ -87,7 +87,7 @@ impl Viewer {
             measured: None,
             is_looping: false,
             is_by_hand: false,
-            page: document.reading().edition().map(|edition| (edition.deck.tabs[0].id, 1)),
+            page: document.reading().localised().map(|localised| (localised.deck.tabs[0].id, 1)),
             marks: Vec::new(),
             by_round: Vec::new(),
             rounds_with_findings: 0,
@@ -109,26 +109,26 @@ impl Viewer {
         self.by_round.sort_unstable();
         self.rounds_with_findings =
             self.by_round.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0.is_some()).count();
-        self.load_tape(document);
+        self.load_trace(document);
     }
 
-    fn load_tape(&mut self, document: &Document) {
+    fn load_trace(&mut self, document: &Document) {
         let reading = document.reading();
-        let (named, book) = (self.tape.modal().cloned(), self.tape.book.take());
-        self.tape = match &reading.content {
-            Content::Help(_) | Content::Mapping(_) => Tape::default(),
-            Content::Fixture(played) => Tape::new(played.run.events.iter().cloned()),
-            Content::Trace => Tape::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
-            Content::Receipts => Tape::new(
+        let (named, layout) = (self.trace.modal().cloned(), self.trace.layout.take());
+        self.trace = match &reading.content {
+            Content::Help(_) | Content::Mapping(_) => IndexedTrace::default(),
+            Content::Fixture(played) => IndexedTrace::new(played.run.events.iter().cloned()),
+            Content::Trace => IndexedTrace::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
+            Content::Receipts => IndexedTrace::new(
                 reading
                     .preview(document.game(), &Place::new(self.round, ""))
                     .into_iter()
                     .flat_map(|played| played.run.events),
             ),
         };
-        let built_in = || built_in_book(document.game(), self.tape.modal()?.deck.as_ref()?);
-        self.tape.book = book.filter(|_| named.as_ref() == self.tape.modal()).or_else(built_in);
-        self.lanes = Lanes::of(&self.tape);
+        let built_in = || built_in_layout(document.game(), self.trace.modal()?.deck.as_ref()?);
+        self.trace.layout = layout.filter(|_| named.as_ref() == self.trace.modal()).or_else(built_in);
+        self.lanes = Lanes::of(&self.trace);
         let findings = reading.verdict.findings.iter().enumerate();
         self.marks = findings.filter_map(|(index, found)| Some((self.time_of(found)?, index))).collect();
         self.marks.sort_unstable();
@@ -137,10 +137,10 @@ impl Viewer {
 
     /// Brings the position within a tape that has changed.
     fn settle(&mut self, document: &Document) {
-        self.playhead = self.playhead.clamp(self.tape.start(), self.tape.end());
+        self.playhead = self.playhead.clamp(self.trace.start(), self.trace.end());
         self.round = self.round.min(self.rounds(document).saturating_sub(1));
         (self.pointed, self.selected) = (None, None);
-        self.measured.take_if(|range| range.end > self.tape.end() || range.start < self.tape.start());
+        self.measured.take_if(|range| range.end > self.trace.end() || range.start < self.trace.start());
         if !self.is_zoomed {
             self.fit();
         }
@@ -151,8 +151,8 @@ impl Viewer {
         if fresh.is_log {
             return self.refresh(document);
         }
-        let Self { tape, lanes, marks, by_round, rounds_with_findings, is_log, .. } = fresh;
-        (self.tape, self.lanes, self.marks, self.by_round) = (tape, lanes, marks, by_round);
+        let Self { trace, lanes, marks, by_round, rounds_with_findings, is_log, .. } = fresh;
+        (self.trace, self.lanes, self.marks, self.by_round) = (trace, lanes, marks, by_round);
         (self.rounds_with_findings, self.is_log) = (rounds_with_findings, is_log);
         self.settle(document);
     }
@@ -165,26 +165,26 @@ impl Viewer {
 
     pub fn rounds(&self, document: &Document) -> usize {
         match &document.reading().content {
-            Content::Fixture(played) => played.fixture.rounds.len().max(self.tape.rounds()),
-            Content::Trace | Content::Help(_) | Content::Mapping(_) => self.tape.rounds(),
+            Content::Fixture(played) => played.fixture.rounds.len().max(self.trace.rounds()),
+            Content::Trace | Content::Help(_) | Content::Mapping(_) => self.trace.rounds(),
             Content::Receipts => document.reading().chunks.len(),
         }
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.playhead >= self.tape.end()
+        self.playhead >= self.trace.end()
     }
 
     /// The measured range, or else the round at the playhead.
     pub fn loop_range(&self) -> Range<Time> {
-        let round = Some(self.tape.round_times(self.tape.round_at(self.playhead))).filter(|times| !times.is_empty());
-        self.measured.clone().or(round).unwrap_or(self.tape.start()..self.tape.end())
+        let round = Some(self.trace.round_times(self.trace.round_at(self.playhead))).filter(|times| !times.is_empty());
+        self.measured.clone().or(round).unwrap_or(self.trace.start()..self.trace.end())
     }
 
     pub fn advance(&mut self, seconds: f32) {
         let (next, range) =
             (self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)), self.loop_range());
-        let passing = &self.tape.events[self.tape.played_by(self.playhead)..self.tape.played_by(next)];
+        let passing = &self.trace.events[self.trace.played_by(self.playhead)..self.trace.played_by(next)];
         let is_offer = |timed: &&Timed| {
             matches!(
                 timed.event.action(),
@@ -198,7 +198,7 @@ impl Viewer {
 
     pub fn toggle(&mut self) {
         if !self.is_playing && self.is_at_end() {
-            self.seek(self.tape.start());
+            self.seek(self.trace.start());
         }
         self.is_playing = !self.is_playing;
     }
@@ -206,11 +206,11 @@ impl Viewer {
     /// Selects the next or the previous event.
     pub fn step(&mut self, forward: bool) {
         let (events, here) =
-            (&self.tape.events, self.selected.filter(|&index| self.tape.events[index].t == self.playhead));
+            (&self.trace.events, self.selected.filter(|&index| self.trace.events[index].t == self.playhead));
         let index = match (here, forward) {
             (Some(index), true) => index + 1,
             (Some(index), false) => index.saturating_sub(1),
-            (None, true) => self.tape.played_by(self.playhead),
+            (None, true) => self.trace.played_by(self.playhead),
             (None, false) => events.partition_point(|timed| timed.t < self.playhead).saturating_sub(1),
         };
         self.go_to_event(index);
@@ -218,17 +218,17 @@ impl Viewer {
 
     fn go_to_event(&mut self, index: usize) {
         self.is_playing = false;
-        if let Some(timed) = self.tape.events.get(index) {
+        if let Some(timed) = self.trace.events.get(index) {
             self.seek(timed.t);
             self.selected = Some(index);
         }
     }
 
     pub fn seek(&mut self, t: Time) {
-        let was_in = self.tape.round_at(self.playhead);
+        let was_in = self.trace.round_at(self.playhead);
         self.selected = None;
-        self.playhead = t.clamp(self.tape.start(), self.tape.end());
-        let round = self.tape.round_at(self.playhead);
+        self.playhead = t.clamp(self.trace.start(), self.trace.end());
+        let round = self.trace.round_at(self.playhead);
         let has_moved_on = !self.is_log && round != was_in;
         if has_moved_on {
             (self.round, self.shows_correction) = (round, false);
@@ -242,11 +242,11 @@ impl Viewer {
     }
 
     pub fn fit(&mut self) {
-        let (tape, round) = (&self.tape, self.tape.round_at(self.playhead));
-        let times = if tape.end() - tape.start() <= LONGEST_WHOLE || tape.rounds() == 0 {
-            tape.start()..tape.end()
+        let (trace, round) = (&self.trace, self.trace.round_at(self.playhead));
+        let times = if trace.end() - trace.start() <= LONGEST_WHOLE || trace.rounds() == 0 {
+            trace.start()..trace.end()
         } else {
-            tape.round_times(round)
+            trace.round_times(round)
         };
         let start = times.start.min(self.playhead);
         self.visible = start..times.end.max(start + Time::ms(1_000));
@@ -254,8 +254,8 @@ impl Viewer {
     }
 
     fn show(&mut self, start: Time, span: Time) {
-        let span = span.min(self.tape.end() - self.tape.start()).max(Time::ms(20));
-        let start = start.min(self.tape.end() - span).max(self.tape.start());
+        let span = span.min(self.trace.end() - self.trace.start()).max(Time::ms(20));
+        let start = start.min(self.trace.end() - span).max(self.trace.start());
         self.visible = start..start + span;
     }
 
@@ -270,7 +270,7 @@ impl Viewer {
             Move::Page(page) => self.page = page,
             Move::Speed(speed) => self.speed = speed,
             Move::Event(index) => self.go_to_event(index),
-            Move::Select(event) => self.selected = event.filter(|&index| index < self.tape.events.len()),
+            Move::Select(event) => self.selected = event.filter(|&index| index < self.trace.events.len()),
             Move::Measure(ends) => {
                 self.measured = ends.map(|(a, b)| a.min(b)..a.max(b)).filter(|range| !range.is_empty())
             }
@@ -288,9 +288,9 @@ impl Viewer {
         let round = round.min(self.rounds(document).saturating_sub(1));
         if self.is_log && round != self.round {
             (self.round, self.playhead) = (round, Time::ZERO);
-            self.load_tape(document);
+            self.load_trace(document);
         } else if !self.is_log {
-            self.seek(self.tape.round_times(round).start);
+            self.seek(self.trace.round_times(round).start);
         }
         (self.round, self.shows_correction) = (round, false);
     }
@@ -305,31 +305,31 @@ impl Viewer {
         let correction = receipt_place(Served { round: self.round, is_correction: true });
         self.shows_correction = found.places().any(|place| place.is_within(&correction));
         self.page =
-            document.reading().edition().and_then(|edition| edition.page_of(&found.finding.place)).or(self.page);
+            document.reading().localised().and_then(|localised| localised.page_of(&found.finding.place)).or(self.page);
         (self.pointed, self.is_playing) = (Some(index), false);
     }
 
     /// Where a finding is on the tape. In a log of receipts, that is where its receipt arrives.
-    pub fn time_of(&self, found: &Located) -> Option<Time> {
+    pub fn time_of(&self, found: &LocatedFinding) -> Option<Time> {
         if self.is_log {
             let arrival = self.receipts(0).next().filter(|_| found.finding.round == Some(self.round))?;
-            return Some(self.tape.events[arrival].t);
+            return Some(self.trace.events[arrival].t);
         }
-        Some(found.finding.t? - self.tape.origin)
+        Some(found.finding.t? - self.trace.origin)
     }
 
-    pub fn pointed<'a>(&self, document: &'a Document) -> Option<&'a Located> {
+    pub fn pointed<'a>(&self, document: &'a Document) -> Option<&'a LocatedFinding> {
         document.reading().verdict.findings.get(self.pointed?)
     }
 
     /// The chosen finding or, with none chosen, the first that fails.
-    pub fn chosen<'a>(&self, document: &'a Document) -> Option<&'a Located> {
+    pub fn chosen<'a>(&self, document: &'a Document) -> Option<&'a LocatedFinding> {
         self.pointed(document).or_else(|| document.reading().verdict.findings.iter().min_by_key(|found| !found.fails()))
     }
 
     /// The last receipt that a round of the tape was sent.
-    pub fn last_record(&self, round: usize) -> Option<Arc<Record>> {
-        match &self.tape.events[self.receipts(round).last()?].event {
+    pub fn last_record(&self, round: usize) -> Option<Arc<RawReceipt>> {
+        match &self.trace.events[self.receipts(round).last()?].event {
             Event::Input(Input::Receipt { receipt }) => Some(receipt.clone()),
             _ => None,
         }
@@ -337,23 +337,23 @@ impl Viewer {
 
     /// The indices of a round's `receipt` events.
     fn receipts(&self, round: usize) -> impl Iterator<Item = usize> {
-        self.tape
+        self.trace
             .round(round)
-            .filter(|&index| matches!(self.tape.events[index].event, Event::Input(Input::Receipt { .. })))
+            .filter(|&index| matches!(self.trace.events[index].event, Event::Input(Input::Receipt { .. })))
     }
 
-    pub fn sheet(&self, document: &Document) -> Sheet {
+    pub fn shown_receipt(&self, document: &Document) -> ShownReceipt {
         let (reading, round) = (document.reading(), self.round);
         match &reading.content {
-            Content::Help(_) | Content::Mapping(_) => Sheet::Unanswered,
-            Content::Receipts => Sheet::Receipt(Place::new(round, "")),
+            Content::Help(_) | Content::Mapping(_) => ShownReceipt::Unanswered,
+            Content::Receipts => ShownReceipt::Receipt(Place::new(round, "")),
             Content::Fixture(played) => match played.fixture.rounds.get(round) {
-                Some(Answer::Settled { correction, .. }) => Sheet::Receipt(receipt_place(Served {
+                Some(FixtureRound::Settled { correction, .. }) => ShownReceipt::Receipt(receipt_place(Served {
                     round,
                     is_correction: self.shows_correction && correction.is_some(),
                 })),
-                Some(Answer::Refused { reason }) => Sheet::Refused(reason.to_string()),
-                None => Sheet::Dealt,
+                Some(FixtureRound::Refused { reason }) => ShownReceipt::Refused(reason.to_string()),
+                None => ShownReceipt::Dealt,
             },
             Content::Trace => {
                 // The one that the chosen finding is about, or else the latest to have arrived.
@@ -362,10 +362,10 @@ impl Viewer {
                     self.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place(*index))))
                 };
                 let arrived =
-                    || self.receipts(round).take_while(|&index| self.tape.events[index].t <= self.playhead).last();
+                    || self.receipts(round).take_while(|&index| self.trace.events[index].t <= self.playhead).last();
                 let chosen =
                     self.receipts(round).find(is_pointed_at).or_else(arrived).or_else(|| self.receipts(round).next());
-                chosen.map_or(Sheet::Unanswered, |index| Sheet::Receipt(place(index)))
+                chosen.map_or(ShownReceipt::Unanswered, |index| ShownReceipt::Receipt(place(index)))
             }
         }
     }

@@ -17,11 +17,11 @@ use super::target::TargetChoice;
 use super::{GameChoice, blame};
 use crate::files::disk;
 use crate::model::{Bug, Rule, Severity};
-use crate::runner::explore::{Bound, Meter, every_core};
-use crate::workspace::{self, Located, Source, Subject, Verdict};
+use crate::runner::explore::{Bound, SearchProgress, every_core};
+use crate::workspace::{self, ExploredClient, LocatedFinding, ScenarioSource, Verdict};
 
 #[derive(Args)]
-pub struct Options {
+pub struct ExploreOptions {
     /// Fixtures, receipts or folders whose rounds to explore [default: the built-in scenarios]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -83,13 +83,13 @@ fn bug(name: &str) -> Result<Bug, OptionError> {
     Bug::ALL.iter().copied().find(|bug| bug.name() == name).ok_or(OptionError::Bug)
 }
 
-pub fn run(options: Options) -> Result<u8, CliError> {
+pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
     let game = options.game.load(&options.paths)?;
-    let game = options.paths.first().map_or(game.clone(), |path| Source::game_at(&game, path));
+    let game = options.paths.first().map_or(game.clone(), |path| ScenarioSource::game_at(&game, path));
     let sources = match &options.paths[..] {
-        [] if options.all_patterns => vec![Some(Source::all_patterns(&game))],
-        [] => vec![Some(Source::built_in(&game))],
-        paths => paths.iter().flat_map(|path| Source::at(&game, path)).collect(),
+        [] if options.all_patterns => vec![Some(ScenarioSource::all_patterns(&game))],
+        [] => vec![Some(ScenarioSource::built_in(&game))],
+        paths => paths.iter().flat_map(|path| ScenarioSource::at(&game, path)).collect(),
     };
     // A folder that cannot be made is refused before the search, and not after it.
     options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
@@ -104,42 +104,42 @@ pub fn run(options: Options) -> Result<u8, CliError> {
         shard: options.shard,
         deadline,
     };
-    let subject = options.target.target().map_or(Subject::Reference(options.bugs), Subject::Outside);
+    let subject = options.target.target().map_or(ExploredClient::Reference(options.bugs), ExploredClient::Outside);
     let modal = options.deck.map(|path| workspace::modal_of(&path).map_err(|error| error.named(&path))).transpose()?;
-    let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, Source::with_modal));
+    let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, ScenarioSource::with_modal));
     let (sources, threads) = (sources.collect(), options.jobs.unwrap_or_else(every_core));
     let mut found =
-        with_bar(bound.faults, |meter| workspace::explore(&game, sources, subject, (&bound, threads), meter));
+        with_bar(bound.faults, |progress| workspace::explore(&game, sources, subject, (&bound, threads), progress));
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
     found.results.into_iter().for_each(|(name, verdict)| reporter.add(&name, verdict));
-    (reporter.summary.searched, reporter.summary.coverage) = (Some(found.searched), found.tally.coverage);
+    (reporter.summary.searched, reporter.summary.coverage) = (Some(found.searched), found.totals.coverage);
     reporter.finish().and_then(|status| saved.map(|()| status))
 }
 
 /// The bar is drawn on standard error, and only if that is a terminal.
-fn with_bar<T>(faults: usize, search: impl FnOnce(&Meter) -> T) -> T {
+fn with_bar<T>(faults: usize, search: impl FnOnce(&SearchProgress) -> T) -> T {
     let style =
         ProgressStyle::with_template("{wide_bar} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (meter, bar, (running, ended)) =
-        (&Meter::default(), ProgressBar::new(1000).with_style(style), mpsc::channel::<()>());
+    let (progress, bar, (running, ended)) =
+        (&SearchProgress::default(), ProgressBar::new(1000).with_style(style), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_message(meter.words(faults));
-                bar.set_position(meter.thousandths.load(Relaxed) as u64);
+                bar.set_message(progress.words(faults));
+                bar.set_position(progress.thousandths.load(Relaxed) as u64);
             }
             bar.finish_and_clear();
         });
         let _running = running;
-        search(meter)
+        search(progress)
     })
 }
 
 /// Of the sources that break a rule, the one with the fewest faults is written. Warnings go apart,
 /// so that each fixture in the folder itself fails.
 fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), CliError> {
-    let mut by_rule: BTreeMap<Rule, Vec<&mut Located>> = BTreeMap::new();
+    let mut by_rule: BTreeMap<Rule, Vec<&mut LocatedFinding>> = BTreeMap::new();
     for found in results.iter_mut().flat_map(|(_, verdict)| &mut verdict.findings).filter(|found| found.counts()) {
         by_rule.entry(found.finding.rule).or_default().push(found);
     }

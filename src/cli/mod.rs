@@ -19,14 +19,14 @@ use clap::{Args, Parser, Subcommand};
 
 use self::error::CliError;
 use self::reporting::{ReportChoice, Reporter};
-use crate::clients::Outside;
+use crate::clients::OutsideClient;
 use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
 use crate::maths::bonus::BREAKABLE;
-use crate::maths::{Generator, Order, Outcome};
+use crate::maths::{Generator, GeneratorOptions, WantedOutcome};
 use crate::model::Family;
 use crate::model::{Game, Rule, words};
 use crate::report::rules;
-use crate::workspace::{self, Checked, Progress};
+use crate::workspace::{self, PathResult, Progress};
 
 const FINDINGS: u8 = 1;
 const UNUSABLE: u8 = 2;
@@ -39,7 +39,7 @@ const EXIT_STATUS: &str = "Exit status: 0 passed (warnings allowed), 1 findings,
 #[command(name = "reelcheck", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     /// Fixtures, receipts, traces or folders to open in the window
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -48,7 +48,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Check fixtures, receipts, traces and folders of them, with no display
     #[command(after_help = EXIT_STATUS)]
     Check {
@@ -67,15 +67,15 @@ enum Command {
     },
     /// Try every placement of a few skips, reconnects and stale completions, and shrink what fails
     #[command(after_help = EXIT_STATUS)]
-    Explore(explore::Options),
+    Explore(explore::ExploreOptions),
     /// Say whether the presentation gate can close, and what keeps it open
     #[command(after_help = "Exit status: 0 closed, 1 open, 2 the project or the client's command could not be used.")]
     Gate {
         #[command(flatten)]
         project: project::ProjectChoice,
         /// How to write it
-        #[arg(long, value_enum, default_value_t = project::Format::Text)]
-        format: project::Format,
+        #[arg(long, value_enum, default_value_t = project::TextOrJson::Text)]
+        format: project::TextOrJson,
     },
     /// Write the gate, the findings and the references as one HTML page
     Report {
@@ -120,10 +120,10 @@ enum Command {
     #[command(
         after_help = "Exit status: 0 nothing contradicts the declared return, 1 something does, 2 the game could not be used."
     )]
-    Simulate(simulate::Options),
+    Simulate(simulate::SimulateOptions),
     /// Be the game server of a real game in a browser, and judge what it streams back
     #[cfg(feature = "serve")]
-    Serve(serve::Options),
+    Serve(serve::ServeOptions),
     /// Draw the grid and the timeline into a PNG or a GIF, with no display
     #[cfg(feature = "window")]
     Render {
@@ -204,39 +204,39 @@ impl GameChoice {
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     let status = match cli.command {
-        Some(Command::Check { paths, game, target, out, report }) => game.load(&paths).and_then(|game| {
+        Some(CliCommand::Check { paths, game, target, out, report }) => game.load(&paths).and_then(|game| {
             check(
                 &game,
                 &paths,
-                target.target().map(|target| Outside::new(&target).recorded(out.is_some())),
+                target.target().map(|target| OutsideClient::new(&target).recorded(out.is_some())),
                 out.as_deref(),
                 report,
             )
         }),
-        Some(Command::Explore(options)) => explore::run(options),
+        Some(CliCommand::Explore(options)) => explore::run(options),
         #[cfg(feature = "serve")]
-        Some(Command::Serve(options)) => serve::run(options),
-        Some(Command::Simulate(options)) => simulate::run(options),
-        Some(Command::Gate { project, format }) => project::gate(project, format),
-        Some(Command::Report { project, out }) => project::report(project, &out),
-        Some(Command::Mapping { path, game }) => {
+        Some(CliCommand::Serve(options)) => serve::run(options),
+        Some(CliCommand::Simulate(options)) => simulate::run(options),
+        Some(CliCommand::Gate { project, format }) => project::gate(project, format),
+        Some(CliCommand::Report { project, out }) => project::report(project, &out),
+        Some(CliCommand::Mapping { path, game }) => {
             GameChoice { file: game, mapping: None }.game(std::slice::from_ref(&path)).and_then(|game| {
-                let sample = workspace::Sample::at(&path).map_err(|error| blame(&path, error))?;
+                let sample = workspace::SampleResponse::at(&path).map_err(|error| blame(&path, error))?;
                 print(&words::printable_json(sample.starter(&game))).map(|()| 0)
             })
         }
-        Some(Command::Init { folder }) => project::init(&folder),
-        Some(Command::Generate { seed, count, outcome, fault, game }) => game.load(&[]).and_then(|game| {
-            let outcome = outcome.map(|name| Outcome::named(&game, &name)).transpose()?;
-            generate(&game, Order { seed, outcome, fault }, count)
+        Some(CliCommand::Init { folder }) => project::init(&folder),
+        Some(CliCommand::Generate { seed, count, outcome, fault, game }) => game.load(&[]).and_then(|game| {
+            let outcome = outcome.map(|name| WantedOutcome::named(&game, &name)).transpose()?;
+            generate(&game, GeneratorOptions { seed, outcome, fault }, count)
         }),
         #[cfg(feature = "window")]
-        Some(Command::Render { path, out, round, at, game }) => game
+        Some(CliCommand::Render { path, out, round, at, game }) => game
             .load(std::slice::from_ref(&path))
             .and_then(|game| Ok(crate::app::render_file(&game, &path, &out, round.map(|round| round.get() - 1), at)?))
             .map(|()| 0),
-        Some(Command::Schema { kind, out }) => schema(&kind, out.as_deref()),
-        Some(Command::Rules { name }) => explain(name.as_deref()),
+        Some(CliCommand::Schema { kind, out }) => schema(&kind, out.as_deref()),
+        Some(CliCommand::Rules { name }) => explain(name.as_deref()),
         None => cli.game.load(&[]).and_then(|game| window(game, cli.paths)),
     };
     ExitCode::from(status.unwrap_or_else(|message| {
@@ -283,7 +283,7 @@ fn print(text: &str) -> Result<(), CliError> {
 fn check(
     game: &Arc<Game>,
     paths: &[PathBuf],
-    client: Option<Outside>,
+    client: Option<OutsideClient>,
     out: Option<&Path>,
     report: ReportChoice,
 ) -> Result<u8, CliError> {
@@ -291,15 +291,15 @@ fn check(
     for given in paths {
         let progress = Progress::default();
         workspace::check_path(game, given, client.as_ref(), &progress, |checked| match checked {
-            Checked::Part(path, verdict) => {
+            PathResult::Part(path, verdict) => {
                 reporter.part(&path.to_string_lossy(), verdict);
                 // Standard input may never end, and the rest of it can no longer make this pass.
                 if reporter.is_unheard() && path == Path::new(disk::STDIN) && !verdict.passed() {
                     progress.cancel();
                 }
             }
-            Checked::PassedOver => reporter.summary.passed_over += 1,
-            Checked::File(path, verdict) => {
+            PathResult::PassedOver => reporter.summary.passed_over += 1,
+            PathResult::File(path, verdict) => {
                 if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
                     let inner = path.strip_prefix(given.parent().unwrap_or(given)).unwrap_or(&path);
                     let parts = inner.components().filter(|part| matches!(part, Component::Normal(_)));
@@ -319,7 +319,7 @@ fn receipt_rule(name: &str) -> Result<Rule, CliError> {
     if can_break { Ok(rule) } else { Err(CliError::UnbreakableRule) }
 }
 
-fn generate(game: &Game, order: Order, count: u64) -> Result<u8, CliError> {
+fn generate(game: &Game, order: GeneratorOptions, count: u64) -> Result<u8, CliError> {
     files::mapping::check_reversible(game)?;
     let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
     for _ in 0..count {

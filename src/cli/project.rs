@@ -26,7 +26,7 @@ pub struct ProjectChoice {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
+pub enum TextOrJson {
     Text,
     Json,
 }
@@ -55,11 +55,11 @@ pub fn init(folder: &Path) -> Result<u8, CliError> {
     .map(|()| 0)
 }
 
-pub fn gate(choice: ProjectChoice, format: Format) -> Result<u8, CliError> {
+pub fn gate(choice: ProjectChoice, format: TextOrJson) -> Result<u8, CliError> {
     let gate = choice.assess()?;
     print(&match format {
-        Format::Text => report::gate::text(&gate),
-        Format::Json => report::json_text(&report::gate::json(&gate)) + "\n",
+        TextOrJson::Text => report::gate::text(&gate),
+        TextOrJson::Json => report::json_text(&report::gate::json(&gate)) + "\n",
     })?;
     Ok(if gate.is_closed() { 0 } else { FINDINGS })
 }

@@ -14,15 +14,15 @@ use crate::workspace::Verdict;
 #[derive(Args)]
 pub struct ReportChoice {
     /// How to write the report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
     /// In a text report, print the matrix of phase, fault and outcome, and how often each rule's situation came up
     #[arg(long)]
     coverage: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum ReportFormat {
     Text,
     Json,
     Junit,
@@ -40,12 +40,12 @@ impl Reporter {
     pub fn new(game: &Arc<Game>, choice: ReportChoice) -> Self {
         let (plain, game) = (|| BufWriter::new(io::stdout()), game.clone());
         let report: Box<dyn Report + Send> = match choice.format {
-            Format::Text => {
+            ReportFormat::Text => {
                 Box::new(TextReport { out: BufWriter::new(anstream::stdout()), game, has_matrix: choice.coverage })
             }
-            Format::Json => Box::new(JsonReport::new(plain(), game)),
-            Format::Junit => Box::new(JunitReport::new(plain())),
-            Format::Github => Box::new(GithubReport { out: plain() }),
+            ReportFormat::Json => Box::new(JsonReport::new(plain(), game)),
+            ReportFormat::Junit => Box::new(JunitReport::new(plain())),
+            ReportFormat::Github => Box::new(GithubReport { out: plain() }),
         };
         Self { report, summary: Summary::default(), output: Ok(()) }
     }

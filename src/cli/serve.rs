@@ -11,13 +11,13 @@ use clap::{Args, value_parser};
 
 use super::error::CliError;
 use super::{GameChoice, blame, print};
-use crate::live::{self, Added, Desk, Live, News, Stocked, Terms, USUAL_PORT};
+use crate::live::{self, LiveAccounts, LiveServer, LiveSettings, LiveUpdate, NamedFixture, RecordedEvent, USUAL_PORT};
 use crate::model::Money;
 use crate::model::words::{plain, printable};
-use crate::workspace::Source;
+use crate::workspace::ScenarioSource;
 
 #[derive(Args)]
-pub struct Options {
+pub struct ServeOptions {
     /// Fixtures, receipts or folders that can be forced, beside the built-in ones. A single one is forced from the start
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -31,16 +31,16 @@ pub struct Options {
     #[arg(long, value_name = "HOST", value_parser = |text: &str| live::host_of(text).ok_or("this is no host or origin"))]
     allow: Vec<String>,
     /// The same seed gives the same rounds and faults
-    #[arg(long, value_name = "N", default_value_t = Terms::default().seed)]
+    #[arg(long, value_name = "N", default_value_t = LiveSettings::default().seed)]
     seed: u64,
     /// What each wallet opens on, in minor units
-    #[arg(long, value_name = "N", default_value_t = Terms::default().balance.0, value_parser = value_parser!(u64).range(..=Money::MAX.0))]
+    #[arg(long, value_name = "N", default_value_t = LiveSettings::default().balance.0, value_parser = value_parser!(u64).range(..=Money::MAX.0))]
     balance: u64,
     /// Delay, drop, repeat, refuse or corrupt this share of the answers
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
     faults: u8,
     /// How long a delayed answer waits
-    #[arg(long, value_name = "MS", default_value_t = Terms::default().delay.as_millis() as u32)]
+    #[arg(long, value_name = "MS", default_value_t = LiveSettings::default().delay.as_millis() as u32)]
     delay: u32,
     /// Write each streamed recording into this folder as it comes
     #[arg(long, value_name = "DIR")]
@@ -49,26 +49,28 @@ pub struct Options {
     game: GameChoice,
 }
 
-pub fn run(options: Options) -> Result<u8, CliError> {
+pub fn run(options: ServeOptions) -> Result<u8, CliError> {
     let here = [PathBuf::from(".")];
     let game = options.game.load(if options.paths.is_empty() { &here } else { &options.paths })?;
-    let game = options.paths.first().map_or_else(|| game.clone(), |path| Source::game_at(&game, path));
+    let game = options.paths.first().map_or_else(|| game.clone(), |path| ScenarioSource::game_at(&game, path));
     let (balance, delay) = (Money(options.balance), Duration::from_millis(options.delay.into()));
-    let mut desk = Desk::new(&game, Terms { seed: options.seed, balance, faults: options.faults, delay });
-    let sources = options.paths.iter().flat_map(|path| Source::at(&game, path)).flatten();
-    let given: Vec<Stocked> = sources.map(|source| Stocked::of(&source)).collect::<Result<_, _>>()?;
-    let only = given.first().filter(|_| given.len() == 1).map(|stocked| stocked.name.clone());
-    given.into_iter().for_each(|stocked| desk.add(stocked));
-    desk.pick_fixture(only.as_deref())?;
+    let mut accounts =
+        LiveAccounts::new(&game, LiveSettings { seed: options.seed, balance, faults: options.faults, delay });
+    let sources = options.paths.iter().flat_map(|path| ScenarioSource::at(&game, path)).flatten();
+    let given: Vec<NamedFixture> = sources.map(|source| NamedFixture::of(&source)).collect::<Result<_, _>>()?;
+    let only = given.first().filter(|_| given.len() == 1).map(|named| named.name.clone());
+    given.into_iter().for_each(|named| accounts.add(named));
+    accounts.pick_fixture(only.as_deref())?;
     options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
 
     let (sender, news) = mpsc::channel();
-    let live =
-        Live::start(desk, (options.listen, options.port).into(), options.allow, move |news| _ = sender.send(news))?;
+    let live = LiveServer::start(accounts, (options.listen, options.port).into(), options.allow, move |news| {
+        _ = sender.send(news)
+    })?;
     print(&format!("Serving {} at http://{}. Ctrl-C stops it.\n", printable(&game.id), live.address))?;
     let mut files = std::collections::HashMap::new();
     for news in news {
-        let News::Recorded(Added { stream, line, findings }) = news else { continue };
+        let LiveUpdate::Recorded(RecordedEvent { stream, line, findings }) = news else { continue };
         if let Some(folder) = &options.out {
             let path = match files.get(&stream) {
                 Some(path) => path,

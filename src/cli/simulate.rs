@@ -6,14 +6,14 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::error::CliError;
-use super::project::Format;
+use super::project::TextOrJson;
 use super::{FINDINGS, load_game, print};
 use crate::files::bonus_game;
 use crate::maths::bonus::{Sizes, simulate};
 use crate::report;
 
 #[derive(Args)]
-pub struct Options {
+pub struct SimulateOptions {
     /// A game file with a `pickBonus` [default: the built-in treasure-vault-5x3]
     #[arg(long, value_name = "FILE")]
     game: Option<PathBuf>,
@@ -27,17 +27,17 @@ pub struct Options {
     #[arg(long, value_name = "S", default_value_t = Sizes::default().seed)]
     seed: u64,
     /// How to write it
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+    format: TextOrJson,
 }
 
-pub fn run(Options { game, spins, bonuses, seed, format }: Options) -> Result<u8, CliError> {
+pub fn run(SimulateOptions { game, spins, bonuses, seed, format }: SimulateOptions) -> Result<u8, CliError> {
     let game = game.as_deref().map_or_else(|| Ok(bonus_game()), load_game)?;
     let found = simulate(&game, Sizes { seed, spins, bonuses }, &|_, _| true)?;
     let objections = found.objections();
     print(&match format {
-        Format::Text => report::maths::text(&found),
-        Format::Json => {
+        TextOrJson::Text => report::maths::text(&found),
+        TextOrJson::Json => {
             report::json_text(&json!({"passed": objections.is_empty(), "objections": objections, "simulation": found}))
                 + "\n"
         }

@@ -15,7 +15,7 @@ use super::devtools::{DevTools, DevToolsError};
 use super::error::{AnswerError, StartError};
 use super::find_browser::find_browser;
 use super::process::Process;
-use crate::model::{Breach, words};
+use crate::model::{ClientFailure, words};
 
 /// For the browser to start, and for one whole answer with any reload in it, in real time.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -38,7 +38,7 @@ const SWITCHES: [&str; 11] = [
 ];
 
 /// The fields are dropped in order: the browser ends before its profile is removed.
-pub struct Tab {
+pub struct BrowserTab {
     page: PageSession,
     process: Process,
     _profile: TempDir,
@@ -57,7 +57,7 @@ enum Interruption {
     },
 }
 
-impl Tab {
+impl BrowserTab {
     pub fn open(url: &str, browser: Option<&Path>) -> Result<Self, StartError> {
         let program = browser.map(Path::to_owned).or_else(find_browser).ok_or(StartError::NoBrowser)?;
         let (profile, process, address) = launch(&program, url)
@@ -73,15 +73,15 @@ impl Tab {
         message: &str,
         mut take: impl FnMut(&str) -> Result<bool, AnswerError>,
         during: impl FnOnce() -> String,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), ClientFailure> {
         let is_first = !std::mem::replace(&mut self.has_answered, true);
         match self.answer(message).and_then(|lines| lines.lines().try_for_each(|line| take(line).map(drop))) {
             Ok(()) => Ok(()),
             Err(error) if is_first => {
                 let error = self.http_error().unwrap_or(error);
-                Err(Breach::Unstartable(format!("the page at {} {error}", words::brief(&self.url))))
+                Err(ClientFailure::Unstartable(format!("the page at {} {error}", words::brief(&self.url))))
             }
-            Err(error) => Err(Breach::Protocol(format!("In answer to {}, the page {error}.", during()))),
+            Err(error) => Err(ClientFailure::Protocol(format!("In answer to {}, the page {error}.", during()))),
         }
     }
 

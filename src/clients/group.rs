@@ -26,10 +26,10 @@ fn piped(command: &mut Command) -> io::Result<Child> {
 /// A command and everything that it starts. The group's leader is a shell that waits for its input
 /// to close and then kills the group, which it also does if reelcheck itself is killed.
 #[cfg(unix)]
-pub struct Group(std::process::Child);
+pub struct ProcessGroup(std::process::Child);
 
 #[cfg(unix)]
-impl Group {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         use std::os::unix::process::CommandExt;
         let mut leader = std::process::Command::new("/bin/sh");
@@ -46,10 +46,10 @@ impl Group {
 
 /// A command and everything that it starts, known by its id.
 #[cfg(windows)]
-pub struct Group(u32);
+pub struct ProcessGroup(u32);
 
 #[cfg(windows)]
-impl Group {
+impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let child = piped(command)?;
         let id = child.id().unwrap_or_default();

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 #[cfg(feature = "browser")]
-use super::browser::Tab;
+use super::browser::BrowserTab;
 use super::error::StartError;
 use super::process::Process;
-use super::wire::{Line, Wire};
-use crate::model::{Breach, Message, Reply, Time};
+use super::wire::{LineProtocol, ProtocolLine};
+use crate::model::{ClientFailure, Message, Reply, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -15,17 +15,17 @@ pub enum Target {
     Page { url: String, browser: Option<PathBuf> },
 }
 
-enum Running {
+enum RunningClient {
     Process(Box<Process>),
     #[cfg(feature = "browser")]
-    Tab(Box<Tab>),
+    Tab(Box<BrowserTab>),
 }
 
 /// It starts its target with the first message, and again after a breach.
-pub struct Link {
+pub struct Connection {
     target: Target,
-    running: Option<Running>,
-    wire: Wire,
+    running: Option<RunningClient>,
+    wire: LineProtocol,
     /// That of the last process, once it is gone.
     stderr: String,
 }
@@ -43,65 +43,67 @@ impl Target {
         Self::address(text).map_or_else(|| Self::Command(text.to_owned()), |url| Self::Page { url, browser: None })
     }
 
-    fn start(&self) -> Result<Running, StartError> {
+    fn start(&self) -> Result<RunningClient, StartError> {
         match self {
-            Self::Command(command) => Ok(Running::Process(Process::start(command)?.into())),
+            Self::Command(command) => Ok(RunningClient::Process(Process::start(command)?.into())),
             #[cfg(feature = "browser")]
-            Self::Page { url, browser } => Ok(Running::Tab(Tab::open(url, browser.as_deref())?.into())),
+            Self::Page { url, browser } => Ok(RunningClient::Tab(BrowserTab::open(url, browser.as_deref())?.into())),
             #[cfg(not(feature = "browser"))]
             Self::Page { .. } => Err(StartError::NoBrowserSupport),
         }
     }
 
-    fn explain(&self, breach: Breach) -> Breach {
-        match (self, breach) {
-            (Self::Command(command), Breach::Unstartable(cause)) => {
-                Breach::Unstartable(format!("cannot start the client `{command}`: {cause}"))
+    fn explain(&self, failure: ClientFailure) -> ClientFailure {
+        match (self, failure) {
+            (Self::Command(command), ClientFailure::Unstartable(cause)) => {
+                ClientFailure::Unstartable(format!("cannot start the client `{command}`: {cause}"))
             }
-            (_, breach) => breach,
+            (_, failure) => failure,
         }
     }
 }
 
-impl Link {
+impl Connection {
     pub fn new(target: &Target) -> Self {
         Self {
             target: target.clone(),
             running: None,
-            wire: Wire::new(matches!(target, Target::Page { .. })),
+            wire: LineProtocol::new(matches!(target, Target::Page { .. })),
             stderr: String::new(),
         }
     }
 
-    pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+    pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         let running = match &mut self.running {
             Some(running) => running,
             none => none.insert(
-                self.target.start().map_err(|cause| self.target.explain(Breach::Unstartable(cause.to_string())))?,
+                self.target
+                    .start()
+                    .map_err(|cause| self.target.explain(ClientFailure::Unstartable(cause.to_string())))?,
             ),
         };
         let (line, mut replies) = (self.wire.write(t, message), Vec::new());
         let take = |line: &str| {
             match self.wire.read(line)? {
-                Line::Idle => return Ok(true),
-                Line::Reply(reply) => replies.push(reply),
-                Line::Nothing => {}
+                ProtocolLine::Idle => return Ok(true),
+                ProtocolLine::Reply(reply) => replies.push(reply),
+                ProtocolLine::Nothing => {}
             }
             Ok(false)
         };
         let exchanged = match running {
-            Running::Process(process) => process.exchange(&line, take, || named(t, message)),
+            RunningClient::Process(process) => process.exchange(&line, take, || named(t, message)),
             #[cfg(feature = "browser")]
-            Running::Tab(tab) => tab.exchange(&line, take, || named(t, message)),
+            RunningClient::Tab(tab) => tab.exchange(&line, take, || named(t, message)),
         };
-        let Err(breach) = exchanged else { return Ok(replies) };
+        let Err(failure) = exchanged else { return Ok(replies) };
         (self.stderr, self.running) = (self.stderr(), None);
-        Err(self.target.explain(breach))
+        Err(self.target.explain(failure))
     }
 
     pub fn stderr(&self) -> String {
         match &self.running {
-            Some(Running::Process(process)) => process.stderr(),
+            Some(RunningClient::Process(process)) => process.stderr(),
             _ => self.stderr.clone(),
         }
     }
@@ -113,9 +115,9 @@ impl Link {
     /// WebP in base 64.
     pub fn screenshot(&mut self) -> Option<String> {
         match self.running.as_mut()? {
-            Running::Process(_) => None,
+            RunningClient::Process(_) => None,
             #[cfg(feature = "browser")]
-            Running::Tab(tab) => tab.screenshot().ok(),
+            RunningClient::Tab(tab) => tab.screenshot().ok(),
         }
     }
 }

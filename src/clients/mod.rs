@@ -14,15 +14,15 @@ mod process;
 mod wire;
 
 pub use self::link::Target;
-pub use self::outside::Outside;
+pub use self::outside::OutsideClient;
 use crate::model::Bug;
 use crate::presenter::Presenter;
-use crate::runner::explore::Factory;
+use crate::runner::explore::ClientFactory;
 
 /// Makes reference presenters.
-pub struct Reference;
+pub struct PresenterFactory;
 
-impl Factory for Reference {
+impl ClientFactory for PresenterFactory {
     type Client = Presenter;
     const MERGES: bool = true;
 
@@ -32,7 +32,7 @@ impl Factory for Reference {
 }
 
 /// All the clients that it makes share its process. A fixture's bugs mean nothing to them.
-impl Factory for Outside {
+impl ClientFactory for OutsideClient {
     type Client = Self;
     const MERGES: bool = false;
 

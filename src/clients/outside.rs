@@ -4,15 +4,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::link::{Link, Target, named};
+use super::link::{Connection, Target, named};
 use crate::files::mapping::check_reversible;
 use crate::files::splice;
-use crate::model::{Breach, Client, Event, Message, Reply, Time, words};
+use crate::model::{Client, ClientFailure, Event, Message, Reply, Time, words};
 
 /// Copies share one process.
 #[derive(Clone)]
-pub struct Outside {
-    shared: Rc<RefCell<Shared>>,
+pub struct OutsideClient {
+    shared: Rc<RefCell<SharedConnection>>,
     /// Whether each run of a fixture is to be kept as a trace.
     pub is_recorded: bool,
     /// The run so far.
@@ -25,23 +25,23 @@ struct Exchange {
     replies: Vec<Reply>,
 }
 
-struct Shared {
-    link: Link,
+struct SharedConnection {
+    link: Connection,
     /// The exchange that the process has just had.
     at: Option<Rc<Exchange>>,
 }
 
-impl Shared {
-    fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+impl SharedConnection {
+    fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         self.at = None;
         self.link.ask(t, message)
     }
 }
 
-impl Outside {
+impl OutsideClient {
     pub fn new(target: &Target) -> Self {
         Self {
-            shared: Rc::new(RefCell::new(Shared { link: Link::new(target), at: None })),
+            shared: Rc::new(RefCell::new(SharedConnection { link: Connection::new(target), at: None })),
             is_recorded: false,
             history: Vec::new(),
         }
@@ -52,7 +52,7 @@ impl Outside {
     }
 
     /// Sends the run so far again, and checks that it is answered as before.
-    pub fn replay(&self) -> Result<(), Breach> {
+    pub fn replay(&self) -> Result<(), ClientFailure> {
         let mut shared = self.shared.borrow_mut();
         for exchange in &self.history {
             let replies = shared.ask(exchange.t, &exchange.message)?;
@@ -66,7 +66,7 @@ impl Outside {
 
     /// Plays the run so far again, and gives a page's screenshot for each of these times, which are
     /// in order. There are fewer if the page fails.
-    pub fn film(&self, times: &[Time]) -> Vec<String> {
+    pub fn screenshots(&self, times: &[Time]) -> Vec<String> {
         let (mut shared, mut shots) = (self.shared.borrow_mut(), Vec::new());
         let has_pictures = shared.link.has_pictures();
         let play = |(index, exchange): (usize, &Rc<Exchange>)| {
@@ -92,16 +92,16 @@ impl Outside {
 }
 
 /// What a process holds cannot be seen, so only the very same history is known to be the same state.
-impl PartialEq for Outside {
+impl PartialEq for OutsideClient {
     fn eq(&self, other: &Self) -> bool {
         self.history.last().map(Rc::as_ptr) == other.history.last().map(Rc::as_ptr)
     }
 }
 
-impl Client for Outside {
-    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+impl Client for OutsideClient {
+    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         if let Message::Reset { game, .. } = message {
-            check_reversible(game).map_err(|error| Breach::Unstartable(error.to_string()))?;
+            check_reversible(game).map_err(|error| ClientFailure::Unstartable(error.to_string()))?;
             self.history.clear();
         } else if self.shared.borrow().at.as_ref().map(Rc::as_ptr) != self.history.last().map(Rc::as_ptr) {
             self.replay()?;
@@ -118,7 +118,7 @@ impl Client for Outside {
     }
 }
 
-fn contradiction(first: &Exchange, second: &[Reply]) -> Breach {
+fn contradiction(first: &Exchange, second: &[Reply]) -> ClientFailure {
     let same = first.replies.iter().zip(second).take_while(|(a, b)| a == b).count();
     let [once, then] = [&first.replies[..], second].map(|replies| match replies.get(same) {
         Some(Reply::Event(event @ Event::Client { .. })) => format!("`{}`", splice::text_of(event)),
@@ -128,7 +128,7 @@ fn contradiction(first: &Exchange, second: &[Reply]) -> Breach {
         Some(Reply::Wake { after }) => format!("a wake after {}", after.length()),
         None => "`idle`".to_owned(),
     });
-    Breach::Protocol(format!(
+    ClientFailure::Protocol(format!(
         "The client answered the same run in two ways. To {} it once gave {once}, and then {then}.",
         named(first.t, &first.message)
     ))

@@ -14,8 +14,8 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::error::{AnswerError, StartError};
-use super::group::{Group, shell};
-use crate::model::Breach;
+use super::group::{ProcessGroup, shell};
+use crate::model::ClientFailure;
 
 /// For one whole answer, in real time.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -30,7 +30,7 @@ const NOT_RUN: &[i32] = if cfg!(windows) { &[9009] } else { &[126, 127] };
 pub struct Process {
     pipes: Pipes,
     child: Child,
-    group: Option<Group>,
+    group: Option<ProcessGroup>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
     listener: JoinHandle<()>,
     runtime: Runtime,
@@ -51,7 +51,7 @@ impl Process {
     pub fn of(mut command: Command) -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let entered = runtime.enter();
-        let (mut child, group) = Group::spawn(&mut command)?;
+        let (mut child, group) = ProcessGroup::spawn(&mut command)?;
         let ((input, output), errors) = (child.stdin.take().zip(child.stdout.take()))
             .zip(child.stderr.take())
             .ok_or_else(|| io::Error::other("it has no pipes"))?;
@@ -69,7 +69,7 @@ impl Process {
         message: &str,
         take: impl FnMut(&str) -> Result<bool, AnswerError>,
         during: impl FnOnce() -> String,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), ClientFailure> {
         let answer = self.runtime.block_on(async { timeout(PATIENCE, self.pipes.exchange(message, take)).await });
         let Err(error) = answer.unwrap_or(Err(AnswerError::Silent(PATIENCE.as_secs()))) else { return Ok(()) };
         let may_have_ended = matches!(error, AnswerError::Closed | AnswerError::Silent(_));
@@ -79,13 +79,13 @@ impl Process {
         let error = match exit {
             Ok(Ok(exit)) if may_have_ended => {
                 if !self.pipes.has_spoken && exit.code().is_some_and(|code| NOT_RUN.contains(&code)) {
-                    return Err(Breach::Unstartable(self.stderr().trim().to_owned()));
+                    return Err(ClientFailure::Unstartable(self.stderr().trim().to_owned()));
                 }
                 AnswerError::Ended(exit)
             }
             _ => error,
         };
-        Err(Breach::Protocol(format!("In answer to {}, the client {error}.", during())))
+        Err(ClientFailure::Protocol(format!("In answer to {}, the client {error}.", during())))
     }
 
     #[cfg(feature = "browser")]

@@ -10,7 +10,7 @@ use crate::model::{Event, Game, Input, Message, Reply, Time, Timed, words};
 const LONGEST: Time = Time::ms(86_400_000);
 
 /// What the lines of one run mean.
-pub struct Wire {
+pub struct LineProtocol {
     /// A page is told how far it may run its frames, which saves a message for each.
     is_page: bool,
     game: Option<Arc<Game>>,
@@ -19,14 +19,14 @@ pub struct Wire {
     animations: Vec<String>,
 }
 
-pub enum Line {
+pub enum ProtocolLine {
     Reply(Reply),
     Idle,
     /// A blank line, or an outside event that a shared logger has echoed.
     Nothing,
 }
 
-impl Wire {
+impl LineProtocol {
     pub fn new(is_page: bool) -> Self {
         Self { is_page, game: None, animations: Vec::new() }
     }
@@ -59,9 +59,9 @@ impl Wire {
         }
     }
 
-    pub fn read(&mut self, line: &str) -> Result<Line, AnswerError> {
+    pub fn read(&mut self, line: &str) -> Result<ProtocolLine, AnswerError> {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let Some(game) = self.game.as_deref().filter(|_| !line.is_empty()) else { return Ok(Line::Nothing) };
+        let Some(game) = self.game.as_deref().filter(|_| !line.is_empty()) else { return Ok(ProtocolLine::Nothing) };
         let json = Json::parse(line).ok().filter(Json::is_object);
         let json = json.ok_or_else(|| AnswerError::NotAnObject(words::brief(line)))?;
         let length = || {
@@ -71,7 +71,7 @@ impl Wire {
             ms.ok_or_else(|| AnswerError::BadDuration(words::brief(line)))
         };
         let reply = match json.get("type").and_then(|kind| kind.string().ok()).as_deref() {
-            Some("idle") => return Ok(Line::Idle),
+            Some("idle") => return Ok(ProtocolLine::Idle),
             Some("wake") => Reply::Wake { after: length()? },
             Some("animate") => {
                 let id = json.given("id").ok_or_else(|| AnswerError::NoId(words::brief(line)))?;
@@ -80,10 +80,10 @@ impl Wire {
             }
             _ => match files::read_untimed(game, &json) {
                 Ok(event @ (Event::Client { .. } | Event::Unknown { .. })) => Reply::Event(event),
-                Ok(_) => return Ok(Line::Nothing),
+                Ok(_) => return Ok(ProtocolLine::Nothing),
                 Err(bad) => Reply::Invalid(format!("{} The client wrote `{}`.", bad.message, words::brief(line))),
             },
         };
-        Ok(Line::Reply(reply))
+        Ok(ProtocolLine::Reply(reply))
     }
 }

@@ -76,15 +76,15 @@ impl<T> Batch<T> {
 }
 
 /// Is given a log's batches in order, and says whether it wants more.
-pub trait Taker<T>: FnMut(&mut Batch<T>) -> bool {}
+pub trait BatchConsumer<T>: FnMut(&mut Batch<T>) -> bool {}
 
-impl<T, F: FnMut(&mut Batch<T>) -> bool> Taker<T> for F {}
+impl<T, F: FnMut(&mut Batch<T>) -> bool> BatchConsumer<T> for F {}
 
 /// Says whether `take` still wants more.
 pub fn one_by_one<D: Decoder>(
     decoder: &mut D,
     chunks: impl IntoIterator<Item = Result<Chunk, FileError>>,
-    take: &mut impl Taker<D::Out>,
+    take: &mut impl BatchConsumer<D::Out>,
 ) -> Result<bool, FileError> {
     let mut batch = Batch::default();
     for chunk in chunks {

@@ -10,7 +10,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 
 use memchr::memmem;
 
-use super::batch::{Batch, Decoder, Taker, Text, one_by_one};
+use super::batch::{Batch, BatchConsumer, Decoder, Text, one_by_one};
 use super::records::{LONGEST, too_long};
 use super::{Chunk, FileError, Position, Records, quick};
 
@@ -21,7 +21,7 @@ const MOST_THREADS: usize = 4;
 const MOST_ITEMS: usize = 3_000;
 const BOUNDARY: &[u8] = b"\n{";
 
-struct Block {
+struct LogBlock {
     bytes: Vec<u8>,
     offset: usize,
     start: Position,
@@ -29,14 +29,14 @@ struct Block {
     last: Option<Result<Chunk, FileError>>,
 }
 
-struct Cutter<R> {
+struct BlockReader<R> {
     reader: Option<R>,
-    next: Block,
+    next: LogBlock,
 }
 
-impl<R: Read> Cutter<R> {
-    fn cut(&mut self) -> Option<Block> {
-        let (reader, Block { bytes, start, offset, .. }) = (self.reader.as_mut()?, &mut self.next);
+impl<R: Read> BlockReader<R> {
+    fn cut(&mut self) -> Option<LogBlock> {
+        let (reader, LogBlock { bytes, start, offset, .. }) = (self.reader.as_mut()?, &mut self.next);
         let (length, error) = loop {
             let searched = bytes.len().saturating_sub(1);
             bytes.reserve(BLOCK);
@@ -58,7 +58,10 @@ impl<R: Read> Cutter<R> {
         let start = Position { line: start.line + memchr::memchr_iter(b'\n', bytes).count(), column: 1 };
         let offset = *offset + length;
         let last = error.map(|error| error.and_then(|error| Chunk::last(error, (offset, start))));
-        Some(Block { last, ..std::mem::replace(&mut self.next, Block { bytes: rest, offset, start, last: None }) })
+        Some(LogBlock {
+            last,
+            ..std::mem::replace(&mut self.next, LogBlock { bytes: rest, offset, start, last: None })
+        })
     }
 }
 
@@ -73,7 +76,7 @@ fn ends_in_comment(bytes: &[u8]) -> bool {
     last == Some(true)
 }
 
-impl Block {
+impl LogBlock {
     /// Gives what is left, if the records are very many or a comment may hide those that follow.
     fn decode<D: Decoder>(mut self, decoder: &mut D, batch: &mut Batch<D::Out>) -> Self {
         let text = match String::from_utf8(std::mem::take(&mut self.bytes)) {
@@ -113,7 +116,7 @@ impl Block {
 
 /// Gives `take` the records that have been read, and then those that are left. These are decoded on this
 /// thread alone if they do not stand in lines.
-pub fn decode_all<R: BufRead + Send, D: Decoder, F: Taker<D::Out> + Send>(
+pub fn decode_all<R: BufRead + Send, D: Decoder, F: BatchConsumer<D::Out> + Send>(
     read: Vec<Chunk>,
     records: Records<R>,
     (mut decoder, threads): (D, usize),
@@ -128,7 +131,8 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: Taker<D::Out> + Send>(
     let (reader, offset, start) = records.into_rest();
     let (first, turn) = sync_channel(1);
     let _ = first.send(take);
-    let shared = Mutex::new((Cutter { reader, next: Block { bytes: Vec::new(), offset, start, last: None } }, turn));
+    let shared =
+        Mutex::new((BlockReader { reader, next: LogBlock { bytes: Vec::new(), offset, start, last: None } }, turn));
     // A block comes with where to wait for the taker, and where to pass it on.
     let next = || {
         let (mut shared, (pass_on, later)) = (shared.lock().ok()?, sync_channel(1));
@@ -137,7 +141,7 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: Taker<D::Out> + Send>(
     let work = |mut decoder: D| {
         let mut batch = Batch::default();
         while let Some((block, turn, pass_on)) = next() {
-            let Block { bytes, offset, start, last } = block.decode(&mut decoder, &mut batch);
+            let LogBlock { bytes, offset, start, last } = block.decode(&mut decoder, &mut batch);
             // A thread that stops does not pass the taker on, and so the others stop too.
             let Ok(take) = turn.recv() else { break };
             let rest = Records::resumed(&bytes[..], offset, start).chain(last);

@@ -1,7 +1,7 @@
 //! Refuses a game file whose Pick & Click bonus could not be played to an end.
 
 use super::FileError;
-use super::typed::Typed;
+use super::typed::VersionedFile;
 use crate::model::{Board, BoardKind, Effect, Game, MOST_TILES, PickBonus, Start, Trigger, words};
 
 const MOST_BOARDS: usize = 32;
@@ -12,7 +12,7 @@ fn at(pointer: &str) -> String {
     format!("/pickBonus{pointer}")
 }
 
-pub(super) fn check(file: &Typed, game: &Game) -> Result<(), FileError> {
+pub(super) fn check(file: &VersionedFile, game: &Game) -> Result<(), FileError> {
     let Some(bonus) = &game.pick_bonus else { return Ok(()) };
     file.no_slips(&at(""), &["scatter", "meter", "random", "purchase", "weights", "maxMs", "minTargetPx"])?;
     file.require(bonus.rtp.as_f64() < 2.0, &at("/rtp"), "must be a share, such as 0.96 for 96%")?;
@@ -33,7 +33,7 @@ pub(super) fn check(file: &Typed, game: &Game) -> Result<(), FileError> {
     file.require(can_come_up, &at("/weights"), "leaves no symbol that can come up")
 }
 
-fn triggers(file: &Typed, game: &Game, bonus: &PickBonus) -> Result<(), FileError> {
+fn triggers(file: &VersionedFile, game: &Game, bonus: &PickBonus) -> Result<(), FileError> {
     let known =
         |symbol: &str, pointer| file.require(game.symbol(symbol).is_some(), &at(pointer), "is not one of `symbols`");
     if let Some(scatter) = &bonus.scatter {
@@ -65,7 +65,7 @@ fn triggers(file: &Typed, game: &Game, bonus: &PickBonus) -> Result<(), FileErro
     others.try_for_each(|(trigger, _, given)| start(file, bonus, &at(&format!("/{}", trigger.name())), given))
 }
 
-fn start(file: &Typed, bonus: &PickBonus, holder: &str, start: &Start) -> Result<(), FileError> {
+fn start(file: &VersionedFile, bonus: &PickBonus, holder: &str, start: &Start) -> Result<(), FileError> {
     let keys = ["boards", "picks", "level", "multiplier", "jackpotScene"];
     file.no_slips(holder, &["start"])?;
     file.no_slips(&format!("{holder}/start"), &keys)?;
@@ -82,7 +82,7 @@ fn start(file: &Typed, bonus: &PickBonus, holder: &str, start: &Start) -> Result
         .map_or(Ok(()), |index| Err(file.error(&format!("{holder}/start/boards/{index}"), "is not the id of a board")))
 }
 
-fn board(file: &Typed, pointer: &str, board: &Board) -> Result<(), FileError> {
+fn board(file: &VersionedFile, pointer: &str, board: &Board) -> Result<(), FileError> {
     let levels = board.levels.len();
     file.require((1..=MOST_LEVELS).contains(&levels), pointer, &format!("must have 1 to {MOST_LEVELS} levels"))?;
     for (index, prizes) in board.levels.iter().enumerate() {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
-use super::json::pointer_step;
-use super::typed::Typed;
+use super::json::pointer_segment;
+use super::typed::VersionedFile;
 use super::{Chunk, FileError, Records, ValueError, disk};
 use crate::model::{Deck, InfoModal, Name, Need, Requirements, Strings};
 
@@ -20,12 +20,12 @@ static DECKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/decks");
 
 /// Where a deck's file is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum DeckLocation {
     Disk(PathBuf),
     BuiltIn(&'static Path),
 }
 
-impl Home {
+impl DeckLocation {
     /// The built-in decks, whose folders are named by their ids.
     pub fn built_in() -> impl Iterator<Item = Self> {
         DECKS
@@ -79,7 +79,7 @@ pub fn first_records(text: &str) -> Result<Vec<Chunk>, FileError> {
 }
 
 pub fn read_deck(chunks: &[Chunk]) -> Result<Deck, FileError> {
-    let file = Typed::open(chunks, "deck", VERSION)?;
+    let file = VersionedFile::open(chunks, "deck", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips("", &["game", "requirements", "prefixes", "expect"])?;
     let deck: Deck = file.read()?;
@@ -109,7 +109,7 @@ pub fn read_deck(chunks: &[Chunk]) -> Result<Deck, FileError> {
 }
 
 pub fn read_requirements(chunks: &[Chunk]) -> Result<Requirements, FileError> {
-    let file = Typed::open(chunks, "requirements", VERSION)?;
+    let file = VersionedFile::open(chunks, "requirements", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips("", &["tabs", "declares", "pages"])?;
     file.no_slips("/declares", &["rtp", "maxBet", "currency"])?;
@@ -134,7 +134,7 @@ pub fn read_requirements(chunks: &[Chunk]) -> Result<Requirements, FileError> {
 
 /// Comments that translation tools add, as objects or lists, are passed over. A null is an empty string.
 pub fn read_strings(chunks: &[Chunk]) -> Result<Strings, FileError> {
-    let file = Typed::single(chunks, "locale")?;
+    let file = VersionedFile::single(chunks, "locale")?;
     if !file.json.is_object() {
         return Err(FileError::at(chunks[0].start, "a locale file is one object, with a string for each key"));
     }
@@ -144,7 +144,7 @@ pub fn read_strings(chunks: &[Chunk]) -> Result<Strings, FileError> {
         // An accent that was saved apart from its letter is drawn with it.
         Ok(text) => Ok((member.key.clone(), text.nfc().collect())),
         Err(_) if member.json.is_null() => Ok((member.key.clone(), String::new())),
-        Err(problem) => Err(file.error(&pointer_step(&member.key), &problem.to_string())),
+        Err(problem) => Err(file.error(&pointer_segment(&member.key), &problem.to_string())),
     };
     texts.map(text).collect()
 }
@@ -156,9 +156,10 @@ pub(super) fn completed(modal: InfoModal) -> Result<InfoModal, ValueError> {
             modal.tabs.len() <= MOST_TABS && modal.tabs.iter().all(|tab| (1..=MOST_PAGES).contains(&tab.pages.into()));
         return if fits { Ok(modal) } else { Err(ValueError::ModalSize { tabs: MOST_TABS, pages: MOST_PAGES }) };
     }
-    let deck = modal.deck.as_deref().and_then(Home::named).and_then(|home| home.deck().ok());
+    let deck = modal.deck.as_deref().and_then(DeckLocation::named).and_then(|home| home.deck().ok());
     deck.map(|deck| deck.modal()).ok_or_else(|| {
-        let ids = Home::built_in().filter_map(|home| home.deck().ok()).map(|deck| deck.id).collect::<Vec<Name>>();
+        let ids =
+            DeckLocation::built_in().filter_map(|home| home.deck().ok()).map(|deck| deck.id).collect::<Vec<Name>>();
         ValueError::UnknownDeck(ids)
     })
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use strum::VariantNames;
 
 use super::field_name;
-use super::typed::{Misread, read_value};
+use super::typed::{ShapeError, read_value};
 use super::{Json, ValueError, read_receipt, splice, wire_line};
 use crate::model::{
     Action, BonusAction, Cell, CellSet, Event, Game, InfoAction, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind,
@@ -27,7 +27,7 @@ pub struct BadEvent {
 
 /// The event and its time. Only `meta` may have no time.
 pub fn read_event(game: &Game, json: &Json) -> Result<(Option<Time>, Event), BadEvent> {
-    let fields = Fields::of(game, json)?;
+    let fields = EventReader::of(game, json)?;
     let time = |json: &Json| Time::from_decimal_ms(json.number()?).ok_or_else(|| json.is_not("a time in milliseconds"));
     let t = if fields.kind == "meta" { fields.maybe("t", time)? } else { Some(fields.need("t", time)?) };
     Ok((t, fields.event()?))
@@ -35,7 +35,7 @@ pub fn read_event(game: &Game, json: &Json) -> Result<(Option<Time>, Event), Bad
 
 /// An event as a client sends it, with no time.
 pub fn read_untimed(game: &Game, json: &Json) -> Result<Event, BadEvent> {
-    Fields::of(game, json)?.event()
+    EventReader::of(game, json)?.event()
 }
 
 /// An event as a line of a trace, or as a message to a client.
@@ -52,13 +52,13 @@ pub fn event_line(game: &Game, timed: &Timed) -> String {
     }
 }
 
-struct Fields<'a> {
+struct EventReader<'a> {
     game: &'a Game,
     json: &'a Json,
     kind: Name,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> EventReader<'a> {
     fn of(game: &'a Game, json: &'a Json) -> Result<Self, BadEvent> {
         if !json.is_object() {
             return Err(BadEvent {
@@ -158,7 +158,7 @@ impl<'a> Fields<'a> {
     }
 
     fn part<T: DeserializeOwned>(&self, at: &str, json: &Json) -> Result<T, BadEvent> {
-        read_value(json).map_err(|Misread { pointer, problem }| {
+        read_value(json).map_err(|ShapeError { pointer, problem }| {
             let pointer = format!("{at}{pointer}");
             let field = if pointer.is_empty() { String::new() } else { format!("'s `{}`", field_name(&pointer)) };
             BadEvent {

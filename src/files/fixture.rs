@@ -7,13 +7,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::typed::Typed;
+use super::typed::VersionedFile;
 use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
 use super::{name_to_write, wire_line};
 use crate::model::Family;
 use crate::model::{
-    Anchor, Answer, BonusPlan, Bug, Click, Completion, Event, Fixture, Game, InfoModal, Name, PhaseKind, Press, Record,
-    Rule, Step, Time, Verb, words,
+    Anchor, BonusPlan, Bug, Click, Completion, Event, Fixture, FixtureRound, Game, InfoModal, Name, PhaseKind, Press,
+    RawReceipt, Rule, ScriptStep, Time, Verb, words,
 };
 
 const VERSION: i64 = 1;
@@ -51,7 +51,7 @@ pub(super) struct FixtureFile {
 
 /// A receipt's fields are offered and not demanded, since a fixture may break any of them on purpose.
 fn rounds_schema(generator: &mut SchemaGenerator) -> Schema {
-    let receipt = json_schema!({"anyOf": [generator.subschema_for::<Record>(), {}]});
+    let receipt = json_schema!({"anyOf": [generator.subschema_for::<RawReceipt>(), {}]});
     let refused = json_schema!({"description": "No bet is taken, for this reason.", "type": "string"});
     json_schema!({"type": "array", "minItems": 1, "maxItems": MOST, "items": {
         "type": "object",
@@ -93,7 +93,7 @@ struct StepFile {
 }
 
 pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError> {
-    let file = Typed::open(chunks, "fixture", VERSION)?;
+    let file = VersionedFile::open(chunks, "fixture", VERSION)?;
     file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
     file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
     let FixtureFile { title, about, game: named, is_mapped, rounds, script, bugs, expect, .. } = file.read()?;
@@ -138,7 +138,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     })
 }
 
-fn answer(game: &Game, is_mapped: bool, file: &Typed, pointer: &str) -> Result<Answer, FileError> {
+fn answer(game: &Game, is_mapped: bool, file: &VersionedFile, pointer: &str) -> Result<FixtureRound, FileError> {
     file.no_slips(pointer, &["receipt", "correction", "refused"])?;
     let round = file.json.nearest(pointer);
     let record = |json: &Json| read_to_send(game, json, is_mapped);
@@ -148,18 +148,18 @@ fn answer(game: &Game, is_mapped: bool, file: &Typed, pointer: &str) -> Result<A
                 .given("bonus")
                 .filter(|_| game.pick_bonus.is_some())
                 .map(|_| plan(game, file, &format!("{pointer}/bonus")));
-            Ok(Answer::Settled {
+            Ok(FixtureRound::Settled {
                 receipt: record(receipt),
                 correction: round.given("correction").map(record),
                 plan: plan.transpose()?,
             })
         }
-        (None, Some(Ok(reason))) => Ok(Answer::Refused { reason }),
+        (None, Some(Ok(reason))) => Ok(FixtureRound::Refused { reason }),
         _ => Err(file.error(pointer, "must have either a `receipt`, or `refused` with the reason as a string")),
     }
 }
 
-fn plan(game: &Game, file: &Typed, pointer: &str) -> Result<Arc<BonusPlan>, FileError> {
+fn plan(game: &Game, file: &VersionedFile, pointer: &str) -> Result<Arc<BonusPlan>, FileError> {
     file.no_slips(pointer, &["seed", "prizes", "tiles", "thinkMs"])?;
     let plan: BonusPlan = file.read_at(pointer)?;
     let boards = game.pick_bonus.iter().flat_map(|bonus| &bonus.boards);
@@ -176,7 +176,7 @@ fn plan(game: &Game, file: &Typed, pointer: &str) -> Result<Arc<BonusPlan>, File
     }
 }
 
-fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError> {
+fn step(file: &VersionedFile, pointer: &str, found: StepFile) -> Result<ScriptStep, FileError> {
     file.no_slips(pointer, &["round", "into", "after", "phase", "nth", "ms", "repeats"])?;
     let press = match found.press {
         Verb::Spin => Press::Spin,
@@ -209,11 +209,11 @@ fn step(file: &Typed, pointer: &str, found: StepFile) -> Result<Step, FileError>
     file.require(fits, &format!("{pointer}/repeats"), "takes no `nth` here: a round's latest receipt is repeated")?;
     let or_first = |number: Option<NonZeroUsize>| number.map_or(1, NonZeroUsize::get);
     let anchor = Anchor { round: or_first(found.round), event, phase, nth: or_first(found.nth) };
-    Ok(Step { press, anchor, offset: found.ms, repeats: found.repeats })
+    Ok(ScriptStep { press, anchor, offset: found.ms, repeats: found.repeats })
 }
 
 /// A step as it stands in a script.
-pub fn step_text(step: &Step) -> String {
+pub fn step_text(step: &ScriptStep) -> String {
     let anchor = &step.anchor;
     let into = anchor.start_of();
     splice::text_of(&StepFile {
@@ -231,13 +231,13 @@ pub fn step_text(step: &Step) -> String {
 }
 
 /// A round as it stands in `rounds`, its later lines indented by `indent`.
-pub fn round_text(game: &Game, is_mapped: bool, answer: &Answer, indent: &str) -> String {
-    if let Answer::Refused { reason } = answer {
+pub fn round_text(game: &Game, is_mapped: bool, answer: &FixtureRound, indent: &str) -> String {
+    if let FixtureRound::Refused { reason } = answer {
         return format!("{{\"refused\": {}}}", splice::text_of(reason));
     }
     let inner = format!("{indent}  ");
-    let text = |record: &Record| if is_mapped { wire_line(game, record) } else { receipt_text(record, &inner) };
-    let field = |(key, record): (&str, &Arc<Record>)| format!("{inner}\"{key}\": {}", text(record));
+    let text = |record: &RawReceipt| if is_mapped { wire_line(game, record) } else { receipt_text(record, &inner) };
+    let field = |(key, record): (&str, &Arc<RawReceipt>)| format!("{inner}\"{key}\": {}", text(record));
     let plan = answer.plan().map(|plan| format!("{inner}\"bonus\": {}", splice::text_of(plan)));
     let fields: Vec<String> =
         ["receipt", "correction"].into_iter().zip(answer.records()).map(field).chain(plan).collect();

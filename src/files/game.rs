@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use strum::IntoEnumIterator;
 
 use super::json::Member;
-use super::typed::Typed;
+use super::typed::VersionedFile;
 use super::{Chunk, FileError, Records};
 use crate::model::{Cell, Family, Game, Limit, NO_TIER, Name, Time};
 
@@ -53,11 +53,11 @@ pub fn game_for(chosen: &Arc<Game>, first: &[Chunk]) -> Arc<Game> {
         .flatten()
         .and_then(|id| game_named(&id))
         .filter(|named| named.hash != chosen.hash)
-        .map_or_else(|| chosen.clone(), |named| named.speaking(chosen.wire.clone()))
+        .map_or_else(|| chosen.clone(), |named| named.with_wire_format(chosen.wire.clone()))
 }
 
 pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
-    let file = Typed::open(chunks, "game", VERSION)?;
+    let file = VersionedFile::open(chunks, "game", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips(
         "",
@@ -115,7 +115,7 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     })
 }
 
-fn check_jackpot(file: &Typed, game: &Game) -> Result<(), FileError> {
+fn check_jackpot(file: &VersionedFile, game: &Game) -> Result<(), FileError> {
     let Some(jackpot) = &game.jackpot else { return Ok(()) };
     file.require(game.symbol(&jackpot.symbol).is_some(), "/jackpot/symbol", "is not one of `symbols`")?;
     file.require(!jackpot.tiers.is_empty(), "/jackpot/tiers", "is empty")?;

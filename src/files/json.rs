@@ -128,7 +128,7 @@ impl Json {
     pub fn repeated_keys(&self) -> Vec<String> {
         let under = |token: &str, json: &Self| {
             let found = json.repeated_keys();
-            let step = if found.is_empty() { String::new() } else { pointer_step(token) };
+            let step = if found.is_empty() { String::new() } else { pointer_segment(token) };
             found.into_iter().map(move |rest| format!("{step}{rest}"))
         };
         match &self.value {
@@ -139,7 +139,8 @@ impl Json {
             Value::Object(members) => {
                 let mut keys: Vec<&str> = members.iter().map(|member| member.key.as_str()).collect();
                 keys.sort_unstable();
-                let own = keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| pointer_step(same[0]));
+                let own =
+                    keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| pointer_segment(same[0]));
                 own.chain(members.iter().flat_map(|member| under(&member.key, &member.json))).collect()
             }
             _ => Vec::new(),
@@ -226,7 +227,7 @@ impl From<&ast::ObjectProp<'_>> for Member {
     }
 }
 
-pub fn pointer_step(key: &str) -> String {
+pub fn pointer_segment(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 

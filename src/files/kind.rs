@@ -5,7 +5,7 @@ use super::{Chunk, FileError, FileProblem, Json};
 use crate::model::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     /// Stake Engine's.
     Books,
     Deck,
@@ -20,7 +20,7 @@ pub enum Kind {
     Unrelated,
 }
 
-impl Kind {
+impl FileKind {
     /// How many records are read before a file is given up. A log can start with lines of noise.
     pub const LOOK_AHEAD: usize = 200;
 
@@ -63,11 +63,14 @@ impl Kind {
 }
 
 /// The kind of the first record that has one. A file with none is unrelated if it is JSON.
-pub fn identify(first: &[Chunk]) -> Result<Kind, FileError> {
-    let mut verdict =
-        if first.is_empty() { Err(FileError::new("the file is empty: it has no record")) } else { Ok(Kind::Unrelated) };
-    for chunk in first.iter().take(Kind::LOOK_AHEAD) {
-        match chunk.parse().map(|json| Kind::of(&json)) {
+pub fn identify(first: &[Chunk]) -> Result<FileKind, FileError> {
+    let mut verdict = if first.is_empty() {
+        Err(FileError::new("the file is empty: it has no record"))
+    } else {
+        Ok(FileKind::Unrelated)
+    };
+    for chunk in first.iter().take(FileKind::LOOK_AHEAD) {
+        match chunk.parse().map(|json| FileKind::of(&json)) {
             Ok(Some(kind)) => return Ok(kind),
             Ok(None) => {}
             Err(error) => verdict = verdict.and(Err(error)),
@@ -79,7 +82,7 @@ pub fn identify(first: &[Chunk]) -> Result<Kind, FileError> {
         && let Err(FileError { problem: FileProblem::NotJson { error, .. }, .. }) = chunk.parse()
         && error.kind == JsonErrorKind::UnterminatedArray
     {
-        return Ok(Kind::Unrelated);
+        return Ok(FileKind::Unrelated);
     }
     verdict
 }

@@ -28,7 +28,7 @@ mod typed;
 mod unpack;
 
 pub use clip::{ClipFile, ClipFormat};
-pub use deck::{Home, first_records, read_deck, read_requirements, read_strings};
+pub use deck::{DeckLocation, first_records, read_deck, read_requirements, read_strings};
 pub use error::{FileError, FileProblem, NamedError, Position};
 pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
 pub use excerpt::{Excerpt, Parsed};
@@ -38,9 +38,9 @@ pub use frames::Clip;
 pub use game::{
     BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, name_to_write, read_game,
 };
-pub use json::{Json, JsonError, field_name, pointer_step};
+pub use json::{Json, JsonError, field_name, pointer_segment};
 pub use json_values::ValueError;
-pub use kind::{Kind, identify};
+pub use kind::{FileKind, identify};
 pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
 pub use quick::{read_plain_event, read_plain_receipt};
 pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::typed::Typed;
+use super::typed::VersionedFile;
 use super::{Chunk, FileError};
 use crate::model::Waiver;
 
@@ -57,7 +57,7 @@ impl Scope {
 }
 
 pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
-    let file = Typed::open(chunks, "project", VERSION)?;
+    let file = VersionedFile::open(chunks, "project", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips("", &["game", "references", "backend", "waivers"])?;
     let ProjectFile { game, mapping, references, backend, waivers } = file.read()?;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::json::{Member, field_name};
-use super::typed::{Misread, read_value};
+use super::typed::{ShapeError, read_value};
 use super::{Json, ValueError, mapping, splice};
 use crate::model::{
-    Bonus, Cell, Defect, Game, Grid, JackpotRecord, LineRecord, Name, Optional, PickBonus, Record, Rule, Triggers,
+    Bonus, Cell, Defect, Game, Grid, Name, Optional, PickBonus, RawJackpot, RawLineWin, RawReceipt, Rule, Triggers,
     words,
 };
 
@@ -16,29 +16,29 @@ use crate::model::{
 const MOST_DEFECTS: usize = 50;
 
 /// A receipt as the game's server sends it.
-pub fn read_receipt(game: &Game, json: &Json) -> Record {
+pub fn read_receipt(game: &Game, json: &Json) -> RawReceipt {
     mapping::mapped(game, json)
         .map_or_else(|| read_ours(game, json), |mapped| mapped.explain(read_ours(game, &mapped.json)))
 }
 
 /// A receipt in our own form, whatever the game's is.
-pub fn read_ours(game: &Game, json: &Json) -> Record {
+pub fn read_ours(game: &Game, json: &Json) -> RawReceipt {
     let mut reader = Reader { game, repeated: json.repeated_keys(), pointer: String::new(), defects: Vec::new() };
     let record = reader.object(json).map(|json| reader.receipt(json)).unwrap_or_default();
     for pointer in std::mem::take(&mut reader.repeated) {
         reader.pointer = pointer;
         reader.note(Rule::InvalidValue, "is given twice");
     }
-    Record { defects: reader.defects, ..record }
+    RawReceipt { defects: reader.defects, ..record }
 }
 
 /// A receipt that is to be sent to a client, which must get it as it was written.
-pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<Record> {
+pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<RawReceipt> {
     let mapped = mapping::mapped(game, json).filter(|_| is_theirs);
     let record = if is_theirs { read_receipt(game, json) } else { read_ours(game, json) };
     // No client takes a book, so it is sent the receipt that the book stands for.
     let ours = mapped.filter(|_| game.mapping().is_none()).map(|mapped| mapped.json);
-    Arc::new(Record {
+    Arc::new(RawReceipt {
         written: Some(ours.as_ref().unwrap_or(json).compact().into()),
         is_theirs: record.is_theirs && ours.is_none(),
         ..record
@@ -46,7 +46,7 @@ pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<Record> {
 }
 
 /// A receipt on one line, as the game's server would send it.
-pub fn wire_line(game: &Game, record: &Record) -> String {
+pub fn wire_line(game: &Game, record: &RawReceipt) -> String {
     let (line, mapping) = (receipt_line(record), game.mapping().filter(|_| !record.is_theirs));
     mapping
         .and_then(|mapping| Some(mapping::reversed(game, mapping, &Json::parse(&line).ok()?).compact()))
@@ -54,7 +54,7 @@ pub fn wire_line(game: &Game, record: &Record) -> String {
 }
 
 /// A receipt's JSON on one line: as it was written, or else each field that has a value.
-pub fn receipt_line(record: &Record) -> String {
+pub fn receipt_line(record: &RawReceipt) -> String {
     if let Some(written) = &record.written {
         return written.to_string();
     }
@@ -64,7 +64,7 @@ pub fn receipt_line(record: &Record) -> String {
 }
 
 /// A receipt with one field a line, each line indented by `indent`.
-pub fn receipt_text(record: &Record, indent: &str) -> String {
+pub fn receipt_text(record: &RawReceipt, indent: &str) -> String {
     let (line, spaced) = (receipt_line(record), |field: &Member| {
         format!("{indent}  {}: {}", splice::text_of(&field.key), field.json.compact())
     });
@@ -83,11 +83,11 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn receipt(&mut self, json: &Json) -> Record {
+    fn receipt(&mut self, json: &Json) -> RawReceipt {
         let game = self.game;
         let money = |reader: &mut Self, json: &Json| reader.valid(json.money());
         let string = |reader: &mut Self, json: &Json| reader.valid(json.string());
-        Record {
+        RawReceipt {
             round_id: self.field(json, "roundId", string),
             currency: self.optional(json, "currency", string),
             bet: self.field(json, "bet", money),
@@ -100,8 +100,8 @@ impl Reader<'_> {
                 .field(json, "lineWins", |reader, json| reader.list(json, |reader, json| Some(reader.line(json)))),
             payout: self.field(json, "payout", money),
             balance: game.carries(Optional::Balance).then(|| self.field(json, "balance", money)).flatten(),
-            pick: game.pick_bonus.as_ref().map(|bonus| self.triggers(bonus, json)).unwrap_or_default(),
-            ..Record::default()
+            triggers: game.pick_bonus.as_ref().map(|bonus| self.triggers(bonus, json)).unwrap_or_default(),
+            ..RawReceipt::default()
         }
     }
 
@@ -142,7 +142,7 @@ impl Reader<'_> {
 
     /// An object that is of no use unless all of it can be read.
     fn whole<T: DeserializeOwned>(&mut self, json: &Json) -> Option<T> {
-        let Misread { pointer, problem } = match read_value(self.object(json)?) {
+        let ShapeError { pointer, problem } = match read_value(self.object(json)?) {
             Ok(value) => return Some(value),
             Err(misread) => misread,
         };
@@ -160,10 +160,10 @@ impl Reader<'_> {
         object.given(key).and_then(|_| self.field(object, key, read))
     }
 
-    fn jackpot(&mut self, json: &Json) -> Option<JackpotRecord> {
+    fn jackpot(&mut self, json: &Json) -> Option<RawJackpot> {
         let json = self.object(json)?;
         let tiers = self.game.jackpot.as_ref()?.tier_names();
-        Some(JackpotRecord {
+        Some(RawJackpot {
             count: self.field(json, "count", |reader, json| reader.valid(json.count())),
             cells: self.field(json, "cells", Self::cells),
             tier: self.field(json, "tier", |reader, json| reader.one_of(json, "tier", tiers)),
@@ -171,9 +171,9 @@ impl Reader<'_> {
         })
     }
 
-    fn line(&mut self, json: &Json) -> LineRecord {
-        let Some(json) = self.object(json) else { return LineRecord::default() };
-        LineRecord {
+    fn line(&mut self, json: &Json) -> RawLineWin {
+        let Some(json) = self.object(json) else { return RawLineWin::default() };
+        RawLineWin {
             line_id: self.field(json, "lineId", |reader, json| reader.valid(json.integer())),
             symbol: self.field(json, "symbol", Self::symbol),
             cells: self.field(json, "cells", Self::cells),

@@ -94,7 +94,7 @@ impl Lexeme {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum SplitterState {
     /// The space between records.
     Gap,
     /// A `[` that may open the array of records, or may start a line such as `[INFO] ready`.
@@ -104,7 +104,7 @@ enum Reading {
     Other,
 }
 
-enum Outcome {
+enum SplitResult {
     More,
     /// The record ends with this byte.
     Ends,
@@ -113,7 +113,7 @@ enum Outcome {
 }
 
 struct Splitter {
-    reading: Reading,
+    reading: SplitterState,
     lexeme: Lexeme,
     bytes: Vec<u8>,
     /// The brackets that are open in the record.
@@ -129,61 +129,65 @@ struct Splitter {
 }
 
 impl Splitter {
-    fn feed(&mut self, byte: u8) -> Outcome {
+    fn feed(&mut self, byte: u8) -> SplitResult {
         let is_code = self.lexeme == Lexeme::Code && byte != b'/' && !byte.is_ascii_whitespace();
         let outcome = match self.reading {
-            Reading::Gap | Reading::Bracket => self.between(byte, is_code),
-            Reading::Object if is_code && byte == b'{' && self.was_cut_off() => Outcome::Ended,
-            Reading::Other if byte == b'\n' => Outcome::Ended,
-            Reading::Other if is_code && self.in_array && self.open.is_empty() && b",]".contains(&byte) => {
-                Outcome::Ended
+            SplitterState::Gap | SplitterState::Bracket => self.between(byte, is_code),
+            SplitterState::Object if is_code && byte == b'{' && self.was_cut_off() => SplitResult::Ended,
+            SplitterState::Other if byte == b'\n' => SplitResult::Ended,
+            SplitterState::Other if is_code && self.in_array && self.open.is_empty() && b",]".contains(&byte) => {
+                SplitResult::Ended
             }
-            Reading::Object | Reading::Other => self.inside(byte, is_code),
+            SplitterState::Object | SplitterState::Other => self.inside(byte, is_code),
         };
-        if !matches!(outcome, Outcome::Ended) {
+        if !matches!(outcome, SplitResult::Ended) {
             self.advance(byte, is_code);
         }
         outcome
     }
 
-    fn between(&mut self, byte: u8, is_code: bool) -> Outcome {
+    fn between(&mut self, byte: u8, is_code: bool) -> SplitResult {
         if self.lexeme == Lexeme::Slash && !b"/*".contains(&byte) {
             // Not a comment after all, but a line such as a path.
             self.start = (self.offset - 1, Position { column: self.position.column - 1, ..self.position });
-            (self.reading, self.bytes) = (Reading::Other, vec![b'/']);
-            return if byte == b'\n' { Outcome::Ended } else { self.inside(byte, false) };
+            (self.reading, self.bytes) = (SplitterState::Other, vec![b'/']);
+            return if byte == b'\n' { SplitResult::Ended } else { self.inside(byte, false) };
         }
-        if self.reading == Reading::Bracket {
+        if self.reading == SplitterState::Bracket {
             if !is_code || byte != b'{' {
-                self.reading = if is_code { Reading::Other } else { Reading::Bracket };
+                self.reading = if is_code { SplitterState::Other } else { SplitterState::Bracket };
                 return self.inside(byte, is_code);
             }
-            (self.reading, self.in_array) = (Reading::Gap, true);
+            (self.reading, self.in_array) = (SplitterState::Gap, true);
             self.bytes.clear();
             self.open.clear();
         }
         self.reading = match byte {
-            _ if !is_code || byte == b',' => return Outcome::More,
+            _ if !is_code || byte == b',' => return SplitResult::More,
             b']' if self.in_array => {
                 self.in_array = false;
-                return Outcome::More;
+                return SplitResult::More;
             }
-            b'[' if !self.in_array && !self.in_lines => Reading::Bracket,
-            b'{' => Reading::Object,
-            _ => Reading::Other,
+            b'[' if !self.in_array && !self.in_lines => SplitterState::Bracket,
+            b'{' => SplitterState::Object,
+            _ => SplitterState::Other,
         };
         self.start = (self.offset, self.position);
         self.inside(byte, is_code)
     }
 
-    fn inside(&mut self, byte: u8, is_code: bool) -> Outcome {
+    fn inside(&mut self, byte: u8, is_code: bool) -> SplitResult {
         self.bytes.push(byte);
         match byte {
             b'{' | b'[' if is_code => self.open.push(byte),
             b'}' | b']' if is_code => drop(self.open.pop()),
             _ => {}
         }
-        if self.reading == Reading::Object && self.open.is_empty() { Outcome::Ends } else { Outcome::More }
+        if self.reading == SplitterState::Object && self.open.is_empty() {
+            SplitResult::Ends
+        } else {
+            SplitResult::More
+        }
     }
 
     /// Whether a `{` here starts the next record, and leaves the present one unfinished.
@@ -217,7 +221,7 @@ impl Splitter {
         };
         let flaw = std::str::from_utf8(bytes).err().map(|error| (error.valid_up_to(), FileProblem::NotText).into());
         let chunk = Chunk { flaw, ..Chunk::new(String::from_utf8_lossy(bytes).into_owned(), offset, start) };
-        (self.reading, self.lexeme) = (Reading::Gap, Lexeme::Code);
+        (self.reading, self.lexeme) = (SplitterState::Gap, Lexeme::Code);
         self.bytes.clear();
         self.open.clear();
         chunk
@@ -233,7 +237,7 @@ pub struct Records<R> {
 impl<R: BufRead> Records<R> {
     pub fn new(reader: R) -> Self {
         let splitter = Splitter {
-            reading: Reading::Gap,
+            reading: SplitterState::Gap,
             lexeme: Lexeme::Code,
             bytes: Vec::new(),
             open: Vec::new(),
@@ -273,7 +277,7 @@ impl<R: BufRead> Records<R> {
                 Ok(buffer) => buffer,
                 Err(error) => {
                     self.reader = None;
-                    let place = if splitter.reading == Reading::Gap {
+                    let place = if splitter.reading == SplitterState::Gap {
                         (splitter.offset, splitter.position)
                     } else {
                         splitter.start
@@ -283,17 +287,17 @@ impl<R: BufRead> Records<R> {
             };
             if buffer.is_empty() {
                 if matches!(splitter.lexeme, Lexeme::BlockComment | Lexeme::BlockCommentStar)
-                    && splitter.reading == Reading::Gap
+                    && splitter.reading == SplitterState::Gap
                 {
                     return Err(FileError::at(splitter.position, "not JSON: the file ends inside a `/*` comment"));
                 }
                 self.reader = None;
-                return Ok((splitter.reading != Reading::Gap).then(|| splitter.take()));
+                return Ok((splitter.reading != SplitterState::Gap).then(|| splitter.take()));
             }
             let end = buffer.iter().enumerate().find_map(|(index, &byte)| match splitter.feed(byte) {
-                Outcome::More => None,
-                Outcome::Ends => Some(index + 1),
-                Outcome::Ended => Some(index),
+                SplitResult::More => None,
+                SplitResult::Ends => Some(index + 1),
+                SplitResult::Ended => Some(index),
             });
             let used = end.unwrap_or(buffer.len());
             reader.consume(used);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::typed::Typed;
+use super::typed::VersionedFile;
 use super::{Chunk, FileError, Records};
 use crate::model::{Reference, Review};
 
@@ -28,7 +28,7 @@ pub fn built_in_references() -> &'static [Reference] {
 }
 
 pub fn read_registry(chunks: &[Chunk]) -> Result<Vec<Reference>, FileError> {
-    let file = Typed::open(chunks, "references", VERSION)?;
+    let file = VersionedFile::open(chunks, "references", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     let RegistryFile { references } = file.read()?;
     for (index, reference) in references.iter().enumerate() {
@@ -51,7 +51,7 @@ pub fn read_registry(chunks: &[Chunk]) -> Result<Vec<Reference>, FileError> {
 }
 
 pub fn read_review(chunks: &[Chunk]) -> Result<Review, FileError> {
-    let file = Typed::open(chunks, "review", VERSION)?;
+    let file = VersionedFile::open(chunks, "review", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.read()
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::fixture::FixtureFile;
 use super::project::ProjectFile;
 use super::references::RegistryFile;
-use crate::model::{Deck, Game, Mapping, Record, Requirements, Rule, Timed};
+use crate::model::{Deck, Game, Mapping, RawReceipt, Requirements, Rule, Timed};
 
 pub const SCHEMAS: [&str; 9] =
     ["deck", "fixture", "game", "mapping", "project", "receipt", "references", "requirements", "trace"];
@@ -25,7 +25,7 @@ pub fn schema(kind: &str, describe: fn(Rule) -> &'static str) -> Option<Schema> 
         "game" => versioned::<Game>(kind),
         "project" => versioned::<ProjectFile>(kind),
         "references" => versioned::<RegistryFile>(kind),
-        "receipt" => plain::<Record>(kind),
+        "receipt" => plain::<RawReceipt>(kind),
         "trace" => {
             // One event, as a line of JSON Lines is, or a whole trace as an array.
             let mut generator = SchemaSettings::draft07().into_generator();

@@ -6,17 +6,17 @@ use std::hash::Hash;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
-use super::json::{Value, field_name, pointer_step};
+use super::json::{Value, field_name, pointer_segment};
 use super::{Chunk, FileError, Json, disk};
 use crate::model::words;
 
 /// A file that holds one object of a known kind.
-pub(super) struct Typed<'a> {
+pub(super) struct VersionedFile<'a> {
     chunk: &'a Chunk,
     pub json: Json,
 }
 
-impl<'a> Typed<'a> {
+impl<'a> VersionedFile<'a> {
     /// `chunks` are the file's records; there must be one.
     pub fn single(chunks: &'a [Chunk], kind: &str) -> Result<Self, FileError> {
         let chunk = chunks.first().ok_or_else(|| FileError::new("the file is empty"))?;
@@ -69,7 +69,7 @@ impl<'a> Typed<'a> {
             if let Some(key) = words::meant(&member.key, keys.iter().copied()).filter(|key| object.get(key).is_none()) {
                 let problem =
                     format!("is not a known field. Did you mean `{key}`? If not, give it a name less like that");
-                return Err(self.error(&format!("{pointer}{}", pointer_step(&member.key)), &problem));
+                return Err(self.error(&format!("{pointer}{}", pointer_segment(&member.key)), &problem));
             }
         }
         Ok(())
@@ -88,7 +88,7 @@ impl<'a> Typed<'a> {
     }
 
     pub fn read_at<T: DeserializeOwned>(&self, at: &str) -> Result<T, FileError> {
-        read_value(self.json.nearest(at)).map_err(|Misread { pointer, problem }| {
+        read_value(self.json.nearest(at)).map_err(|ShapeError { pointer, problem }| {
             let pointer = format!("{at}{pointer}");
             let cause = if pointer.is_empty() { problem } else { format!("`{}`: {problem}", field_name(&pointer)) };
             self.error_at(&pointer, cause)
@@ -108,19 +108,19 @@ impl<'a> Typed<'a> {
     }
 }
 
-pub(super) struct Misread {
+pub(super) struct ShapeError {
     pub pointer: String,
     pub problem: String,
 }
 
-pub(super) fn read_value<T: DeserializeOwned>(json: &Json) -> Result<T, Misread> {
+pub(super) fn read_value<T: DeserializeOwned>(json: &Json) -> Result<T, ShapeError> {
     serde_path_to_error::deserialize(plain(json)).map_err(|error| {
         let step = |segment: &Segment| match segment {
             Segment::Seq { index } => format!("/{index}"),
-            Segment::Map { key } => pointer_step(key),
+            Segment::Map { key } => pointer_segment(key),
             Segment::Enum { .. } | Segment::Unknown => String::new(),
         };
-        Misread {
+        ShapeError {
             pointer: error.path().iter().map(step).collect(),
             problem: in_plain_words(&error.inner().to_string()),
         }

@@ -12,10 +12,10 @@ use crate::files::{self, built_in_game};
 use crate::model::{Game, Mechanic};
 use crate::workspace::{Document, built_in_scenarios};
 
-type Recording = (Arc<Game>, Vec<Value>);
+type MangledTrace = (Arc<Game>, Vec<Value>);
 
-fn recording(choices: &mut Unstructured) -> Result<&'static Recording> {
-    static ALL: LazyLock<Vec<(&str, OnceLock<Recording>)>> = LazyLock::new(|| {
+fn recording(choices: &mut Unstructured) -> Result<&'static MangledTrace> {
+    static ALL: LazyLock<Vec<(&str, OnceLock<MangledTrace>)>> = LazyLock::new(|| {
         Mechanic::iter().flat_map(built_in_scenarios).map(|(_, text)| (text, OnceLock::new())).collect()
     });
     let (text, recording) = choices.choose(ALL.as_slice())?;
@@ -76,7 +76,7 @@ pub fn rules(bytes: &[u8]) {
 #[cfg(feature = "window")]
 pub fn stage(bytes: &[u8]) {
     use crate::model::{CellSet, Time};
-    use crate::stage::{Tape, paint};
+    use crate::stage::{IndexedTrace, paint};
 
     thread_local!(static CONTEXT: egui::Context = {
         let context = egui::Context::default();
@@ -85,14 +85,15 @@ pub fn stage(bytes: &[u8]) {
     });
     let Some((&[width, height, moment], bytes)) = bytes.split_first_chunk() else { return };
     let Ok(document) = trace(&mut Unstructured::new(bytes)) else { return };
-    let mut tape = Tape::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
-    tape.book = tape.modal().and_then(|modal| crate::workspace::built_in_book(document.game(), modal.deck.as_ref()?));
+    let mut trace = IndexedTrace::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
+    trace.layout =
+        trace.modal().and_then(|modal| crate::workspace::built_in_layout(document.game(), modal.deck.as_ref()?));
     let rect = egui::Rect::from_min_size(
         egui::Pos2::ZERO,
         egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0),
     );
-    for timed in tape.events.iter().skip(usize::from(moment % 16)).step_by(16).take(8) {
-        let scene = tape.scene(timed.t + Time::ms(moment.into()));
+    for timed in trace.events.iter().skip(usize::from(moment % 16)).step_by(16).take(8) {
+        let scene = trace.scene(timed.t + Time::ms(moment.into()));
         CONTEXT.with(|context| {
             let mut output = context.run_ui(egui::RawInput::default(), |ui| {
                 _ = paint(ui.painter(), rect, document.game(), &scene, CellSet::default())

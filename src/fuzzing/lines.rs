@@ -3,12 +3,12 @@
 use crate::files::batch::{Batch, Decoder};
 use crate::files::blocks::decode_all;
 use crate::files::{self, FileError, Json, Records};
-use crate::model::{Game, Record};
+use crate::model::{Game, RawReceipt};
 
 #[derive(Clone)]
-struct Doubting<'a>(&'a Game, Record);
+struct CrossCheckingDecoder<'a>(&'a Game, RawReceipt);
 
-impl Decoder for Doubting<'_> {
+impl Decoder for CrossCheckingDecoder<'_> {
     type Out = ();
 
     fn short_cut(&mut self, line: &str, _: &mut Vec<()>) -> bool {
@@ -30,8 +30,11 @@ pub(super) fn in_blocks(game: &Game, bytes: &[u8]) {
     let log = [b"{}\n", bytes].concat();
     let mut records = Records::new(&log[..]);
     let first = records.next().into_iter().flatten().collect();
-    let _ = decode_all(first, records, (Doubting(game, Record::default()), 1), &mut |batch: &mut Batch<()>| {
-        (0..batch.items.len()).for_each(|index| assert!(batch.texts.chunk(index).offset < log.len()));
-        true
-    });
+    let _ =
+        decode_all(first, records, (CrossCheckingDecoder(game, RawReceipt::default()), 1), &mut |batch: &mut Batch<
+            (),
+        >| {
+            (0..batch.items.len()).for_each(|index| assert!(batch.texts.chunk(index).offset < log.len()));
+            true
+        });
 }

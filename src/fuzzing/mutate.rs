@@ -6,9 +6,9 @@ use crate::model::Money;
 
 fn pointers(value: &Value, at: String, depth: usize, all: &mut Vec<String>) {
     match value {
-        Value::Object(members) => members
-            .iter()
-            .for_each(|(key, value)| pointers(value, format!("{at}{}", crate::files::pointer_step(key)), depth, all)),
+        Value::Object(members) => members.iter().for_each(|(key, value)| {
+            pointers(value, format!("{at}{}", crate::files::pointer_segment(key)), depth, all)
+        }),
         Value::Array(items) if at.matches('/').count() < depth => {
             items.iter().enumerate().for_each(|(index, value)| pointers(value, format!("{at}/{index}"), depth, all));
         }

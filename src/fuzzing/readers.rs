@@ -9,18 +9,18 @@ use serde_json::Value;
 use super::lines::in_blocks;
 use super::mutate::mutate;
 use super::report;
-use crate::files::{self, Chunk, Home, Records, built_in_game, mapping};
-use crate::maths::{Generator, Order};
-use crate::model::{Fixture, Game, Mapping, Place, Wire};
-use crate::workspace::{Document, Help};
+use crate::files::{self, Chunk, DeckLocation, Records, built_in_game, mapping};
+use crate::maths::{Generator, GeneratorOptions};
+use crate::model::{Fixture, Game, Mapping, Place, WireFormat};
+use crate::workspace::{DeckFile, Document};
 
 /// No text has this byte. What follows it chooses changes to the JSON before it, which thus stays JSON.
 pub(super) const CHANGES: u8 = 0xff;
 
 static GAMES: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
     let books = files::read_game(&records(include_str!("../../fixtures/games/stake-lines.json"))).map(Arc::new);
-    let mapped =
-        mapping::read_mapping(&records(include_str!("../../fixtures/mappings/decimal-rows.json"))).map(speaking);
+    let mapped = mapping::read_mapping(&records(include_str!("../../fixtures/mappings/decimal-rows.json")))
+        .map(with_wire_format);
     [Ok(built_in_game()), Ok(files::bonus_game()), books, mapped].into_iter().flatten().collect()
 });
 
@@ -28,8 +28,8 @@ fn records(text: &str) -> Vec<Chunk> {
     files::first_records(text).unwrap_or_default()
 }
 
-fn speaking(mapping: Mapping) -> Arc<Game> {
-    built_in_game().speaking(Some(Arc::new(Wire::Mapped(mapping.into()))))
+fn with_wire_format(mapping: Mapping) -> Arc<Game> {
+    built_in_game().with_wire_format(Some(Arc::new(WireFormat::Mapped(mapping.into()))))
 }
 
 fn changed(bytes: &[u8]) -> Option<String> {
@@ -56,7 +56,7 @@ pub fn readers(bytes: &[u8]) {
     let first = records(&text);
     let fitting =
         mapping::read_mapping(&first).ok().filter(|read| mapping::check_names(&built_in_game(), read).is_ok());
-    files::read_game(&first).ok().map(Arc::new).or(fitting.map(speaking)).iter().for_each(play);
+    files::read_game(&first).ok().map(Arc::new).or(fitting.map(with_wire_format)).iter().for_each(play);
     for json in first.iter().flat_map(Chunk::parse).take(1) {
         let starter = records(&mapping::starter(&built_in_game(), &json));
         assert!(starter.len() == 1 && starter[0].parse().is_ok());
@@ -69,18 +69,18 @@ pub fn readers(bytes: &[u8]) {
     );
 
     // It stands in for a built-in deck, and then for that deck's strings.
-    let homes = Home::built_in()
+    let homes = DeckLocation::built_in()
         .filter(|home| text.contains(&*home.path().parent().unwrap_or(Path::new("")).to_string_lossy()));
-    for home in homes.chain(Home::named("classic-fruits")).take(1) {
-        let _ = Help::deck(home.clone()).judge(&built_in_game(), &text);
+    for home in homes.chain(DeckLocation::named("classic-fruits")).take(1) {
+        let _ = DeckFile::deck(home.clone()).judge(&built_in_game(), &text);
         if files::read_strings(&first).is_ok_and(|strings| strings.len() > 20) {
-            Help::locales(&home).iter().take(1).for_each(|(_, help)| _ = help.judge(&built_in_game(), &text));
+            DeckFile::locales(&home).iter().take(1).for_each(|(_, help)| _ = help.judge(&built_in_game(), &text));
         }
     }
 }
 
 fn play(game: &Arc<Game>) {
-    let mut generator = Generator::new(game, Order::default());
+    let mut generator = Generator::new(game, GeneratorOptions::default());
     for receipt in (0..2).flat_map(|_| generator.receipt()) {
         if mapping::check_reversible(game).is_ok() {
             Document::new(game, files::wire_line(game, &receipt)).iter().for_each(report);

@@ -3,26 +3,29 @@
 mod fonts;
 
 pub use self::fonts::{font_definitions, lacking_glyph};
-use crate::model::{Block, Book, Deck, Item, Layout, Name, Page, Picture, Placed, Style, TextLine};
+use crate::model::{Deck, DeckLayout, Item, Layout, Name, Page, PageBlock, Picture, PlacedPicture, Style, TextLine};
 
-const WIDTH: f32 = Book::PAGE[0];
-const HEIGHT: f32 = Book::PAGE[1];
+const WIDTH: f32 = DeckLayout::PAGE[0];
+const HEIGHT: f32 = DeckLayout::PAGE[1];
 const TITLE: f32 = 28.0;
 const LEADING: f32 = 1.22;
 const COLUMNS: usize = 4;
 
 /// What a deck's keys and pictures stand for in one locale.
-pub trait Supply {
+pub trait PageContent {
     /// `None` for a key with no text, which paints nothing.
     fn text(&self, key: &Name) -> Option<String>;
     fn picture(&self, source: &str) -> Result<Picture, String>;
     fn is_shown(&self, item: &Item) -> bool;
 }
 
-pub fn lay_out(deck: &Deck, supply: &impl Supply) -> Book {
+pub fn lay_out(deck: &Deck, supply: &impl PageContent) -> DeckLayout {
     fonts::tidy();
-    let sheet = |page: &Page| Sheet { supply, blocks: Vec::new(), numbered: 0 }.of(page);
-    Book { modal: deck.modal(), sheets: deck.tabs.iter().map(|tab| tab.pages.iter().map(sheet).collect()).collect() }
+    let page_blocks = |page: &Page| PageBuilder { supply, blocks: Vec::new(), numbered: 0 }.of(page);
+    DeckLayout {
+        modal: deck.modal(),
+        pages: deck.tabs.iter().map(|tab| tab.pages.iter().map(page_blocks).collect()).collect(),
+    }
 }
 
 /// Where a string goes, and in what type.
@@ -53,15 +56,15 @@ impl Column {
     }
 }
 
-struct Sheet<'a, S> {
+struct PageBuilder<'a, S> {
     supply: &'a S,
-    blocks: Vec<Block>,
+    blocks: Vec<PageBlock>,
     numbered: usize,
 }
 
-impl<S: Supply> Sheet<'_, S> {
-    fn of(mut self, page: &Page) -> Vec<Block> {
-        let mut title = Block::default();
+impl<S: PageContent> PageBuilder<'_, S> {
+    fn of(mut self, page: &Page) -> Vec<PageBlock> {
+        let mut title = PageBlock::default();
         let top = self.write(&mut title, page.title.as_ref(), Column::new(0.0, WIDTH, TITLE).gold().centred(), 0.0);
         let top = if top > 0.0 { top + 12.0 } else { top };
         self.blocks.push(title);
@@ -77,7 +80,7 @@ impl<S: Supply> Sheet<'_, S> {
     }
 
     /// Gives the foot of the text. Lines that end below the page are left out.
-    fn write(&self, block: &mut Block, key: Option<&Name>, column: Column, mut top: f32) -> f32 {
+    fn write(&self, block: &mut PageBlock, key: Option<&Name>, column: Column, mut top: f32) -> f32 {
         let Some((key, text)) = key.and_then(|key| Some((key, self.supply.text(key)?))) else { return top };
         let (lines, mut fits) = fonts::wrapped(&text, column.size, column.width);
         for (text, width) in lines {
@@ -91,17 +94,17 @@ impl<S: Supply> Sheet<'_, S> {
         top
     }
 
-    fn place(&self, source: Option<&String>, at: [f32; 2], size: [f32; 2]) -> Option<Placed> {
+    fn place(&self, source: Option<&String>, at: [f32; 2], size: [f32; 2]) -> Option<PlacedPicture> {
         let source = source.filter(|_| at[1] + size[1] <= HEIGHT)?;
-        Some(Placed { source: source.clone(), picture: self.supply.picture(source), at, size })
+        Some(PlacedPicture { source: source.clone(), picture: self.supply.picture(source), at, size })
     }
 
-    fn block(&(index, item): &(usize, &Item)) -> Block {
-        Block { item: Some(index), style: Some(item.style), ..Block::default() }
+    fn block(&(index, item): &(usize, &Item)) -> PageBlock {
+        PageBlock { item: Some(index), style: Some(item.style), ..PageBlock::default() }
     }
 
     /// An item's title above its text.
-    fn paragraph(&mut self, block: &mut Block, item: &Item, mut column: Column, top: f32) -> f32 {
+    fn paragraph(&mut self, block: &mut PageBlock, item: &Item, mut column: Column, top: f32) -> f32 {
         self.numbered = if item.style == Style::Numbered { self.numbered + 1 } else { 0 };
         let mark = match item.style {
             Style::Bullet => Some("•".to_owned()),
@@ -142,7 +145,7 @@ impl<S: Supply> Sheet<'_, S> {
     }
 
     fn picture_and_text(&mut self, page: &Page, items: &[(usize, &Item)], top: f32) {
-        let (mut picture, size) = (Block::default(), [440.0, 300.0]);
+        let (mut picture, size) = (PageBlock::default(), [440.0, 300.0]);
         picture.picture = self.place(page.picture.as_ref(), [0.0, top], size);
         let foot = self.write(
             &mut picture,

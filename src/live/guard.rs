@@ -47,22 +47,22 @@ pub async fn admit(State(allowed): State<Arc<[String]>>, request: Request, next:
     }
 }
 
-pub struct Limited(TcpListener, Arc<Semaphore>);
+pub struct LimitedListener(TcpListener, Arc<Semaphore>);
 
 /// Holds a connection's place for as long as that is open.
-pub struct Seated {
+pub struct CountedReader {
     reader: OwnedReadHalf,
     _place: Option<OwnedSemaphorePermit>,
 }
 
-impl From<TcpListener> for Limited {
+impl From<TcpListener> for LimitedListener {
     fn from(listener: TcpListener) -> Self {
         Self(listener, Arc::new(Semaphore::new(MOST_CONNECTIONS)))
     }
 }
 
-impl Listener for Limited {
-    type Io = Join<Seated, OwnedWriteHalf>;
+impl Listener for LimitedListener {
+    type Io = Join<CountedReader, OwnedWriteHalf>;
     type Addr = SocketAddr;
 
     async fn accept(&mut self) -> (Self::Io, SocketAddr) {
@@ -71,7 +71,7 @@ impl Listener for Limited {
         // Without it, an answer may wait 40 ms for the one before to be acknowledged.
         let _ = stream.set_nodelay(true);
         let (reader, writer) = stream.into_split();
-        (tokio::io::join(Seated { reader, _place }, writer), address)
+        (tokio::io::join(CountedReader { reader, _place }, writer), address)
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
@@ -79,7 +79,7 @@ impl Listener for Limited {
     }
 }
 
-impl AsyncRead for Seated {
+impl AsyncRead for CountedReader {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         Pin::new(&mut self.reader).poll_read(cx, buffer)
     }

@@ -1,11 +1,11 @@
 //! A mock game server for a real browser, and the recordings that pages stream to it. No request
 //! reaches a file: the fixtures are read beforehand, and saving is left to whoever started it.
 
-mod desk;
+mod accounts;
 mod error;
+mod fixtures;
 mod guard;
 mod routes;
-mod stock;
 mod streams;
 
 use std::net::{SocketAddr, TcpListener};
@@ -14,40 +14,40 @@ use std::thread::JoinHandle;
 
 use tokio::sync::oneshot;
 
-pub use self::desk::{Desk, Fault, Terms, USUAL_PLAYER};
+pub use self::accounts::{AnswerFault, LiveAccounts, LiveSettings, USUAL_PLAYER};
 pub use self::error::{RequestError, ServeError};
+pub use self::fixtures::NamedFixture;
 pub use self::guard::host_of;
-pub use self::stock::Stocked;
 use self::streams::Streams;
-pub use self::streams::{Added, MOST_STREAMS};
+pub use self::streams::{MOST_STREAMS, RecordedEvent};
 use crate::files::mapping::check_reversible;
 use crate::model::Game;
 
 pub const USUAL_PORT: u16 = 4777;
 
-pub enum News {
+pub enum LiveUpdate {
     /// A wallet, the picked fixture or the next fault.
     Changed,
-    Recorded(Added),
+    Recorded(RecordedEvent),
 }
 
-pub struct Shared {
+pub struct LiveState {
     pub game: Arc<Game>,
-    desk: Mutex<Desk>,
+    accounts: Mutex<LiveAccounts>,
     streams: Mutex<Streams>,
-    tell: Box<dyn Fn(News) + Send + Sync>,
+    tell: Box<dyn Fn(LiveUpdate) + Send + Sync>,
 }
 
 /// It serves until it is dropped.
-pub struct Live {
+pub struct LiveServer {
     pub address: SocketAddr,
-    pub shared: Arc<Shared>,
+    pub shared: Arc<LiveState>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
-impl Shared {
-    pub fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+impl LiveState {
+    pub fn accounts(&self) -> MutexGuard<'_, LiveAccounts> {
+        self.accounts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn streams(&self) -> MutexGuard<'_, Streams> {
@@ -59,26 +59,31 @@ impl Shared {
     }
 }
 
-impl Live {
+impl LiveServer {
     /// `allowed` are the hosts that it accepts beside local ones.
     pub fn start(
-        desk: Desk,
+        accounts: LiveAccounts,
         address: SocketAddr,
         allowed: Vec<String>,
-        tell: impl Fn(News) + Send + Sync + 'static,
+        tell: impl Fn(LiveUpdate) + Send + Sync + 'static,
     ) -> Result<Self, ServeError> {
-        check_reversible(&desk.game)?;
-        let shared =
-            Shared { game: desk.game.clone(), desk: desk.into(), streams: Mutex::default(), tell: Box::new(tell) };
+        check_reversible(&accounts.game)?;
+        let shared = LiveState {
+            game: accounts.game.clone(),
+            accounts: accounts.into(),
+            streams: Mutex::default(),
+            tell: Box::new(tell),
+        };
         Self::listen(shared.into(), address, allowed).map_err(|cause| ServeError::Listen { address, cause })
     }
 
-    fn listen(shared: Arc<Shared>, address: SocketAddr, allowed: Vec<String>) -> std::io::Result<Self> {
+    fn listen(shared: Arc<LiveState>, address: SocketAddr, allowed: Vec<String>) -> std::io::Result<Self> {
         let (runtime, listener) =
             (tokio::runtime::Builder::new_current_thread().enable_all().build()?, TcpListener::bind(address)?);
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let listener = guard::Limited::from(runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?);
+        let listener =
+            guard::LimitedListener::from(runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?);
         runtime.spawn(axum::serve(listener, routes::router(shared.clone(), allowed)).into_future());
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::spawn(move || _ = runtime.block_on(stopped));
@@ -86,7 +91,7 @@ impl Live {
     }
 }
 
-impl Drop for Live {
+impl Drop for LiveServer {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.running.take() {
             drop(stop);

@@ -13,9 +13,9 @@ use serde::Deserialize;
 use serde_json::json;
 use tower_http::cors::CorsLayer;
 
-use super::desk::{Fault, Outgoing, USUAL_PLAYER};
+use super::accounts::{AnswerFault, Outgoing, USUAL_PLAYER};
 use super::error::RequestError;
-use super::{News, Shared, guard};
+use super::{LiveState, LiveUpdate, guard};
 use crate::files::{self, Json, splice};
 use crate::mock_server::ServerAnswer;
 use crate::model::Name;
@@ -25,25 +25,25 @@ const LARGEST_BODY: usize = 16 << 10;
 /// An event may hold a whole receipt.
 const LARGEST_MESSAGE: usize = 1 << 20;
 
-type Server = State<Arc<Shared>>;
+type SharedState = State<Arc<LiveState>>;
 
 #[derive(Deserialize)]
-struct Who {
+struct PlayerQuery {
     player: Option<Name>,
 }
 
-impl Who {
+impl PlayerQuery {
     fn name(&self) -> &str {
         self.player.as_deref().unwrap_or(USUAL_PLAYER)
     }
 }
 
-pub fn router(shared: Arc<Shared>, allowed: Vec<String>) -> Router {
+pub fn router(shared: Arc<LiveState>, allowed: Vec<String>) -> Router {
     Router::new()
         .route("/", get(status))
         .route(
             "/game",
-            get(|State(shared): Server| async move { reply(StatusCode::OK, shared.game.written.to_string()) }),
+            get(|State(shared): SharedState| async move { reply(StatusCode::OK, shared.game.written.to_string()) }),
         )
         .route("/wallet", get(wallet))
         .route("/control", post(control))
@@ -71,40 +71,40 @@ fn parsed(body: &[u8]) -> Result<Json, RequestError> {
     if json.is_object() || json.is_null() { Ok(json) } else { Err(RequestError::NotAnObject(json.describe())) }
 }
 
-async fn status(State(shared): Server) -> Response {
-    let desk = shared.desk();
-    let names: Vec<&str> = desk.stock.iter().map(|stocked| stocked.name.as_str()).collect();
-    let picked = desk.picked().map(|stocked| &stocked.name);
+async fn status(State(shared): SharedState) -> Response {
+    let accounts = shared.accounts();
+    let names: Vec<&str> = accounts.fixtures.iter().map(|named| named.name.as_str()).collect();
+    let picked = accounts.picked().map(|named| &named.name);
     reply(
         StatusCode::OK,
-        json!({"game": shared.game.id, "fixture": picked, "fault": desk.fault, "fixtures": names}).to_string(),
+        json!({"game": shared.game.id, "fixture": picked, "fault": accounts.fault, "fixtures": names}).to_string(),
     )
 }
 
-async fn wallet(State(shared): Server, Query(who): Query<Who>) -> Response {
-    reply(StatusCode::OK, json!({"balance": shared.desk().wallet(who.name())}).to_string())
+async fn wallet(State(shared): SharedState, Query(who): Query<PlayerQuery>) -> Response {
+    reply(StatusCode::OK, json!({"balance": shared.accounts().wallet(who.name())}).to_string())
 }
 
-async fn control(State(shared): Server, body: Bytes) -> Response {
+async fn control(State(shared): SharedState, body: Bytes) -> Response {
     let changed = change_settings(&shared, &body);
-    (shared.tell)(News::Changed);
+    (shared.tell)(LiveUpdate::Changed);
     match changed {
         Ok(()) => status(State(shared)).await,
         Err(error) => problem(StatusCode::BAD_REQUEST, &error.to_string()),
     }
 }
 
-fn change_settings(shared: &Shared, body: &[u8]) -> Result<(), RequestError> {
+fn change_settings(shared: &LiveState, body: &[u8]) -> Result<(), RequestError> {
     for member in parsed(body)?.members() {
         let value = member.json.compact();
         match member.key.as_str() {
             "fixture" => {
                 let name: Option<String> =
                     serde_json::from_str(&value).map_err(|error| RequestError::BadSetting("fixture", error))?;
-                shared.desk().pick_fixture(name.as_deref())?;
+                shared.accounts().pick_fixture(name.as_deref())?;
             }
             "fault" => {
-                shared.desk().fault =
+                shared.accounts().fault =
                     serde_json::from_str(&value).map_err(|error| RequestError::BadSetting("fault", error))?
             }
             _ => return Err(RequestError::UnknownSetting),
@@ -114,24 +114,31 @@ fn change_settings(shared: &Shared, body: &[u8]) -> Result<(), RequestError> {
 }
 
 /// The round is settled before any delay, so a client that gives up has still paid.
-async fn answer(shared: &Shared, who: &Who, kind: &str, body: &Json) -> Result<Outgoing, RequestError> {
+async fn answer(shared: &LiveState, who: &PlayerQuery, kind: &str, body: &Json) -> Result<Outgoing, RequestError> {
     let (outgoing, delay) = {
-        let mut desk = shared.desk();
-        (desk.answer(who.name(), kind, body)?, desk.terms.delay)
+        let mut accounts = shared.accounts();
+        (accounts.answer(who.name(), kind, body)?, accounts.terms.delay)
     };
-    (shared.tell)(News::Changed);
-    if outgoing.fault == Some(Fault::Delay) {
+    (shared.tell)(LiveUpdate::Changed);
+    if outgoing.fault == Some(AnswerFault::Delay) {
         tokio::time::sleep(delay).await;
     }
     Ok(outgoing)
 }
 
-async fn request(State(shared): Server, Path(kind): Path<String>, Query(who): Query<Who>, body: Bytes) -> Response {
+async fn request(
+    State(shared): SharedState,
+    Path(kind): Path<String>,
+    Query(who): Query<PlayerQuery>,
+    body: Bytes,
+) -> Response {
     let said = match async { answer(&shared, &who, &kind, &parsed(&body)?).await }.await {
         Err(error) => return problem(StatusCode::BAD_REQUEST, &error.to_string()),
         // A browser sends a request again by itself if the connection is simply closed.
-        Ok(Outgoing { fault: Some(Fault::Drop), .. }) => return StatusCode::GATEWAY_TIMEOUT.into_response(),
-        Ok(Outgoing { fault: Some(Fault::Repeat), earlier: Some(said), .. } | Outgoing { answer: said, .. }) => said,
+        Ok(Outgoing { fault: Some(AnswerFault::Drop), .. }) => return StatusCode::GATEWAY_TIMEOUT.into_response(),
+        Ok(Outgoing { fault: Some(AnswerFault::Repeat), earlier: Some(said), .. } | Outgoing { answer: said, .. }) => {
+            said
+        }
     };
     match said {
         ServerAnswer::Receipt(receipt) => reply(StatusCode::OK, files::wire_line(&shared.game, &receipt)),
@@ -160,7 +167,7 @@ async fn converse<F: Future<Output = Result<Vec<String>, RequestError>>>(
     }
 }
 
-async fn play(State(shared): Server, Query(who): Query<Who>, upgrade: WebSocketUpgrade) -> Response {
+async fn play(State(shared): SharedState, Query(who): Query<PlayerQuery>, upgrade: WebSocketUpgrade) -> Response {
     upgrade.max_message_size(LARGEST_BODY).on_upgrade(|socket| async move {
         let (shared, who) = (&shared, &who);
         let respond = |body: Json| async move {
@@ -175,8 +182,8 @@ async fn play(State(shared): Server, Query(who): Query<Who>, upgrade: WebSocketU
                 ServerAnswer::Refused(reason) => json!({"type": "refused", "reason": reason}).to_string(),
             };
             Ok(match fault {
-                Some(Fault::Drop) => Vec::new(),
-                Some(Fault::Repeat) => vec![text; 2],
+                Some(AnswerFault::Drop) => Vec::new(),
+                Some(AnswerFault::Repeat) => vec![text; 2],
                 _ => vec![text],
             })
         };
@@ -184,14 +191,14 @@ async fn play(State(shared): Server, Query(who): Query<Who>, upgrade: WebSocketU
     })
 }
 
-async fn events(State(shared): Server, upgrade: WebSocketUpgrade) -> Response {
+async fn events(State(shared): SharedState, upgrade: WebSocketUpgrade) -> Response {
     upgrade.max_message_size(LARGEST_MESSAGE).on_upgrade(|socket| async move {
         let mut joined = None;
         converse(socket, |message| std::future::ready(record(&shared, &mut joined, &message))).await;
     })
 }
 
-fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result<Vec<String>, RequestError> {
+fn record(shared: &LiveState, joined: &mut Option<usize>, message: &Json) -> Result<Vec<String>, RequestError> {
     let (game, ack) = (&shared.game, |count: usize| json!({"ack": count}).to_string());
     if let Some(id) = message.given("stream") {
         let (index, count) =
@@ -209,7 +216,7 @@ fn record(shared: &Shared, joined: &mut Option<usize>, message: &Json) -> Result
     });
     let texts = findings.map(|finding| finding.to_string()).chain([ack(count)]).collect();
     if let Some(added) = added {
-        (shared.tell)(News::Recorded(added));
+        (shared.tell)(LiveUpdate::Recorded(added));
     }
     Ok(texts)
 }

@@ -6,7 +6,7 @@ use super::error::RequestError;
 use crate::files::Json;
 use crate::model::{Finding, Game, Name};
 use crate::rules::RoundSummaries;
-use crate::workspace::Trace;
+use crate::workspace::TraceLog;
 
 pub const MOST_STREAMS: usize = 1_000;
 const MOST_BYTES: usize = 256 << 20;
@@ -17,11 +17,11 @@ pub struct Stream {
     pub text: String,
     /// How many events it has, which is the number of the next.
     events: usize,
-    check: Trace,
+    check: TraceLog,
 }
 
 /// What an event has added to a recording.
-pub struct Added {
+pub struct RecordedEvent {
     /// The recording, from 0, in the order in which they began.
     pub stream: usize,
     pub line: String,
@@ -48,13 +48,18 @@ impl Streams {
             id,
             text: String::new(),
             events: 0,
-            check: Trace::new(game, RoundSummaries::default()),
+            check: TraceLog::new(game, RoundSummaries::default()),
         });
         Ok((self.all.len() - 1, 0))
     }
 
     /// How many events the stream now has, and what this one added unless it was out of turn.
-    pub fn take(&mut self, index: usize, seq: usize, event: &Json) -> Result<(usize, Option<Added>), RequestError> {
+    pub fn take(
+        &mut self,
+        index: usize,
+        seq: usize,
+        event: &Json,
+    ) -> Result<(usize, Option<RecordedEvent>), RequestError> {
         let (stream, line) = (&mut self.all[index], event.compact() + "\n");
         if seq != stream.events {
             return Ok((stream.events, None));
@@ -64,6 +69,6 @@ impl Streams {
         let findings = stream.check.take_line(line.trim_end())?;
         stream.text.push_str(&line);
         (stream.events, self.bytes) = (seq + 1, self.bytes + line.len());
-        Ok((stream.events, Some(Added { stream: index, line, findings })))
+        Ok((stream.events, Some(RecordedEvent { stream: index, line, findings })))
     }
 }

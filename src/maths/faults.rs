@@ -3,17 +3,17 @@
 //! Generated receipts must keep their bytes, so a fault that is here cannot change.
 
 use super::{bonus, idle_grid, settle};
-use crate::model::{Game, Grid, Money, NO_TIER, Record, Rule};
+use crate::model::{Game, Grid, Money, NO_TIER, RawReceipt, Rule};
 
 /// A sound receipt, changed so that it breaks `rule` and as little else as can be.
 /// `None` if it lacks what the fault needs, such as a line win or a tier.
-pub fn break_receipt(game: &Game, sound: &Record, rule: Rule) -> Option<Record> {
+pub fn break_receipt(game: &Game, sound: &RawReceipt, rule: Rule) -> Option<RawReceipt> {
     let (mut record, bet) = (sound.clone(), sound.bet?.max(Money(1)));
     let has_tier = sound.jackpot.as_ref().is_some_and(|jackpot| jackpot.tier.as_deref() != Some(NO_TIER));
     let (jackpot, lines) = (record.jackpot.as_mut(), record.line_wins.as_mut()?);
     match rule {
-        Rule::MissingField if jackpot.is_some() => return Some(Record { jackpot: None, ..record }),
-        Rule::MissingField => return Some(Record { payout: None, ..record }),
+        Rule::MissingField if jackpot.is_some() => return Some(RawReceipt { jackpot: None, ..record }),
+        Rule::MissingField => return Some(RawReceipt { payout: None, ..record }),
         Rule::InvalidValue => {
             let symbol = record.reels.as_mut()?.0.first_mut()?.first_mut()?;
             *symbol = format!("{symbol}?").into();
@@ -79,16 +79,16 @@ pub fn break_receipt(game: &Game, sound: &Record, rule: Rule) -> Option<Record> 
 }
 
 /// The wallet moves with the payout.
-fn paying(record: Record, payout: Money) -> Record {
+fn paying(record: RawReceipt, payout: Money) -> RawReceipt {
     let balance =
         record.balance.map(|balance| balance.plus(payout).minus(record.payout.unwrap_or_default()).unwrap_or_default());
-    Record { payout: Some(payout), balance, ..record }
+    RawReceipt { payout: Some(payout), balance, ..record }
 }
 
 /// A round like `sound` whose grid has both a line win and, if the game has one, the lowest tier.
-pub fn with_wins(game: &Game, sound: &Record, wallet: Money) -> Option<Record> {
+pub fn with_wins(game: &Game, sound: &RawReceipt, wallet: Money) -> Option<RawReceipt> {
     let paying = game.symbols.iter().find(|symbol| !symbol.pays.is_empty()).map(|symbol| &symbol.name);
-    let special = game.jackpot.as_ref().map(|jackpot| (&jackpot.symbol, jackpot.brink() + 1));
+    let special = game.jackpot.as_ref().map(|jackpot| (&jackpot.symbol, jackpot.one_short() + 1));
     let line: Vec<_> = game.lines.first().into_iter().flat_map(|line| line.cells()).collect();
     let mut grid: Grid = idle_grid(game);
 
@@ -101,6 +101,6 @@ pub fn with_wins(game: &Game, sound: &Record, wallet: Money) -> Option<Record> {
         cells.take(count).for_each(|cell| grid.set(cell, symbol));
     }
     let settled = settle(game, sound.round_id.clone().unwrap_or_default(), &grid, sound.bet?, wallet);
-    let record = Record { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled };
-    Some(bonus::enter(game, record, &bonus::Entry::of(&sound.pick)))
+    let record = RawReceipt { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled };
+    Some(bonus::enter(game, record, &bonus::BonusEntry::of(&sound.triggers)))
 }

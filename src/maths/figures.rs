@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 use crate::model::{BoardKind, Declared, Game, Multiple, Topic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum FigureUnit {
     Count,
     Times,
     Percent,
@@ -19,7 +19,7 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Figure {
     pub value: Decimal,
-    pub unit: Unit,
+    pub unit: FigureUnit,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,47 +43,47 @@ impl Figures {
             declared
                 .rtp
                 .into_iter()
-                .for_each(|rtp| figures.add("rtp", rtp.as_decimal() * Decimal::ONE_HUNDRED, Unit::Percent));
+                .for_each(|rtp| figures.add("rtp", rtp.as_decimal() * Decimal::ONE_HUNDRED, FigureUnit::Percent));
             if let Some(most) = declared.max_bet {
                 figures.max_bet = most.shown(declared.currency.as_deref());
                 quoted(&figures.max_bet, false)
                     .into_iter()
-                    .for_each(|most| figures.add("maxBet", most.value, Unit::Money));
+                    .for_each(|most| figures.add("maxBet", most.value, FigureUnit::Money));
             }
         }
         game.into_iter().for_each(|game| figures.add_game(game));
         figures
     }
 
-    fn add(&mut self, name: &str, value: impl Into<Decimal>, unit: Unit) {
+    fn add(&mut self, name: &str, value: impl Into<Decimal>, unit: FigureUnit) {
         self.named.insert(name.to_owned(), Figure { value: value.into().normalize(), unit });
     }
 
     fn times(&mut self, name: &str, multiple: Multiple) {
-        self.add(name, multiple.as_decimal(), Unit::Times);
+        self.add(name, multiple.as_decimal(), FigureUnit::Times);
     }
 
     fn add_game(&mut self, game: &Game) {
-        self.add("lines", game.lines.len(), Unit::Count);
+        self.add("lines", game.lines.len(), FigureUnit::Count);
         game.design_target.into_iter().for_each(|target| self.times("topWin", target));
         for symbol in &game.symbols {
             symbol.pays.iter().for_each(|(length, &pay)| self.times(&format!("pay.{}.{length}", symbol.name), pay));
         }
         for tier in game.jackpot.iter().flat_map(|jackpot| &jackpot.tiers) {
             self.times(&format!("tier.{}", tier.name), tier.multiple);
-            self.add(&format!("tier.{}.count", tier.name), tier.count, Unit::Count);
+            self.add(&format!("tier.{}.count", tier.name), tier.count, FigureUnit::Count);
         }
         let Some(bonus) = &game.pick_bonus else { return };
-        self.add("rtp", bonus.rtp.as_decimal() * Decimal::ONE_HUNDRED, Unit::Percent);
+        self.add("rtp", bonus.rtp.as_decimal() * Decimal::ONE_HUNDRED, FigureUnit::Percent);
         self.times("cap", bonus.cap);
         bonus.purchase.iter().for_each(|sale| self.times("price", sale.price));
-        bonus.meter.iter().for_each(|meter| self.add("meter.target", meter.target, Unit::Count));
+        bonus.meter.iter().for_each(|meter| self.add("meter.target", meter.target, FigureUnit::Count));
         for (number, rung) in (1..).zip(bonus.scatter.iter().flat_map(|scatter| &scatter.escalation)) {
             let mut add = |part: &str, value: usize, unit| self.add(&format!("scatter.{number}.{part}"), value, unit);
-            add("count", rung.count, Unit::Count);
-            rung.start.picks.into_iter().for_each(|picks| add("picks", picks.into(), Unit::Count));
-            add("level", rung.start.level.into(), Unit::Count);
-            add("multiplier", rung.start.multiplier.into(), Unit::Times);
+            add("count", rung.count, FigureUnit::Count);
+            rung.start.picks.into_iter().for_each(|picks| add("picks", picks.into(), FigureUnit::Count));
+            add("level", rung.start.level.into(), FigureUnit::Count);
+            add("multiplier", rung.start.multiplier.into(), FigureUnit::Times);
         }
         for (board, (level, prize)) in bonus.boards.iter().flat_map(|board| {
             (1..)
@@ -96,7 +96,7 @@ impl Figures {
             prize
                 .free_spins
                 .into_iter()
-                .for_each(|package| self.add(&format!("{name}.multiplier"), package.multiplier, Unit::Times));
+                .for_each(|package| self.add(&format!("{name}.multiplier"), package.multiplier, FigureUnit::Times));
         }
     }
 
@@ -104,10 +104,10 @@ impl Figures {
     pub fn text(&self, name: &str, decimal_comma: bool) -> Option<String> {
         let Figure { value, unit } = *self.named.get(name)?;
         let text = match unit {
-            Unit::Count => value.to_string(),
-            Unit::Times => format!("{value}×"),
-            Unit::Percent => format!("{value}%"),
-            Unit::Money => self.max_bet.clone(),
+            FigureUnit::Count => value.to_string(),
+            FigureUnit::Times => format!("{value}×"),
+            FigureUnit::Percent => format!("{value}%"),
+            FigureUnit::Money => self.max_bet.clone(),
         };
         Some(if decimal_comma { text.replace('.', ",") } else { text })
     }
@@ -122,9 +122,9 @@ impl Figures {
 impl Figure {
     /// Whether a sentence that has this figure gives `due`. A percentage may be rounded to the digits that it shows.
     pub fn gives(self, due: Self) -> bool {
-        let is_rounded = due.unit == Unit::Percent
+        let is_rounded = due.unit == FigureUnit::Percent
             && (self.value - due.value).abs() <= Decimal::new(5, self.value.scale().min(20) + 1);
-        (self.unit == due.unit || self.unit == Unit::Count) && (self.value == due.value || is_rounded)
+        (self.unit == due.unit || self.unit == FigureUnit::Count) && (self.value == due.value || is_rounded)
     }
 }
 
@@ -142,12 +142,12 @@ pub fn quoted(text: &str, decimal_comma: bool) -> Vec<Figure> {
     let figure = |found: Captures| {
         let digits: String = found.get(2)?.as_str().chars().filter(|&c| c.is_ascii_digit() || c == point).collect();
         let unit = match found.get(1).or(found.get(3)).map(|mark| mark.as_str().trim()) {
-            Some("×" | "x" | "X") => Unit::Times,
-            Some("%") => Unit::Percent,
+            Some("×" | "x" | "X") => FigureUnit::Times,
+            Some("%") => FigureUnit::Percent,
             Some(mark) if !mark.is_ascii() || mark == "$" || iso_currency::Currency::from_code(mark).is_some() => {
-                Unit::Money
+                FigureUnit::Money
             }
-            _ => Unit::Count,
+            _ => FigureUnit::Count,
         };
         Some(Figure { value: digits.replace(',', ".").parse().ok()?, unit })
     };

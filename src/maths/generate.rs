@@ -5,9 +5,9 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::bonus::{self, Entry};
+use super::bonus::{self, BonusEntry};
 use super::{below, best_run, break_receipt, plain_symbols, seeded, settle};
-use crate::model::{Cell, Game, Grid, Keys, Money, Name, Record, Resolution, Rule, Trigger, words};
+use crate::model::{Cell, Game, Grid, Keys, Money, Name, RawReceipt, Resolution, Rule, Trigger, words};
 
 const BETS: [u64; 4] = [20, 100, 250, 1_000];
 const WALLET: Money = Money(1_000_000);
@@ -15,7 +15,7 @@ const WALLET: Money = Money(1_000_000);
 const ATTEMPTS: usize = 2_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum WantedOutcome {
     /// No win, and no anticipation.
     Loss,
     /// Line wins, and no anticipation.
@@ -26,10 +26,10 @@ pub enum Outcome {
     Bonus(Trigger),
 }
 
-impl Outcome {
+impl WantedOutcome {
     pub fn all(game: &Game) -> Vec<Self> {
         let jackpot = game.jackpot.iter().flat_map(|jackpot| {
-            let miss = (jackpot.brink() > 0).then_some(Self::Miss);
+            let miss = (jackpot.one_short() > 0).then_some(Self::Miss);
             miss.into_iter().chain(jackpot.tiers.iter().map(|tier| Self::Tier(tier.name.clone())))
         });
         let mut bonuses: Vec<Self> =
@@ -68,18 +68,18 @@ pub enum GenerateError {
     #[error("there is no outcome `{name}`; this game has {known}")]
     UnknownOutcome { name: String, known: String },
     #[error("this game has no receipt{}", .0.conditions())]
-    Impossible(Order),
+    Impossible(GeneratorOptions),
 }
 
 /// What to generate. With no outcome, each is as likely as another: this is not the game's maths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Order {
+pub struct GeneratorOptions {
     pub seed: u64,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<WantedOutcome>,
     pub fault: Option<Rule>,
 }
 
-impl Order {
+impl GeneratorOptions {
     fn conditions(&self) -> String {
         let outcome = self.outcome.as_ref().map(|outcome| format!(" with the outcome `{}`", outcome.name()));
         outcome.unwrap_or_default() + &self.fault.map(|rule| format!(" that breaks `{rule}`")).unwrap_or_default()
@@ -89,20 +89,20 @@ impl Order {
 /// An endless run of rounds from one wallet.
 pub struct Generator<'a> {
     game: &'a Game,
-    outcomes: Vec<Outcome>,
-    order: Order,
+    outcomes: Vec<WantedOutcome>,
+    order: GeneratorOptions,
     random: ChaCha8Rng,
     wallet: Money,
     rounds: u64,
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(game: &'a Game, order: Order) -> Self {
-        let outcomes = order.outcome.clone().map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
+    pub fn new(game: &'a Game, order: GeneratorOptions) -> Self {
+        let outcomes = order.outcome.clone().map_or_else(|| WantedOutcome::all(game), |outcome| vec![outcome]);
         Self { game, outcomes, random: seeded(order.seed), order, wallet: WALLET, rounds: 0 }
     }
 
-    pub fn receipt(&mut self) -> Result<Record, GenerateError> {
+    pub fn receipt(&mut self) -> Result<RawReceipt, GenerateError> {
         self.rounds += 1;
         let record =
             (0..ATTEMPTS).find_map(|_| self.attempt()).ok_or_else(|| GenerateError::Impossible(self.order.clone()))?;
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
         Ok(record)
     }
 
-    fn attempt(&mut self) -> Option<Record> {
+    fn attempt(&mut self) -> Option<RawReceipt> {
         let (game, which) = (self.game, self.below(self.outcomes.len()));
         let outcome = self.outcomes[which].clone();
         let (grid, bet) = (self.grid(&outcome)?, Money(BETS[self.below(BETS.len())]));
@@ -123,7 +123,7 @@ impl<'a> Generator<'a> {
             let by_cell = self.shuffled().into_iter().map(|cell| vec![cell]).collect();
             record.reveal = record.reveal.and(Some(by_cell));
         }
-        if outcome == Outcome::Miss && !self.teases(&record, &grid) {
+        if outcome == WantedOutcome::Miss && !self.teases(&record, &grid) {
             return None;
         }
         match self.order.fault {
@@ -133,15 +133,17 @@ impl<'a> Generator<'a> {
     }
 
     /// Each round is another player's, so that no meter has to follow from the last.
-    fn entry(&mut self, outcome: &Outcome, grid: Grid) -> Option<(Grid, Entry)> {
-        let (game, Some(bonus)) = (self.game, &self.game.pick_bonus) else { return Some((grid, Entry::default())) };
+    fn entry(&mut self, outcome: &WantedOutcome, grid: Grid) -> Option<(Grid, BonusEntry)> {
+        let (game, Some(bonus)) = (self.game, &self.game.pick_bonus) else {
+            return Some((grid, BonusEntry::default()));
+        };
         let (grid, mut entry) = match *outcome {
-            Outcome::Bonus(trigger) => {
+            WantedOutcome::Bonus(trigger) => {
                 let counts: Vec<usize> =
                     bonus.starts().filter(|(of, ..)| *of == trigger).map(|(_, count, _)| count).collect();
                 bonus::triggering(game, grid, trigger, counts[self.below(counts.len())])?
             }
-            _ => (grid, Entry::default()),
+            _ => (grid, BonusEntry::default()),
         };
         let (player, before) = (Some(format!("p-{}", self.rounds).into()), entry.meter.map_or(0, |keys| keys.before));
         entry.meter = Some(Keys { player, session: "s-1".into(), before, after: 0 }.into());
@@ -150,15 +152,15 @@ impl<'a> Generator<'a> {
         Some((grid, entry))
     }
 
-    fn grid(&mut self, outcome: &Outcome) -> Option<Grid> {
+    fn grid(&mut self, outcome: &WantedOutcome) -> Option<Grid> {
         let (game, jackpot) = (self.game, self.game.jackpot.as_ref());
         let count = match (outcome, jackpot) {
             (_, None) => 0,
-            (Outcome::Loss | Outcome::Lines | Outcome::Bonus(_), Some(jackpot)) => {
-                self.below(jackpot.brink().clamp(1, 4))
+            (WantedOutcome::Loss | WantedOutcome::Lines | WantedOutcome::Bonus(_), Some(jackpot)) => {
+                self.below(jackpot.one_short().clamp(1, 4))
             }
-            (Outcome::Miss, Some(jackpot)) => jackpot.brink(),
-            (Outcome::Tier(name), Some(jackpot)) => jackpot.tier(name)?.count,
+            (WantedOutcome::Miss, Some(jackpot)) => jackpot.one_short(),
+            (WantedOutcome::Tier(name), Some(jackpot)) => jackpot.tier(name)?.count,
         };
         let special = jackpot.map(|jackpot| jackpot.symbol.as_str());
         let others: Vec<&str> = plain_symbols(game).map(|symbol| symbol.name.as_str()).collect();
@@ -167,7 +169,7 @@ impl<'a> Generator<'a> {
         for (index, cell) in self.shuffled().into_iter().enumerate() {
             grid.set(cell, if index < count { special? } else { others.get(self.below(others.len()))? });
         }
-        if *outcome == Outcome::Lines {
+        if *outcome == WantedOutcome::Lines {
             let (line, symbol) =
                 (game.lines.get(self.below(game.lines.len()))?, *others.get(self.below(others.len()))?);
             line.cells().for_each(|cell| grid.set(cell, symbol));
@@ -175,13 +177,13 @@ impl<'a> Generator<'a> {
         let has_lines = game.lines.iter().any(|line| best_run(game, &grid, line).is_some());
         (!matches!(
             (outcome, has_lines),
-            (Outcome::Loss | Outcome::Bonus(Trigger::Purchase), true) | (Outcome::Lines, false)
+            (WantedOutcome::Loss | WantedOutcome::Bonus(Trigger::Purchase), true) | (WantedOutcome::Lines, false)
         ))
         .then_some(grid)
     }
 
     /// Whether a miss's symbols have all landed with cells still to come.
-    fn teases(&self, record: &Record, grid: &Grid) -> bool {
+    fn teases(&self, record: &RawReceipt, grid: &Grid) -> bool {
         let by_reel = || self.game.reel(self.game.reels - 1).collect();
         let last: Vec<Cell> = record.reveal.as_ref().and_then(|steps| steps.last().cloned()).unwrap_or_else(by_reel);
         self.game

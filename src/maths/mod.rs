@@ -7,13 +7,13 @@ mod generate;
 mod poker;
 
 pub use self::faults::{break_receipt, with_wins};
-pub use self::generate::{GenerateError, Generator, Order, Outcome};
+pub use self::generate::{GenerateError, Generator, GeneratorOptions, WantedOutcome};
 pub use self::poker::hand_rank;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::model::{
-    Cell, Game, Grid, JackpotRecord, Line, LineRecord, Money, Multiple, NO_TIER, Name, Optional, Record, Symbol,
+    Cell, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
 };
 
 /// A seed must give the same draws in every release, so neither this nor [`below`] may change.
@@ -29,7 +29,7 @@ pub fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
 
 /// A line's best reading on a grid.
 #[derive(Debug, PartialEq)]
-pub struct Run<'a> {
+pub struct LineRun<'a> {
     pub symbol: &'a Name,
     pub cells: Vec<Cell>,
     pub multiple: Multiple,
@@ -42,7 +42,7 @@ pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
 }
 
 /// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
-pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>> {
+pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<LineRun<'a>> {
     let symbols = || line.cells().filter_map(|cell| grid.get(cell));
     // Nearly every line is lost on its second reel.
     let mut leading = symbols();
@@ -64,7 +64,7 @@ pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<Run<'a>>
             Some((name, length, multiple))
         })
         .max_by_key(|&(_, _, multiple)| multiple)?;
-    Some(Run { symbol, cells: line.cells().take(length.into()).collect(), multiple })
+    Some(LineRun { symbol, cells: line.cells().take(length.into()).collect(), multiple })
 }
 
 /// What a grid's lines and jackpot pay.
@@ -75,11 +75,11 @@ fn grid_win(game: &Game, grid: &Grid, bet: Money) -> Money {
 }
 
 /// The receipt that a correct server sends for a grid, revealed by reel. `wallet` is the balance before the bet.
-pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> Record {
+pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> RawReceipt {
     let line_wins: Vec<_> = (game.lines.iter())
         .filter_map(|line| {
             let run = best_run(game, grid, line)?;
-            Some(LineRecord {
+            Some(RawLineWin {
                 line_id: Some(line.id),
                 symbol: Some(run.symbol.clone()),
                 cells: Some(run.cells),
@@ -90,7 +90,7 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
     let jackpot = game.jackpot.as_ref().map(|jackpot| {
         let cells = grid.cells_of(&jackpot.symbol);
         let tier = jackpot.tier_for(cells.len());
-        JackpotRecord {
+        RawJackpot {
             count: Some(cells.len()),
             cells: Some(cells.iter().collect()),
             tier: Some(tier.map_or(NO_TIER.into(), |tier| tier.name.clone())),
@@ -100,7 +100,7 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
     let awards = line_wins.iter().map(|win| win.award).chain(jackpot.iter().map(|jackpot| jackpot.award));
     let payout: Money = awards.flatten().sum();
     let reveal = || (0..game.reels).map(|reel| game.reel(reel).collect()).collect();
-    let record = Record {
+    let record = RawReceipt {
         round_id: Some(round_id),
         currency: None,
         bet: Some(bet),
@@ -110,9 +110,9 @@ pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Mone
         line_wins: Some(line_wins),
         payout: Some(payout),
         balance: game.carries(Optional::Balance).then(|| wallet.minus(bet).unwrap_or_default().plus(payout)),
-        ..Record::default()
+        ..RawReceipt::default()
     };
-    bonus::enter(game, record, &bonus::Entry::default())
+    bonus::enter(game, record, &bonus::BonusEntry::default())
 }
 
 /// The symbols that start nothing: no jackpot's, scatter or key.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::bonus::{Locked, Picked};
-use crate::model::{Answer, BonusPlan, BonusState, Bug, Game, Journal, Money, Name, Record, Triggers};
+use super::bonus::{PickResult, ServerBonus};
+use crate::model::{BonusPlan, BonusState, Bug, FixtureRound, Game, Journal, Money, Name, RawReceipt, Triggers};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Request {
@@ -24,7 +24,7 @@ pub enum Request {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ServerAnswer {
-    Receipt(Arc<Record>),
+    Receipt(Arc<RawReceipt>),
     Refused(Name),
     /// The journal is written once, by the pick that ends the bonus.
     BonusState {
@@ -52,7 +52,7 @@ pub trait Dealer {
     /// Whether the next round is sent as it was written, even if the game or the wallet would not allow it.
     fn is_next_as_written(&self) -> bool;
 
-    fn deal(&mut self, standing: &AccountStanding, bet: Option<Money>, purchase: bool) -> Answer;
+    fn deal(&mut self, standing: &AccountStanding, bet: Option<Money>, purchase: bool) -> FixtureRound;
 
     /// Those of the mock server's bugs that are switched on.
     fn bugs(&self) -> Arc<[Bug]>;
@@ -74,8 +74,8 @@ pub struct AccountStanding {
 pub struct Account<D> {
     pub dealer: D,
     pub(super) standing: AccountStanding,
-    latest: Option<Answer>,
-    pub(super) bonus: Option<Locked>,
+    latest: Option<FixtureRound>,
+    pub(super) bonus: Option<ServerBonus>,
 }
 
 impl<D: Dealer> Account<D> {
@@ -90,7 +90,7 @@ impl<D: Dealer> Account<D> {
     }
 
     /// What came of the latest wager.
-    pub fn latest(&self) -> Option<&Answer> {
+    pub fn latest(&self) -> Option<&FixtureRound> {
         self.latest.as_ref()
     }
 
@@ -106,10 +106,10 @@ impl<D: Dealer> Account<D> {
                 answer
             }
             Request::Reconcile => match &self.latest {
-                Some(Answer::Settled { receipt, correction, .. }) => {
+                Some(FixtureRound::Settled { receipt, correction, .. }) => {
                     ServerAnswer::Receipt(correction.as_ref().unwrap_or(receipt).clone())
                 }
-                Some(Answer::Refused { reason }) => ServerAnswer::Refused(reason.clone()),
+                Some(FixtureRound::Refused { reason }) => ServerAnswer::Refused(reason.clone()),
                 None => ServerAnswer::Refused("there is no round yet".into()),
             },
             Request::Pick { nth, tile } => self.pick(nth, tile),
@@ -123,7 +123,7 @@ impl<D: Dealer> Account<D> {
     /// A refusal during a bonus leaves that round to be reconciled.
     pub fn refuse(&mut self, reason: &str) -> ServerAnswer {
         if !self.is_held_by_bonus() {
-            (self.latest, self.bonus) = (Some(Answer::Refused { reason: reason.into() }), None);
+            (self.latest, self.bonus) = (Some(FixtureRound::Refused { reason: reason.into() }), None);
         }
         ServerAnswer::Refused(reason.into())
     }
@@ -143,8 +143,10 @@ impl<D: Dealer> Account<D> {
         }
         let round = self.dealer.deal(&self.standing, bet, purchase);
         let (receipt, outcome) = match &round {
-            Answer::Settled { receipt, correction, .. } => (receipt.clone(), correction.as_ref().unwrap_or(receipt)),
-            Answer::Refused { reason } => return self.refuse(reason),
+            FixtureRound::Settled { receipt, correction, .. } => {
+                (receipt.clone(), correction.as_ref().unwrap_or(receipt))
+            }
+            FixtureRound::Refused { reason } => return self.refuse(reason),
         };
         let staked = self.standing.wallet.minus(outcome.stake().unwrap_or_default());
         let paid = staked.unwrap_or_default().plus(outcome.payout.unwrap_or_default());
@@ -156,8 +158,8 @@ impl<D: Dealer> Account<D> {
         }
         self.set_wallet(paid, outcome.balance);
         self.standing.rounds += 1;
-        self.standing.last_triggers = outcome.pick.clone();
-        self.bonus = Locked::new(outcome, round.plan(), || self.dealer.bugs());
+        self.standing.last_triggers = outcome.triggers.clone();
+        self.bonus = ServerBonus::new(outcome, round.plan(), || self.dealer.bugs());
         self.latest = Some(round);
         ServerAnswer::Receipt(receipt)
     }
@@ -170,7 +172,7 @@ impl<D: Dealer> Account<D> {
         {
             return ServerAnswer::BonusState { state, has_opened_tile: false, journal: None };
         }
-        let Some(Picked { state, is_new, journal }) = bonus.pick(&self.standing.game, nth, tile) else {
+        let Some(PickResult { state, is_new, journal }) = bonus.pick(&self.standing.game, nth, tile) else {
             return ServerAnswer::NoBonus;
         };
         if journal.is_some() {

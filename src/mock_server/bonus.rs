@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::maths::bonus::{METHOD, Play, Table};
-use crate::model::{Bonus, BonusPlan, BonusState, Bug, Game, Journal, Money, Name, Record};
+use crate::maths::bonus::{BonusPlay, DealtBoard, METHOD};
+use crate::model::{Bonus, BonusPlan, BonusState, Bug, Game, Journal, Money, Name, RawReceipt};
 
 /// What is locked when the bonus starts, and the picks since.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Locked {
+pub struct ServerBonus {
     round_id: Name,
     bonus: Arc<Bonus>,
     bet: Money,
@@ -21,18 +21,18 @@ pub struct Locked {
 }
 
 /// The server's answer to a pick.
-pub struct Picked {
+pub struct PickResult {
     pub state: Arc<BonusState>,
     pub is_new: bool,
     /// Written once, by the pick that ends the bonus.
     pub journal: Option<Arc<Journal>>,
 }
 
-impl Locked {
+impl ServerBonus {
     /// `None` for a receipt with no bonus.
-    pub fn new(record: &Record, plan: Option<&Arc<BonusPlan>>, bugs: impl FnOnce() -> Arc<[Bug]>) -> Option<Self> {
+    pub fn new(record: &RawReceipt, plan: Option<&Arc<BonusPlan>>, bugs: impl FnOnce() -> Arc<[Bug]>) -> Option<Self> {
         Some(Self {
-            bonus: record.pick.bonus.clone()?,
+            bonus: record.triggers.bonus.clone()?,
             round_id: record.round_id.clone()?,
             bet: record.bet?,
             balance: record.balance,
@@ -47,13 +47,13 @@ impl Locked {
     }
 
     /// The state, and the table as the picks have left it.
-    fn deal<'a>(&self, game: &'a Game) -> Option<(BonusState, Table<'a>)> {
-        let mut play = Play::start(game, &self.bonus, self.bet)?;
+    fn deal<'a>(&self, game: &'a Game) -> Option<(BonusState, DealtBoard<'a>)> {
+        let mut play = BonusPlay::start(game, &self.bonus, self.bet)?;
         if self.has(Bug::ServerFlatPrizes) {
             play.bet = Money(100);
         }
         let seed = self.plan.seed.wrapping_add(self.has(Bug::ServerReseeds).into());
-        let mut table = Table::new(play, self.bonus.model, seed);
+        let mut table = DealtBoard::new(play, self.bonus.model, seed);
         let mut opened = table.replay(self.tiles.iter().copied(), &self.plan.prizes);
         let (play, mut context) = (&table.play, self.bonus.context.clone());
         if let Some(first) = opened.first_mut().filter(|_| self.has(Bug::ServerInventsPrize)) {
@@ -86,14 +86,14 @@ impl Locked {
     }
 
     /// A number that has been seen, a tile that is not closed and a pick after the end all change nothing.
-    pub fn pick(&mut self, game: &Game, nth: usize, tile: u8) -> Option<Picked> {
-        let (state, Table { play, .. }) = self.deal(game)?;
+    pub fn pick(&mut self, game: &Game, nth: usize, tile: u8) -> Option<PickResult> {
+        let (state, DealtBoard { play, .. }) = self.deal(game)?;
         let tile = match nth > self.tiles.len() {
             true => Some(tile).filter(|&tile| play.is_closed(tile)),
             false => play.closed().next().filter(|_| self.has(Bug::ServerRepeatsPick)),
         };
         let Some(tile) = tile.filter(|_| !state.ended) else {
-            return Some(Picked { state: state.into(), is_new: false, journal: None });
+            return Some(PickResult { state: state.into(), is_new: false, journal: None });
         };
         self.tiles.push(tile);
         let (state, _) = self.deal(game)?;
@@ -109,7 +109,7 @@ impl Locked {
                 total: state.total,
             })
         });
-        Some(Picked { state: state.into(), is_new: true, journal })
+        Some(PickResult { state: state.into(), is_new: true, journal })
     }
 
     /// The state that follows the receipt after a `reconcile`.
@@ -122,7 +122,7 @@ impl Locked {
 
     /// The next pick of a player who is left alone. `None` once the bonus has ended.
     pub fn usual_pick(&self, game: &Game) -> Option<(usize, u8)> {
-        let (_, Table { play, .. }) = self.deal(game).filter(|(state, _)| !state.ended)?;
+        let (_, DealtBoard { play, .. }) = self.deal(game).filter(|(state, _)| !state.ended)?;
         let tile = self.plan.tiles.iter().copied().chain(play.closed()).find(|&tile| play.is_closed(tile))?;
         Some((self.tiles.len() + 1, tile))
     }

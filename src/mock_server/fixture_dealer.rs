@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::account::{Account, AccountStanding, Dealer, Policy, Request, ServerAnswer};
 use crate::maths;
-use crate::maths::bonus::{Entry, enter};
-use crate::model::{Answer, BonusPlan, Bug, Game, Grid, Money, Name, Record, Trigger, Triggers};
+use crate::maths::bonus::{BonusEntry, enter};
+use crate::model::{BonusPlan, Bug, FixtureRound, Game, Grid, Money, Name, RawReceipt, Trigger, Triggers};
 
 const USUAL_BET: Money = Money(100);
 const USUAL_WALLET: Money = Money(100_000);
@@ -13,7 +13,7 @@ const NOT_TAKEN: &str = "the bet was not taken";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FixtureDealer {
-    written: Arc<[Answer]>,
+    written: Arc<[FixtureRound]>,
     /// How many of them have been dealt.
     played: usize,
     /// What to deal after them, in place of their last grid.
@@ -24,28 +24,29 @@ pub struct FixtureDealer {
 }
 
 /// What a round really came to: its correction, if it has one.
-fn outcome(answer: &Answer) -> Option<&Arc<Record>> {
+fn outcome(answer: &FixtureRound) -> Option<&Arc<RawReceipt>> {
     answer.records().next_back()
 }
 
 /// The answer to a wager that the explorer refuses.
-pub fn refusal() -> Answer {
-    Answer::Refused { reason: NOT_TAKEN.into() }
+pub fn refusal() -> FixtureRound {
+    FixtureRound::Refused { reason: NOT_TAKEN.into() }
 }
 
 /// A round that the server dealt itself takes its index as its seed.
-pub fn dealt(receipt: Arc<Record>, round: usize) -> Answer {
-    let plan = receipt.pick.bonus.is_some().then(|| Arc::new(BonusPlan { seed: round as u64, ..BonusPlan::default() }));
-    Answer::Settled { receipt, correction: None, plan }
+pub fn dealt(receipt: Arc<RawReceipt>, round: usize) -> FixtureRound {
+    let plan =
+        receipt.triggers.bonus.is_some().then(|| Arc::new(BonusPlan { seed: round as u64, ..BonusPlan::default() }));
+    FixtureRound::Settled { receipt, correction: None, plan }
 }
 
 /// The round that is dealt once the written ones have been played.
-pub fn next_round(game: &Arc<Game>, written: &[Answer]) -> Answer {
+pub fn next_round(game: &Arc<Game>, written: &[FixtureRound]) -> FixtureRound {
     next_round_on(game, written, None)
 }
 
 /// As [`next_round`], with a grid of one's choice.
-pub fn next_round_on(game: &Arc<Game>, written: &[Answer], grid: Option<&Grid>) -> Answer {
+pub fn next_round_on(game: &Arc<Game>, written: &[FixtureRound], grid: Option<&Grid>) -> FixtureRound {
     let mut account = Account::of_fixture(game, written, &[]);
     account.dealer.further_grid = grid.cloned();
     while account.dealer.has_more_rounds() {
@@ -60,7 +61,7 @@ pub fn next_round_on(game: &Arc<Game>, written: &[Answer], grid: Option<&Grid>) 
 
 impl Account<FixtureDealer> {
     /// The wallet opens on whatever makes the first receipt's balance true.
-    pub fn of_fixture(game: &Arc<Game>, written: &[Answer], bugs: &[Bug]) -> Self {
+    pub fn of_fixture(game: &Arc<Game>, written: &[FixtureRound], bugs: &[Bug]) -> Self {
         let opening = written.iter().find_map(outcome).and_then(|first| first.balance_before_bet());
         let dealer = FixtureDealer {
             written: written.into(),
@@ -90,7 +91,7 @@ impl Dealer for FixtureDealer {
         self.has_more_rounds()
     }
 
-    fn deal(&mut self, standing: &AccountStanding, _: Option<Money>, purchase: bool) -> Answer {
+    fn deal(&mut self, standing: &AccountStanding, _: Option<Money>, purchase: bool) -> FixtureRound {
         self.before_wager = None;
         let Some(mut round) = self.written.get(self.played).cloned() else {
             return self.deal_further(standing, purchase);
@@ -117,7 +118,7 @@ impl FixtureDealer {
 
     pub fn next_is_purchase(&self, game: &Game) -> bool {
         game.sells_bonus()
-            && self.written.get(self.played).and_then(outcome).is_some_and(|record| record.pick.is_purchase())
+            && self.written.get(self.played).and_then(outcome).is_some_and(|record| record.triggers.is_purchase())
     }
 
     pub fn can_take_back(&self) -> bool {
@@ -130,22 +131,24 @@ impl FixtureDealer {
     }
 
     /// A round beyond the written ones: their last bet, settled from the wallet under a new id.
-    fn deal_further(&self, standing: &AccountStanding, purchase: bool) -> Answer {
+    fn deal_further(&self, standing: &AccountStanding, purchase: bool) -> FixtureRound {
         let AccountStanding { game, wallet, last_triggers, wagers, .. } = standing;
         let last_first = || self.written.iter().rev().filter_map(outcome);
         let grid = self.further_grid.clone().or_else(|| last_first().find_map(|record| record.reels.clone()));
         let grid = grid.unwrap_or_else(|| maths::idle_grid(game));
         let bet = last_first().find_map(|record| record.bet).filter(|&bet| bet > Money::ZERO).unwrap_or(USUAL_BET);
         let currency = last_first().find_map(|record| record.currency.clone());
-        let record = Record { currency, ..maths::settle(game, self.unused_id(wagers + 1), &grid, bet, *wallet) };
+        let record = RawReceipt { currency, ..maths::settle(game, self.unused_id(wagers + 1), &grid, bet, *wallet) };
         let board = last_triggers.bonus.as_ref().map(|bonus| bonus.board.clone());
-        let entry = Entry { trigger: purchase.then_some(Trigger::Purchase), board, ..Entry::after(last_triggers) };
+        let entry =
+            BonusEntry { trigger: purchase.then_some(Trigger::Purchase), board, ..BonusEntry::after(last_triggers) };
         dealt(enter(game, record, &entry).into(), *wagers)
     }
 
     fn unused_id(&self, number: usize) -> Name {
         let mut id = format!("r-{number}");
-        while self.written.iter().flat_map(Answer::records).any(|record| record.round_id.as_deref() == Some(&id)) {
+        while self.written.iter().flat_map(FixtureRound::records).any(|record| record.round_id.as_deref() == Some(&id))
+        {
             id.push('b');
         }
         id.into()
@@ -153,10 +156,11 @@ impl FixtureDealer {
 }
 
 /// Makes a spin's round a purchase, or a purchase's a spin, when that is what the player asked for.
-fn recast(game: &Game, round: &mut Answer, purchase: bool) {
-    let Answer::Settled { receipt, correction, .. } = round else { return };
+fn recast(game: &Game, round: &mut FixtureRound, purchase: bool) {
+    let FixtureRound::Settled { receipt, correction, .. } = round else { return };
     for record in std::iter::once(receipt).chain(correction).filter(|record| record.defects.is_empty()) {
-        let entry = Entry { trigger: purchase.then_some(Trigger::Purchase), ..Entry::of(&record.pick) };
-        *record = enter(game, Record { written: None, is_theirs: false, ..Record::clone(record) }, &entry).into();
+        let entry = BonusEntry { trigger: purchase.then_some(Trigger::Purchase), ..BonusEntry::of(&record.triggers) };
+        *record =
+            enter(game, RawReceipt { written: None, is_theirs: false, ..RawReceipt::clone(record) }, &entry).into();
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::account::{AccountStanding, Dealer, Policy};
 use crate::files::splice::{self, Change};
 use crate::files::{self, Json};
-use crate::maths::bonus::{Entry, enter};
-use crate::maths::{self, Generator, Order};
-use crate::model::{Answer, BonusPlan, Bug, Fixture, Game, Keys, Money, Name, Record, Rule, Trigger};
+use crate::maths::bonus::{BonusEntry, enter};
+use crate::maths::{self, Generator, GeneratorOptions};
+use crate::model::{BonusPlan, Bug, Fixture, FixtureRound, Game, Keys, Money, Name, RawReceipt, Rule, Trigger};
 use crate::rules::audit_receipt;
 
 pub struct LiveDealer {
@@ -26,18 +26,18 @@ impl Dealer for LiveDealer {
         false
     }
 
-    fn deal(&mut self, standing: &AccountStanding, bet: Option<Money>, purchase: bool) -> Answer {
+    fn deal(&mut self, standing: &AccountStanding, bet: Option<Money>, purchase: bool) -> FixtureRound {
         let (game, seed) = (&standing.game, self.seed.wrapping_mul(1_000_003).wrapping_add(standing.rounds as u64));
         let round = match &self.forced {
             Some(fixture) => fixture.rounds[self.played % fixture.rounds.len()].clone(),
-            None => match Generator::new(game, Order { seed, ..Order::default() }).receipt() {
+            None => match Generator::new(game, GeneratorOptions { seed, ..GeneratorOptions::default() }).receipt() {
                 Ok(receipt) => receipt.into(),
-                Err(error) => Answer::Refused { reason: error.to_string().into() },
+                Err(error) => FixtureRound::Refused { reason: error.to_string().into() },
             },
         };
         self.played += 1;
-        let Answer::Settled { receipt, correction, plan } = round else { return round };
-        let adapt = |written: &Arc<Record>| {
+        let FixtureRound::Settled { receipt, correction, plan } = round else { return round };
+        let adapt = |written: &Arc<RawReceipt>| {
             if is_sound(game, &receipt)
                 && is_sound(game, written)
                 && let Some(restaked) = self.restaked(standing, written, bet, purchase)
@@ -47,7 +47,7 @@ impl Dealer for LiveDealer {
             self.with_own_id_and_balance(standing, written)
         };
         let plan = plan.unwrap_or_else(|| Arc::new(BonusPlan { seed, ..BonusPlan::default() }));
-        Answer::Settled { receipt: adapt(&receipt), correction: correction.as_ref().map(adapt), plan: Some(plan) }
+        FixtureRound::Settled { receipt: adapt(&receipt), correction: correction.as_ref().map(adapt), plan: Some(plan) }
     }
 
     fn bugs(&self) -> Arc<[Bug]> {
@@ -55,7 +55,7 @@ impl Dealer for LiveDealer {
     }
 }
 
-fn is_sound(game: &Game, record: &Record) -> bool {
+fn is_sound(game: &Game, record: &RawReceipt) -> bool {
     audit_receipt(game, record).iter().all(|found| found.rule == Rule::DesignTarget)
 }
 
@@ -77,31 +77,31 @@ impl LiveDealer {
     fn restaked(
         &self,
         standing: &AccountStanding,
-        written: &Record,
+        written: &RawReceipt,
         bet: Option<Money>,
         purchase: bool,
-    ) -> Option<Arc<Record>> {
+    ) -> Option<Arc<RawReceipt>> {
         let (game, id) = (&standing.game, self.round_id(standing));
         let settled = maths::settle(game, id.clone(), written.reels.as_ref()?, bet.or(written.bet)?, standing.wallet);
-        let record = Record { currency: written.currency.clone(), reveal: written.reveal.clone(), ..settled };
-        let stated = Entry::of(&written.pick);
-        let fills_meter = written.pick.bonus.as_ref().is_some_and(|bonus| bonus.trigger == Trigger::Meter);
+        let record = RawReceipt { currency: written.currency.clone(), reveal: written.reveal.clone(), ..settled };
+        let stated = BonusEntry::of(&written.triggers);
+        let fills_meter = written.triggers.bonus.as_ref().is_some_and(|bonus| bonus.trigger == Trigger::Meter);
         // A meter cannot jump, so a fixture that fills one is played as somebody else's.
         let meter = if fills_meter && self.forced.is_some() {
             stated.meter.as_deref().map(|keys| Keys { player: Some(id.clone()), session: id, ..keys.clone() }.into())
         } else {
-            Entry::after(&standing.last_triggers).meter
+            BonusEntry::after(&standing.last_triggers).meter
         };
         let trigger = if purchase {
             Some(Trigger::Purchase)
         } else {
             stated.trigger.filter(|&trigger| trigger != Trigger::Purchase)
         };
-        Some(enter(game, record, &Entry { meter, trigger, ..stated }).into())
+        Some(enter(game, record, &BonusEntry { meter, trigger, ..stated }).into())
     }
 
     /// A broken receipt as it was written, at its own bet. Only its id and its balance follow this account.
-    fn with_own_id_and_balance(&self, standing: &AccountStanding, written: &Arc<Record>) -> Arc<Record> {
+    fn with_own_id_and_balance(&self, standing: &AccountStanding, written: &Arc<RawReceipt>) -> Arc<RawReceipt> {
         let staked = standing.wallet.minus(written.stake().unwrap_or_default()).unwrap_or_default();
         let rewrite = || {
             let mut text = files::receipt_line(written);

@@ -114,7 +114,7 @@ impl Default for Start {
 
 /// What one bonus starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Terms {
+pub struct BonusTerms {
     pub picks: Option<u8>,
     pub level: u8,
     pub multiplier: u8,
@@ -240,16 +240,21 @@ impl KeyMeter {
 }
 
 impl Start {
-    pub fn on(&self, board: &Board) -> Terms {
+    pub fn on(&self, board: &Board) -> BonusTerms {
         let level = self.level.min(board.levels.len() as u8);
-        board.fit(Terms { picks: self.picks, level, multiplier: self.multiplier, jackpot_scene: self.jackpot_scene })
+        board.fit(BonusTerms {
+            picks: self.picks,
+            level,
+            multiplier: self.multiplier,
+            jackpot_scene: self.jackpot_scene,
+        })
     }
 }
 
 impl Board {
     /// Drops the terms that mean nothing on this board.
-    pub fn fit(&self, terms: Terms) -> Terms {
-        Terms {
+    pub fn fit(&self, terms: BonusTerms) -> BonusTerms {
+        BonusTerms {
             picks: terms.picks.filter(|_| matches!(self.scenario, BoardKind::UntilCollect | BoardKind::Ladder)),
             jackpot_scene: terms.jackpot_scene && self.levels.iter().flatten().any(|prize| prize.jackpot),
             ..terms
@@ -283,7 +288,7 @@ impl BoardKind {
     }
 }
 
-impl Terms {
+impl BonusTerms {
     /// "5 picks, level 2, ×3, the jackpot scene".
     pub fn words(self) -> String {
         let picks = self.picks.map(|picks| super::words::counted(picks.into(), "pick") + ", ").unwrap_or_default();

@@ -9,17 +9,19 @@ use super::{Game, Party, Rule, words};
 pub enum Mechanic {
     /// Reels, lines and the jackpot.
     Rounds,
-    Pick,
-    Info,
+    /// Pick & Click.
+    Bonus,
+    /// The info modal.
+    Modal,
 }
 
 impl Mechanic {
     pub fn is_in(self, game: &Game) -> bool {
         match self {
             Self::Rounds => true,
-            Self::Pick => game.pick_bonus.is_some(),
+            Self::Bonus => game.pick_bonus.is_some(),
             // A fixture or a trace brings its own modal.
-            Self::Info => false,
+            Self::Modal => false,
         }
     }
 }
@@ -97,7 +99,7 @@ bugs! {
         CreditsJackpotTwice "credits-jackpot-twice" WrongBalance "Adds the jackpot to a balance that already includes it."
         CreditsOnReceipt "credits-on-receipt" EarlyCredit "Shows the final balance as soon as the receipt arrives."
     }
-    Client Pick {
+    Client Bonus {
         TeaserStartsBonus "teaser-starts-bonus" UnearnedBonus "Takes a teaser for a trigger, and opens a board."
         NudgeMovesReel "nudge-moves-reel" WrongSymbol "Leaves a nudged reel one row from where the receipt has it."
         MeterCountsLocally "meter-counts-locally" WrongMeter "Counts the keys itself, from none."
@@ -120,7 +122,7 @@ bugs! {
         SlowBonus "slow-bonus" TooSlow "Takes nine seconds over each step of a bonus."
         SmallTiles "small-tiles" SmallTarget "Draws tiles that are three quarters of the smallest target."
     }
-    Server Pick {
+    Server Bonus {
         ServerChangesBet "server-changes-bet" ContextChanged "The server reports another bet from the second pick on."
         ServerInventsPrize "server-invents-prize" ImpossibleTile "The server names a prize that is not on the board."
         ServerFlatPrizes "server-flat-prizes" PrizeAmount "The server works out prizes on a bet of 100, whatever the bet is."
@@ -137,7 +139,7 @@ bugs! {
         ServerJournalDropsPick "server-journal-drops-pick" JournalMismatch "The server leaves the last pick out of its journal."
         ServerReseeds "server-reseeds" JournalReplay "The server draws from another seed than the one that it locked."
     }
-    Client Info {
+    Client Modal {
         TabKeepsPage "tab-keeps-page" TabChange "Gives each tab back on the page where it was left."
         NextWrapsAround "next-wraps-around" Paging "Goes from the last page to the first, where the hidden arrow is clicked."
         PreviousSkipsPage "previous-skips-page" Paging "Goes back two pages at a time."

@@ -7,7 +7,7 @@ use super::{Action, Event, Game, InfoModal, Input, Money, Name, Time};
 /// A front end's presentation logic. It has no clock: it asks to be called back.
 pub trait Client {
     /// Answers one message. Returning is the client's `idle`.
-    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach>;
+    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure>;
 
     /// The last of what it has written to its standard error.
     fn stderr(&self) -> String {
@@ -16,7 +16,7 @@ pub trait Client {
 }
 
 impl<C: Client> Client for &mut C {
-    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+    fn send(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         (**self).send(t, message)
     }
 
@@ -54,7 +54,7 @@ pub enum Reply {
 
 /// Why a client gave no answer that can be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Breach {
+pub enum ClientFailure {
     /// It crashed, hung, wrote junk or contradicted itself.
     Protocol(String),
     /// Its command never ran, so there is nothing to judge.

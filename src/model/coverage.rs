@@ -9,7 +9,7 @@ use super::{Game, Outcome, PhaseKind, Situation, Situations};
 
 /// Where in a round a fault lands. Reports call it the phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
+pub enum Period {
     /// The receipt has not come.
     Waiting,
     Reels,
@@ -41,7 +41,7 @@ pub enum FaultKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square {
     pub outcome: Outcome,
-    pub stage: Stage,
+    pub period: Period,
     pub fault: FaultKind,
 }
 
@@ -70,7 +70,7 @@ pub struct Coverage {
     situations: BTreeMap<Situations, u64>,
 }
 
-impl Stage {
+impl Period {
     fn all() -> impl Iterator<Item = Self> {
         let phases = PhaseKind::iter().filter(|&kind| kind != PhaseKind::Failure).map(Self::Phase);
         [Self::Waiting, Self::Reels].into_iter().chain(phases).chain([
@@ -114,16 +114,16 @@ impl FaultKind {
 impl Square {
     /// Whether a round of this outcome has the stage at all, and the fault can come in it.
     fn applies(self) -> bool {
-        let has_stage = match self.stage {
-            Stage::Waiting | Stage::Finished => true,
-            Stage::Reels | Stage::Restore => self.outcome != Outcome::Refused,
-            Stage::Phase(kind) => (kind.row().follows)(self.outcome),
-            Stage::Failure => (PhaseKind::Failure.row().follows)(self.outcome),
-            Stage::Bonus => self.outcome == Outcome::Bonus,
+        let has_period = match self.period {
+            Period::Waiting | Period::Finished => true,
+            Period::Reels | Period::Restore => self.outcome != Outcome::Refused,
+            Period::Phase(kind) => (kind.row().follows)(self.outcome),
+            Period::Failure => (PhaseKind::Failure.row().follows)(self.outcome),
+            Period::Bonus => self.outcome == Outcome::Bonus,
         };
         let has_fault = match self.fault {
-            FaultKind::Refused => self.outcome == Outcome::Refused && self.stage == Stage::Waiting,
-            FaultKind::DoubleClick | FaultKind::LostAnswer => self.stage == Stage::Bonus,
+            FaultKind::Refused => self.outcome == Outcome::Refused && self.period == Period::Waiting,
+            FaultKind::DoubleClick | FaultKind::LostAnswer => self.period == Period::Bonus,
             // A game file does not say whether there is a modal.
             FaultKind::PressInfo => false,
             FaultKind::PressSkip
@@ -133,7 +133,7 @@ impl Square {
             | FaultKind::StaleCompletion
             | FaultKind::RepeatReceipt => true,
         };
-        has_stage && has_fault
+        has_period && has_fault
     }
 }
 
@@ -190,24 +190,24 @@ impl Coverage {
     }
 
     /// One square of the matrix, over some outcomes taken together.
-    pub fn across(&self, outcomes: &[Outcome], stage: Stage, fault: FaultKind) -> Option<Tries> {
-        outcomes.iter().filter_map(|&outcome| self.at(Square { outcome, stage, fault })).reduce(Tries::plus)
+    pub fn across(&self, outcomes: &[Outcome], period: Period, fault: FaultKind) -> Option<Tries> {
+        outcomes.iter().filter_map(|&outcome| self.at(Square { outcome, period, fault })).reduce(Tries::plus)
     }
 
     pub fn squares(&self, game: &Game) -> Vec<(Square, Tries)> {
         let of_outcome = |outcome| {
-            Stage::all().flat_map(move |stage| FaultKind::iter().map(move |fault| Square { outcome, stage, fault }))
+            Period::all().flat_map(move |period| FaultKind::iter().map(move |fault| Square { outcome, period, fault }))
         };
         let all = Outcome::all(game).into_iter().flat_map(of_outcome);
         all.filter_map(|square| Some((square, self.at(square)?))).collect()
     }
 
     /// The stages and the faults that have a square.
-    pub fn axes(&self, game: &Game) -> (Vec<Stage>, Vec<FaultKind>) {
+    pub fn axes(&self, game: &Game) -> (Vec<Period>, Vec<FaultKind>) {
         let squares = self.squares(game);
-        let stages = Stage::all().filter(|&stage| squares.iter().any(|(square, _)| square.stage == stage));
+        let periods = Period::all().filter(|&period| squares.iter().any(|(square, _)| square.period == period));
         (
-            stages.collect(),
+            periods.collect(),
             FaultKind::iter().filter(|&fault| squares.iter().any(|(square, _)| square.fault == fault)).collect(),
         )
     }

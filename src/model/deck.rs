@@ -217,25 +217,25 @@ pub enum Art {
 
 /// A deck in one locale, laid out. The stage paints exactly this, and the checks read it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Book {
+pub struct DeckLayout {
     pub modal: InfoModal,
     /// By tab and then by page.
-    pub sheets: Vec<Vec<Vec<Block>>>,
+    pub pages: Vec<Vec<Vec<PageBlock>>>,
 }
 
 /// An item, or the page's title or picture.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Block {
+pub struct PageBlock {
     /// An index into the page's items.
     pub item: Option<usize>,
     pub style: Option<Style>,
     pub lines: Vec<TextLine>,
-    pub picture: Option<Placed>,
+    pub picture: Option<PlacedPicture>,
     /// The keys whose text does not fit.
     pub clipped: Vec<Name>,
 }
 
-/// Positions are in a page of [`Book::PAGE`].
+/// Positions are in a page of [`DeckLayout::PAGE`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct TextLine {
     pub text: String,
@@ -245,7 +245,7 @@ pub struct TextLine {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Placed {
+pub struct PlacedPicture {
     /// As the deck names it.
     pub source: String,
     /// Or why there is none.
@@ -254,16 +254,16 @@ pub struct Placed {
     pub size: [f32; 2],
 }
 
-impl Book {
+impl DeckLayout {
     pub const PAGE: [f32; 2] = [900.0, 410.0];
 
-    pub fn sheet(&self, (tab, page): (char, u8)) -> Option<&[Block]> {
+    pub fn page_blocks(&self, (tab, page): (char, u8)) -> Option<&[PageBlock]> {
         let index = self.modal.tabs.iter().position(|size| size.id == tab)?;
-        self.sheets[index].get(usize::from(page).checked_sub(1)?).map(Vec::as_slice)
+        self.pages[index].get(usize::from(page).checked_sub(1)?).map(Vec::as_slice)
     }
 }
 
-impl Block {
+impl PageBlock {
     pub fn text(&self, only_gold: bool) -> String {
         let lines = self.lines.iter().filter(|line| line.is_gold || !only_gold);
         lines.flat_map(|line| line.text.split_whitespace()).collect::<Vec<_>>().join(" ")

@@ -8,7 +8,7 @@ use strum::{IntoStaticStr, VariantNames};
 
 use super::{
     BonusAction, BonusState, Cell, CellSet, Click, InfoAction, InfoModal, Journal, Money, Name, Phase, PhaseKind,
-    Record, Time,
+    RawReceipt, Time,
 };
 
 /// One event of a trace.
@@ -89,7 +89,7 @@ pub enum Input {
     PressSkip,
     ClosePopup,
     Receipt {
-        receipt: Arc<Record>,
+        receipt: Arc<RawReceipt>,
     },
     Refused {
         #[serde(skip_serializing_if = "Option::is_none")]

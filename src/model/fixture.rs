@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use strum::EnumDiscriminants;
 
-use super::{BonusPlan, Bug, Click, Event, InfoModal, Name, PhaseKind, Record, Rule, Time};
+use super::{BonusPlan, Bug, Click, Event, InfoModal, Name, PhaseKind, RawReceipt, Rule, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fixture {
@@ -20,18 +20,18 @@ pub struct Fixture {
     pub is_mapped: bool,
     pub info_modal: Option<Arc<InfoModal>>,
     /// The server's answer to each wager, in turn.
-    pub rounds: Vec<Answer>,
-    pub script: Vec<Step>,
+    pub rounds: Vec<FixtureRound>,
+    pub script: Vec<ScriptStep>,
     pub bugs: Vec<Bug>,
     pub expect: Vec<Rule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Answer {
+pub enum FixtureRound {
     /// `correction`, where there is one, answers a `reconcile`.
     Settled {
-        receipt: Arc<Record>,
-        correction: Option<Arc<Record>>,
+        receipt: Arc<RawReceipt>,
+        correction: Option<Arc<RawReceipt>>,
         plan: Option<Arc<BonusPlan>>,
     },
     Refused {
@@ -41,7 +41,7 @@ pub enum Answer {
 
 /// Something done to the client, some time after an event.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct ScriptStep {
     pub press: Press,
     pub anchor: Anchor,
     pub offset: Time,
@@ -87,13 +87,13 @@ pub struct Completion {
     pub nth: Option<usize>,
 }
 
-impl Answer {
+impl FixtureRound {
     pub fn plan(&self) -> Option<&Arc<BonusPlan>> {
         if let Self::Settled { plan, .. } = self { plan.as_ref() } else { None }
     }
 
     /// The receipt, and then its correction.
-    pub fn records(&self) -> impl DoubleEndedIterator<Item = &Arc<Record>> {
+    pub fn records(&self) -> impl DoubleEndedIterator<Item = &Arc<RawReceipt>> {
         match self {
             Self::Settled { receipt, correction, .. } => [Some(receipt), correction.as_ref()],
             Self::Refused { .. } => [None, None],
@@ -103,22 +103,22 @@ impl Answer {
     }
 }
 
-impl From<Arc<Record>> for Answer {
-    fn from(receipt: Arc<Record>) -> Self {
+impl From<Arc<RawReceipt>> for FixtureRound {
+    fn from(receipt: Arc<RawReceipt>) -> Self {
         Self::Settled { receipt, correction: None, plan: None }
     }
 }
 
-impl From<Record> for Answer {
-    fn from(receipt: Record) -> Self {
+impl From<RawReceipt> for FixtureRound {
+    fn from(receipt: RawReceipt) -> Self {
         Arc::new(receipt).into()
     }
 }
 
 impl Fixture {
     /// One round, with no script.
-    pub fn of(receipt: impl Into<Answer>) -> Self {
-        let answer: Answer = receipt.into();
+    pub fn of(receipt: impl Into<FixtureRound>) -> Self {
+        let answer: FixtureRound = receipt.into();
         let is_mapped = answer.records().any(|record| record.is_theirs);
         Self { is_mapped, rounds: vec![answer], ..Self::default() }
     }
@@ -183,7 +183,7 @@ impl fmt::Display for Anchor {
 }
 
 /// "Skip 200 ms into anticipation in round 1".
-impl fmt::Display for Step {
+impl fmt::Display for ScriptStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let relation = if self.anchor.start_of().is_some() { "into" } else { "after" };
         write!(f, "{} {} {relation} {}", self.press, self.offset.length(), self.anchor)?;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, IntoStaticStr};
 
-use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Time, Wire};
+use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Time, WireFormat};
 
 /// Everything that the rules know about a game. It comes from a game file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub struct Game {
     #[serde(skip)]
     pub hash: String,
     #[serde(skip)]
-    pub wire: Option<Arc<Wire>>,
+    pub wire: Option<Arc<WireFormat>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -82,7 +82,7 @@ pub struct Tier {
 
 impl Jackpot {
     /// The count from which one more symbol wins: the lowest tier's, less one.
-    pub fn brink(&self) -> usize {
+    pub fn one_short(&self) -> usize {
         self.tiers.first().map_or(0, |tier| tier.count.saturating_sub(1))
     }
 
@@ -217,7 +217,7 @@ impl Game {
 
     /// Whether a round can come to within one symbol of the jackpot.
     pub fn has_anticipation(&self) -> bool {
-        self.jackpot.as_ref().is_some_and(|jackpot| jackpot.brink() > 0)
+        self.jackpot.as_ref().is_some_and(|jackpot| jackpot.one_short() > 0)
     }
 
     pub fn sells_bonus(&self) -> bool {
@@ -226,18 +226,18 @@ impl Game {
 
     pub fn carries(&self, field: Optional) -> bool {
         let is_dropped = match self.wire.as_deref() {
-            Some(Wire::Mapped(mapping)) => mapping.omits.contains(&field),
-            Some(Wire::Books { .. }) => true,
+            Some(WireFormat::Mapped(mapping)) => mapping.omits.contains(&field),
+            Some(WireFormat::Books { .. }) => true,
             None => false,
         };
         !self.omits.contains(&field) && !is_dropped
     }
 
     pub fn mapping(&self) -> Option<&Mapping> {
-        if let Wire::Mapped(mapping) = self.wire.as_deref()? { Some(mapping) } else { None }
+        if let WireFormat::Mapped(mapping) = self.wire.as_deref()? { Some(mapping) } else { None }
     }
 
-    pub fn speaking(&self, wire: Option<Arc<Wire>>) -> Arc<Self> {
+    pub fn with_wire_format(&self, wire: Option<Arc<WireFormat>>) -> Arc<Self> {
         Arc::new(Self { wire, ..self.clone() })
     }
 }

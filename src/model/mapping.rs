@@ -10,7 +10,7 @@ use super::{Multiple, Name, Optional};
 
 /// The form that a game's receipts have in files and on the wire, where it is not ours.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Wire {
+pub enum WireFormat {
     Mapped(Box<Mapping>),
     /// Stake Engine's books. A whole game can be of a kind that is not judged.
     Books {

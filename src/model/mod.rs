@@ -27,21 +27,21 @@ mod time;
 mod waiver;
 pub mod words;
 
-pub use bonus::{Board, BoardKind, Effect, MOST_TILES, PickBonus, Prize, Start, Terms, Trigger};
+pub use bonus::{Board, BoardKind, BonusTerms, Effect, MOST_TILES, PickBonus, Prize, Start, Trigger};
 pub use bug::{Bug, Mechanic};
 pub use cell::{Cell, CellSet};
-pub use client::{Breach, Client, Message, Reply};
-pub use coverage::{Coverage, FaultKind, Square, Stage, Status, Tries};
+pub use client::{Client, ClientFailure, Message, Reply};
+pub use coverage::{Coverage, FaultKind, Period, Square, Status, Tries};
 pub use deck::{
-    Art, Block, Book, Card, Deck, Declared, HandRank, Item, Layout, Locale, Need, Page, Picture, Placed, Requirements,
-    Strings, Style, TextLine, Topic, page_name,
+    Art, Card, Deck, DeckLayout, Declared, HandRank, Item, Layout, Locale, Need, Page, PageBlock, Picture,
+    PlacedPicture, Requirements, Strings, Style, TextLine, Topic, page_name,
 };
 pub use event::{Action, Event, Input, Screenshot, Timed};
 pub use finding::{Finding, Place};
-pub use fixture::{Anchor, Answer, Completion, Fixture, Press, Step, Verb};
+pub use fixture::{Anchor, Completion, Fixture, FixtureRound, Press, ScriptStep, Verb};
 pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
 pub use info::{Click, InfoAction, InfoModal, InfoView, TabSize};
-pub use mapping::{CellForm, CellShape, GridForm, Mapping, Wire};
+pub use mapping::{CellForm, CellShape, GridForm, Mapping, WireFormat};
 pub use money::{Money, Multiple};
 pub use outcome::Outcome;
 pub use phase::{Phase, PhaseKey, PhaseKind, PhaseLength};
@@ -49,12 +49,12 @@ pub use pick::{
     BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,
     TileShown, Triggers,
 };
-pub use receipt::{Award, Defect, Grid, JackpotRecord, LineRecord, LineWin, NO_TIER, Receipt, Record, RoundStep};
-pub use reference::{Act, Attachment, Reference, Review};
+pub use receipt::{Award, Defect, Grid, LineWin, NO_TIER, RawJackpot, RawLineWin, RawReceipt, Receipt, RoundStep};
+pub use reference::{Attachment, Reference, Review, ReviewAction};
 pub use rule::{Family, Rule, RuleSet, UnknownRule};
 pub(crate) use rule_row::rule_rows;
 pub use rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
-pub use run::{Ending, MOST_REQUESTS, MOST_WORK, Served, Source, Stall};
+pub use run::{EventSource, MOST_REQUESTS, MOST_WORK, RunEnding, Served, Stall};
 pub use situation::{Situation, Situations, situations_where};
 pub use time::Time;
 pub use waiver::Waiver;

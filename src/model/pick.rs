@@ -8,7 +8,7 @@ use serde_json::Value;
 use strum::{EnumIter, IntoStaticStr, VariantNames};
 
 use super::bonus::one;
-use super::{Money, Name, Terms, Time, Trigger};
+use super::{BonusTerms, Money, Name, Time, Trigger};
 
 /// The part of a receipt that only a game with a bonus has.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -236,8 +236,13 @@ impl Triggers {
 }
 
 impl Bonus {
-    pub fn terms(&self) -> Terms {
-        Terms { picks: self.picks, level: self.level, multiplier: self.multiplier, jackpot_scene: self.jackpot_scene }
+    pub fn terms(&self) -> BonusTerms {
+        BonusTerms {
+            picks: self.picks,
+            level: self.level,
+            multiplier: self.multiplier,
+            jackpot_scene: self.jackpot_scene,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A receipt as it was read ([`Record`]) and as a presenter may use it ([`Receipt`]).
+//! A receipt as it was read ([`RawReceipt`]) and as a presenter may use it ([`Receipt`]).
 
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ impl Grid {
     rename = "Receipt",
     description = "What the server says of a round. Unless the game file omits them, `reveal`, `jackpot` and `balance` are required too."
 )]
-pub struct Record {
+pub struct RawReceipt {
     #[schemars(required)]
     pub round_id: Option<Name>,
     pub currency: Option<Name>,
@@ -51,14 +51,14 @@ pub struct Record {
     #[schemars(required)]
     pub reels: Option<Grid>,
     pub reveal: Option<Vec<Vec<Cell>>>,
-    pub jackpot: Option<JackpotRecord>,
+    pub jackpot: Option<RawJackpot>,
     #[schemars(required)]
-    pub line_wins: Option<Vec<LineRecord>>,
+    pub line_wins: Option<Vec<RawLineWin>>,
     #[schemars(required)]
     pub payout: Option<Money>,
     pub balance: Option<Money>,
     #[serde(flatten)]
-    pub pick: Triggers,
+    pub triggers: Triggers,
     #[serde(skip)]
     pub defects: Vec<Defect>,
     /// Its JSON on one line, if it came from a fixture. An outside client gets this, with every fault and unknown field.
@@ -74,7 +74,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[schemars(rename = "JackpotResult")]
-pub struct JackpotRecord {
+pub struct RawJackpot {
     #[schemars(required)]
     pub count: Option<usize>,
     #[schemars(required)]
@@ -88,7 +88,7 @@ pub struct JackpotRecord {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "LineWin")]
-pub struct LineRecord {
+pub struct RawLineWin {
     #[schemars(required)]
     pub line_id: Option<i64>,
     #[schemars(required)]
@@ -99,7 +99,7 @@ pub struct LineRecord {
     pub award: Option<Money>,
 }
 
-/// Why a field of a [`Record`] has no value.
+/// Why a field of a [`RawReceipt`] has no value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Defect {
     /// `receipt/missing-field` or `receipt/invalid-value`, unless a book contradicts itself.
@@ -118,7 +118,7 @@ pub struct Receipt {
     pub steps: Vec<RoundStep>,
     pub payout: Money,
     pub balance: Option<Money>,
-    pub pick: Triggers,
+    pub triggers: Triggers,
 }
 
 /// One grid of a round, and what it wins.
@@ -147,10 +147,10 @@ pub struct LineWin {
     pub award: Money,
 }
 
-impl Record {
+impl RawReceipt {
     /// What the round took from the wallet.
     pub fn stake(&self) -> Option<Money> {
-        self.pick.price.or(self.bet)
+        self.triggers.price.or(self.bet)
     }
 
     pub fn balance_before_bet(&self) -> Option<Money> {
@@ -173,7 +173,7 @@ impl RoundStep {
     }
 
     pub fn calls_for_anticipation(&self, game: &Game) -> bool {
-        game.jackpot.as_ref().is_some_and(|jackpot| self.stop_reaching(jackpot.brink()).is_some())
+        game.jackpot.as_ref().is_some_and(|jackpot| self.stop_reaching(jackpot.one_short()).is_some())
     }
 }
 
@@ -195,7 +195,7 @@ impl Receipt {
             _ => None,
         };
         match tier {
-            _ if self.pick.bonus.is_some() => Outcome::Bonus,
+            _ if self.triggers.bonus.is_some() => Outcome::Bonus,
             Some(index) => Outcome::Tier(index),
             None if step.calls_for_anticipation(game) => Outcome::Miss,
             None if step.lines.is_empty() => Outcome::Loss,
@@ -210,7 +210,7 @@ impl Receipt {
 
     /// The wallet before the round.
     pub fn balance_before_bet(&self) -> Option<Money> {
-        self.balance?.plus(self.pick.price.unwrap_or(self.bet)).minus(self.payout)
+        self.balance?.plus(self.triggers.price.unwrap_or(self.bet)).minus(self.payout)
     }
 
     pub fn money(&self, amount: Money) -> String {

@@ -35,12 +35,12 @@ pub struct Review {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<String>,
     #[serde(flatten)]
-    pub act: Act,
+    pub act: ReviewAction,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "did", rename_all = "camelCase")]
-pub enum Act {
+pub enum ReviewAction {
     Attach(Attachment),
     Note {
         text: String,
@@ -133,17 +133,17 @@ impl Review {
 
     /// The moment that a note is pinned to.
     pub fn moment(&self) -> Option<Time> {
-        if let Act::Note { ms: Some(ms), .. } = self.act { Some(Time::ms(ms.into())) } else { None }
+        if let ReviewAction::Note { ms: Some(ms), .. } = self.act { Some(Time::ms(ms.into())) } else { None }
     }
 
     /// What was done, in words.
     pub fn words(&self) -> String {
         match &self.act {
-            Act::Attach(attachment) => format!("Attached {}", attachment.name),
-            Act::Note { text, ms: Some(ms) } => format!("At {}: {text}", Time::ms((*ms).into())),
-            Act::Note { text, ms: None } => text.clone(),
-            Act::RequestChanges { text } => format!("Asked for changes: {text}"),
-            Act::Approve { .. } => "Approved".to_owned(),
+            ReviewAction::Attach(attachment) => format!("Attached {}", attachment.name),
+            ReviewAction::Note { text, ms: Some(ms) } => format!("At {}: {text}", Time::ms((*ms).into())),
+            ReviewAction::Note { text, ms: None } => text.clone(),
+            ReviewAction::RequestChanges { text } => format!("Asked for changes: {text}"),
+            ReviewAction::Approve { .. } => "Approved".to_owned(),
         }
     }
 }

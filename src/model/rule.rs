@@ -217,8 +217,8 @@ impl Rule {
     pub fn mechanic(self) -> Mechanic {
         use Family::*;
         match self.family() {
-            Bonus => Mechanic::Pick,
-            Modal => Mechanic::Info,
+            Bonus => Mechanic::Bonus,
+            Modal => Mechanic::Modal,
             Receipt | Order | Skip | Anticipation | Shown | Spin | Reconnect | Failure | Money | Trace | Client
             | Fixture => Mechanic::Rounds,
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Breach;
+use super::ClientFailure;
 
 /// What a client may use up between one spin, pick or reconnect and the next.
 pub const MOST_REQUESTS: u8 = 20;
@@ -18,7 +18,7 @@ pub struct Served {
 
 /// Where an event of a run came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum EventSource {
     /// The client, or the player who spins each round.
     Run,
     /// The script step, or the injected fault, with this index.
@@ -27,11 +27,11 @@ pub enum Source {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Ending {
+pub enum RunEnding {
     #[default]
     Done,
     Stuck(Stall),
-    Breach(Breach),
+    Breach(ClientFailure),
     /// The recording grew too long to keep.
     CutOff,
 }

@@ -24,7 +24,7 @@ situations! {
     Blocked = "a blocking receipt came",
     Landed = "cells landed on a receipt",
     Revealed = "the whole grid landed with no skip",
-    Brink = "a reveal that calls for anticipation landed with no skip",
+    OneShort = "a reveal that calls for anticipation landed with no skip",
     Anticipated = "anticipation was shown",
     Missed = "the miss was shown",
     Result = "a result phase was shown",

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Beat;
-use super::core::Session;
-use crate::maths::bonus::{Play, keys};
+use super::Animation;
+use super::core::PresenterState;
+use crate::maths::bonus::{BonusPlay, keys};
 use crate::model::{
     Action, BoardShown, BonusAction, BonusState, Bug, CellSet, Money, Opened, Receipt, Reply, TileShown, Time,
 };
@@ -17,7 +17,7 @@ const TOTAL: Time = Time::ms(1_600);
 const RETRY_AFTER: Time = Time::ms(1_500);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-enum Step {
+enum BonusProgress {
     #[default]
     NotYet,
     /// After a reconnect, the board waits for the server's state.
@@ -33,7 +33,7 @@ enum Step {
 }
 
 /// The meter fills as the grid lands, and empties only when the round is over.
-pub enum Fill {
+pub enum MeterMoment {
     Before,
     Landed,
     After,
@@ -41,7 +41,7 @@ pub enum Fill {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BonusScreen {
-    step: Step,
+    step: BonusProgress,
     state: Option<Arc<BonusState>>,
     /// How many of its picks have been shown, and the level that is drawn.
     shown: usize,
@@ -58,30 +58,30 @@ impl BonusScreen {
     }
 }
 
-impl Session {
+impl PresenterState {
     fn log_bonus(&mut self, action: BonusAction) {
         self.log(Action::Bonus(action));
     }
 
     pub(super) fn plan_bonus(&mut self, receipt: &Receipt) {
-        let teaser = (receipt.pick.teaser && !self.screen.is_restore).then_some(Beat::Teaser);
-        self.screen.beats.extend(teaser.into_iter().chain(receipt.pick.bonus.as_ref().map(|_| Beat::Bonus)));
+        let teaser = (receipt.triggers.teaser && !self.screen.is_restore).then_some(Animation::Teaser);
+        self.screen.queue.extend(teaser.into_iter().chain(receipt.triggers.bonus.as_ref().map(|_| Animation::Bonus)));
     }
 
     pub(super) fn nudge(&mut self, stopping: CellSet) {
-        let nudges = self.screen.receipt.iter().flat_map(|receipt| receipt.pick.nudges.clone());
+        let nudges = self.screen.receipt.iter().flat_map(|receipt| receipt.triggers.nudges.clone());
         let reels: Vec<u8> = nudges.filter(|&reel| stopping.iter().any(|cell| cell.reel == reel)).collect();
         reels.into_iter().for_each(|reel| self.log_bonus(BonusAction::BonusTease { reel: Some(reel) }));
     }
 
-    pub(super) fn show_meter(&mut self, receipt: &Receipt, fill: Fill) -> Option<()> {
-        let (rules, stated) = self.game.pick_bonus.as_ref().zip(receipt.pick.meter.as_ref())?;
+    pub(super) fn show_meter(&mut self, receipt: &Receipt, fill: MeterMoment) -> Option<()> {
+        let (rules, stated) = self.game.pick_bonus.as_ref().zip(receipt.triggers.meter.as_ref())?;
         let (meter, landed) = (rules.meter.as_ref()?, keys(rules, &receipt.first_step().grid));
         let keys = match fill {
             _ if self.has(Bug::MeterCountsLocally) => meter.after(landed, false),
-            Fill::Before => stated.before,
-            Fill::After => stated.after,
-            Fill::Landed => meter.after(usize::from(stated.before) + landed, false).max(stated.before),
+            MeterMoment::Before => stated.before,
+            MeterMoment::After => stated.after,
+            MeterMoment::Landed => meter.after(usize::from(stated.before) + landed, false).max(stated.before),
         };
         self.log_bonus(BonusAction::MeterShow { keys });
         Some(())
@@ -103,8 +103,8 @@ impl Session {
         }
     }
 
-    fn play(&self) -> Option<Play<'_>> {
-        Play::of(&self.game, self.screen.receipt.as_ref()?)
+    fn play(&self) -> Option<BonusPlay<'_>> {
+        BonusPlay::of(&self.game, self.screen.receipt.as_ref()?)
     }
 
     /// However many tiles a board has, their animations take up half the limit at most.
@@ -120,7 +120,7 @@ impl Session {
     pub(super) fn start_bonus(&mut self) {
         let bonus = &mut self.screen.bonus;
         if self.screen.is_restore && bonus.state.is_none() {
-            bonus.step = Step::Syncing;
+            bonus.step = BonusProgress::Syncing;
             return;
         }
         bonus.shown = bonus.opened().len();
@@ -153,11 +153,11 @@ impl Session {
         };
         self.screen.bonus.level = state.map_or(level, |state| state.level);
         self.log_bonus(BonusAction::BonusBoard(board));
-        self.wait(Step::Animating, OPENING);
+        self.wait(BonusProgress::Animating, OPENING);
         Some(())
     }
 
-    fn wait(&mut self, step: Step, usual: Time) {
+    fn wait(&mut self, step: BonusProgress, usual: Time) {
         self.screen.bonus.step = step;
         self.animate(self.pace(usual));
     }
@@ -169,10 +169,10 @@ impl Session {
     /// An animation of the bonus has ended, or been skipped.
     pub(super) fn bonus_animated(&mut self) {
         match self.screen.bonus.step {
-            Step::Animating => self.go_on(),
-            Step::Total => {
+            BonusProgress::Animating => self.go_on(),
+            BonusProgress::Total => {
                 self.log_bonus(BonusAction::BonusEnd);
-                self.finish_beat();
+                self.finish_animation();
             }
             _ => {}
         }
@@ -192,16 +192,16 @@ impl Session {
                 self.set_balance(before.zip(state).map(|(before, state)| before.plus(state.total)));
             }
             self.screen.bonus.shown += 1;
-            self.wait(Step::Animating, TURNING);
+            self.wait(BonusProgress::Animating, TURNING);
         } else if let Some(last) = bonus.ended() {
             let amount =
                 if self.has(Bug::AddsUpBonus) { opened.iter().map(|pick| pick.award).sum() } else { last.total };
             self.log_bonus(BonusAction::BonusTotal { amount });
-            self.wait(Step::Total, TOTAL);
+            self.wait(BonusProgress::Total, TOTAL);
         } else if state.is_some_and(|state| state.level != bonus.level) {
             self.draw_board(false);
         } else {
-            self.screen.bonus.step = Step::Picking;
+            self.screen.bonus.step = BonusProgress::Picking;
             self.log_bonus(BonusAction::Picking { enabled: true });
         }
     }
@@ -212,7 +212,7 @@ impl Session {
         let is_closed = usize::from(tile) < play.board.tiles(bonus.level, play.terms.jackpot_scene) && !is_open;
         let guess = play.board.prizes(bonus.level).first().map(|prize| prize.name.clone());
         match bonus.step {
-            Step::Picking if is_closed => {
+            BonusProgress::Picking if is_closed => {
                 let nth = bonus.shown + 1;
                 self.log_bonus(BonusAction::Picking { enabled: false });
                 self.ask(nth, tile);
@@ -220,8 +220,8 @@ impl Session {
                     self.log_bonus(BonusAction::TileOpen { tile, prize, award: Money::ZERO, total: None });
                 }
             }
-            Step::Asking { nth, .. } if self.has(Bug::DoubleClickPicksTwice) => self.ask(nth + 1, tile),
-            Step::Animating if bonus.ended().is_some() && self.has(Bug::PicksAfterEnd) => {
+            BonusProgress::Asking { nth, .. } if self.has(Bug::DoubleClickPicksTwice) => self.ask(nth + 1, tile),
+            BonusProgress::Animating if bonus.ended().is_some() && self.has(Bug::PicksAfterEnd) => {
                 self.log_bonus(BonusAction::Pick { nth: bonus.shown + 1, tile });
             }
             _ => {}
@@ -230,14 +230,14 @@ impl Session {
     }
 
     fn ask(&mut self, nth: usize, tile: u8) {
-        self.screen.bonus.step = Step::Asking { nth, tile };
+        self.screen.bonus.step = BonusProgress::Asking { nth, tile };
         self.log_bonus(BonusAction::Pick { nth, tile });
         let after = RETRY_AFTER.min(self.game.limits.major_ms);
         self.replies.extend((!self.has(Bug::NeverRetriesPick)).then_some(Reply::Wake { after }));
     }
 
     pub(super) fn retry_pick(&mut self) {
-        if let Step::Asking { nth, tile } = self.screen.bonus.step {
+        if let BonusProgress::Asking { nth, tile } = self.screen.bonus.step {
             self.ask(nth + usize::from(self.has(Bug::RetryIsNewPick)), tile);
         }
     }
@@ -249,8 +249,8 @@ impl Session {
         }
         self.screen.bonus.state = Some(state.clone());
         match self.screen.bonus.step {
-            Step::Syncing => self.start_bonus(),
-            Step::Asking { .. } => {
+            BonusProgress::Syncing => self.start_bonus(),
+            BonusProgress::Asking { .. } => {
                 // This replaces the wait for a retry.
                 self.replies.push(Reply::Wake { after: Time::ZERO });
                 self.go_on();

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::Beat;
-use super::bonus::{BonusScreen, Fill};
-use super::modal::Modal;
-use super::reels::Reels;
+use super::Animation;
+use super::bonus::{BonusScreen, MeterMoment};
+use super::modal::ModalState;
+use super::reels::ReelsState;
 use crate::maths;
 use crate::model::{
-    Action, Bug, Game, InfoModal, Input, Money, Name, Phase, PhaseKind, Receipt, Record, Reply, RoundStep, Time,
+    Action, Bug, Game, InfoModal, Input, Money, Name, Phase, PhaseKind, RawReceipt, Receipt, Reply, RoundStep, Time,
 };
 use crate::rules::check_receipt;
 
@@ -28,16 +28,16 @@ enum Mode {
 
 /// What a reconnect wipes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Screen {
+pub struct ScreenState {
     pub receipt: Option<Arc<Receipt>>,
     /// Which of the receipt's steps is being presented.
     step_index: usize,
     pub is_restore: bool,
-    pub reels: Reels,
+    pub reels: ReelsState,
     pub bonus: BonusScreen,
-    pub modal: Modal,
+    pub modal: ModalState,
     /// The first one is playing.
-    pub(super) beats: VecDeque<Beat>,
+    pub(super) queue: VecDeque<Animation>,
     /// The one completion that means anything. Any other is stale.
     pub awaited: Option<u64>,
     shows_failure: bool,
@@ -45,12 +45,12 @@ pub struct Screen {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Session {
+pub struct PresenterState {
     pub game: Arc<Game>,
     bugs: Vec<Bug>,
     deck: Option<Arc<InfoModal>>,
     mode: Mode,
-    pub screen: Screen,
+    pub screen: ScreenState,
     pub spin_enabled: bool,
     has_wagered: bool,
     round_ids: Vec<Name>,
@@ -63,14 +63,14 @@ pub struct Session {
     pub replies: Vec<Reply>,
 }
 
-impl Session {
+impl PresenterState {
     pub fn new(game: Arc<Game>, bugs: Vec<Bug>, balance: Money, deck: Option<Arc<InfoModal>>) -> Self {
         Self {
             game,
             bugs,
             deck,
             mode: Mode::Ready,
-            screen: Screen::default(),
+            screen: ScreenState::default(),
             spin_enabled: true,
             has_wagered: false,
             round_ids: Vec::new(),
@@ -106,9 +106,9 @@ impl Session {
             Input::Receipt { receipt } if self.mode == Mode::Waiting => self.receive(receipt),
             Input::Refused { .. } if self.mode == Mode::Waiting => self.refused(),
             Input::Reconnect if self.has_wagered => self.reconnect(),
-            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => match self.screen.beats.front() {
-                Some(Beat::Bonus) => self.bonus_animated(),
-                _ => self.finish_beat(),
+            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => match self.screen.queue.front() {
+                Some(Animation::Bonus) => self.bonus_animated(),
+                _ => self.finish_animation(),
             },
             &Input::AnimationDone { id, .. } if id <= self.earlier_animations => self.stale_completion(),
             _ => {}
@@ -145,13 +145,13 @@ impl Session {
     }
 
     fn reconnect(&mut self) {
-        self.screen = Screen { is_restore: true, ..Screen::default() };
+        self.screen = ScreenState { is_restore: true, ..ScreenState::default() };
         self.mode = Mode::Waiting;
         self.set_spin(false);
         self.log(Action::Reconcile);
     }
 
-    fn receive(&mut self, record: &Record) {
+    fn receive(&mut self, record: &RawReceipt) {
         if record.round_id.as_ref().is_some_and(|id| self.earlier_ids.contains(id)) {
             return;
         }
@@ -170,10 +170,11 @@ impl Session {
     }
 
     /// What a client that trusts its own arithmetic makes of a receipt's grid and bet.
-    fn settle_locally(&self, record: &Record) -> Option<Receipt> {
+    fn settle_locally(&self, record: &RawReceipt) -> Option<Receipt> {
         let settled =
             maths::settle(&self.game, record.round_id.clone()?, record.reels.as_ref()?, record.bet?, Money::ZERO);
-        check_receipt(&self.game, &Record { currency: record.currency.clone(), balance: record.balance, ..settled }).1
+        check_receipt(&self.game, &RawReceipt { currency: record.currency.clone(), balance: record.balance, ..settled })
+            .1
     }
 
     fn fail(&mut self) {
@@ -199,8 +200,8 @@ impl Session {
         self.mode = Mode::Presenting;
         self.set_spin(false);
         self.land_on_previous_grid();
-        self.screen.beats = [Beat::Refusal].into();
-        self.start_beat();
+        self.screen.queue = [Animation::Refusal].into();
+        self.start_animation();
     }
 
     fn present(&mut self, receipt: Arc<Receipt>) {
@@ -211,60 +212,60 @@ impl Session {
         // The win stays out of the wallet until the total, unless the player may have seen it already.
         let shows_win = self.screen.is_restore || self.has(Bug::CreditsOnReceipt);
         self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
-        self.show_meter(&receipt, Fill::Before);
+        self.show_meter(&receipt, MeterMoment::Before);
         self.plan_reels(self.step_of(&receipt));
         self.plan_results(&receipt);
         self.plan_bonus(&receipt);
-        self.start_beat();
+        self.start_animation();
     }
 
     /// Starts the first beat in the queue, or ends the round.
-    pub fn start_beat(&mut self) {
-        let length = match self.screen.beats.front().cloned() {
-            Some(Beat::Reels(stop)) => Some(self.start_stop(&stop)),
-            Some(Beat::Result(show)) => self.start_show(&show),
-            Some(Beat::Refusal) => {
+    pub fn start_animation(&mut self) {
+        let length = match self.screen.queue.front().cloned() {
+            Some(Animation::Reels(stop)) => Some(self.start_stop(&stop)),
+            Some(Animation::Result(show)) => self.start_show(&show),
+            Some(Animation::Refusal) => {
                 self.set_failure(true);
                 Some(REFUSAL.min(self.game.limits.major_ms))
             }
-            Some(Beat::Teaser) => Some(self.start_teaser()),
-            Some(Beat::Bonus) => return self.start_bonus(),
+            Some(Animation::Teaser) => Some(self.start_teaser()),
+            Some(Animation::Bonus) => return self.start_bonus(),
             None => return self.end_round(),
         };
         match length {
             Some(length) => self.animate(length),
             None => {
-                self.screen.beats.pop_front();
-                self.start_beat();
+                self.screen.queue.pop_front();
+                self.start_animation();
             }
         }
     }
 
-    pub fn finish_beat(&mut self) {
-        self.end_beat();
-        self.start_beat();
+    pub fn finish_animation(&mut self) {
+        self.end_animation();
+        self.start_animation();
     }
 
-    pub fn end_beat(&mut self) {
+    pub fn end_animation(&mut self) {
         self.screen.awaited = None;
-        match self.screen.beats.pop_front() {
-            Some(Beat::Reels(stop)) => self.land(&stop),
-            Some(Beat::Result(show)) => self.end_show(&show),
-            Some(Beat::Refusal) => self.set_failure(false),
-            Some(Beat::Teaser) => self.end_teaser(),
-            Some(Beat::Bonus) | None => {}
+        match self.screen.queue.pop_front() {
+            Some(Animation::Reels(stop)) => self.land(&stop),
+            Some(Animation::Result(show)) => self.end_show(&show),
+            Some(Animation::Refusal) => self.set_failure(false),
+            Some(Animation::Teaser) => self.end_teaser(),
+            Some(Animation::Bonus) | None => {}
         }
     }
 
     pub fn skip(&mut self) {
-        match self.screen.beats.front().cloned() {
-            Some(Beat::Reels(_)) => self.skip_reels(),
-            Some(Beat::Result(show)) => self.skip_show(&show),
-            Some(Beat::Teaser) => self.finish_beat(),
-            Some(Beat::Bonus) => self.bonus_animated(),
+        match self.screen.queue.front().cloned() {
+            Some(Animation::Reels(_)) => self.skip_reels(),
+            Some(Animation::Result(show)) => self.skip_show(&show),
+            Some(Animation::Teaser) => self.finish_animation(),
+            Some(Animation::Bonus) => self.bonus_animated(),
             None if self.mode == Mode::Waiting && self.has(Bug::SkipBeforeReceiptLands) => self.land_on_previous_grid(),
             // A skip before the receipt is dropped.
-            Some(Beat::Refusal) | None => {}
+            Some(Animation::Refusal) | None => {}
         }
     }
 
@@ -273,7 +274,7 @@ impl Session {
             let again = receipt.first_step().jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
             let balance = self.balance_after_bonus().or(receipt.balance);
             self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
-            self.show_meter(&receipt, Fill::After);
+            self.show_meter(&receipt, MeterMoment::After);
         }
         self.mode = Mode::Ready;
         self.set_spin(true);

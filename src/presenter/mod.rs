@@ -12,14 +12,14 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-use self::core::Session;
-use crate::model::{Breach, Bug, Client, Message, Reply, Time};
+use self::core::PresenterState;
+use crate::model::{Bug, Client, ClientFailure, Message, Reply, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Presenter {
     bugs: Vec<Bug>,
     /// `None` until the first reset.
-    session: Option<Session>,
+    session: Option<PresenterState>,
 }
 
 impl Presenter {
@@ -29,10 +29,10 @@ impl Presenter {
 }
 
 impl Client for Presenter {
-    fn send(&mut self, _: Time, message: &Message) -> Result<Vec<Reply>, Breach> {
+    fn send(&mut self, _: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         match (message, &mut self.session) {
             (Message::Reset { game, balance, info_modal }, session) => {
-                *session = Some(Session::new(game.clone(), self.bugs.clone(), *balance, info_modal.clone()))
+                *session = Some(PresenterState::new(game.clone(), self.bugs.clone(), *balance, info_modal.clone()))
             }
             (Message::Input(input), Some(session)) => session.input(input),
             (Message::Tick { .. }, Some(session)) => session.tick(),
@@ -44,9 +44,9 @@ impl Client for Presenter {
 
 /// One stretch of a presentation, which ends when its animation does or the player skips it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Beat {
-    Reels(reels::Stop),
-    Result(results::Show),
+enum Animation {
+    Reels(reels::ReelStop),
+    Result(results::ResultAnimation),
     Teaser,
     /// The whole bonus, which has steps of its own.
     Bonus,

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::core::Session;
+use super::core::PresenterState;
 use crate::model::{Action, Bug, Click, InfoAction, InfoModal, InfoView, Reply};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Modal {
+pub struct ModalState {
     pub is_open: bool,
     /// An index into the tabs, and the page that each tab was last on.
     tab: usize,
     pages: [u8; 4],
 }
 
-impl Session {
+impl PresenterState {
     pub(super) fn click_modal(&mut self, deck: &Arc<InfoModal>, click: Click) -> Option<()> {
-        let Modal { is_open, mut tab, pages } = self.screen.modal.clone();
+        let ModalState { is_open, mut tab, pages } = self.screen.modal.clone();
         let (left, last) = (pages[tab].max(1), deck.tabs.get(tab)?.pages);
         (is_open != (click == Click::Open)).then_some(())?;
         let page = match click {

@@ -1,8 +1,8 @@
 //! Stopping the reels, with anticipation.
 
-use super::Beat;
-use super::bonus::Fill;
-use super::core::Session;
+use super::Animation;
+use super::bonus::MeterMoment;
+use super::core::PresenterState;
 use crate::maths;
 use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Reply, RoundStep, Time};
 
@@ -13,23 +13,23 @@ const ANTICIPATION: Time = Time::ms(1_800);
 
 /// One stop of the reveal: the cells spin for `length`, then land.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stop {
+pub struct ReelStop {
     cells: CellSet,
     length: Time,
     starts_anticipation: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Reels {
+pub struct ReelsState {
     landed: CellSet,
     anticipating: bool,
     pub anticipated: bool,
 }
 
-impl Session {
+impl PresenterState {
     pub(super) fn plan_reels(&mut self, step: &RoundStep) {
         if self.screen.is_restore {
-            return self.land(&Stop { cells: self.game.cells(), length: Time::ZERO, starts_anticipation: false });
+            return self.land(&ReelStop { cells: self.game.cells(), length: Time::ZERO, starts_anticipation: false });
         }
         let mut stops = step.reveal.clone();
         if self.has(Bug::RevealsBackwards) {
@@ -45,28 +45,28 @@ impl Session {
                 .share(stops.len() - first.unwrap_or(0)),
         };
         let (spin_up, ordinary) = (SPIN_UP.min(limits.major_ms), STOPPING.share(stops.len()).min(limits.major_ms));
-        self.screen.beats.extend(stops.iter().enumerate().map(|(index, &cells)| {
+        self.screen.queue.extend(stops.iter().enumerate().map(|(index, &cells)| {
             let length = match first_anticipated {
                 Some(first) if index >= first => anticipated_length,
                 _ if index == 0 => spin_up,
                 _ => ordinary,
             };
-            Beat::Reels(Stop { cells, length, starts_anticipation: first_anticipated == Some(index) })
+            Animation::Reels(ReelStop { cells, length, starts_anticipation: first_anticipated == Some(index) })
         }));
     }
 
     /// The stop that begins with exactly one symbol too few on the screen.
     fn first_anticipated_stop(&self, step: &RoundStep, stops: &[CellSet]) -> Option<usize> {
-        let brink = self.game.jackpot.as_ref().filter(|_| !self.has(Bug::NeverAnticipates))?.brink();
+        let one_short = self.game.jackpot.as_ref().filter(|_| !self.has(Bug::NeverAnticipates))?.one_short();
         let mut visible = 0;
         let reaching = stops.split_last()?.1.iter().position(|stop| {
             visible += stop.within(step.jackpot_cells).len();
-            visible == brink
+            visible == one_short
         })?;
         Some(if self.has(Bug::AnticipatesFromReceipt) { 0 } else { reaching + 1 })
     }
 
-    pub(super) fn start_stop(&mut self, stop: &Stop) -> Time {
+    pub(super) fn start_stop(&mut self, stop: &ReelStop) -> Time {
         self.nudge(stop.cells);
         if stop.starts_anticipation {
             let (all, landed) = (self.game.cells(), self.screen.reels.landed);
@@ -84,7 +84,7 @@ impl Session {
         stop.length
     }
 
-    pub(super) fn land(&mut self, stop: &Stop) {
+    pub(super) fn land(&mut self, stop: &ReelStop) {
         let Some(receipt) = self.screen.receipt.clone() else { return };
         let reels = &mut self.screen.reels;
         reels.landed = reels.landed.union(stop.cells);
@@ -94,7 +94,7 @@ impl Session {
         self.show_cells(if respun { self.game.cells() } else { stop.cells }, &self.step_of(&receipt).grid);
         if is_last {
             self.end_anticipation();
-            self.show_meter(&receipt, Fill::Landed);
+            self.show_meter(&receipt, MeterMoment::Landed);
         }
     }
 
@@ -103,11 +103,11 @@ impl Session {
         if self.screen.reels.anticipating && self.has(Bug::DeafInAnticipation) {
             return;
         }
-        while let Some(Beat::Reels(_)) = self.screen.beats.front() {
-            self.end_beat();
+        while let Some(Animation::Reels(_)) = self.screen.queue.front() {
+            self.end_animation();
         }
         self.after_skip();
-        self.start_beat();
+        self.start_animation();
     }
 
     pub(super) fn anticipation_timer(&mut self) {
@@ -132,8 +132,12 @@ impl Session {
 
     fn show_cells(&mut self, cells: CellSet, grid: &Grid) {
         let swapped = |cell: Cell| grid.get(Cell::new(cell.row, cell.reel)).filter(|_| self.has(Bug::TransposedGrid));
-        let nudges =
-            self.screen.receipt.as_ref().filter(|_| self.has(Bug::NudgeMovesReel)).map(|receipt| &receipt.pick.nudges);
+        let nudges = self
+            .screen
+            .receipt
+            .as_ref()
+            .filter(|_| self.has(Bug::NudgeMovesReel))
+            .map(|receipt| &receipt.triggers.nudges);
         let nudged = |cell: Cell| {
             grid.get(Cell::new(cell.reel, (cell.row + 1) % self.game.rows))
                 .filter(|_| nudges.is_some_and(|reels| reels.contains(&cell.reel)))

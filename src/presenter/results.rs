@@ -1,7 +1,7 @@
 //! The result phases: count or miss, lines, jackpot, total.
 
-use super::Beat;
-use super::core::Session;
+use super::Animation;
+use super::core::PresenterState;
 use crate::maths;
 use crate::model::{Action, Award, Bug, LineWin, Money, Phase, PhaseKind, Receipt, Tier, Time};
 
@@ -13,7 +13,7 @@ const TOTAL: Time = Time::ms(1_300);
 const RESTORED: Time = Time::ms(800);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Show {
+pub enum ResultAnimation {
     /// Plays only if anticipation really ran, which a skip can prevent.
     Miss,
     Count,
@@ -31,31 +31,37 @@ pub(super) fn line_phase(line: &LineWin) -> Phase {
     Phase::Line { line_id: line.id, award: line.award, cells: Some(line.cells) }
 }
 
-fn traced(lines: &[LineWin]) -> [Show; 3] {
-    [Show::Lines(lines.to_vec()), Show::LinesLinger, Show::LinesEnd]
+fn traced(lines: &[LineWin]) -> [ResultAnimation; 3] {
+    [ResultAnimation::Lines(lines.to_vec()), ResultAnimation::LinesLinger, ResultAnimation::LinesEnd]
 }
 
-impl Session {
+impl PresenterState {
     pub(super) fn plan_results(&mut self, receipt: &Receipt) {
         let (step, is_restore) = (self.step_of(receipt), self.screen.is_restore);
-        let opening = (!is_restore).then_some(if step.jackpot.is_some() { Show::Count } else { Show::Miss });
+        let opening = (!is_restore).then_some(if step.jackpot.is_some() {
+            ResultAnimation::Count
+        } else {
+            ResultAnimation::Miss
+        });
         let lines = step.lines.chunks(if is_restore { usize::MAX } else { 1 });
-        let mut lines: Vec<Show> =
+        let mut lines: Vec<ResultAnimation> =
             lines.take(if self.has(Bug::FirstLineOnly) { 1 } else { usize::MAX }).flat_map(traced).collect();
         if step.jackpot_cells == self.game.cells() {
             // On a full grid each line stays lit, until all of them are up.
             let end = lines.pop();
-            lines.retain(|show| *show != Show::LinesEnd);
+            lines.retain(|show| *show != ResultAnimation::LinesEnd);
             lines.extend(end);
         }
-        let popups: Vec<Show> = self.popups(receipt).into_iter().map(Show::Jackpot).collect();
+        let popups: Vec<ResultAnimation> = self.popups(receipt).into_iter().map(ResultAnimation::Jackpot).collect();
         let middle = if self.has(Bug::JackpotBeforeLines) { [popups, lines] } else { [lines, popups] };
-        let total = (receipt.payout > Money::ZERO).then(|| Show::Total(self.total(receipt)));
+        let total = (receipt.payout > Money::ZERO).then(|| ResultAnimation::Total(self.total(receipt)));
 
-        let stops = self.screen.beats.len();
-        self.screen.beats.extend(opening.clone().into_iter().chain(middle.concat()).chain(total).map(Beat::Result));
-        if opening == Some(Show::Count) && stops > 0 && self.has(Bug::CountBeforeLastStop) {
-            self.screen.beats.swap(stops - 1, stops);
+        let stops = self.screen.queue.len();
+        self.screen
+            .queue
+            .extend(opening.clone().into_iter().chain(middle.concat()).chain(total).map(Animation::Result));
+        if opening == Some(ResultAnimation::Count) && stops > 0 && self.has(Bug::CountBeforeLastStop) {
+            self.screen.queue.swap(stops - 1, stops);
         }
     }
 
@@ -83,108 +89,120 @@ impl Session {
     }
 
     /// How long the beat lasts, or `None` if it is over at once.
-    pub(super) fn start_show(&mut self, show: &Show) -> Option<Time> {
+    pub(super) fn start_show(&mut self, show: &ResultAnimation) -> Option<Time> {
         let (receipt, limits) = (self.screen.receipt.clone()?, self.game.limits.clone());
         // The game's limits come first: long enough to read, and no longer than a jackpot.
         let is_restore = self.screen.is_restore;
         let pace = |usual: Time| if is_restore { RESTORED } else { usual }.clamp(limits.readable_ms, limits.major_ms);
         let (phase, length) = match show {
-            Show::Miss if !self.screen.reels.anticipated && !self.has(Bug::MissOnEveryLoss) => return None,
-            Show::Miss => {
+            ResultAnimation::Miss if !self.screen.reels.anticipated && !self.has(Bug::MissOnEveryLoss) => return None,
+            ResultAnimation::Miss => {
                 let volume = f64::from(limits.major_volume) * if self.has(Bug::LoudMiss) { 1.0 } else { 0.5 };
                 (
                     Phase::Miss { volume: Some(volume.into()) },
                     MISS.min(limits.major_ms.share(2)).max(limits.readable_ms),
                 )
             }
-            Show::Count => {
+            ResultAnimation::Count => {
                 let cells = self.step_of(&receipt).jackpot_cells;
                 (Phase::Count { count: cells.len(), cells: Some(cells) }, pace(COUNT))
             }
-            Show::Lines(lines) => {
+            ResultAnimation::Lines(lines) => {
                 lines.iter().for_each(|line| self.start(line_phase(line)));
                 return Some(limits.readable_ms);
             }
-            Show::LinesLinger => return Some(pace(LINE) - limits.readable_ms),
-            Show::LinesEnd => {
+            ResultAnimation::LinesLinger => return Some(pace(LINE) - limits.readable_ms),
+            ResultAnimation::LinesEnd => {
                 self.end(PhaseKind::Line);
                 return None;
             }
-            Show::Jackpot(award) => {
+            ResultAnimation::Jackpot(award) => {
                 (Phase::Jackpot { tier: award.tier.clone(), award: award.amount }, pace(limits.major_ms))
             }
-            &Show::Total(amount) => (
+            &ResultAnimation::Total(amount) => (
                 Phase::Total { amount },
                 if self.has(Bug::TotalBlinks) { limits.readable_ms.share(4) } else { pace(TOTAL) },
             ),
         };
         self.start(phase);
-        if matches!(show, Show::Total(_)) && self.has(Bug::SpinBeforeTotal) {
+        if matches!(show, ResultAnimation::Total(_)) && self.has(Bug::SpinBeforeTotal) {
             self.set_spin(true);
         }
         Some(length)
     }
 
-    pub(super) fn end_show(&mut self, show: &Show) {
+    pub(super) fn end_show(&mut self, show: &ResultAnimation) {
         match show {
-            Show::Miss => self.end(PhaseKind::Miss),
-            Show::Count => self.end(PhaseKind::Count),
-            Show::Lines(_) | Show::LinesLinger | Show::LinesEnd => {}
-            Show::Jackpot(_) => self.end(PhaseKind::Jackpot),
-            &Show::Total(amount) => {
+            ResultAnimation::Miss => self.end(PhaseKind::Miss),
+            ResultAnimation::Count => self.end(PhaseKind::Count),
+            ResultAnimation::Lines(_) | ResultAnimation::LinesLinger | ResultAnimation::LinesEnd => {}
+            ResultAnimation::Jackpot(_) => self.end(PhaseKind::Jackpot),
+            &ResultAnimation::Total(amount) => {
                 self.log(Action::PhaseEnd { phase: PhaseKind::Total, line_id: None, amount: Some(amount) })
             }
         }
     }
 
-    pub(super) fn skip_show(&mut self, show: &Show) {
+    pub(super) fn skip_show(&mut self, show: &ResultAnimation) {
         match show {
-            Show::Lines(_) | Show::LinesLinger => {
+            ResultAnimation::Lines(_) | ResultAnimation::LinesLinger => {
                 self.gather_lines();
-                if matches!(show, Show::Lines(_)) && !self.has(Bug::SkipCutsLineShort) {
+                if matches!(show, ResultAnimation::Lines(_)) && !self.has(Bug::SkipCutsLineShort) {
                     return self.after_skip();
                 }
             }
-            Show::Jackpot(_) if self.has(Bug::SkipInJackpotHangs) => {
-                self.end_beat();
-                return self.screen.beats.clear();
+            ResultAnimation::Jackpot(_) if self.has(Bug::SkipInJackpotHangs) => {
+                self.end_animation();
+                return self.screen.queue.clear();
             }
             _ => {}
         }
         self.after_skip();
-        self.finish_beat();
+        self.finish_animation();
     }
 
     /// After a skip in the lines, the present ones do not linger, and the rest come up together.
     fn gather_lines(&mut self) {
-        let beats = &mut self.screen.beats;
-        let is_lines = |beat: &&Beat| matches!(beat, Beat::Result(Show::Lines(_) | Show::LinesLinger | Show::LinesEnd));
-        let count = beats.iter().take_while(is_lines).count();
-        let rest = beats.drain(1..count).flat_map(|beat| match beat {
-            Beat::Result(Show::Lines(lines)) => lines,
+        let queue = &mut self.screen.queue;
+        let is_lines = |animation: &&Animation| {
+            matches!(
+                animation,
+                Animation::Result(ResultAnimation::Lines(_) | ResultAnimation::LinesLinger | ResultAnimation::LinesEnd)
+            )
+        };
+        let count = queue.iter().take_while(is_lines).count();
+        let rest = queue.drain(1..count).flat_map(|animation| match animation {
+            Animation::Result(ResultAnimation::Lines(lines)) => lines,
             _ => Vec::new(),
         });
         let rest: Vec<LineWin> = rest.collect();
-        let together = (!rest.is_empty()).then_some([Show::Lines(rest), Show::LinesEnd]);
-        for (offset, show) in std::iter::once(Show::LinesEnd).chain(together.into_iter().flatten()).enumerate() {
-            beats.insert(1 + offset, Beat::Result(show));
+        let together = (!rest.is_empty()).then_some([ResultAnimation::Lines(rest), ResultAnimation::LinesEnd]);
+        for (offset, show) in
+            std::iter::once(ResultAnimation::LinesEnd).chain(together.into_iter().flatten()).enumerate()
+        {
+            queue.insert(1 + offset, Animation::Result(show));
         }
     }
 
     /// A correct client goes on with everything that is still queued.
     pub(super) fn after_skip(&mut self) {
         if self.has(Bug::SkipJumpsToTotal) {
-            let playing = usize::from(self.screen.awaited.is_some()).min(self.screen.beats.len());
-            let mut later = self.screen.beats.split_off(playing);
-            later.retain(|beat| matches!(beat, Beat::Reels(_) | Beat::Result(Show::LinesEnd | Show::Total(_))));
-            self.screen.beats.append(&mut later);
+            let playing = usize::from(self.screen.awaited.is_some()).min(self.screen.queue.len());
+            let mut later = self.screen.queue.split_off(playing);
+            later.retain(|animation| {
+                matches!(
+                    animation,
+                    Animation::Reels(_) | Animation::Result(ResultAnimation::LinesEnd | ResultAnimation::Total(_))
+                )
+            });
+            self.screen.queue.append(&mut later);
         }
     }
 
     /// Closing the popup ends its presentation. It has nothing to do with the award.
     pub(super) fn close_popup(&mut self) {
-        if let Some(Beat::Result(Show::Jackpot(_))) = self.screen.beats.front() {
-            self.finish_beat();
+        if let Some(Animation::Result(ResultAnimation::Jackpot(_))) = self.screen.queue.front() {
+            self.finish_animation();
         }
     }
 }

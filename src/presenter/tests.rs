@@ -75,7 +75,7 @@ proptest! {
         presses in any_presses(),
     ) {
         let document = played(&built_in_game(), &rounds, &bugs, presses);
-        prop_assert!(document.reading().played().unwrap().run.ending != crate::model::Ending::CutOff);
+        prop_assert!(document.reading().played().unwrap().run.ending != crate::model::RunEnding::CutOff);
     }
 
     #[test]

@@ -28,17 +28,17 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
     };
     let mut text =
         "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
-    let (stages, faults) = coverage.axes(game);
+    let (periods, faults) = coverage.axes(game);
     for outcome in Outcome::all(game) {
         text += &row(
             &printable(&outcome.name(game)).to_uppercase(),
             faults.iter().map(|&fault| fault.label().to_owned()).collect(),
         );
-        for &stage in &stages {
-            let tries: Vec<_> = faults.iter().map(|&fault| coverage.at(Square { outcome, stage, fault })).collect();
+        for &period in &periods {
+            let tries: Vec<_> = faults.iter().map(|&fault| coverage.at(Square { outcome, period, fault })).collect();
             if tries.iter().any(Option::is_some) {
                 text += &row(
-                    &format!("  {}", stage.name()),
+                    &format!("  {}", period.name()),
                     tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect(),
                 );
             }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::Status;
 use crate::model::words::printable;
-use crate::workspace::{Gate, Item, Proof};
+use crate::workspace::{Gate, GateItem, Proof};
 
 pub const COLUMNS: [&str; 3] = ["Fixture", "Backend", "Front end"];
 
@@ -25,7 +25,7 @@ pub fn text(gate: &Gate) -> String {
             condition.title,
             if condition.open.is_empty() { "holds" } else { "OPEN" }
         ));
-        let told = |(bullet, item): (&str, &Item)| {
+        let told = |(bullet, item): (&str, &GateItem)| {
             let link = item.link.as_ref().map(|link| link.name()).filter(|name| !item.text.contains(name));
             format!("   {bullet} {}{}", item.text, link.map(|name| format!(" See {name}")).unwrap_or_default())
         };
@@ -54,7 +54,7 @@ pub fn text(gate: &Gate) -> String {
 
 pub fn json(gate: &Gate) -> Value {
     let game = &gate.project.game;
-    let items = |items: &[Item]| -> Vec<Value> {
+    let items = |items: &[GateItem]| -> Vec<Value> {
         items
             .iter()
             .map(|item| json!({"message": item.text, "link": item.link.as_ref().map(|link| link.name())}))
@@ -71,7 +71,7 @@ pub fn json(gate: &Gate) -> Value {
         json!({"scenario": row.scenario.words(game), "fixture": fixture, "backend": backend, "frontEnd": front_end})
     });
     let references =
-        gate.project.references.iter().map(|standing| json!({"id": standing.reference.id, "state": standing.state}));
+        gate.project.references.iter().map(|status| json!({"id": status.reference.id, "state": status.state}));
     json!({
         "closed": gate.is_closed(),
         "game": game.id,

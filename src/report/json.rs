@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Report, Summary};
 use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Status, Time, Tries, Waiver, words};
 use crate::rules::rule_coverage;
-use crate::workspace::{Located, Verdict};
+use crate::workspace::{LocatedFinding, Verdict};
 
 pub struct JsonReport<W> {
     out: W,
@@ -33,7 +33,7 @@ struct FileResult<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry<'a> {
+struct FindingEntry<'a> {
     rule: Rule,
     severity: Severity,
     expected: bool,
@@ -86,7 +86,7 @@ impl CoverageEntry {
     fn of(game: &Game, coverage: &Coverage) -> Self {
         let matrix = coverage.squares(game).into_iter().map(|(square, tries)| SquareEntry {
             outcome: square.outcome.name(game),
-            phase: square.stage.name(),
+            phase: square.period.name(),
             fault: square.fault,
             status: tries.status(),
             tries,
@@ -100,8 +100,8 @@ impl CoverageEntry {
     }
 }
 
-impl<'a> From<&'a Located> for Entry<'a> {
-    fn from(found: &'a Located) -> Self {
+impl<'a> From<&'a LocatedFinding> for FindingEntry<'a> {
+    fn from(found: &'a LocatedFinding) -> Self {
         let finding = &found.finding;
         Self {
             rule: finding.rule,
@@ -143,7 +143,7 @@ impl<W: Write> Report for JsonReport<W> {
         }
         for (index, found) in verdict.findings.iter().enumerate() {
             let separator = if index == 0 && verdict.omitted.is_empty() { "" } else { "," };
-            write!(self.out, "{separator}{}", json_text(&Entry::from(found)))?;
+            write!(self.out, "{separator}{}", json_text(&FindingEntry::from(found)))?;
         }
         verdict.findings.retain(|found| !found.expected);
         verdict.thin(0);

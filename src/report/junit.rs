@@ -6,7 +6,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Report, Summary, account, stderr_lines};
 use crate::model::words::printable;
-use crate::workspace::{Located, Verdict};
+use crate::workspace::{LocatedFinding, Verdict};
 
 pub struct JunitReport<W> {
     out: W,
@@ -30,7 +30,7 @@ impl<W> JunitReport<W> {
 impl<W: Write> Report for JunitReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         let name = printable(path);
-        let told = |found: &&Located| {
+        let told = |found: &&LocatedFinding| {
             let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
             format!(
                 "{name}:{}:{}: {severity}[{}]: {}\n\n",

@@ -5,32 +5,32 @@ use crate::model::words::{self, printable};
 
 /// What a figure measures, and so how it is written.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Unit {
+pub enum EstimateUnit {
     Times,
     Percent,
     Spins,
 }
 
-pub struct Row {
+pub struct EstimateRow {
     pub label: String,
     pub estimate: Estimate,
-    pub unit: Unit,
+    pub unit: EstimateUnit,
 }
 
-pub struct Section {
+pub struct EstimateSection {
     pub title: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<EstimateRow>,
 }
 
 pub const HEADINGS: [&str; 3] = ["Simulated", "99% interval", "Exact"];
 
-impl Row {
+impl EstimateRow {
     /// The cells under [`HEADINGS`].
     pub fn cells(&self) -> [String; 3] {
         let figure = |value: f64| match self.unit {
-            Unit::Times => format!("{value:.3}×"),
-            Unit::Percent => format!("{:.3}%", value * 100.0),
-            Unit::Spins => format!("{value:.2}"),
+            EstimateUnit::Times => format!("{value:.3}×"),
+            EstimateUnit::Percent => format!("{:.3}%", value * 100.0),
+            EstimateUnit::Spins => format!("{value:.2}"),
         };
         let Estimate { mean, low, high, samples, exact } = self.estimate;
         let exact = exact.map_or_else(|| "–".to_owned(), figure);
@@ -41,60 +41,66 @@ impl Row {
     }
 }
 
-fn row(label: impl AsRef<str>, estimate: Estimate, unit: Unit) -> Row {
-    Row { label: printable(label.as_ref()), estimate, unit }
+fn row(label: impl AsRef<str>, estimate: Estimate, unit: EstimateUnit) -> EstimateRow {
+    EstimateRow { label: printable(label.as_ref()), estimate, unit }
 }
 
-fn section(title: impl Into<String>, rows: impl IntoIterator<Item = Row>) -> Section {
-    Section { title: title.into(), rows: rows.into_iter().collect() }
+fn section(title: impl Into<String>, rows: impl IntoIterator<Item = EstimateRow>) -> EstimateSection {
+    EstimateSection { title: title.into(), rows: rows.into_iter().collect() }
 }
 
-pub fn frequency(found: &Simulation) -> Section {
+pub fn frequency(found: &Simulation) -> EstimateSection {
     let triggers = found
         .triggers
         .iter()
-        .map(|(trigger, &chance)| row(format!("Chance by {}", trigger.name()), chance, Unit::Percent));
+        .map(|(trigger, &chance)| row(format!("Chance by {}", trigger.name()), chance, EstimateUnit::Percent));
     section(
         "Spins to a bonus, against 1/p",
-        [row("Spins", found.spins_to_bonus, Unit::Spins)].into_iter().chain(triggers),
+        [row("Spins", found.spins_to_bonus, EstimateUnit::Spins)].into_iter().chain(triggers),
     )
 }
 
-pub fn until_collect(found: &Simulation) -> Section {
+pub fn until_collect(found: &Simulation) -> EstimateSection {
     let rows = found.until_collect.iter().map(|level| {
         row(
             format!("{} level {}: {}/({}+1)", level.board, level.level, level.sum, level.collects),
             level.value,
-            Unit::Times,
+            EstimateUnit::Times,
         )
     });
     section("Pick until Collect with no limit on picks, against Σv/(C+1)", rows)
 }
 
-pub fn capped(found: &Simulation) -> Section {
+pub fn capped(found: &Simulation) -> EstimateSection {
     let bitten = found.boards.iter().filter(|board| board.capped.best() > 0.0);
     let title = format!(
         "How often the cap of {}× bites{}",
         found.cap,
         if bitten.clone().count() == 0 { ": never" } else { "" }
     );
-    section(title, bitten.map(|board| row(board.name(), board.capped, Unit::Percent)))
+    section(title, bitten.map(|board| row(board.name(), board.capped, EstimateUnit::Percent)))
 }
 
-pub fn returns(found: &Simulation) -> Section {
+pub fn returns(found: &Simulation) -> EstimateSection {
     let bought = found.purchase.iter().flat_map(|sale| {
         let value = format!("Its value (price {}×, fair {:.2}×)", sale.price, sale.fair_price);
-        [row("Return on a purchase", sale.rtp, Unit::Percent), row(value, sale.value, Unit::Times)]
+        [row("Return on a purchase", sale.rtp, EstimateUnit::Percent), row(value, sale.value, EstimateUnit::Times)]
     });
     let title = format!("Return, against the declared {:.2}%", found.declared_rtp * 100.0);
-    section(title, [row("Return on spins", found.rtp, Unit::Percent)].into_iter().chain(bought))
+    section(title, [row("Return on spins", found.rtp, EstimateUnit::Percent)].into_iter().chain(bought))
 }
 
-pub fn bets(found: &Simulation) -> Section {
-    let chances =
-        found.bets.iter().map(|at| row(format!("Chance of a bonus at a bet of {}", at.bet), at.chance, Unit::Percent));
+pub fn bets(found: &Simulation) -> EstimateSection {
+    let chances = found
+        .bets
+        .iter()
+        .map(|at| row(format!("Chance of a bonus at a bet of {}", at.bet), at.chance, EstimateUnit::Percent));
     let values = found.bets.iter().map(|at| {
-        row(format!("Mean prize at a bet of {}: {:.0}", at.bet, at.value.mean * at.bet.0 as f64), at.value, Unit::Times)
+        row(
+            format!("Mean prize at a bet of {}: {:.0}", at.bet, at.value.mean * at.bet.0 as f64),
+            at.value,
+            EstimateUnit::Times,
+        )
     });
     section("The bet scales the prizes, and not the chance", chances.chain(values))
 }
@@ -105,11 +111,11 @@ pub fn headline(found: &Simulation) -> String {
 }
 
 pub fn text(found: &Simulation) -> String {
-    let values = found.boards.iter().map(|board| row(board.name(), board.value, Unit::Times));
+    let values = found.boards.iter().map(|board| row(board.name(), board.value, EstimateUnit::Times));
     let values = section("What a bonus pays, by trigger and board", values);
     let line = |label: &str, [mean, range, exact]: [&str; 3]| format!("{label:<60}{mean:>11}{range:>24}{exact:>11}\n");
     let mut text = String::new();
-    for Section { title, rows } in
+    for EstimateSection { title, rows } in
         [frequency(found), until_collect(found), values, capped(found), returns(found), bets(found)]
     {
         text += &if rows.is_empty() { format!("{title}\n") } else { line(&title, HEADINGS) };

@@ -24,7 +24,7 @@ pub use self::text::TextReport;
 pub use self::ticket::ticket;
 use crate::model::words::{self, counted};
 use crate::model::{Coverage, Game, Rule, Severity};
-use crate::workspace::{Case, Located, Searched, Verdict};
+use crate::workspace::{Case, LocatedFinding, SearchSummary, Verdict};
 
 /// In one file.
 const MOST_OF_A_RULE: usize = 10;
@@ -61,7 +61,7 @@ pub struct Summary {
     #[serde(skip_serializing_if = "is_zero")]
     pub unjudged: usize,
     #[serde(flatten)]
-    pub searched: Option<Searched>,
+    pub searched: Option<SearchSummary>,
     #[serde(skip)]
     pub coverage: Coverage,
     /// The game of the first file that has any coverage.
@@ -107,7 +107,7 @@ impl Summary {
     }
 }
 
-impl Searched {
+impl SearchSummary {
     /// The bound, and whether the search reached it.
     pub fn sentence(&self) -> String {
         let Self { scenarios, runs, steps, faults, random, seed, shard: [shard, shards], time, .. } = *self;
@@ -151,7 +151,7 @@ impl Case {
 }
 
 /// What a report says under a finding's message.
-fn notes(found: &Located) -> impl Iterator<Item = String> {
+fn notes(found: &LocatedFinding) -> impl Iterator<Item = String> {
     let case = found.case.as_ref().map(|case| format!("smallest case: {}", case.sentence()));
     let file = found.case.as_ref().and_then(|case| case.file.as_ref()).map(|file| format!("written to {file}"));
     let trace =
@@ -170,7 +170,7 @@ fn help(game: &Game, rule: Rule) -> &'static str {
 }
 
 /// A finding in full, as plain lines.
-fn account(found: &Located) -> String {
+fn account(found: &LocatedFinding) -> String {
     let round = found.finding.round_id.as_ref().map(|id| format!("round {}", words::brief(id)));
     let help = format!("help: {}", found.finding.rule.row().fix);
     let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(found)).chain([help]);

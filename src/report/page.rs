@@ -8,20 +8,22 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::gate::{COLUMNS, mark};
 use crate::model::words::{counted, plain, printable};
 use crate::model::{Party, Reference, Rule, Screenshot, Severity, Status, Time};
-use crate::workspace::{Evidence, Gate, Item, Link, Located, Placeholder, Standing, State, today};
+use crate::workspace::{
+    Evidence, Gate, GateItem, GateLink, LocatedFinding, Placeholder, ReferenceStatus, ReviewState, today,
+};
 
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
 /// For the server, and again for the client.
 const MOST_FINDINGS: usize = 200;
 const MOST_PICTURES: usize = 12;
 const LARGEST_CLIP: usize = 10 << 20;
-const ALL_FILM: usize = 20 << 20;
+const ALL_SCREENSHOTS: usize = 20 << 20;
 const ALL_CLIPS: usize = 60 << 20;
 
 /// Draws PNGs. A build with no window has none.
 pub trait Pictures {
     /// The grid and the timeline at a finding.
-    fn finding(&self, file: &Evidence, found: &Located) -> Option<Vec<u8>>;
+    fn finding(&self, file: &Evidence, found: &LocatedFinding) -> Option<Vec<u8>>;
     fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>>;
 }
 
@@ -44,7 +46,7 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
         ("scenarios", "Scenarios", scenarios(gate)),
         ("server", "Server findings", findings(gate, Party::Server, pictures)),
         ("client", "Client findings", findings(gate, Party::Client, pictures)),
-        ("film", "Screenshots", film(gate)),
+        ("film", "Screenshots", screenshots(gate)),
         ("references", "Visual references", references(gate, pictures)),
         ("durations", "Round durations", durations(gate)),
     ];
@@ -73,12 +75,12 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
 }
 
 fn conditions(gate: &Gate) -> Markup {
-    let item = |item: &Item| {
+    let item = |item: &GateItem| {
         html! {
             (plain(&item.text)) " "
             @match &item.link {
-                Some(Link::Reference(id)) => a href={"#reference-" (id)} { "See it" },
-                Some(Link::File { name, .. }) if !item.text.contains(name) => span.dim { "For an example, see " (printable(name)) },
+                Some(GateLink::Reference(id)) => a href={"#reference-" (id)} { "See it" },
+                Some(GateLink::File { name, .. }) if !item.text.contains(name) => span.dim { "For an example, see " (printable(name)) },
                 _ => {}
             }
         }
@@ -123,7 +125,7 @@ fn scenarios(gate: &Gate) -> Markup {
 fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Markup {
     let (mut entries, mut files_of): (Vec<_>, BTreeMap<Rule, usize>) = Default::default();
     for file in &gate.evidence {
-        let mut by_rule: BTreeMap<Rule, (&Located, usize)> = BTreeMap::new();
+        let mut by_rule: BTreeMap<Rule, (&LocatedFinding, usize)> = BTreeMap::new();
         file.findings(party).for_each(|found| by_rule.entry(found.finding.rule).or_insert((found, 0)).1 += 1);
         for (rule, (found, count)) in by_rule {
             entries.push((*files_of.entry(rule).and_modify(|seen| *seen += 1).or_default(), file, found, count));
@@ -140,7 +142,7 @@ fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Marku
                 p { (plain(&finding.message)) }
                 p.dim { "Expected: " (plain(finding.rule.row().must)) }
                 p.dim { (printable(&file.name)) ", line " (found.at.line) @if *count > 1 { ", and " (counted(count - 1, "more time")) } }
-                @if let Some((t, shot)) = file.film.iter().find(|(t, shot)| Some(*t) == finding.t && shot.label == finding.rule.name()) { (frame(*t, shot)) }
+                @if let Some((t, shot)) = file.screenshots.iter().find(|(t, shot)| Some(*t) == finding.t && shot.label == finding.rule.name()) { (frame(*t, shot)) }
                 @if let Some(png) = pictures.filter(|_| index < MOST_PICTURES).and_then(|pictures| pictures.finding(file, found)) {
                     img src=(embedded("image/png", &png)) alt="The grid and the timeline at this finding";
                 }
@@ -160,15 +162,15 @@ fn frame(t: Time, shot: &Screenshot) -> Markup {
 }
 
 /// A strip for each recording that has screenshots, those that failed first.
-fn film(gate: &Gate) -> Markup {
-    let mut files: Vec<&Evidence> = gate.evidence.iter().filter(|file| !file.film.is_empty()).collect();
+fn screenshots(gate: &Gate) -> Markup {
+    let mut files: Vec<&Evidence> = gate.evidence.iter().filter(|file| !file.screenshots.is_empty()).collect();
     files.sort_by_key(|file| file.verdict.passed());
     let mut bytes = 0;
     let shown = files
         .iter()
         .take_while(|file| {
-            bytes += file.film.iter().map(|(_, shot)| shot.webp.len()).sum::<usize>();
-            bytes <= ALL_FILM
+            bytes += file.screenshots.iter().map(|(_, shot)| shot.webp.len()).sum::<usize>();
+            bytes <= ALL_SCREENSHOTS
         })
         .count();
     html! {
@@ -176,7 +178,7 @@ fn film(gate: &Gate) -> Markup {
         @for (index, file) in files[..shown].iter().enumerate() {
             details open[index == 0 || !file.verdict.passed()] {
                 summary { (printable(&file.name)) }
-                div.film { @for (t, shot) in &file.film { (frame(*t, shot)) } }
+                div.screenshots { @for (t, shot) in &file.screenshots { (frame(*t, shot)) } }
             }
         }
         @if shown < files.len() { p { (files.len() - shown) " more are left out." } }
@@ -185,11 +187,11 @@ fn film(gate: &Gate) -> Markup {
 
 fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
     let project = &gate.project;
-    let placeholders = Placeholder::all(&project.game, project.references.iter().map(|standing| &standing.reference));
+    let placeholders = Placeholder::all(&project.game, project.references.iter().map(|status| &status.reference));
     let mut room = ALL_CLIPS;
-    let mut picture = |standing: &Standing, placeholder: Option<Placeholder>| {
-        let Some((attached, attachment)) = standing.latest() else {
-            let png = pictures?.placeholder(&standing.reference, placeholder.as_ref())?;
+    let mut picture = |status: &ReferenceStatus, placeholder: Option<Placeholder>| {
+        let Some((attached, attachment)) = status.latest() else {
+            let png = pictures?.placeholder(&status.reference, placeholder.as_ref())?;
             return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
         };
         let file = project.clip(attachment, attached.sha256.as_deref()).ok()?;
@@ -203,18 +205,18 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
         )
     };
     html! {
-        @for (standing, placeholder) in project.references.iter().zip(placeholders) {
-            @let reference = &standing.reference;
+        @for (status, placeholder) in project.references.iter().zip(placeholders) {
+            @let reference = &status.reference;
             article.reference id={"reference-" (reference.id)} {
-                @if let Some(picture) = picture(standing, placeholder) { (picture) }
+                @if let Some(picture) = picture(status, placeholder) { (picture) }
                 div {
                     h3 { (reference.id) }
-                    p class=(if standing.state == State::Approved { "passed" } else { "never" }) { (standing.state.words()) }
-                    @if let Some(trouble) = &standing.trouble { p.failed { (plain(trouble)) } }
+                    p class=(if status.state == ReviewState::Approved { "passed" } else { "never" }) { (status.state.words()) }
+                    @if let Some(trouble) = &status.trouble { p.failed { (plain(trouble)) } }
                     p { (printable(&reference.purpose)) }
                     p.dim { (printable(&reference.condition())) ". Owner: " (printable(reference.owner_in_words())) }
-                    @if let Some((_, fit)) = standing.latest().and_then(|(_, clip)| reference.fit(&project.game.limits, clip.length())) { p.dim { (fit) } }
-                    ul { @for review in &standing.reviews {
+                    @if let Some((_, fit)) = status.latest().and_then(|(_, clip)| reference.fit(&project.game.limits, clip.length())) { p.dim { (fit) } }
+                    ul { @for review in &status.reviews {
                         li { span.said { @for line in review.words().lines() { (printable(line)) "\n" } } span.dim { (printable(&review.signature())) } }
                     } }
                 }

@@ -10,7 +10,7 @@ use anstream::adapter::strip_str;
 use super::{Report, Summary, coverage, help, notes, rules, stderr_lines};
 use crate::model::words::{self, counted, printable};
 use crate::model::{Game, Severity};
-use crate::workspace::{Located, Quote, Verdict};
+use crate::workspace::{LocatedFinding, Quote, Verdict};
 
 /// Writes colours. The stream that it is given takes them out where they are not wanted.
 pub struct TextReport<W> {
@@ -72,7 +72,7 @@ fn tally(verdict: &Verdict) -> String {
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }
 
-fn render(game: &Game, path: &str, found: &Located) -> String {
+fn render(game: &Game, path: &str, found: &LocatedFinding) -> String {
     let (finding, rule) = (&found.finding, found.finding.rule);
     let level = match found.severity {
         _ if found.is_waived => Level::INFO.with_name("waived"),

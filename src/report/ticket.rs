@@ -2,7 +2,7 @@
 
 use super::rules;
 use crate::model::{Event, Input, Place, Time, Timed, words};
-use crate::workspace::{Content, Document, Located, Quote};
+use crate::workspace::{Content, Document, LocatedFinding, Quote};
 
 /// Text that stays text: nothing in it can become a link, a mention, a tag or formatting.
 fn escaped(text: &str) -> String {
@@ -31,7 +31,7 @@ fn fenced(text: &str, language: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
 }
 
-pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
+pub fn ticket(document: &Document, file_name: &str, found: &LocatedFinding) -> String {
     let (finding, rule, game) = (&found.finding, found.finding.rule, document.game());
     let round =
         finding.round_id.as_ref().map(|id| format!(", round {}", escaped(&words::brief(id)))).unwrap_or_default();
@@ -74,7 +74,7 @@ pub fn ticket(document: &Document, file_name: &str, found: &Located) -> String {
     )
 }
 
-fn steps(document: &Document, file_name: &str, found: &Located) -> Vec<String> {
+fn steps(document: &Document, file_name: &str, found: &LocatedFinding) -> Vec<String> {
     let (reading, file, round) = (document.reading(), escaped(file_name), found.finding.round.unwrap_or(0));
     let last = format!("To see it again, open {file} in reelcheck, or give it to `reelcheck check`.");
     let mut steps = match &reading.content {
@@ -130,7 +130,7 @@ fn round_events(document: &Document, round: usize) -> &[(usize, Timed)] {
 }
 
 /// The first receipt of the finding's round.
-fn receipt_of(document: &Document, found: &Located) -> Option<String> {
+fn receipt_of(document: &Document, found: &LocatedFinding) -> Option<String> {
     const LONGEST: usize = 4_000;
     let (reading, round) = (document.reading(), found.finding.round?);
     let place = match reading.content {

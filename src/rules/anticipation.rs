@@ -21,7 +21,7 @@ rule_rows! {
         example "The glow covers the whole grid."
         fix "Pass only the cells that have not landed, and do not tease once the tier is certain."
     AnticipationMissing: Error, Client, Specification,
-        situation Some(Brink), observes [Cells, Phases], spared [InFailedRound, InRestore],
+        situation Some(OneShort), observes [Cells, Phases], spared [InFailedRound, InRestore],
         must "Anticipation plays when the grid stands one symbol short with cells to come."
         what "A step of `reveal` ends one symbol short of the lowest tier with cells left, and the last cell lands with no anticipation shown and no skip pressed."
         why "This moment is the mechanic."
@@ -65,7 +65,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Anticipation {
+pub struct AnticipationCheck {
     over_by: Option<Deadline>,
     /// The limit runs from the first start alone.
     is_timed: bool,
@@ -76,18 +76,22 @@ pub struct Anticipation {
 }
 
 /// The jackpot symbols that are visible, against the number that calls for anticipation.
-struct Tally<'a> {
+struct JackpotSymbols<'a> {
     symbol: &'a str,
     visible: CellSet,
-    brink: usize,
+    one_short: usize,
 }
 
-fn tally<'a>(cx: &Context<'a>) -> Option<Tally<'a>> {
+fn jackpot_symbols<'a>(cx: &Context<'a>) -> Option<JackpotSymbols<'a>> {
     let jackpot = cx.game.jackpot.as_ref()?;
-    Some(Tally { symbol: &jackpot.symbol, visible: cx.step.reels.showing(&jackpot.symbol), brink: jackpot.brink() })
+    Some(JackpotSymbols {
+        symbol: &jackpot.symbol,
+        visible: cx.step.reels.showing(&jackpot.symbol),
+        one_short: jackpot.one_short(),
+    })
 }
 
-impl Check for Anticipation {
+impl Check for AnticipationCheck {
     fn tick(&mut self, cx: &mut Context) {
         let (phases, limits) = (&cx.step.phases, &cx.game.limits);
         if let Some(deadline) = cx.missed(&mut self.over_by) {
@@ -131,8 +135,9 @@ impl Check for Anticipation {
             (_, Some(Action::PhaseEnd { phase: PhaseKind::Anticipation, .. }))
                 if cx.step.phases.is_running(PhaseKind::Anticipation) =>
             {
-                let is_open =
-                    cx.status.failed.is_none() && tally(cx).is_some_and(|tally| tally.visible.len() <= tally.brink);
+                let is_open = cx.status.failed.is_none()
+                    && jackpot_symbols(cx)
+                        .is_some_and(|jackpot_symbols| jackpot_symbols.visible.len() <= jackpot_symbols.one_short);
                 self.ended_open = is_open.then_some(cx.now);
             }
             (_, Some(Action::CellsLand { cells, .. }))
@@ -146,7 +151,7 @@ impl Check for Anticipation {
     }
 }
 
-impl Anticipation {
+impl AnticipationCheck {
     fn starts(&mut self, cx: &mut Context, cells: CellSet) {
         let (reels, at) = (&cx.step.reels, cx.now.t);
         self.ended_open = None;
@@ -161,15 +166,15 @@ impl Anticipation {
             );
             cx.flag(Rule::Replayed, "/phase", message).against(reconnect.place(), "the reconnect").cells(cells);
         }
-        let Some(Tally { symbol, visible, brink }) = tally(cx) else { return };
+        let Some(JackpotSymbols { symbol, visible, one_short }) = jackpot_symbols(cx) else { return };
         let (count, landed) = (words::counted(visible.len(), symbol), cells.within(reels.landed));
-        if visible.len() < brink {
+        if visible.len() < one_short {
             let message = format!(
-                "Anticipation started at {at} with {count} landed. It may start only once {brink} are visible."
+                "Anticipation started at {at} with {count} landed. It may start only once {one_short} are visible."
             );
             cx.flag(Rule::TooEarly, "/phase", message).cells(cells);
         }
-        let (pointer, problem, concerned) = if visible.len() > brink {
+        let (pointer, problem, concerned) = if visible.len() > one_short {
             ("/phase", format!("with {count} landed, when the jackpot was already certain"), visible)
         } else if reels.unlanded(cx.game).is_empty() {
             ("/phase", "with every cell landed".to_owned(), cells)
@@ -205,9 +210,12 @@ fn missing(cx: &mut Context) {
     if cx.step.phases.anticipated || cx.status.corrected {
         return;
     }
-    let (Some(held), Some(Tally { symbol, brink, .. })) = (cx.status.in_hand(), tally(cx)) else { return };
-    let Some((stop, revealed)) = cx.status.step_of(&held.receipt).stop_reaching(brink) else { return };
-    let (count, left, number) = (words::counted(brink, symbol), cx.game.cells().minus(revealed), stop + 1);
+    let (Some(held), Some(JackpotSymbols { symbol, one_short, .. })) = (cx.status.in_hand(), jackpot_symbols(cx))
+    else {
+        return;
+    };
+    let Some((stop, revealed)) = cx.status.step_of(&held.receipt).stop_reaching(one_short) else { return };
+    let (count, left, number) = (words::counted(one_short, symbol), cx.game.cells().minus(revealed), stop + 1);
     let message = format!(
         "The last cell landed at {} with no anticipation, though step {number} of the reveal leaves {count} showing and {left} to come.",
         cx.now.t

@@ -39,13 +39,13 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Failure {
+pub struct FailureCheck {
     reconcile_by: Option<Deadline>,
     /// Retries are bounded, so a client that has asked once may stop asking.
     has_asked: bool,
 }
 
-impl Check for Failure {
+impl Check for FailureCheck {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.reconcile_by).filter(|_| cx.status.unanswered == 0) {
             let (at, limit) = (deadline.cause.t, deadline.limit.length());

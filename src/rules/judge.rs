@@ -6,7 +6,9 @@ use super::round_summary::RoundSummaries;
 use super::session::SessionState;
 use crate::files::{BadEvent, TRACE_VERSION};
 use crate::model::rule_rows;
-use crate::model::{Breach, Ending, Event, Finding, Game, Party, Place, Rule, Situations, Source, Stage, Stall, Time};
+use crate::model::{
+    ClientFailure, Event, EventSource, Finding, Game, Party, Period, Place, Rule, RunEnding, Situations, Stall, Time,
+};
 
 rule_rows! {
     Protocol: Error, Client, Format,
@@ -46,8 +48,8 @@ impl Judge {
     }
 
     /// `None` before the first wager.
-    pub fn stage(&self) -> Option<Stage> {
-        Some(self.session.round()?.stage())
+    pub fn period(&self) -> Option<Period> {
+        Some(self.session.round()?.period())
     }
 
     /// What has come up in the open round.
@@ -75,13 +77,13 @@ impl Judge {
 
     /// Judges an event of a run. A receipt that was repeated on purpose, or that the next wager overtook, says nothing of
     /// the server.
-    pub fn played(&mut self, record: usize, t: Time, event: &Event, source: Source, out: &mut Vec<Finding>) {
+    pub fn played(&mut self, record: usize, t: Time, event: &Event, source: EventSource, out: &mut Vec<Finding>) {
         let before = out.len();
         self.event(record, t, event, out);
         let is_the_runs_doing = |finding: &mut Finding| match source {
-            Source::Step(_) => finding.rule.row().party == Party::Server,
-            Source::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
-            Source::Run => false,
+            EventSource::Step(_) => finding.rule.row().party == Party::Server,
+            EventSource::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
+            EventSource::Run => false,
         };
         if out.len() > before {
             for _ in out.extract_if(before.., is_the_runs_doing) {}
@@ -101,7 +103,7 @@ impl Judge {
     }
 
     /// Judges the end of a run or, with no `ending`, of a recording.
-    pub fn finish(self, ending: Option<&Ending>, out: &mut Vec<Finding>) -> RoundSummaries {
+    pub fn finish(self, ending: Option<&RunEnding>, out: &mut Vec<Finding>) -> RoundSummaries {
         let Self { session, summaries } = self;
         let Some(mut summaries) = summaries else {
             finish_session(session, ending, out);
@@ -114,17 +116,17 @@ impl Judge {
     }
 }
 
-fn finish_session(mut session: SessionState, ending: Option<&Ending>, out: &mut Vec<Finding>) {
+fn finish_session(mut session: SessionState, ending: Option<&RunEnding>, out: &mut Vec<Finding>) {
     match ending {
         None => return session.finish(out),
-        Some(Ending::Breach(Breach::Protocol(message))) => {
+        Some(RunEnding::Breach(ClientFailure::Protocol(message))) => {
             return session.report_on_latest(Rule::Protocol, message.clone(), out);
         }
-        Some(Ending::Breach(Breach::Unstartable(_))) => return,
+        Some(RunEnding::Breach(ClientFailure::Unstartable(_))) => return,
         // The server gave an old round's id, and the client is right to wait.
-        Some(Ending::Stuck(Stall::Silence)) if session.round().is_some_and(|round| round.awaits_answer()) => {}
-        Some(Ending::Stuck(stall)) => session.give_up(stall, out),
-        Some(Ending::Done | Ending::CutOff) => {}
+        Some(RunEnding::Stuck(Stall::Silence)) if session.round().is_some_and(|round| round.awaits_answer()) => {}
+        Some(RunEnding::Stuck(stall)) => session.give_up(stall, out),
+        Some(RunEnding::Done | RunEnding::CutOff) => {}
     }
     if session.rounds > 0 {
         session.finish(out);

@@ -33,8 +33,8 @@ mod tests;
 mod trace;
 
 pub use judge::Judge;
-pub use pages::{Edition, check_pages};
-pub use pick::ledger::Ledger;
+pub use pages::{LocalisedDeck, check_pages};
+pub use pick::carry_over::CarryOverCheck;
 pub use receipt::{audit_receipt, check_receipt, outcome_of};
 pub use round_summary::{RoundSummaries, RoundSummary};
 pub use strings::check_strings;

@@ -76,7 +76,7 @@ rule_rows! {
 
 /// A click, and the pages that may follow it. `None` is a closed modal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Asked {
+struct PendingClick {
     click: Click,
     at: Moment,
     from: Option<(char, u8)>,
@@ -84,10 +84,10 @@ struct Asked {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Modal {
+pub struct ModalCheck {
     deck: Option<std::sync::Arc<InfoModal>>,
     view: Option<InfoView>,
-    asked: Option<Asked>,
+    asked: Option<PendingClick>,
     /// A change is judged once its instant is over, since a client may get there in several steps.
     changed: Option<Moment>,
     /// The latest click, until any other input comes.
@@ -102,7 +102,7 @@ pub struct Modal {
 
 /// What the modal's rules know of the rest of the game.
 #[derive(Clone, Copy)]
-pub struct Around<'a> {
+pub struct BehindModal<'a> {
     pub status: Option<&'a RoundStatus>,
     pub spin_pressed: bool,
 }
@@ -111,7 +111,7 @@ fn state(place: Option<(char, u8)>) -> String {
     place.map_or_else(|| "closed".to_owned(), |place| format!("on {}", page_name(place)))
 }
 
-impl Modal {
+impl ModalCheck {
     pub fn is_open(&self) -> bool {
         self.view.is_some()
     }
@@ -136,8 +136,9 @@ impl Modal {
         if self.changed.is_some_and(|changed| now.is_none_or(|now| now.t > changed.t)) {
             self.settle(out);
         }
-        let is_late =
-            |asked: &mut Asked| now.is_some_and(|now| Deadline::new(asked.at, InfoModal::ANSWER_WITHIN).missed_by(now));
+        let is_late = |asked: &mut PendingClick| {
+            now.is_some_and(|now| Deadline::new(asked.at, InfoModal::ANSWER_WITHIN).missed_by(now))
+        };
         if let Some(asked) = self.asked.take_if(is_late) {
             self.answered(asked, None, out);
         }
@@ -183,7 +184,7 @@ impl Modal {
 
     fn answered(
         &mut self,
-        Asked { click, at, from, due }: Asked,
+        PendingClick { click, at, from, due }: PendingClick,
         changed: Option<Moment>,
         out: &mut Vec<Finding>,
     ) -> Option<()> {
@@ -208,7 +209,7 @@ impl Modal {
         changed.map(|_| _ = finding.against(at.place(), "the click"))
     }
 
-    pub fn event(&mut self, event: &Event, now: Moment, around: Around, out: &mut Vec<Finding>) {
+    pub fn event(&mut self, event: &Event, now: Moment, around: BehindModal, out: &mut Vec<Finding>) {
         match (event, event.action()) {
             (Event::Meta { info_modal, .. }, _) => self.deck.clone_from(info_modal),
             (&Event::Input(Input::PressInfo(click)), _) => self.clicked(click, now, around, out),
@@ -227,7 +228,7 @@ impl Modal {
         }
     }
 
-    fn clicked(&mut self, click: Click, now: Moment, around: Around, out: &mut Vec<Finding>) {
+    fn clicked(&mut self, click: Click, now: Moment, around: BehindModal, out: &mut Vec<Finding>) {
         self.settle(out);
         let (from, is_open) = (self.view.map(InfoView::place), self.is_open());
         let due = match self.view {
@@ -244,7 +245,7 @@ impl Modal {
         };
         // While a page is still turning, a client may queue a click or drop it.
         let is_turning = self.asked.take().is_some_and(|asked| asked.due != asked.from);
-        self.asked = due.filter(|_| !is_turning).map(|due| Asked { click, at: now, from, due });
+        self.asked = due.filter(|_| !is_turning).map(|due| PendingClick { click, at: now, from, due });
         self.last_input = Some((click, now));
         self.over_spin = self.last_input.filter(|_| is_open && !around.spin_pressed);
 
@@ -277,7 +278,7 @@ impl Modal {
             .map(|finding| _ = finding.against(at.place(), "the click"))
     }
 
-    fn disturbed(&mut self, action: &Action, now: Moment, around: Around, out: &mut Vec<Finding>) -> Option<()> {
+    fn disturbed(&mut self, action: &Action, now: Moment, around: BehindModal, out: &mut Vec<Finding>) -> Option<()> {
         let (click, at) = self.last_input.filter(|(_, at)| at.t == now.t)?;
         let status = around.status.filter(|status| !status.finished)?;
         // Controls may be disabled while they are covered.

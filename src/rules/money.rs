@@ -33,14 +33,14 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Wallet {
+pub struct BalanceCheck {
     /// The balance before the round's press of Spin.
     pub before_spin: Option<Money>,
     /// The latest balance that belongs to the round.
     pub latest: Option<(Money, Moment)>,
 }
 
-impl Check for Wallet {
+impl Check for BalanceCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let Some(&Action::Balance { amount }) = event.action() else { return };
         self.latest = Some((amount, cx.now));
@@ -112,7 +112,7 @@ pub fn second_wager(last: &RoundStatus, was_pressed: bool, now: Moment) -> Optio
 /// Follows the balance from one round to the next. A client may take the bet off it before it
 /// logs the wager, and that figure belongs to the round that is about to open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Handover {
+pub struct BalanceBetweenRounds {
     /// The last balance that belongs to the round in progress.
     standing: Option<Money>,
     at_last_press: Option<Money>,
@@ -121,7 +121,7 @@ pub struct Handover {
     held_over: Option<(Money, Moment)>,
 }
 
-impl Handover {
+impl BalanceBetweenRounds {
     pub fn spin_pressed(&mut self, round_is_over: bool) {
         self.is_due |= round_is_over;
         self.at_last_press = self.on_screen();
@@ -137,8 +137,8 @@ impl Handover {
     }
 
     /// The new round's wallet. With several presses to choose from, the higher balance is the fair ceiling.
-    pub fn open(&mut self, is_first_round: bool) -> Wallet {
-        let wallet = Wallet {
+    pub fn open(&mut self, is_first_round: bool) -> BalanceCheck {
+        let wallet = BalanceCheck {
             before_spin: self.standing.max(self.at_last_press),
             latest: self.held_over.filter(|_| !is_first_round),
         };

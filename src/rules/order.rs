@@ -66,11 +66,11 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Order {
+pub struct OrderCheck {
     player_closed_jackpot: bool,
 }
 
-impl Check for Order {
+impl Check for OrderCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => omissions(cx),

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use strum::IntoEnumIterator;
 
-use crate::files::pointer_step;
+use crate::files::pointer_segment;
 use crate::maths::figures::{Figures, disclosure, quoted};
 use crate::maths::hand_rank;
 use crate::model::rule_rows;
 use crate::model::{
-    Block, Book, Deck, Finding, Game, Locale, Need, Page, Picture, Place, Requirements, Rule, Strings, Topic,
+    Deck, DeckLayout, Finding, Game, Locale, Need, Page, PageBlock, Picture, Place, Requirements, Rule, Strings, Topic,
     page_name, words,
 };
 
@@ -47,31 +47,31 @@ rule_rows! {
 
 /// A deck in one of its locales.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Edition {
+pub struct LocalisedDeck {
     pub deck: Deck,
     pub game: Option<Arc<Game>>,
     pub requirements: Requirements,
     pub figures: Figures,
     pub locale: Locale,
     pub strings: Strings,
-    pub book: Arc<Book>,
+    pub layout: Arc<DeckLayout>,
 }
 
-impl Edition {
+impl LocalisedDeck {
     /// The page that a place in the deck, or in a locale file, is about.
     pub fn page_of(&self, place: &Place) -> Option<(char, u8)> {
-        let has_key = |page: &Page| page.keys().any(|(key, _)| pointer_step(key) == place.pointer);
+        let has_key = |page: &Page| page.keys().any(|(key, _)| pointer_segment(key) == place.pointer);
         let mut pages = self.deck.pages();
         pages.find(|(_, pointer, page)| place.is_within(&Place::new(0, pointer)) || has_key(page)).map(|(at, ..)| at)
     }
 }
 
 /// `edition` is that of the first locale.
-pub fn check_pages(edition: &Edition) -> Vec<Finding> {
-    let mut audit = Audit { edition, findings: Vec::new() };
+pub fn check_pages(localised: &LocalisedDeck) -> Vec<Finding> {
+    let mut audit = PageAudit { localised, findings: Vec::new() };
     audit.counts();
     audit.pictures();
-    for required in &edition.requirements.pages {
+    for required in &localised.requirements.pages {
         let criterion = required.criterion.as_ref().map(|name| format!("{}: ", words::brief(name))).unwrap_or_default();
         required.shows.iter().for_each(|need| _ = audit.need(&criterion, (required.tab, required.page), need));
     }
@@ -79,18 +79,18 @@ pub fn check_pages(edition: &Edition) -> Vec<Finding> {
     audit.findings
 }
 
-struct Audit<'a> {
-    edition: &'a Edition,
+struct PageAudit<'a> {
+    localised: &'a LocalisedDeck,
     findings: Vec<Finding>,
 }
 
-impl Audit<'_> {
+impl PageAudit<'_> {
     fn flag(&mut self, rule: Rule, pointer: impl Into<String>, message: String) {
         self.findings.push(Finding::new(rule, Place::new(0, pointer), words::capitalised(&message)));
     }
 
     fn pointer(&self, place: (char, u8)) -> String {
-        self.edition
+        self.localised
             .deck
             .pages()
             .find(|(at, ..)| *at == place)
@@ -98,7 +98,7 @@ impl Audit<'_> {
     }
 
     fn counts(&mut self) {
-        let (tabs, due) = (&self.edition.book.modal.tabs, &self.edition.requirements.tabs);
+        let (tabs, due) = (&self.localised.layout.modal.tabs, &self.localised.requirements.tabs);
         let [ids, due_ids] = [tabs, due].map(|tabs| words::list(tabs.iter().map(|tab| format!("\"{}\"", tab.id))));
         if ids != due_ids && !due.is_empty() {
             self.flag(Rule::PageCount, "/tabs", format!("The tabs are {ids}, and the requirements have {due_ids}."));
@@ -113,8 +113,8 @@ impl Audit<'_> {
     }
 
     fn pictures(&mut self) {
-        for (place, pointer, _) in self.edition.deck.pages() {
-            for block in self.edition.book.sheet(place).unwrap_or_default() {
+        for (place, pointer, _) in self.localised.deck.pages() {
+            for block in self.localised.layout.page_blocks(place).unwrap_or_default() {
                 let Some((placed, Err(problem))) = block.picture.as_ref().map(|placed| (placed, &placed.picture))
                 else {
                     continue;
@@ -128,15 +128,15 @@ impl Audit<'_> {
     }
 
     fn shows_figure(&self, text: &str, name: &str) -> bool {
-        let found = quoted(text, self.edition.locale.decimal_comma);
-        self.edition.figures.named.get(name).is_some_and(|&due| found.iter().any(|figure| figure.gives(due)))
+        let found = quoted(text, self.localised.locale.decimal_comma);
+        self.localised.figures.named.get(name).is_some_and(|&due| found.iter().any(|figure| figure.gives(due)))
     }
 
-    fn meeting(&self, place: (char, u8), need: &Need) -> Vec<&Block> {
+    fn meeting(&self, place: (char, u8), need: &Need) -> Vec<&PageBlock> {
         let plain = |text: &str| {
             text.to_lowercase().replace('…', "...").replace('’', "'").split_whitespace().collect::<String>()
         };
-        let meets = |block: &&Block| {
+        let meets = |block: &&PageBlock| {
             let painted =
                 block.picture.as_ref().and_then(|placed| Some((&placed.source, placed.picture.as_ref().ok()?)));
             let stem =
@@ -149,7 +149,7 @@ impl Audit<'_> {
                 && need.style.is_none_or(|style| block.style == Some(style) && !block.lines.is_empty())
                 && need.figure.as_ref().is_none_or(|name| self.shows_figure(&block.text(false), name))
         };
-        self.edition.book.sheet(place).unwrap_or_default().iter().filter(meets).collect()
+        self.localised.layout.page_blocks(place).unwrap_or_default().iter().filter(meets).collect()
     }
 
     fn need(&mut self, criterion: &str, place: (char, u8), need: &Need) -> Option<()> {
@@ -176,16 +176,16 @@ impl Audit<'_> {
     }
 
     fn figure(&self, name: &str) -> String {
-        let value = self.edition.figures.text(name, false).unwrap_or_else(|| "which the game lacks".to_owned());
+        let value = self.localised.figures.text(name, false).unwrap_or_else(|| "which the game lacks".to_owned());
         format!("the figure `{}`, {value}", words::brief(name))
     }
 
     fn topic(&mut self, topic: Topic) -> Option<()> {
-        let Edition { game, requirements, .. } = self.edition;
+        let LocalisedDeck { game, requirements, .. } = self.localised;
         let needs =
             requirements.pages.iter().flat_map(|page| page.shows.iter().map(|need| ((page.tab, page.page), need)));
         let needs: Vec<_> = needs.filter(|(_, need)| need.topic == Some(topic)).collect();
-        let met: Vec<Vec<&Block>> = needs.iter().map(|&(place, need)| self.meeting(place, need)).collect();
+        let met: Vec<Vec<&PageBlock>> = needs.iter().map(|&(place, need)| self.meeting(place, need)).collect();
         let text = met.iter().flatten().map(|block| block.text(false)).collect::<Vec<_>>().join("; ");
         let (name, unmet) = (<&str>::from(topic), met.iter().position(Vec::is_empty));
         let (index, problem) = match (disclosure(game.as_deref(), topic), unmet) {

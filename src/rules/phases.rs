@@ -13,18 +13,18 @@ const MOST_SHOWN: usize = 100;
 
 /// A phase that has been shown since the wager or the latest reconnect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shown {
+pub struct ShownPhase {
     pub first: Moment,
     /// The longest stretch that has ended.
     longest: Time,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Phases {
+pub struct ShownPhases {
     pub running: BTreeMap<PhaseKey, Moment>,
     /// The kinds of phase in `running`, which are asked after at every event.
     kinds: EnumSet<PhaseKind>,
-    pub shown: BTreeMap<PhaseKey, Shown>,
+    pub shown: BTreeMap<PhaseKey, ShownPhase>,
     /// What the last round left running.
     pub stale: BTreeMap<PhaseKey, Moment>,
     /// Whether anticipation ran at any time in the round, before a reconnect too.
@@ -32,7 +32,7 @@ pub struct Phases {
     total_ended: bool,
 }
 
-impl Phases {
+impl ShownPhases {
     /// What the next round starts with.
     pub fn left_over(&self) -> Self {
         Self { stale: self.running.clone(), ..Self::default() }
@@ -49,7 +49,7 @@ impl Phases {
     }
 
     /// The first phase shown that comes after `kind` in the required order.
-    pub fn later_than(&self, kind: PhaseKind) -> Option<(PhaseKey, Shown)> {
+    pub fn later_than(&self, kind: PhaseKind) -> Option<(PhaseKey, ShownPhase)> {
         let rank = kind.rank()?;
         let later = self
             .shown
@@ -106,7 +106,7 @@ impl Phases {
     }
 }
 
-impl RoundPart for Phases {
+impl RoundPart for ShownPhases {
     fn observe(&mut self, game: &Game, _: &RoundStatus, event: &Event, now: Moment) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => *self = Self { anticipated: self.anticipated, ..Self::default() },
@@ -117,7 +117,7 @@ impl RoundPart for Phases {
                 self.stale.remove(&key);
                 self.running.entry(key).or_insert(now);
                 self.kinds.insert(key.kind);
-                self.shown.entry(key).or_insert(Shown { first: now, longest: Time::ZERO });
+                self.shown.entry(key).or_insert(ShownPhase { first: now, longest: Time::ZERO });
                 self.anticipated |= key.kind == PhaseKind::Anticipation;
             }
             (_, Some(&Action::PhaseEnd { phase, line_id, .. })) => self.end(phase, line_id, now),

@@ -1,12 +1,12 @@
 //! `receipt/*`: what the server says, against itself and against the game.
 
 use super::pick::triggers::check_triggers;
-use super::receipt_audit::{Audit, cell_pointer, here};
+use super::receipt_audit::{ReceiptAudit, cell_pointer, here};
 use crate::maths;
 use crate::model::rule_rows;
 use crate::model::{
-    Answer, Award, Cell, CellSet, Finding, Game, Grid, JackpotRecord, LineRecord, LineWin, Money, NO_TIER, Outcome,
-    Receipt, Record, RoundStep, Rule, words,
+    Award, Cell, CellSet, Finding, FixtureRound, Game, Grid, LineWin, Money, NO_TIER, Outcome, RawJackpot, RawLineWin,
+    RawReceipt, Receipt, RoundStep, Rule, words,
 };
 
 rule_rows! {
@@ -108,18 +108,18 @@ const MOST_EXTRA_WINS: usize = 50;
 
 /// The findings on one receipt, and the receipt itself unless one of them blocks.
 /// Places are pointers into the receipt.
-pub fn check_receipt(game: &Game, record: &Record) -> (Vec<Finding>, Option<Receipt>) {
+pub fn check_receipt(game: &Game, record: &RawReceipt) -> (Vec<Finding>, Option<Receipt>) {
     let findings = audit_receipt(game, record);
     let is_blocked = record.unjudged.is_some() || findings.iter().any(|finding| finding.rule.blocks_in(game));
     (findings, if is_blocked { None } else { presentable(game, record) })
 }
 
 /// The findings alone.
-pub fn audit_receipt(game: &Game, record: &Record) -> Vec<Finding> {
+pub fn audit_receipt(game: &Game, record: &RawReceipt) -> Vec<Finding> {
     if record.unjudged.is_some() {
         return Vec::new();
     }
-    let mut audit = Audit { game, record, findings: Vec::new() };
+    let mut audit = ReceiptAudit { game, record, findings: Vec::new() };
     for defect in &record.defects {
         audit.flag(defect.rule, &defect.pointer, defect.message.clone());
     }
@@ -138,11 +138,11 @@ pub fn audit_receipt(game: &Game, record: &Record) -> Vec<Finding> {
     audit.findings
 }
 
-fn presentable(game: &Game, record: &Record) -> Option<Receipt> {
+fn presentable(game: &Game, record: &RawReceipt) -> Option<Receipt> {
     let set = |cells: &Vec<Cell>| cells.iter().copied().collect::<CellSet>();
     let line =
-        |win: &LineRecord| Some(LineWin { id: win.line_id?, cells: set(win.cells.as_ref()?), award: win.award? });
-    let award = |jackpot: &JackpotRecord| Some(Award { tier: jackpot.tier.clone()?, amount: jackpot.award? });
+        |win: &RawLineWin| Some(LineWin { id: win.line_id?, cells: set(win.cells.as_ref()?), award: win.award? });
+    let award = |jackpot: &RawJackpot| Some(Award { tier: jackpot.tier.clone()?, amount: jackpot.award? });
     let grid = record.reels.clone()?;
     let step = RoundStep {
         reveal: match &record.reveal {
@@ -161,17 +161,17 @@ fn presentable(game: &Game, record: &Record) -> Option<Receipt> {
         steps: vec![step],
         payout: record.payout?,
         balance: record.balance,
-        pick: record.pick.clone(),
+        triggers: record.triggers.clone(),
     })
 }
 
 /// The outcome of a round that the server has yet to send.
-pub fn outcome_of(game: &Game, answer: &Answer) -> Outcome {
+pub fn outcome_of(game: &Game, answer: &FixtureRound) -> Outcome {
     let Some(record) = answer.records().next() else { return Outcome::Refused };
     check_receipt(game, record).1.map_or(Outcome::Blocked, |receipt| receipt.outcome(game))
 }
 
-impl Audit<'_> {
+impl ReceiptAudit<'_> {
     fn reveal(&mut self) -> Option<()> {
         let (named, repeats) = CellSet::with_repeats(self.record.reveal.as_ref()?.iter().flatten().copied());
         let absent = self.game.cells().minus(named);
@@ -181,7 +181,7 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn jackpot_against_grid(&mut self, stated: &JackpotRecord) -> Option<()> {
+    fn jackpot_against_grid(&mut self, stated: &RawJackpot) -> Option<()> {
         let symbol = &self.game.jackpot.as_ref()?.symbol;
         let actual = self.record.reels.as_ref()?.cells_of(symbol);
         if let Some(count) = stated.count.filter(|&count| count != actual.len()) {
@@ -214,7 +214,7 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn jackpot_against_itself(&mut self, stated: &JackpotRecord) -> Option<()> {
+    fn jackpot_against_itself(&mut self, stated: &RawJackpot) -> Option<()> {
         let (jackpot, name) = (self.game.jackpot.as_ref()?, stated.tier.as_ref()?);
         if let Some(count) = stated.count {
             let due = jackpot.tier_for(count).map_or(NO_TIER, |tier| &tier.name);
@@ -245,7 +245,7 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn line(&mut self, wins: &[LineRecord], index: usize) -> Option<()> {
+    fn line(&mut self, wins: &[RawLineWin], index: usize) -> Option<()> {
         let (game, win) = (self.game, &wins[index]);
         let at = |field: &str| format!("/lineWins/{index}/{field}");
         let named: CellSet = win.cells.iter().flatten().copied().collect();
@@ -305,7 +305,7 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn missing_lines(&mut self, wins: &[LineRecord]) -> Option<()> {
+    fn missing_lines(&mut self, wins: &[RawLineWin]) -> Option<()> {
         let grid: &Grid = self.record.reels.as_ref()?;
         wins.iter().try_for_each(|win| win.line_id.map(drop))?;
         for line in self.game.lines.iter().filter(|line| wins.iter().all(|win| win.line_id != Some(line.id))) {
@@ -323,7 +323,7 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn payout(&mut self, wins: &[LineRecord]) -> Option<()> {
+    fn payout(&mut self, wins: &[RawLineWin]) -> Option<()> {
         let lines: Money = wins.iter().map(|win| win.award).sum::<Option<_>>()?;
         let jackpot = if self.game.jackpot.is_some() { self.record.jackpot.as_ref()?.award? } else { Money::ZERO };
         let (payout, sum) = (self.record.payout?, lines.plus(jackpot));

@@ -7,7 +7,7 @@ use super::round_status::{RoundPart, RoundStatus};
 use crate::model::{Action, Cell, CellSet, Event, Game, Grid, Input, Name, Receipt, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Reels {
+pub struct ShownReels {
     pub landed: CellSet,
     /// What each landed cell shows, and the record of its landing.
     shown: BTreeMap<Cell, (Name, usize)>,
@@ -15,7 +15,7 @@ pub struct Reels {
     pub was_complete: bool,
 }
 
-impl Reels {
+impl ShownReels {
     pub fn unlanded(&self, game: &Game) -> CellSet {
         game.cells().minus(self.landed)
     }
@@ -46,7 +46,7 @@ impl Reels {
     }
 }
 
-impl RoundPart for Reels {
+impl RoundPart for ShownReels {
     fn observe(&mut self, game: &Game, status: &RoundStatus, event: &Event, now: Moment) {
         match (event, event.action()) {
             (Event::Input(Input::Reconnect), _) => self.keep(|_, _| false),

@@ -4,7 +4,7 @@ use super::clock::Moment;
 use super::pick::state::BonusRound;
 use super::round_status::{HeldReceipt, RoundPart, RoundStatus};
 use super::step::StepState;
-use crate::model::{Event, Game, Money, Name, Outcome, PhaseKind, Receipt, Stage};
+use crate::model::{Event, Game, Money, Name, Outcome, Period, PhaseKind, Receipt};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RoundState {
@@ -67,21 +67,21 @@ impl RoundState {
     }
 
     /// Of phases that overlap, the later counts. Between two phases, the round is still in the earlier.
-    pub fn stage(&self) -> Stage {
+    pub fn period(&self) -> Period {
         let (status, phases) = (&self.status, &self.step.phases);
         if status.failed.is_some() || phases.is_running(PhaseKind::Failure) {
-            Stage::Failure
+            Period::Failure
         } else if status.finished {
-            Stage::Finished
+            Period::Finished
         } else if self.bonus.is_on_screen() {
-            Stage::Bonus
+            Period::Bonus
         } else if status.restore.is_some() {
-            Stage::Restore
+            Period::Restore
         } else if status.latest.is_none() {
-            Stage::Waiting
+            Period::Waiting
         } else {
             let last_shown = || phases.shown.keys().rfind(|key| key.kind != PhaseKind::Failure);
-            phases.running.keys().next_back().or_else(last_shown).map_or(Stage::Reels, |key| Stage::Phase(key.kind))
+            phases.running.keys().next_back().or_else(last_shown).map_or(Period::Reels, |key| Period::Phase(key.kind))
         }
     }
 

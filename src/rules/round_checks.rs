@@ -10,7 +10,7 @@ use super::pick::{answers, figures, journal, picking};
 use super::round::RoundState;
 use super::{anticipation, failure, money, order, shown, skip, spin};
 use crate::model::{
-    Event, Family, Finding, Game, Money, Name, PhaseKind, Record, Rule, RuleSet, Situation, Situations, Spared,
+    Event, Family, Finding, Game, Money, Name, PhaseKind, RawReceipt, Rule, RuleSet, Situation, Situations, Spared,
     situations_where,
 };
 
@@ -18,22 +18,22 @@ use crate::model::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct StepChecks {
     shown: shown::ShownCheck,
-    order: order::Order,
-    skip: skip::Skip,
-    anticipation: anticipation::Anticipation,
+    order: order::OrderCheck,
+    skip: skip::SkipCheck,
+    anticipation: anticipation::AnticipationCheck,
     fired: RuleSet,
 }
 
 /// The checks that last for the whole round.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct RoundChecks {
-    spin: spin::Spin,
-    failure: failure::Failure,
-    money: money::Wallet,
-    answers: answers::Answers,
+    spin: spin::SpinCheck,
+    failure: failure::FailureCheck,
+    money: money::BalanceCheck,
+    answers: answers::BonusStateCheck,
     journal: journal::JournalCheck,
-    picking: picking::Picking,
-    figures: figures::Figures,
+    picking: picking::PickingCheck,
+    figures: figures::BonusScreenCheck,
     fired: RuleSet,
 }
 
@@ -45,7 +45,7 @@ pub struct CheckedRound {
     /// What came up before the latest reconnect.
     pub earlier_situations: Situations,
     /// The last receipt, so that an answer that is merely repeated is not reported again.
-    pub last_receipt: Option<Arc<Record>>,
+    pub last_receipt: Option<Arc<RawReceipt>>,
     /// A round whose wager should not have been sent is held to no further rule.
     is_unwanted: bool,
 }
@@ -72,7 +72,7 @@ impl Hook<'_> {
 }
 
 impl CheckedRound {
-    pub fn new(state: RoundState, money: money::Wallet, is_unwanted: bool) -> Self {
+    pub fn new(state: RoundState, money: money::BalanceCheck, is_unwanted: bool) -> Self {
         Self {
             state,
             step_checks: StepChecks::default(),
@@ -152,7 +152,7 @@ impl CheckedRound {
             (Situation::LineWon, !settled.lines.is_empty()),
             (Situation::Landed, !step.reels.landed.is_empty()),
             (Situation::Revealed, is_revealed),
-            (Situation::Brink, is_revealed && settled.calls_for_anticipation(game)),
+            (Situation::OneShort, is_revealed && settled.calls_for_anticipation(game)),
             (Situation::Results, is_first_showing && ranks.clone().min() != ranks.max()),
             (Situation::LineAndJackpot, is_first_showing && shown.is_superset(PhaseKind::Line | PhaseKind::Jackpot)),
             (Situation::Watched, has_ended && step.hurried().is_none()),
@@ -160,9 +160,9 @@ impl CheckedRound {
             (Situation::BalanceShown, has_balance),
             (Situation::Credited, has_balance && ![Money::ZERO, receipt.bet].contains(&receipt.payout)),
             (Situation::Triggerable, game.pick_bonus.is_some()),
-            (Situation::Triggered, receipt.pick.bonus.is_some()),
-            (Situation::Metered, receipt.pick.meter.is_some()),
-            (Situation::Bought, receipt.pick.is_purchase() || bonus.is_purchase),
+            (Situation::Triggered, receipt.triggers.bonus.is_some()),
+            (Situation::Metered, receipt.triggers.meter.is_some()),
+            (Situation::Bought, receipt.triggers.is_purchase() || bonus.is_purchase),
             (Situation::Picked, bonus.known.as_ref().is_some_and(|known| !known.state.opened.is_empty())),
             (Situation::BoardShown, bonus.was_drawn),
             (Situation::BonusEnded, bonus.ended().is_some()),

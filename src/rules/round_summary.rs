@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use super::session::SessionState;
 use crate::model::{
-    Action, Coverage, Event, FaultKind, Finding, Input, Outcome, Record, Rule, Situations, Square, Stage, Status, Time,
-    Tries,
+    Action, Coverage, Event, FaultKind, Finding, Input, Outcome, Period, RawReceipt, Rule, Situations, Square, Status,
+    Time, Tries,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RoundSummary {
     number: usize,
     began: Time,
-    pub first_receipt: Option<Arc<Record>>,
+    pub first_receipt: Option<Arc<RawReceipt>>,
     /// Each kind of fault once, for each stage that it came in.
-    pub faults: Vec<(Stage, FaultKind)>,
+    pub faults: Vec<(Period, FaultKind)>,
     /// Whether the client asked again for a round that it had been sent.
     pub has_reconciled: bool,
     /// From the wager until Spin came on again.
@@ -53,15 +53,15 @@ impl RoundSummaries {
                 summary.first_receipt = Some(receipt.clone());
             }
             (_, Some(Action::Reconcile)) => summary.has_reconciled = summary.first_receipt.is_some(),
-            (_, Some(Action::SpinButton { enabled: true })) if round.stage() == Stage::Finished => {
+            (_, Some(Action::SpinButton { enabled: true })) if round.period() == Period::Finished => {
                 summary.length.get_or_insert(t - summary.began);
             }
             _ => {}
         }
         if let Some(fault) = fault_of(session, event)
-            && !summary.faults.contains(&(round.stage(), fault))
+            && !summary.faults.contains(&(round.period(), fault))
         {
-            summary.faults.push((round.stage(), fault));
+            summary.faults.push((round.period(), fault));
         }
         None
     }
@@ -87,8 +87,8 @@ impl RoundSummaries {
         self.has_open_round_failed = failed_rounds().any(|round| round > closed.number);
         if let Some(outcome) = closed.outcome {
             let tries = Tries::one(if has_failed { Status::Failed } else { Status::Passed });
-            for &(stage, fault) in &closed.faults {
-                self.coverage.tried(Square { outcome, stage, fault }, tries);
+            for &(period, fault) in &closed.faults {
+                self.coverage.tried(Square { outcome, period, fault }, tries);
             }
         }
         self.coverage.came_up(closed.situations, 1);
@@ -110,6 +110,6 @@ fn fault_of(session: &SessionState, event: &Event) -> Option<FaultKind> {
         Input::Reconnect => Some(FaultKind::Reconnect),
         Input::AnimationDone { stale, .. } => stale.then_some(FaultKind::StaleCompletion),
         Input::Receipt { receipt } => session.has_had(receipt).then_some(FaultKind::RepeatReceipt),
-        Input::Refused { .. } => (session.round()?.stage() == Stage::Waiting).then_some(FaultKind::Refused),
+        Input::Refused { .. } => (session.round()?.period() == Period::Waiting).then_some(FaultKind::Refused),
     }
 }

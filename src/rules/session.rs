@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use super::clock::Clock;
 use super::context::Context;
-use super::modal::{Around, Modal};
-use super::money::{self, Handover};
-use super::pick::ledger::Ledger;
+use super::modal::{BehindModal, ModalCheck};
+use super::money::{self, BalanceBetweenRounds};
+use super::pick::carry_over::CarryOverCheck;
 use super::receipt::check_receipt;
 use super::round::RoundState;
 use super::round_checks::{CheckedRound, Hook};
 use super::shown;
-use super::trace::{self, EarlierIds, Recording};
+use super::trace::{self, EarlierIds, TraceFormatCheck};
 use crate::model::{
-    Action, Event, Finding, Game, Input, Name, Outcome, Place, Record, Rule, Situation, Situations, Time,
+    Action, Event, Finding, Game, Input, Name, Outcome, Place, RawReceipt, Rule, Situation, Situations, Time,
     situations_where,
 };
 
@@ -22,11 +22,11 @@ use crate::model::{
 pub struct SessionState {
     game: Arc<Game>,
     clock: Clock,
-    recording: Recording,
+    recording: TraceFormatCheck,
     earlier: EarlierIds,
-    handover: Handover,
-    ledger: Ledger,
-    modal: Modal,
+    balance: BalanceBetweenRounds,
+    carry_over: CarryOverCheck,
+    modal: ModalCheck,
     /// Spin before the first wager. From then on, the round knows.
     starts_enabled: bool,
     spin_pressed: bool,
@@ -40,11 +40,11 @@ impl SessionState {
         Self {
             game,
             clock: Clock::default(),
-            recording: Recording::default(),
+            recording: TraceFormatCheck::default(),
             earlier: EarlierIds::default(),
-            handover: Handover::default(),
-            ledger: Ledger::default(),
-            modal: Modal::default(),
+            balance: BalanceBetweenRounds::default(),
+            carry_over: CarryOverCheck::default(),
+            modal: ModalCheck::default(),
             starts_enabled: true,
             spin_pressed: false,
             rounds: 0,
@@ -72,7 +72,7 @@ impl SessionState {
     }
 
     /// Whether a receipt would answer nothing: it is an earlier round's, or it comes again unasked.
-    pub fn has_had(&self, record: &Record) -> bool {
+    pub fn has_had(&self, record: &RawReceipt) -> bool {
         let is_unasked = |open: &CheckedRound| open.last_receipt.is_some() && open.state.status.unanswered == 0;
         self.open.as_ref().is_some_and(is_unasked)
             || record.round_id.as_ref().is_some_and(|id| self.earlier.contains(id))
@@ -100,7 +100,7 @@ impl SessionState {
         };
         let counts = self.counts(event, stale_id, out);
         let around =
-            Around { status: self.open.as_ref().map(|open| &open.state.status), spin_pressed: self.spin_pressed };
+            BehindModal { status: self.open.as_ref().map(|open| &open.state.status), spin_pressed: self.spin_pressed };
         let mut of_modal = Vec::new();
         self.modal.event(event, self.clock.now, around, &mut of_modal);
         self.report_all(of_modal, out);
@@ -144,11 +144,11 @@ impl SessionState {
             (Event::Suspend | Event::Resume, ..) => self.clock.suspended = *event == Event::Suspend,
             (Event::Input(Input::BonusState { state }), ..) if self.earlier.contains(&state.round_id) => return false,
             (Event::Input(Input::BonusState { state }), ..) if state.ended => {
-                self.ledger.paid(&state.round_id, state.balance)
+                self.carry_over.paid(&state.round_id, state.balance)
             }
             (Event::Input(Input::PressSpin | Input::PressBuy), ..) => {
                 self.spin_pressed = true;
-                self.handover.spin_pressed(self.round().is_none_or(|round| round.status.finished));
+                self.balance.spin_pressed(self.round().is_none_or(|round| round.status.finished));
             }
             (Event::Input(Input::Receipt { receipt }), ..) => return self.receipt(receipt, out),
             (Event::Input(Input::Reconnect), ..) => self.keep_situations(),
@@ -156,7 +156,7 @@ impl SessionState {
             (_, Some(&Action::SpinButton { enabled }), _) if self.open.is_none() => self.starts_enabled = enabled,
             (_, Some(&Action::Balance { amount }), _) => {
                 let settled = self.round().and_then(RoundState::closing_balance);
-                return !self.handover.holds_over(amount, settled, self.clock.now);
+                return !self.balance.holds_over(amount, settled, self.clock.now);
             }
             (_, Some(action @ (Action::PhaseStart(_) | Action::CellsLand { .. })), Some(id)) => {
                 self.stale_event(action, id, out);
@@ -194,12 +194,12 @@ impl SessionState {
         let objection = last.as_ref().and_then(|last| money::second_wager(&last.status, was_pressed, self.clock.now));
         let spin_enabled = last.as_ref().map_or(self.starts_enabled, |last| last.status.spin_enabled);
         let state = RoundState::open(spin_enabled, last.as_ref());
-        self.open = Some(CheckedRound::new(state, self.handover.open(last.is_none()), objection.is_some()));
+        self.open = Some(CheckedRound::new(state, self.balance.open(last.is_none()), objection.is_some()));
         self.rounds += 1;
         self.modal.new_round();
         if let Some(RoundState { status, .. }) = last {
             if status.latest.is_none() && !status.refused {
-                self.ledger.forget();
+                self.carry_over.forget();
             }
             for id in status.ids {
                 self.earlier.add(id);
@@ -209,13 +209,13 @@ impl SessionState {
     }
 
     /// Says whether the receipt is this round's.
-    fn receipt(&mut self, record: &Arc<Record>, out: &mut Vec<Finding>) -> bool {
+    fn receipt(&mut self, record: &Arc<RawReceipt>, out: &mut Vec<Finding>) -> bool {
         let (mut findings, receipt) = check_receipt(&self.game, record);
         let (now, id) = (self.clock.now, record.round_id.as_ref());
         let old_id = id.filter(|id| self.earlier.contains(id));
         if let (Some(open), None) = (&mut self.open, old_id) {
             if receipt.is_some() {
-                findings.extend(self.ledger.receipt(&self.game, record));
+                findings.extend(self.carry_over.receipt(&self.game, record));
             }
             if open.last_receipt.replace(record.clone()).as_ref() == Some(record) {
                 findings.clear();

@@ -18,7 +18,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Skip {
+pub struct SkipCheck {
     land_by: Option<Deadline>,
     /// Each phase that a press should end, and the name of that press.
     end_by: BTreeMap<PhaseKey, (Deadline, &'static str)>,
@@ -26,7 +26,7 @@ pub struct Skip {
     pub was_due: bool,
 }
 
-impl Check for Skip {
+impl Check for SkipCheck {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.land_by) {
             let unlanded = cx.step.reels.unlanded(cx.game);

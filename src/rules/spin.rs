@@ -52,7 +52,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Spin {
+pub struct SpinCheck {
     lock_by: Option<Deadline>,
     /// Since when the client has kept the player waiting for no reason that the trace shows.
     idle: Option<Moment>,
@@ -60,7 +60,7 @@ pub struct Spin {
     idle_without_total: Option<Moment>,
 }
 
-impl Check for Spin {
+impl Check for SpinCheck {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.lock_by) {
             let message =

@@ -1,14 +1,14 @@
 //! What is known of one step of a round: its reels, its phases and its skip.
 
 use super::clock::Moment;
-use super::phases::Phases;
-use super::reels::Reels;
+use super::phases::ShownPhases;
+use super::reels::ShownReels;
 use crate::model::{Event, Input};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StepState {
-    pub reels: Reels,
-    pub phases: Phases,
+    pub reels: ShownReels,
+    pub phases: ShownPhases,
     pub skipped: Option<Moment>,
     pub popup_closed: Option<Moment>,
 }

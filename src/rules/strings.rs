@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Edition;
-use crate::files::pointer_step;
-use crate::maths::figures::{Figure, Unit, disclosure, placeholders, quoted};
+use super::LocalisedDeck;
+use crate::files::pointer_segment;
+use crate::maths::figures::{Figure, FigureUnit, disclosure, placeholders, quoted};
 use crate::model::rule_rows;
 use crate::model::{Finding, Item, Name, Place, Rule, Strings, page_name, words};
 
@@ -70,15 +70,19 @@ rule_rows! {
 const MOST_UNUSED: usize = 1_000;
 
 /// `first` has the strings of the deck's first locale. `lacking` gives a character that cannot be drawn.
-pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) -> Option<char>) -> Vec<Finding> {
-    let (mut audit, mut used) = (Audit { edition, first, findings: Vec::new() }, BTreeSet::new());
-    for (place, _, page) in edition.deck.pages() {
+pub fn check_strings(
+    localised: &LocalisedDeck,
+    first: &Strings,
+    lacking: impl Fn(&str) -> Option<char>,
+) -> Vec<Finding> {
+    let (mut audit, mut used) = (StringAudit { localised, first, findings: Vec::new() }, BTreeSet::new());
+    for (place, _, page) in localised.deck.pages() {
         let mut is_drawable = true;
         for (key, item) in page.keys() {
             used.insert(key);
             let is_shown = item
                 .and_then(|item| item.when)
-                .is_none_or(|topic| disclosure(edition.game.as_deref(), topic).is_some());
+                .is_none_or(|topic| disclosure(localised.game.as_deref(), topic).is_some());
             let Some(text) = is_shown.then(|| audit.present(key, place)).flatten() else { continue };
             audit.placeholders(key, text);
             audit.figures(key, text, item);
@@ -92,17 +96,17 @@ pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) 
                 is_drawable = false;
             }
         }
-        let clipped = edition.book.sheet(place).unwrap_or_default().iter().flat_map(|block| &block.clipped);
+        let clipped = localised.layout.page_blocks(place).unwrap_or_default().iter().flat_map(|block| &block.clipped);
         // Whatever follows the first string that runs over is only pushed out by it.
         if let Some(key) = clipped.into_iter().next().filter(|_| is_drawable) {
             audit.flag(Rule::Clipped, key, format!("does not fit on {}", page_name(place)));
         }
     }
-    let prefixes = &edition.deck.prefixes;
+    let prefixes = &localised.deck.prefixes;
     let is_ours = |key: &Name| {
         !key.starts_with(['$', '@']) && (prefixes.is_empty() || prefixes.iter().any(|prefix| key.starts_with(prefix)))
     };
-    let unused: Vec<&Name> = edition.strings.keys().filter(|key| !used.contains(key) && is_ours(key)).collect();
+    let unused: Vec<&Name> = localised.strings.keys().filter(|key| !used.contains(key) && is_ours(key)).collect();
     for (number, key) in (1..=MOST_UNUSED).zip(&unused) {
         let more = (number == MOST_UNUSED && unused.len() > number)
             .then(|| format!(", like {} more that are not listed", unused.len() - number));
@@ -111,24 +115,24 @@ pub fn check_strings(edition: &Edition, first: &Strings, lacking: impl Fn(&str) 
     audit.findings
 }
 
-struct Audit<'a> {
-    edition: &'a Edition,
+struct StringAudit<'a> {
+    localised: &'a LocalisedDeck,
     first: &'a Strings,
     findings: Vec<Finding>,
 }
 
-impl<'a> Audit<'a> {
+impl<'a> StringAudit<'a> {
     /// A key that is on several pages is reported once.
     fn flag(&mut self, rule: Rule, key: &str, problem: String) {
-        let place = Place::new(0, pointer_step(key));
+        let place = Place::new(0, pointer_segment(key));
         if self.findings.iter().all(|other| (other.rule, &other.place) != (rule, &place)) {
-            let message = format!("In {}, `{}` {problem}.", words::brief(&self.edition.locale.id), words::brief(key));
+            let message = format!("In {}, `{}` {problem}.", words::brief(&self.localised.locale.id), words::brief(key));
             self.findings.push(Finding::new(rule, place, message));
         }
     }
 
     fn present(&mut self, key: &Name, place: (char, u8)) -> Option<&'a str> {
-        let strings = &self.edition.strings;
+        let strings = &self.localised.strings;
         match strings.get(key) {
             Some(text) if !text.trim().is_empty() => return Some(text),
             Some(_) => self.flag(Rule::EmptyKey, key, format!("is empty, on {}", page_name(place))),
@@ -141,8 +145,10 @@ impl<'a> Audit<'a> {
 
     fn placeholders(&mut self, key: &Name, text: &str) -> Option<()> {
         let [own, due] = [text, self.first.get(key)?].map(|text| placeholders(text).collect::<BTreeSet<_>>());
-        let (name, first) =
-            (own.symmetric_difference(&due).min_by_key(|name| own.contains(*name))?, &self.edition.deck.locales[0].id);
+        let (name, first) = (
+            own.symmetric_difference(&due).min_by_key(|name| own.contains(*name))?,
+            &self.localised.deck.locales[0].id,
+        );
         let verbs = if own.contains(name) { ("has", "lacks") } else { ("lacks", "has") };
         self.flag(
             Rule::LostPlaceholder,
@@ -153,7 +159,7 @@ impl<'a> Audit<'a> {
     }
 
     fn budget(&mut self, key: &Name, text: &str, item: &Item) -> Option<()> {
-        let length = self.edition.figures.fill(text, self.edition.locale.decimal_comma).trim().chars().count();
+        let length = self.localised.figures.fill(text, self.localised.locale.decimal_comma).trim().chars().count();
         let budget =
             item.budget.filter(|&budget| length > budget && item.text.as_ref().is_none_or(|own| own == key))?;
         self.flag(Rule::OverBudget, key, format!("has {length} characters, and its budget is {budget}"));
@@ -161,7 +167,7 @@ impl<'a> Audit<'a> {
     }
 
     fn figures(&mut self, key: &Name, text: &str, item: Option<&Item>) {
-        let (figures, comma) = (&self.edition.figures, self.edition.locale.decimal_comma);
+        let (figures, comma) = (&self.localised.figures, self.localised.locale.decimal_comma);
         let stated =
             item.filter(|item| item.text.as_ref().is_none_or(|own| own == key)).map_or(&[][..], |item| &item.states);
         let is_a_figure = |name: &&str| {
@@ -195,9 +201,9 @@ impl<'a> Audit<'a> {
 
     /// A figure that is typed into a sentence, against those that the sentence can be about.
     fn typed(&self, key: &Name, sentence: &str, item: Option<&Item>) -> Option<String> {
-        let Edition { figures, game, locale, strings, .. } = self.edition;
+        let LocalisedDeck { figures, game, locale, strings, .. } = self.localised;
         let found = quoted(sentence, locale.decimal_comma);
-        let alone = |unit: Unit| found.iter().filter(|figure| figure.unit == unit).count() == 1;
+        let alone = |unit: FigureUnit| found.iter().filter(|figure| figure.unit == unit).count() == 1;
         let title = item.and_then(|item| strings.get(item.title.as_ref()?)).map_or("", String::as_str);
         // A translation is about whatever the first locale's string is about.
         let original = self.first.get(key).filter(|text| !text.contains(". ")).map_or("", String::as_str);
@@ -215,21 +221,21 @@ impl<'a> Audit<'a> {
                 item.and_then(|item| item.picture.as_ref()?.strip_prefix("symbol:")).map(|name| format!("pay.{name}."));
             let symbol = symbol.filter(|prefix| figures.named.keys().any(|name| name.starts_with(prefix)));
             let subject = |name: &str| match typed.unit {
-                Unit::Times if alone(Unit::Times) && !tiers.is_empty() && !is_most => {
+                FigureUnit::Times if alone(FigureUnit::Times) && !tiers.is_empty() && !is_most => {
                     tiers.iter().any(|tier| tier == name)
                 }
-                Unit::Times => {
+                FigureUnit::Times => {
                     symbol.as_ref().filter(|_| tiers.is_empty()).is_none_or(|prefix| name.starts_with(prefix))
                 }
-                Unit::Percent => alone(Unit::Percent) && (has("rtp") || has("return")),
-                Unit::Money => alone(Unit::Money) && is_most && (has("bet") || has("stake")),
-                Unit::Count => false,
+                FigureUnit::Percent => alone(FigureUnit::Percent) && (has("rtp") || has("return")),
+                FigureUnit::Money => alone(FigureUnit::Money) && is_most && (has("bet") || has("stake")),
+                FigureUnit::Count => false,
             };
             let due: Vec<_> =
                 figures.named.iter().filter(|(name, due)| due.unit == typed.unit && subject(name)).collect();
-            let mark = if typed.unit == Unit::Times {
+            let mark = if typed.unit == FigureUnit::Times {
                 "×"
-            } else if typed.unit == Unit::Percent {
+            } else if typed.unit == FigureUnit::Percent {
                 "%"
             } else {
                 ""

@@ -1,6 +1,6 @@
 //! Every rule's row, gathered from the files of checks.
 
-use super::pick::{answers, figures, journal, ledger, picking, triggers};
+use super::pick::{answers, carry_over, figures, journal, picking, triggers};
 use super::{
     anticipation, failure, fixture, judge, modal, money, order, pages, receipt, shown, skip, spin, strings, trace,
 };
@@ -14,7 +14,7 @@ const ROWS_BY_FILE: &[&[RuleRow]] = &[
     fixture::ROWS,
     journal::ROWS,
     judge::ROWS,
-    ledger::ROWS,
+    carry_over::ROWS,
     modal::ROWS,
     money::ROWS,
     order::ROWS,

@@ -59,13 +59,13 @@ rule_rows! {
 const MOST_UNKNOWN: usize = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Recording {
+pub struct TraceFormatCheck {
     last_written: Option<Time>,
     /// Each unknown name so far, with the field that it stood in.
     unknown: BTreeSet<(&'static str, Name)>,
 }
 
-impl Recording {
+impl TraceFormatCheck {
     pub fn time(&mut self, t: Time, record: usize) -> Option<Finding> {
         let before = self.last_written.replace(t).filter(|&before| t < before)?;
         let message = format!("`t` goes back by {}, so the event counts at the time before.", (before - t).length());

@@ -16,7 +16,7 @@ const MOST_SPINS: u8 = 3;
 const MOST_CLICKS: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum PlayerMove {
     CloseModal,
     ClosePopup,
     Pick,
@@ -61,21 +61,21 @@ impl Player {
         has_more_rounds: bool,
         limits: &Limits,
         plan: Option<&BonusPlan>,
-    ) -> (Time, Move) {
+    ) -> (Time, PlayerMove) {
         let next = match self {
             Self { modal: Some(_), modal_closes: ..MOST_CLOSES, .. } => {
-                return (self.clicked.unwrap_or(self.offered) + READING, Move::CloseModal);
+                return (self.clicked.unwrap_or(self.offered) + READING, PlayerMove::CloseModal);
             }
-            Self { sees_popup: true, closes: ..MOST_CLOSES, .. } => Move::ClosePopup,
+            Self { sees_popup: true, closes: ..MOST_CLOSES, .. } => PlayerMove::ClosePopup,
             Self { may_pick: true, clicks: ..MOST_CLICKS, .. } => match plan.and_then(|plan| plan.think_ms) {
-                Some(thinking) => return (self.offered + thinking, Move::Pick),
-                None => Move::Pick,
+                Some(thinking) => return (self.offered + thinking, PlayerMove::Pick),
+                None => PlayerMove::Pick,
             },
-            Self { is_locked_out: false, .. } if !has_more_rounds => Move::Leave,
-            Self { is_locked_out: false, spins: ..MOST_SPINS, .. } => Move::Spin,
+            Self { is_locked_out: false, .. } if !has_more_rounds => PlayerMove::Leave,
+            Self { is_locked_out: false, spins: ..MOST_SPINS, .. } => PlayerMove::Spin,
             _ => {
                 let total = if self.sees_total { limits.total_max_ms } else { Time::ZERO };
-                return (self.last_sign + total.max(limits.stall_ms) + PAUSE, Move::GiveUp);
+                return (self.last_sign + total.max(limits.stall_ms) + PAUSE, PlayerMove::GiveUp);
             }
         };
         let latest = self.offered + PATIENCE;
@@ -92,23 +92,23 @@ impl Player {
     }
 
     /// `buys` says whether the next round is one to buy.
-    pub fn press(&mut self, now: Time, next: Move, buys: bool, plan: Option<&BonusPlan>) -> Input {
+    pub fn press(&mut self, now: Time, next: PlayerMove, buys: bool, plan: Option<&BonusPlan>) -> Input {
         self.offered = now;
         match next {
-            Move::CloseModal => {
+            PlayerMove::CloseModal => {
                 self.modal_closes += 1;
                 Input::PressInfo(Click::Close)
             }
-            Move::ClosePopup => {
+            PlayerMove::ClosePopup => {
                 self.closes += 1;
                 Input::ClosePopup
             }
             // A screen that a tile did not dismiss may be a popup.
-            Move::Pick if self.clicks == 1 => {
+            PlayerMove::Pick if self.clicks == 1 => {
                 self.clicks += 1;
                 Input::ClosePopup
             }
-            Move::Pick => {
+            PlayerMove::Pick => {
                 let tile = self.next_tile(plan).unwrap_or(0);
                 self.clicks += 1;
                 self.mark(tile);

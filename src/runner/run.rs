@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::script::{Script, StepError};
-use super::watcher::Watcher;
+use super::watcher::RunWatcher;
 use super::world::World;
-use crate::model::{Client, Ending, Event, Finding, Fixture, Game, Source, Time, Timed};
+use crate::model::{Client, Event, EventSource, Finding, Fixture, Game, RunEnding, Time, Timed};
 use crate::rules::{Judge, RoundSummaries};
 
 /// A run is cut off after this many events.
@@ -15,18 +15,18 @@ const MOST_EVENTS: usize = 200_000;
 pub struct Run {
     pub events: Vec<Timed>,
     /// One for each event.
-    pub sources: Vec<Source>,
+    pub sources: Vec<EventSource>,
     /// What the client sent that was no valid event, each after the event with this index.
     invalid: Vec<(usize, String)>,
     /// The steps that could not be played.
     pub unplayed: Vec<StepError>,
-    pub ending: Ending,
+    pub ending: RunEnding,
     /// The last of the client's standard error.
     pub stderr: String,
 }
 
-impl Watcher for Run {
-    fn see(&mut self, t: Time, event: Event, source: Source) {
+impl RunWatcher for Run {
+    fn see(&mut self, t: Time, event: Event, source: EventSource) {
         self.events.push(Timed { t, event });
         self.sources.push(source);
     }
@@ -45,7 +45,7 @@ pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
         world.watcher.events[observed..].iter().for_each(|timed| script.observe(timed));
         observed = world.watcher.events.len();
         if observed > MOST_EVENTS {
-            world.halt(Ending::CutOff);
+            world.halt(RunEnding::CutOff);
         }
         if world.step(script.next_at()).is_some() {
             continue;
@@ -54,11 +54,11 @@ pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
             break;
         };
         let step = &fixture.script[index];
-        world.press(step.press, step.repeats, Source::Step(index)).unwrap_or_else(|| script.fail(index));
+        world.press(step.press, step.repeats, EventSource::Step(index)).unwrap_or_else(|| script.fail(index));
     }
     let ending = world.finish();
     // A client that has broken down is reported as that, and not for the steps that it missed.
-    let unplayed = if matches!(ending, Ending::Breach(_)) { Vec::new() } else { script.unplayed() };
+    let unplayed = if matches!(ending, RunEnding::Breach(_)) { Vec::new() } else { script.unplayed() };
     Run { unplayed, ending, stderr: world.client.stderr(), ..world.watcher }
 }
 

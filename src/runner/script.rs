@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Action, Anchor, BonusAction, Completion, Event, Input, Press, Step, Time, Timed};
+use crate::model::{Action, Anchor, BonusAction, Completion, Event, Input, Press, ScriptStep, Time, Timed};
 
 /// A step that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub enum PressError {
 }
 
 pub struct Script<'a> {
-    steps: &'a [Step],
+    steps: &'a [ScriptStep],
     /// For each step, how many matching events have come.
     matched: Vec<usize>,
     round: usize,
@@ -50,7 +50,7 @@ pub struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn new(steps: &'a [Step]) -> Self {
+    pub fn new(steps: &'a [ScriptStep]) -> Self {
         let matched = vec![0; steps.len()];
         Self { steps, matched, round: 0, due: BTreeSet::new(), failed: Vec::new(), has_animated: false }
     }
@@ -102,7 +102,7 @@ impl<'a> Script<'a> {
 }
 
 /// The step that repeats a press made at `t` in a run, or why there can be none.
-pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, PressError> {
+pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<ScriptStep, PressError> {
     let past = &events[..events.partition_point(|event| event.t <= t)];
     let step = step_after(past, t, press, None).ok_or(PressError::NoRound)?;
     let (is_repeatable, nothing): (fn(&Event) -> bool, _) = match press {
@@ -126,14 +126,14 @@ pub fn step_at(events: &[Timed], t: Time, press: Press) -> Result<Step, PressErr
     let rounds = past.split(|timed| timed.event.is_wager()).enumerate().skip(1);
     let having = rounds.filter(|(_, events)| events.iter().any(|timed| is_repeatable(&timed.event)));
     let round = having.map(|(round, _)| round).max_by_key(|&round| (round < step.anchor.round, round));
-    Ok(Step { repeats: Some(Completion { round: round.ok_or(nothing)?, nth: None }), ..step })
+    Ok(ScriptStep { repeats: Some(Completion { round: round.ok_or(nothing)?, nth: None }), ..step })
 }
 
 /// A press at `t`, after the events in `past`. `None` if no round has started.
 ///
 /// It is anchored to the latest landmark, and of several at one instant to a phase's start, so that
 /// it reads well and keeps its meaning when timings change.
-pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Completion>) -> Option<Step> {
+pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Completion>) -> Option<ScriptStep> {
     let wagers: Vec<usize> = (0..past.len()).filter(|&index| past[index].event.is_wager()).collect();
     let round = &past[*wagers.last()?..];
     let weight = |event: &Event| match (event, event.action()) {
@@ -156,5 +156,5 @@ pub fn step_after(past: &[Timed], t: Time, press: Press, repeats: Option<Complet
     let anchor = Anchor { round: wagers.len(), event: event.kind().into(), phase: event.phase(), nth: 1 };
     let nth = round[..=index].iter().filter(|timed| anchor.matches(&timed.event)).count();
 
-    Some(Step { press, anchor: Anchor { nth, ..anchor }, offset: t - *since, repeats })
+    Some(ScriptStep { press, anchor: Anchor { nth, ..anchor }, offset: t - *since, repeats })
 }

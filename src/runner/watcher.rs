@@ -1,9 +1,9 @@
 //! Whoever is told what happens in a run.
 
-use crate::model::{Event, Source, Time};
+use crate::model::{Event, EventSource, Time};
 
-pub trait Watcher {
-    fn see(&mut self, t: Time, event: Event, source: Source);
+pub trait RunWatcher {
+    fn see(&mut self, t: Time, event: Event, source: EventSource);
 
     /// The client sent an event that lacks what its type needs.
     fn invalid(&mut self, message: String);

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::player::{Move, Player};
-use super::watcher::Watcher;
+use super::player::{Player, PlayerMove};
+use super::watcher::RunWatcher;
 use crate::files::{TRACE_VERSION, name_to_write};
 use crate::mock_server::{Account, FixtureDealer, Request, ServerAnswer};
 use crate::model::{
-    Action, Answer, BonusAction, BonusState, Click, Client, Completion, Ending, Event, Fixture, Game, InfoModal,
-    InfoView, Input, Journal, MOST_REQUESTS, MOST_WORK, Message, Press, Record, Reply, Served, Source, Stall, Time,
+    Action, BonusAction, BonusState, Click, Client, Completion, Event, EventSource, Fixture, FixtureRound, Game,
+    InfoModal, InfoView, Input, Journal, MOST_REQUESTS, MOST_WORK, Message, Press, RawReceipt, Reply, RunEnding,
+    Served, Stall, Time,
 };
 
 /// How long the server takes to answer.
@@ -16,7 +17,7 @@ const LATENCY: Time = Time::ms(150);
 
 /// What is waiting for its time.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Due {
+enum Scheduled {
     Answer(Input, Served),
     State { state: Arc<BonusState>, answers_pick: bool },
     Journal(Arc<Journal>),
@@ -47,19 +48,19 @@ pub struct World<C, W> {
     player: Player,
     budget: Budget,
     /// The latest first, and of those at one time the last asked for.
-    queue: Vec<(Time, Due)>,
+    queue: Vec<(Time, Scheduled)>,
     pub client: C,
     pub watcher: W,
     server: Account<FixtureDealer>,
     pub modal: Option<Arc<InfoModal>>,
     /// Each animation that has completed, and the latest receipt of each round, with the round from 1.
     completions: Vec<(usize, u64)>,
-    receipts: Vec<(usize, Arc<Record>)>,
-    halted: Option<Ending>,
+    receipts: Vec<(usize, Arc<RawReceipt>)>,
+    halted: Option<RunEnding>,
     sent: Sent,
 }
 
-impl<C: Client, W: Watcher> World<C, W> {
+impl<C: Client, W: RunWatcher> World<C, W> {
     /// Resets the client. If Spin is then enabled, the player presses it at once.
     pub fn start(game: &Arc<Game>, fixture: &Fixture, client: C, watcher: W) -> Self {
         let mut world = Self {
@@ -80,7 +81,7 @@ impl<C: Client, W: Watcher> World<C, W> {
         world.watcher.see(
             Time::ZERO,
             Event::Meta { version: TRACE_VERSION, game: name_to_write(game), info_modal: world.modal.clone() },
-            Source::Run,
+            EventSource::Run,
         );
         world.send(
             Message::Reset {
@@ -88,11 +89,11 @@ impl<C: Client, W: Watcher> World<C, W> {
                 balance: world.server.standing().wallet,
                 info_modal: world.modal.clone(),
             },
-            Source::Run,
+            EventSource::Run,
         );
         if world.player.can_spin() && world.halted.is_none() {
-            let press = world.make(Move::Spin);
-            world.send(Message::Input(press), Source::Run);
+            let press = world.make(PlayerMove::Spin);
+            world.send(Message::Input(press), EventSource::Run);
         }
         world
     }
@@ -102,7 +103,7 @@ impl<C: Client, W: Watcher> World<C, W> {
     }
 
     /// The server's answer to the latest wager.
-    pub fn round(&self) -> Option<&Answer> {
+    pub fn round(&self) -> Option<&FixtureRound> {
         self.server.latest()
     }
 
@@ -110,7 +111,7 @@ impl<C: Client, W: Watcher> World<C, W> {
         self.halted.is_some()
     }
 
-    pub fn halt(&mut self, ending: Ending) {
+    pub fn halt(&mut self, ending: RunEnding) {
         self.halted.get_or_insert(ending);
     }
 
@@ -119,7 +120,7 @@ impl<C: Client, W: Watcher> World<C, W> {
         std::mem::take(&mut self.sent.0)
     }
 
-    fn plan(&self) -> (Time, Move) {
+    fn plan(&self) -> (Time, PlayerMove) {
         let quiet_since = self.queue.is_empty().then_some(self.now);
         let (at, next) = self.player.plan(
             quiet_since,
@@ -130,7 +131,7 @@ impl<C: Client, W: Watcher> World<C, W> {
         (at.max(self.now), next)
     }
 
-    fn make(&mut self, next: Move) -> Input {
+    fn make(&mut self, next: PlayerMove) -> Input {
         let buys = self.server.dealer.next_is_purchase(&self.server.standing().game);
         self.player.press(self.now, next, buys, self.server.bonus_plan())
     }
@@ -139,7 +140,7 @@ impl<C: Client, W: Watcher> World<C, W> {
     /// `until`, nothing comes once the player would end the run.
     pub fn step(&mut self, until: Option<Time>) -> Option<bool> {
         let (acts_at, next) = self.plan();
-        let ends = matches!(next, Move::Leave | Move::GiveUp);
+        let ends = matches!(next, PlayerMove::Leave | PlayerMove::GiveUp);
         let due_at = self.queue.last().map(|(at, _)| *at).filter(|&at| at <= acts_at || (ends && until.is_some()));
         let at = due_at.or((!ends).then_some(acts_at)).filter(|&at| until.is_none_or(|until| at <= until))?;
         let stall = match self.budget {
@@ -147,36 +148,36 @@ impl<C: Client, W: Watcher> World<C, W> {
             Budget { work, .. } if work > MOST_WORK => Some(Stall::Work),
             Budget { deadline, .. } => (at > deadline).then_some(Stall::Time),
         };
-        stall
-            .into_iter()
-            .for_each(|stall| self.halt(if next == Move::Leave { Ending::Done } else { Ending::Stuck(stall) }));
+        stall.into_iter().for_each(|stall| {
+            self.halt(if next == PlayerMove::Leave { RunEnding::Done } else { RunEnding::Stuck(stall) })
+        });
         if self.is_halted() {
             return None;
         }
         (self.now, self.budget.work) = (at, self.budget.work + 1);
         let (input, source) = match self.queue.pop_if(|_| due_at.is_some()).map(|(_, due)| due) {
-            None => (self.make(next), Source::Run),
-            Some(Due::Journal(journal)) => {
-                self.watcher.see(at, Event::Journal { journal }, Source::Run);
+            None => (self.make(next), EventSource::Run),
+            Some(Scheduled::Journal(journal)) => {
+                self.watcher.see(at, Event::Journal { journal }, EventSource::Run);
                 return Some(false);
             }
-            Some(Due::State { state, .. }) => {
+            Some(Scheduled::State { state, .. }) => {
                 self.player.heard(at);
-                (Input::BonusState { state }, Source::Run)
+                (Input::BonusState { state }, EventSource::Run)
             }
-            Some(Due::Tick) => {
+            Some(Scheduled::Tick) => {
                 let others =
                     [self.queue.last().map(|(at, _)| *at), until, (!ends || until.is_none()).then_some(acts_at)];
                 let until = others.into_iter().flatten().fold(self.budget.deadline, Time::min).max(at);
-                return Some(self.send(Message::Tick { until }, Source::Run));
+                return Some(self.send(Message::Tick { until }, EventSource::Run));
             }
-            Some(Due::Completion(id)) => {
+            Some(Scheduled::Completion(id)) => {
                 self.completions.extend(Some((self.server.standing().wagers, id)).filter(|&(round, _)| round > 0));
-                (Input::AnimationDone { id, stale: false }, Source::Run)
+                (Input::AnimationDone { id, stale: false }, EventSource::Run)
             }
-            Some(Due::Answer(input, served)) => {
+            Some(Scheduled::Answer(input, served)) => {
                 self.answered(&input, served);
-                (input, Source::Server(served))
+                (input, EventSource::Server(served))
             }
         };
         Some(self.send(Message::Input(input), source))
@@ -196,7 +197,7 @@ impl<C: Client, W: Watcher> World<C, W> {
     }
 
     /// Presses now. `None` if what the press repeats has not come, or what it loses is not under way.
-    pub fn press(&mut self, press: Press, repeats: Option<Completion>, source: Source) -> Option<()> {
+    pub fn press(&mut self, press: Press, repeats: Option<Completion>, source: EventSource) -> Option<()> {
         let input = match press {
             Press::Spin => Input::PressSpin,
             Press::Skip => Input::PressSkip,
@@ -227,7 +228,7 @@ impl<C: Client, W: Watcher> World<C, W> {
     }
 
     fn answer_to_pick(&self) -> Option<usize> {
-        self.queue.iter().rposition(|(_, due)| matches!(due, Due::State { answers_pick: true, .. }))
+        self.queue.iter().rposition(|(_, due)| matches!(due, Scheduled::State { answers_pick: true, .. }))
     }
 
     /// What can go wrong around a bonus now: Buy, a second click on the last tile or a hasty one on the next, and a lost answer.
@@ -273,7 +274,7 @@ impl<C: Client, W: Watcher> World<C, W> {
 
     /// Whether the client has just wagered on a written round, and asked for nothing else.
     pub fn can_refuse(&self) -> bool {
-        let mut answers = self.queue.iter().filter(|(_, due)| matches!(due, Due::Answer(..)));
+        let mut answers = self.queue.iter().filter(|(_, due)| matches!(due, Scheduled::Answer(..)));
         self.server.dealer.can_take_back()
             && answers.next().is_some_and(|(at, _)| *at == self.now + LATENCY)
             && answers.next().is_none()
@@ -283,21 +284,21 @@ impl<C: Client, W: Watcher> World<C, W> {
     pub fn refuse(&mut self) {
         let refusal = self.server.take_back_wager();
         let Some(refusal) = self.as_due(refusal, Request::Reconcile) else { return };
-        if let Some((_, due)) = self.queue.iter_mut().find(|(_, due)| matches!(due, Due::Answer(..))) {
+        if let Some((_, due)) = self.queue.iter_mut().find(|(_, due)| matches!(due, Scheduled::Answer(..))) {
             *due = refusal;
         }
     }
 
     /// Plays what is left, and records the end.
-    pub fn finish(&mut self) -> Ending {
+    pub fn finish(&mut self) -> RunEnding {
         while self.step(None).is_some() {}
         let (at, next) = self.plan();
         self.now = if self.is_halted() { self.now } else { at };
-        self.watcher.see(self.now, Event::End, Source::Run);
+        self.watcher.see(self.now, Event::End, EventSource::Run);
         self.halted.take().unwrap_or(match next {
-            Move::GiveUp if self.player.can_spin() => Ending::Stuck(Stall::SpinDoesNothing),
-            Move::GiveUp => Ending::Stuck(Stall::Silence),
-            _ => Ending::Done,
+            PlayerMove::GiveUp if self.player.can_spin() => RunEnding::Stuck(Stall::SpinDoesNothing),
+            PlayerMove::GiveUp => RunEnding::Stuck(Stall::Silence),
+            _ => RunEnding::Done,
         })
     }
 
@@ -322,7 +323,7 @@ impl<C: Client, W: Watcher> World<C, W> {
     }
 
     /// Says whether the trace shows anything of the exchange.
-    fn send(&mut self, message: Message, source: Source) -> bool {
+    fn send(&mut self, message: Message, source: EventSource) -> bool {
         let answer = self.client.send(self.now, &message);
         self.sent.0 += 1;
         let mut shows = false;
@@ -332,7 +333,7 @@ impl<C: Client, W: Watcher> World<C, W> {
                 self.extend_deadline(0);
             }
             if input == Input::Reconnect {
-                self.queue.retain(|(_, due)| !matches!(due, Due::Answer(..) | Due::State { .. }));
+                self.queue.retain(|(_, due)| !matches!(due, Scheduled::Answer(..) | Scheduled::State { .. }));
                 self.player.reconnected(self.now);
             }
             if input == Input::Reconnect
@@ -344,16 +345,16 @@ impl<C: Client, W: Watcher> World<C, W> {
             self.watcher.see(self.now, Event::Input(input), source);
             shows = true;
         }
-        for reply in answer.unwrap_or_else(|breach| {
-            self.halt(Ending::Breach(breach));
+        for reply in answer.unwrap_or_else(|failure| {
+            self.halt(RunEnding::Breach(failure));
             Vec::new()
         }) {
             self.budget.work += 1;
             match reply {
-                Reply::Animate { id, length } => self.schedule(length, Due::Completion(id)),
+                Reply::Animate { id, length } => self.schedule(length, Scheduled::Completion(id)),
                 Reply::Wake { after } => {
-                    self.queue.retain(|(_, due)| *due != Due::Tick);
-                    self.schedule(after, Due::Tick);
+                    self.queue.retain(|(_, due)| *due != Scheduled::Tick);
+                    self.schedule(after, Scheduled::Tick);
                 }
                 Reply::Invalid(message) => self.watcher.invalid(message),
                 Reply::Event(event) => {
@@ -362,7 +363,7 @@ impl<C: Client, W: Watcher> World<C, W> {
                         Event::Unknown { phase: Some(_), .. } => self.player.heard(self.now),
                         _ => {}
                     }
-                    self.watcher.see(self.now, event, Source::Run);
+                    self.watcher.see(self.now, event, EventSource::Run);
                     shows = true;
                 }
             }
@@ -391,7 +392,7 @@ impl<C: Client, W: Watcher> World<C, W> {
         if let ServerAnswer::BonusState { has_opened_tile: true, journal, .. } = &answer {
             self.budget = Budget::default();
             if let Some(journal) = journal {
-                self.schedule(Time::ZERO, Due::Journal(journal.clone()));
+                self.schedule(Time::ZERO, Scheduled::Journal(journal.clone()));
             }
         }
         if let Some(due) = self.as_due(answer, request) {
@@ -400,23 +401,23 @@ impl<C: Client, W: Watcher> World<C, W> {
     }
 
     /// A pick in a round with no bonus gets no answer.
-    fn as_due(&self, answer: ServerAnswer, request: Request) -> Option<Due> {
-        let has_correction = matches!(self.server.latest(), Some(Answer::Settled { correction: Some(_), .. }));
+    fn as_due(&self, answer: ServerAnswer, request: Request) -> Option<Scheduled> {
+        let has_correction = matches!(self.server.latest(), Some(FixtureRound::Settled { correction: Some(_), .. }));
         let served = Served {
             round: self.server.standing().wagers.saturating_sub(1),
             is_correction: has_correction && matches!(request, Request::Reconcile),
         };
         match answer {
-            ServerAnswer::Receipt(receipt) => Some(Due::Answer(Input::Receipt { receipt }, served)),
-            ServerAnswer::Refused(reason) => Some(Due::Answer(Input::Refused { reason: Some(reason) }, served)),
+            ServerAnswer::Receipt(receipt) => Some(Scheduled::Answer(Input::Receipt { receipt }, served)),
+            ServerAnswer::Refused(reason) => Some(Scheduled::Answer(Input::Refused { reason: Some(reason) }, served)),
             ServerAnswer::BonusState { state, .. } => {
-                Some(Due::State { state, answers_pick: matches!(request, Request::Pick { .. }) })
+                Some(Scheduled::State { state, answers_pick: matches!(request, Request::Pick { .. }) })
             }
             ServerAnswer::NoBonus => None,
         }
     }
 
-    fn schedule(&mut self, after: Time, due: Due) {
+    fn schedule(&mut self, after: Time, due: Scheduled) {
         let at = self.now + after;
         self.queue.insert(self.queue.partition_point(|(later, _)| *later > at), (at, due));
     }

@@ -20,7 +20,7 @@ const HANDS: [&str; 3] = ["AH KH", "QS QC", "9C 8D"];
 const BOARD: &str = "7H 2H JS 4C 10H";
 
 /// Draws in units of its own: a scene is 440 by 300, and a sign 100 by 100.
-struct Easel<'a> {
+struct ArtPainter<'a> {
     painter: &'a Painter,
     corner: Pos2,
     scale: f32,
@@ -31,7 +31,7 @@ pub fn paint_art(painter: &Painter, rect: Rect, art: Art) {
         matches!(art, Art::Logo | Art::Deal | Art::Predict | Art::Win | Art::Chips | Art::Stages | Art::AllWin);
     let shape = if is_scene { vec2(440.0, 300.0) } else { Vec2::splat(100.0) };
     let area = fit(rect, shape);
-    let easel = Easel { painter, corner: area.min, scale: area.width() / shape.x };
+    let easel = ArtPainter { painter, corner: area.min, scale: area.width() / shape.x };
     easel.plate((shape.x / 2.0, shape.y / 2.0), shape.into(), 12.0, WELL);
     match art {
         Art::Logo => easel.logo(),
@@ -52,7 +52,7 @@ pub fn paint_art(painter: &Painter, rect: Rect, art: Art) {
 
 type Point = (f32, f32);
 
-impl Easel<'_> {
+impl ArtPainter<'_> {
     fn at(&self, (x, y): Point) -> Pos2 {
         self.corner + vec2(x, y) * self.scale
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::overlays::{banner, fitted};
-use super::reels::Board;
+use super::reels::GridArea;
 use super::{Hotspot, Scene, colours, paint_symbol};
 use crate::model::{
     BoardShown, Bonus, BonusAction, Cell, Effect, Game, Money, PickBonus, Press, Prize, TileShown, Time, words,
@@ -100,7 +100,7 @@ pub fn strip(painter: &Painter, rect: Rect, rules: &PickBonus, scene: &Scene, sp
     }
 }
 
-pub fn tease(painter: &Painter, board: Board, game: &Game, scene: &Scene) {
+pub fn tease(painter: &Painter, board: GridArea, game: &Game, scene: &Scene) {
     let Some((reel, since)) = scene.bonus.tease.filter(|&(_, since)| scene.age(since) < TEASE) else { return };
     let glow = colours::TEASE.gamma_multiply(0.55 + 0.45 * (scene.age(since) * 18.0).cos().abs());
     let (area, label) = match reel.filter(|&reel| reel < game.reels) {

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::overlays::{self, fitted};
-use super::reels::{self, Board};
+use super::reels::{self, GridArea};
 use super::{Scene, bonus, colours, modal, placeholder};
 use crate::model::{CellSet, Game, Money, Phase, Press, page_name, words};
 
@@ -49,7 +49,7 @@ pub fn paint_as(
         .for_each(|rules| bonus::strip(painter, strip.with_max_y(strip.bottom() - 7.0), rules, scene, &mut spots));
     let cells = vec2(game.reels.into(), game.rows.into());
     let side = ((room.size() - vec2(8.0, 16.0)) / cells).min_elem().floor().max(1.0);
-    let board = Board { rect: Rect::from_center_size(room.center().round(), cells * side), side };
+    let board = GridArea { rect: Rect::from_center_size(room.center().round(), cells * side), side };
     painter.rect(board.rect.expand(4.0), 5, colours::WELL, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
     reels::paint(painter, board, game, scene);
     overlays::backdrop(painter, board.rect, scene);
@@ -69,7 +69,7 @@ pub fn paint_as(
     spots.push(Hotspot { rect: spin, press: Press::Spin, name: "The game's Spin button".to_owned() });
     match scene.info {
         Some(view) => {
-            modal::over(painter, rect, (&scene.modal.clone().unwrap_or_default(), scene.book.as_deref()), view)
+            modal::over(painter, rect, (&scene.modal.clone().unwrap_or_default(), scene.layout.as_deref()), view)
         }
         None => spots,
     }

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec
 
 use super::overlays::fitted;
 use super::{Hotspot, colours, paint_picture};
-use crate::model::{Book, Click, InfoModal, InfoView, Press, page_name};
+use crate::model::{Click, DeckLayout, InfoModal, InfoView, Press, page_name};
 
 /// The panel at the size that its pages are laid out for, and where a page stands in it.
 pub const PANEL: Vec2 = vec2(960.0, 540.0);
@@ -34,7 +34,7 @@ pub fn buttons(painter: &Painter, corner: Pos2, side: f32) -> Hotspot {
 }
 
 /// Dims `room`, and paints the panel in the middle of it.
-pub fn over(painter: &Painter, room: Rect, deck: (&InfoModal, Option<&Book>), view: InfoView) -> Vec<Hotspot> {
+pub fn over(painter: &Painter, room: Rect, deck: (&InfoModal, Option<&DeckLayout>), view: InfoView) -> Vec<Hotspot> {
     painter.rect_filled(room, 8, Color32::from_black_alpha(170));
     let panel = Rect::from_center_size(room.center(), PANEL * ((room.size() - vec2(20.0, 28.0)) / PANEL).min_elem());
     let outside = Rect::from_min_max(room.min, pos2(room.right(), panel.top()));
@@ -48,7 +48,7 @@ pub fn over(painter: &Painter, room: Rect, deck: (&InfoModal, Option<&Book>), vi
 pub fn paint_modal(
     painter: &Painter,
     panel: Rect,
-    (modal, book): (&InfoModal, Option<&Book>),
+    (modal, layout): (&InfoModal, Option<&DeckLayout>),
     view: InfoView,
 ) -> Vec<Hotspot> {
     let scale = panel.width() / PANEL.x;
@@ -61,7 +61,7 @@ pub fn paint_modal(
     }
 
     let on_page = |[x, y]: [f32; 2]| at(PAGE.x + x, PAGE.y + y);
-    let Some(blocks) = book.and_then(|book| book.sheet(view.place())) else {
+    let Some(blocks) = layout.and_then(|layout| layout.page_blocks(view.place())) else {
         let text = crate::model::words::capitalised(&page_name(view.place()));
         painter.text(panel.center(), Align2::CENTER_CENTER, text, font(30.0), colours::TEXT_DIM);
         return footer(painter, panel, modal, view);

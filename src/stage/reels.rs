@@ -14,20 +14,20 @@ const TRACING: f32 = 0.22;
 
 /// Where the cells are.
 #[derive(Clone, Copy)]
-pub struct Board {
+pub struct GridArea {
     pub rect: Rect,
     /// The width and height of one cell.
     pub side: f32,
 }
 
-impl Board {
+impl GridArea {
     pub fn cell(self, cell: Cell) -> Rect {
         let corner = self.rect.min + vec2(cell.reel.into(), cell.row.into()) * self.side;
         Rect::from_min_size(corner, Vec2::splat(self.side)).shrink2(vec2(self.side * 0.03, 0.0))
     }
 }
 
-pub fn paint(painter: &Painter, board: Board, game: &Game, scene: &Scene) {
+pub fn paint(painter: &Painter, board: GridArea, game: &Game, scene: &Scene) {
     let teased = scene.teased();
     for cell in game.cells().iter() {
         paint_cell(painter, board, game, scene, cell, teased.contains(cell));
@@ -53,7 +53,7 @@ pub fn paint(painter: &Painter, board: Board, game: &Game, scene: &Scene) {
     }
 }
 
-fn paint_cell(painter: &Painter, board: Board, game: &Game, scene: &Scene, cell: Cell, is_teased: bool) {
+fn paint_cell(painter: &Painter, board: GridArea, game: &Game, scene: &Scene, cell: Cell, is_teased: bool) {
     let rect = board.cell(cell);
     let mut inside = painter.with_clip_rect(rect);
     let symbol_at = |offset: f32, stretch: f32| {
@@ -87,7 +87,7 @@ fn paint_cell(painter: &Painter, board: Board, game: &Game, scene: &Scene, cell:
     }
 }
 
-fn ring(painter: &Painter, board: Board, cell: Cell, colour: Color32, width: f32) {
+fn ring(painter: &Painter, board: GridArea, cell: Cell, colour: Color32, width: f32) {
     painter.rect_stroke(board.cell(cell), 3, Stroke::new(width * board.side, colour), StrokeKind::Inside);
 }
 
@@ -99,7 +99,7 @@ fn tag(painter: &Painter, centre: Pos2, side: f32, text: String, fill: Color32) 
 }
 
 /// Every counted cell is lit at once, and they are numbered one after another.
-fn paint_count(painter: &Painter, board: Board, cells: CellSet, age: f32) {
+fn paint_count(painter: &Painter, board: GridArea, cells: CellSet, age: f32) {
     for (index, cell) in cells.iter().enumerate() {
         ring(painter, board, cell, colours::GOLD, 0.06);
         if age >= 0.35 * index as f32 / cells.len() as f32 {
@@ -114,7 +114,7 @@ fn paint_count(painter: &Painter, board: Board, cells: CellSet, age: f32) {
     }
 }
 
-fn paint_line(painter: &Painter, board: Board, id: i64, cells: CellSet, age: f32) {
+fn paint_line(painter: &Painter, board: GridArea, id: i64, cells: CellSet, age: f32) {
     let colour = colours::line(id);
     let centres: Vec<Pos2> = cells.iter().map(|cell| board.cell(cell).center()).collect();
     let (Some(&first), Some(&last)) = (centres.first(), centres.last()) else { return };
@@ -139,7 +139,7 @@ fn paint_line(painter: &Painter, board: Board, id: i64, cells: CellSet, age: f32
 }
 
 /// Marks the cells that a finding is about, by the names that it gives them.
-pub fn point_at(painter: &Painter, board: Board, cells: CellSet) {
+pub fn point_at(painter: &Painter, board: GridArea, cells: CellSet) {
     for cell in cells.iter() {
         let rect = board.cell(cell).shrink(2.0);
         let outline = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];

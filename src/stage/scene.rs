@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bonus::BonusScene;
 use crate::model::{
-    Action, BonusAction, Book, Cell, CellSet, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase,
+    Action, BonusAction, Cell, CellSet, DeckLayout, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase,
     PhaseKind, Time, Timed,
 };
 
@@ -21,7 +21,7 @@ pub enum Face {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Running {
+pub struct RunningPhase {
     pub phase: Phase,
     pub since: Time,
 }
@@ -32,7 +32,7 @@ pub struct Scene {
     /// A cell with no face is blank, as after a reconnect.
     pub faces: BTreeMap<Cell, Face>,
     /// In the order that they started.
-    pub running: Vec<Running>,
+    pub running: Vec<RunningPhase>,
     pub spin_locked: bool,
     pub balance: Option<Money>,
     pub win: Option<Money>,
@@ -41,7 +41,7 @@ pub struct Scene {
     pub info: Option<InfoView>,
     /// The modal that the trace names and, where its deck is at hand, its pages.
     pub modal: Option<Arc<InfoModal>>,
-    pub book: Option<Arc<Book>>,
+    pub layout: Option<Arc<DeckLayout>>,
     /// From the server, for the meters and the labels.
     pub bet: Option<Money>,
     pub currency: Option<Name>,
@@ -59,7 +59,7 @@ impl Scene {
             Event::Meta { info_modal, .. } => self.modal.clone_from(info_modal),
             Event::Input(Input::Receipt { receipt }) => {
                 self.bet = receipt.bet.or(self.bet);
-                self.bonus.started = receipt.pick.bonus.clone().or(self.bonus.started.take());
+                self.bonus.started = receipt.triggers.bonus.clone().or(self.bonus.started.take());
                 self.currency = receipt.currency.clone().or(self.currency.take());
                 self.tier = receipt.jackpot.as_ref().and_then(|jackpot| jackpot.tier.clone());
             }
@@ -114,7 +114,7 @@ impl Scene {
                 }
                 match self.running.iter_mut().find(|running| running.phase.key() == phase.key()) {
                     Some(running) => running.phase = phase.clone(),
-                    None => self.running.push(Running { phase: phase.clone(), since: t }),
+                    None => self.running.push(RunningPhase { phase: phase.clone(), since: t }),
                 }
             }
             &Action::PhaseEnd { phase, line_id, amount } => {
@@ -126,7 +126,7 @@ impl Scene {
         }
     }
 
-    pub fn find(&self, kind: PhaseKind) -> Option<&Running> {
+    pub fn find(&self, kind: PhaseKind) -> Option<&RunningPhase> {
         self.running.iter().find(|running| running.phase.key().kind == kind)
     }
 

@@ -8,7 +8,7 @@ const LEAF: u32 = 0x2f9e44;
 const STEM: u32 = 0x6b4423;
 
 /// Draws in a square from -1 to 1, with y downward.
-struct Pen<'a> {
+struct SymbolPainter<'a> {
     painter: &'a Painter,
     centre: Pos2,
     scale: Vec2,
@@ -30,7 +30,7 @@ fn arc(centre: (f32, f32), radii: (f32, f32), tilt: f32, angles: (f32, f32)) -> 
     })
 }
 
-impl Pen<'_> {
+impl SymbolPainter<'_> {
     fn points(&self, points: impl IntoIterator<Item = (f32, f32)>) -> Vec<Pos2> {
         points.into_iter().map(|(x, y)| self.centre + vec2(x, y) * self.scale).collect()
     }
@@ -185,7 +185,7 @@ impl Pen<'_> {
 
 /// Fills `rect` with a symbol. A rectangle that is not square stretches it.
 pub fn paint_symbol(painter: &Painter, rect: Rect, name: &str) {
-    let pen = Pen { painter, centre: rect.center(), scale: rect.size() / 2.0 };
+    let pen = SymbolPainter { painter, centre: rect.center(), scale: rect.size() / 2.0 };
     match name {
         "CHERRY" => pen.cherry(),
         "LEMON" => pen.lemon(),

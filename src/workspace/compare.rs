@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::play::play;
 use crate::model::{
-    Action, Anchor, Answer, BonusAction, BonusPlan, Event, Finding, Fixture, Game, Input, Money, Name, Phase,
-    PhaseKind, Press, Step, Time, Timed, words,
+    Action, Anchor, BonusAction, BonusPlan, Event, Finding, Fixture, FixtureRound, Game, Input, Money, Name, Phase,
+    PhaseKind, Press, ScriptStep, Time, Timed, words,
 };
 use crate::rules::check_receipt;
 
@@ -53,7 +53,7 @@ pub fn compare(game: &Arc<Game>, round: &[Timed], findings: &[(Time, &Finding)])
 }
 
 /// The round's first answer and, after a blocking receipt, its correction.
-fn answer(game: &Game, recorded: &[Timed]) -> Option<Answer> {
+fn answer(game: &Game, recorded: &[Timed]) -> Option<FixtureRound> {
     let mut receipts = recorded.iter().filter_map(|timed| match &timed.event {
         Event::Input(Input::Receipt { receipt }) => Some(receipt.clone()),
         _ => None,
@@ -62,10 +62,10 @@ fn answer(game: &Game, recorded: &[Timed]) -> Option<Answer> {
         return recorded
             .iter()
             .any(|timed| timed.event.kind() == "refused")
-            .then(|| Answer::Refused { reason: "refused".into() });
+            .then(|| FixtureRound::Refused { reason: "refused".into() });
     };
     let is_presentable = |record: &Arc<_>| check_receipt(game, record).1.is_some();
-    Some(Answer::Settled {
+    Some(FixtureRound::Settled {
         correction: receipts.find(is_presentable).filter(|_| !is_presentable(&receipt)),
         receipt,
         plan: plan(recorded),
@@ -105,7 +105,7 @@ fn is_landmark(event: &Event) -> bool {
 
 /// The step that makes the last of `recorded` in the same stretch of the reference's run, however
 /// much longer or shorter that stretch is there.
-fn same_moment(recorded: &[Timed], reference: &[Timed], press: Press) -> Option<Step> {
+fn same_moment(recorded: &[Timed], reference: &[Timed], press: Press) -> Option<ScriptStep> {
     let (pressed, before) = recorded.split_last()?;
     before.iter().enumerate().rev().filter(|(_, timed)| is_landmark(&timed.event)).find_map(
         |(index, Timed { t, event })| {
@@ -116,14 +116,14 @@ fn same_moment(recorded: &[Timed], reference: &[Timed], press: Press) -> Option<
             let next = reference[at..].iter().find(|later| later.t > twin.t && is_landmark(&later.event));
             let room = next.map_or(Time::ms(500), |next| next.t - twin.t - Time::ms(1));
             anchor.nth = reference[..=at].iter().filter(|timed| anchor.matches(&timed.event)).count();
-            Some(Step { press, anchor, offset: (pressed.t - *t).min(room).max(Time::ZERO), repeats: None })
+            Some(ScriptStep { press, anchor, offset: (pressed.t - *t).min(room).max(Time::ZERO), repeats: None })
         },
     )
 }
 
 /// Something that the player sees, with timing, grouping and what is optional left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Sight {
+enum VisibleEvent {
     Anticipation { landed: usize },
     Grid(Vec<Name>),
     Miss,
@@ -138,7 +138,7 @@ enum Sight {
     SpinOn,
 }
 
-impl Sight {
+impl VisibleEvent {
     fn words(&self) -> String {
         match self {
             Self::Anticipation { landed } => {
@@ -162,7 +162,7 @@ impl Sight {
 }
 
 /// What is seen up to the first reconnect, after which any order is right, or until Spin comes on.
-fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> Vec<(Time, Sight)> {
+fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> Vec<(Time, VisibleEvent)> {
     let (mut sights, mut landed) = (Vec::new(), std::collections::BTreeMap::new());
     let mut lines = BTreeSet::new();
     for Timed { t, event } in
@@ -172,31 +172,35 @@ fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> 
             Some(Action::CellsLand { cells: landing, symbols }) => {
                 let was_complete = landed.len() == cells;
                 landed.extend(landing.iter().zip(symbols.iter().cloned()));
-                (!was_complete && landed.len() == cells).then(|| Sight::Grid(landed.values().cloned().collect()))
+                (!was_complete && landed.len() == cells).then(|| VisibleEvent::Grid(landed.values().cloned().collect()))
             }
-            Some(Action::SpinButton { enabled: true }) => Some(Sight::SpinOn),
-            Some(Action::Bonus(BonusAction::BonusBoard(board))) => Some(Sight::Board(board.level)),
-            Some(Action::Bonus(BonusAction::TileOpen { prize, award, .. })) => Some(Sight::Tile(prize.clone(), *award)),
+            Some(Action::SpinButton { enabled: true }) => Some(VisibleEvent::SpinOn),
+            Some(Action::Bonus(BonusAction::BonusBoard(board))) => Some(VisibleEvent::Board(board.level)),
+            Some(Action::Bonus(BonusAction::TileOpen { prize, award, .. })) => {
+                Some(VisibleEvent::Tile(prize.clone(), *award))
+            }
             Some(&Action::Bonus(BonusAction::BonusTotal { amount })) => {
-                (amount > Money::ZERO).then_some(Sight::BonusTotal(amount))
+                (amount > Money::ZERO).then_some(VisibleEvent::BonusTotal(amount))
             }
             Some(Action::PhaseStart(phase)) => match phase {
-                Phase::Anticipation { .. } => (!was_skipped).then_some(Sight::Anticipation { landed: landed.len() }),
-                Phase::Miss { .. } => (!was_skipped).then_some(Sight::Miss),
-                Phase::Count { count, .. } => has_tier.then_some(Sight::Count(*count)),
-                &Phase::Line { line_id, award, .. } => {
-                    lines.insert((line_id, award)).then(|| Sight::Lines([(line_id, award)].into()))
+                Phase::Anticipation { .. } => {
+                    (!was_skipped).then_some(VisibleEvent::Anticipation { landed: landed.len() })
                 }
-                Phase::Jackpot { tier, award } => Some(Sight::Jackpot(tier.clone(), *award)),
-                Phase::Total { amount } => (*amount > Money::ZERO).then_some(Sight::Total(*amount)),
-                Phase::Failure => Some(Sight::Failure),
+                Phase::Miss { .. } => (!was_skipped).then_some(VisibleEvent::Miss),
+                Phase::Count { count, .. } => has_tier.then_some(VisibleEvent::Count(*count)),
+                &Phase::Line { line_id, award, .. } => {
+                    lines.insert((line_id, award)).then(|| VisibleEvent::Lines([(line_id, award)].into()))
+                }
+                Phase::Jackpot { tier, award } => Some(VisibleEvent::Jackpot(tier.clone(), *award)),
+                Phase::Total { amount } => (*amount > Money::ZERO).then_some(VisibleEvent::Total(*amount)),
+                Phase::Failure => Some(VisibleEvent::Failure),
             },
             _ => None,
         };
         match (sights.last_mut(), sight) {
-            (Some((_, Sight::SpinOn)), _) => break,
-            (Some((_, Sight::Lines(shown))), Some(Sight::Lines(more))) => shown.extend(more),
-            (Some((_, Sight::Anticipation { .. })), Some(Sight::Anticipation { .. })) | (_, None) => {}
+            (Some((_, VisibleEvent::SpinOn)), _) => break,
+            (Some((_, VisibleEvent::Lines(shown))), Some(VisibleEvent::Lines(more))) => shown.extend(more),
+            (Some((_, VisibleEvent::Anticipation { .. })), Some(VisibleEvent::Anticipation { .. })) | (_, None) => {}
             (_, Some(sight)) => sights.push((*t, sight)),
         }
     }
@@ -220,16 +224,17 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
     let index = (0..ours.len().max(theirs.len()))
         .find(|&index| ours.get(index).map(|seen| &seen.1) != theirs.get(index).map(|seen| &seen.1))?;
     let (own, other) = (ours.get(index), theirs.get(index));
-    let words =
-        |seen: Option<&(Time, Sight)>| seen.map_or_else(|| "shows nothing more".to_owned(), |(_, sight)| sight.words());
+    let words = |seen: Option<&(Time, VisibleEvent)>| {
+        seen.map_or_else(|| "shows nothing more".to_owned(), |(_, sight)| sight.words())
+    };
     let message = match (own, other) {
-        (Some((_, Sight::Grid(shown))), Some((_, Sight::Grid(due)))) => {
+        (Some((_, VisibleEvent::Grid(shown))), Some((_, VisibleEvent::Grid(due)))) => {
             format!(
                 "The recording's grid differs from the reference's in {}.",
                 words::counted(shown.iter().zip(due).filter(|(a, b)| a != b).count(), "cell")
             )
         }
-        (Some((_, Sight::Lines(shown))), Some((_, Sight::Lines(due)))) if shown.is_subset(due) => {
+        (Some((_, VisibleEvent::Lines(shown))), Some((_, VisibleEvent::Lines(due)))) if shown.is_subset(due) => {
             format!(
                 "The recording leaves out {}.",
                 words::list(due.difference(shown).map(|(id, _)| format!("line {id}")))

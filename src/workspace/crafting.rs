@@ -6,15 +6,17 @@ use std::sync::Arc;
 use super::{Changes, Document};
 use crate::files::splice::{Change, text_of};
 use crate::files::{self, FileError};
-use crate::maths::bonus::{Entry, enter, triggering};
-use crate::maths::{self, Generator, Order};
+use crate::maths::bonus::{BonusEntry, enter, triggering};
+use crate::maths::{self, Generator, GeneratorOptions};
 use crate::mock_server;
 use crate::model::Family;
-use crate::model::{Answer, Bug, CellSet, Event, Game, Input, Money, Name, Place, Record, Rule, Trigger, words};
-use crate::model::{Served, Source};
+use crate::model::{
+    Bug, CellSet, Event, FixtureRound, Game, Input, Money, Name, Place, RawReceipt, Rule, Trigger, words,
+};
+use crate::model::{EventSource, Served};
 
 impl Document {
-    fn record(&self, receipt: &Place) -> Record {
+    fn record(&self, receipt: &Place) -> RawReceipt {
         self.reading().value(receipt).map(|(json, _)| files::read_ours(self.game(), &json)).unwrap_or_default()
     }
 
@@ -23,12 +25,12 @@ impl Document {
         self.reading().played().map_or(self.game().wire.is_some(), |played| played.fixture.is_mapped)
     }
 
-    fn round_text(&self, answer: &Answer) -> String {
+    fn round_text(&self, answer: &FixtureRound) -> String {
         files::round_text(self.game(), self.is_mapped(), answer, "")
     }
 
     /// What a correct server would have sent for a receipt's grid and bet, and the wallet before that bet.
-    fn sound(&self, record: &Record) -> Result<(Record, Money), FileError> {
+    fn sound(&self, record: &RawReceipt) -> Result<(RawReceipt, Money), FileError> {
         let (grid, bet) = record
             .reels
             .as_ref()
@@ -41,11 +43,13 @@ impl Document {
             named == self.game().cells() && repeats.is_empty()
         };
         let reveal = record.reveal.clone().filter(is_whole).or(settled.reveal.clone());
-        let mut sound = Record { currency: record.currency.clone(), reveal, ..settled };
-        (sound.pick.teaser, sound.pick.nudges) = (record.pick.teaser, record.pick.nudges.clone());
-        let mut sound = enter(self.game(), sound, &Entry::of(&record.pick));
+        let mut sound = RawReceipt { currency: record.currency.clone(), reveal, ..settled };
+        (sound.triggers.teaser, sound.triggers.nudges) = (record.triggers.teaser, record.triggers.nudges.clone());
+        let mut sound = enter(self.game(), sound, &BonusEntry::of(&record.triggers));
         // No grid says which build the server is.
-        if let Some((bonus, stated)) = sound.pick.bonus.as_mut().map(Arc::make_mut).zip(record.pick.bonus.as_ref()) {
+        if let Some((bonus, stated)) =
+            sound.triggers.bonus.as_mut().map(Arc::make_mut).zip(record.triggers.bonus.as_ref())
+        {
             (bonus.context.build, bonus.context.seed_hash) =
                 (stated.context.build.clone(), stated.context.seed_hash.clone());
         }
@@ -70,12 +74,12 @@ impl Document {
         }
         let (grid, entry) = way
             .and_then(|(trigger, count)| triggering(game, grid.clone(), trigger, count))
-            .unwrap_or((grid, Entry::default()));
-        let stated = Entry::of(&record.pick);
+            .unwrap_or((grid, BonusEntry::default()));
+        let stated = BonusEntry::of(&record.triggers);
         sound = enter(
             game,
-            Record { reels: Some(grid), ..sound },
-            &Entry { board: stated.board, model: stated.model, ..entry },
+            RawReceipt { reels: Some(grid), ..sound },
+            &BonusEntry { board: stated.board, model: stated.model, ..entry },
         );
         Ok(difference(receipt, &record, &self.sound(&sound)?.0))
     }
@@ -84,7 +88,7 @@ impl Document {
     /// the fault needs is replaced by one that has it.
     pub fn broken(&self, receipt: &Place, rule: Rule) -> Result<Changes, FileError> {
         let (game, record) = (self.game(), self.record(receipt));
-        let usable = Record {
+        let usable = RawReceipt {
             reels: record.reels.clone().or(Some(maths::idle_grid(game))),
             bet: record.bet.or(Some(Money(100))),
             ..record.clone()
@@ -120,10 +124,10 @@ impl Document {
                 .run
                 .sources
                 .iter()
-                .position(|source| *source == Source::Server(Served { round, is_correction: false }))?;
+                .position(|source| *source == EventSource::Server(Served { round, is_correction: false }))?;
             match played.run.events[index].event.clone() {
                 Event::Input(Input::Receipt { receipt }) => Some(mock_server::dealt(receipt, round)),
-                Event::Input(Input::Refused { reason }) => Some(Answer::Refused { reason: reason? }),
+                Event::Input(Input::Refused { reason }) => Some(FixtureRound::Refused { reason: reason? }),
                 _ => None,
             }
         };
@@ -166,7 +170,7 @@ impl Document {
 }
 
 /// Generated receipts as a document's text: one as a fixture, and more as the log that the command writes.
-pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, maths::GenerateError> {
+pub fn generated(game: &Game, order: GeneratorOptions, count: usize) -> Result<String, maths::GenerateError> {
     let (title, mut generator) = (format!("Generated from seed {}", order.seed), Generator::new(game, order));
     if count == 1 {
         return Ok(files::fixture_around(game, &title, &files::receipt_text(&generator.receipt()?, ""), false));
@@ -175,7 +179,7 @@ pub fn generated(game: &Game, order: Order, count: usize) -> Result<String, math
 }
 
 /// The changes that turn one reading of a receipt into another. What is already right stays as it was written.
-fn difference(receipt: &Place, found: &Record, due: &Record) -> Changes {
+fn difference(receipt: &Place, found: &RawReceipt, due: &RawReceipt) -> Changes {
     let mut changes = Changes::new();
     let mut set = |pointer: &str, found: String, due: String| {
         if found != due {
@@ -226,10 +230,14 @@ fn difference(receipt: &Place, found: &Record, due: &Record) -> Changes {
     }
     set("/payout", text_of(&found.payout), text_of(&due.payout));
     set("/balance", text_of(&found.balance), text_of(&due.balance));
-    set("/price", text_of(&found.pick.price), text_of(&due.pick.price));
-    set("/meter", text_of(&found.pick.meter), text_of(&due.pick.meter));
+    set("/price", text_of(&found.triggers.price), text_of(&due.triggers.price));
+    set("/meter", text_of(&found.triggers.meter), text_of(&due.triggers.meter));
     // One that could not be read is there all the same.
     let is_invalid = found.defects.iter().any(|defect| defect.pointer.starts_with("/bonus"));
-    set("/bonus", if is_invalid { String::new() } else { text_of(&found.pick.bonus) }, text_of(&due.pick.bonus));
+    set(
+        "/bonus",
+        if is_invalid { String::new() } else { text_of(&found.triggers.bonus) },
+        text_of(&due.triggers.bonus),
+    );
     [changes, lines].concat()
 }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Help;
+use super::DeckFile;
 use super::drafts::Draft;
-use super::project::Projects;
-use super::{Progress, Reading, Unchecked};
-use crate::files::Home;
+use super::project::ProjectCache;
+use super::{CheckError, Interpretation, Progress};
+use crate::files::DeckLocation;
 use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
 use crate::files::{FileError, Records};
@@ -32,7 +32,7 @@ pub struct Document {
     waivers: Vec<Waiver>,
     text: Arc<str>,
     /// Of the last text that could be read.
-    reading: Arc<Reading>,
+    reading: Arc<Interpretation>,
     /// Why the present text cannot be.
     problem: Option<FileError>,
     path: Option<PathBuf>,
@@ -47,13 +47,13 @@ pub struct Document {
 impl Document {
     fn read(
         game: &Arc<Game>,
-        (text, help): (Arc<str>, Option<Help>),
+        (text, deck_file): (Arc<str>, Option<DeckFile>),
         waivers: Vec<Waiver>,
         progress: &Progress,
-    ) -> Result<Self, Unchecked> {
+    ) -> Result<Self, CheckError> {
         Ok(Self {
             game: game.clone(),
-            reading: Arc::new(Reading::of(game, (&text, help.as_ref()), &waivers, progress)?),
+            reading: Arc::new(Interpretation::of(game, (&text, deck_file.as_ref()), &waivers, progress)?),
             waivers,
             problem: None,
             path: None,
@@ -67,22 +67,27 @@ impl Document {
     }
 
     /// A document with no file, and nothing to save.
-    pub fn new(game: &Arc<Game>, text: String) -> Result<Self, Unchecked> {
+    pub fn new(game: &Arc<Game>, text: String) -> Result<Self, CheckError> {
         Self::read(game, (text.into(), None), Vec::new(), &Progress::default())
     }
 
     /// One file of a built-in deck.
-    pub fn of_help(game: &Arc<Game>, help: Help) -> Result<Self, Unchecked> {
-        Self::read(game, (help.home.text(&help.path())?.into(), Some(help)), Vec::new(), &Progress::default())
+    pub fn of_help(game: &Arc<Game>, deck_file: DeckFile) -> Result<Self, CheckError> {
+        Self::read(
+            game,
+            (deck_file.home.text(&deck_file.path())?.into(), Some(deck_file)),
+            Vec::new(),
+            &Progress::default(),
+        )
     }
 
     /// A file's text, which is judged with its deck if it has one.
-    fn at(game: &Arc<Game>, path: &Path, text: Arc<str>, progress: &Progress) -> Result<Self, Unchecked> {
-        let mut projects = Projects::default();
+    fn at(game: &Arc<Game>, path: &Path, text: Arc<str>, progress: &Progress) -> Result<Self, CheckError> {
+        let mut projects = ProjectCache::default();
         let waivers = projects.waivers_for(path)?;
         match Self::read(game, (text.clone(), projects.1.owning(path)), waivers.clone(), progress) {
-            Err(Unchecked::Deck) => {
-                Self::read(game, (text, Some(Help::deck(Home::Disk(path.to_owned())))), waivers, progress)
+            Err(CheckError::Deck) => {
+                Self::read(game, (text, Some(DeckFile::deck(DeckLocation::Disk(path.to_owned())))), waivers, progress)
             }
             read => read,
         }
@@ -105,15 +110,15 @@ impl Document {
         Ok(document)
     }
 
-    pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, Unchecked> {
+    pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, CheckError> {
         let (text, encoding) = disk::read(path)?;
         Ok(Self { path: Some(path.to_owned()), encoding, ..Self::at(game, path, text.into(), progress)? })
     }
 
     pub fn recover(game: &Arc<Game>, draft: Draft) -> Result<Self, FileError> {
         let readable = draft.last_readable.unwrap_or_else(|| draft.text.clone());
-        let help = draft.deck.and_then(|(id, locale)| Some(Help { home: Home::named(&id)?, locale }));
-        let alone = || Self::read(game, (readable.clone(), help), Vec::new(), &Progress::default());
+        let deck_file = draft.deck.and_then(|(id, locale)| Some(DeckFile { home: DeckLocation::named(&id)?, locale }));
+        let alone = || Self::read(game, (readable.clone(), deck_file), Vec::new(), &Progress::default());
         let read = draft
             .path
             .as_ref()
@@ -135,11 +140,11 @@ impl Document {
             text: self.text.clone(),
             deck: self
                 .reading
-                .help
+                .deck_file
                 .as_ref()
-                .zip(self.reading.edition())
-                .filter(|(help, _)| matches!(help.home, Home::BuiltIn(_)))
-                .map(|(help, edition)| (edition.deck.id.clone(), help.locale.clone())),
+                .zip(self.reading.localised())
+                .filter(|(deck_file, _)| matches!(deck_file.home, DeckLocation::BuiltIn(_)))
+                .map(|(deck_file, localised)| (localised.deck.id.clone(), deck_file.locale.clone())),
             last_readable: self.problem.as_ref().map(|_| self.reading.text.clone()),
         }
     }
@@ -158,7 +163,7 @@ impl Document {
         &self.text
     }
 
-    pub fn reading(&self) -> &Arc<Reading> {
+    pub fn reading(&self) -> &Arc<Interpretation> {
         &self.reading
     }
 
@@ -189,12 +194,12 @@ impl Document {
     /// Judges the document again if the game, or its project's waivers, have changed.
     pub fn rejudge(&mut self, game: &Arc<Game>) -> Result<(), FileError> {
         let waivers =
-            self.path.as_ref().map(|path| Projects::default().waivers_for(path)).transpose()?.unwrap_or_default();
+            self.path.as_ref().map(|path| ProjectCache::default().waivers_for(path)).transpose()?.unwrap_or_default();
         // A deck's other files may have changed.
-        if (game, &waivers) != (&self.game, &self.waivers) || self.reading.help.is_some() {
-            self.reading = Arc::new(Reading::of(
+        if (game, &waivers) != (&self.game, &self.waivers) || self.reading.deck_file.is_some() {
+            self.reading = Arc::new(Interpretation::of(
                 game,
-                (&self.reading.text, self.reading.help.as_ref()),
+                (&self.reading.text, self.reading.deck_file.as_ref()),
                 &waivers,
                 &Progress::default(),
             )?);
@@ -255,8 +260,13 @@ impl Document {
 
     /// Returns the old text.
     fn put(&mut self, text: Arc<str>) -> Arc<str> {
-        let reading = Reading::of(&self.game, (&text, self.reading.help.as_ref()), &self.waivers, &Progress::default())
-            .map_err(FileError::from);
+        let reading = Interpretation::of(
+            &self.game,
+            (&text, self.reading.deck_file.as_ref()),
+            &self.waivers,
+            &Progress::default(),
+        )
+        .map_err(FileError::from);
         // Half-typed JSON can pass for a log with a bad record in it.
         let is_newly_broken = self.reading.verdict.error.is_none();
         let reading = reading

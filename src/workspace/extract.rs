@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Content, Document, Reading};
+use super::{Content, Document, Interpretation};
 use crate::files::{FileError, splice};
 use crate::model::{Action, Event, Input, Rule, Timed};
 
@@ -10,7 +10,7 @@ use crate::model::{Action, Event, Input, Rule, Timed};
 const MOST_BEFORE: usize = 3;
 
 /// The rules that fire in one round.
-fn fired(reading: &Reading, round: usize) -> BTreeSet<Rule> {
+fn fired(reading: &Interpretation, round: usize) -> BTreeSet<Rule> {
     let findings =
         reading.verdict.findings.iter().map(|found| &found.finding).filter(|finding| finding.round == Some(round));
     // A cut makes a round the last, and a name that was reported earlier the first of its kind.
@@ -35,7 +35,7 @@ impl Document {
             Content::Help(_) | Content::Mapping(_) => return Err(no_round()),
             Content::Trace => {}
         }
-        let cutter = Cutter::new(reading);
+        let cutter = RoundCutter::new(reading);
         cutter.wagers.get(round).ok_or_else(no_round)?;
         let (wanted, named) = (fired(reading, round), cutter.named_by(round));
         let with_named = [BTreeSet::new(), named].into_iter();
@@ -56,14 +56,14 @@ impl Document {
     }
 }
 
-struct Cutter<'a> {
-    reading: &'a Reading,
+struct RoundCutter<'a> {
+    reading: &'a Interpretation,
     /// Indices into the recorded events.
     wagers: Vec<usize>,
 }
 
-impl<'a> Cutter<'a> {
-    fn new(reading: &'a Reading) -> Self {
+impl<'a> RoundCutter<'a> {
+    fn new(reading: &'a Interpretation) -> Self {
         let wagers = reading
             .recorded
             .iter()

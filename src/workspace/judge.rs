@@ -5,16 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::logs::{Events, Receipts, Screen, Spill, Trace};
-use super::play::{Played, judge_fixture};
-use super::{Located, Progress, Quote, Verdict};
-use crate::clients::Outside;
+use super::logs::{EventDecoder, FindingSink, ReceiptDecoder, ReceiptLog, TraceLog};
+use super::play::{PlayedFixture, judge_fixture};
+use super::{LocatedFinding, Progress, Quote, Verdict};
+use crate::clients::OutsideClient;
 use crate::files::batch::{Batch, one_by_one};
 use crate::files::blocks::decode_all;
 use crate::files::mapping::MappingError;
-use crate::files::{self, Chunk, Excerpt, FileError, FileProblem, Kind, PROJECT_FILE, Parsed, Records, disk, mapping};
-use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, Wire, words};
-use crate::rules::{Edition, RoundSummaries, RoundSummary};
+use crate::files::{
+    self, Chunk, Excerpt, FileError, FileKind, FileProblem, PROJECT_FILE, Parsed, Records, disk, mapping,
+};
+use crate::model::{Finding, Fixture, Game, Mapping, Party, Place, Timed, WireFormat, words};
+use crate::rules::{LocalisedDeck, RoundSummaries, RoundSummary};
 use crate::runner::explore::every_core;
 
 /// Of a file whose findings are all kept.
@@ -22,7 +24,7 @@ const MOST_FINDINGS: usize = 200_000;
 
 /// Why a file has no verdict.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unchecked {
+pub enum CheckError {
     #[error(transparent)]
     Broken(#[from] FileError),
     /// Its first record is too long to tell what it is.
@@ -36,7 +38,7 @@ pub enum Unchecked {
     Mapping,
     #[error("this is a project file; named {PROJECT_FILE}, it applies by itself to the files in its folder")]
     Project,
-    #[error("{}", Kind::NONE_OF_OURS)]
+    #[error("{}", FileKind::NONE_OF_OURS)]
     Unrelated,
     #[error(transparent)]
     Unmapped(MappingError),
@@ -46,10 +48,10 @@ pub enum Unchecked {
     Trace,
 }
 
-impl From<Unchecked> for FileError {
-    fn from(reason: Unchecked) -> Self {
+impl From<CheckError> for FileError {
+    fn from(reason: CheckError) -> Self {
         match reason {
-            Unchecked::Broken(error) | Unchecked::Oversized(error) => error,
+            CheckError::Broken(error) | CheckError::Oversized(error) => error,
             reason => Self::new(reason),
         }
     }
@@ -58,9 +60,9 @@ impl From<Unchecked> for FileError {
 /// What a file turned out to hold.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
-    Fixture(Box<Played>),
+    Fixture(Box<PlayedFixture>),
     /// A deck, or one of its locale files.
-    Help(Arc<Edition>),
+    Help(Arc<LocalisedDeck>),
     Mapping(Box<Mapping>),
     Receipts,
     Trace,
@@ -70,7 +72,7 @@ pub enum Content {
 pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
     let read = mapping::read_mapping(&files::first_records(&disk::read(path)?.0)?)?;
     mapping::check_names(game, &read).map_err(FileError::new)?;
-    Ok(game.speaking(Some(Arc::new(Wire::Mapped(read.into())))))
+    Ok(game.with_wire_format(Some(Arc::new(WireFormat::Mapped(read.into())))))
 }
 
 /// A built-in game's id will do in place of a file.
@@ -89,33 +91,37 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
 pub fn judge_file(
     game: &Arc<Game>,
     path: &Path,
-    client: Option<&Outside>,
+    client: Option<&OutsideClient>,
     progress: &Progress,
-    spill: Spill,
-) -> Result<Verdict, Unchecked> {
+    sink: FindingSink,
+) -> Result<Verdict, CheckError> {
     let mut records = Records::new(disk::stream(path)?);
-    let (game, holds, first) = look_at(game, &mut records)?;
+    let (game, holds, first) = identify_rounds(game, &mut records)?;
     Ok(match holds {
-        Holds::Fixture(fixture) => {
+        RoundsFormat::Fixture(fixture) => {
             Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first[0], client).verdict }
         }
-        Holds::Receipts if client.is_some() => {
+        RoundsFormat::Receipts if client.is_some() => {
             let records = first.into_iter().map(Ok).chain(records).take_while(|_| !progress.is_cancelled());
-            receipts_one_by_one(&game, records, client, spill)
+            receipts_one_by_one(&game, records, client, sink)
         }
-        Holds::Receipts => {
-            let mut log = Receipts::new(&game);
-            let read =
-                decode_all(first, records, (Screen::new(&game, None), every_core()), &mut |batch: &mut Batch<_>| {
-                    log.take(batch, &mut None, spill);
+        RoundsFormat::Receipts => {
+            let mut log = ReceiptLog::new(&game);
+            let read = decode_all(
+                first,
+                records,
+                (ReceiptDecoder::new(&game, None), every_core()),
+                &mut |batch: &mut Batch<_>| {
+                    log.take(batch, &mut None, sink);
                     !progress.is_cancelled()
-                });
+                },
+            );
             log.finish(read.err())
         }
-        Holds::Trace => {
-            let mut log = Trace::new(&game, RoundSummaries::default());
-            let read = decode_all(first, records, (Events(&game), every_core()), &mut |batch: &mut Batch<_>| {
-                log.take(batch, spill) && !progress.is_cancelled()
+        RoundsFormat::Trace => {
+            let mut log = TraceLog::new(&game, RoundSummaries::default());
+            let read = decode_all(first, records, (EventDecoder(&game), every_core()), &mut |batch: &mut Batch<_>| {
+                log.take(batch, sink) && !progress.is_cancelled()
             });
             log.finish(read.err())?.0
         }
@@ -134,24 +140,24 @@ pub fn judge(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
     mut keep: impl FnMut(usize, Timed),
-) -> Result<JudgedFile, Unchecked> {
-    let (game, holds, first) = look_at(game, &mut records)?;
+) -> Result<JudgedFile, CheckError> {
+    let (game, holds, first) = identify_rounds(game, &mut records)?;
     let is_flooded = AtomicBool::new(false);
-    let spill = &mut |verdict: &mut Verdict| is_flooded.store(verdict.findings.len() > MOST_FINDINGS, Relaxed);
+    let sink = &mut |verdict: &mut Verdict| is_flooded.store(verdict.findings.len() > MOST_FINDINGS, Relaxed);
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records).take_while(|_| !is_flooded.load(Relaxed));
     let judged = match holds {
-        Holds::Fixture(fixture) => {
+        RoundsFormat::Fixture(fixture) => {
             let judged = judge_fixture(&game, fixture, &first[0], None);
             JudgedFile { verdict: Verdict { game: Some(game), ..judged.verdict }, ..judged }
         }
-        Holds::Receipts => {
-            let verdict = receipts_one_by_one(&game, all(first), None, spill);
+        RoundsFormat::Receipts => {
+            let verdict = receipts_one_by_one(&game, all(first), None, sink);
             JudgedFile { content: Content::Receipts, verdict, rounds: Vec::new() }
         }
-        Holds::Trace => {
-            let (mut log, mut record) = (Trace::new(&game, RoundSummaries::keeping_each()), 0);
-            let read = one_by_one(&mut Events(&game), all(first), &mut |batch: &mut Batch<_>| {
-                let goes_on = log.take(batch, spill);
+        RoundsFormat::Trace => {
+            let (mut log, mut record) = (TraceLog::new(&game, RoundSummaries::keeping_each()), 0);
+            let read = one_by_one(&mut EventDecoder(&game), all(first), &mut |batch: &mut Batch<_>| {
+                let goes_on = log.take(batch, sink);
                 if let Some(Ok((Some(t), event))) = batch.items.pop() {
                     keep(record, Timed { t, event });
                 }
@@ -174,33 +180,33 @@ pub(super) fn too_many(limit: usize, what: &str) -> FileError {
 fn receipts_one_by_one(
     game: &Arc<Game>,
     records: impl Iterator<Item = Result<Chunk, FileError>>,
-    mut client: Option<&Outside>,
-    spill: Spill,
+    mut client: Option<&OutsideClient>,
+    sink: FindingSink,
 ) -> Verdict {
-    let mut log = Receipts::new(game);
-    let read = one_by_one(&mut Screen::new(game, client), records, &mut |batch: &mut Batch<_>| {
-        log.take(batch, &mut client, spill);
+    let mut log = ReceiptLog::new(game);
+    let read = one_by_one(&mut ReceiptDecoder::new(game, client), records, &mut |batch: &mut Batch<_>| {
+        log.take(batch, &mut client, sink);
         true
     });
     log.finish(read.err())
 }
 
-pub(super) enum Holds {
+pub(super) enum RoundsFormat {
     Fixture(Fixture),
     Receipts,
     Trace,
 }
 
 /// Tells the game of a file and what it holds from its first records, and gives those back.
-pub(super) fn look_at(
+pub(super) fn identify_rounds(
     game: &Arc<Game>,
     records: &mut impl Iterator<Item = Result<Chunk, FileError>>,
-) -> Result<(Arc<Game>, Holds, Vec<Chunk>), Unchecked> {
+) -> Result<(Arc<Game>, RoundsFormat, Vec<Chunk>), CheckError> {
     let mut first = Vec::new();
-    for record in records.take(Kind::LOOK_AHEAD) {
+    for record in records.take(FileKind::LOOK_AHEAD) {
         match record {
             Err(error @ FileError { problem: FileProblem::RecordTooLong { .. }, .. }) if first.is_empty() => {
-                return Err(Unchecked::Oversized(error));
+                return Err(CheckError::Oversized(error));
             }
             record => first.push(record?),
         }
@@ -208,19 +214,19 @@ pub(super) fn look_at(
     let mut game = files::game_for(game, &first);
     let holds = match files::identify(&first)? {
         // A broken file of one of our other kinds is reported as broken, and not passed over.
-        Kind::Mapping => {
+        FileKind::Mapping => {
             mapping::read_mapping(&first)?;
-            return Err(Unchecked::Mapping);
+            return Err(CheckError::Mapping);
         }
-        Kind::Game => {
+        FileKind::Game => {
             files::read_game(&first)?;
-            return Err(Unchecked::Game);
+            return Err(CheckError::Game);
         }
-        Kind::Project => {
+        FileKind::Project => {
             files::read_project(&first)?;
-            return Err(Unchecked::Project);
+            return Err(CheckError::Project);
         }
-        Kind::Unrelated
+        FileKind::Unrelated
             if game.mapping().is_some()
                 && !first
                     .iter()
@@ -231,19 +237,19 @@ pub(super) fn look_at(
                 .iter()
                 .flat_map(Chunk::parse)
                 .filter_map(|json| Some(mapping::mapped(&game, &json)?.check_found()));
-            found.min_by_key(Result::is_err).unwrap_or(Ok(())).map_err(Unchecked::Unmapped)?;
-            Holds::Receipts
+            found.min_by_key(Result::is_err).unwrap_or(Ok(())).map_err(CheckError::Unmapped)?;
+            RoundsFormat::Receipts
         }
-        Kind::Books => {
+        FileKind::Books => {
             game = for_books(&game, &first)?;
-            Holds::Receipts
+            RoundsFormat::Receipts
         }
-        Kind::Deck => return Err(Unchecked::Deck),
-        Kind::Unrelated => return Err(Unchecked::Unrelated),
+        FileKind::Deck => return Err(CheckError::Deck),
+        FileKind::Unrelated => return Err(CheckError::Unrelated),
 
-        Kind::Fixture => Holds::Fixture(files::read_fixture(&game, &first)?),
-        Kind::Receipts => Holds::Receipts,
-        Kind::Trace => Holds::Trace,
+        FileKind::Fixture => RoundsFormat::Fixture(files::read_fixture(&game, &first)?),
+        FileKind::Receipts => RoundsFormat::Receipts,
+        FileKind::Trace => RoundsFormat::Trace,
     };
     Ok((game, holds, first))
 }
@@ -252,7 +258,9 @@ pub(super) fn look_at(
 fn for_books(game: &Game, first: &[Chunk]) -> Result<Arc<Game>, FileError> {
     let books = mapping::books_of(first);
     match books {
-        Wire::Books { unsupported: None } if files::built_in_games().iter().any(|other| other.hash == game.hash) => {
+        WireFormat::Books { unsupported: None }
+            if files::built_in_games().iter().any(|other| other.hash == game.hash) =>
+        {
             Err(FileError::new(
                 "these are Stake Engine books, which need their game file: give it with `--game`, or open it first",
             ))
@@ -261,9 +269,9 @@ fn for_books(game: &Game, first: &[Chunk]) -> Result<Arc<Game>, FileError> {
     }
 }
 
-pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> Located {
+pub(super) fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> LocatedFinding {
     let (own, against) = (quote(&finding.place), finding.against.as_ref().map(|(place, _)| quote(place)));
-    Located {
+    LocatedFinding {
         severity: finding.rule.severity_in(game),
         expected: false,
         waiver: None,

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Help;
-use super::logs::Spill;
-use super::project::Projects;
-use super::{Progress, Unchecked, Verdict, judge_file};
-use crate::clients::Outside;
-use crate::files::{FileError, Home};
+use super::DeckFile;
+use super::logs::FindingSink;
+use super::project::ProjectCache;
+use super::{CheckError, Progress, Verdict, judge_file};
+use crate::clients::OutsideClient;
+use crate::files::{DeckLocation, FileError};
 use crate::model::Game;
 
 /// What is looked at in a folder.
@@ -22,7 +22,7 @@ pub const EXTENSIONS: [&str; 4] = ["json", "jsonl", "ndjson", "jsonc"];
 /// What may follow those.
 pub const PACKED: [&str; 2] = ["gz", "zst"];
 
-pub enum Checked<'a> {
+pub enum PathResult<'a> {
     /// A long file's verdict so far, whose findings may be reported and taken out of it.
     Part(&'a Path, &'a mut Verdict),
     File(PathBuf, Box<Verdict>),
@@ -34,27 +34,30 @@ pub enum Checked<'a> {
 pub fn check_path(
     game: &Arc<Game>,
     path: &Path,
-    client: Option<&Outside>,
+    client: Option<&OutsideClient>,
     progress: &Progress,
-    mut each: impl FnMut(Checked) + Send,
+    mut each: impl FnMut(PathResult) + Send,
 ) {
-    let (shared, mut done) = (RefCell::new((Projects::default(), &mut each)), HashSet::new());
+    let (shared, mut done) = (RefCell::new((ProjectCache::default(), &mut each)), HashSet::new());
     let check = |file: &Path| {
         let (projects, each) = &mut *shared.borrow_mut();
-        check_file(game, file, client, projects, progress, &mut |verdict| each(Checked::Part(file, verdict)))
+        check_file(game, file, client, projects, progress, &mut |verdict| each(PathResult::Part(file, verdict)))
     };
     visit(path, progress, "fixture, receipt, trace or deck", check, |file, result| {
         let (projects, each) = &mut *shared.borrow_mut();
-        let Some(result) = result else { return each(Checked::PassedOver) };
-        let (verdict, help) = result.unwrap_or_else(|error| (Verdict::unusable(error), None));
+        let Some(result) = result else { return each(PathResult::PassedOver) };
+        let (verdict, deck_file) = result.unwrap_or_else(|error| (Verdict::unusable(error), None));
         // A deck brings its locale files, wherever they are, and each is reported once.
-        let locales = help.iter().filter(|help| help.locale.is_none()).flat_map(|help| Help::locales(&help.home));
-        if help.is_none() || done.insert(resolved(file)) {
-            each(Checked::File(file.to_owned(), Box::new(verdict)));
+        let locales = deck_file
+            .iter()
+            .filter(|deck_file| deck_file.locale.is_none())
+            .flat_map(|deck_file| DeckFile::locales(&deck_file.home));
+        if deck_file.is_none() || done.insert(resolved(file)) {
+            each(PathResult::File(file.to_owned(), Box::new(verdict)));
         }
-        for (file, help) in locales.filter(|(file, _)| done.insert(resolved(file))) {
-            let verdict = check_help(game, &file, &help, projects);
-            each(Checked::File(file, Box::new(verdict)));
+        for (file, deck_file) in locales.filter(|(file, _)| done.insert(resolved(file))) {
+            let verdict = check_help(game, &file, &deck_file, projects);
+            each(PathResult::File(file, Box::new(verdict)));
         }
     });
 }
@@ -65,7 +68,7 @@ pub(super) fn visit<T>(
     path: &Path,
     progress: &Progress,
     wanted: &str,
-    mut read: impl FnMut(&Path) -> Result<T, Unchecked>,
+    mut read: impl FnMut(&Path) -> Result<T, CheckError>,
     mut each: impl FnMut(&Path, Option<Result<T, FileError>>),
 ) {
     if !path.is_dir() {
@@ -87,10 +90,10 @@ pub(super) fn visit<T>(
 }
 
 /// A file that nobody named is passed over if it is of another kind.
-fn in_folder<T>(result: Result<T, Unchecked>) -> Option<Result<T, FileError>> {
+fn in_folder<T>(result: Result<T, CheckError>) -> Option<Result<T, FileError>> {
     match result {
         Ok(value) => Some(Ok(value)),
-        Err(Unchecked::Broken(error)) => Some(Err(error)),
+        Err(CheckError::Broken(error)) => Some(Err(error)),
         Err(_) => None,
     }
 }
@@ -98,37 +101,37 @@ fn in_folder<T>(result: Result<T, Unchecked>) -> Option<Result<T, FileError>> {
 fn check_file(
     game: &Arc<Game>,
     path: &Path,
-    client: Option<&Outside>,
-    projects: &mut Projects,
+    client: Option<&OutsideClient>,
+    projects: &mut ProjectCache,
     progress: &Progress,
-    spill: Spill,
-) -> Result<(Verdict, Option<Help>), Unchecked> {
+    sink: FindingSink,
+) -> Result<(Verdict, Option<DeckFile>), CheckError> {
     let owner = projects.1.owning(path);
-    let mut waive_and_spill = |verdict: &mut Verdict| {
+    let mut waive_and_report = |verdict: &mut Verdict| {
         projects.apply(path, verdict);
-        spill(verdict);
+        sink(verdict);
     };
-    let help = match owner.ok_or_else(|| judge_file(game, path, client, progress, &mut waive_and_spill)) {
-        Ok(help) => help,
-        Err(Err(Unchecked::Deck)) => Help::deck(Home::Disk(path.to_owned())),
+    let deck_file = match owner.ok_or_else(|| judge_file(game, path, client, progress, &mut waive_and_report)) {
+        Ok(deck_file) => deck_file,
+        Err(Err(CheckError::Deck)) => DeckFile::deck(DeckLocation::Disk(path.to_owned())),
         Err(judged) => {
             let mut verdict = judged?;
             projects.apply(path, &mut verdict);
             return Ok((verdict, None));
         }
     };
-    Ok((check_help(game, path, &help, projects), Some(help)))
+    Ok((check_help(game, path, &deck_file, projects), Some(deck_file)))
 }
 
-fn check_help(game: &Arc<Game>, path: &Path, help: &Help, projects: &mut Projects) -> Verdict {
-    let judged = help.home.text(path).and_then(|text| help.judge(game, &text));
+fn check_help(game: &Arc<Game>, path: &Path, deck_file: &DeckFile, projects: &mut ProjectCache) -> Verdict {
+    let judged = deck_file.home.text(path).and_then(|text| deck_file.judge(game, &text));
     let mut verdict = judged.map_or_else(Verdict::unusable, |(_, verdict)| verdict);
     projects.apply(path, &mut verdict);
     verdict
 }
 
 /// The verdict on a file that was found in a folder, or `None` if it is not something to check.
-pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut Projects, progress: &Progress) -> Option<Verdict> {
+pub fn check_found(game: &Arc<Game>, path: &Path, projects: &mut ProjectCache, progress: &Progress) -> Option<Verdict> {
     in_folder(check_file(game, path, None, projects, progress, &mut |_| ()))
         .map(|result| result.map_or_else(Verdict::unusable, |(verdict, _)| verdict))
 }

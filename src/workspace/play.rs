@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::judge::{Content, JudgedFile, locate, quote, quote_theirs, reword};
 use super::recording::recording;
 use super::{Quote, Verdict};
-use crate::clients::Outside;
+use crate::clients::OutsideClient;
 use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
 use crate::model::{
-    Answer, Breach, Client, Ending, Event, Finding, Fixture, Game, Input, Party, Place, Record, Rule, Served, Source,
+    Client, ClientFailure, Event, EventSource, Finding, Fixture, FixtureRound, Game, Input, Party, Place, RawReceipt,
+    Rule, RunEnding, Served,
 };
 use crate::presenter::Presenter;
 use crate::rules::check_receipt;
@@ -16,25 +17,25 @@ use crate::rules::fixture::{endless_run, unmet_expectation, unplayed_step};
 use crate::runner::{self, Run};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Played {
+pub struct PlayedFixture {
     pub fixture: Fixture,
     pub run: Run,
 }
 
 /// With no `client`, on the reference presenter.
-pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&Outside>) -> Played {
+pub fn play(game: &Arc<Game>, fixture: Fixture, client: Option<&OutsideClient>) -> PlayedFixture {
     let on_reference = || runner::run(game, &fixture, Presenter::new(&fixture.bugs));
-    Played { run: client.map_or_else(on_reference, |client| play_on(game, &fixture, client).0), fixture }
+    PlayedFixture { run: client.map_or_else(on_reference, |client| play_on(game, &fixture, client).0), fixture }
 }
 
 /// An outside client gets the run twice, and must answer it alike. It comes back with that run behind it.
-pub(super) fn play_on(game: &Arc<Game>, fixture: &Fixture, client: &Outside) -> (Run, Outside) {
+pub(super) fn play_on(game: &Arc<Game>, fixture: &Fixture, client: &OutsideClient) -> (Run, OutsideClient) {
     let mut client = client.clone();
     let mut run = runner::run(game, fixture, &mut client);
-    if !matches!(run.ending, Ending::Breach(_))
-        && let Err(breach) = client.replay()
+    if !matches!(run.ending, RunEnding::Breach(_))
+        && let Err(failure) = client.replay()
     {
-        (run.ending, run.stderr) = (Ending::Breach(breach), client.stderr());
+        (run.ending, run.stderr) = (RunEnding::Breach(failure), client.stderr());
     }
     (run, client)
 }
@@ -51,15 +52,20 @@ pub fn receipt_place(served: Served) -> Place {
     Place::new(0, format!("/rounds/{}/{}", served.round, if served.is_correction { "correction" } else { "receipt" }))
 }
 
-pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: Option<&Outside>) -> JudgedFile {
+pub(super) fn judge_fixture(
+    game: &Arc<Game>,
+    fixture: Fixture,
+    file: &Chunk,
+    client: Option<&OutsideClient>,
+) -> JudgedFile {
     let (played, recorder) =
         match client.filter(|client| client.is_recorded).map(|client| play_on(game, &fixture, client)) {
-            Some((run, client)) => (Played { fixture, run }, Some(client)),
+            Some((run, client)) => (PlayedFixture { fixture, run }, Some(client)),
             None => (play(game, fixture, client), None),
         };
     let file = &Parsed::from(file);
-    let Played { fixture, run } = &played;
-    if let Ending::Breach(Breach::Unstartable(cause)) = &run.ending {
+    let PlayedFixture { fixture, run } = &played;
+    if let RunEnding::Breach(ClientFailure::Unstartable(cause)) = &run.ending {
         let verdict = Verdict { stderr: run.stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
         return JudgedFile { content: Content::Fixture(played.into()), verdict, rounds: Vec::new() };
     }
@@ -79,7 +85,7 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, cl
     for error in &run.unplayed {
         of_file.push(unplayed_step(fixture, error.step, &error.cause));
     }
-    if run.ending == Ending::CutOff {
+    if run.ending == RunEnding::CutOff {
         of_file.push(endless_run(run.events.len()));
     }
     for &(index, rule) in &expected {
@@ -89,7 +95,7 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, cl
     }
 
     for mut finding in of_run {
-        if let (Source::Server(served), true) = (run.sources[finding.place.record], fixture.is_mapped) {
+        if let (EventSource::Server(served), true) = (run.sources[finding.place.record], fixture.is_mapped) {
             reword(game, file, &receipt_place(served).pointer, &mut finding);
         }
         let mut located = locate(game, finding, |place| played.quote(game, file, place));
@@ -108,7 +114,7 @@ pub(super) fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, cl
     JudgedFile { content: Content::Fixture(played.into()), verdict, rounds }
 }
 
-impl Played {
+impl PlayedFixture {
     fn in_file(&self, game: &Game, file: &Parsed, place: &Place) -> Quote {
         let receipt: String = place.pointer.split_inclusive('/').take(4).collect();
         let is_theirs = self.fixture.is_mapped && (receipt.contains("/receipt") || receipt.contains("/correction"));
@@ -118,11 +124,11 @@ impl Played {
     /// A place in the run as the fixture has it, or else as the event would stand in a trace.
     fn quote(&self, game: &Game, file: &Parsed, place: &Place) -> Quote {
         let in_file = match self.run.sources[place.record] {
-            Source::Step(index) => Some(format!("/script/{index}")),
-            Source::Server(served) if served.round < self.fixture.rounds.len() => {
+            EventSource::Step(index) => Some(format!("/script/{index}")),
+            EventSource::Server(served) if served.round < self.fixture.rounds.len() => {
                 Some(receipt_place(served).pointer + place.pointer.strip_prefix("/receipt").unwrap_or_default())
             }
-            Source::Server(_) | Source::Run => None,
+            EventSource::Server(_) | EventSource::Run => None,
         };
         match in_file {
             Some(pointer) => self.in_file(game, file, &Place::new(0, pointer)),
@@ -137,11 +143,11 @@ impl Played {
     /// The findings on receipts that the run never got to, such as those after a round that failed closed.
     fn unsent_receipts(&self, game: &Game) -> Vec<Finding> {
         let is_receipt = |index: &usize| matches!(self.run.events[*index].event, Event::Input(Input::Receipt { .. }));
-        let sent: Vec<Source> =
+        let sent: Vec<EventSource> =
             (0..self.run.events.len()).filter(is_receipt).map(|index| self.run.sources[index]).collect();
         let mut findings = Vec::new();
-        let mut judge = |served: Served, record: &Record| {
-            if !sent.contains(&Source::Server(served)) {
+        let mut judge = |served: Served, record: &RawReceipt| {
+            if !sent.contains(&EventSource::Server(served)) {
                 let found = check_receipt(game, record).0.into_iter();
                 findings.extend(
                     found.map(|finding| Finding { round: Some(served.round), ..finding.under(&receipt_place(served)) }),
@@ -149,7 +155,7 @@ impl Played {
             }
         };
         for (round, answer) in self.fixture.rounds.iter().enumerate() {
-            if let Answer::Settled { receipt, correction, .. } = answer {
+            if let FixtureRound::Settled { receipt, correction, .. } = answer {
                 judge(Served { round, is_correction: false }, receipt);
                 correction.iter().for_each(|correction| judge(Served { round, is_correction: true }, correction));
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
-use super::help::Decks;
+use super::deck_file::DeckFinder;
 use super::{Verdict, resolved};
 use crate::files::splice::{self, Change};
 use crate::files::{self, EMPTY_PROJECT, FileError, PROJECT_FILE, Settings, disk};
@@ -47,9 +47,9 @@ fn blame(project: &Path, error: &FileError) -> FileError {
 
 /// Reads each project file, and each deck, once.
 #[derive(Default)]
-pub struct Projects(HashMap<PathBuf, Result<Settings, FileError>>, pub(super) Decks);
+pub struct ProjectCache(HashMap<PathBuf, Result<Settings, FileError>>, pub(super) DeckFinder);
 
-impl Projects {
+impl ProjectCache {
     /// The waivers whose scope holds `file`, or a folder that it is in.
     pub fn waivers_for(&mut self, file: &Path) -> Result<Vec<Waiver>, FileError> {
         let Some((project, inner)) = project_of(file) else { return Ok(Vec::new()) };

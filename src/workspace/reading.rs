@@ -2,38 +2,38 @@
 
 use std::sync::Arc;
 
-use super::Help;
+use super::DeckFile;
 use super::judge::{Content, judge, too_many};
-use super::play::{Played, play};
+use super::play::{PlayedFixture, play};
 use super::project::today;
-use super::{Progress, Unchecked, Verdict};
+use super::{CheckError, Progress, Verdict};
 use crate::files::{self, Chunk, Json, Records};
 use crate::model::{Event, Fixture, Game, Place, Screenshot, Time, Timed, Waiver};
-use crate::rules::Edition;
+use crate::rules::LocalisedDeck;
 
 const MOST_RECORDS: usize = 4_000_000;
 
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct Interpretation {
     pub text: Arc<str>,
     pub chunks: Vec<Chunk>,
     pub content: Content,
     pub verdict: Verdict,
     /// A trace's events, each with its record.
     pub recorded: Vec<(usize, Timed)>,
-    pub film: Vec<(Time, Screenshot)>,
+    pub screenshots: Vec<(Time, Screenshot)>,
     /// Which file of which deck it is, if it is one.
-    pub help: Option<Help>,
+    pub deck_file: Option<DeckFile>,
 }
 
-impl Reading {
+impl Interpretation {
     pub(super) fn of(
         game: &Arc<Game>,
-        (text, help): (&Arc<str>, Option<&Help>),
+        (text, deck_file): (&Arc<str>, Option<&DeckFile>),
         waivers: &[Waiver],
         progress: &Progress,
-    ) -> Result<Self, Unchecked> {
-        let (mut chunks, mut recorded, mut film) = (Vec::new(), Vec::new(), Vec::new());
+    ) -> Result<Self, CheckError> {
+        let (mut chunks, mut recorded, mut screenshots) = (Vec::new(), Vec::new(), Vec::new());
         let records = Records::new(text.as_bytes()).take_while(|_| !progress.is_cancelled()).map(|record| {
             if chunks.len() == MOST_RECORDS {
                 return Err(too_many(MOST_RECORDS, "records"));
@@ -41,16 +41,16 @@ impl Reading {
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
         });
-        let (content, mut verdict) = match help {
-            Some(help) => {
+        let (content, mut verdict) = match deck_file {
+            Some(deck_file) => {
                 records.for_each(drop);
-                help.judge(game, text).map(|(edition, verdict)| (Content::Help(Arc::new(edition)), verdict))?
+                deck_file.judge(game, text).map(|(localised, verdict)| (Content::Help(Arc::new(localised)), verdict))?
             }
             None => match judge(game, records, |record, timed| match timed.event {
-                Event::Screenshot(shot) => film.push((timed.t, shot)),
+                Event::Screenshot(shot) => screenshots.push((timed.t, shot)),
                 _ => recorded.push((record, timed)),
             }) {
-                Err(Unchecked::Mapping) => {
+                Err(CheckError::Mapping) => {
                     let mapping = files::mapping::read_mapping(&chunks)?;
                     (Content::Mapping(mapping.into()), Verdict::default())
                 }
@@ -66,10 +66,10 @@ impl Reading {
         if !waivers.is_empty() {
             verdict.waive(waivers, today());
         }
-        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, film, help: help.cloned() })
+        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, screenshots, deck_file: deck_file.cloned() })
     }
 
-    pub fn played(&self) -> Option<&Played> {
+    pub fn played(&self) -> Option<&PlayedFixture> {
         match &self.content {
             Content::Fixture(played) => Some(played),
             _ => None,
@@ -80,8 +80,8 @@ impl Reading {
         !matches!(self.content, Content::Help(_) | Content::Mapping(_))
     }
 
-    pub fn edition(&self) -> Option<&Arc<Edition>> {
-        if let Content::Help(edition) = &self.content { Some(edition) } else { None }
+    pub fn localised(&self) -> Option<&Arc<LocalisedDeck>> {
+        if let Content::Help(localised) = &self.content { Some(localised) } else { None }
     }
 
     /// The value at a place, and the text that its spans refer to.
@@ -91,7 +91,7 @@ impl Reading {
     }
 
     /// The reference presenter's run of a receipt that is not in a fixture.
-    pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<Played> {
+    pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<PlayedFixture> {
         let receipt = files::read_receipt(game, &self.value(place)?.0);
         receipt.unjudged.is_none().then(|| play(game, Fixture::of(receipt), None))
     }

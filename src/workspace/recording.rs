@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::clients::Outside;
+use crate::clients::OutsideClient;
 use crate::files::{self, TRACE_VERSION};
-use crate::model::Ending;
+use crate::model::RunEnding;
 use crate::model::{Action, Event, Game, Name, Screenshot, Time, Timed};
 use crate::runner::Run;
 
@@ -18,7 +18,7 @@ const SETTLED: Time = Time::ms(600);
 const MOST_SHOTS: usize = 80;
 
 /// `client` has just played `run`. Its command or address is left out, since that may hold a secret.
-pub(super) fn recording(game: &Arc<Game>, run: &Run, client: &Outside, fixture: Option<&Path>) -> String {
+pub(super) fn recording(game: &Arc<Game>, run: &Run, client: &OutsideClient, fixture: Option<&Path>) -> String {
     let findings = run.judge(game).0;
     let mut meta = json!({"t": 0, "type": "meta", "version": TRACE_VERSION, "producer": PLAYED, "game": game.id, "gameHash": game.hash});
     if let Some(fixture) = fixture {
@@ -27,7 +27,7 @@ pub(super) fn recording(game: &Arc<Game>, run: &Run, client: &Outside, fixture: 
     if let Some(Event::Meta { info_modal: Some(modal), .. }) = run.events.first().map(|timed| &timed.event) {
         meta["infoModal"] = json!(modal);
     }
-    if matches!(run.ending, Ending::Breach(_) | Ending::Stuck(_))
+    if matches!(run.ending, RunEnding::Breach(_) | RunEnding::Stuck(_))
         && let Some(last) = findings.iter().rfind(|finding| finding.rule.fails_client())
     {
         meta["failure"] = format!("{}: {}", last.rule, last.message).into();
@@ -36,7 +36,7 @@ pub(super) fn recording(game: &Arc<Game>, run: &Run, client: &Outside, fixture: 
     let mut moments: Vec<(Time, Name)> = at_findings.chain(phases(&run.events)).take(MOST_SHOTS).collect();
     moments.sort();
     moments.dedup();
-    let pictures = client.film(&moments.iter().map(|(t, _)| *t).collect::<Vec<_>>());
+    let pictures = client.screenshots(&moments.iter().map(|(t, _)| *t).collect::<Vec<_>>());
     let shots = moments
         .into_iter()
         .zip(pictures)

@@ -5,33 +5,34 @@ use std::sync::Arc;
 
 use super::{Document, Verdict};
 use crate::files::mapping::MappingError;
-use crate::files::{self, Chunk, FileError, Json, Kind, Records, disk, mapping};
-use crate::model::{Game, Mapping, Wire};
+use crate::files::{self, Chunk, FileError, FileKind, Json, Records, disk, mapping};
+use crate::model::{Game, Mapping, WireFormat};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sample {
+pub struct SampleResponse {
     pub path: Option<PathBuf>,
     /// One response, with a field on each line.
     pub text: String,
 }
 
 /// What a mapping makes of a sample.
-pub struct Trial {
+pub struct MappingTrial {
     pub receipt: String,
     /// Its places are in the sample's text.
     pub verdict: Verdict,
     pub irreversible: Option<MappingError>,
 }
 
-impl Sample {
+impl SampleResponse {
     pub fn of(path: Option<&Path>, response: &Json) -> Self {
         Self { path: path.map(Path::to_owned), text: response.spread("") }
     }
 
     /// Of a file's first responses the longest, which is the likeliest to have a win.
     pub fn at(path: &Path) -> Result<Self, FileError> {
-        let first: Vec<Chunk> = Records::new(disk::stream(path)?).take(Kind::LOOK_AHEAD).collect::<Result<_, _>>()?;
-        let is_trace = files::identify(&first)? == Kind::Trace;
+        let first: Vec<Chunk> =
+            Records::new(disk::stream(path)?).take(FileKind::LOOK_AHEAD).collect::<Result<_, _>>()?;
+        let is_trace = files::identify(&first)? == FileKind::Trace;
         let responses = first
             .iter()
             .flat_map(Chunk::parse)
@@ -44,14 +45,14 @@ impl Sample {
         Json::parse(&self.text).map(|json| mapping::starter(game, &json)).unwrap_or_default()
     }
 
-    pub fn through(&self, game: &Game, read: &Mapping) -> Trial {
-        let game = game.speaking(Some(Arc::new(Wire::Mapped(read.clone().into()))));
+    pub fn through(&self, game: &Game, read: &Mapping) -> MappingTrial {
+        let game = game.with_wire_format(Some(Arc::new(WireFormat::Mapped(read.clone().into()))));
         let mapped = Json::parse(&self.text).ok().and_then(|json| mapping::mapped(&game, &json));
         let judged = match mapping::check_names(&game, read) {
             Ok(()) => Document::new(&game, self.text.clone()).map_err(FileError::from),
             Err(error) => Err(FileError::new(error)),
         };
-        Trial {
+        MappingTrial {
             receipt: mapped.map(|mapped| mapped.json.spread("")).unwrap_or_default(),
             verdict: judged.map_or_else(Verdict::unusable, |document| document.reading().verdict.clone()),
             irreversible: mapping::check_reversible(&game).err(),

@@ -15,8 +15,8 @@ static INFO: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/info");
 pub fn built_in_scenarios(mechanic: Mechanic) -> Vec<(&'static Path, &'static str)> {
     let folder = match mechanic {
         Mechanic::Rounds => &SEVENS,
-        Mechanic::Pick => &PICK,
-        Mechanic::Info => &INFO,
+        Mechanic::Bonus => &PICK,
+        Mechanic::Modal => &INFO,
     };
     let files = folder.dirs().flat_map(Dir::files);
     let mut scenarios: Vec<_> = files.filter_map(|file| Some((file.path(), file.contents_utf8()?))).collect();

@@ -1,12 +1,12 @@
 //! Adding and moving the steps of a fixture's script.
 
 use super::Document;
-use super::play::{Played, play};
-use crate::files::Home;
+use super::play::{PlayedFixture, play};
+use crate::files::DeckLocation;
 use crate::files::splice::Change;
 use crate::files::splice::text_of;
 use crate::files::{self, FileError};
-use crate::model::{Deck, Place, Press, Step, Time};
+use crate::model::{Deck, Place, Press, ScriptStep, Time};
 use crate::runner;
 
 fn step_place(index: usize) -> Place {
@@ -14,7 +14,7 @@ fn step_place(index: usize) -> Place {
 }
 
 impl Document {
-    fn played(&self) -> Result<&Played, FileError> {
+    fn played(&self) -> Result<&PlayedFixture, FileError> {
         self.reading().played().ok_or_else(|| FileError::new("only a fixture has a script"))
     }
 
@@ -29,7 +29,7 @@ impl Document {
         }
         // The first click on the info button gives the fixture a modal: its game's own, if that is built in.
         let is_own = |deck: &Deck| deck.expect.is_empty() && deck.game.as_ref().is_some_and(|id| self.game().id == id);
-        let deck = Home::built_in()
+        let deck = DeckLocation::built_in()
             .filter_map(|home| home.deck().ok())
             .find(is_own)
             .map_or_else(|| "texas-hedgeem".into(), |deck| deck.id);
@@ -46,12 +46,12 @@ impl Document {
             runner::step_at(&play(self.game(), others, None).run.events, t, old.press).map_err(FileError::new)?;
         // A completion that was chosen by its number stays the one that is repeated.
         let repeats = old.repeats.filter(|repeats| repeats.nth.is_some()).or(step.repeats);
-        self.change_script(step_place(index), Change::Set(files::step_text(&Step { repeats, ..step })))
+        self.change_script(step_place(index), Change::Set(files::step_text(&ScriptStep { repeats, ..step })))
     }
 
     /// A step changes what follows it, so steps that can then no longer be played are taken out.
     fn change_script(&mut self, place: Place, change: Change) -> Result<Vec<String>, FileError> {
-        let unplayed = |played: &Played| played.run.unplayed.iter().map(|error| error.step).collect::<Vec<_>>();
+        let unplayed = |played: &PlayedFixture| played.run.unplayed.iter().map(|error| error.step).collect::<Vec<_>>();
         let broken_before = unplayed(self.played()?);
         self.edit(&[(place.clone(), change)])?;
 

@@ -78,7 +78,7 @@ proptest! {
         }
         match Document::new(&built_in_game(), text.clone()) {
             Ok(document) => prop_assert!(document.reading().verdict.findings.iter().all(|found| found.at.line <= text.lines().count())),
-            Err(Unchecked::Broken(error)) => prop_assert!(error.at.is_some(), "{error:?}"),
+            Err(CheckError::Broken(error)) => prop_assert!(error.at.is_some(), "{error:?}"),
             Err(_) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
         }
     }

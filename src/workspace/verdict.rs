@@ -7,9 +7,9 @@ use crate::model::{Coverage, Finding, Game, Name, Party, Place, Rule, Severity, 
 /// What a check of one file came to. The window and the command line show the same one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
-    pub findings: Vec<Located>,
+    pub findings: Vec<LocatedFinding>,
     /// How many further findings were taken out, to keep a report or the memory short.
-    pub omitted: BTreeMap<Sort, usize>,
+    pub omitted: BTreeMap<FindingGroup, usize>,
     pub rounds: usize,
     /// How many further rounds could not be judged, by what they have.
     pub unjudged: BTreeMap<Name, usize>,
@@ -28,7 +28,7 @@ pub struct Verdict {
 
 /// What findings are grouped by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sort {
+pub struct FindingGroup {
     pub rule: Rule,
     pub is_error: bool,
     pub is_waived: bool,
@@ -36,7 +36,7 @@ pub struct Sort {
 
 /// A finding, with its places looked up in the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Located {
+pub struct LocatedFinding {
     pub finding: Finding,
     pub severity: Severity,
     pub expected: bool,
@@ -73,7 +73,7 @@ pub struct Quote {
     pub place: Option<Place>,
 }
 
-impl Located {
+impl LocatedFinding {
     /// Whether it is neither expected nor waived.
     pub fn counts(&self) -> bool {
         !self.expected && !self.is_waived
@@ -106,9 +106,9 @@ impl Verdict {
 
     /// Keeps the first findings of each sort, and only counts the rest.
     pub fn thin(&mut self, most: usize) {
-        let mut kept: BTreeMap<Sort, usize> = BTreeMap::new();
+        let mut kept: BTreeMap<FindingGroup, usize> = BTreeMap::new();
         self.findings.retain(|found| {
-            let sort = Sort {
+            let sort = FindingGroup {
                 rule: found.finding.rule,
                 is_error: found.severity == Severity::Error,
                 is_waived: found.is_waived,
@@ -130,7 +130,7 @@ impl Verdict {
         })
     }
 
-    fn omitted(&self, is_meant: impl Fn(&Sort) -> bool) -> usize {
+    fn omitted(&self, is_meant: impl Fn(&FindingGroup) -> bool) -> usize {
         self.omitted.iter().filter(|(sort, _)| is_meant(sort)).map(|(_, count)| count).sum()
     }
 

@@ -2,18 +2,18 @@
 
 use egui::{Align2, Button, FontId, Rect, RichText, Sense, Stroke, Ui, vec2};
 
-use super::Ask;
+use super::ExploreMsg;
 use crate::app::theme;
 use crate::model::words::{capitalised, counted, printable};
-use crate::model::{FaultKind, Outcome, Square, Stage, Status, Tries};
+use crate::model::{FaultKind, Outcome, Period, Square, Status, Tries};
 use crate::workspace::Exploration;
 
 const LABEL_WIDTH: f32 = 84.0;
 const GAP: f32 = 3.0;
 
 /// "Skip in count, major".
-pub fn title(fault: FaultKind, stage: Stage, outcome: &str) -> String {
-    format!("{} in {}, {outcome}", capitalised(fault.label()), stage.name())
+pub fn title(fault: FaultKind, period: Period, outcome: &str) -> String {
+    format!("{} in {}, {outcome}", capitalised(fault.label()), period.name())
 }
 
 fn meaning(fault: FaultKind) -> &'static str {
@@ -50,8 +50,8 @@ fn short(count: u64) -> String {
     }
 }
 
-pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &mut Vec<Ask>) {
-    let (game, coverage, colours) = (found.game(), &found.tally.coverage, theme::palette(ui));
+pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &mut Vec<ExploreMsg>) {
+    let (game, coverage, colours) = (found.game(), &found.totals.coverage, theme::palette(ui));
     let name = |outcome: Option<Outcome>| {
         outcome.map_or_else(|| "all outcomes".to_owned(), |outcome| printable(&outcome.name(game)))
     };
@@ -69,8 +69,8 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         }
     });
     let outcomes = chosen.map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
-    let (stages, faults) = coverage.axes(game);
-    let (rows, columns) = (stages.len() as f32, faults.len() as f32);
+    let (periods, faults) = coverage.axes(game);
+    let (rows, columns) = (periods.len() as f32, faults.len() as f32);
     let cell = vec2(
         ((ui.available_width() - LABEL_WIDTH) / columns).min(130.0),
         ((ui.available_height() - 44.0) / (rows + 1.0)).min(52.0),
@@ -93,16 +93,16 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
         );
     }
     let busiest = squares.iter().map(|(_, tries)| tries.total()).max().unwrap_or(0).max(2) as f32;
-    for (row, &stage) in stages.iter().enumerate() {
+    for (row, &period) in periods.iter().enumerate() {
         ui.painter().text(
             place(row, 0).left_center() - vec2(8.0, 0.0),
             Align2::RIGHT_CENTER,
-            stage.name(),
+            period.name(),
             font.clone(),
             colours.dim,
         );
         for (column, &fault) in faults.iter().enumerate() {
-            let Some(tries) = coverage.across(&outcomes, stage, fault) else { continue };
+            let Some(tries) = coverage.across(&outcomes, period, fault) else { continue };
             let heat = ((tries.total() as f32).ln_1p() / busiest.ln_1p()).min(1.0);
             let (face, fill) = match tries.status() {
                 Status::Never => ("never".to_owned(), colours.panel),
@@ -116,18 +116,18 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
                 .fill(fill)
                 .stroke(Stroke::new(1.0, colours.edge))
                 .wrap_mode(egui::TextWrapMode::Extend);
-            let told = format!("{}: {}", title(fault, stage, &name(*chosen)), account(tries));
+            let told = format!("{}: {}", title(fault, period, &name(*chosen)), account(tries));
             let examples = outcomes
                 .iter()
-                .filter_map(|&outcome| found.tally.examples.get_key_value(&Square { outcome, stage, fault }));
+                .filter_map(|&outcome| found.totals.examples.get_key_value(&Square { outcome, period, fault }));
             let example = examples
-                .min_by_key(|(_, (status, trail))| (std::cmp::Reverse(*status), trail.rank()))
+                .min_by_key(|(_, (status, plan))| (std::cmp::Reverse(*status), plan.rank()))
                 .map(|(square, _)| *square);
             let response = ui.place(place(row, column), |ui: &mut Ui| ui.add_enabled(example.is_some(), button));
             let response = response
                 .on_hover_text(format!("{told}.\n{}. Click to see such a run.", meaning(fault)))
                 .accessible_name(told);
-            out.extend(example.filter(|_| response.clicked()).map(Ask::Square));
+            out.extend(example.filter(|_| response.clicked()).map(ExploreMsg::Square));
         }
     }
     ui.label(RichText::new("A square counts the runs whose last fault came there: ✔ passed, ✖ failed. Masked runs were failing before that fault. A blank cannot come up.").small().weak());

@@ -10,17 +10,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use self::setup::{Rounds, Setup};
-use super::loader::Loaded;
+use super::jobs::JobResult;
 use super::{App, Msg};
 use crate::clients::Target;
 use crate::files::FileError;
 use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Square};
-use crate::runner::explore::{Bound, Meter, every_core};
-use crate::workspace::{self, Case, Document, Exploration, Source, Subject};
+use crate::runner::explore::{Bound, SearchProgress, every_core};
+use crate::workspace::{self, Case, Document, Exploration, ExploredClient, ScenarioSource};
 
 #[derive(Clone, Debug)]
-pub enum Ask {
+pub enum ExploreMsg {
     Start,
     Stop,
     Square(Square),
@@ -29,18 +29,18 @@ pub enum Ask {
 }
 
 #[derive(Default)]
-pub struct Explorer {
+pub struct ExploreView {
     setup: Setup,
     /// The search under way, and its bound.
-    running: Option<(Arc<Meter>, usize)>,
+    running: Option<(Arc<SearchProgress>, usize)>,
     found: Option<Arc<Exploration>>,
     /// The outcome whose matrix is on show, or all of them together.
     outcome: Option<Outcome>,
 }
 
-impl Explorer {
+impl ExploreView {
     pub fn stop(&self) {
-        self.running.iter().for_each(|(meter, _)| meter.is_stopped.store(true, Relaxed));
+        self.running.iter().for_each(|(progress, _)| progress.is_stopped.store(true, Relaxed));
     }
 
     /// For a picture that is the same in every run.
@@ -71,19 +71,19 @@ impl App {
         out.extend(asks.into_iter().map(Msg::Explore));
     }
 
-    pub(super) fn ask_explorer(&mut self, ask: Ask) -> Result<(), FileError> {
+    pub(super) fn ask_explorer(&mut self, ask: ExploreMsg) -> Result<(), FileError> {
         match (ask, self.explorer.found.clone()) {
-            (Ask::Start, _) => self.start_search()?,
-            (Ask::Stop, _) => self.explorer.stop(),
-            (Ask::Square(square), Some(found)) => self.loader.spawn(Some("Replaying"), move |post, progress| {
-                let (outcome, stage) = (square.outcome.name(found.game()), square.stage.name());
+            (ExploreMsg::Start, _) => self.start_search()?,
+            (ExploreMsg::Stop, _) => self.explorer.stop(),
+            (ExploreMsg::Square(square), Some(found)) => self.jobs.spawn(Some("Replaying"), move |post, progress| {
+                let (outcome, period) = (square.outcome.name(found.game()), square.period.name());
                 let case = found
-                    .example(square, heat_map::title(square.fault, square.stage, &outcome))
+                    .example(square, heat_map::title(square.fault, square.period, &outcome))
                     .filter(|_| !progress.is_cancelled());
                 case.into_iter()
-                    .for_each(|case| post.send(Loaded::Example(format!("{}-{stage}", square.fault.label()), case)));
+                    .for_each(|case| post.send(JobResult::Example(format!("{}-{period}", square.fault.label()), case)));
             }),
-            (Ask::Finding(index), Some(found)) => {
+            (ExploreMsg::Finding(index), Some(found)) => {
                 if let Some((rule, Some(case))) =
                     results::findings(&found).nth(index).map(|found| (found.finding.rule, &found.case))
                 {
@@ -98,20 +98,20 @@ impl App {
     /// The command comes from its field alone, and never from a file.
     fn start_search(&mut self) -> Result<(), FileError> {
         let Setup { is_outside, bug, rounds, faults, random, has_modal } = self.explorer.setup;
-        let modal = match self.last_deck.as_ref().and_then(|id| self.books.get(id)) {
+        let modal = match self.last_deck.as_ref().and_then(|id| self.layouts.get(id)) {
             _ if !has_modal => None,
-            Some(book) => Some(Arc::new(book.modal.clone())),
+            Some(layout) => Some(Arc::new(layout.modal.clone())),
             None => Some(workspace::modal_of("texas-hedgeem".as_ref())?),
         };
         let subject = match self.preferences.command.trim() {
             "" if is_outside => {
                 return Err(FileError::new("type the command that starts your client, or your page's address"));
             }
-            command if is_outside => Subject::Outside(Target::typed(command)),
-            _ => Subject::Reference(bug.into_iter().collect()),
+            command if is_outside => ExploredClient::Outside(Target::typed(command)),
+            _ => ExploredClient::Reference(bug.into_iter().collect()),
         };
         let (document, name) = (self.library.document(), self.library.current().file_name.clone());
-        let (game, text, meter) = (
+        let (game, text, progress) = (
             match rounds {
                 Rounds::Open => document.game(),
                 Rounds::Bonuses => self.game_to_simulate(),
@@ -119,22 +119,22 @@ impl App {
             }
             .clone(),
             document.text().clone(),
-            Arc::new(Meter::default()),
+            Arc::new(SearchProgress::default()),
         );
-        (self.explorer.running, self.explorer.found) = (Some((meter.clone(), faults)), None);
-        self.loader.spawn(None, move |post, _| {
+        (self.explorer.running, self.explorer.found) = (Some((progress.clone(), faults)), None);
+        self.jobs.spawn(None, move |post, _| {
             let source = match rounds {
-                Rounds::BuiltIn | Rounds::Bonuses => Source::built_in(&game),
-                Rounds::Patterns => Source::all_patterns(&game),
-                Rounds::Open => Source::of_text(&game, &name, &text),
+                Rounds::BuiltIn | Rounds::Bonuses => ScenarioSource::built_in(&game),
+                Rounds::Patterns => ScenarioSource::all_patterns(&game),
+                Rounds::Open => ScenarioSource::of_text(&game, &name, &text),
             };
             let bound = Bound { random, ..Bound::of(faults) };
-            post.send(Loaded::Explored(Arc::new(workspace::explore(
+            post.send(JobResult::Explored(Arc::new(workspace::explore(
                 &game,
-                vec![modal.iter().fold(source, Source::with_modal)],
+                vec![modal.iter().fold(source, ScenarioSource::with_modal)],
                 subject,
                 (&bound, every_core()),
-                &meter,
+                &progress,
             ))));
         });
         Ok(())

@@ -2,13 +2,13 @@
 
 use egui::{Button, CentralPanel, CollapsingHeader, Frame, Grid, Label, Panel, RichText, ScrollArea, Ui};
 
-use super::{Ask, heat_map};
-use crate::app::theme::{self, Outcome as Mark};
+use super::{ExploreMsg, heat_map};
+use crate::app::theme::{self, VerdictMark as Mark};
 use crate::model::words::plain;
 use crate::model::{Outcome, Rule, Severity, words};
 use crate::report::stderr_lines;
 use crate::rules::rule_coverage;
-use crate::workspace::{Exploration, Located};
+use crate::workspace::{Exploration, LocatedFinding};
 
 pub fn introduction(ui: &mut Ui) {
     theme::introduction(
@@ -21,11 +21,11 @@ pub fn introduction(ui: &mut Ui) {
 }
 
 /// Those that nobody expected.
-pub fn findings(found: &Exploration) -> impl Iterator<Item = &Located> {
+pub fn findings(found: &Exploration) -> impl Iterator<Item = &LocatedFinding> {
     found.results.iter().flat_map(|(_, verdict)| &verdict.findings).filter(|found| !found.expected)
 }
 
-pub fn ui(ui: &mut Ui, frame: Frame, found: &Exploration, outcome: &mut Option<Outcome>, out: &mut Vec<Ask>) {
+pub fn ui(ui: &mut Ui, frame: Frame, found: &Exploration, outcome: &mut Option<Outcome>, out: &mut Vec<ExploreMsg>) {
     Panel::top("searched").frame(frame).show(ui, |ui| headline(ui, found));
     let width = (ui.available_width() * 0.3).clamp(280.0, 480.0);
     Panel::right("found").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
@@ -59,7 +59,7 @@ fn headline(ui: &mut Ui, found: &Exploration) {
     }
 }
 
-fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
+fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<ExploreMsg>) {
     let colours = theme::palette(ui);
     for (index, found) in findings(found).enumerate() {
         let ((mark, colour), rule) = (colours.finding(found), found.finding.rule);
@@ -74,7 +74,7 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
                 let open = ui
                     .add_enabled(rule != Rule::Protocol, Button::new("Show the run"))
                     .accessible_name(format!("Show the run that breaks {rule}"));
-                out.extend(open.clicked().then_some(Ask::Finding(index)));
+                out.extend(open.clicked().then_some(ExploreMsg::Finding(index)));
                 let copy =
                     ui.button("Copy its fixture").accessible_name(format!("Copy the fixture that breaks {rule}"));
                 if copy.on_hover_text("Saved in a file, it replays under reelcheck check --client").clicked() {
@@ -91,7 +91,7 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<Ask>) {
 
 /// The rules that were put to the test least come first.
 fn situations(ui: &mut Ui, found: &Exploration) {
-    let mut rules = rule_coverage(found.game(), &found.tally.coverage);
+    let mut rules = rule_coverage(found.game(), &found.totals.coverage);
     rules.sort_by_key(|&(.., times)| times);
     CollapsingHeader::new("Runs in which each rule could fire").default_open(true).show_unindented(ui, |ui| {
         Grid::new("situations").num_columns(2).min_col_width(56.0).striped(true).show(ui, |ui| {

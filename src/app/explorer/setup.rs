@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use egui::{Button, ComboBox, DragValue, Grid, Label, ProgressBar, RichText, TextEdit, Ui};
 
-use super::Ask;
+use super::ExploreMsg;
 use crate::app::theme;
 use crate::model::{Bug, Mechanic, words};
-use crate::runner::explore::{Bound, Meter};
+use crate::runner::explore::{Bound, SearchProgress};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounds {
@@ -62,9 +62,9 @@ impl Setup {
                     let row = ui
                         .selectable_value(&mut self.bug, bug, name(bug))
                         .on_hover_text(bug.map_or("As it should be", Bug::does));
-                    self.has_modal |= row.clicked() && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Info);
+                    self.has_modal |= row.clicked() && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Modal);
                     if row.clicked()
-                        && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Pick)
+                        && bug.is_some_and(|bug| bug.mechanic() == Mechanic::Bonus)
                         && self.rounds != Rounds::Open
                     {
                         self.rounds = Rounds::Bonuses;
@@ -97,14 +97,15 @@ impl Setup {
     }
 }
 
-pub fn start_or_stop(ui: &mut Ui, running: Option<&(Arc<Meter>, usize)>, out: &mut Vec<Ask>) {
-    let (face, ask) = if running.is_some() { ("Stop exploring", Ask::Stop) } else { ("Start exploring", Ask::Start) };
+pub fn start_or_stop(ui: &mut Ui, running: Option<&(Arc<SearchProgress>, usize)>, out: &mut Vec<ExploreMsg>) {
+    let (face, ask) =
+        if running.is_some() { ("Stop exploring", ExploreMsg::Stop) } else { ("Start exploring", ExploreMsg::Start) };
     let button = Button::new(face).fill(theme::palette(ui).selected);
     out.extend(ui.add_sized([ui.available_width(), 30.0], button).clicked().then_some(ask));
-    if let Some((meter, faults)) = running {
-        let share = meter.thousandths.load(Relaxed) as f32 / 1000.0;
+    if let Some((progress, faults)) = running {
+        let share = progress.thousandths.load(Relaxed) as f32 / 1000.0;
         ui.add(ProgressBar::new(share).desired_height(10.0)).accessible_name("Progress of the search");
-        ui.label(meter.words(*faults));
+        ui.label(progress.words(*faults));
         ui.ctx().request_repaint_after(Duration::from_millis(100));
     }
 }

@@ -11,14 +11,14 @@ use egui::{Label, Pos2, RawInput, Rect, RichText, Theme, Ui, UiBuilder, vec2};
 
 pub use self::page::illustrated_page;
 use self::raster::Canvas;
-use super::theme::{self, Outcome};
+use super::theme::{self, VerdictMark};
 use super::timeline::Timeline;
 use super::transport;
 use super::viewer::{Move, Viewer};
 use crate::files::NamedError;
 use crate::files::{FileError, disk};
 use crate::model::words::plain;
-use crate::model::{Book, Game, Time, words};
+use crate::model::{DeckLayout, Game, Time, words};
 use crate::stage;
 use crate::workspace::{Document, Progress};
 
@@ -28,7 +28,7 @@ const FRAME: u16 = 8;
 const MOST_FRAMES: usize = 400;
 
 /// What to draw. It holds no tape, so it is quick to take however long the trace is.
-pub struct Shot {
+pub struct ExportView {
     document: Document,
     title: String,
     theme: Theme,
@@ -37,10 +37,10 @@ pub struct Shot {
     visible: Range<Time>,
     measured: Option<Range<Time>>,
     pointed: Option<usize>,
-    book: Option<Arc<Book>>,
+    layout: Option<Arc<DeckLayout>>,
 }
 
-impl Shot {
+impl ExportView {
     pub(super) fn new(document: &Document, viewer: &Viewer, title: &str, theme: Theme) -> Self {
         let Viewer { round, playhead, pointed, .. } = *viewer;
         let (visible, measured) = (viewer.visible.clone(), viewer.measured.clone());
@@ -53,7 +53,7 @@ impl Shot {
             visible,
             measured,
             pointed,
-            book: viewer.tape.book.clone(),
+            layout: viewer.trace.layout.clone(),
         }
     }
 }
@@ -78,7 +78,7 @@ pub fn render_file(
             FileError::new(format!("there is no round {}; it has {}", round + 1, viewer.rounds(&document))).named(path)
         );
     }
-    let (first, last) = (viewer.tape.start(), viewer.tape.end());
+    let (first, last) = (viewer.trace.start(), viewer.trace.end());
     let candidates = verdict
         .findings
         .iter()
@@ -94,7 +94,7 @@ pub fn render_file(
         (None, Some((index, _))) => viewer.point_at(&document, index),
         (None, None) => {
             viewer.apply(&document, Move::Round(round.unwrap_or(0)));
-            let events = &viewer.tape.events[viewer.tape.round(viewer.tape.round_at(viewer.playhead))];
+            let events = &viewer.trace.events[viewer.trace.round(viewer.trace.round_at(viewer.playhead))];
             let start_of =
                 |kind| events.iter().rfind(|timed| timed.event.kind() == kind).map(|timed| timed.t + Time::ms(350));
             viewer.seek(start_of("phaseStart").or(start_of("cellsLand")).unwrap_or(viewer.playhead));
@@ -102,37 +102,37 @@ pub fn render_file(
     }
     let title =
         verdict.title.clone().unwrap_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
-    write(Shot::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
+    write(ExportView::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
         .map_err(|error| error.named(&out))
 }
 
-pub(super) fn write(shot: Shot, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
-    if let Some(edition) = shot.document.reading().edition() {
+pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
+    if let Some(localised) = shot.document.reading().localised() {
         return if is_gif {
             Err(FileError::new("a deck is exported as a .png"))
         } else {
-            Ok(disk::save(path, &contact_sheet(&edition.book)?)?)
+            Ok(disk::save(path, &contact_sheet(&localised.layout)?)?)
         };
     }
-    let mut camera = Camera::new(shot);
+    let mut renderer = FrameRenderer::new(shot);
     let bytes = if is_gif {
-        gif(&mut camera, progress)?
+        gif(&mut renderer, progress)?
     } else {
-        png(&camera.frame(), SIZE).map_err(|error| FileError::new(error.to_string()))?
+        png(&renderer.frame(), SIZE).map_err(|error| FileError::new(error.to_string()))?
     };
     Ok(disk::save(path, &bytes)?)
 }
 
 /// Every page of a deck, at a size that can be read.
-fn contact_sheet(book: &Book) -> Result<Vec<u8>, FileError> {
-    let (size, pages) = super::deck::contact_sheet(book, 2560.0, 4);
+fn contact_sheet(layout: &DeckLayout) -> Result<Vec<u8>, FileError> {
+    let (size, pages) = super::deck::contact_sheet(layout, 2560.0, 4);
     let size = [size.x as u16, size.y.ceil() as u16];
     let draw = |ui: &mut Ui, _| {
         pages
             .iter()
-            .for_each(|&(view, rect)| _ = stage::paint_modal(ui.painter(), rect, (&book.modal, Some(book)), view))
+            .for_each(|&(view, rect)| _ = stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view))
     };
-    png(&Easel::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
+    png(&OffscreenUi::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
 }
 
 fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::EncodingError> {
@@ -145,19 +145,19 @@ fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::Encodin
 }
 
 /// The measured range or else the round. Each frame holds only what changed, which keeps it small.
-fn gif(camera: &mut Camera, progress: &Progress) -> Result<Vec<u8>, FileError> {
+fn gif(renderer: &mut FrameRenderer, progress: &Progress) -> Result<Vec<u8>, FileError> {
     let failed = |error: gif::EncodingError| FileError::new(error.to_string());
-    let (times, usual) = (camera.viewer.loop_range(), f64::from(FRAME) / 100.0);
+    let (times, usual) = (renderer.viewer.loop_range(), f64::from(FRAME) / 100.0);
     let frames = (((times.end - times.start).secs() / usual).ceil() as usize).clamp(1, MOST_FRAMES);
     let mut encoder = gif::Encoder::new(Vec::new(), SIZE[0], SIZE[1], &[]).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut before = Vec::new();
     for index in 0..frames {
         progress.reach(index, frames)?;
-        camera
+        renderer
             .viewer
             .seek(times.start + Time::from_secs((times.end - times.start).secs() * index as f64 / frames as f64));
-        let pixels = camera.frame();
+        let pixels = renderer.frame();
         let mut changes = pixels.clone();
         changes
             .chunks_mut(4)
@@ -174,7 +174,7 @@ fn gif(camera: &mut Camera, progress: &Progress) -> Result<Vec<u8>, FileError> {
 }
 
 /// Draws with the window's own code, into pixels.
-struct Easel {
+struct OffscreenUi {
     ctx: egui::Context,
     canvas: Canvas,
     size: [u16; 2],
@@ -183,12 +183,12 @@ struct Easel {
 /// The window's icon: a seven on a reel.
 pub(super) fn icon() -> egui::IconData {
     const SIDE: u16 = 128;
-    let rgba = Easel::new([SIDE; 2], Theme::Light)
+    let rgba = OffscreenUi::new([SIDE; 2], Theme::Light)
         .paint(|ui, rect| crate::stage::paint_symbol(ui.painter(), rect.shrink(8.0), "SEVEN"));
     egui::IconData { rgba, width: SIDE.into(), height: SIDE.into() }
 }
 
-impl Easel {
+impl OffscreenUi {
     fn new(size: [u16; 2], theme: Theme) -> Self {
         let ctx = egui::Context::default();
         theme::install(&ctx);
@@ -208,35 +208,35 @@ impl Easel {
     }
 }
 
-struct Camera {
-    easel: Easel,
+struct FrameRenderer {
+    offscreen: OffscreenUi,
     viewer: Viewer,
-    shot: Shot,
+    shot: ExportView,
 }
 
-impl Camera {
-    fn new(shot: Shot) -> Self {
+impl FrameRenderer {
+    fn new(shot: ExportView) -> Self {
         let mut viewer = Viewer::new(&shot.document);
         viewer.apply(&shot.document, Move::Round(shot.round));
         viewer.seek(shot.playhead);
-        viewer.tape.book.clone_from(&shot.book);
+        viewer.trace.layout.clone_from(&shot.layout);
         (viewer.visible, viewer.measured, viewer.pointed) = (shot.visible.clone(), shot.measured.clone(), shot.pointed);
-        Self { easel: Easel::new(SIZE, shot.theme), viewer, shot }
+        Self { offscreen: OffscreenUi::new(SIZE, shot.theme), viewer, shot }
     }
 
     fn frame(&mut self) -> Vec<u8> {
-        self.easel.paint(|ui, screen| self.shot.draw(ui, screen.shrink(10.0), &self.viewer))
+        self.offscreen.paint(|ui, screen| self.shot.draw(ui, screen.shrink(10.0), &self.viewer))
     }
 }
 
-impl Shot {
+impl ExportView {
     fn draw(&self, ui: &mut Ui, rect: Rect, viewer: &Viewer) {
         let (document, colours) = (&self.document, theme::palette(ui));
         let (head, rest) = rect.split_top_bottom_at_y(rect.top() + 30.0);
         let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - 44.0);
         let (stage, timeline) = body.split_left_right_at_x(body.left() + 340.0);
         let within = |rect| UiBuilder::new().max_rect(rect);
-        let outcome = Outcome::of(&document.reading().verdict);
+        let outcome = VerdictMark::of(&document.reading().verdict);
         ui.scope_builder(within(head).layout(egui::Layout::right_to_left(egui::Align::Min)), |ui| {
             let (mark, colour) = colours.outcome(outcome);
             ui.colored_label(colour, format!("{mark} {}", outcome.words()));

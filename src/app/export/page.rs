@@ -4,47 +4,47 @@ use std::sync::Arc;
 
 use egui::Theme;
 
-use super::{Camera, Easel, SIZE, Shot, png};
+use super::{ExportView, FrameRenderer, OffscreenUi, SIZE, png};
 use crate::app::viewer::Viewer;
 use crate::model::{CellSet, Game, Reference};
 use crate::report::{self, Pictures};
-use crate::stage::{self, Tape};
-use crate::workspace::{Evidence, Gate, Located, Placeholder, Progress};
+use crate::stage::{self, IndexedTrace};
+use crate::workspace::{Evidence, Gate, LocatedFinding, Placeholder, Progress};
 
 const STAGE: [u16; 2] = [400, 380];
 
-struct Artist<'a> {
+struct ReportPictures<'a> {
     game: &'a Arc<Game>,
     progress: &'a Progress,
 }
 
 pub fn illustrated_page(gate: &Gate, progress: &Progress) -> String {
-    report::page(gate, Some(&Artist { game: &gate.project.game, progress }))
+    report::page(gate, Some(&ReportPictures { game: &gate.project.game, progress }))
 }
 
-impl Pictures for Artist<'_> {
-    fn finding(&self, file: &Evidence, found: &Located) -> Option<Vec<u8>> {
+impl Pictures for ReportPictures<'_> {
+    fn finding(&self, file: &Evidence, found: &LocatedFinding) -> Option<Vec<u8>> {
         let document = (!self.progress.is_cancelled()).then(|| file.origin.document(self.game).ok())??;
         let index = document.reading().verdict.findings.iter().position(|other| other.finding == found.finding)?;
         let mut viewer = Viewer::new(&document);
         viewer.point_at(&document, index);
-        png(&Camera::new(Shot::new(&document, &viewer, &file.name, Theme::Dark)).frame(), SIZE).ok()
+        png(&FrameRenderer::new(ExportView::new(&document, &viewer, &file.name, Theme::Dark)).frame(), SIZE).ok()
     }
 
     fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>> {
         if let Some(art) = reference.art() {
             return png(
-                &Easel::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art)),
+                &OffscreenUi::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art)),
                 STAGE,
             )
             .ok();
         }
         let (id, placeholder) = (reference.id.as_str(), placeholder?);
-        let tape = Tape::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());
-        let scene = tape.scene(placeholder.moment(placeholder.length().share(4).times(3)));
+        let trace = IndexedTrace::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());
+        let scene = trace.scene(placeholder.moment(placeholder.length().share(4).times(3)));
         let draw = |ui: &mut egui::Ui, rect| {
             _ = stage::paint_as(ui.painter(), rect, self.game, &scene, (CellSet::default(), Some(id)))
         };
-        png(&Easel::new(STAGE, Theme::Dark).paint(draw), STAGE).ok()
+        png(&OffscreenUi::new(STAGE, Theme::Dark).paint(draw), STAGE).ok()
     }
 }

@@ -46,7 +46,7 @@ impl Form<'_> {
                         out,
                     );
                 }
-                if self.record.pick.is_purchase() {
+                if self.record.triggers.is_purchase() {
                     self.figures(ui, &[("Price", "/price")], out);
                 }
                 if has_bonus {

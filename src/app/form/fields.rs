@@ -8,7 +8,7 @@ use crate::app::{Edit, Msg, theme};
 use crate::files::splice::{Change, text_of};
 use crate::files::{Json, field_name};
 use crate::model::{Place, words};
-use crate::workspace::Located;
+use crate::workspace::LocatedFinding;
 
 const NARROW: f32 = 76.0;
 const WIDE: f32 = 240.0;
@@ -18,13 +18,13 @@ fn as_json(text: &str) -> Option<String> {
 }
 
 /// A receipt, and the findings on it.
-pub struct Fields<'a> {
+pub struct FieldWidgets<'a> {
     pub place: &'a Place,
     pub json: &'a Json,
     /// The text that the spans of `json` refer to.
     pub text: &'a str,
-    pub findings: Vec<&'a Located>,
-    pub pointed: Option<&'a Located>,
+    pub findings: Vec<&'a LocatedFinding>,
+    pub pointed: Option<&'a LocatedFinding>,
     pub is_editable: bool,
 }
 
@@ -37,7 +37,7 @@ struct Typing {
     has_edited: bool,
 }
 
-impl Fields<'_> {
+impl FieldWidgets<'_> {
     pub fn change(&self, pointer: &str, change: Change) -> Msg {
         Msg::Edit(Edit::Splice(vec![(self.place.join(pointer), change)]))
     }

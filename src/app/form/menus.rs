@@ -3,18 +3,19 @@
 use egui::{Button, Ui};
 
 use super::Form;
-use crate::app::viewer::{Move, Sheet, Viewer};
+use crate::app::viewer::{Move, ShownReceipt, Viewer};
 use crate::app::{Edit, Msg};
 use crate::files::splice::{Change, text_of};
 use crate::maths;
 use crate::maths::bonus::BREAKABLE;
-use crate::model::{Answer, Cell, LineRecord, Money, Place, Rule};
+use crate::model::{Cell, FixtureRound, Money, Place, RawLineWin, Rule};
 use crate::workspace::{Content, Document};
 
 /// The buttons at the right of the tab bar, from the right.
 pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (sheet, content) = (viewer.sheet(document), &document.reading().content);
-    if let (Sheet::Receipt(place), false) = (&sheet, *content == Content::Trace || document.is_mapped()) {
+    let (shown_receipt, content) = (viewer.shown_receipt(document), &document.reading().content);
+    if let (ShownReceipt::Receipt(place), false) = (&shown_receipt, *content == Content::Trace || document.is_mapped())
+    {
         let tip = "Work out the jackpot, the lines, the payout and the balance from the grid and the bet";
         out.extend(
             ui.button("Make consistent")
@@ -34,13 +35,13 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         .filter(|&index| document.reading().verdict.findings[index].finding.rule == Rule::MissingField);
     if lacking.count() >= 3 && !document.is_mapped() && document.reading().played().is_none() {
         let button = ui.button("Map it").on_hover_text("Start a mapping, if this receipt is in a format of your own");
-        out.extend(button.clicked().then_some(Msg::Mapping(crate::app::mapping::Ask::Start)));
+        out.extend(button.clicked().then_some(Msg::Mapping(crate::app::mapping::MappingMsg::Start)));
     }
-    match (content, &sheet) {
+    match (content, &shown_receipt) {
         (Content::Fixture(played), _) => {
             _ = ui.menu_button("Rounds", |ui| rounds(ui, document, &played.fixture.rounds, viewer.round, out))
         }
-        (_, Sheet::Receipt(_)) => {
+        (_, ShownReceipt::Receipt(_)) => {
             let tip = "Start a new fixture from this receipt, to play on the reference presenter";
             out.extend(
                 ui.button("To fixture")
@@ -54,12 +55,12 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
     }
 }
 
-fn rounds(ui: &mut Ui, document: &Document, rounds: &[Answer], round: usize, out: &mut Vec<Msg>) {
+fn rounds(ui: &mut Ui, document: &Document, rounds: &[FixtureRound], round: usize, out: &mut Vec<Msg>) {
     let at = |pointer: &str, change| {
         Msg::Edit(Edit::Splice(vec![(Place::new(0, format!("/rounds/{round}{pointer}")), change)]))
     };
     let has_correction = rounds.get(round).and_then(|answer| {
-        if let Answer::Settled { correction, .. } = answer { Some(correction.is_some()) } else { None }
+        if let FixtureRound::Settled { correction, .. } = answer { Some(correction.is_some()) } else { None }
     });
     let mut item = |label: &str, is_enabled: bool| ui.add_enabled(is_enabled, Button::new(label)).clicked();
     if item("Add a round", true) {
@@ -120,7 +121,7 @@ impl Form<'_> {
         egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| {
             for line in self.game.lines.iter().filter(|line| ui.button(format!("Add line {}", line.id)).clicked()) {
                 let run = maths::best_run(self.game, &grid, line);
-                let win = LineRecord {
+                let win = RawLineWin {
                     line_id: Some(line.id),
                     symbol: run.as_ref().map(|run| run.symbol).or_else(|| grid.get(line.cells().next()?)).cloned(),
                     award: Some(

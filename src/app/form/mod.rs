@@ -6,15 +6,15 @@ mod menus;
 
 use egui::{Button, Grid, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 
-pub use self::fields::Fields;
+pub use self::fields::FieldWidgets;
 pub use self::menus::toolbar;
-use super::viewer::{Move, Sheet, Viewer};
+use super::viewer::{Move, ShownReceipt, Viewer};
 use super::{Edit, Msg, theme};
 use crate::files::mapping::mapped;
 use crate::files::splice::{Change, text_of};
 use crate::files::{Json, read_ours, read_receipt};
 use crate::maths;
-use crate::model::{Answer, Cell, CellSet, Game, NO_TIER, Place, Record, words};
+use crate::model::{Cell, CellSet, FixtureRound, Game, NO_TIER, Place, RawReceipt, words};
 use crate::stage::paint_symbol;
 use crate::workspace::{Content, Document};
 
@@ -23,11 +23,13 @@ const TILE: egui::Color32 = egui::Color32::from_rgb(0xf0, 0xea, 0xdb);
 const MOST_LINES: usize = 100;
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    match viewer.sheet(document) {
-        Sheet::Receipt(place) => receipt(ui, document, viewer, &place, out),
-        Sheet::Refused(reason) => _ = ui.label(format!("The server refuses this bet: {}", words::printable(&reason))),
-        Sheet::Unanswered => _ = ui.label("This round has no receipt."),
-        Sheet::Dealt => {
+    match viewer.shown_receipt(document) {
+        ShownReceipt::Receipt(place) => receipt(ui, document, viewer, &place, out),
+        ShownReceipt::Refused(reason) => {
+            _ = ui.label(format!("The server refuses this bet: {}", words::printable(&reason)))
+        }
+        ShownReceipt::Unanswered => _ = ui.label("This round has no receipt."),
+        ShownReceipt::Dealt => {
             ui.label(
                 "The script spins past the fixture's last round, so the mock server dealt this one from its wallet.",
             );
@@ -57,13 +59,13 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
     let findings = viewer.findings_in(viewer.round).map(|index| &reading.verdict.findings[index]);
     let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
     let is_editable = reading.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
-    let fields = Fields { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let fields = FieldWidgets { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
     let answer = reading.played().and_then(|played| played.fixture.rounds.get(viewer.round));
     let shows_correction =
-        matches!(answer, Some(Answer::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
+        matches!(answer, Some(FixtureRound::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
     let round = answer.and_then(|_| reading.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
     let round_place = Place::new(0, format!("/rounds/{}", viewer.round));
-    let plan = round.as_ref().map(|(json, text)| Fields {
+    let plan = round.as_ref().map(|(json, text)| FieldWidgets {
         place: &round_place,
         json,
         text,
@@ -78,7 +80,7 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
             ui.spacing_mut().item_spacing.y = 4.0;
             ui.horizontal_top(|ui| {
                 // A bonus needs the width, so the line wins go under the grid.
-                let columns: &[&[Section]] = match game.pick_bonus {
+                let columns: &[&[FormSection]] = match game.pick_bonus {
                     Some(_) => &[&[Form::grid, Form::lines], &[Form::jackpot], &[Form::bonus], &[Form::round]],
                     None => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
                 };
@@ -90,14 +92,14 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
     });
 }
 
-type Section<'a> = fn(&Form<'a>, &mut Ui, &mut Vec<Msg>);
+type FormSection<'a> = fn(&Form<'a>, &mut Ui, &mut Vec<Msg>);
 
 struct Form<'a> {
     game: &'a Game,
-    fields: Fields<'a>,
+    fields: FieldWidgets<'a>,
     /// The fixture's round, which says how its bonus is played.
-    plan: Option<Fields<'a>>,
-    record: Record,
+    plan: Option<FieldWidgets<'a>>,
+    record: RawReceipt,
     /// `None` in a round that has no correction.
     shows_correction: Option<bool>,
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use notify_debouncer_full::notify::RecursiveMode;
 
-use super::{Ask, Desk, News, Shelved, Studio};
-use crate::app::loader::Loaded;
+use super::{LoadedProject, ProjectMsg, ProjectResult, ProjectView, ReviewPanel};
+use crate::app::jobs::JobResult;
 use crate::app::viewer::Move;
 use crate::app::{App, Msg, View, illustrated_page};
 use crate::files::{Clip, ClipFile, FileError, PROJECT_FILE, disk};
-use crate::model::{Act, words};
-use crate::workspace::{self, Gate, Link, Progress, Project, Standing};
+use crate::model::{ReviewAction, words};
+use crate::workspace::{self, Gate, GateLink, Progress, Project, ReferenceStatus};
 
 fn read(folder: Option<&Path>) -> Result<Arc<Project>, String> {
     folder.map_or_else(|| Ok(Project::built_in()), Project::open).map(Arc::new).map_err(|error| error.to_string())
@@ -37,7 +37,7 @@ impl App {
     pub(in crate::app) fn open_project(&mut self, folder: Option<PathBuf>) {
         if self.studio.folder != folder || self.studio.readings == 0 {
             self.preferences.project.clone_from(&folder);
-            self.studio = Studio { folder, readings: self.studio.readings + 1, ..Studio::default() };
+            self.studio = ProjectView { folder, readings: self.studio.readings + 1, ..ProjectView::default() };
         }
         self.studio.is_outdated = true;
         self.refresh_project();
@@ -55,21 +55,21 @@ impl App {
         if !matches!(self.view, View::References | View::Gate) || !studio.is_outdated || studio.is_reading {
             return;
         }
-        if let (Some(folder), None) = (&studio.folder, &studio.shelved) {
-            self.loader.watch(folder.clone(), RecursiveMode::Recursive);
+        if let (Some(folder), None) = (&studio.folder, &studio.loaded) {
+            self.jobs.watch(folder.clone(), RecursiveMode::Recursive);
         }
         (studio.is_outdated, studio.is_reading, studio.readings) = (false, true, studio.readings + 1);
         let (folder, reading, wants_gate) = (studio.folder.clone(), studio.readings, self.view == View::Gate);
 
-        self.loader.spawn(None, move |post, progress| {
+        self.jobs.spawn(None, move |post, progress| {
             let found = read(folder.as_deref()).and_then(|project| {
                 let gate = wants_gate
                     .then(|| Gate::assess(project.clone(), None, progress))
                     .transpose()
                     .map_err(|error| error.to_string())?;
-                Ok(Box::new((Shelved::new(project), gate)))
+                Ok(Box::new((LoadedProject::new(project), gate)))
             });
-            post.send(Loaded::Studio(News::Read(reading, found)));
+            post.send(JobResult::Studio(ProjectResult::Read(reading, found)));
         });
     }
 
@@ -83,7 +83,7 @@ impl App {
     /// The project is read afresh for it, so that the page is never behind the folder.
     pub(in crate::app) fn export_report(&mut self, path: PathBuf) {
         let folder = self.project_folder();
-        self.loader.spawn(Some("Exporting"), move |post, progress| {
+        self.jobs.spawn(Some("Exporting"), move |post, progress| {
             let page = read(folder.as_deref())
                 .and_then(|project| Gate::assess(project, None, progress).map_err(|error| error.to_string()))
                 .map(|gate| illustrated_page(&gate, progress));
@@ -91,7 +91,9 @@ impl App {
                 let saved = page.and_then(|page| {
                     disk::create(&path, page.as_bytes()).map_err(|error| error.named(&path).to_string())
                 });
-                post.send(saved.map_or_else(Loaded::Failed, |()| Loaded::Done(format!("Exported {}", path.display()))));
+                post.send(
+                    saved.map_or_else(JobResult::Failed, |()| JobResult::Done(format!("Exported {}", path.display()))),
+                );
             }
         });
     }
@@ -99,74 +101,73 @@ impl App {
     /// In the References view, a file that is dropped is a clip.
     pub(in crate::app) fn dropped(&self, paths: Vec<PathBuf>) -> Msg {
         match &paths[..] {
-            [path] if self.view == View::References && !path.is_dir() => Msg::Studio(Ask::Attach(path.clone())),
+            [path] if self.view == View::References && !path.is_dir() => Msg::Studio(ProjectMsg::Attach(path.clone())),
             _ => Msg::Open(paths),
         }
     }
 
-    pub(in crate::app) fn ask_studio(&mut self, ask: Ask) -> Result<(), FileError> {
+    pub(in crate::app) fn ask_studio(&mut self, ask: ProjectMsg) -> Result<(), FileError> {
         let Some(project) = self.studio.project().cloned() else { return Ok(()) };
         let by = self.preferences.name.clone();
-        let standing =
-            self.studio.standing().cloned().ok_or_else(|| FileError::new("open the reference that it is for first"));
+        let status =
+            self.studio.status().cloned().ok_or_else(|| FileError::new("open the reference that it is for first"));
         match ask {
-            Ask::Open(id) => {
-                let Studio { desk, unsent, .. } = &mut self.studio;
-                unsent.extend(desk.take().map(|left| (left.id, left.note)));
-                *desk = id.map(|id| Desk::new(id.clone(), unsent.remove(&id).unwrap_or_default()));
+            ProjectMsg::Open(id) => {
+                let ProjectView { review_panel, unsent, .. } = &mut self.studio;
+                unsent.extend(review_panel.take().map(|left| (left.id, left.note)));
+                *review_panel = id.map(|id| ReviewPanel::new(id.clone(), unsent.remove(&id).unwrap_or_default()));
                 self.view = View::References;
                 self.load_clip();
             }
-            Ask::InContext(id) => {
-                let shelved = self.studio.shelved.iter().flatten().next();
-                let Some(placeholder) = shelved.and_then(|shelved| Some(shelved.find(&id)?.1?.placeholder.clone()))
-                else {
+            ProjectMsg::InContext(id) => {
+                let loaded = self.studio.loaded.iter().flatten().next();
+                let Some(placeholder) = loaded.and_then(|loaded| Some(loaded.find(&id)?.1?.placeholder.clone())) else {
                     return Ok(());
                 };
                 self.show_new("scenario.json", placeholder.scenario);
                 self.viewer.measured = Some(placeholder.times);
             }
-            Ask::Version(hash) => {
-                self.studio.desk.iter_mut().for_each(|desk| desk.chosen = Some(hash.clone()));
+            ProjectMsg::Version(hash) => {
+                self.studio.review_panel.iter_mut().for_each(|review_panel| review_panel.chosen = Some(hash.clone()));
                 self.load_clip();
             }
-            Ask::Refresh => self.switch_to(self.view),
-            Ask::Browse => {
-                let id = standing?.reference.id;
-                self.loader.spawn(None, |post, _| {
+            ProjectMsg::Refresh => self.switch_to(self.view),
+            ProjectMsg::Browse => {
+                let id = status?.reference.id;
+                self.jobs.spawn(None, |post, _| {
                     let dialog = rfd::FileDialog::new()
                         .add_filter("Moving pictures", &["gif", "webp", "png", "apng", "mp4", "mov", "webm"]);
-                    post.send(Loaded::Studio(News::Picked(id, dialog.pick_file())));
+                    post.send(JobResult::Studio(ProjectResult::Picked(id, dialog.pick_file())));
                 });
             }
-            Ask::Attach(path) => {
-                let (standing, name) = (standing?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+            ProjectMsg::Attach(path) => {
+                let (status, name) = (status?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
                 project.takes_reviews(&by)?;
-                let post = self.loader.post.clone();
+                let post = self.jobs.post.clone();
                 self.change_project(format!("Attached {name}."), None, move |progress| {
-                    let (hash, clip) = attach(&project, &standing, &by, (&name, &path), progress)
+                    let (hash, clip) = attach(&project, &status, &by, (&name, &path), progress)
                         .map_err(|error| FileError::new(error.named(&name).to_string()))?;
-                    post.send(Loaded::Studio(News::Decoded(hash, Ok(Arc::new(clip)))));
+                    post.send(JobResult::Studio(ProjectResult::Decoded(hash, Ok(Arc::new(clip)))));
                     Ok(())
                 });
             }
-            Ask::Review(act) => {
-                let (standing, (status, note)) = (
-                    standing?,
+            ProjectMsg::Review(act) => {
+                let (status, (done, note)) = (
+                    status?,
                     match &act {
-                        Act::Note { text, .. } | Act::RequestChanges { text } => {
+                        ReviewAction::Note { text, .. } | ReviewAction::RequestChanges { text } => {
                             ("Your note is saved.", Some(text.clone()))
                         }
                         _ => ("Approved.", None),
                     },
                 );
                 project.takes_reviews(&by)?;
-                self.change_project(status.to_owned(), note, move |_| project.review(&standing, &by, act));
+                self.change_project(done.to_owned(), note, move |_| project.review(&status, &by, act));
             }
-            Ask::Owner(id, owner) => {
+            ProjectMsg::Owner(id, owner) => {
                 self.change_project("The owner is saved.".to_owned(), None, move |_| project.set_owner(&id, &owner))
             }
-            Ask::Add(reference) => {
+            ProjectMsg::Add(reference) => {
                 if project.references.iter().any(|other| other.reference.id.eq_ignore_ascii_case(&reference.id)) {
                     return Err(FileError::new("that id is taken"));
                 }
@@ -175,13 +176,15 @@ impl App {
                     project.add_reference(&reference)
                 });
             }
-            Ask::Follow(Link::Reference(id)) => self.ask_studio(Ask::Open(Some(id)))?,
-            Ask::Follow(Link::File { name, origin, round }) => self.loader.spawn(Some("Opening"), move |post, _| {
-                post.send(match origin.document(&project.game) {
-                    Ok(document) => Loaded::Studio(News::Linked(name, Box::new(document), round)),
-                    Err(reason) => Loaded::Failed(FileError::from(reason).named(&name).to_string()),
-                });
-            }),
+            ProjectMsg::Follow(GateLink::Reference(id)) => self.ask_studio(ProjectMsg::Open(Some(id)))?,
+            ProjectMsg::Follow(GateLink::File { name, origin, round }) => {
+                self.jobs.spawn(Some("Opening"), move |post, _| {
+                    post.send(match origin.document(&project.game) {
+                        Ok(document) => JobResult::Studio(ProjectResult::Linked(name, Box::new(document), round)),
+                        Err(reason) => JobResult::Failed(FileError::from(reason).named(&name).to_string()),
+                    });
+                })
+            }
         }
         Ok(())
     }
@@ -193,52 +196,58 @@ impl App {
         change: impl FnOnce(&Progress) -> Result<(), FileError> + Send + 'static,
     ) {
         self.errors.clear();
-        self.loader.spawn(Some("Saving"), move |post, progress| match change(progress) {
-            Ok(()) => post.send(Loaded::Studio(News::Changed { status, note })),
+        self.jobs.spawn(Some("Saving"), move |post, progress| match change(progress) {
+            Ok(()) => post.send(JobResult::Studio(ProjectResult::Changed { status, note })),
             Err(_) if progress.is_cancelled() => {}
-            Err(error) => post.send(Loaded::Failed(format!("Not saved: {}.", error.to_string()))),
+            Err(error) => post.send(JobResult::Failed(format!("Not saved: {}.", error.to_string()))),
         });
     }
 
     /// Starts decoding the clip that the desk should show, unless it has that one.
     fn load_clip(&mut self) {
-        let (Some(project), Some(standing)) = (self.studio.project().cloned(), self.studio.standing().cloned()) else {
+        let (Some(project), Some(status)) = (self.studio.project().cloned(), self.studio.status().cloned()) else {
             return;
         };
-        let Some((hash, attachment)) = self.studio.desk.as_mut().and_then(|desk| desk.wants(&standing)) else { return };
-        self.loader.spawn(Some("Reading the clip"), move |post, progress| {
+        let Some((hash, attachment)) =
+            self.studio.review_panel.as_mut().and_then(|review_panel| review_panel.wants(&status))
+        else {
+            return;
+        };
+        self.jobs.spawn(Some("Reading the clip"), move |post, progress| {
             let clip = project
                 .clip(&attachment, Some(&hash))
                 .and_then(|file| Clip::decode(&file, &|done, all| progress.reach(done, all)));
-            post.send(Loaded::Studio(News::Decoded(
+            post.send(JobResult::Studio(ProjectResult::Decoded(
                 hash,
                 clip.map(Arc::new).map_err(|error| error.named(&attachment.name).to_string()),
             )));
         });
     }
 
-    pub(in crate::app) fn take_studio(&mut self, news: News) {
+    pub(in crate::app) fn take_studio(&mut self, news: ProjectResult) {
         let studio = &mut self.studio;
         match news {
-            News::Read(reading, _) if reading != studio.readings => {}
-            News::Read(_, found) => {
-                (studio.shelved, studio.gate) =
+            ProjectResult::Read(reading, _) if reading != studio.readings => {}
+            ProjectResult::Read(_, found) => {
+                (studio.loaded, studio.gate) =
                     found.map_or_else(|error| (Some(Err(error)), None), |found| (Some(Ok(found.0)), found.1));
                 studio.is_reading = false;
                 self.load_clip();
                 self.refresh_project();
             }
-            News::Decoded(hash, clip) => studio.desk.iter_mut().for_each(|desk| desk.take(&hash, clip.clone())),
-            News::Picked(id, Some(path)) => {
-                [Ask::Open(Some(id)), Ask::Attach(path)].into_iter().for_each(|ask| self.update(Msg::Studio(ask)))
+            ProjectResult::Decoded(hash, clip) => {
+                studio.review_panel.iter_mut().for_each(|review_panel| review_panel.take(&hash, clip.clone()))
             }
-            News::Picked(_, None) => self.status = crate::app::opening::NO_DIALOG.to_owned(),
-            News::Changed { status, note } => {
-                studio.desk.iter_mut().for_each(|desk| desk.saved(note.as_deref()));
+            ProjectResult::Picked(id, Some(path)) => [ProjectMsg::Open(Some(id)), ProjectMsg::Attach(path)]
+                .into_iter()
+                .for_each(|ask| self.update(Msg::Studio(ask))),
+            ProjectResult::Picked(_, None) => self.status = crate::app::opening::NO_DIALOG.to_owned(),
+            ProjectResult::Changed { status, note } => {
+                studio.review_panel.iter_mut().for_each(|review_panel| review_panel.saved(note.as_deref()));
                 (self.status, studio.is_outdated) = (words::printable(&status), true);
                 self.refresh_project();
             }
-            News::Linked(name, document, round) => {
+            ProjectResult::Linked(name, document, round) => {
                 let findings = &document.reading().verdict.findings;
                 let failure = findings.iter().position(|found| found.fails() && found.finding.round == Some(round));
                 self.show_new(&name, *document);
@@ -251,7 +260,7 @@ impl App {
 /// Only a clip that decodes in full is let into the project.
 fn attach(
     project: &Project,
-    to: &Standing,
+    to: &ReferenceStatus,
     by: &str,
     (name, path): (&str, &Path),
     progress: &Progress,

@@ -3,27 +3,27 @@
 use egui::{Align, Button, ComboBox, Frame, Grid, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use strum::IntoEnumIterator;
 
-use super::{Ask, Reel, Shelved, paint_placeholder};
+use super::{LoadedProject, PlaceholderTrace, ProjectMsg, paint_placeholder};
 use crate::app::dialogs::{Choices, Dialog, choose, focus_first};
 use crate::app::{Msg, theme};
 use crate::model::words::printable;
 use crate::model::{Game, PhaseKind, Reference, Time};
-use crate::workspace::{Standing, State};
+use crate::workspace::{ReferenceStatus, ReviewState};
 
 const NARROWEST_CARD: f32 = 480.0;
 /// A loop rests on its last frame for this long.
 const REST: Time = Time::ms(500);
 
-pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool), out: &mut Vec<Msg>) {
-    let all: Vec<_> = shelved.each().collect();
+pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut bool), out: &mut Vec<Msg>) {
+    let all: Vec<_> = loaded.each().collect();
     ui.horizontal(|ui| {
         ui.label(format!(
             "{} of {} approved",
-            all.iter().filter(|(standing, _)| standing.state == State::Approved).count(),
+            all.iter().filter(|(status, _)| status.state == ReviewState::Approved).count(),
             all.len()
         ));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.add_enabled(shelved.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
+            if ui.add_enabled(loaded.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
                 let blank = Reference {
                     id: Default::default(),
                     purpose: String::new(),
@@ -37,7 +37,7 @@ pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool),
             ui.checkbox(is_paused, "Pause the loops");
         });
     });
-    for error in &shelved.project.unreadable {
+    for error in &loaded.project.unreadable {
         ui.colored_label(theme::palette(ui).bad, printable(&format!("✖ A review cannot be read. {error}")));
     }
     let columns = ((ui.available_width() / NARROWEST_CARD) as usize).clamp(1, 3);
@@ -45,9 +45,9 @@ pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool),
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for row in all.chunks(columns) {
             ui.columns(columns, |uis| {
-                for (ui, &(standing, reel)) in uis.iter_mut().zip(row) {
+                for (ui, &(status, reel)) in uis.iter_mut().zip(row) {
                     let mut asks = Vec::new();
-                    ui.push_id(&standing.reference.id, |ui| card(ui, side, standing, (reel, clock), &mut asks));
+                    ui.push_id(&status.reference.id, |ui| card(ui, side, status, (reel, clock), &mut asks));
                     out.extend(asks.into_iter().map(Msg::Studio));
                 }
             });
@@ -56,9 +56,15 @@ pub fn ui(ui: &mut Ui, shelved: &Shelved, (clock, is_paused): (Time, &mut bool),
     });
 }
 
-fn card(ui: &mut Ui, side: f32, standing: &Standing, (reel, clock): (Option<&Reel>, Time), out: &mut Vec<Ask>) {
-    let (reference, colours) = (&standing.reference, theme::palette(ui));
-    let (id, (mark, colour)) = (&reference.id, colours.state(standing));
+fn card(
+    ui: &mut Ui,
+    side: f32,
+    status: &ReferenceStatus,
+    (reel, clock): (Option<&PlaceholderTrace>, Time),
+    out: &mut Vec<ProjectMsg>,
+) {
+    let (reference, colours) = (&status.reference, theme::palette(ui));
+    let (id, (mark, colour)) = (&reference.id, colours.state(status));
     let t = reel.map_or(Time::ZERO, |reel| Time::from_secs(clock.secs() % (reel.placeholder.length() + REST).secs()));
     Frame::new().fill(colours.sunken).corner_radius(8).inner_margin(8).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -69,8 +75,8 @@ fn card(ui: &mut Ui, side: f32, standing: &Standing, (reel, clock): (Option<&Ree
             ui.add_space(4.0);
             ui.vertical(|ui| {
                 ui.add(Label::new(RichText::new(id.as_str()).strong()).wrap());
-                ui.colored_label(colour, format!("{mark} {}", standing.state.words()));
-                standing.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+                ui.colored_label(colour, format!("{mark} {}", status.state.words()));
+                status.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
                 ui.label(printable(&reference.purpose));
                 ui.weak(printable(&reference.condition()));
                 ui.weak(printable(&format!("Owner: {}", reference.owner_in_words())));
@@ -83,10 +89,10 @@ fn card(ui: &mut Ui, side: f32, standing: &Standing, (reel, clock): (Option<&Ree
                     let context = ui
                         .add_enabled(reel.is_some(), Button::new("See in a round"))
                         .accessible_name(format!("See {id} in a round"));
-                    out.extend(context.clicked().then(|| Ask::InContext(id.clone())));
+                    out.extend(context.clicked().then(|| ProjectMsg::InContext(id.clone())));
                 });
             });
-            out.extend(opens.then(|| Ask::Open(Some(id.clone()))));
+            out.extend(opens.then(|| ProjectMsg::Open(Some(id.clone()))));
         });
     });
 }
@@ -130,5 +136,8 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
             "✖ An id has only letters, digits, dashes, underscores and inner dots",
         );
     }
-    vec![("Add it", (is_id && !reference.purpose.trim().is_empty()).then(|| Msg::Studio(Ask::Add(reference.clone()))))]
+    vec![(
+        "Add it",
+        (is_id && !reference.purpose.trim().is_empty()).then(|| Msg::Studio(ProjectMsg::Add(reference.clone()))),
+    )]
 }

@@ -2,18 +2,18 @@
 
 use egui::{CentralPanel, Frame, Grid, Panel, RichText, ScrollArea, Ui};
 
-use super::Ask;
+use super::ProjectMsg;
 use crate::app::theme;
 use crate::model::Status;
 use crate::model::words::plain;
 use crate::model::words::printable;
 use crate::report::gate::{COLUMNS, mark};
-use crate::workspace::{Condition, Gate, Item, Link};
+use crate::workspace::{Condition, Gate, GateItem, GateLink};
 
 /// Of a condition's open items, and again of its notes.
 const MOST_ITEMS: usize = 100;
 
-pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<Ask>) {
+pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
     let width = (ui.available_width() * 0.42).max(560.0);
     Panel::right("scenarios").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
@@ -29,7 +29,7 @@ pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<Ask>) {
     });
 }
 
-fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<Ask>) {
+fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
     Frame::new().fill(colours.sunken).corner_radius(6).inner_margin(10).show(ui, |ui| {
         ui.set_width(ui.available_width());
@@ -46,22 +46,22 @@ fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<Ask>) {
     ui.add_space(2.0);
 }
 
-fn item(ui: &mut Ui, item: &Item, colour: egui::Color32, out: &mut Vec<Ask>) {
+fn item(ui: &mut Ui, item: &GateItem, colour: egui::Color32, out: &mut Vec<ProjectMsg>) {
     ui.horizontal_wrapped(|ui| {
         ui.colored_label(colour, plain(&item.text));
         let Some(link) = &item.link else { return };
         let face = match link {
-            Link::Reference(_) => "Review",
-            Link::File { name, .. } if item.text.contains(name) => "Open",
-            Link::File { .. } => "See an example",
+            GateLink::Reference(_) => "Review",
+            GateLink::File { name, .. } if item.text.contains(name) => "Open",
+            GateLink::File { .. } => "See an example",
         };
         let response =
             ui.link(face).on_hover_text(printable(link.name())).accessible_name(format!("{face} {}", link.name()));
-        out.extend(response.clicked().then(|| Ask::Follow(link.clone())));
+        out.extend(response.clicked().then(|| ProjectMsg::Follow(link.clone())));
     });
 }
 
-fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<Ask>) {
+fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     let (game, colours) = (&gate.project.game, theme::palette(ui));
     Grid::new("proofs").striped(true).spacing([12.0, 7.0]).show(ui, |ui| {
         ["Scenario"].into_iter().chain(COLUMNS).for_each(|column| _ = ui.weak(column));
@@ -87,7 +87,7 @@ fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<Ask>) {
                 };
                 let cell = ui.link(text).on_hover_text(printable(link.name()));
                 let is_clicked = cell.accessible_name(format!("{scenario}, {column}: {}", proof.words())).clicked();
-                out.extend(is_clicked.then_some(Ask::Follow(link)));
+                out.extend(is_clicked.then_some(ProjectMsg::Follow(link)));
             }
             ui.end_row();
         }

@@ -13,16 +13,16 @@ use std::sync::Arc;
 use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, TextEdit, Ui};
 
 pub use self::gallery::reference_form;
-use self::review::Desk;
+use self::review::ReviewPanel;
 use super::commands::Command;
 use super::{App, Msg, View};
 use crate::files::Clip;
-use crate::model::{Act, CellSet, Name, Reference, Time, words};
-use crate::stage::{self, Tape};
-use crate::workspace::{Document, Gate, Link, Placeholder, Project, Standing};
+use crate::model::{CellSet, Name, Reference, ReviewAction, Time, words};
+use crate::stage::{self, IndexedTrace};
+use crate::workspace::{Document, Gate, GateLink, Placeholder, Project, ReferenceStatus};
 
 #[derive(Clone, Debug)]
-pub enum Ask {
+pub enum ProjectMsg {
     /// A reference, or with `None` the gallery.
     Open(Option<Name>),
     InContext(Name),
@@ -30,17 +30,17 @@ pub enum Ask {
     Version(String),
     Browse,
     Attach(PathBuf),
-    Review(Act),
+    Review(ReviewAction),
     Owner(Name, String),
     Refresh,
     Add(Reference),
-    Follow(Link),
+    Follow(GateLink),
 }
 
 /// What another thread has finished.
-pub enum News {
+pub enum ProjectResult {
     /// With the number of its reading. The gate is worked out only if it was on show.
-    Read(u64, Result<Box<(Shelved, Option<Gate>)>, String>),
+    Read(u64, Result<Box<(LoadedProject, Option<Gate>)>, String>),
     /// A clip, by its hash.
     Decoded(String, Result<Arc<Clip>, String>),
     /// For the reference that the dialog was opened on.
@@ -54,18 +54,18 @@ pub enum News {
 }
 
 /// A project, with a placeholder for each reference that some scenario calls for.
-pub struct Shelved {
+pub struct LoadedProject {
     project: Arc<Project>,
-    reels: Vec<Option<Reel>>,
+    reels: Vec<Option<PlaceholderTrace>>,
 }
 
-struct Reel {
+struct PlaceholderTrace {
     placeholder: Placeholder,
-    tape: Tape,
+    trace: IndexedTrace,
 }
 
 #[derive(Default)]
-pub struct Studio {
+pub struct ProjectView {
     /// `None` for the built-in project.
     folder: Option<PathBuf>,
     /// How many times a project has been asked for. Only the latest answer counts.
@@ -73,54 +73,53 @@ pub struct Studio {
     is_reading: bool,
     /// Whether the folder has changed since the reading began.
     is_outdated: bool,
-    shelved: Option<Result<Shelved, String>>,
+    loaded: Option<Result<LoadedProject, String>>,
     gate: Option<Gate>,
     /// The reference under review. With none, the gallery shows.
-    desk: Option<Desk>,
+    review_panel: Option<ReviewPanel>,
     /// Notes that were begun on other references, and not yet added.
     unsent: HashMap<Name, String>,
     is_paused: bool,
     clock: Time,
 }
 
-impl Studio {
+impl ProjectView {
     pub fn project(&self) -> Option<&Arc<Project>> {
-        Some(&self.shelved.as_ref()?.as_ref().ok()?.project)
+        Some(&self.loaded.as_ref()?.as_ref().ok()?.project)
     }
 
     /// For a picture that is the same in every run.
     #[cfg(test)]
     pub fn pause_at_start(&mut self) {
         (self.is_paused, self.clock) = (true, Time::ZERO);
-        if let Some(desk) = &mut self.desk {
-            (desk.player.is_paused, desk.player.playhead) = (true, Time::ZERO);
+        if let Some(review_panel) = &mut self.review_panel {
+            (review_panel.player.is_paused, review_panel.player.playhead) = (true, Time::ZERO);
         }
     }
 
-    fn standing(&self) -> Option<&Standing> {
-        self.shelved.as_ref()?.as_ref().ok()?.find(&self.desk.as_ref()?.id).map(|(standing, _)| standing)
+    fn status(&self) -> Option<&ReferenceStatus> {
+        self.loaded.as_ref()?.as_ref().ok()?.find(&self.review_panel.as_ref()?.id).map(|(status, _)| status)
     }
 }
 
-impl Shelved {
+impl LoadedProject {
     fn new(project: Arc<Project>) -> Self {
         let reel = |placeholder: Placeholder| {
-            Some(Reel {
-                tape: Tape::new(placeholder.scenario.reading().played()?.run.events.iter().cloned()),
+            Some(PlaceholderTrace {
+                trace: IndexedTrace::new(placeholder.scenario.reading().played()?.run.events.iter().cloned()),
                 placeholder,
             })
         };
-        let placeholders =
-            Placeholder::all(&project.game, project.references.iter().map(|standing| &standing.reference));
+        let placeholders = Placeholder::all(&project.game, project.references.iter().map(|status| &status.reference));
         Self { reels: placeholders.into_iter().map(|placeholder| placeholder.and_then(reel)).collect(), project }
     }
 
-    fn each(&self) -> impl Iterator<Item = (&Standing, Option<&Reel>)> {
+    fn each(&self) -> impl Iterator<Item = (&ReferenceStatus, Option<&PlaceholderTrace>)> {
         self.project.references.iter().zip(self.reels.iter().map(Option::as_ref))
     }
 
-    fn find(&self, id: &str) -> Option<(&Standing, Option<&Reel>)> {
-        self.each().find(|(standing, _)| standing.reference.id == id)
+    fn find(&self, id: &str) -> Option<(&ReferenceStatus, Option<&PlaceholderTrace>)> {
+        self.each().find(|(status, _)| status.reference.id == id)
     }
 }
 
@@ -129,14 +128,14 @@ fn paint_placeholder(
     ui: &mut Ui,
     size: egui::Vec2,
     reference: &Reference,
-    reel: Option<&Reel>,
+    reel: Option<&PlaceholderTrace>,
     t: Time,
 ) -> egui::Response {
     let id = reference.id.as_str();
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::CLICK);
     match reel {
-        Some(Reel { placeholder, tape }) if ui.is_rect_visible(rect) => {
-            let scene = tape.scene(placeholder.moment(t));
+        Some(PlaceholderTrace { placeholder, trace }) if ui.is_rect_visible(rect) => {
+            let scene = trace.scene(placeholder.moment(t));
             stage::paint_as(ui.painter(), rect, placeholder.scenario.game(), &scene, (CellSet::default(), Some(id)));
         }
         Some(_) => {}
@@ -165,16 +164,19 @@ impl App {
         let say = |ui: &mut Ui, text: &str| {
             _ = CentralPanel::no_frame().frame(frame).show(ui, |ui| ui.label(words::printable(text)))
         };
-        match (&studio.shelved, self.view) {
+        match (&studio.loaded, self.view) {
             (None, _) => say(ui, "Reading the project…"),
             (Some(Err(error)), _) => say(ui, &format!("✖ {error}")),
             (Some(Ok(_)), View::Gate) => match &studio.gate {
                 Some(gate) => gate::ui(ui, frame, gate, &mut asks),
                 None => say(ui, "Checking the project's files…"),
             },
-            (Some(Ok(shelved)), _) => match studio.desk.as_mut().and_then(|desk| Some((shelved.find(&desk.id)?, desk)))
+            (Some(Ok(loaded)), _) => match studio
+                .review_panel
+                .as_mut()
+                .and_then(|review_panel| Some((loaded.find(&review_panel.id)?, review_panel)))
             {
-                Some((found, desk)) => desk.ui(ui, frame, &shelved.project, found, &mut asks),
+                Some((found, review_panel)) => review_panel.ui(ui, frame, &loaded.project, found, &mut asks),
                 None => {
                     if !studio.is_paused {
                         studio.clock = studio.clock + Time::from_secs(ui.input(|input| input.stable_dt).into());
@@ -182,7 +184,7 @@ impl App {
                     }
                     CentralPanel::no_frame()
                         .frame(frame)
-                        .show(ui, |ui| gallery::ui(ui, shelved, (studio.clock, &mut studio.is_paused), out));
+                        .show(ui, |ui| gallery::ui(ui, loaded, (studio.clock, &mut studio.is_paused), out));
                 }
             },
         }
@@ -209,7 +211,7 @@ impl App {
                     let refresh = ui.button("Refresh").on_hover_text(
                         "Read the folder again. A network drive does not always say that it has changed",
                     );
-                    out.extend(refresh.clicked().then_some(Msg::Studio(Ask::Refresh)));
+                    out.extend(refresh.clicked().then_some(Msg::Studio(ProjectMsg::Refresh)));
                 } else {
                     Command::NewProject.button(ui, "New project…", out);
                     Command::OpenFolder.button(ui, "Open a project…", out);

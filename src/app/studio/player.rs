@@ -6,7 +6,7 @@ use egui::{
     Button, Color32, ColorImage, Key, Modifiers, Rect, Sense, Slider, TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
 
-use super::{Reel, blank, paint_placeholder};
+use super::{PlaceholderTrace, blank, paint_placeholder};
 use crate::app::theme;
 use crate::files::Clip;
 use crate::model::{Reference, Time};
@@ -15,7 +15,7 @@ use crate::model::{Reference, Time};
 const STEP: Time = Time::ms(40);
 
 #[derive(Default)]
-pub struct Player {
+pub struct ClipPlayer {
     pub playhead: Time,
     pub is_paused: bool,
     /// The clip, or why there is none to show.
@@ -24,7 +24,7 @@ pub struct Player {
     texture: Option<(usize, TextureHandle)>,
 }
 
-impl Player {
+impl ClipPlayer {
     pub fn load(&mut self, clip: Option<Result<Arc<Clip>, String>>) {
         (self.clip, self.texture) = (clip, None);
     }
@@ -34,7 +34,13 @@ impl Player {
     }
 
     /// `waiting` stands where a clip would. `pins` are the moments that have notes.
-    pub fn ui(&mut self, ui: &mut Ui, (reference, reel): (&Reference, Option<&Reel>), waiting: &str, pins: &[Time]) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        (reference, reel): (&Reference, Option<&PlaceholderTrace>),
+        waiting: &str,
+        pins: &[Time],
+    ) {
         let lengths = reel.map(|reel| reel.placeholder.length()).into_iter().chain(self.clip().map(|clip| clip.length));
         let length = lengths.max().unwrap_or(STEP);
         if !self.is_paused {

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use egui::{Button, CentralPanel, Frame, Key, Label, Panel, RichText, ScrollArea, TextEdit, Ui};
 
-use super::player::Player;
-use super::{Ask, Reel};
-use crate::app::loader::typed_path;
+use super::player::ClipPlayer;
+use super::{PlaceholderTrace, ProjectMsg};
+use crate::app::jobs::typed_path;
 use crate::app::theme;
 use crate::files::Clip;
 use crate::model::words::printable;
-use crate::model::{Act, Attachment, Name, Review, Time};
-use crate::workspace::{Project, Standing, State};
+use crate::model::{Attachment, Name, Review, ReviewAction, Time};
+use crate::workspace::{Project, ReferenceStatus, ReviewState};
 
 #[derive(Default)]
-pub struct Desk {
+pub struct ReviewPanel {
     pub id: Name,
     /// The hash of an earlier version to show, in place of the latest.
     pub chosen: Option<String>,
@@ -22,7 +22,7 @@ pub struct Desk {
     loaded: Option<(String, Option<String>)>,
     /// A clip that has just been attached, and so decoded, by its hash.
     ready: Option<(String, Arc<Clip>)>,
-    pub player: Player,
+    pub player: ClipPlayer,
     pub note: String,
     is_pinned: bool,
     path: String,
@@ -30,22 +30,22 @@ pub struct Desk {
     owner: Option<String>,
 }
 
-impl Desk {
+impl ReviewPanel {
     pub fn new(id: Name, note: String) -> Self {
         Self { id, note, ..Self::default() }
     }
 
-    fn shown<'a>(&self, standing: &'a Standing) -> Option<(&'a Review, &'a Attachment)> {
-        standing
+    fn shown<'a>(&self, status: &'a ReferenceStatus) -> Option<(&'a Review, &'a Attachment)> {
+        status
             .versions()
             .rfind(|(review, _)| self.chosen.is_some() && review.sha256 == self.chosen)
-            .or_else(|| standing.latest())
+            .or_else(|| status.latest())
     }
 
     /// The clip to decode, if the player lacks it or its file has changed.
-    pub fn wants(&mut self, standing: &Standing) -> Option<(String, Attachment)> {
-        let (review, attachment) = self.shown(standing)?;
-        let wanted = (review.sha256.clone().unwrap_or_default(), standing.trouble.clone());
+    pub fn wants(&mut self, status: &ReferenceStatus) -> Option<(String, Attachment)> {
+        let (review, attachment) = self.shown(status)?;
+        let wanted = (review.sha256.clone().unwrap_or_default(), status.trouble.clone());
         if self.loaded.replace(wanted.clone()).as_ref() == Some(&wanted) {
             return None;
         }
@@ -73,28 +73,28 @@ impl Desk {
         ui: &mut Ui,
         frame: Frame,
         project: &Project,
-        (standing, reel): (&Standing, Option<&Reel>),
-        out: &mut Vec<Ask>,
+        (status, reel): (&ReferenceStatus, Option<&PlaceholderTrace>),
+        out: &mut Vec<ProjectMsg>,
     ) {
-        let (shown, latest) = (self.shown(standing), standing.latest());
+        let (shown, latest) = (self.shown(status), status.latest());
         let hash = shown.and_then(|(review, _)| review.sha256.as_ref());
         let is_latest = hash == latest.and_then(|(review, _)| review.sha256.as_ref());
         Panel::right("reviews").frame(frame).resizable(false).exact_size(340.0).show(ui, |ui| {
-            ui.add_enabled_ui(project.folder.is_some() && is_latest, |ui| self.decide(ui, standing, out));
+            ui.add_enabled_ui(project.folder.is_some() && is_latest, |ui| self.decide(ui, status, out));
             ui.separator();
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.history(ui, standing, hash, out));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.history(ui, status, hash, out));
         });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
-            self.head(ui, project, standing, out);
-            let own = standing.reviews.iter().filter(|review| review.sha256.as_ref() == hash);
+            self.head(ui, project, status, out);
+            let own = status.reviews.iter().filter(|review| review.sha256.as_ref() == hash);
             let pins: Vec<Time> = own.filter_map(Review::moment).collect();
             let waiting =
                 if shown.is_some() { "Reading the clip…" } else { "Drop a GIF, WebP, APNG, MP4, MOV or WebM here." };
-            self.player.ui(ui, (&standing.reference, reel), waiting, &pins);
+            self.player.ui(ui, (&status.reference, reel), waiting, &pins);
             let colours = theme::palette(ui);
             let moving = shown.filter(|(_, clip)| clip.moves);
             if let Some((fits, words)) =
-                moving.and_then(|(_, clip)| standing.reference.fit(&project.game.limits, clip.length()))
+                moving.and_then(|(_, clip)| status.reference.fit(&project.game.limits, clip.length()))
             {
                 ui.colored_label(
                     if fits { colours.good } else { colours.warn },
@@ -107,7 +107,7 @@ impl Desk {
                     out.extend(
                         ui.button("Back to the latest")
                             .clicked()
-                            .then(|| Ask::Version(review.sha256.clone().unwrap_or_default())),
+                            .then(|| ProjectMsg::Version(review.sha256.clone().unwrap_or_default())),
                     );
                 });
             }
@@ -118,15 +118,15 @@ impl Desk {
         });
     }
 
-    fn head(&mut self, ui: &mut Ui, project: &Project, standing: &Standing, out: &mut Vec<Ask>) {
-        let (reference, colours) = (&standing.reference, theme::palette(ui));
-        let (mark, colour) = colours.state(standing);
+    fn head(&mut self, ui: &mut Ui, project: &Project, status: &ReferenceStatus, out: &mut Vec<ProjectMsg>) {
+        let (reference, colours) = (&status.reference, theme::palette(ui));
+        let (mark, colour) = colours.state(status);
         ui.horizontal(|ui| {
-            out.extend(ui.button("◀ All references").clicked().then_some(Ask::Open(None)));
+            out.extend(ui.button("◀ All references").clicked().then_some(ProjectMsg::Open(None)));
             ui.heading(reference.id.as_str());
-            ui.colored_label(colour, format!("{mark} {}", standing.state.words()));
+            ui.colored_label(colour, format!("{mark} {}", status.state.words()));
         });
-        standing.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+        status.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
         ui.add(Label::new(printable(&reference.purpose)).truncate());
         ui.horizontal(|ui| {
             ui.weak(printable(&format!("{}. Owner:", reference.condition())));
@@ -134,29 +134,30 @@ impl Desk {
             let field = TextEdit::singleline(&mut owner).hint_text("nobody yet").char_limit(80).desired_width(170.0);
             let field = ui.add_enabled(project.folder.is_some(), field).accessible_name("Owner of the reference");
             out.extend(
-                (field.lost_focus() && owner != reference.owner).then(|| Ask::Owner(self.id.clone(), owner.clone())),
+                (field.lost_focus() && owner != reference.owner)
+                    .then(|| ProjectMsg::Owner(self.id.clone(), owner.clone())),
             );
             self.owner = field.has_focus().then_some(owner);
-            out.extend(ui.link("See in a round").clicked().then(|| Ask::InContext(self.id.clone())));
+            out.extend(ui.link("See in a round").clicked().then(|| ProjectMsg::InContext(self.id.clone())));
         });
     }
 
-    fn attach(&mut self, ui: &mut Ui, has_clip: bool, out: &mut Vec<Ask>) {
+    fn attach(&mut self, ui: &mut Ui, has_clip: bool, out: &mut Vec<ProjectMsg>) {
         out.extend(
             ui.button(if has_clip { "Attach a new version…" } else { "Attach a clip…" })
                 .clicked()
-                .then_some(Ask::Browse),
+                .then_some(ProjectMsg::Browse),
         );
         let field =
             TextEdit::singleline(&mut self.path).hint_text("or type its path, then Enter").desired_width(f32::INFINITY);
         if ui.add(field).accessible_name("Path of a clip").lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))
         {
-            out.extend(typed_path(&self.path).map(Ask::Attach));
+            out.extend(typed_path(&self.path).map(ProjectMsg::Attach));
         }
     }
 
-    fn decide(&mut self, ui: &mut Ui, standing: &Standing, out: &mut Vec<Ask>) {
+    fn decide(&mut self, ui: &mut Ui, status: &ReferenceStatus, out: &mut Vec<ProjectMsg>) {
         let note = TextEdit::multiline(&mut self.note)
             .hint_text("A note, or what should change")
             .desired_rows(3)
@@ -164,26 +165,26 @@ impl Desk {
             .desired_width(f32::INFINITY);
         ui.add(note).accessible_name("Your note");
         self.player.is_paused |= ui.checkbox(&mut self.is_pinned, "Pin it to the playhead").changed();
-        let (text, has_clip) = (self.note.trim().to_owned(), standing.versions().next().is_some());
+        let (text, has_clip) = (self.note.trim().to_owned(), status.versions().next().is_some());
         let ms = self.is_pinned.then(|| (self.player.playhead.secs() * 1e3).ceil() as u32);
         let unfit = match &self.player.clip {
-            _ if standing.state == State::Approved => Some("It is approved"),
-            Some(Ok(_)) => standing.trouble.as_deref(),
+            _ if status.state == ReviewState::Approved => Some("It is approved"),
+            Some(Ok(_)) => status.trouble.as_deref(),
             _ => Some("A clip must be playing here first"),
         };
         let unwritten = text.is_empty().then_some("Write a note first");
         let choices = [
-            ("Add the note", Act::Note { text: text.clone(), ms }, unwritten),
+            ("Add the note", ReviewAction::Note { text: text.clone(), ms }, unwritten),
             (
                 "Request changes",
-                Act::RequestChanges { text },
+                ReviewAction::RequestChanges { text },
                 (!has_clip).then_some("Attach a clip first").or(unwritten),
             ),
-            ("Approve", Act::Approve { seen: standing.requests() }, unfit),
+            ("Approve", ReviewAction::Approve { seen: status.requests() }, unfit),
         ];
         ui.horizontal(|ui| {
             for (label, act, hindrance) in choices {
-                let button = if matches!(act, Act::Approve { .. }) {
+                let button = if matches!(act, ReviewAction::Approve { .. }) {
                     Button::new(label).fill(theme::palette(ui).selected)
                 } else {
                     Button::new(label)
@@ -191,35 +192,36 @@ impl Desk {
                 let button = ui.add_enabled(hindrance.is_none(), button).on_disabled_hover_text(printable(
                     hindrance.unwrap_or("Only the latest version in your own project can be reviewed"),
                 ));
-                out.extend(button.clicked().then_some(Ask::Review(act)));
+                out.extend(button.clicked().then_some(ProjectMsg::Review(act)));
             }
         });
     }
 
     /// The newest first. `shown` is the hash of the clip on show.
-    fn history(&mut self, ui: &mut Ui, standing: &Standing, shown: Option<&String>, out: &mut Vec<Ask>) {
-        if standing.reviews.is_empty() {
+    fn history(&mut self, ui: &mut Ui, status: &ReferenceStatus, shown: Option<&String>, out: &mut Vec<ProjectMsg>) {
+        if status.reviews.is_empty() {
             ui.weak("Versions, notes and decisions are listed here.");
         }
-        let (colours, mut version) = (theme::palette(ui), standing.versions().count());
-        for review in standing.reviews.iter().rev() {
+        let (colours, mut version) = (theme::palette(ui), status.versions().count());
+        for review in status.reviews.iter().rev() {
             Frame::new().fill(colours.sunken).corner_radius(4).inner_margin(6).show(ui, |ui| {
                 ui.set_width(ui.available_width());
                 let words = review.words().lines().map(printable).collect::<Vec<_>>().join("\n");
-                ui.label(if matches!(review.act, Act::Approve { .. }) {
+                ui.label(if matches!(review.act, ReviewAction::Approve { .. }) {
                     RichText::new(format!("✔ {words}")).color(colours.good)
                 } else {
                     words.into()
                 });
                 let of = if version == 0 { "placeholder".to_owned() } else { format!("version {version}") };
                 ui.label(RichText::new(printable(&format!("{} · {of}", review.signature()))).small().weak());
-                let (is_attachment, is_shown) = (matches!(review.act, Act::Attach(_)), review.sha256.as_ref() == shown);
+                let (is_attachment, is_shown) =
+                    (matches!(review.act, ReviewAction::Attach(_)), review.sha256.as_ref() == shown);
                 let goes = match review.moment() {
                     Some(t) => ui.link(format!("Go to {t}")).clicked(),
                     None => is_attachment && !is_shown && ui.link(format!("Show version {version}")).clicked(),
                 };
                 if goes {
-                    out.extend(review.sha256.clone().map(Ask::Version));
+                    out.extend(review.sha256.clone().map(ProjectMsg::Version));
                     review.moment().into_iter().for_each(|t| (self.player.playhead, self.player.is_paused) = (t, true));
                 }
                 version -= usize::from(is_attachment);

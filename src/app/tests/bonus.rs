@@ -39,7 +39,7 @@ fn by_hand_it_waits_at_each_pick_and_each_click_becomes_a_step() {
     window.press(Modifiers::COMMAND, Key::Z);
     window.pause_at(9_000);
     window.click("The game's Buy button");
-    assert_eq!((window.app().viewer.tape.rounds(), window.rules()), (2, Vec::new()));
+    assert_eq!((window.app().viewer.trace.rounds(), window.rules()), (2, Vec::new()));
 }
 
 #[test]

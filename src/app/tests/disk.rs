@@ -77,7 +77,7 @@ fn unsaved_work_comes_back_after_a_crash_but_not_from_a_window_that_is_alive() {
     assert!(!Window::with_drafts(Some(drafts.path())).has("round.json"));
 
     // The lock goes, as it does with the process, and nothing is tidied.
-    first.harness.state_mut().keeper.take().unwrap().finish(true);
+    first.harness.state_mut().draft_writer.take().unwrap().finish(true);
     let second = Window::with_drafts(Some(drafts.path()));
     second.sees("Recovered the unsaved edits of 1 file");
     assert_eq!((second.text(), second.rules()[0]), (half.as_str(), Rule::CountMismatch));

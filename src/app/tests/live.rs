@@ -65,11 +65,11 @@ fn a_screenshot_is_no_event_and_a_click_on_it_goes_to_its_moment() {
     let shot = |t: u32, webp: &str| json!({"t": t, "type": "screenshot", "label": "spin", "webp": webp}).to_string();
     let (mut window, plain) = (Window::new(), include_str!("../../../tests/samples/v1/trace.jsonl"));
     window.open(&window.file("plain.jsonl", plain));
-    let before = (window.rules(), window.app().viewer.tape.events.len());
+    let before = (window.rules(), window.app().viewer.trace.events.len());
     let shots =
         [shot(300, &base64::engine::general_purpose::STANDARD.encode(webp.get_ref())), shot(400, "not a picture")];
     window.open(&window.file("filmed.jsonl", &format!("{plain}{}", shots.join("\n"))));
-    assert_eq!((window.rules(), window.app().viewer.tape.events.len()), before);
+    assert_eq!((window.rules(), window.app().viewer.trace.events.len()), before);
     window.click_containing("Screenshot: spin at 0.3");
     assert_eq!(window.app().viewer.playhead, Time::ms(300));
     window.click_containing("Screenshot: spin at 0.4");

@@ -97,7 +97,7 @@ impl Window {
 
     pub fn settle(&mut self) {
         self.harness.run_steps(2);
-        while self.app().loader.is_busy() {
+        while self.app().jobs.is_busy() {
             std::thread::sleep(std::time::Duration::from_millis(2));
             self.harness.step();
         }
@@ -419,7 +419,7 @@ fn every_scenario_is_drawn_from_start_to_end_on_every_tab() {
         window.harness.state_mut().update(Msg::PointAt(0));
         window.harness.step();
         window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));
-        let stride = 1 + window.app().viewer.tape.events.len() / 8;
+        let stride = 1 + window.app().viewer.trace.events.len() / 8;
         while !window.app().viewer.is_at_end() {
             (0..stride).for_each(|_| window.harness.state_mut().viewer.step(true));
             window.harness.step();

@@ -11,7 +11,7 @@ use crate::testing::gif;
 const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
 
 /// A new project, with a reference open on the desk.
-fn at_the_desk() -> (Window, PathBuf) {
+fn in_review() -> (Window, PathBuf) {
     let mut window = Window::new();
     window.click("References view");
     window.click("New project…");
@@ -31,7 +31,7 @@ fn attach(window: &mut Window, bytes: &[u8]) {
 
 #[test]
 fn a_clip_is_attached_commented_on_approved_and_all_there_in_a_new_window() {
-    let (mut window, folder) = at_the_desk();
+    let (mut window, folder) = in_review();
     attach(&mut window, &gif(&[0, 40, 80, 120, 160, 200]));
     window.sees("In review");
     window.sees("✔ It lasts 0.6 s");
@@ -61,7 +61,7 @@ fn a_clip_is_attached_commented_on_approved_and_all_there_in_a_new_window() {
 
 #[test]
 fn a_still_stays_unapproved_a_broken_file_is_refused_and_earlier_versions_are_kept() {
-    let (mut window, _) = at_the_desk();
+    let (mut window, _) = in_review();
     attach(&mut window, &gif(&[7]));
     window.sees("is a still image");
     window.click("Approve");
@@ -76,7 +76,7 @@ fn a_still_stays_unapproved_a_broken_file_is_refused_and_earlier_versions_are_ke
 
 #[test]
 fn nothing_is_signed_without_a_name_and_the_note_is_kept() {
-    let (mut window, folder) = at_the_desk();
+    let (mut window, folder) = in_review();
     window.fill("Your name", "");
     window.fill("Your note", "Brighter");
     window.click("Add the note");
@@ -89,7 +89,7 @@ fn nothing_is_signed_without_a_name_and_the_note_is_kept() {
 
 #[test]
 fn a_reference_is_added_with_no_json() {
-    let (mut window, _) = at_the_desk();
+    let (mut window, _) = in_review();
     window.click_containing("All references");
     window.click("Add a reference…");
     window.fill("Id of the reference", "VIS-NEW-01");
@@ -126,7 +126,7 @@ fn the_report_is_exported_from_the_window() {
 
 #[test]
 fn what_was_typed_outlives_a_look_at_the_gallery() {
-    let (mut window, _) = at_the_desk();
+    let (mut window, _) = in_review();
     window.fill("Your note", "Half a thought");
     window.fill("Owner of the reference", "Art");
     window.click_containing("All references");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Ui, pos2, vec2};
 
-use super::lanes::{Item, Lane, Lanes};
+use super::lanes::{Lane, LaneItem, Lanes};
 use crate::app::theme::{self, Palette};
 use crate::model::Time;
 
@@ -40,7 +40,7 @@ impl Axis {
 }
 
 /// Rows are added from the top down.
-pub struct Board {
+pub struct TimelinePainter {
     pub axis: Axis,
     /// The area right of the names, and a painter that keeps to it.
     pub plot: Rect,
@@ -51,7 +51,7 @@ pub struct Board {
     pub top: f32,
 }
 
-impl Board {
+impl TimelinePainter {
     pub fn new(ui: &Ui, rect: Rect, times: Range<Time>, rows: usize, names_width: f32) -> Self {
         let (plot, colours) = (rect.with_min_x(rect.left() + names_width), theme::palette(ui));
         let board = Self {
@@ -112,7 +112,7 @@ impl Board {
     }
 
     /// Paints a lane's rows, and returns the item under the pointer.
-    pub fn lane<'a>(&mut self, lane: Lane, lanes: &'a Lanes, pointer: Option<Pos2>) -> Option<&'a Item> {
+    pub fn lane<'a>(&mut self, lane: Lane, lanes: &'a Lanes, pointer: Option<Pos2>) -> Option<&'a LaneItem> {
         let rows = lanes.rows(lane).iter().enumerate();
         rows.filter_map(|(index, items)| {
             let row = self.row(if index == 0 { lane.into() } else { "" });
@@ -128,7 +128,7 @@ impl Board {
         self.painter.text(centre, Align2::CENTER_CENTER, mark, FontId::proportional(theme::SMALL), colour);
     }
 
-    fn items<'a>(&self, row: Rect, items: &'a [Item], pointer: Option<Pos2>) -> Option<&'a Item> {
+    fn items<'a>(&self, row: Rect, items: &'a [LaneItem], pointer: Option<Pos2>) -> Option<&'a LaneItem> {
         let axis = &self.axis;
         let (from, to) = (axis.time(row.left()), axis.time(row.right()));
         let items = &items[items.partition_point(|item| item.times.end < from)..];
@@ -146,7 +146,7 @@ impl Board {
     }
 
     /// One item for every step or two, in one mesh.
-    fn crowd<'a>(&self, row: Rect, items: &'a [Item], pointer: Option<Pos2>) -> Option<&'a Item> {
+    fn crowd<'a>(&self, row: Rect, items: &'a [LaneItem], pointer: Option<Pos2>) -> Option<&'a LaneItem> {
         let (axis, mut mesh, mut wide) = (&self.axis, Mesh::default(), Vec::new());
         let (mut index, mut stride, mut hovered) = (0, 1, None);
         while let Some(item) = items.get(index) {
@@ -174,7 +174,7 @@ impl Board {
     }
 
     /// A bar, or the square around a mark, and its colour.
-    fn shape(&self, row: Rect, item: &Item) -> (Rect, Color32) {
+    fn shape(&self, row: Rect, item: &LaneItem) -> (Rect, Color32) {
         let (left, right, middle) = (self.axis.x(item.times.start), self.axis.x(item.times.end), row.center().y);
         let half = (row.height() / 2.0 - 2.0).clamp(2.0, 13.0);
         let mark = |side: f32| Rect::from_center_size(pos2(left, middle), vec2(side, side));
@@ -188,7 +188,7 @@ impl Board {
     }
 
     /// Returns the item's extent, and the room for its label.
-    fn item(&self, row: Rect, item: &Item, later: &[Item]) -> (Rect, Rangef) {
+    fn item(&self, row: Rect, item: &LaneItem, later: &[LaneItem]) -> (Rect, Rangef) {
         let (shape, colour) = self.shape(row, item);
         if item.fill.is_some() {
             self.painter.rect_filled(shape, if shape.width() < 8.0 { 0 } else { 3 }, colour);
@@ -201,7 +201,7 @@ impl Board {
     }
 
     /// A label that does not fit gives way to its first word, on a bar to its first letters, and then to the tooltip.
-    fn label(&self, item: &Item, room: Rangef, middle: f32) {
+    fn label(&self, item: &LaneItem, room: Rangef, middle: f32) {
         if room.span() < 7.0 || item.label.is_empty() || self.row_height < 11.0 {
             return;
         }

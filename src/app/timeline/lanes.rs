@@ -7,7 +7,7 @@ use strum::{EnumCount, EnumIter, IntoStaticStr};
 
 use crate::app::theme::bar;
 use crate::model::{Action, BonusAction, CellSet, Event, InfoAction, Input, Phase, PhaseKey, Time, words};
-use crate::stage::{Scene, Tape};
+use crate::stage::{IndexedTrace, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
 pub enum Lane {
@@ -24,7 +24,7 @@ pub enum Lane {
 
 /// A bar or, with no fill, a mark at one instant.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct LaneItem {
     pub times: Range<Time>,
     pub label: String,
     pub fill: Option<Color32>,
@@ -32,7 +32,7 @@ pub struct Item {
     pub event: usize,
 }
 
-impl Item {
+impl LaneItem {
     pub fn describe(&self) -> String {
         let Range { start, end } = self.times;
         match self.fill {
@@ -43,34 +43,34 @@ impl Item {
 }
 
 /// The items of one row follow each other and never overlap.
-pub type Row = Vec<Item>;
+pub type LaneRow = Vec<LaneItem>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Lanes([Vec<Row>; Lane::COUNT]);
+pub struct Lanes([Vec<LaneRow>; Lane::COUNT]);
 
 /// Phases that overlap more deeply than this are left to the list of events.
 const MOST_ROWS: usize = 6;
 
 impl Lanes {
-    pub fn rows(&self, lane: Lane) -> &[Row] {
+    pub fn rows(&self, lane: Lane) -> &[LaneRow] {
         &self.0[lane as usize]
     }
 
-    pub fn of(tape: &Tape) -> Self {
+    pub fn of(trace: &IndexedTrace) -> Self {
         let mut builder = Builder {
-            tape,
+            trace,
             index: 0,
             items: Default::default(),
             open: Vec::new(),
             moving: CellSet::default(),
-            money: tape.scene(tape.start()),
+            money: trace.scene(trace.start()),
         };
-        if !tape.events.is_empty() {
+        if !trace.events.is_empty() {
             builder.spin_button(true);
         }
-        for index in 0..tape.events.len() {
+        for index in 0..trace.events.len() {
             builder.index = index;
-            builder.event(&tape.events[index].event);
+            builder.event(&trace.events[index].event);
         }
         let mut lanes = Self(builder.items.map(into_rows));
         [Lane::Bonus, Lane::Info].into_iter().for_each(|lane| lanes.0[lane as usize].retain(|row| !row.is_empty()));
@@ -79,7 +79,7 @@ impl Lanes {
 }
 
 /// Lines that come and go together share a bar. Bars that overlap go on rows of their own.
-fn into_rows(mut items: Vec<Item>) -> Vec<Row> {
+fn into_rows(mut items: Vec<LaneItem>) -> Vec<LaneRow> {
     items.dedup_by(|next, kept| {
         let is_together =
             next.times == kept.times && next.fill == kept.fill && next.fill.is_none_or(|fill| fill == bar::LINE);
@@ -91,7 +91,7 @@ fn into_rows(mut items: Vec<Item>) -> Vec<Row> {
         }
         is_together
     });
-    let mut rows = vec![Row::new()];
+    let mut rows = vec![LaneRow::new()];
     for item in items {
         match rows.iter().position(|row| row.last().is_none_or(|last| last.times.end <= item.times.start)) {
             Some(free) => rows[free].push(item),
@@ -117,9 +117,9 @@ enum Open {
 }
 
 struct Builder<'a> {
-    tape: &'a Tape,
+    trace: &'a IndexedTrace,
     index: usize,
-    items: [Vec<Item>; Lane::COUNT],
+    items: [Vec<LaneItem>; Lane::COUNT],
     open: Vec<(Open, Lane, usize)>,
     moving: CellSet,
     /// Knows the currency.
@@ -234,8 +234,8 @@ impl Builder<'_> {
     }
 
     fn mark(&mut self, lane: Lane, label: impl Into<String>) {
-        let t = self.tape.events[self.index].t;
-        self.items[lane as usize].push(Item { times: t..t, label: label.into(), fill: None, event: self.index });
+        let t = self.trace.events[self.index].t;
+        self.items[lane as usize].push(LaneItem { times: t..t, label: label.into(), fill: None, event: self.index });
     }
 
     /// A bar runs to the end of the tape until something ends it.
@@ -243,8 +243,8 @@ impl Builder<'_> {
         if !self.open.iter().any(|(open, ..)| *open == what) {
             let items = &mut self.items[lane as usize];
             self.open.push((what, lane, items.len()));
-            items.push(Item {
-                times: self.tape.events[self.index].t..self.tape.end(),
+            items.push(LaneItem {
+                times: self.trace.events[self.index].t..self.trace.end(),
                 label,
                 fill: Some(fill),
                 event: self.index,
@@ -254,7 +254,7 @@ impl Builder<'_> {
 
     fn end(&mut self, ends: impl Fn(Open) -> bool) {
         for (_, lane, index) in self.open.extract_if(.., |(open, ..)| ends(*open)) {
-            self.items[lane as usize][index].times.end = self.tape.events[self.index].t;
+            self.items[lane as usize][index].times.end = self.trace.events[self.index].t;
         }
     }
 }

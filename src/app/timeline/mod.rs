@@ -7,9 +7,9 @@ mod steps;
 use egui::{Color32, FontId, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 use strum::IntoEnumIterator;
 
-pub use self::board::Board;
+pub use self::board::TimelinePainter;
 use self::board::{BADGE, RULER_HEIGHT};
-use self::lanes::Item;
+use self::lanes::LaneItem;
 pub use self::lanes::{Lane, Lanes};
 use super::commands::{Command, FURTHER_PRESSES, PRESSES};
 use super::viewer::{Move, Viewer};
@@ -37,7 +37,7 @@ impl Timeline<'_> {
         let played = self.document.reading().played().filter(|_| is_live);
         let rows = 1 + played.iter().len() + Lane::iter().map(|lane| viewer.lanes.rows(lane).len()).sum::<usize>();
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let mut board = Board::new(ui, rect, viewer.visible.clone(), rows, 62.0);
+        let mut board = TimelinePainter::new(ui, rect, viewer.visible.clone(), rows, 62.0);
         let (ruler, body) = board.plot.split_top_bottom_at_y(board.plot.top() + RULER_HEIGHT);
         let [ruler, body] = [(ruler, "Ruler"), (body, "Timeline")].map(|(rect, name)| {
             let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG);
@@ -62,7 +62,7 @@ impl Timeline<'_> {
     }
 
     /// The wheel zooms, and pans sideways or with Shift.
-    fn wheel(&self, ui: &Ui, board: &Board, out: &mut Vec<Msg>) {
+    fn wheel(&self, ui: &Ui, board: &TimelinePainter, out: &mut Vec<Msg>) {
         let (scroll, pinch, pointer) =
             ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.hover_pos()));
         if let Some(pointer) =
@@ -78,12 +78,19 @@ impl Timeline<'_> {
     }
 
     /// Below the ruler, a click seeks, a drag measures, a middle drag pans, and a right click adds a step.
-    fn pointer(&self, ui: &Ui, board: &Board, body: &Response, hovered: Option<&Item>, out: &mut Vec<Msg>) {
+    fn pointer(
+        &self,
+        ui: &Ui,
+        board: &TimelinePainter,
+        body: &Response,
+        hovered: Option<&LaneItem>,
+        out: &mut Vec<Msg>,
+    ) {
         let axis = &board.axis;
         let time_at = |x: f32| axis.time(axis.x.clamp(x));
         let snapped = |x: f32| {
-            let (tape, t) = (&self.viewer.tape, time_at(x));
-            let around = tape.events.iter().skip(tape.played_by(t).saturating_sub(1)).take(2).map(|timed| timed.t);
+            let (trace, t) = (&self.viewer.trace, time_at(x));
+            let around = trace.events.iter().skip(trace.played_by(t).saturating_sub(1)).take(2).map(|timed| timed.t);
             around
                 .filter(|&near| (axis.x(near) - x).abs() < SNAP)
                 .min_by_key(|&near| near.max(t) - near.min(t))
@@ -125,7 +132,7 @@ impl Timeline<'_> {
         }
     }
 
-    fn measurement(&self, board: &Board, colours: &theme::Palette) {
+    fn measurement(&self, board: &TimelinePainter, colours: &theme::Palette) {
         let Some(range) = &self.viewer.measured else { return };
         let area = Rect::from_x_y_ranges(board.axis.x(range.start)..=board.axis.x(range.end), board.plot.y_range());
         board.painter.rect(
@@ -149,7 +156,7 @@ impl Timeline<'_> {
     }
 
     /// Marks that would cover each other stand side by side, up to a few. The chosen one is always there.
-    fn findings(&self, ui: &Ui, board: &Board, row: Rect, out: &mut Vec<Msg>) {
+    fn findings(&self, ui: &Ui, board: &TimelinePainter, row: Rect, out: &mut Vec<Msg>) {
         let (colours, marks, axis) = (theme::palette(ui), &self.viewer.marks, &board.axis);
         let mut shown = Vec::new();
         let (mut next, mut free_from) = (marks.partition_point(|&(t, _)| t < axis.time(row.left())), f32::MIN);

@@ -2,16 +2,16 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Key, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::Board;
+use super::TimelinePainter;
 use crate::app::theme::{self, bar};
 use crate::app::{Edit, Msg};
 use crate::files::splice::Change;
+use crate::model::EventSource;
 use crate::model::Place;
-use crate::model::Source;
 use crate::model::words::plain;
-use crate::workspace::Played;
+use crate::workspace::PlayedFixture;
 
-pub fn ui(ui: &Ui, board: &Board, row: Rect, played: &Played, out: &mut Vec<Msg>) {
+pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, out: &mut Vec<Msg>) {
     let (colours, run) = (theme::palette(ui), &played.run);
     if played.fixture.script.is_empty() {
         let at = row.left_center() + vec2(10.0, 0.0);
@@ -23,10 +23,9 @@ pub fn ui(ui: &Ui, board: &Board, row: Rect, played: &Played, out: &mut Vec<Msg>
             colours.dim,
         );
     }
-    let steps =
-        run.sources.iter().zip(&run.events).filter_map(|(source, timed)| {
-            if let Source::Step(index) = source { Some((*index, timed.t)) } else { None }
-        });
+    let steps = run.sources.iter().zip(&run.events).filter_map(|(source, timed)| {
+        if let EventSource::Step(index) = source { Some((*index, timed.t)) } else { None }
+    });
     let mut free_from = f32::MIN;
     for (index, t) in steps.filter(|&(_, t)| row.x_range().contains(board.axis.x(t))) {
         let step = &played.fixture.script[index];

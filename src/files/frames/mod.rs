@@ -25,7 +25,7 @@ const KEPT_BYTES: usize = 200 << 20;
 
 /// Is told how many frames are done of how many, and can stop the work.
 type GoesOn<'a> = &'a dyn Fn(usize, usize) -> Result<(), FileError>;
-type Failure = Box<dyn std::error::Error>;
+type DecodeError = Box<dyn std::error::Error>;
 
 pub struct Clip {
     /// Each with the time at which it comes. There is at least one.
@@ -48,7 +48,7 @@ impl Clip {
 
     /// Browsers show a frame that is `too_brief` for a tenth of a second, and so that is what its maker saw.
     fn of_picture(file: &ClipFile, too_brief: Duration, goes_on: GoesOn) -> Result<Self, FileError> {
-        let corrupt = |error: Failure| FileError::new(format!("the picture is damaged: {error}"));
+        let corrupt = |error: DecodeError| FileError::new(format!("the picture is damaged: {error}"));
         let (width, height, count) = measure(file).map_err(corrupt)?;
         if width.max(height) > LONGEST_SIDE
             || count > MOST_FRAMES
@@ -95,7 +95,7 @@ fn too_large() -> FileError {
 }
 
 /// The size and the number of frames, found without decoding any.
-fn measure(file: &ClipFile) -> Result<(u32, u32, usize), Failure> {
+fn measure(file: &ClipFile) -> Result<(u32, u32, usize), DecodeError> {
     let bytes = Cursor::new(&file.bytes[..]);
     Ok(match file.format {
         ClipFormat::Gif => {
@@ -120,8 +120,8 @@ fn measure(file: &ClipFile) -> Result<(u32, u32, usize), Failure> {
     })
 }
 
-fn frames(file: &ClipFile, count: usize) -> Result<image::Frames<'_>, Failure> {
-    fn still<'a>(decoder: impl ImageDecoder) -> Result<image::Frames<'a>, Failure> {
+fn frames(file: &ClipFile, count: usize) -> Result<image::Frames<'_>, DecodeError> {
+    fn still<'a>(decoder: impl ImageDecoder) -> Result<image::Frames<'a>, DecodeError> {
         let frame = image::Frame::new(image::DynamicImage::from_decoder(decoder)?.into_rgba8());
         Ok(image::Frames::new(Box::new(std::iter::once(Ok(frame)))))
     }

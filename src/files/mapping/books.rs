@@ -6,7 +6,7 @@ use super::forward::{Mapped, THEIRS};
 use super::{made, number, put};
 use crate::files::json::Value;
 use crate::files::{Chunk, Json, field_name};
-use crate::model::{CellForm, CellShape, Defect, Game, GridForm, Mapping, Name, Rule, Wire, words};
+use crate::model::{CellForm, CellShape, Defect, Game, GridForm, Mapping, Name, Rule, WireFormat, words};
 
 /// A book's amounts are hundredths of the bet.
 const BET: u32 = 100;
@@ -45,8 +45,8 @@ fn other_game(events: &[Json]) -> Option<&'static str> {
     }
 }
 
-pub fn books_of(first: &[Chunk]) -> Wire {
-    Wire::Books { unsupported: first.iter().flat_map(Chunk::parse).find_map(|book| other_game(parts(&book)?.2)) }
+pub fn books_of(first: &[Chunk]) -> WireFormat {
+    WireFormat::Books { unsupported: first.iter().flat_map(Chunk::parse).find_map(|book| other_game(parts(&book)?.2)) }
 }
 
 fn unjudged(events: &[Json]) -> Option<Name> {

@@ -8,7 +8,7 @@ use super::error::MappingError;
 use super::{made, number, pointer, put, spellings};
 use crate::files::json::Value;
 use crate::files::{Json, field_name};
-use crate::model::{CellShape, Defect, Game, Mapping, Name, Record, Rule, Wire, words};
+use crate::model::{CellShape, Defect, Game, Mapping, Name, RawReceipt, Rule, WireFormat, words};
 
 /// Marks the pointer of a defect as one into their JSON already.
 pub(super) const THEIRS: &str = "/~theirs";
@@ -25,8 +25,8 @@ pub struct Mapped {
 /// `None` in a game whose receipts are in our own form.
 pub fn mapped(game: &Game, theirs: &Json) -> Option<Mapped> {
     Some(match game.wire.as_deref()? {
-        Wire::Mapped(mapping) => Mapped::by(game, mapping, theirs),
-        &Wire::Books { unsupported } => super::books::mapped(game, theirs, unsupported),
+        WireFormat::Mapped(mapping) => Mapped::by(game, mapping, theirs),
+        &WireFormat::Books { unsupported } => super::books::mapped(game, theirs, unsupported),
     })
 }
 
@@ -93,13 +93,13 @@ impl Mapped {
     }
 
     /// Puts what the mapping knows in place of what the reader could say of the mapped receipt.
-    pub(in crate::files) fn explain(&self, record: Record) -> Record {
+    pub(in crate::files) fn explain(&self, record: RawReceipt) -> RawReceipt {
         let is_within =
             |own: &Defect, read: &Defect| format!("{}/", own.pointer).starts_with(&format!("{}/", read.pointer));
         let better = |read: &Defect| self.defects.iter().find(|own| is_within(own, read)).unwrap_or(read).clone();
         let further = self.defects.iter().filter(|own| own.pointer.starts_with(THEIRS)).cloned();
         let defects = record.defects.iter().map(better).chain(further).collect();
-        Record { defects, is_theirs: true, unjudged: self.unjudged.clone(), ..record }
+        RawReceipt { defects, is_theirs: true, unjudged: self.unjudged.clone(), ..record }
     }
 }
 

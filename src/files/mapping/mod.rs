@@ -11,8 +11,8 @@ pub use self::error::MappingError;
 pub use self::forward::{Mapped, mapped};
 pub use self::reverse::{check_reversible, reversed};
 pub use self::starter::starter;
-use super::json::{Value, pointer_step};
-use super::typed::Typed;
+use super::json::{Value, pointer_segment};
+use super::typed::VersionedFile;
 use super::{Chunk, FileError, Json};
 use crate::model::{Game, Mapping, NO_TIER, words};
 
@@ -21,7 +21,7 @@ const VERSION: i64 = 1;
 const LONGEST_PATH: usize = 500;
 
 pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
-    let file = Typed::open(chunks, "mapping", VERSION)?;
+    let file = VersionedFile::open(chunks, "mapping", VERSION)?;
     file.no_repeated_keys(|_| false)?;
     file.no_slips("", &["fields", "omits", "money", "grid", "cells", "symbols", "tiers", "lineOffset", "template"])?;
     // A setting that is passed over would misread every receipt, so these take no unknown keys.
@@ -38,7 +38,7 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
             let advice = nearest
                 .map_or_else(|| format!("There are {}", known.join(", ")), |name| format!("Did you mean `{name}`?"));
             return Err(
-                file.error(&format!("{section}{}", pointer_step(&member.key)), &format!("is not known. {advice}"))
+                file.error(&format!("{section}{}", pointer_segment(&member.key)), &format!("is not known. {advice}"))
             );
         }
     }
@@ -47,7 +47,7 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
             let fits = member.json.compact().len() <= LONGEST_PATH;
             file.require(
                 fits,
-                &format!("{section}{}", pointer_step(&member.key)),
+                &format!("{section}{}", pointer_segment(&member.key)),
                 &format!("is over the limit of {LONGEST_PATH} bytes"),
             )?;
         }
@@ -55,7 +55,7 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
     for section in ["/symbols", "/tiers"] {
         let mut seen = std::collections::HashSet::new();
         for member in file.json.at(section).into_iter().flat_map(Json::members) {
-            let pointer = format!("{section}{}", pointer_step(&member.key));
+            let pointer = format!("{section}{}", pointer_segment(&member.key));
             let names = member.json.items().unwrap_or(std::slice::from_ref(&member.json));
             let is_plain = !member.json.is_null()
                 && !names.is_empty()
@@ -91,7 +91,7 @@ pub fn check_names(game: &Game, mapping: &Mapping) -> Result<(), MappingError> {
 /// A path as people write one, `data.wins[0]`, as a JSON pointer. One that is a pointer already stays.
 fn pointer(path: &str) -> String {
     let steps = path.trim_start_matches('$').split(['.', '[', ']']).filter(|step| !step.is_empty());
-    if path.starts_with('/') { path.to_owned() } else { steps.map(pointer_step).collect() }
+    if path.starts_with('/') { path.to_owned() } else { steps.map(pointer_segment).collect() }
 }
 
 /// What a mapping calls a symbol or a tier, the usual spelling first.

@@ -6,11 +6,11 @@ use super::error::MappingError;
 use super::{made, number, pointer, put, spellings};
 use crate::files::Json;
 use crate::files::json::Value;
-use crate::model::{CellShape, Game, Mapping, Name, Optional, Wire};
+use crate::model::{CellShape, Game, Mapping, Name, Optional, WireFormat};
 
 /// Why a game's receipts cannot be written in its wire format, if they cannot.
 pub fn check_reversible(game: &Game) -> Result<(), MappingError> {
-    let Some(Wire::Mapped(mapping)) = game.wire.as_deref() else { return Ok(()) };
+    let Some(WireFormat::Mapped(mapping)) = game.wire.as_deref() else { return Ok(()) };
     let is_needed = |field: &str| match field {
         "reveal" => game.carries(Optional::Reveal),
         "balance" => game.carries(Optional::Balance),
@@ -148,7 +148,7 @@ impl Writer<'_> {
             CellShape::ReelRow => made(Value::Array(both.into())),
             CellShape::RowReel => made(Value::Array(both.into_iter().rev().collect())),
             CellShape::Object => form.keys().into_iter().zip(both).fold(made(Value::Null), |mut cell, (key, index)| {
-                put(&mut cell, &crate::files::pointer_step(key), index);
+                put(&mut cell, &crate::files::pointer_segment(key), index);
                 cell
             }),
             CellShape::Index if grid.rows_first => number(row * u32::from(self.game.reels) + reel + base),

@@ -1,6 +1,6 @@
 //! A first mapping for a response of unknown shape, guessed from the names and shapes of its fields.
 
-use crate::files::json::{Value, pointer_step};
+use crate::files::json::{Value, pointer_segment};
 use crate::files::splice::text_of;
 use crate::files::{Json, field_name};
 use crate::model::{Game, Mapping};
@@ -12,7 +12,7 @@ fn values(json: &Json) -> Vec<(String, &Json)> {
     let (mut all, mut next) = (vec![(String::new(), json)], 0);
     while let Some((pointer, holder)) = all.get(next).cloned() {
         let members = holder.members().iter().filter(|_| pointer.matches('/').count() < DEEPEST);
-        all.extend(members.map(|member| (format!("{pointer}{}", pointer_step(&member.key)), &member.json)));
+        all.extend(members.map(|member| (format!("{pointer}{}", pointer_segment(&member.key)), &member.json)));
         next += 1;
     }
     all

@@ -1,13 +1,13 @@
 //! The events that make up nearly all of a trace.
 
 use super::Scanner;
-use crate::model::{Action, Cell, CellSet, Event, Game, Input, Money, Name, Phase, PhaseKind, Record, Time};
+use crate::model::{Action, Cell, CellSet, Event, Game, Input, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 
 /// In milliseconds: the year 2286, which is well within what a time can be.
 const LATEST: u64 = 9_999_999_999_999;
 
 #[derive(Default)]
-struct Fields<'a> {
+struct ScannedFields<'a> {
     t: Option<Time>,
     kind: &'a str,
     round_id: Option<&'a str>,
@@ -22,7 +22,7 @@ struct Fields<'a> {
     award: Option<Money>,
     cells: Option<Vec<Cell>>,
     symbols: Option<Vec<Name>>,
-    receipt: Option<std::sync::Arc<Record>>,
+    receipt: Option<std::sync::Arc<RawReceipt>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -43,7 +43,7 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| whole + Time::micros(micros))
     }
 
-    fn field(&mut self, game: &Game, key: &str, found: &mut Fields<'a>) -> Option<u16> {
+    fn field(&mut self, game: &Game, key: &str, found: &mut ScannedFields<'a>) -> Option<u16> {
         let (read, bit) = match key {
             "t" => (self.time().map(|t| found.t = Some(t)), 0),
             "type" => (self.string().map(|kind| found.kind = kind), 1),
@@ -63,7 +63,7 @@ impl<'a> Scanner<'a> {
                 (self.each(*b"[]", |scanner| scanner.string().map(|symbol| symbols.push(symbol.into()))), 13)
             }
             "receipt" => {
-                let mut record = Record::default();
+                let mut record = RawReceipt::default();
                 (self.receipt(game, &mut record).map(|()| found.receipt = Some(record.into())), 14)
             }
             _ => return None,
@@ -72,7 +72,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-impl Fields<'_> {
+impl ScannedFields<'_> {
     #[inline(always)]
     fn event(&mut self) -> Option<Event> {
         let Self { amount, award, line_id, .. } = *self;
@@ -113,7 +113,7 @@ impl Fields<'_> {
 
 /// Gives `take` what [`crate::files::read_event`] gives, if the text is plain and is one of the usual events.
 pub fn read_plain_event<T>(game: &Game, text: &str, take: impl FnOnce(Time, Event) -> T) -> Option<T> {
-    let mut found = Fields::default();
+    let mut found = ScannedFields::default();
     Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field(game, key, &mut found)))?;
     Some(take(found.t?, found.event()?))
 }

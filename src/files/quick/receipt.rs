@@ -1,7 +1,7 @@
 //! A receipt that has nothing out of the ordinary.
 
 use super::Scanner;
-use crate::model::{Cell, Game, Grid, JackpotRecord, LineRecord, Money, Name, Optional, Record};
+use crate::model::{Cell, Game, Grid, Money, Name, Optional, RawJackpot, RawLineWin, RawReceipt};
 
 impl<'a> Scanner<'a> {
     /// Reads a list over the one before it, so that its memory is used again.
@@ -59,7 +59,7 @@ impl<'a> Scanner<'a> {
         self.whole_number().map(|number| *amount = Some(Money(number)))
     }
 
-    fn jackpot(&mut self, game: &Game, jackpot: &mut JackpotRecord) -> Option<()> {
+    fn jackpot(&mut self, game: &Game, jackpot: &mut RawJackpot) -> Option<()> {
         let seen = self.fields(|scanner, key| match key {
             "count" => {
                 usize::try_from(scanner.whole_number()?).ok().map(|count| jackpot.count = Some(count)).and(Some(1))
@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
         (seen? == 15).then_some(())
     }
 
-    fn line(&mut self, game: &Game, win: &mut LineRecord) -> Option<()> {
+    fn line(&mut self, game: &Game, win: &mut RawLineWin) -> Option<()> {
         let seen = self.fields(|scanner, key| match key {
             "lineId" => scanner.whole_number().map(|id| win.line_id = Some(id as i64)).and(Some(1)),
             "symbol" => scanner.symbol(game, win.symbol.get_or_insert_default()).and(Some(2)),
@@ -91,7 +91,7 @@ impl<'a> Scanner<'a> {
         (seen? == 15).then_some(())
     }
 
-    pub(super) fn receipt(&mut self, game: &Game, record: &mut Record) -> Option<()> {
+    pub(super) fn receipt(&mut self, game: &Game, record: &mut RawReceipt) -> Option<()> {
         const CURRENCY: u16 = 256;
         (game.wire.is_none() && game.pick_bonus.is_none()).then_some(())?;
         record.currency = None;
@@ -108,7 +108,7 @@ impl<'a> Scanner<'a> {
                 fits.then_some(4)
             }
             "lineWins" => scanner
-                .list(record.line_wins.get_or_insert_default(), LineRecord::default, |scanner, win| {
+                .list(record.line_wins.get_or_insert_default(), RawLineWin::default, |scanner, win| {
                     scanner.line(game, win)
                 })
                 .and(Some(8)),
@@ -131,6 +131,6 @@ impl<'a> Scanner<'a> {
 
 /// Makes `record`, which was last used with this game, what [`crate::files::read_receipt`] gives, if the
 /// text is plain and has the fields of a receipt, all valid, and no other.
-pub fn read_plain_receipt(game: &Game, text: &str, record: &mut Record) -> bool {
+pub fn read_plain_receipt(game: &Game, text: &str, record: &mut RawReceipt) -> bool {
     Scanner::whole(text, |scanner| scanner.receipt(game, record)).is_some()
 }

@@ -5,8 +5,8 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::files::{built_in_game, event_line, read_event, read_receipt, receipt_line};
-use crate::maths::{Generator, Order};
-use crate::model::{Fixture, Record};
+use crate::maths::{Generator, GeneratorOptions};
+use crate::model::{Fixture, RawReceipt};
 use crate::presenter::Presenter;
 
 const PIECES: [&str; 26] = [
@@ -55,8 +55,8 @@ proptest! {
 
     #[test]
     fn receipts(seed: u64, edits in edits()) {
-        let (game, mut record) = (built_in_game(), Record::default());
-        let mut generator = Generator::new(&game, Order { seed, ..Order::default() });
+        let (game, mut record) = (built_in_game(), RawReceipt::default());
+        let mut generator = Generator::new(&game, GeneratorOptions { seed, ..GeneratorOptions::default() });
         prop_assert!(read_plain_receipt(&game, &receipt_line(&generator.receipt().unwrap()), &mut record));
         let text = edited(receipt_line(&generator.receipt().unwrap()), &edits);
         let full = Json::parse_fully(&text).ok();
@@ -69,7 +69,7 @@ proptest! {
     #[test]
     fn events(seed: u64, edits in edits()) {
         let game = built_in_game();
-        let receipt = Generator::new(&game, Order { seed, ..Order::default() }).receipt().unwrap();
+        let receipt = Generator::new(&game, GeneratorOptions { seed, ..GeneratorOptions::default() }).receipt().unwrap();
         let run = crate::runner::run(&game, &Fixture::of(receipt), Presenter::new(&[]));
         let lines = || run.events.iter().map(|timed| event_line(&game, timed));
         prop_assert!(lines().filter(|line| read_plain_event(&game, line, |_, _| ()).is_none()).count() <= 3);

@@ -18,13 +18,13 @@ pub struct Estimate {
 
 /// A running mean and variance, by Welford's method.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
+pub struct RunningMean {
     count: u64,
     mean: f64,
     squares: f64,
 }
 
-impl Sample {
+impl RunningMean {
     pub fn add(&mut self, value: f64) {
         self.count += 1;
         let step = value - self.mean;

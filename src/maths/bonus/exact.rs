@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Play, met};
+use super::{BonusPlay, met};
 use crate::model::{Game, Money, PickBonus, Trigger};
 
 /// A board with more states than this, over all its picks, is left to the simulation.
 const MOST_STATES: usize = 400_000;
 
 /// The chance of each total before the cap. Picks that leave the same prizes closed are one state.
-pub fn totals(start: &Play) -> Option<BTreeMap<Money, f64>> {
+pub fn totals(start: &BonusPlay) -> Option<BTreeMap<Money, f64>> {
     let (mut totals, mut states, mut seen) = (BTreeMap::new(), vec![(start.clone(), 1.0)], 0);
     while !states.is_empty() {
         let mut next = BTreeMap::new();

@@ -10,7 +10,7 @@ mod tests;
 mod trigger;
 
 pub use self::estimate::Estimate;
-pub use self::play::Play;
+pub use self::play::BonusPlay;
 pub use self::simulate::{BoardValue, SimulateError, Simulation, Sizes, simulate};
-pub use self::table::{METHOD, Table};
-pub use self::trigger::{BREAKABLE, Entry, break_triggers, enter, keys, met, scatters, triggering};
+pub use self::table::{DealtBoard, METHOD};
+pub use self::trigger::{BREAKABLE, BonusEntry, break_triggers, enter, keys, met, scatters, triggering};

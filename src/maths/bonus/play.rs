@@ -1,9 +1,9 @@
 //! The rules of a board, one pick at a time. The mock server, the audit and the exact maths all go by them.
 
-use crate::model::{Board, BoardKind, Bonus, Effect, Game, Money, Multiple, Prize, Receipt, Terms};
+use crate::model::{Board, BoardKind, Bonus, BonusTerms, Effect, Game, Money, Multiple, Prize, Receipt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum BonusEnding {
     ThirdMatch,
     Collect,
     Package,
@@ -11,7 +11,7 @@ pub enum Ending {
     LastTile,
 }
 
-impl Ending {
+impl BonusEnding {
     pub fn words(self) -> &'static str {
         match self {
             Self::ThirdMatch => "the third match",
@@ -24,9 +24,9 @@ impl Ending {
 }
 
 #[derive(Clone, Debug)]
-pub struct Play<'a> {
+pub struct BonusPlay<'a> {
     pub board: &'a Board,
-    pub terms: Terms,
+    pub terms: BonusTerms,
     pub bet: Money,
     pub cap: Money,
     pub level: u8,
@@ -37,11 +37,11 @@ pub struct Play<'a> {
     pub picks: usize,
     /// Before the multiplier and the cap.
     pub sum: Money,
-    pub ending: Option<Ending>,
+    pub ending: Option<BonusEnding>,
 }
 
-impl<'a> Play<'a> {
-    pub fn new(board: &'a Board, terms: Terms, bet: Money, cap: Multiple) -> Self {
+impl<'a> BonusPlay<'a> {
+    pub fn new(board: &'a Board, terms: BonusTerms, bet: Money, cap: Multiple) -> Self {
         let (terms, cap, sum) = (board.fit(terms), cap.of(bet), Money::ZERO);
         let mut play =
             Self { board, terms, bet, cap, level: 0, left: Vec::new(), taken: 0, picks: 0, sum, ending: None };
@@ -51,7 +51,7 @@ impl<'a> Play<'a> {
 
     /// A receipt's bonus, before its first pick.
     pub fn of(game: &'a Game, receipt: &Receipt) -> Option<Self> {
-        Self::start(game, receipt.pick.bonus.as_ref()?, receipt.bet)
+        Self::start(game, receipt.triggers.bonus.as_ref()?, receipt.bet)
     }
 
     pub fn start(game: &'a Game, bonus: &Bonus, bet: Money) -> Option<Self> {
@@ -104,11 +104,11 @@ impl<'a> Play<'a> {
             self.enter(self.level + 1);
         }
         self.ending = match self.board.scenario {
-            BoardKind::MatchThree if is_third => Some(Ending::ThirdMatch),
-            BoardKind::FreeSpins => Some(Ending::Package),
-            _ if prize.does == Some(Effect::Collect) => Some(Ending::Collect),
-            _ if self.picks_left() == Some(0) => Some(Ending::LastPick),
-            _ => self.left.iter().all(|&left| left == 0).then_some(Ending::LastTile),
+            BoardKind::MatchThree if is_third => Some(BonusEnding::ThirdMatch),
+            BoardKind::FreeSpins => Some(BonusEnding::Package),
+            _ if prize.does == Some(Effect::Collect) => Some(BonusEnding::Collect),
+            _ if self.picks_left() == Some(0) => Some(BonusEnding::LastPick),
+            _ => self.left.iter().all(|&left| left == 0).then_some(BonusEnding::LastTile),
         };
     }
 

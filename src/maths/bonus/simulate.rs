@@ -7,10 +7,12 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 use serde::Serialize;
 
-use super::estimate::Sample;
-use super::{Estimate, Play, Table, exact, keys, met, scatters};
+use super::estimate::RunningMean;
+use super::{BonusPlay, DealtBoard, Estimate, exact, keys, met, scatters};
 use crate::maths::{below, grid_win, idle_grid, seeded};
-use crate::model::{Board, BoardKind, Effect, Game, Grid, Money, Name, PickBonus, Resolution, Start, Terms, Trigger};
+use crate::model::{
+    Board, BoardKind, BonusTerms, Effect, Game, Grid, Money, Name, PickBonus, Resolution, Start, Trigger,
+};
 
 /// Large enough that no multiple is rounded.
 const BET: Money = Money(1_000_000);
@@ -136,7 +138,8 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
         .symbols
         .iter()
         .flat_map(|symbol| std::iter::repeat_n(&symbol.name, exact::weight(bonus, &symbol.name) as usize));
-    let mut house = House { game, bonus, random: seeded(sizes.seed), strip: strip.collect(), grid: idle_grid(game) };
+    let mut house =
+        Simulator { game, bonus, random: seeded(sizes.seed), strip: strip.collect(), grid: idle_grid(game) };
     let ways: Vec<_> = (bonus.starts())
         .flat_map(|(trigger, count, start)| bonus.boards_of(start).map(move |board| (trigger, count, start, board)))
         .collect();
@@ -150,7 +153,7 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
     let purchase = bonus.purchase.as_ref().map(|sale| {
         let own = || boards.iter().filter(|board| board.trigger == Trigger::Purchase);
         let exact = own().map(|board| board.value.exact).sum::<Option<f64>>().map(|sum| sum / own().count() as f64);
-        let mut sample = Sample::default();
+        let mut sample = RunningMean::default();
         (0..sizes.bonuses).for_each(|_| sample.add(times(house.any_board(&sale.start, BET), BET)));
         let (value, price) = (sample.estimate(exact), sale.price.as_f64());
         Bought { price, value, rtp: value.scaled(1.0 / price), fair_price: value.best() / bonus.rtp.as_f64() }
@@ -189,13 +192,13 @@ fn times(amount: Money, bet: Money) -> f64 {
 
 #[derive(Default)]
 struct Spins {
-    returned: Sample,
-    wait: Sample,
+    returned: RunningMean,
+    wait: RunningMean,
     waits: BTreeMap<u64, u64>,
     triggers: BTreeMap<Trigger, u64>,
 }
 
-struct House<'a> {
+struct Simulator<'a> {
     game: &'a Game,
     bonus: &'a PickBonus,
     random: ChaCha8Rng,
@@ -204,7 +207,7 @@ struct House<'a> {
     grid: Grid,
 }
 
-impl House<'_> {
+impl Simulator<'_> {
     fn draw_grid(&mut self) {
         for symbol in self.grid.0.iter_mut().flatten() {
             symbol.clone_from(self.strip[below(&mut self.random, self.strip.len())]);
@@ -212,9 +215,9 @@ impl House<'_> {
     }
 
     /// What one bonus pays before the cap, in either server model. A package is played: its spins trigger nothing.
-    fn bonus(&mut self, play: Play) -> Money {
+    fn bonus(&mut self, play: BonusPlay) -> Money {
         let model = [Resolution::PreResolved, Resolution::PerPick][below(&mut self.random, 2)];
-        let (mut table, mut last) = (Table::new(play, model, self.random.next_u64()), None);
+        let (mut table, mut last) = (DealtBoard::new(play, model, self.random.next_u64()), None);
         while let Some(pick) = table.play.closed().next().and_then(|tile| table.pick(tile, None)) {
             last = Some(pick.prize);
         }
@@ -234,7 +237,7 @@ impl House<'_> {
     fn any_board(&mut self, start: &Start, bet: Money) -> Money {
         let mut boards = self.bonus.boards_of(start);
         let board = boards.nth(below(&mut self.random, boards.clone().count()));
-        let won = board.map(|board| self.bonus(Play::new(board, start.on(board), bet, self.bonus.cap)));
+        let won = board.map(|board| self.bonus(BonusPlay::new(board, start.on(board), bet, self.bonus.cap)));
         won.unwrap_or_default().min(self.bonus.cap.of(bet))
     }
 
@@ -242,11 +245,11 @@ impl House<'_> {
         &mut self,
         (trigger, count): (Trigger, usize),
         board: &Board,
-        terms: Terms,
+        terms: BonusTerms,
         bonuses: u64,
     ) -> BoardValue {
-        let play = Play::new(board, terms, BET, self.bonus.cap);
-        let (mut sample, mut capped, mut totals) = (Sample::default(), 0, BTreeMap::<Money, Total>::new());
+        let play = BonusPlay::new(board, terms, BET, self.bonus.cap);
+        let (mut sample, mut capped, mut totals) = (RunningMean::default(), 0, BTreeMap::<Money, Total>::new());
         let is_played_out = board.scenario == BoardKind::FreeSpins;
         // Each of these plays many spins.
         let bonuses = if is_played_out { bonuses.div_ceil(10) } else { bonuses };
@@ -277,13 +280,13 @@ impl House<'_> {
         let boards = self.bonus.boards.iter().filter(|board| board.scenario == BoardKind::UntilCollect);
         let levels = boards.flat_map(|board| (1..=board.levels.len() as u8).map(move |level| (board, level)));
         let value = |(board, level): (&Board, u8)| {
-            let play = Play::new(
+            let play = BonusPlay::new(
                 board,
-                Terms { picks: None, level, multiplier: 1, jackpot_scene: false },
+                BonusTerms { picks: None, level, multiplier: 1, jackpot_scene: false },
                 BET,
                 self.bonus.cap,
             );
-            let (mut sum, mut collects, mut on_collect, mut sample) = (0.0, 0, 0.0, Sample::default());
+            let (mut sum, mut collects, mut on_collect, mut sample) = (0.0, 0, 0.0, RunningMean::default());
             for (index, (prize, &count)) in play.prizes().iter().zip(&play.left).enumerate() {
                 let is_collect = prize.does == Some(Effect::Collect);
                 *(if is_collect { &mut on_collect } else { &mut sum }) += times(play.award(index).times(count), BET);
@@ -298,8 +301,8 @@ impl House<'_> {
     }
 
     /// Plays one session, and gives what its bonuses paid.
-    fn spin(&mut self, bet: Money, count: u64, spins: &mut Spins) -> Sample {
-        let (bonus, mut meter, mut wait, mut values) = (self.bonus, 0, 0, Sample::default());
+    fn spin(&mut self, bet: Money, count: u64, spins: &mut Spins) -> RunningMean {
+        let (bonus, mut meter, mut wait, mut values) = (self.bonus, 0, 0, RunningMean::default());
         let luck = bonus.random.as_ref().map_or(0.0, |random| random.chance.as_f64());
         for _ in 0..count {
             self.draw_grid();

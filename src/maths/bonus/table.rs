@@ -4,23 +4,23 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use super::Play;
+use super::BonusPlay;
 use crate::maths::{below, seeded};
 use crate::model::{Name, Opened, Resolution};
 
 /// What a journal calls this way of dealing.
 pub const METHOD: &str = "reelcheck-1";
 
-pub struct Table<'a> {
-    pub play: Play<'a>,
+pub struct DealtBoard<'a> {
+    pub play: BonusPlay<'a>,
     model: Resolution,
     random: ChaCha8Rng,
     /// The index of the prize under each tile of the level.
     layout: Vec<usize>,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(play: Play<'a>, model: Resolution, seed: u64) -> Self {
+impl<'a> DealtBoard<'a> {
+    pub fn new(play: BonusPlay<'a>, model: Resolution, seed: u64) -> Self {
         let mut table = Self { play, model, random: seeded(seed), layout: Vec::new() };
         table.lay_out();
         table

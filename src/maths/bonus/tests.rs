@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Estimate, Play, Simulation, Sizes, Table, simulate};
+use super::{BonusPlay, DealtBoard, Estimate, Simulation, Sizes, simulate};
 use crate::files::bonus_game;
-use crate::model::{Game, Money, Resolution, Terms, Trigger};
+use crate::model::{BonusTerms, Game, Money, Resolution, Trigger};
 use crate::testing::game_from;
 
 fn game(bonus: Value) -> Game {
@@ -166,11 +166,11 @@ fn the_sample_game_returns_what_it_declares() {
 fn a_pre_resolved_board_is_laid_out_before_any_pick_and_a_per_pick_one_is_not() {
     let game = bonus_game();
     let (rules, terms) =
-        (game.pick_bonus.as_ref().unwrap(), Terms { picks: None, level: 1, multiplier: 1, jackpot_scene: false });
-    let play = Play::new(rules.board("vault").unwrap(), terms, Money(100), rules.cap);
-    let first = |model, tile| Table::new(play.clone(), model, 9).pick(tile, None).unwrap().prize;
+        (game.pick_bonus.as_ref().unwrap(), BonusTerms { picks: None, level: 1, multiplier: 1, jackpot_scene: false });
+    let play = BonusPlay::new(rules.board("vault").unwrap(), terms, Money(100), rules.cap);
+    let first = |model, tile| DealtBoard::new(play.clone(), model, 9).pick(tile, None).unwrap().prize;
     let layout: Vec<_> =
-        Table::new(play.clone(), Resolution::PreResolved, 9).unopened().into_iter().flatten().cloned().collect();
+        DealtBoard::new(play.clone(), Resolution::PreResolved, 9).unopened().into_iter().flatten().cloned().collect();
     assert_eq!((0..12).map(|tile| first(Resolution::PreResolved, tile)).collect::<Vec<_>>(), layout);
     assert!((1..12).all(|tile| first(Resolution::PerPick, tile) == first(Resolution::PerPick, 0)));
 }

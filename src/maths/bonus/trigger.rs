@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{
-    Bonus, BonusContext, Game, Grid, Keys, Money, Name, PickBonus, Record, Resolution, Rule, Trigger, Triggers,
+    Bonus, BonusContext, Game, Grid, Keys, Money, Name, PickBonus, RawReceipt, Resolution, Rule, Trigger, Triggers,
 };
 
 pub fn scatters(bonus: &PickBonus, grid: &Grid) -> usize {
@@ -22,7 +22,7 @@ pub fn met(bonus: &PickBonus, scatters: usize, filled: usize) -> Option<Trigger>
 
 /// What a server knows of a round beyond its grid.
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct BonusEntry {
     /// The meter as the round finds it.
     pub meter: Option<Arc<Keys>>,
     /// A purchase, or a chance that came up.
@@ -32,7 +32,7 @@ pub struct Entry {
     pub model: Option<Resolution>,
 }
 
-impl Entry {
+impl BonusEntry {
     /// The round after this one.
     pub fn after(last: &Triggers) -> Self {
         let meter = last.meter.as_deref().map(|keys| Arc::new(Keys { before: keys.after, ..keys.clone() }));
@@ -53,7 +53,7 @@ impl Entry {
 }
 
 /// A settled round with its meter, price and bonus as a correct server has them. The wallet before it stays the same.
-pub fn enter(game: &Game, record: Record, entry: &Entry) -> Record {
+pub fn enter(game: &Game, record: RawReceipt, entry: &BonusEntry) -> RawReceipt {
     let Some((bonus, (grid, bet))) = game.pick_bonus.as_ref().zip(record.reels.as_ref().zip(record.bet)) else {
         return record;
     };
@@ -82,18 +82,22 @@ pub fn enter(game: &Game, record: Record, entry: &Entry) -> Record {
         }))
     });
     let price = bonus.purchase.as_ref().filter(|_| trigger == Some(Trigger::Purchase)).map(|sale| sale.price.of(bet));
-    let pick = Triggers { price, meter, bonus: started, ..record.pick.clone() };
-    restaked(record, pick)
+    let triggers = Triggers { price, meter, bonus: started, ..record.triggers.clone() };
+    restaked(record, triggers)
 }
 
-fn restaked(record: Record, pick: Triggers) -> Record {
-    let (old, new) = (record.stake().unwrap_or_default(), pick.price.or(record.bet).unwrap_or_default());
-    Record { balance: record.balance.map(|balance| balance.plus(old).minus(new).unwrap_or_default()), pick, ..record }
+fn restaked(record: RawReceipt, triggers: Triggers) -> RawReceipt {
+    let (old, new) = (record.stake().unwrap_or_default(), triggers.price.or(record.bet).unwrap_or_default());
+    RawReceipt {
+        balance: record.balance.map(|balance| balance.plus(old).minus(new).unwrap_or_default()),
+        triggers,
+        ..record
+    }
 }
 
 /// A grid with no scatter or key, changed to meet a trigger on an empty meter or one that is all but full.
-pub fn triggering(game: &Game, mut grid: Grid, trigger: Trigger, scatters: usize) -> Option<(Grid, Entry)> {
-    let (bonus, mut entry) = (game.pick_bonus.as_ref()?, Entry::default());
+pub fn triggering(game: &Game, mut grid: Grid, trigger: Trigger, scatters: usize) -> Option<(Grid, BonusEntry)> {
+    let (bonus, mut entry) = (game.pick_bonus.as_ref()?, BonusEntry::default());
     bonus.start(trigger, scatters)?;
     // From reel to reel and down the rows, so that they stand on no line.
     let mut cells: Vec<_> = game.cells().iter().collect();
@@ -112,7 +116,7 @@ pub fn triggering(game: &Game, mut grid: Grid, trigger: Trigger, scatters: usize
     Some((grid, entry))
 }
 
-/// The `pick/*` rules that one receipt can be made to break.
+/// The `triggers/*` rules that one receipt can be made to break.
 pub const BREAKABLE: [Rule; 7] = [
     Rule::NoTrigger,
     Rule::NoBonus,
@@ -123,24 +127,24 @@ pub const BREAKABLE: [Rule; 7] = [
     Rule::Leak,
 ];
 
-/// A sound receipt, changed so that it breaks a `pick/*` rule. `None` if it lacks what the fault needs.
-pub fn break_triggers(sound: &Record, rule: Rule) -> Option<Record> {
-    let mut pick = sound.pick.clone();
-    let bonus = pick.bonus.as_mut().map(Arc::make_mut);
+/// A sound receipt, changed so that it breaks a `triggers/*` rule. `None` if it lacks what the fault needs.
+pub fn break_triggers(sound: &RawReceipt, rule: Rule) -> Option<RawReceipt> {
+    let mut triggers = sound.triggers.clone();
+    let bonus = triggers.bonus.as_mut().map(Arc::make_mut);
     match rule {
         Rule::NoTrigger => {
             let bonus = bonus?;
             bonus.trigger = if bonus.trigger == Trigger::Scatter { Trigger::Meter } else { Trigger::Scatter };
         }
-        Rule::NoBonus => _ = pick.bonus.take().filter(|bonus| bonus.trigger != Trigger::Random)?,
+        Rule::NoBonus => _ = triggers.bonus.take().filter(|bonus| bonus.trigger != Trigger::Random)?,
         Rule::WrongStart => bonus.map(|bonus| bonus.multiplier = bonus.multiplier % u8::MAX + 1)?,
         Rule::ContextChanged => bonus.map(|bonus| bonus.context.bet = bonus.context.bet.plus(Money(100)))?,
         Rule::Leak => bonus?.seed = Some(7.into()),
         Rule::MeterCount => {
-            pick.meter.as_mut().map(Arc::make_mut).map(|keys| keys.after = u8::from(keys.after == 0))?
+            triggers.meter.as_mut().map(Arc::make_mut).map(|keys| keys.after = u8::from(keys.after == 0))?
         }
-        Rule::PurchasePrice => pick.price = Some(pick.price?.plus(sound.bet?)),
+        Rule::PurchasePrice => triggers.price = Some(triggers.price?.plus(sound.bet?)),
         _ => return None,
     }
-    Some(restaked(sound.clone(), pick))
+    Some(restaked(sound.clone(), triggers))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::maths::bonus::Play;
+use crate::maths::bonus::BonusPlay;
 use crate::model::{Bonus, BonusState, Event, Input, Money, Opened, Rule, words};
 
 use crate::model::rule_rows;
@@ -97,7 +97,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Answers {
+pub struct BonusStateCheck {
     pub was_restored: bool,
 }
 
@@ -108,7 +108,7 @@ pub(super) fn secret(seed: &Option<Value>, unopened: &Option<Value>) -> Option<&
     has_tiles.then_some("unopened").or(seed.as_ref().map(|_| "seed"))
 }
 
-impl Check for Answers {
+impl Check for BonusStateCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         if let Event::Input(Input::BonusState { state }) = event
             && !cx.round.bonus.is_late(state)
@@ -129,7 +129,7 @@ impl Check for Answers {
 /// A receipt cannot show by itself whether it is for the kind of wager that was sent.
 fn wager_answered(cx: &mut Context) -> Option<()> {
     cx.game.pick_bonus.as_ref()?.purchase.as_ref()?;
-    let (rule, message) = match (cx.round.bonus.is_purchase, cx.status.in_hand()?.receipt.pick.is_purchase()) {
+    let (rule, message) = match (cx.round.bonus.is_purchase, cx.status.in_hand()?.receipt.triggers.is_purchase()) {
         (true, false) => (Rule::NoBonus, "The wager was a purchase, and its receipt has no bought bonus."),
         (false, true) => (Rule::NoTrigger, "The receipt is for a purchase, and the wager was a plain spin."),
         _ => return None,
@@ -168,7 +168,8 @@ fn history(cx: &mut Context, state: &BonusState) {
 
 fn audit(cx: &mut Context, state: &BonusState) -> Option<()> {
     let (held, at) = (cx.status.latest.as_ref()?, cx.now.t);
-    let Some((bonus, mut play)) = held.receipt.pick.bonus.as_ref().zip(Play::of(cx.game, &held.receipt)) else {
+    let Some((bonus, mut play)) = held.receipt.triggers.bonus.as_ref().zip(BonusPlay::of(cx.game, &held.receipt))
+    else {
         cx.flag(
             Rule::NoTrigger,
             "/state",
@@ -201,7 +202,7 @@ fn context(cx: &mut Context, held: &HeldReceipt, bonus: &Bonus, state: &BonusSta
 }
 
 /// Plays one pick. `None` if it cannot have happened, and so nothing after it can be judged.
-fn follow(cx: &mut Context, play: &mut Play, index: usize, pick: &Opened) -> Option<()> {
+fn follow(cx: &mut Context, play: &mut BonusPlay, index: usize, pick: &Opened) -> Option<()> {
     let (pointer, nth, name) = (format!("/state/opened/{index}"), index + 1, words::brief(&pick.prize));
     let (rule, key, problem) = match (play.ending, play.find(&pick.prize)) {
         (Some(ending), _) => (Rule::WrongEnding, "", format!("comes after {}, which ends the bonus", ending.words())),
@@ -240,7 +241,7 @@ fn follow(cx: &mut Context, play: &mut Play, index: usize, pick: &Opened) -> Opt
     None
 }
 
-fn progress(cx: &mut Context, play: &Play, state: &BonusState) {
+fn progress(cx: &mut Context, play: &BonusPlay, state: &BonusState) {
     let (after, total) = (format!("After {}", words::counted(play.picks, "pick")), state.total);
     let is_capped =
         cx.game.pick_bonus.as_ref().is_some_and(|rules| rules.cap.gives(play.bet, total) && total <= play.uncapped());

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::state::Stated;
-use crate::maths::bonus::{Play, keys};
+use super::state::ReceivedState;
+use crate::maths::bonus::{BonusPlay, keys};
 use crate::model::rule_rows;
 use crate::model::{Action, BoardShown, BonusAction, CellSet, Event, Input, Money, Rule, TileShown, words};
 use crate::rules::clock::Moment;
@@ -70,7 +70,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Figures {
+pub struct BonusScreenCheck {
     /// The level, total and picks left of each state. The screen may lag behind the newest.
     stated: Vec<(u8, Money, Option<u8>)>,
     /// How many picks each of those states had.
@@ -82,7 +82,7 @@ pub struct Figures {
     meter: Option<(u8, Moment)>,
 }
 
-impl Check for Figures {
+impl Check for BonusScreenCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         match (event, event.action(), cx.status.in_hand()) {
             (Event::Input(Input::Reconnect), ..) => (self.is_restoring, self.meter) = (true, None),
@@ -94,7 +94,7 @@ impl Check for Figures {
                 }
             }
             (_, Some(&Action::Bonus(BonusAction::MeterShow { keys })), Some(held)) => _ = self.meter(cx, held, keys),
-            (_, Some(Action::Bonus(action)), Some(held)) if held.receipt.pick.bonus.is_some() => {
+            (_, Some(Action::Bonus(action)), Some(held)) if held.receipt.triggers.bonus.is_some() => {
                 self.shows(cx, held, action)
             }
             _ => {}
@@ -104,7 +104,7 @@ impl Check for Figures {
     fn close(&mut self, cx: &mut Context) {
         let held = cx.status.latest.as_ref().filter(|_| cx.status.finished);
         if let Some((held, (shown, moment))) = held.zip(self.meter)
-            && let Some(due) = held.receipt.pick.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
+            && let Some(due) = held.receipt.triggers.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
         {
             let message =
                 format!("{} closed with {shown} on the meter, where the receipt has {due}.", cx.status.name());
@@ -114,9 +114,9 @@ impl Check for Figures {
     }
 }
 
-impl Figures {
+impl BonusScreenCheck {
     fn meter(&mut self, cx: &mut Context, held: &HeldReceipt, shown: u8) -> Option<()> {
-        let (rules, stated) = cx.game.pick_bonus.as_ref().zip(held.receipt.pick.meter.as_ref())?;
+        let (rules, stated) = cx.game.pick_bonus.as_ref().zip(held.receipt.triggers.meter.as_ref())?;
         self.meter = Some((shown, cx.now));
         let filling =
             usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.first_step().grid);
@@ -193,7 +193,7 @@ impl Figures {
     }
 
     fn board(&self, cx: &mut Context, held: &HeldReceipt, board: &BoardShown) -> Option<()> {
-        let play = Play::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
+        let play = BonusPlay::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
         let ever = || self.stated.iter().copied().chain([(play.level, Money::ZERO, play.picks_left())]);
         let (level, _, left) = self.stated.last().copied().or(ever().next())?;
         let tiles = play.board.tiles(board.level, play.terms.jackpot_scene);
@@ -255,7 +255,7 @@ impl Figures {
 }
 
 /// The awards added up, pick by pick. A client may show these and apply the multiplier at the end.
-fn sums(known: &Stated) -> impl Iterator<Item = Money> {
+fn sums(known: &ReceivedState) -> impl Iterator<Item = Money> {
     known.state.opened.iter().scan(Money::ZERO, |sum, pick| {
         *sum = sum.plus(pick.award);
         Some(*sum)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::state::Stated;
-use crate::maths::bonus::{METHOD, Play, Table};
+use super::state::ReceivedState;
+use crate::maths::bonus::{BonusPlay, DealtBoard, METHOD};
 use crate::model::rule_rows;
 use crate::model::{Event, Journal, Opened, Rule, words};
 use crate::rules::clock::Moment;
@@ -50,7 +50,7 @@ impl Check for JournalCheck {
     }
 }
 
-fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &Stated) -> Option<()> {
+fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &ReceivedState) -> Option<()> {
     let (state, picks) = (&last.state, |opened: &[Opened]| words::counted(opened.len(), "pick"));
     let (key, written, sent) = match journal.opened.iter().zip(&state.opened).position(|(a, b)| a != b) {
         Some(index) => {
@@ -69,7 +69,7 @@ fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &Stated) ->
         }
         None => {
             // A context that changed has been reported, and the journal may have either.
-            let locked = &cx.status.latest.as_ref()?.receipt.pick.bonus.as_ref()?.context;
+            let locked = &cx.status.latest.as_ref()?.receipt.triggers.bonus.as_ref()?.context;
             let (key, written, sent) =
                 journal.context.difference(&state.context).filter(|_| journal.context != *locked)?;
             (format!("context/{key}"), format!("a `{key}` of {written}"), sent)
@@ -83,12 +83,12 @@ fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &Stated) ->
 
 fn replays(cx: &mut Context, journal: &Journal, moment: Moment) -> Option<()> {
     let receipt = &cx.status.latest.as_ref().filter(|_| journal.method.as_deref() == Some(METHOD))?.receipt;
-    let (play, model) = (Play::of(cx.game, receipt)?, receipt.pick.bonus.as_ref()?.model);
+    let (play, model) = (BonusPlay::of(cx.game, receipt)?, receipt.triggers.bonus.as_ref()?.model);
     let tiles = journal.opened.iter().map(|pick| pick.tile);
     let again = journal
         .seed
         .as_u64()
-        .map(|seed| Table::new(play, model, seed).replay(tiles, &journal.forced))
+        .map(|seed| DealtBoard::new(play, model, seed).replay(tiles, &journal.forced))
         .unwrap_or_default();
     let prize = |picks: &[Opened], index: usize| picks.get(index).map(|pick| words::brief(&pick.prize));
     let index = (0..journal.opened.len()).find(|&index| prize(&journal.opened, index) != prize(&again, index))?;

@@ -53,7 +53,7 @@ rule_rows! {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Picking {
+pub struct PickingCheck {
     /// The tiles that have been clicked, and those that have been picked, since the board was drawn.
     pressed: BTreeSet<u8>,
     picked: BTreeSet<u8>,
@@ -67,7 +67,7 @@ struct Stopwatch {
     thinking: Time,
 }
 
-impl Check for Picking {
+impl Check for PickingCheck {
     fn tick(&mut self, cx: &mut Context) {
         let Some((watch, rules)) = self.watch.as_mut().zip(cx.game.pick_bonus.as_ref()) else { return };
         let passed = cx.now.active - std::mem::replace(&mut watch.read, cx.now.active);
@@ -111,7 +111,7 @@ impl Check for Picking {
     }
 }
 
-impl Picking {
+impl PickingCheck {
     fn asks(&mut self, cx: &mut Context, nth: usize, tile: u8) {
         let (bonus, at) = (&cx.round.bonus, cx.now.t);
         if bonus.asked.iter().any(|&(earlier, _)| earlier >= nth) {
@@ -135,7 +135,7 @@ fn earned(cx: &mut Context) {
     let unlanded = cx.step.reels.unlanded(cx.game);
     let problem = match cx.status.in_hand() {
         None => "with no presentable receipt in hand".to_owned(),
-        Some(held) if held.receipt.pick.bonus.is_none() => "and the receipt has no bonus".to_owned(),
+        Some(held) if held.receipt.triggers.bonus.is_none() => "and the receipt has no bonus".to_owned(),
         Some(_) if !unlanded.is_empty() && cx.status.restore.is_none() => format!("before {unlanded} had landed"),
         Some(_) => return,
     };

@@ -8,12 +8,12 @@ use crate::rules::round_status::{RoundPart, RoundStatus};
 
 /// A state, and the record of the event that brought it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stated {
+pub struct ReceivedState {
     pub state: Arc<BonusState>,
     record: usize,
 }
 
-impl Stated {
+impl ReceivedState {
     pub fn place(&self, pointer: impl std::fmt::Display) -> Place {
         Place::new(self.record, format!("/state{pointer}"))
     }
@@ -21,7 +21,7 @@ impl Stated {
 
 /// The board on screen.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Screen {
+pub struct BoardOnScreen {
     pub drawn: Moment,
     pub level: u8,
     /// A tile is here as often as it was opened.
@@ -35,20 +35,20 @@ pub struct Screen {
 pub struct BonusRound {
     pub is_purchase: bool,
     /// The newest state. It stays here after a reconnect, when it is no longer in hand.
-    pub known: Option<Stated>,
+    pub known: Option<ReceivedState>,
     pub in_hand: bool,
     /// Each number and tile that has been requested.
     pub asked: Vec<(usize, u8)>,
     is_asking: bool,
     pub is_lost: bool,
-    pub screen: Option<Screen>,
+    pub screen: Option<BoardOnScreen>,
     pub was_drawn: bool,
     is_picking: bool,
     total_shown: bool,
 }
 
 impl BonusRound {
-    pub fn in_hand(&self) -> Option<&Stated> {
+    pub fn in_hand(&self) -> Option<&ReceivedState> {
         self.known.as_ref().filter(|_| self.in_hand)
     }
 
@@ -57,7 +57,7 @@ impl BonusRound {
     }
 
     /// The last state, once the bonus has ended.
-    pub fn ended(&self) -> Option<&Stated> {
+    pub fn ended(&self) -> Option<&ReceivedState> {
         self.known.as_ref().filter(|known| known.state.ended)
     }
 
@@ -68,7 +68,7 @@ impl BonusRound {
 
     /// Whether the server owes the client a state. Once an answer is known to be lost, the client has to ask again.
     pub fn awaits_answer(&self, status: &RoundStatus) -> bool {
-        let has_bonus = status.in_hand().is_some_and(|held| held.receipt.pick.bonus.is_some());
+        let has_bonus = status.in_hand().is_some_and(|held| held.receipt.triggers.bonus.is_some());
         (self.is_asking && !self.is_lost) || (has_bonus && status.restore.is_some() && !self.in_hand)
     }
 
@@ -82,7 +82,7 @@ impl BonusRound {
         match action {
             BonusAction::BonusBoard(board) => {
                 let opened = board.opened.iter().map(|shown| shown.tile).collect();
-                self.screen = Some(Screen {
+                self.screen = Some(BoardOnScreen {
                     drawn: now,
                     level: board.level,
                     opened,
@@ -109,7 +109,7 @@ impl BonusRound {
     }
 
     fn debt(&self, status: &RoundStatus, receipt: &Receipt) -> Option<&'static str> {
-        receipt.pick.bonus.as_ref()?;
+        receipt.triggers.bonus.as_ref()?;
         match self.in_hand().filter(|known| known.state.ended) {
             None => Some("its bonus to play"),
             Some(last) if !self.total_shown && last.state.total > Money::ZERO => Some("the bonus's total to show"),
@@ -126,7 +126,7 @@ impl RoundPart for BonusRound {
                 *self = Self { is_purchase, known, asked, was_drawn, ..Self::default() };
             }
             (Event::Input(Input::BonusState { state }), _) if !self.is_late(state) => {
-                self.known = Some(Stated { state: state.clone(), record: now.record });
+                self.known = Some(ReceivedState { state: state.clone(), record: now.record });
                 (self.in_hand, self.is_asking) = (true, false);
             }
             (Event::LostAnswer, _) => self.is_lost = true,

@@ -2,8 +2,8 @@
 
 use crate::maths::bonus::{keys, met, scatters};
 use crate::model::rule_rows;
-use crate::model::{Bonus, Finding, Game, Grid, PickBonus, Record, Rule, Trigger, words};
-use crate::rules::receipt_audit::{Audit, here};
+use crate::model::{Bonus, Finding, Game, Grid, PickBonus, RawReceipt, Rule, Trigger, words};
+use crate::rules::receipt_audit::{ReceiptAudit, here};
 
 rule_rows! {
     NoTrigger: Error, Server, Specification,
@@ -50,8 +50,8 @@ rule_rows! {
         fix "Refuse the wager on the server, whatever the client offers."
 }
 
-pub fn check_triggers(game: &Game, record: &Record) -> Vec<Finding> {
-    let mut audit = Audit { game, record, findings: Vec::new() };
+pub fn check_triggers(game: &Game, record: &RawReceipt) -> Vec<Finding> {
+    let mut audit = ReceiptAudit { game, record, findings: Vec::new() };
     // A rule whose inputs are invalid stays silent.
     let is_unreadable = |key: &&str| record.defects.iter().any(|defect| defect.pointer.starts_with(key));
     if let Some((rules, grid)) = game.pick_bonus.as_ref().zip(record.reels.as_ref())
@@ -60,16 +60,16 @@ pub fn check_triggers(game: &Game, record: &Record) -> Vec<Finding> {
         audit.purchase(rules);
         if audit.trigger(rules, grid) {
             audit.meter(rules, grid);
-            record.pick.bonus.iter().for_each(|bonus| _ = audit.start(rules, grid, bonus));
+            record.triggers.bonus.iter().for_each(|bonus| _ = audit.start(rules, grid, bonus));
         }
-        record.pick.bonus.iter().for_each(|bonus| audit.locked(rules, bonus));
+        record.triggers.bonus.iter().for_each(|bonus| audit.locked(rules, bonus));
     }
     audit.findings
 }
 
-impl Audit<'_> {
+impl ReceiptAudit<'_> {
     fn purchase(&mut self, rules: &PickBonus) -> Option<()> {
-        let pick = Some(&self.record.pick).filter(|pick| pick.is_purchase())?;
+        let pick = Some(&self.record.triggers).filter(|pick| pick.is_purchase())?;
         let pointer = if pick.price.is_some() { "/price" } else { "/bonus/trigger" };
         let Some(sale) = &rules.purchase else {
             self.flag(
@@ -91,7 +91,7 @@ impl Audit<'_> {
 
     /// Says whether the receipt has the right trigger, or rightly has none.
     fn trigger(&mut self, rules: &PickBonus, grid: &Grid) -> bool {
-        let pick = &self.record.pick;
+        let pick = &self.record.triggers;
         let filled = pick.meter.as_ref().map_or(0, |meter| meter.before.into()) + keys(rules, grid);
         let due = pick.is_purchase().then_some(Trigger::Purchase).or(met(rules, scatters(rules, grid), filled));
         let evidence = |trigger: Trigger| match (trigger, &rules.scatter, &rules.meter) {
@@ -124,8 +124,8 @@ impl Audit<'_> {
     }
 
     fn meter(&mut self, rules: &PickBonus, grid: &Grid) -> Option<()> {
-        let (meter, stated) = rules.meter.as_ref().zip(self.record.pick.meter.as_ref())?;
-        let is_spent = self.record.pick.bonus.as_ref().is_some_and(|bonus| bonus.trigger == Trigger::Meter);
+        let (meter, stated) = rules.meter.as_ref().zip(self.record.triggers.meter.as_ref())?;
+        let is_spent = self.record.triggers.bonus.as_ref().is_some_and(|bonus| bonus.trigger == Trigger::Meter);
         let landed = grid.cells_of(&meter.symbol);
         let due = Some(meter.after(usize::from(stated.before) + landed.len(), is_spent))
             .filter(|&due| due != stated.after)?;

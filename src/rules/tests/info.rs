@@ -29,7 +29,7 @@ pub const CASES: &[(Rule, &str, &str, &str)] = &[
 #[test]
 fn each_rule_fires_alone_and_its_near_miss_passes() {
     for &(rule, name, fault, near_miss) in CASES {
-        let events = recording(built_in_fixture(Mechanic::Info, name));
+        let events = recording(built_in_fixture(Mechanic::Modal, name));
         assert_eq!(fired(&events), [], "{name}");
         assert_eq!(fired(&edited(events.clone(), fault)), [rule], "{name}: {fault}");
         assert_eq!(fired(&edited(events, near_miss)), [], "{name}: {near_miss}");

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::scenarios::Grids;
-use crate::maths::bonus::{Entry, Play, Table, triggering};
-use crate::model::{Answer, Board, BoardKind, BonusPlan, Fixture, Money, Record, Resolution, Trigger};
+use crate::maths::bonus::{BonusEntry, BonusPlay, DealtBoard, triggering};
+use crate::model::{Board, BoardKind, BonusPlan, Fixture, FixtureRound, Money, RawReceipt, Resolution, Trigger};
 
 /// How many seeds are tried for the one that makes the best scenario.
 const SEEDS: u64 = 400;
@@ -35,27 +35,28 @@ pub fn scenarios(grids: &Grids) -> Vec<Fixture> {
         let base = if trigger == Trigger::Random { grids.lines(1) } else { loss.clone() };
         let (grid, entry) = triggering(grids.game, base, trigger, scatters)?;
         let (model, bet) = [(Resolution::PreResolved, Money(100)), (Resolution::PerPick, Money(200))][number % 2];
-        let record = grids.entered(bet, &grid, &Entry { board: Some(board.id.clone()), model: Some(model), ..entry });
+        let record =
+            grids.entered(bet, &grid, &BonusEntry { board: Some(board.id.clone()), model: Some(model), ..entry });
         let plan = BonusPlan { seed: best_seed(grids, &record)?, ..BonusPlan::default() };
         let cause =
             if trigger == Trigger::Scatter { format!("{scatters} scatters") } else { trigger.name().to_owned() };
-        let answer = Answer::Settled { receipt: record.into(), correction: None, plan: Some(Arc::new(plan)) };
+        let answer = FixtureRound::Settled { receipt: record.into(), correction: None, plan: Some(Arc::new(plan)) };
         Some(grids.scenario(&format!("{} by {cause}", board.scenario.words()), answer, Some(&loss)))
     };
     let mut all: Vec<Fixture> = pairs.into_iter().enumerate().filter_map(scenario).collect();
 
-    let mut teased = grids.entered(Money(100), &loss, &Entry::default());
-    (teased.pick.teaser, teased.pick.nudges) = (true, vec![grids.game.reels - 1]);
+    let mut teased = grids.entered(Money(100), &loss, &BonusEntry::default());
+    (teased.triggers.teaser, teased.triggers.nudges) = (true, vec![grids.game.reels - 1]);
     all.push(grids.scenario("a nudge and a teaser, with no bonus", teased.into(), Some(&loss)));
     all
 }
 
 /// The seed whose bonus reaches the cap if any does, climbs furthest, and is nearest to the usual length.
-fn best_seed(grids: &Grids, record: &Record) -> Option<u64> {
-    let bonus = record.pick.bonus.as_ref()?;
-    let start = Play::start(grids.game, bonus, record.bet?)?;
+fn best_seed(grids: &Grids, record: &RawReceipt) -> Option<u64> {
+    let bonus = record.triggers.bonus.as_ref()?;
+    let start = BonusPlay::start(grids.game, bonus, record.bet?)?;
     (0..SEEDS).min_by_key(|&seed| {
-        let mut table = Table::new(start.clone(), bonus.model, seed);
+        let mut table = DealtBoard::new(start.clone(), bonus.model, seed);
         while table.play.closed().next().and_then(|tile| table.pick(tile, None)).is_some() {}
         let play = table.play;
         (play.uncapped() <= play.cap, std::cmp::Reverse(play.level), play.picks.abs_diff(PICKS))

@@ -1,7 +1,7 @@
 //! The faults that can be injected, and the trail that leads to a run.
 
-use crate::model::{Client, Completion, FaultKind, Outcome, Press, Source, Square, Stage, Time};
-use crate::runner::watcher::Watcher;
+use crate::model::{Client, Completion, EventSource, FaultKind, Outcome, Period, Press, Square, Time};
+use crate::runner::watcher::RunWatcher;
 use crate::runner::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,12 +13,12 @@ pub enum Fault {
 
 /// A scenario, by its index, and the faults that were injected into it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Trail {
+pub struct FaultPlan {
     pub scenario: usize,
     pub faults: Vec<(Time, Fault)>,
 }
 
-impl Trail {
+impl FaultPlan {
     /// Fewer faults first, then earlier scenarios and moments.
     pub fn rank(&self) -> impl Ord + '_ {
         (self.faults.len(), self.scenario, &self.faults)
@@ -31,7 +31,7 @@ impl Fault {
         [Self::Press(Press::Skip, None), Self::Press(Press::ClosePopup, None), Self::Press(Press::Reconnect, None)];
 
     /// Every fault that can come now.
-    pub fn all<C: Client, W: Watcher>(world: &World<C, W>) -> impl Iterator<Item = Self> {
+    pub fn all<C: Client, W: RunWatcher>(world: &World<C, W>) -> impl Iterator<Item = Self> {
         let repeats = world.repeatable().map(|(press, which)| Self::Press(press, Some(which)));
         let presses = repeats.chain(Self::TIMED).chain([Self::Press(Press::Spin, None)]);
         let presses =
@@ -57,14 +57,14 @@ impl Fault {
     }
 
     /// Where it counts, in a round that was to have this outcome.
-    pub fn square(self, outcome: Outcome, stage: Stage) -> Square {
-        Square { outcome: if self == Self::Refusal { Outcome::Refused } else { outcome }, stage, fault: self.kind() }
+    pub fn square(self, outcome: Outcome, period: Period) -> Square {
+        Square { outcome: if self == Self::Refusal { Outcome::Refused } else { outcome }, period, fault: self.kind() }
     }
 
     /// Injects the fault, and plays out its instant.
-    pub fn inject<C: Client, W: Watcher>(self, world: &mut World<C, W>) {
+    pub fn inject<C: Client, W: RunWatcher>(self, world: &mut World<C, W>) {
         match self {
-            Self::Press(press, repeats) => _ = world.press(press, repeats, Source::Step(0)),
+            Self::Press(press, repeats) => _ = world.press(press, repeats, EventSource::Step(0)),
             Self::Refusal => world.refuse(),
         }
         world.run_until(world.now());

@@ -9,7 +9,7 @@ mod fault;
 mod scenarios;
 mod search;
 mod shrink;
-mod tally;
+mod totals;
 mod tour;
 
 use std::num::NonZeroUsize;
@@ -18,11 +18,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-pub use self::fault::Trail;
+pub use self::fault::FaultPlan;
 pub use self::scenarios::{all_patterns, built_in, with_second_round};
 use self::search::Search;
 pub use self::shrink::{fixture_of, shrink};
-pub use self::tally::{Breakdown, Tally};
+pub use self::totals::{Breakdown, SearchTotals};
 use crate::model::words::counted;
 use crate::model::{Bug, Client, Fixture, Game};
 
@@ -31,7 +31,7 @@ const UNITS: usize = 64;
 const RANDOM_RUNS_IN_A_UNIT: u64 = 16;
 
 /// Makes the clients of one thread.
-pub trait Factory {
+pub trait ClientFactory {
     type Client: Client + Clone + PartialEq;
     /// Whether two clients can be seen to be in the same state.
     const MERGES: bool;
@@ -61,7 +61,7 @@ impl Bound {
 
 /// How far a search has come, and a way for another thread to stop it.
 #[derive(Debug, Default)]
-pub struct Meter {
+pub struct SearchProgress {
     /// The faults of the present pass. One more than the bound is the random runs.
     pub pass: AtomicUsize,
     /// Of that pass.
@@ -70,7 +70,7 @@ pub struct Meter {
     pub is_stopped: AtomicBool,
 }
 
-impl Meter {
+impl SearchProgress {
     /// "2 faults, 1200 runs so far", in a search of up to `faults`.
     pub fn words(&self, faults: usize) -> String {
         let pass = self.pass.load(Relaxed);
@@ -84,7 +84,7 @@ pub fn every_core() -> usize {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Unit {
+enum WorkUnit {
     /// The runs of a scenario with exactly this many faults, whose first is `part` modulo `parts`.
     Every {
         scenario: usize,
@@ -103,60 +103,61 @@ enum Unit {
 
 #[derive(Debug)]
 pub struct Explored {
-    pub tally: Tally,
+    pub totals: SearchTotals,
     /// Every placement of up to this many faults was tried, within the shard.
     pub complete_to: Option<usize>,
 }
 
 /// Each unit with its pass, and how far through that pass it is.
-fn units(all: &[Fixture], merges: bool, bound: &Bound) -> impl Iterator<Item = (usize, usize, Unit)> {
+fn units(all: &[Fixture], merges: bool, bound: &Bound) -> impl Iterator<Item = (usize, usize, WorkUnit)> {
     let (scenarios, modal) = (all.len(), |fixture: &Fixture| (fixture.info_modal.clone(), fixture.bugs.clone()));
     let is_first = move |&index: &usize| {
         all[index].info_modal.is_some() && all[..index].iter().all(|other| modal(other) != modal(&all[index]))
     };
-    let tours = (0..scenarios).filter(is_first).map(|scenario| (0, 0, Unit::Tour { scenario }));
+    let tours = (0..scenarios).filter(is_first).map(|scenario| (0, 0, WorkUnit::Tour { scenario }));
     let every = (0..=bound.faults).flat_map(move |faults| {
         let parts = if merges || faults == 0 { 1 } else { UNITS.div_ceil(scenarios) };
         (0..scenarios * parts).map(move |index| {
-            let unit = Unit::Every { scenario: index / parts, faults, part: index % parts, parts };
+            let unit = WorkUnit::Every { scenario: index / parts, faults, part: index % parts, parts };
             (faults, index * 1000 / (scenarios * parts), unit)
         })
     });
     let firsts = (0..bound.random).step_by(RANDOM_RUNS_IN_A_UNIT as usize);
-    let random = firsts.map(|first| (bound.faults + 1, (first * 1000 / bound.random) as usize, Unit::Random { first }));
+    let random =
+        firsts.map(|first| (bound.faults + 1, (first * 1000 / bound.random) as usize, WorkUnit::Random { first }));
     tours.chain(every).chain(random).skip(bound.shard.0).step_by(bound.shard.1.get())
 }
 
 /// `open` is called once on each of `threads` threads. The result does not depend on how many there are.
-pub fn explore<F: Factory>(
+pub fn explore<F: ClientFactory>(
     game: &Game,
     scenarios: &[Fixture],
     bound: &Bound,
     (threads, open): (usize, impl Fn() -> F + Sync),
-    meter: &Meter,
+    progress: &SearchProgress,
 ) -> Explored {
     let queue = Mutex::new(units(scenarios, F::MERGES, bound));
     let work = || {
         // With a game of its own, a thread does not contend for the count of its references.
         let (game, factory) = (Arc::new(game.clone()), open());
-        let mut search = Search::new(&game, scenarios, &factory, bound, meter);
+        let mut search = Search::new(&game, scenarios, &factory, bound, progress);
         while let Some((pass, thousandths, unit)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            meter.pass.store(pass, Relaxed);
-            meter.thousandths.store(thousandths, Relaxed);
+            progress.pass.store(pass, Relaxed);
+            progress.thousandths.store(thousandths, Relaxed);
             if search.unit(unit).is_err() {
-                search.tally.left_open(pass);
+                search.totals.left_open(pass);
                 break;
             }
         }
-        search.tally
+        search.totals
     };
-    let mut tally = Tally::default();
+    let mut totals = SearchTotals::default();
     std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
         for worker in workers {
-            tally.add(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            totals.add(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
     });
-    let complete_to = tally.first_open.map_or(Some(bound.faults), |pass| pass.checked_sub(1));
-    Explored { complete_to, tally }
+    let complete_to = totals.first_open.map_or(Some(bound.faults), |pass| pass.checked_sub(1));
+    Explored { complete_to, totals }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::files::{self, Json};
 use crate::maths;
-use crate::maths::bonus::{Entry, enter};
+use crate::maths::bonus::{BonusEntry, enter};
 use crate::mock_server::next_round_on;
-use crate::model::{Answer, Cell, CellSet, Fixture, Game, Grid, Money, Name, Record, Rule, words};
+use crate::model::{Cell, CellSet, Fixture, FixtureRound, Game, Grid, Money, Name, RawReceipt, Rule, words};
 use crate::rules::check_receipt;
 
 /// The most cells for which every pattern is tried.
@@ -50,27 +50,28 @@ impl<'a> Grids<'a> {
         grid
     }
 
-    fn receipt(&self, grid: &Grid) -> Record {
+    fn receipt(&self, grid: &Grid) -> RawReceipt {
         self.receipt_for(Money(100), grid)
     }
 
-    fn receipt_for(&self, bet: Money, grid: &Grid) -> Record {
-        self.entered(bet, grid, &Entry::default())
+    fn receipt_for(&self, bet: Money, grid: &Grid) -> RawReceipt {
+        self.entered(bet, grid, &BonusEntry::default())
     }
 
-    pub fn entered(&self, bet: Money, grid: &Grid, entry: &Entry) -> Record {
+    pub fn entered(&self, bet: Money, grid: &Grid, entry: &BonusEntry) -> RawReceipt {
         let settled = maths::settle(self.game, "r-1".into(), grid, bet, Money(100_000));
-        enter(self.game, Record { currency: Some("EUR".into()), ..settled }, entry)
+        enter(self.game, RawReceipt { currency: Some("EUR".into()), ..settled }, entry)
     }
 
-    fn by_cell(&self, record: Record) -> Record {
+    fn by_cell(&self, record: RawReceipt) -> RawReceipt {
         let steps = self.cells.iter().map(|&cell| vec![cell]).collect();
-        Record { reveal: record.reveal.and(Some(steps)), ..record }
+        RawReceipt { reveal: record.reveal.and(Some(steps)), ..record }
     }
 
     /// Whatever is wrong with the receipts is wrong on purpose.
-    fn of_rounds(&self, title: &str, rounds: Vec<Answer>) -> Fixture {
-        let findings = rounds.iter().flat_map(Answer::records).flat_map(|record| check_receipt(self.game, record).0);
+    fn of_rounds(&self, title: &str, rounds: Vec<FixtureRound>) -> Fixture {
+        let findings =
+            rounds.iter().flat_map(FixtureRound::records).flat_map(|record| check_receipt(self.game, record).0);
         let mut expect: Vec<Rule> = findings.map(|finding| finding.rule).collect();
         expect.dedup();
         Fixture {
@@ -82,7 +83,7 @@ impl<'a> Grids<'a> {
         }
     }
 
-    pub fn scenario(&self, title: &str, first: Answer, second: Option<&Grid>) -> Fixture {
+    pub fn scenario(&self, title: &str, first: FixtureRound, second: Option<&Grid>) -> Fixture {
         let mut rounds = vec![first];
         if second.is_some() {
             rounds.push(next_round_on(self.game, &rounds, second));
@@ -108,22 +109,22 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
     let mut all = vec![plain("a win on two lines", &grids.lines(2), &loss)];
     let mut sound = grids.receipt(&line);
     if let Some(jackpot) = &game.jackpot {
-        let (brink, symbol) = (jackpot.brink(), &jackpot.symbol);
-        let won = |count: usize| grids.ends(brink, count - brink);
-        all.push(plain("a loss, then a jackpot", &loss, &won(brink + 1)));
-        all.push(plain(&format!("{brink} of {symbol}, and a miss"), &grids.ends(brink, 0), &loss));
+        let (one_short, symbol) = (jackpot.one_short(), &jackpot.symbol);
+        let won = |count: usize| grids.ends(one_short, count - one_short);
+        all.push(plain("a loss, then a jackpot", &loss, &won(one_short + 1)));
+        all.push(plain(&format!("{one_short} of {symbol}, and a miss"), &grids.ends(one_short, 0), &loss));
         for (tier, second) in jackpot.tiers.iter().zip([&line, &loss].into_iter().cycle()) {
             all.push(plain(&format!("a {} jackpot", tier.name), &won(tier.count), second));
         }
-        if brink > 1 {
-            let title = format!("{} of {symbol} that jump to {}, on a higher bet", brink - 1, brink + 1);
+        if one_short > 1 {
+            let title = format!("{} of {symbol} that jump to {}, on a higher bet", one_short - 1, one_short + 1);
             all.push(grids.scenario(
                 &title,
-                grids.receipt_for(Money(200), &grids.ends(brink - 1, 2)).into(),
+                grids.receipt_for(Money(200), &grids.ends(one_short - 1, 2)).into(),
                 Some(&loss),
             ));
         }
-        sound = grids.receipt(&won(brink + 1));
+        sound = grids.receipt(&won(one_short + 1));
         all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));
         let mut ends: Vec<(&Name, usize)> = jackpot
             .tiers
@@ -152,8 +153,11 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
         faults.into_iter().filter_map(|rule| Some((rule, as_sent(game, &maths::break_receipt(game, &sound, rule)?)?)));
     for (index, (rule, receipt)) in broken.enumerate() {
         if index < 2 {
-            let corrected =
-                Answer::Settled { receipt: receipt.clone(), correction: Some(Arc::new(sound.clone())), plan: None };
+            let corrected = FixtureRound::Settled {
+                receipt: receipt.clone(),
+                correction: Some(Arc::new(sound.clone())),
+                plan: None,
+            };
             all.push(grids.scenario(
                 &format!("a receipt that breaks {rule}, and its correction"),
                 corrected,
@@ -165,22 +169,22 @@ pub fn built_in(game: &Arc<Game>) -> Vec<Fixture> {
     }
     // Only after a round that was shown is there a completion to come again while one has failed.
     let mut rounds = plain("", &line, &loss).rounds;
-    let missing = |record: &Arc<Record>| as_sent(game, &maths::break_receipt(game, record, Rule::MissingField)?);
+    let missing = |record: &Arc<RawReceipt>| as_sent(game, &maths::break_receipt(game, record, Rule::MissingField)?);
     let second = rounds.pop().and_then(|answer| answer.records().find_map(missing));
-    rounds.extend(second.map(Answer::from));
+    rounds.extend(second.map(FixtureRound::from));
     all.push(grids.of_rounds("a win, then a receipt that is never corrected", rounds));
     all.extend(super::bonuses::scenarios(&grids));
     all
 }
 
 /// A field that was taken out counts as missing only once the receipt has been read.
-fn as_sent(game: &Game, record: &Record) -> Option<Arc<Record>> {
+fn as_sent(game: &Game, record: &RawReceipt) -> Option<Arc<RawReceipt>> {
     Json::parse(&files::receipt_line(record)).ok().map(|json| files::read_to_send(game, &json, false))
 }
 
 /// Awards that are not the paytable's, and a payout that is not their sum. Only a client that shows
 /// the receipt's own figures gets all of them right.
-fn off_the_paytable(game: &Game, sound: Record) -> Record {
+fn off_the_paytable(game: &Game, sound: RawReceipt) -> RawReceipt {
     [Rule::LineAmount, Rule::JackpotAmount, Rule::PayoutSum]
         .into_iter()
         .fold(sound, |record, rule| maths::break_receipt(game, &record, rule).unwrap_or(record))

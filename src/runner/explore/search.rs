@@ -7,14 +7,14 @@ use std::time::Instant;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::fault::{Fault, Trail};
-use super::{Bound, Breakdown, Factory, Meter, RANDOM_RUNS_IN_A_UNIT, Tally, Unit};
+use super::fault::{Fault, FaultPlan};
+use super::{Bound, Breakdown, ClientFactory, RANDOM_RUNS_IN_A_UNIT, SearchProgress, SearchTotals, WorkUnit};
 use crate::model::{
-    Answer, Client, Ending, Event, Finding, Fixture, Game, Outcome, Rule, RuleSet, Situations, Source, Square, Stage,
-    Status, Time, Tries,
+    Client, Event, EventSource, Finding, Fixture, FixtureRound, Game, Outcome, Period, Rule, RuleSet, RunEnding,
+    Situations, Square, Status, Time, Tries,
 };
 use crate::rules::{Judge, outcome_of};
-use crate::runner::watcher::Watcher;
+use crate::runner::watcher::RunWatcher;
 use crate::runner::world::World;
 
 /// A run with more gaps than this gets no faults in the rest, and the search is not complete.
@@ -24,7 +24,7 @@ const MOST_EXTRA_FAULTS: usize = 6;
 
 /// What a run has come to so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Findings {
+pub(super) struct RunResult {
     rules: RuleSet,
     situations: Situations,
 }
@@ -33,11 +33,11 @@ pub(super) struct Findings {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct JudgingWatcher {
     judge: Judge,
-    so_far: Findings,
+    so_far: RunResult,
 }
 
-impl Watcher for JudgingWatcher {
-    fn see(&mut self, t: Time, event: Event, source: Source) {
+impl RunWatcher for JudgingWatcher {
+    fn see(&mut self, t: Time, event: Event, source: EventSource) {
         if event.is_wager() || event == Event::End {
             self.so_far.situations |= self.judge.situations();
         }
@@ -51,7 +51,7 @@ impl Watcher for JudgingWatcher {
     }
 }
 
-impl Findings {
+impl RunResult {
     /// A round that is never corrected stays unfinished, and a client that is stuck has its own rule.
     fn note(&mut self, findings: &[Finding]) {
         self.rules.extend(findings.iter().map(|finding| finding.rule).filter(|&rule| rule != Rule::Incomplete));
@@ -70,7 +70,7 @@ impl Findings {
     }
 }
 
-pub(super) type Fork<F> = World<<F as Factory>::Client, JudgingWatcher>;
+pub(super) type Fork<F> = World<<F as ClientFactory>::Client, JudgingWatcher>;
 
 /// The search was cancelled, ran out of time, or lost its client.
 pub struct Stopped;
@@ -80,43 +80,43 @@ pub struct Search<'a, F> {
     scenarios: &'a [Fixture],
     factory: &'a F,
     bound: &'a Bound,
-    meter: &'a Meter,
-    pub tally: Tally,
-    pub(super) trail: Trail,
+    progress: &'a SearchProgress,
+    pub totals: SearchTotals,
+    pub(super) plan: FaultPlan,
     pass: usize,
-    outcomes: Vec<(Answer, Outcome)>,
+    outcomes: Vec<(FixtureRound, Outcome)>,
 }
 
-impl<'a, F: Factory> Search<'a, F> {
+impl<'a, F: ClientFactory> Search<'a, F> {
     pub fn new(
         game: &'a Arc<Game>,
         scenarios: &'a [Fixture],
         factory: &'a F,
         bound: &'a Bound,
-        meter: &'a Meter,
+        progress: &'a SearchProgress,
     ) -> Self {
-        let (tally, trail) = Default::default();
-        Self { game, scenarios, factory, bound, meter, tally, trail, pass: 0, outcomes: Vec::new() }
+        let (totals, plan) = Default::default();
+        Self { game, scenarios, factory, bound, progress, totals, plan, pass: 0, outcomes: Vec::new() }
     }
 
-    pub fn unit(&mut self, unit: Unit) -> Result<(), Stopped> {
+    pub fn unit(&mut self, unit: WorkUnit) -> Result<(), Stopped> {
         match unit {
-            Unit::Every { scenario, faults, part, parts } => {
-                let (world, before) = (self.start(scenario)?, self.tally.runs);
+            WorkUnit::Every { scenario, faults, part, parts } => {
+                let (world, before) = (self.start(scenario)?, self.totals.runs);
                 self.pass = faults;
                 if faults == 0 {
                     return self.last(world, None).map(drop);
                 }
                 // Runs are counted as they are played, in case the unit is never finished.
                 let covered = self.branch(world, faults, (part, parts))?[faults];
-                self.count(before + covered - self.tally.runs);
+                self.count(before + covered - self.totals.runs);
                 Ok(())
             }
-            Unit::Tour { scenario } => {
+            WorkUnit::Tour { scenario } => {
                 self.pass = 0;
                 self.tour(scenario)
             }
-            Unit::Random { first } => {
+            WorkUnit::Random { first } => {
                 self.pass = self.bound.faults + 1;
                 (first..self.bound.random.min(first + RANDOM_RUNS_IN_A_UNIT)).try_for_each(|run| self.random(run))
             }
@@ -125,9 +125,9 @@ impl<'a, F: Factory> Search<'a, F> {
 
     pub(super) fn start(&mut self, scenario: usize) -> Result<Fork<F>, Stopped> {
         self.check()?;
-        (self.trail, self.outcomes) = (Trail { scenario, faults: Vec::new() }, Vec::new());
+        (self.plan, self.outcomes) = (FaultPlan { scenario, faults: Vec::new() }, Vec::new());
         let fixture = &self.scenarios[scenario];
-        let judge = JudgingWatcher { judge: Judge::without_summaries(self.game.clone()), so_far: Findings::default() };
+        let judge = JudgingWatcher { judge: Judge::without_summaries(self.game.clone()), so_far: RunResult::default() };
         let mut world = World::start(self.game, fixture, self.factory.client(&fixture.bugs), judge);
         world.run_until(Time::ZERO);
         Ok(world)
@@ -141,8 +141,8 @@ impl<'a, F: Factory> Search<'a, F> {
         let mut is_ours = || numbers.next() == Some(part);
         let mut by_gap = Vec::with_capacity(gaps.len());
         for (index, gap) in gaps.iter().enumerate() {
-            let (mut ways, mut ignored, mut spare, (outcome, stage)) = (vec![0; left + 1], 0, None, self.place(gap));
-            let square = |fault: Fault| fault.square(outcome, stage);
+            let (mut ways, mut ignored, mut spare, (outcome, period)) = (vec![0; left + 1], 0, None, self.place(gap));
+            let square = |fault: Fault| fault.square(outcome, period);
             for fault in Fault::all(gap).filter(|_| is_ours()) {
                 let mut fork = spare.take().unwrap_or_else(|| gap.clone());
                 self.inject(&mut fork, fault);
@@ -157,7 +157,7 @@ impl<'a, F: Factory> Search<'a, F> {
                     let further = self.branch(fork, left - 1, (0, 1))?;
                     ways[1..].iter_mut().zip(further).for_each(|(ways, further)| *ways += further);
                 }
-                self.trail.faults.pop();
+                self.plan.faults.pop();
             }
             // A lone fault also comes at the last moment of the gap.
             let late = gaps.get(index + 1).map(|next| next.now() - Time::ms(1));
@@ -168,7 +168,7 @@ impl<'a, F: Factory> Search<'a, F> {
                     self.inject(&mut fork, fault);
                     self.last(fork, Some((square(fault), plain)))?;
                     ways[1] += 1;
-                    self.trail.faults.pop();
+                    self.plan.faults.pop();
                 }
             }
             by_gap.push((ways, ignored));
@@ -196,22 +196,22 @@ impl<'a, F: Factory> Search<'a, F> {
             let faults: Vec<Fault> = Fault::all(&world).collect();
             let kinds: Vec<&[Fault]> = faults.chunk_by(|a, b| a.kind() == b.kind()).collect();
             let kind = kinds[below(kinds.len())];
-            let (fault, (outcome, stage)) = (kind[below(kind.len())], self.place(&world));
-            last = Some((fault.square(outcome, stage), plain));
+            let (fault, (outcome, period)) = (kind[below(kind.len())], self.place(&world));
+            last = Some((fault.square(outcome, period), plain));
             self.inject(&mut world, fault);
         }
         self.last(world, last)?;
-        self.tally.random += 1;
+        self.totals.random += 1;
         Ok(())
     }
 
     /// Plays a run to its end with no more faults. Gives the run as it stood at each gap, and how it came out.
-    pub(super) fn walk(&mut self, mut world: Fork<F>) -> Result<(Vec<Fork<F>>, Findings), Stopped> {
+    pub(super) fn walk(&mut self, mut world: Fork<F>) -> Result<(Vec<Fork<F>>, RunResult), Stopped> {
         let (mut gaps, mut is_at_gap) = (Vec::new(), !world.is_halted());
         while is_at_gap {
-            self.tally.steps += world.take_sent();
+            self.totals.steps += world.take_sent();
             if gaps.len() == MOST_GAPS {
-                self.tally.left_open(self.pass);
+                self.totals.left_open(self.pass);
                 break;
             }
             gaps.extend(world.round().is_some().then(|| world.clone()));
@@ -221,23 +221,23 @@ impl<'a, F: Factory> Search<'a, F> {
     }
 
     pub(super) fn inject(&mut self, world: &mut Fork<F>, fault: Fault) {
-        self.trail.faults.push((world.now(), fault));
+        self.plan.faults.push((world.now(), fault));
         if !world.is_halted() {
             fault.inject(world);
         }
-        self.tally.steps += world.take_sent();
+        self.totals.steps += world.take_sent();
     }
 
-    fn place(&mut self, world: &Fork<F>) -> (Outcome, Stage) {
+    fn place(&mut self, world: &Fork<F>) -> (Outcome, Period) {
         let outcome = world.round().map_or(Outcome::Refused, |answer| {
             let known = self.outcomes.iter().find(|(known, _)| known == answer).map(|&(_, outcome)| outcome);
             known.unwrap_or_else(|| self.outcomes.push_mut((answer.clone(), outcome_of(self.game, answer))).1)
         });
-        (outcome, world.watcher.judge.stage().unwrap_or(Stage::Waiting))
+        (outcome, world.watcher.judge.period().unwrap_or(Period::Waiting))
     }
 
     /// Finishes a run that has all its faults. `last` is the square of the last, and the run without it.
-    pub(super) fn last(&mut self, world: Fork<F>, last: Option<(Square, Findings)>) -> Result<RuleSet, Stopped> {
+    pub(super) fn last(&mut self, world: Fork<F>, last: Option<(Square, RunResult)>) -> Result<RuleSet, Stopped> {
         let findings = self.finish(world)?;
         self.record(findings, last);
         self.count(1);
@@ -245,26 +245,26 @@ impl<'a, F: Factory> Search<'a, F> {
     }
 
     fn count(&mut self, runs: u64) {
-        self.tally.runs += runs;
-        self.meter.runs.fetch_add(runs, Relaxed);
+        self.totals.runs += runs;
+        self.progress.runs.fetch_add(runs, Relaxed);
     }
 
-    fn record(&mut self, findings: Findings, last: Option<(Square, Findings)>) {
-        self.tally.coverage.came_up(findings.situations, 1);
-        findings.rules.iter().for_each(|rule| self.tally.broke(rule, &self.trail));
+    fn record(&mut self, findings: RunResult, last: Option<(Square, RunResult)>) {
+        self.totals.coverage.came_up(findings.situations, 1);
+        findings.rules.iter().for_each(|rule| self.totals.broke(rule, &self.plan));
         if let Some((square, before)) = last {
             let status = findings.status(before);
-            self.tally.coverage.tried(square, Tries::one(status));
-            self.tally.example(square, status, &self.trail);
+            self.totals.coverage.tried(square, Tries::one(status));
+            self.totals.example(square, status, &self.plan);
         }
     }
 
-    fn finish(&mut self, mut world: Fork<F>) -> Result<Findings, Stopped> {
+    fn finish(&mut self, mut world: Fork<F>) -> Result<RunResult, Stopped> {
         let ending = world.finish();
-        self.tally.steps += world.take_sent();
-        if let Ending::Breach(breach) = ending {
-            self.tally.breakdown = Some(Breakdown { breach, stderr: world.client.stderr(), trail: self.trail.clone() });
-            self.meter.is_stopped.store(true, Relaxed);
+        self.totals.steps += world.take_sent();
+        if let RunEnding::Breach(failure) = ending {
+            self.totals.breakdown = Some(Breakdown { failure, stderr: world.client.stderr(), plan: self.plan.clone() });
+            self.progress.is_stopped.store(true, Relaxed);
             return Err(Stopped);
         }
         let (JudgingWatcher { judge, mut so_far }, mut out) = (world.watcher, Vec::new());
@@ -275,6 +275,6 @@ impl<'a, F: Factory> Search<'a, F> {
 
     fn check(&self) -> Result<(), Stopped> {
         let is_late = self.bound.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        if is_late || self.meter.is_stopped.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+        if is_late || self.progress.is_stopped.load(Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 }

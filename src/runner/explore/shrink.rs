@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use super::fault::{Fault, Trail};
+use super::fault::{Fault, FaultPlan};
 use crate::mock_server::refusal;
-use crate::model::{Answer, Client, Fixture, Game, Step, Time};
+use crate::model::{Client, Fixture, FixtureRound, Game, ScriptStep, Time};
 use crate::runner::Run;
 use crate::runner::script::step_after;
 use crate::runner::world::World;
 
 /// The fixture that plays a trail. Each fault is anchored to the events before it, which takes one
 /// run up to the last fault. That fault itself is not injected, since it may hang the client.
-pub fn fixture_of(game: &Arc<Game>, scenario: &Fixture, trail: &Trail, client: impl Client) -> Fixture {
+pub fn fixture_of(game: &Arc<Game>, scenario: &Fixture, plan: &FaultPlan, client: impl Client) -> Fixture {
     let mut fixture = scenario.clone();
-    if trail.faults.is_empty() {
+    if plan.faults.is_empty() {
         return fixture;
     }
     let mut world = World::start(game, scenario, client, Run::default());
-    for (index, &(t, fault)) in trail.faults.iter().enumerate() {
+    for (index, &(t, fault)) in plan.faults.iter().enumerate() {
         if !world.run_until(t) {
             break;
         }
@@ -29,7 +29,7 @@ pub fn fixture_of(game: &Arc<Game>, scenario: &Fixture, trail: &Trail, client: i
                 fixture.rounds.insert(wagers.saturating_sub(1).min(fixture.rounds.len()), refusal());
             }
         }
-        if index + 1 < trail.faults.len() {
+        if index + 1 < plan.faults.len() {
             fault.inject(&mut world);
         }
     }
@@ -57,7 +57,7 @@ fn smaller(fixture: &Fixture) -> Vec<Fixture> {
     let sooner = steps.map(|step| changed(&|fixture| fixture.script[step].offset = Time::ZERO));
     let sound = rounds.map(|round| {
         changed(&|fixture| {
-            if let Answer::Settled { receipt, correction, .. } = &mut fixture.rounds[round] {
+            if let FixtureRound::Settled { receipt, correction, .. } = &mut fixture.rounds[round] {
                 *receipt = correction.take().unwrap_or_else(|| receipt.clone());
             }
         })
@@ -69,7 +69,8 @@ fn smaller(fixture: &Fixture) -> Vec<Fixture> {
 /// Removes a round, counted from 1, with the steps that refer to it.
 fn remove_round(fixture: &mut Fixture, round: usize) {
     fixture.rounds.remove(round - 1);
-    let refers = |step: &Step| step.anchor.round == round || step.repeats.is_some_and(|which| which.round == round);
+    let refers =
+        |step: &ScriptStep| step.anchor.round == round || step.repeats.is_some_and(|which| which.round == round);
     fixture.script.retain(|step| !refers(step));
     for step in &mut fixture.script {
         let numbers =

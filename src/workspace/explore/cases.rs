@@ -3,45 +3,46 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Subject;
-use crate::clients::Outside;
+use super::ExploredClient;
+use crate::clients::OutsideClient;
 use crate::files::{self, Chunk, Position};
-use crate::model::{Answer, Finding, Fixture, Game, Party, Place, Rule};
+use crate::model::{Finding, Fixture, FixtureRound, Game, Party, Place, Rule};
 use crate::presenter::Presenter;
-use crate::runner::explore::{Trail, fixture_of, shrink};
+use crate::runner::explore::{FaultPlan, fixture_of, shrink};
 use crate::workspace::judge::{locate, quote};
-use crate::workspace::play::{Played, judge_fixture, play};
-use crate::workspace::{Case, Located, Verdict};
+use crate::workspace::play::{PlayedFixture, judge_fixture, play};
+use crate::workspace::{Case, LocatedFinding, Verdict};
 
 /// Plays single runs on a search's client.
 pub(super) struct Replayer<'a> {
     game: &'a Arc<Game>,
-    client: Option<Outside>,
+    client: Option<OutsideClient>,
 }
 
 impl<'a> Replayer<'a> {
-    pub fn new(game: &'a Arc<Game>, subject: &Subject) -> Self {
-        let client = if let Subject::Outside(target) = subject { Some(Outside::new(target)) } else { None };
+    pub fn new(game: &'a Arc<Game>, subject: &ExploredClient) -> Self {
+        let client =
+            if let ExploredClient::Outside(target) = subject { Some(OutsideClient::new(target)) } else { None };
         Self { game, client }
     }
 
-    pub fn fixture(&self, scenario: &Fixture, trail: &Trail) -> Fixture {
+    pub fn fixture(&self, scenario: &Fixture, plan: &FaultPlan) -> Fixture {
         match &self.client {
-            Some(client) => fixture_of(self.game, scenario, trail, client.clone()),
-            None => fixture_of(self.game, scenario, trail, Presenter::new(&scenario.bugs)),
+            Some(client) => fixture_of(self.game, scenario, plan, client.clone()),
+            None => fixture_of(self.game, scenario, plan, Presenter::new(&scenario.bugs)),
         }
     }
 
     /// The rules that a fixture's run breaks. `None` if a step of it cannot be played.
     fn rules(&self, fixture: &Fixture) -> Option<BTreeSet<Rule>> {
-        let Played { run, .. } = play(self.game, fixture.clone(), self.client.as_ref());
+        let PlayedFixture { run, .. } = play(self.game, fixture.clone(), self.client.as_ref());
         run.unplayed.is_empty().then(|| run.judge(self.game).0.into_iter().map(|finding| finding.rule).collect())
     }
 
     /// The smallest fixture that breaks `rule` as a trail does, with nothing newly wrong in its receipts.
     /// `None` if the trail no longer breaks it.
-    pub fn smallest(&self, scenario: &Fixture, trail: &Trail, rule: Rule) -> Option<Fixture> {
-        let fixture = self.fixture(scenario, trail);
+    pub fn smallest(&self, scenario: &Fixture, plan: &FaultPlan, rule: Rule) -> Option<Fixture> {
+        let fixture = self.fixture(scenario, plan);
         let before = self.rules(&fixture).filter(|rules| rules.contains(&rule))?;
         let is_known = |other: &Rule| other.row().party == Party::Client || before.contains(other);
         let still_fails = |smaller: &Fixture| {
@@ -69,8 +70,8 @@ impl<'a> Replayer<'a> {
     }
 
     /// The finding for a client that broke down in the search. It may not do so again.
-    pub fn breakdown(&self, scenario: &Fixture, trail: &Trail, message: &str) -> Located {
-        let fixture = self.fixture(scenario, trail);
+    pub fn breakdown(&self, scenario: &Fixture, plan: &FaultPlan, message: &str) -> LocatedFinding {
+        let fixture = self.fixture(scenario, plan);
         let last =
             fixture.script.len().checked_sub(1).map_or_else(|| "/about".to_owned(), |step| format!("/script/{step}"));
         let case = case_of(self.game, fixture, scenario, format!("Breaks {}", Rule::Protocol));
@@ -78,7 +79,7 @@ impl<'a> Replayer<'a> {
         let finding = Finding::new(Rule::Protocol, Place::new(0, last), message);
         let parsed = files::Parsed::from(&file);
         let found = locate(self.game, finding, |place| quote(&parsed, place));
-        Located { case: Some(Box::new(case)), ..found }
+        LocatedFinding { case: Some(Box::new(case)), ..found }
     }
 }
 
@@ -88,7 +89,10 @@ pub(super) fn size(fixture: &Fixture) -> impl Ord + use<> {
 }
 
 fn refusals(fixture: &Fixture) -> impl Iterator<Item = usize> {
-    (1..).zip(&fixture.rounds).filter(|(_, answer)| matches!(answer, Answer::Refused { .. })).map(|(round, _)| round)
+    (1..)
+        .zip(&fixture.rounds)
+        .filter(|(_, answer)| matches!(answer, FixtureRound::Refused { .. }))
+        .map(|(round, _)| round)
 }
 
 fn case_of(game: &Game, fixture: Fixture, scenario: &Fixture, title: String) -> Case {

@@ -13,20 +13,20 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use self::cases::{Replayer, size};
-pub use self::sources::Source;
+pub use self::sources::ScenarioSource;
 use super::play::expectations;
-use super::{Located, Projects, Verdict};
-use crate::clients::{Outside, Reference, Target};
+use super::{LocatedFinding, ProjectCache, Verdict};
+use crate::clients::{OutsideClient, PresenterFactory, Target};
 use crate::files::{FileError, Position};
-use crate::model::{Breach, Bug, Fixture, Game, Rule};
-use crate::runner::explore::{self as search, Bound, Breakdown, Explored, Meter, Tally, Trail};
+use crate::model::{Bug, ClientFailure, Fixture, Game, Rule};
+use crate::runner::explore::{self as search, Bound, Breakdown, Explored, FaultPlan, SearchProgress, SearchTotals};
 
 /// How many of the shortest runs that break a rule are shrunk, to pick the smallest.
 const CANDIDATES: usize = 4;
 
 /// The client that is explored.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum ExploredClient {
     /// With these bugs, beside a fixture's own.
     Reference(Vec<Bug>),
     Outside(Target),
@@ -35,7 +35,7 @@ pub enum Subject {
 /// How far a search went.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Searched {
+pub struct SearchSummary {
     pub scenarios: usize,
     pub runs: u64,
     pub steps: u64,
@@ -49,60 +49,68 @@ pub struct Searched {
     /// From 1, and of how many.
     pub shard: [usize; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub info_modal: Option<Toured>,
+    pub info_modal: Option<ModalTourSummary>,
     #[serde(skip)]
     pub time: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Toured {
+pub struct ModalTourSummary {
     pub states: u64,
     pub clicks: u64,
 }
 
 pub struct Exploration {
     game: Arc<Game>,
-    subject: Subject,
+    subject: ExploredClient,
     scenarios: Vec<Fixture>,
     /// One for each source.
     pub results: Vec<(String, Verdict)>,
-    pub searched: Searched,
-    pub tally: Tally,
+    pub searched: SearchSummary,
+    pub totals: SearchTotals,
 }
 
 pub fn explore(
     game: &Arc<Game>,
-    sources: Vec<Source>,
-    subject: Subject,
+    sources: Vec<ScenarioSource>,
+    subject: ExploredClient,
     (bound, threads): (&Bound, usize),
-    meter: &Meter,
+    progress: &SearchProgress,
 ) -> Exploration {
     let listed = sources.iter().flat_map(|source| source.scenarios.iter().flatten());
     let (scenarios, places): (Vec<Fixture>, Vec<Position>) =
         listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
     let started = Instant::now();
-    let Explored { tally, complete_to } = match &subject {
-        _ if scenarios.is_empty() => Explored { tally: Tally::default(), complete_to: None },
-        Subject::Reference(_) => search::explore(game, &scenarios, bound, (threads, || Reference), meter),
-        Subject::Outside(target) => search::explore(game, &scenarios, bound, (threads, || Outside::new(target)), meter),
+    let Explored { totals, complete_to } = match &subject {
+        _ if scenarios.is_empty() => Explored { totals: SearchTotals::default(), complete_to: None },
+        ExploredClient::Reference(_) => {
+            search::explore(game, &scenarios, bound, (threads, || PresenterFactory), progress)
+        }
+        ExploredClient::Outside(target) => {
+            search::explore(game, &scenarios, bound, (threads, || OutsideClient::new(target)), progress)
+        }
     };
-    let searched = Searched {
+    let searched = SearchSummary {
         scenarios: scenarios.len(),
-        runs: tally.runs,
-        steps: tally.steps,
+        runs: totals.runs,
+        steps: totals.steps,
         faults: bound.faults,
         complete: complete_to >= Some(bound.faults),
         complete_to,
-        random: tally.random,
+        random: totals.random,
         seed: bound.seed,
         shard: [bound.shard.0 + 1, bound.shard.1.get()],
-        info_modal: (tally.modal_clicks > 0)
-            .then_some(Toured { states: tally.modal_states, clicks: tally.modal_clicks }),
+        info_modal: (totals.modal_clicks > 0)
+            .then_some(ModalTourSummary { states: totals.modal_states, clicks: totals.modal_clicks }),
         time: started.elapsed(),
     };
-    let findings =
-        Findings { replayer: Replayer::new(game, &subject), scenarios: &scenarios, places: &places, tally: &tally };
-    let (mut projects, mut first) = (Projects::default(), 0);
+    let findings = VerdictBuilder {
+        replayer: Replayer::new(game, &subject),
+        scenarios: &scenarios,
+        places: &places,
+        totals: &totals,
+    };
+    let (mut projects, mut first) = (ProjectCache::default(), 0);
     let results = sources.into_iter().map(|source| {
         let mut verdict = source.scenarios.map_or_else(Verdict::unusable, |own| {
             first += own.len();
@@ -112,10 +120,10 @@ pub fn explore(
         (source.name, verdict)
     });
     let results = results.collect();
-    Exploration { game: game.clone(), subject, scenarios, results, searched, tally }
+    Exploration { game: game.clone(), subject, scenarios, results, searched, totals }
 }
 
-impl Subject {
+impl ExploredClient {
     fn adapt(&self, scenario: &Fixture) -> Fixture {
         let mut scenario = scenario.clone();
         match self {
@@ -135,9 +143,9 @@ impl Subject {
 impl Exploration {
     /// Plays the shortest run of a square: a failing one, if it has any.
     pub fn example(&self, square: crate::model::Square, title: String) -> Option<super::Case> {
-        let (replayer, (_, trail)) = (Replayer::new(&self.game, &self.subject), self.tally.examples.get(&square)?);
-        let scenario = &self.scenarios[trail.scenario];
-        Some(replayer.judge(replayer.fixture(scenario, trail), scenario, title).0)
+        let (replayer, (_, plan)) = (Replayer::new(&self.game, &self.subject), self.totals.examples.get(&square)?);
+        let scenario = &self.scenarios[plan.scenario];
+        Some(replayer.judge(replayer.fixture(scenario, plan), scenario, title).0)
     }
 
     pub fn game(&self) -> &Arc<Game> {
@@ -145,84 +153,86 @@ impl Exploration {
     }
 }
 
-struct Findings<'a> {
+struct VerdictBuilder<'a> {
     replayer: Replayer<'a>,
     scenarios: &'a [Fixture],
     places: &'a [Position],
-    tally: &'a Tally,
+    totals: &'a SearchTotals,
 }
 
-impl Findings<'_> {
+impl VerdictBuilder<'_> {
     fn verdict(&self, own: Range<usize>) -> Verdict {
         let mut verdict = Verdict {
             rounds: self.scenarios[own.clone()].iter().map(|scenario| scenario.rounds.len()).sum(),
             ..Verdict::default()
         };
-        match &self.tally.breakdown {
-            Some(Breakdown { breach: Breach::Unstartable(cause), stderr, .. }) => {
+        match &self.totals.breakdown {
+            Some(Breakdown { failure: ClientFailure::Unstartable(cause), stderr, .. }) => {
                 return Verdict { stderr: stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
             }
-            Some(Breakdown { breach: Breach::Protocol(message), stderr, trail }) if own.contains(&trail.scenario) => {
+            Some(Breakdown { failure: ClientFailure::Protocol(message), stderr, plan })
+                if own.contains(&plan.scenario) =>
+            {
                 verdict
                     .findings
-                    .push(self.placed(self.replayer.breakdown(&self.scenarios[trail.scenario], trail, message), trail));
+                    .push(self.placed(self.replayer.breakdown(&self.scenarios[plan.scenario], plan, message), plan));
                 verdict.stderr.clone_from(stderr);
             }
             _ => {}
         }
         // A rule that one scenario expects still counts where another does not.
-        let mut by_rule: BTreeMap<(bool, Rule), Vec<&Trail>> = BTreeMap::new();
-        for (&(scenario, rule), trail) in self.tally.broken.iter().filter(|((scenario, _), _)| own.contains(scenario)) {
-            by_rule.entry((self.scenarios[scenario].expect.contains(&rule), rule)).or_default().push(trail);
+        let mut by_rule: BTreeMap<(bool, Rule), Vec<&FaultPlan>> = BTreeMap::new();
+        for (&(scenario, rule), plan) in self.totals.broken.iter().filter(|((scenario, _), _)| own.contains(scenario)) {
+            by_rule.entry((self.scenarios[scenario].expect.contains(&rule), rule)).or_default().push(plan);
         }
-        for ((is_expected, rule), mut trails) in by_rule {
-            trails.sort_by(|a, b| a.rank().cmp(&b.rank()));
-            trails.truncate(if is_expected { 1 } else { CANDIDATES });
-            self.add(rule, &trails, is_expected, &mut verdict);
+        for ((is_expected, rule), mut plans) in by_rule {
+            plans.sort_by(|a, b| a.rank().cmp(&b.rank()));
+            plans.truncate(if is_expected { 1 } else { CANDIDATES });
+            self.add(rule, &plans, is_expected, &mut verdict);
         }
         verdict
     }
 
-    fn add<'t>(&self, rule: Rule, trails: &[&'t Trail], is_expected: bool, verdict: &mut Verdict) {
-        let shrink = |trail: &'t Trail| {
-            let scenario = &self.scenarios[trail.scenario];
+    fn add<'t>(&self, rule: Rule, plans: &[&'t FaultPlan], is_expected: bool, verdict: &mut Verdict) {
+        let shrink = |plan: &'t FaultPlan| {
+            let scenario = &self.scenarios[plan.scenario];
             // Nobody will read the case of what was expected, so no time is spent on making it small.
             let fixture = if is_expected {
-                self.replayer.fixture(scenario, trail)
+                self.replayer.fixture(scenario, plan)
             } else {
-                self.replayer.smallest(scenario, trail, rule)?
+                self.replayer.smallest(scenario, plan, rule)?
             };
-            Some((fixture, trail))
+            Some((fixture, plan))
         };
-        let smallest = trails.iter().copied().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
+        let smallest = plans.iter().copied().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
         let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);
         // A run that does not fail again is the client's own inconsistency, which is told once.
-        let (fixture, trail, shown) = match smallest {
-            Some((fixture, trail)) => (fixture, trail, rule),
+        let (fixture, plan, shown) = match smallest {
+            Some((fixture, plan)) => (fixture, plan, rule),
             None if has_broken_down => return,
-            None => (self.replayer.fixture(&self.scenarios[trails[0].scenario], trails[0]), trails[0], Rule::Protocol),
+            None => (self.replayer.fixture(&self.scenarios[plans[0].scenario], plans[0]), plans[0], Rule::Protocol),
         };
-        let scenario = &self.scenarios[trail.scenario];
+        let scenario = &self.scenarios[plan.scenario];
         let (case, again) = self.replayer.judge(fixture, scenario, format!("Breaks {shown}"));
         let found = match again.findings.into_iter().find(|found| found.finding.rule == shown) {
-            Some(found) => Located { case: Some(Box::new(case)), ..found },
+            Some(found) => LocatedFinding { case: Some(Box::new(case)), ..found },
             None if has_broken_down => return,
             None => {
                 let message = format!(
                     "The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again."
                 );
-                self.replayer.breakdown(scenario, trail, &message)
+                self.replayer.breakdown(scenario, plan, &message)
             }
         };
         if verdict.stderr.is_empty() && found.fails() {
             verdict.stderr = again.stderr;
         }
-        verdict.findings.push(self.placed(found, trail));
+        verdict.findings.push(self.placed(found, plan));
     }
 
     /// The finding points at its scenario. What it quotes is in its case, and not in that file.
-    fn placed(&self, mut found: Located, trail: &Trail) -> Located {
-        found.at = self.places[trail.scenario];
+    fn placed(&self, mut found: LocatedFinding, plan: &FaultPlan) -> LocatedFinding {
+        found.at = self.places[plan.scenario];
         std::iter::once(&mut found.quote).chain(&mut found.against).for_each(|quote| quote.place = None);
         found
     }

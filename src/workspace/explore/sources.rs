@@ -6,15 +6,15 @@ use std::sync::Arc;
 use crate::files::{self, Chunk, FileError, Position, Records, disk};
 use crate::model::{Fixture, Game, InfoModal};
 use crate::runner::explore;
-use crate::workspace::judge::{Holds, look_at};
+use crate::workspace::judge::{RoundsFormat, identify_rounds};
 use crate::workspace::paths::{files_in, visit};
-use crate::workspace::{Progress, Unchecked};
+use crate::workspace::{CheckError, Progress};
 
 const MOST_RECEIPTS: usize = 1_000;
 
 /// A file, or one of our own sets. It gets one result.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct ScenarioSource {
     pub name: String,
     pub(super) file: Option<PathBuf>,
     /// Each with the place where it stands.
@@ -23,7 +23,7 @@ pub struct Source {
     written: Option<Fixture>,
 }
 
-impl Source {
+impl ScenarioSource {
     fn ours(name: &str, scenarios: Result<Vec<Fixture>, FileError>) -> Self {
         let placed = |all: Vec<Fixture>| all.into_iter().map(|fixture| (fixture, Position::START)).collect();
         Self { name: name.to_owned(), file: None, scenarios: scenarios.map(placed), written: None }
@@ -80,8 +80,9 @@ impl Source {
         } else {
             vec![path.to_owned()]
         };
-        let named =
-            |file: &PathBuf| look_at(game, &mut Records::new(disk::stream(file).ok()?)).ok().map(|(own, ..)| own);
+        let named = |file: &PathBuf| {
+            identify_rounds(game, &mut Records::new(disk::stream(file).ok()?)).ok().map(|(own, ..)| own)
+        };
         files.iter().find_map(named).unwrap_or_else(|| game.clone())
     }
 
@@ -101,9 +102,9 @@ impl Source {
 fn read(
     game: &Arc<Game>,
     mut records: impl Iterator<Item = Result<Chunk, FileError>>,
-) -> Result<Vec<(Fixture, Position)>, Unchecked> {
-    let (own, holds, first) = look_at(game, &mut records)?;
-    if own.hash != game.hash && !matches!(holds, Holds::Trace) {
+) -> Result<Vec<(Fixture, Position)>, CheckError> {
+    let (own, holds, first) = identify_rounds(game, &mut records)?;
+    if own.hash != game.hash && !matches!(holds, RoundsFormat::Trace) {
         return Err(FileError::new(format!(
             "it is for the game `{0}`; explore it apart, or with `--game {0}`",
             own.id
@@ -111,9 +112,9 @@ fn read(
         .into());
     }
     match holds {
-        Holds::Trace => Err(Unchecked::Trace),
-        Holds::Fixture(fixture) => Ok(vec![(fixture, first[0].start)]),
-        Holds::Receipts => first
+        RoundsFormat::Trace => Err(CheckError::Trace),
+        RoundsFormat::Fixture(fixture) => Ok(vec![(fixture, first[0].start)]),
+        RoundsFormat::Receipts => first
             .into_iter()
             .map(Ok)
             .chain(records)

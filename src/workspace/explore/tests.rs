@@ -8,31 +8,37 @@ use super::*;
 use crate::files::{bonus_game, built_in_games};
 use crate::files::{built_in_game, fixture_text};
 use crate::model::{
-    Anchor, Answer, Completion, Event, FaultKind, Input, Mechanic, Outcome, Party, Press, Square, Stage, Status, Step,
-    Time, Timed,
+    Anchor, Completion, Event, FaultKind, FixtureRound, Input, Mechanic, Outcome, Party, Period, Press, ScriptStep,
+    Square, Status, Time, Timed,
 };
 use crate::presenter::Presenter;
 use crate::runner;
 
 use crate::testing::{LOSS, MAJOR, document, five_by_three, receipt, rules};
 
-fn search(source: Source, bugs: &[Bug], bound: &Bound) -> Exploration {
-    explore(&built_in_game(), vec![source], Subject::Reference(bugs.to_vec()), (bound, 2), &Meter::default())
+fn search(source: ScenarioSource, bugs: &[Bug], bound: &Bound) -> Exploration {
+    explore(
+        &built_in_game(),
+        vec![source],
+        ExploredClient::Reference(bugs.to_vec()),
+        (bound, 2),
+        &SearchProgress::default(),
+    )
 }
 
-fn built_in() -> Source {
-    Source::built_in(&built_in_game())
+fn built_in() -> ScenarioSource {
+    ScenarioSource::built_in(&built_in_game())
 }
 
-fn one(reels: &str) -> Source {
-    Source::of_text(&built_in_game(), "a.json", &receipt(reels).to_string())
+fn one(reels: &str) -> ScenarioSource {
+    ScenarioSource::of_text(&built_in_game(), "a.json", &receipt(reels).to_string())
 }
 
-fn with_modal(source: Source) -> Source {
+fn with_modal(source: ScenarioSource) -> ScenarioSource {
     source.with_modal(&crate::workspace::modal_of("texas-hedgeem".as_ref()).unwrap())
 }
 
-fn unexpected(found: &Exploration) -> Vec<&Located> {
+fn unexpected(found: &Exploration) -> Vec<&LocatedFinding> {
     found.results[0].1.findings.iter().filter(|found| !found.expected).collect()
 }
 
@@ -54,7 +60,7 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
         let with = |press: Press, repeats: Option<Completion>, offset: Time| {
             let anchor = Anchor { round: 1, event: "wager".into(), phase: None, nth: 1 };
             Fixture {
-                script: [&fixture.script[..], &[Step { press, anchor, offset, repeats }]].concat(),
+                script: [&fixture.script[..], &[ScriptStep { press, anchor, offset, repeats }]].concat(),
                 ..fixture.clone()
             }
         };
@@ -68,7 +74,7 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
             next.extend(repeats.map(|which| with(Press::StaleCompletion, Some(which), t)));
             let was_served = past.iter().zip(&run.sources).any(|(timed, source)| {
                 timed.event.kind() == "receipt"
-                    && matches!(source, crate::model::Source::Server(served) if served.round + 1 == round)
+                    && matches!(source, crate::model::EventSource::Server(served) if served.round + 1 == round)
             });
             next.extend(was_served.then(|| with(Press::RepeatReceipt, Some(Completion { round, nth: None }), t)));
         }
@@ -77,9 +83,9 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
             .iter()
             .rfind(|timed| matches!(timed.event.kind(), "wager" | "reconcile"))
             .is_some_and(|timed| timed.event.is_wager() && timed.t == t);
-        if is_just_wagered && matches!(fixture.rounds.get(wagers - 1), Some(Answer::Settled { .. })) {
+        if is_just_wagered && matches!(fixture.rounds.get(wagers - 1), Some(FixtureRound::Settled { .. })) {
             let mut refused = fixture.clone();
-            refused.rounds.insert(wagers - 1, Answer::Refused { reason: "no".into() });
+            refused.rounds.insert(wagers - 1, FixtureRound::Refused { reason: "no".into() });
             next.push(refused);
         }
         next.iter().for_each(|fixture| naive(game, fixture, Some(t), &mut counts[1..], false));
@@ -104,9 +110,9 @@ fn the_count_of_runs_is_that_of_a_naive_enumeration() {
 #[test]
 fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to_the_test() {
     let found = search(built_in(), &[], &Bound::of(1));
-    assert_eq!(unexpected(&found), [] as [&Located; 0]);
+    assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0]);
     assert_eq!(
-        crate::rules::rule_coverage(found.game(), &found.tally.coverage).into_iter().find(|&(.., times)| times == 0),
+        crate::rules::rule_coverage(found.game(), &found.totals.coverage).into_iter().find(|&(.., times)| times == 0),
         None
     );
 }
@@ -115,14 +121,25 @@ fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to
 fn it_passes_every_bonus_with_a_double_click_a_lost_answer_and_a_reconnect_at_each_pick() {
     for game in &built_in_games()[1..] {
         let bound = Bound { random: 200, ..Bound::of(1) };
-        let found =
-            explore(game, vec![Source::built_in(game)], Subject::Reference(Vec::new()), (&bound, 2), &Meter::default());
-        assert_eq!(unexpected(&found), [] as [&Located; 0]);
+        let found = explore(
+            game,
+            vec![ScenarioSource::built_in(game)],
+            ExploredClient::Reference(Vec::new()),
+            (&bound, 2),
+            &SearchProgress::default(),
+        );
+        assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0]);
     }
     let game = bonus_game();
-    let source = Source::of_text(&game, "a.json", crate::testing::pick_fixture("triggers/last-pick"));
-    let found = explore(&game, vec![source], Subject::Reference(Vec::new()), (&Bound::of(1), 1), &Meter::default());
-    let tried = |fault| found.tally.coverage.across(&[Outcome::Bonus], Stage::Bonus, fault).unwrap().passed;
+    let source = ScenarioSource::of_text(&game, "a.json", crate::testing::pick_fixture("triggers/last-pick"));
+    let found = explore(
+        &game,
+        vec![source],
+        ExploredClient::Reference(Vec::new()),
+        (&Bound::of(1), 1),
+        &SearchProgress::default(),
+    );
+    let tried = |fault| found.totals.coverage.across(&[Outcome::Bonus], Period::Bonus, fault).unwrap().passed;
     // Five picks have an offer, a request and an answer each. The board and the total are two more gaps.
     assert_eq!([FaultKind::LostAnswer, FaultKind::Reconnect, FaultKind::DoubleClick].map(tried), [5, 2 * 17, 15 + 12]);
 }
@@ -130,17 +147,22 @@ fn it_passes_every_bonus_with_a_double_click_a_lost_answer_and_a_reconnect_at_ea
 #[test]
 fn the_tour_makes_every_click_in_every_state_of_the_modal() {
     let found = search(with_modal(built_in()), &[], &Bound { random: 200, ..Bound::of(1) });
-    assert_eq!(unexpected(&found), [] as [&Located; 0]);
+    assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0]);
     // Each of 16 pages is open or closed, with the other tab left on page 1 or not. An open one has 5 controls, 2 tabs and its dots.
     let clicks = 2 * (12 * (7 + 12) + 4 * (7 + 4)) + 2 * 16 + 1;
-    assert_eq!(found.searched.info_modal, Some(super::Toured { states: 4 * 16 + 1, clicks: 2 * clicks }));
+    assert_eq!(found.searched.info_modal, Some(super::ModalTourSummary { states: 4 * 16 + 1, clicks: 2 * clicks }));
 }
 
 #[test]
 fn it_passes_them_in_a_game_of_another_size_too() {
     let (game, bound) = (five_by_three(), Bound { random: 200, ..Bound::of(1) });
-    let found =
-        explore(&game, vec![Source::built_in(&game)], Subject::Reference(Vec::new()), (&bound, 2), &Meter::default());
+    let found = explore(
+        &game,
+        vec![ScenarioSource::built_in(&game)],
+        ExploredClient::Reference(Vec::new()),
+        (&bound, 2),
+        &SearchProgress::default(),
+    );
     assert_eq!((unexpected(&found), found.searched.random), (Vec::new(), 200));
 }
 
@@ -162,17 +184,20 @@ fn a_built_in_scenario_is_the_same_when_it_has_been_written_and_read() {
 fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
     for &bug in Bug::ALL {
         let games =
-            built_in_games().iter().filter(|game| game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Pick));
+            built_in_games().iter().filter(|game| game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Bonus));
         let case =
             (0..=2).flat_map(|faults| games.clone().map(move |game| (game, faults))).find_map(|(game, faults)| {
-                let source =
-                    if bug.mechanic() == Mechanic::Info { with_modal(one(MAJOR)) } else { Source::built_in(game) };
+                let source = if bug.mechanic() == Mechanic::Modal {
+                    with_modal(one(MAJOR))
+                } else {
+                    ScenarioSource::built_in(game)
+                };
                 let found = explore(
                     game,
                     vec![source],
-                    Subject::Reference(vec![bug]),
+                    ExploredClient::Reference(vec![bug]),
                     (&Bound::of(faults), 2),
-                    &Meter::default(),
+                    &SearchProgress::default(),
                 );
                 unexpected(&found).into_iter().find(|found| found.finding.rule == bug.rule())?.case.clone()
             });
@@ -180,7 +205,7 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
         let replayed = document(&case.fixture);
         let findings = &replayed.reading().verdict.findings;
         assert!(
-            case.faults.len() <= if bug.mechanic() == Mechanic::Info { 4 } else { 2 },
+            case.faults.len() <= if bug.mechanic() == Mechanic::Modal { 4 } else { 2 },
             "{bug:?}: {:?}",
             case.faults
         );
@@ -209,24 +234,24 @@ fn shards_add_up_to_the_whole_and_threads_change_nothing() {
         explore(
             &built_in_game(),
             vec![built_in()],
-            Subject::Reference(vec![Bug::AnticipationOnTimer]),
+            ExploredClient::Reference(vec![Bug::AnticipationOnTimer]),
             (bound, threads),
-            &Meter::default(),
+            &SearchProgress::default(),
         )
     };
     let (whole, alone) = (with(&bound, 3), with(&bound, 1));
     assert_eq!(
-        (&whole.results, &whole.tally.coverage, whole.searched.steps),
-        (&alone.results, &alone.tally.coverage, alone.searched.steps)
+        (&whole.results, &whole.totals.coverage, whole.searched.steps),
+        (&alone.results, &alone.totals.coverage, alone.searched.steps)
     );
 
     let shards =
         [0, 1, 2].map(|index| with(&Bound { shard: (index, NonZeroUsize::new(3).unwrap()), ..bound.clone() }, 2));
     let mut coverage = crate::model::Coverage::default();
-    shards.iter().for_each(|shard| coverage.add(&shard.tally.coverage));
+    shards.iter().for_each(|shard| coverage.add(&shard.totals.coverage));
     assert_eq!(
         (shards.iter().map(|shard| shard.searched.runs).sum::<u64>(), coverage),
-        (whole.searched.runs, whole.tally.coverage)
+        (whole.searched.runs, whole.totals.coverage)
     );
 }
 
@@ -239,15 +264,21 @@ fn random_runs_follow_their_seed() {
 
 #[test]
 fn a_search_that_is_stopped_is_not_complete() {
-    let meter = Meter::default();
+    let progress = SearchProgress::default();
     let found = std::thread::scope(|scope| {
         scope.spawn(|| {
-            while meter.pass.load(Relaxed) < 2 {
+            while progress.pass.load(Relaxed) < 2 {
                 std::thread::yield_now();
             }
-            meter.is_stopped.store(true, Relaxed);
+            progress.is_stopped.store(true, Relaxed);
         });
-        explore(&built_in_game(), vec![built_in()], Subject::Reference(Vec::new()), (&Bound::of(4), 1), &meter)
+        explore(
+            &built_in_game(),
+            vec![built_in()],
+            ExploredClient::Reference(Vec::new()),
+            (&Bound::of(4), 1),
+            &progress,
+        )
     });
     assert_eq!((found.searched.complete, found.searched.complete_to), (false, Some(1)));
     assert!(found.searched.sentence().starts_with("NOT complete"));
@@ -256,9 +287,9 @@ fn a_search_that_is_stopped_is_not_complete() {
 #[test]
 fn a_square_is_passed_failed_or_never_exercised() {
     let bug = *Bug::ALL.iter().find(|bug| bug.rule() == Rule::EvidenceOmitted).unwrap();
-    let coverage = search(one(MAJOR), &[bug], &Bound::of(1)).tally.coverage;
+    let coverage = search(one(MAJOR), &[bug], &Bound::of(1)).totals.coverage;
     let status =
-        |outcome, fault| coverage.at(Square { outcome, stage: Stage::Reels, fault }).map(|tries| tries.status());
+        |outcome, fault| coverage.at(Square { outcome, period: Period::Reels, fault }).map(|tries| tries.status());
     assert_eq!(status(Outcome::Tier(0), FaultKind::PressSkip), Some(Status::Failed));
     assert_eq!(status(Outcome::Tier(0), FaultKind::PressSpin), Some(Status::Passed));
     assert_eq!(status(Outcome::Tier(1), FaultKind::PressSkip), Some(Status::Never));
@@ -272,7 +303,7 @@ fn a_wrong_receipt_of_the_users_own_is_a_finding_unless_it_is_expected() {
     let passes = |expect: &[&str]| {
         let text =
             json!({"kind": "fixture", "version": 1, "rounds": [{"receipt": wrong}], "expect": expect}).to_string();
-        search(Source::of_text(&built_in_game(), "a.json", &text), &[], &Bound::of(1)).results[0].1.passed()
+        search(ScenarioSource::of_text(&built_in_game(), "a.json", &text), &[], &Bound::of(1)).results[0].1.passed()
     };
     assert_eq!([passes(&[]), passes(&["receipt/payout-sum"])], [false, true]);
 }

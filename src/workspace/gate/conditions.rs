@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::evidence::errors;
-use super::{Evidence, Gate, Origin, Proof, Role, Row};
+use super::{Evidence, Gate, GateRow, Origin, Proof, Role};
 use crate::files::{built_in_game, built_in_references};
 use crate::model::{Name, Party, Status, words};
 
@@ -12,18 +12,18 @@ pub struct Condition {
     pub name: &'static str,
     pub title: &'static str,
     /// It holds when there is none.
-    pub open: Vec<Item>,
+    pub open: Vec<GateItem>,
     /// What was passed over, which keeps nothing open by itself.
-    pub notes: Vec<Item>,
+    pub notes: Vec<GateItem>,
 }
 
-pub struct Item {
+pub struct GateItem {
     pub text: String,
-    pub link: Option<Link>,
+    pub link: Option<GateLink>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum GateLink {
     Reference(Name),
     /// A file by its name in the project, and a round of it.
     File {
@@ -33,7 +33,7 @@ pub enum Link {
     },
 }
 
-impl Link {
+impl GateLink {
     pub fn name(&self) -> &str {
         match self {
             Self::Reference(id) => id,
@@ -43,14 +43,14 @@ impl Link {
 }
 
 impl Evidence {
-    fn link(&self, round: usize) -> Option<Link> {
-        Some(Link::File { name: self.name.clone(), origin: self.origin.clone(), round })
+    fn link(&self, round: usize) -> Option<GateLink> {
+        Some(GateLink::File { name: self.name.clone(), origin: self.origin.clone(), round })
     }
 
     /// Its first error of a party's, and how many more it has.
-    fn fault(&self, party: Party) -> Option<Item> {
+    fn fault(&self, party: Party) -> Option<GateItem> {
         if let Some(failure) = self.failure.as_ref().filter(|_| party == Party::Client) {
-            return Some(Item {
+            return Some(GateItem {
                 text: format!("{}: {failure}", self.name),
                 link: self.link(self.rounds.len().saturating_sub(1)),
             });
@@ -67,12 +67,12 @@ impl Evidence {
             first.finding.message,
             more.unwrap_or_default()
         );
-        Some(Item { text, link: self.link(first.finding.round.unwrap_or(0)) })
+        Some(GateItem { text, link: self.link(first.finding.round.unwrap_or(0)) })
     }
 }
 
 impl Gate {
-    pub fn link(&self, proof: Proof) -> Option<Link> {
+    pub fn link(&self, proof: Proof) -> Option<GateLink> {
         proof.by.and_then(|(file, round)| self.evidence[file].link(round))
     }
 
@@ -81,9 +81,9 @@ impl Gate {
     }
 
     /// One item for each row that lacks a proof, linked to the fixture that shows what is wanted.
-    fn lacking(&self, proof: impl Fn(&Row) -> Option<Proof>, lack: &str) -> Vec<Item> {
+    fn lacking(&self, proof: impl Fn(&GateRow) -> Option<Proof>, lack: &str) -> Vec<GateItem> {
         let rows = self.rows.iter().filter(|row| proof(row).is_some_and(|proof| proof.status == Status::Never));
-        rows.map(|row| Item {
+        rows.map(|row| GateItem {
             text: format!("{lack} \"{}\".", row.scenario.words(&self.project.game)),
             link: self.link(row.fixture),
         })
@@ -91,8 +91,8 @@ impl Gate {
     }
 
     /// While there is no evidence at all, one item says so.
-    fn first_steps(&self, text: String) -> Vec<Item> {
-        vec![Item { text, link: self.rows.iter().find_map(|row| self.link(row.fixture)) }]
+    fn first_steps(&self, text: String) -> Vec<GateItem> {
+        vec![GateItem { text, link: self.rows.iter().find_map(|row| self.link(row.fixture)) }]
     }
 
     fn wire(&self) -> Condition {
@@ -116,16 +116,16 @@ impl Gate {
         open.extend(self.lacking(|row| Some(row.fixture), "No passing fixture plays"));
         let mut notes = Vec::new();
         for file in &self.unreadable {
-            let link = Some(Link::File { name: file.name.clone(), origin: file.origin.clone(), round: 0 });
+            let link = Some(GateLink::File { name: file.name.clone(), origin: file.origin.clone(), round: 0 });
             let (items, advice) = if file.is_evidence {
                 (&mut open, "It may hide a failure: mend it or take it out")
             } else {
                 (&mut notes, "It was passed over")
             };
-            items.push(Item { text: format!("{}. {advice}.", file.error), link });
+            items.push(GateItem { text: format!("{}. {advice}.", file.error), link });
         }
         let failing = self.evidence.iter().filter(|file| file.role == Role::Fixture && !file.verdict.passed());
-        notes.extend(failing.map(|file| Item {
+        notes.extend(failing.map(|file| GateItem {
             text: format!("{} fails its check, so it plays no scenario.", file.name),
             link: file.link(0),
         }));
@@ -134,13 +134,13 @@ impl Gate {
         notes.extend(
             others
                 .filter_map(|file| file.fault(Party::Server))
-                .map(|item| Item { text: format!("{} It is not named as the backend's.", item.text), ..item }),
+                .map(|item| GateItem { text: format!("{} It is not named as the backend's.", item.text), ..item }),
         );
         let unused =
             self.project.settings.backend.iter().filter(|scope| {
                 backend().next().is_some() && !backend().any(|file| scope.holds(Path::new(&file.name)))
             });
-        notes.extend(unused.map(|scope| Item {
+        notes.extend(unused.map(|scope| GateItem {
             text: format!("`{}` is named as the backend's, and has no receipt.", scope.text()),
             link: None,
         }));
@@ -149,15 +149,15 @@ impl Gate {
 
     fn references(&self) -> Condition {
         let project = &self.project;
-        let unlinked = |text: String| Item { text, link: None };
-        let wanting = project.references.iter().filter_map(|standing| {
-            let id = &standing.reference.id;
-            Some(Item { text: format!("{id}: {}", standing.wanting()?), link: Some(Link::Reference(id.clone())) })
+        let unlinked = |text: String| GateItem { text, link: None };
+        let wanting = project.references.iter().filter_map(|status| {
+            let id = &status.reference.id;
+            Some(GateItem { text: format!("{id}: {}", status.wanting()?), link: Some(GateLink::Reference(id.clone())) })
         });
         let required = built_in_references().iter().filter(|_| project.game.id == built_in_game().id);
-        let dropped = required
-            .filter(|reference| project.references.iter().all(|standing| standing.reference.id != reference.id));
-        let mut open: Vec<Item> = wanting.collect();
+        let dropped =
+            required.filter(|reference| project.references.iter().all(|status| status.reference.id != reference.id));
+        let mut open: Vec<GateItem> = wanting.collect();
         open.extend(dropped.map(|reference| {
             unlinked(format!("{}: this game needs it, and it is no longer in the registry.", reference.id))
         }));
@@ -176,7 +176,7 @@ impl Gate {
 
     fn front_end(&self) -> Condition {
         let recordings = || self.evidence.iter().filter(|file| file.is_recording());
-        let mut open: Vec<Item> = self
+        let mut open: Vec<GateItem> = self
             .evidence
             .iter()
             .filter(|file| file.speaks_for(Party::Client))
@@ -192,7 +192,7 @@ impl Gate {
                 Role::Unsigned(field) => format!("proves no pass, since it has no `meta` event with a whole `{field}`"),
                 _ => return None,
             };
-            Some(Item { text: format!("{} {why}.", file.name), link: file.link(0) })
+            Some(GateItem { text: format!("{} {why}.", file.name), link: file.link(0) })
         };
         let notes = self.evidence.iter().filter_map(stale).collect();
         Condition { name: "frontEnd", title: "Front-end tests prove ordering, skip and reconnect", open, notes }

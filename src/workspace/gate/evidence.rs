@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::rounds::{Scenario, Seen, scenario_of, seen_rounds};
+use super::rounds::{GateRound, Scenario, scenario_of, seen_rounds};
 use crate::workspace::recording::PLAYED;
 
 use crate::files::{self, Chunk, FileError, Records, disk};
 use crate::model::{Event, Game, Party, Rule, Screenshot, Severity, Time};
 
-use crate::workspace::judge::{Holds, JudgedFile, judge, look_at};
-use crate::workspace::play::Played;
-use crate::workspace::{Content, Document, Located, Progress, Unchecked, Verdict};
+use crate::workspace::judge::{JudgedFile, RoundsFormat, identify_rounds, judge};
+use crate::workspace::play::PlayedFixture;
+use crate::workspace::{CheckError, Content, Document, LocatedFinding, Progress, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -45,8 +45,8 @@ pub struct Evidence {
     pub verdict: Verdict,
     /// How a played client broke down or got stuck, which a trace alone may not show.
     pub failure: Option<String>,
-    pub film: Vec<(Time, Screenshot)>,
-    pub(super) rounds: Vec<Seen>,
+    pub screenshots: Vec<(Time, Screenshot)>,
+    pub(super) rounds: Vec<GateRound>,
     /// The scenario of each receipt, by its round.
     pub(super) receipts: Vec<Option<Scenario>>,
 }
@@ -59,7 +59,7 @@ impl Origin {
         })
     }
 
-    pub fn document(&self, game: &Arc<Game>) -> Result<Document, Unchecked> {
+    pub fn document(&self, game: &Arc<Game>) -> Result<Document, CheckError> {
         match self {
             Self::File(path) => Document::open(game, path, &Progress::default()),
             Self::Text(text) => Document::new(game, text.to_string()),
@@ -74,21 +74,21 @@ impl Evidence {
         name: String,
         origin: Origin,
         is_named: bool,
-    ) -> Result<(Self, Option<Box<Played>>), Unchecked> {
+    ) -> Result<(Self, Option<Box<PlayedFixture>>), CheckError> {
         let (own_game, holds, first) = {
             let mut records = origin.records()?.peekable();
             // An empty file hides nothing, and `gate > gate.json` makes one.
-            records.peek().ok_or(Unchecked::Unrelated)?;
-            look_at(game, &mut records)?
+            records.peek().ok_or(CheckError::Unrelated)?;
+            identify_rounds(game, &mut records)?
         };
         // Another game's fixture plays none of this one's scenarios.
-        if matches!(holds, Holds::Fixture(_)) && own_game.hash != game.hash {
-            return Err(Unchecked::Unrelated);
+        if matches!(holds, RoundsFormat::Fixture(_)) && own_game.hash != game.hash {
+            return Err(CheckError::Unrelated);
         }
-        let mut film = Vec::new();
+        let mut screenshots = Vec::new();
         let JudgedFile { content, verdict, rounds } = judge(game, origin.records()?, |_, timed| {
             if let Event::Screenshot(shot) = timed.event {
-                film.push((timed.t, shot));
+                screenshots.push((timed.t, shot));
             }
         })?;
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
@@ -102,16 +102,16 @@ impl Evidence {
             meta.as_ref()?.get(key)?.string().ok().filter(|text| !text.trim().is_empty()).map(|text| text.to_string())
         };
         let (role, receipts) = match holds {
-            Holds::Fixture(_) => (Role::Fixture, Vec::new()),
-            Holds::Trace if rounds.is_empty() && field("failure").is_none() && verdict.error.is_none() => {
-                return Err(Unchecked::Unrelated);
+            RoundsFormat::Fixture(_) => (Role::Fixture, Vec::new()),
+            RoundsFormat::Trace if rounds.is_empty() && field("failure").is_none() && verdict.error.is_none() => {
+                return Err(CheckError::Unrelated);
             }
-            Holds::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
-            Holds::Receipts if is_named => {
+            RoundsFormat::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
+            RoundsFormat::Receipts if is_named => {
                 let scenario = |chunk: Chunk| scenario_of(game, &files::read_receipt(&own_game, &chunk.parse().ok()?));
                 (Role::Receipts, origin.records()?.map(|chunk| chunk.ok().and_then(scenario)).collect())
             }
-            Holds::Receipts => (Role::Receipts, Vec::new()),
+            RoundsFormat::Receipts => (Role::Receipts, Vec::new()),
         };
         let mut evidence = Self {
             name,
@@ -121,7 +121,7 @@ impl Evidence {
             is_backend: false,
             verdict,
             failure: field("failure"),
-            film,
+            screenshots,
             rounds,
             receipts,
         };
@@ -145,7 +145,7 @@ impl Evidence {
     }
 
     /// A played round that is never corrected is left unfinished on purpose.
-    pub fn findings(&self, party: Party) -> impl Iterator<Item = &Located> {
+    pub fn findings(&self, party: Party) -> impl Iterator<Item = &LocatedFinding> {
         let is_told = move |rule: Rule| {
             self.speaks_for(party) && rule.row().party == party && !(self.is_played() && rule == Rule::Incomplete)
         };
@@ -158,7 +158,7 @@ impl Evidence {
     }
 }
 
-pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &Located> {
+pub(super) fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &LocatedFinding> {
     verdict
         .findings
         .iter()

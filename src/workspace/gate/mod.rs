@@ -10,15 +10,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::conditions::{Condition, Item, Link};
+pub use self::conditions::{Condition, GateItem, GateLink};
 pub use self::evidence::{Evidence, Origin, Role};
 pub use self::rounds::Scenario;
 use super::paths::files_in;
-use super::{Progress, Project, Unchecked, built_in_scenarios};
-use crate::clients::{Outside, Target};
+use super::{CheckError, Progress, Project, built_in_scenarios};
+use crate::clients::{OutsideClient, Target};
 use crate::files::{FileError, NamedError, PROJECT_FILE, disk};
-use crate::model::Ending;
-use crate::model::{Breach, Mechanic, Party, Status, Time};
+use crate::model::RunEnding;
+use crate::model::{ClientFailure, Mechanic, Party, Status, Time};
 use crate::workspace::play::play_on;
 use crate::workspace::recording::recording;
 
@@ -30,7 +30,7 @@ pub struct Gate {
     pub evidence: Vec<Evidence>,
 
     unreadable: Vec<Unreadable>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<GateRow>,
     pub conditions: Vec<Condition>,
 }
 
@@ -62,7 +62,7 @@ pub struct Proof {
     pub by: Option<(usize, usize)>,
 }
 
-pub struct Row {
+pub struct GateRow {
     pub scenario: Scenario,
     pub fixture: Proof,
     /// `None` for a scenario that is not a result.
@@ -70,7 +70,7 @@ pub struct Row {
     pub front_end: Proof,
 }
 
-impl Row {
+impl GateRow {
     pub fn proofs(&self) -> [Option<Proof>; 3] {
         [Some(self.fixture), self.backend, Some(self.front_end)]
     }
@@ -122,7 +122,7 @@ impl Gate {
             rows: Vec::new(),
             conditions: Vec::new(),
         };
-        let (count, mut client) = (files.len(), client.map(Outside::new));
+        let (count, mut client) = (files.len(), client.map(OutsideClient::new));
         for (index, (name, origin, error)) in files.into_iter().enumerate() {
             progress.reach(index, count)?;
             if project.unreadable.iter().any(|told| told.name == name) {
@@ -150,18 +150,20 @@ impl Gate {
                     gate.evidence.push(evidence);
                     let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
                     let (run, outside) = play_on(&project.game, &played.fixture, outside);
-                    if let Ending::Breach(Breach::Unstartable(cause)) = run.ending {
+                    if let RunEnding::Breach(ClientFailure::Unstartable(cause)) = run.ending {
                         return Err(GateError::Client(cause));
                     }
                     let trace = recording(&project.game, &run, &outside, Some(Path::new(&name)));
                     // A client that has broken down would only do so again, perhaps after ten seconds each time.
-                    client.take_if(|_| matches!(run.ending, Ending::Breach(_)));
+                    client.take_if(|_| matches!(run.ending, RunEnding::Breach(_)));
                     let name = format!("{PLAYED_FOLDER}/{}.jsonl", name.strip_suffix(".json").unwrap_or(&name));
                     let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
                     gate.evidence.push(run.map_err(|reason| FileError::from(reason).named(&name))?.0);
                 }
-                Err(Unchecked::Broken(error) | Unchecked::Oversized(error)) => gate.unreadable.push(unreadable(&error)),
-                Err(Unchecked::Unrelated | Unchecked::Unmapped(_))
+                Err(CheckError::Broken(error) | CheckError::Oversized(error)) => {
+                    gate.unreadable.push(unreadable(&error))
+                }
+                Err(CheckError::Unrelated | CheckError::Unmapped(_))
                     if is_named && project.settings.backend.iter().all(|scope| scope.text() != ".") =>
                 {
                     gate.unreadable.push(unreadable(&FileError::new(
@@ -187,13 +189,13 @@ impl Gate {
         format!("The gate is {}: {held} of {all} conditions hold", if self.is_closed() { "closed" } else { "open" })
     }
 
-    fn row(&self, scenario: Scenario) -> Row {
+    fn row(&self, scenario: Scenario) -> GateRow {
         let files =
             |wanted: fn(&Evidence) -> bool| self.evidence.iter().enumerate().filter(move |(_, file)| wanted(file));
         let shown = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
             let own =
                 file.rounds.iter().enumerate().filter(|(_, round)| round.scenarios().any(|other| other == scenario));
-            let status = |(number, round): (usize, &rounds::Seen)| match () {
+            let status = |(number, round): (usize, &rounds::GateRound)| match () {
                 () if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) => {
                     Some((Status::Failed, index, number))
                 }
@@ -221,7 +223,7 @@ impl Gate {
             .filter(|(status, ..)| *status == Status::Passed)
             .collect();
         fixtures.sort_by_key(|&(_, index, round)| (self.evidence[index].verdict.findings.len(), round));
-        Row {
+        GateRow {
             scenario,
             fixture: Proof::of(fixtures.into_iter()),
             backend: scenario.is_result().then(|| Proof::of(files(|file| file.is_backend).flat_map(served))),
@@ -234,14 +236,14 @@ impl Gate {
         let mut lengths: BTreeMap<Scenario, Vec<Time>> = BTreeMap::new();
         let rounds = self.evidence.iter().filter(|file| file.is_recording()).flat_map(|file| &file.rounds);
         rounds
-            .filter_map(rounds::Seen::timed)
+            .filter_map(rounds::GateRound::timed)
             .for_each(|(scenario, length)| lengths.entry(scenario).or_default().push(length));
         lengths.values_mut().for_each(|lengths| lengths.sort_unstable());
         lengths
     }
 
     /// How long the reference presenter takes over a row's fixture.
-    pub fn reference_duration(&self, row: &Row) -> Option<Time> {
+    pub fn reference_duration(&self, row: &GateRow) -> Option<Time> {
         row.fixture.by.and_then(|(file, round)| self.evidence[file].rounds[round].timed()).map(|(_, length)| length)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use strum::IntoEnumIterator;
 
-use crate::model::{FaultKind, Finding, Game, Outcome, PhaseKind, Record, Rule, Stage, Time, words};
+use crate::model::{FaultKind, Finding, Game, Outcome, Period, PhaseKind, RawReceipt, Rule, Time, words};
 use crate::rules::{RoundSummary, check_receipt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,8 +12,8 @@ pub enum Scenario {
     /// An index into the game's tiers.
     Tier(usize),
     Lines,
-    Skip(Stage),
-    Reconnect(Stage),
+    Skip(Period),
+    Reconnect(Period),
     Contradictory,
     Missing,
 }
@@ -25,8 +25,8 @@ impl Scenario {
             all.push(Self::Lines);
         }
         let phases = PhaseKind::iter().filter(|kind| (kind.row().is_at_gate)(game));
-        all.extend(phases.clone().filter(|kind| kind.row().is_skipped_at_gate).map(Stage::Phase).map(Self::Skip));
-        all.extend(phases.map(Stage::Phase).map(Self::Reconnect));
+        all.extend(phases.clone().filter(|kind| kind.row().is_skipped_at_gate).map(Period::Phase).map(Self::Skip));
+        all.extend(phases.map(Period::Phase).map(Self::Reconnect));
         if game.jackpot.is_some() {
             all.extend([Self::Contradictory, Self::Missing]);
         }
@@ -52,17 +52,22 @@ impl Scenario {
     pub fn words(self, game: &Game) -> String {
         let symbols =
             |count| game.jackpot.as_ref().map(|jackpot| words::counted(count, &jackpot.symbol)).unwrap_or_default();
-        let phase = |stage: Stage| if let Stage::Phase(kind) = stage { kind.row().gate_noun } else { stage.name() };
+        let phase =
+            |period: Period| if let Period::Phase(kind) = period { kind.row().gate_noun } else { period.name() };
         match (self, &game.jackpot) {
-            (Self::Miss, Some(jackpot)) => format!("{}, then a miss", symbols(jackpot.brink())),
+            (Self::Miss, Some(jackpot)) => format!("{}, then a miss", symbols(jackpot.one_short())),
             (Self::Tier(0), Some(jackpot)) if game.has_anticipation() => {
-                format!("{}, then one more: {}", symbols(jackpot.brink()), words::capitalised(&jackpot.tiers[0].name))
+                format!(
+                    "{}, then one more: {}",
+                    symbols(jackpot.one_short()),
+                    words::capitalised(&jackpot.tiers[0].name)
+                )
             }
             (Self::Tier(index), Some(jackpot)) => {
                 format!("{}: {}", symbols(jackpot.tiers[index].count), words::capitalised(&jackpot.tiers[index].name))
             }
-            (Self::Skip(stage), _) => format!("Skip during {}", phase(stage)),
-            (Self::Reconnect(stage), _) => format!("Reconnect during {}", phase(stage)),
+            (Self::Skip(period), _) => format!("Skip during {}", phase(period)),
+            (Self::Reconnect(period), _) => format!("Reconnect during {}", phase(period)),
             (Self::Contradictory, _) => "A contradictory jackpot fails closed".to_owned(),
             (Self::Missing, _) => "A missing jackpot fails closed".to_owned(),
             _ if game.lines.len() == 1 => "A line win".to_owned(),
@@ -72,7 +77,7 @@ impl Scenario {
 }
 
 /// The scenario that a receipt is for, if it is for any.
-pub(super) fn scenario_of(game: &Game, record: &Record) -> Option<Scenario> {
+pub(super) fn scenario_of(game: &Game, record: &RawReceipt) -> Option<Scenario> {
     let (findings, receipt) = check_receipt(game, record);
     let Some(receipt) = receipt else {
         return findings.iter().find_map(|finding| {
@@ -92,7 +97,7 @@ pub(super) fn scenario_of(game: &Game, record: &Record) -> Option<Scenario> {
 
 /// One round of a trace, as far as the gate cares.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Seen {
+pub(super) struct GateRound {
     /// That of its first receipt.
     pub receipt: Option<Scenario>,
 
@@ -103,7 +108,7 @@ pub(super) struct Seen {
     pub has_failed: bool,
 }
 
-impl Seen {
+impl GateRound {
     /// A result proves the order of its phases only if nothing cut them short.
     pub fn scenarios(&self) -> impl Iterator<Item = Scenario> {
         let own = self.receipt.filter(|scenario| !scenario.is_result() || self.faults.is_empty());
@@ -127,7 +132,7 @@ pub(super) fn seen_rounds<'a>(
     game: &Game,
     summaries: &[RoundSummary],
     failures: impl Iterator<Item = &'a Finding>,
-) -> Vec<Seen> {
+) -> Vec<GateRound> {
     let mut failed = BTreeSet::new();
     for finding in failures {
         failed.extend(finding.round);
@@ -135,12 +140,12 @@ pub(super) fn seen_rounds<'a>(
             failed.extend(finding.round.and_then(|round| round.checked_sub(1)));
         }
     }
-    let as_scenario = |&(stage, fault): &(Stage, FaultKind)| match fault {
-        FaultKind::PressSkip if stage != Stage::Finished => Some(Scenario::Skip(stage)),
-        FaultKind::Reconnect if stage != Stage::Finished => Some(Scenario::Reconnect(stage)),
+    let as_scenario = |&(period, fault): &(Period, FaultKind)| match fault {
+        FaultKind::PressSkip if period != Period::Finished => Some(Scenario::Skip(period)),
+        FaultKind::Reconnect if period != Period::Finished => Some(Scenario::Reconnect(period)),
         _ => None,
     };
-    let seen = |(number, summary): (usize, &RoundSummary)| Seen {
+    let seen = |(number, summary): (usize, &RoundSummary)| GateRound {
         receipt: summary.first_receipt.as_ref().and_then(|receipt| scenario_of(game, receipt)),
         faults: summary.faults.iter().filter_map(as_scenario).collect(),
         has_reconciled: summary.has_reconciled,

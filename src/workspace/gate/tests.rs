@@ -5,16 +5,16 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::files::{self, Clip, ClipFile};
-use crate::model::{Act, Mechanic, Reference, Rule};
+use crate::model::{Mechanic, Reference, ReviewAction, Rule};
 use crate::testing::{document, gif};
-use crate::workspace::{Checked, Standing, State, add_waiver, check_path, init, today};
+use crate::workspace::{PathResult, ReferenceStatus, ReviewState, add_waiver, check_path, init, today};
 
 const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
 
 /// A project in a folder of its own, with room beside it for what is outside.
-struct Studio(tempfile::TempDir);
+struct TestProject(tempfile::TempDir);
 
-impl Studio {
+impl TestProject {
     fn new() -> Self {
         let studio = Self(tempfile::tempdir().unwrap());
         init(&studio.path("")).unwrap();
@@ -29,8 +29,8 @@ impl Studio {
         Arc::new(Project::open(&self.path("")).unwrap())
     }
 
-    fn standing(&self, id: &str) -> Standing {
-        self.project().references.iter().find(|standing| standing.reference.id == id).unwrap().clone()
+    fn status(&self, id: &str) -> ReferenceStatus {
+        self.project().references.iter().find(|status| status.reference.id == id).unwrap().clone()
     }
 
     fn gate(&self) -> Gate {
@@ -40,15 +40,15 @@ impl Studio {
     fn attach(&self, id: &str, shades: &[u8]) {
         let file = ClipFile { format: files::ClipFormat::Gif, bytes: gif(shades) };
         let clip = Clip::decode(&file, &|_, _| Ok(())).unwrap();
-        self.project().attach(&self.standing(id), "Art", ("take.gif", &file), clip.length, clip.moves()).unwrap();
+        self.project().attach(&self.status(id), "Art", ("take.gif", &file), clip.length, clip.moves()).unwrap();
     }
 
-    fn review(&self, id: &str, act: Act) -> Result<(), FileError> {
-        self.project().review(&self.standing(id), "Production", act)
+    fn review(&self, id: &str, act: ReviewAction) -> Result<(), FileError> {
+        self.project().review(&self.status(id), "Production", act)
     }
 
     fn clip(&self) -> PathBuf {
-        self.path(&self.standing(ID).versions().next_back().unwrap().1.file)
+        self.path(&self.status(ID).versions().next_back().unwrap().1.file)
     }
 
     fn replace(&self, name: &str, from: &str, to: &str) {
@@ -78,7 +78,7 @@ impl Studio {
         fs::write(studio.path("backend/night.jsonl"), receipts.collect::<String>()).unwrap();
         for reference in files::built_in_references() {
             studio.attach(&reference.id, &[0, 90, 200]);
-            studio.review(&reference.id, Act::Approve { seen: 0 }).unwrap();
+            studio.review(&reference.id, ReviewAction::Approve { seen: 0 }).unwrap();
         }
         studio
     }
@@ -107,7 +107,7 @@ fn bug_fixture(name: &str) -> &'static str {
 }
 
 /// The condition that a change opens, words of the item that says so, and the change.
-type Way = (&'static str, &'static str, fn(&Studio));
+type Way = (&'static str, &'static str, fn(&TestProject));
 
 const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
 const WAYS: &[Way] = &[
@@ -142,9 +142,9 @@ const WAYS: &[Way] = &[
         .unwrap()
     }),
     ("references", "Too fast", |studio| {
-        let seen = studio.standing(ID);
-        studio.review(ID, Act::RequestChanges { text: "Too fast".into() }).unwrap();
-        studio.project().review(&seen, "Another", Act::Approve { seen: seen.requests() }).unwrap();
+        let seen = studio.status(ID);
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too fast".into() }).unwrap();
+        studio.project().review(&seen, "Another", ReviewAction::Approve { seen: seen.requests() }).unwrap();
     }),
     ("frontEnd", "spin/enabled-early", |studio| {
         studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
@@ -154,9 +154,11 @@ const WAYS: &[Way] = &[
     ("references", "the file is missing", |studio| fs::remove_file(studio.clip()).unwrap()),
     ("references", "waiting for approval", |studio| studio.attach(ID, &[3, 4])),
     ("references", "a still image", |studio| studio.attach(ID, &[3])),
-    ("references", "Too slow", |studio| studio.review(ID, Act::RequestChanges { text: "Too slow".into() }).unwrap()),
+    ("references", "Too slow", |studio| {
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap()
+    }),
     ("references", "NEW-01: Still a placeholder", |studio| {
-        studio.project().add_reference(&Reference { id: "NEW-01".into(), ..studio.standing(ID).reference }).unwrap();
+        studio.project().add_reference(&Reference { id: "NEW-01".into(), ..studio.status(ID).reference }).unwrap();
     }),
     ("references", "no longer in the registry", |studio| studio.replace("references.json", ID, "RENAMED")),
     ("references", "A review cannot be read", |studio| fs::write(studio.path("reviews/half.json"), "{").unwrap()),
@@ -184,7 +186,7 @@ const WAYS: &[Way] = &[
 ];
 
 /// What must not reopen it.
-const HARMLESS: &[fn(&Studio)] = &[
+const HARMLESS: &[fn(&TestProject)] = &[
     |studio| fs::write(studio.path("gate.json"), "").unwrap(),
     |studio| fs::write(studio.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
     |studio| fs::write(studio.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
@@ -207,12 +209,12 @@ const HARMLESS: &[fn(&Studio)] = &[
         studio.attach(ID, &[0, 90, 200]);
     },
     |studio| {
-        studio.review(ID, Act::RequestChanges { text: "Too slow".into() }).unwrap();
-        studio.review(ID, Act::Approve { seen: 1 }).unwrap();
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap();
+        studio.review(ID, ReviewAction::Approve { seen: 1 }).unwrap();
     },
 ];
 
-fn closes_and_reopens_in_each_way(studio: &Studio) {
+fn closes_and_reopens_in_each_way(studio: &TestProject) {
     let open = |gate: &Gate| -> Vec<(&str, String)> {
         gate.conditions
             .iter()
@@ -239,7 +241,7 @@ fn closes_and_reopens_in_each_way(studio: &Studio) {
 
 #[test]
 fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
-    let studio = Studio::with_backend_and_approvals();
+    let studio = TestProject::with_backend_and_approvals();
     assert!(!studio.gate().is_closed(), "the reference presenter proves nothing");
     for (path, text) in built_in_scenarios(Mechanic::Rounds).into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
         studio.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
@@ -251,7 +253,7 @@ fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
 #[ignore = "needs Node, and `npm run build` in js"]
 fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
     let (studio, client) = (
-        Studio::with_backend_and_approvals(),
+        TestProject::with_backend_and_approvals(),
         concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\""),
     );
     let with = |client| {
@@ -261,7 +263,7 @@ fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
     closes_and_reopens_in_each_way(&studio);
     let mut passes = true;
     check_path(&files::built_in_game(), &studio.path(""), None, &Progress::default(), |checked| {
-        passes &= !matches!(checked, Checked::File(_, verdict) if !verdict.passed())
+        passes &= !matches!(checked, PathResult::File(_, verdict) if !verdict.passed())
     });
     assert!(passes, "keeping the runs must not fail a check of the project");
 
@@ -280,8 +282,8 @@ fn the_shipped_project_is_open_with_six_placeholders_and_a_fixture_for_each_scen
     {
         let gate = Gate::assess(Arc::new(project), None, &Progress::default()).unwrap();
         assert_eq!(
-            gate.project.references.iter().map(|standing| standing.state).collect::<Vec<_>>(),
-            [State::Placeholder; 6]
+            gate.project.references.iter().map(|status| status.state).collect::<Vec<_>>(),
+            [ReviewState::Placeholder; 6]
         );
         assert_eq!(gate.conditions.iter().map(|condition| condition.open.len()).collect::<Vec<_>>(), [1, 6, 1]);
         assert_eq!(
@@ -293,7 +295,7 @@ fn the_shipped_project_is_open_with_six_placeholders_and_a_fixture_for_each_scen
 
 #[test]
 fn a_scenario_that_fails_once_has_failed() {
-    let studio = Studio::new();
+    let studio = TestProject::new();
     let broken = bug_fixture("skip-in-jackpot-hangs");
     studio.record("recordings/a.jsonl", &broken.replace("\"skip-in-jackpot-hangs\"", ""));
     let status = || {
@@ -301,7 +303,7 @@ fn a_scenario_that_fails_once_has_failed() {
             .gate()
             .rows
             .iter()
-            .find(|row| row.scenario == Scenario::Skip(crate::model::Stage::Phase(crate::model::PhaseKind::Jackpot)))
+            .find(|row| row.scenario == Scenario::Skip(crate::model::Period::Phase(crate::model::PhaseKind::Jackpot)))
             .unwrap()
             .front_end
             .status
@@ -313,7 +315,7 @@ fn a_scenario_that_fails_once_has_failed() {
 
 #[test]
 fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
-    let studio = Studio::new();
+    let studio = TestProject::new();
     let sorted: Value = serde_json::from_str(files::BUILT_IN_GAME).unwrap();
     fs::write(
         studio.path("game.json"),
@@ -326,29 +328,29 @@ fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
 
 #[test]
 fn a_still_cannot_be_approved_and_nor_can_a_version_that_its_reviewer_has_not_seen() {
-    let studio = Studio::new();
+    let studio = TestProject::new();
     studio.attach(ID, &[5]);
-    assert!(studio.review(ID, Act::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
+    assert!(studio.review(ID, ReviewAction::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
     studio.attach(ID, &[1, 2]);
-    let seen = studio.standing(ID);
+    let seen = studio.status(ID);
     studio.attach(ID, &[3, 4]);
-    studio.project().review(&seen, "Production", Act::Approve { seen: 0 }).unwrap();
-    assert_eq!((studio.standing(ID).state, studio.standing(ID).versions().count()), (State::InReview, 3));
+    studio.project().review(&seen, "Production", ReviewAction::Approve { seen: 0 }).unwrap();
+    assert_eq!((studio.status(ID).state, studio.status(ID).versions().count()), (ReviewState::InReview, 3));
 }
 
 #[test]
 fn two_people_who_write_at_once_both_keep_their_notes() {
-    let studio = Studio::new();
-    let (project, seen) = (studio.project(), studio.standing(ID));
+    let studio = TestProject::new();
+    let (project, seen) = (studio.project(), studio.status(ID));
     for by in ["Art", "QA"] {
-        project.review(&seen, by, Act::Note { text: "Brighter".into(), ms: Some(40) }).unwrap();
+        project.review(&seen, by, ReviewAction::Note { text: "Brighter".into(), ms: Some(40) }).unwrap();
     }
-    assert_eq!(studio.standing(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
+    assert_eq!(studio.status(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
 }
 
 #[test]
 fn nothing_outside_the_project_gets_into_its_page() {
-    let (studio, secret) = (Studio::new(), gif(&[0, 90, 200]));
+    let (studio, secret) = (TestProject::new(), gif(&[0, 90, 200]));
     let outside = studio.0.path().join("secret.gif");
     fs::write(&outside, &secret).unwrap();
     studio.attach(ID, &[0, 90, 200]);
@@ -364,7 +366,7 @@ fn nothing_outside_the_project_gets_into_its_page() {
     for path in paths {
         text["file"] = path;
         fs::write(&review, text.to_string()).unwrap();
-        assert!(!has_clip() && studio.standing(ID).trouble.unwrap().contains("outside the project"), "{text}");
+        assert!(!has_clip() && studio.status(ID).trouble.unwrap().contains("outside the project"), "{text}");
     }
     studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
     assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("must be inside"));
@@ -375,9 +377,12 @@ fn nothing_outside_the_project_gets_into_its_page() {
 
 #[test]
 fn names_and_notes_stay_text_in_the_page() {
-    let (studio, hostile) = (Studio::new(), "\"><script>alert(1)</script>");
+    let (studio, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
     studio.project().set_owner(ID, hostile).unwrap();
-    studio.project().review(&studio.standing(ID), hostile, Act::Note { text: hostile.into(), ms: None }).unwrap();
+    studio
+        .project()
+        .review(&studio.status(ID), hostile, ReviewAction::Note { text: hostile.into(), ms: None })
+        .unwrap();
     studio.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
     let page = crate::report::page(&studio.gate(), None);
     assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (3, true));
@@ -387,12 +392,12 @@ fn names_and_notes_stay_text_in_the_page() {
 #[test]
 fn the_frozen_project_still_opens_whole() {
     let project = Project::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v1/studio")).unwrap();
-    let standing = &project.references[0];
+    let status = &project.references[0];
     let told: Vec<String> =
-        standing.reviews.iter().map(|review| format!("{}: {}", review.signature(), review.words())).collect();
+        status.reviews.iter().map(|review| format!("{}: {}", review.signature(), review.words())).collect();
     assert_eq!(
-        (standing.state, standing.reference.owner.as_str(), project.settings.backend.len()),
-        (State::Approved, "Art", 1)
+        (status.state, status.reference.owner.as_str(), project.settings.backend.len()),
+        (ReviewState::Approved, "Art", 1)
     );
     assert_eq!(
         told,

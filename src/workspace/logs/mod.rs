@@ -3,12 +3,12 @@
 mod receipts;
 mod trace;
 
-pub(super) use self::receipts::{Receipts, Screen};
-pub use self::trace::{Events, Trace};
+pub(super) use self::receipts::{ReceiptDecoder, ReceiptLog};
+pub use self::trace::{EventDecoder, TraceLog};
 use super::Verdict;
 
 /// A spill is offered a verdict whenever that has gained this many findings.
-const SPILL_AT: usize = 512;
+const OFFER_AT: usize = 512;
 
 /// May report a verdict's findings so far, and take them out of it.
-pub type Spill<'a> = &'a mut (dyn FnMut(&mut Verdict) + Send);
+pub type FindingSink<'a> = &'a mut (dyn FnMut(&mut Verdict) + Send);

@@ -3,51 +3,51 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{SPILL_AT, Spill};
-use crate::clients::Outside;
+use super::{FindingSink, OFFER_AT};
+use crate::clients::OutsideClient;
 use crate::files::batch::{Batch, Decoder};
 use crate::files::{self, Chunk, FileError, Json, Parsed};
-use crate::model::{Finding, Fixture, Game, Place, Record, Rule};
-use crate::rules::{Ledger, audit_receipt};
+use crate::model::{Finding, Fixture, Game, Place, RawReceipt, Rule};
+use crate::rules::{CarryOverCheck, audit_receipt};
 use crate::workspace::Verdict;
 use crate::workspace::judge::{locate, quote_theirs, reword};
 use crate::workspace::play::judge_fixture;
 
 /// A receipt, and what is wrong with it taken alone.
 pub struct Audited {
-    record: Record,
+    record: RawReceipt,
     findings: Vec<Finding>,
 }
 
 /// `None` for a receipt that has passed.
-type Screened = Option<Box<Result<Audited, FileError>>>;
+type DecodedReceipt = Option<Box<Result<Audited, FileError>>>;
 
 /// Passes each receipt that has no finding, where that can be told from the receipt alone.
 #[derive(Clone)]
-pub struct Screen<'a> {
+pub struct ReceiptDecoder<'a> {
     game: &'a Game,
     passes_any: bool,
     /// The short cut reads each receipt over the last.
-    record: Record,
+    record: RawReceipt,
 }
 
-impl<'a> Screen<'a> {
-    pub fn new(game: &'a Game, client: Option<&Outside>) -> Self {
-        Self { game, passes_any: client.is_none() && game.pick_bonus.is_none(), record: Record::default() }
+impl<'a> ReceiptDecoder<'a> {
+    pub fn new(game: &'a Game, client: Option<&OutsideClient>) -> Self {
+        Self { game, passes_any: client.is_none() && game.pick_bonus.is_none(), record: RawReceipt::default() }
     }
 
     /// Takes the record unless it passes.
-    fn audit(game: &Game, passes_any: bool, record: &mut Record) -> Screened {
+    fn audit(game: &Game, passes_any: bool, record: &mut RawReceipt) -> DecodedReceipt {
         let findings = audit_receipt(game, record);
         let passes = passes_any && findings.is_empty() && record.unjudged.is_none();
         (!passes).then(|| Box::new(Ok(Audited { record: std::mem::take(record), findings })))
     }
 }
 
-impl Decoder for Screen<'_> {
-    type Out = Screened;
+impl Decoder for ReceiptDecoder<'_> {
+    type Out = DecodedReceipt;
 
-    fn short_cut(&mut self, line: &str, items: &mut Vec<Screened>) -> bool {
+    fn short_cut(&mut self, line: &str, items: &mut Vec<DecodedReceipt>) -> bool {
         let is_plain = files::read_plain_receipt(self.game, line, &mut self.record);
         if is_plain {
             items.push(Self::audit(self.game, self.passes_any, &mut self.record));
@@ -55,7 +55,7 @@ impl Decoder for Screen<'_> {
         is_plain
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> Screened {
+    fn decode(&mut self, json: Result<Json, FileError>) -> DecodedReceipt {
         match json {
             Ok(json) => Self::audit(self.game, self.passes_any, &mut files::read_receipt(self.game, &json)),
             Err(error) => Some(Box::new(Err(error))),
@@ -63,23 +63,23 @@ impl Decoder for Screen<'_> {
     }
 }
 
-pub struct Receipts<'a> {
+pub struct ReceiptLog<'a> {
     game: &'a Arc<Game>,
     verdict: Verdict,
-    ledger: Ledger,
+    carry_over: CarryOverCheck,
     /// How many records have been taken.
     taken: usize,
     /// How many findings the last spill left in the verdict.
     kept: usize,
 }
 
-impl<'a> Receipts<'a> {
+impl<'a> ReceiptLog<'a> {
     pub fn new(game: &'a Arc<Game>) -> Self {
         let verdict = Verdict { game: Some(game.clone()), ..Verdict::default() };
-        Self { game, verdict, ledger: Ledger::default(), taken: 0, kept: 0 }
+        Self { game, verdict, carry_over: CarryOverCheck::default(), taken: 0, kept: 0 }
     }
 
-    pub fn take(&mut self, batch: &mut Batch<Screened>, client: &mut Option<&Outside>, spill: Spill) {
+    pub fn take(&mut self, batch: &mut Batch<DecodedReceipt>, client: &mut Option<&OutsideClient>, sink: FindingSink) {
         for (index, item) in batch.items.drain(..).enumerate() {
             match item.map(|item| *item) {
                 None => self.verdict.rounds += 1,
@@ -87,14 +87,14 @@ impl<'a> Receipts<'a> {
                 Some(Err(error)) => _ = self.verdict.error.get_or_insert(error),
             }
             self.taken += 1;
-            if self.verdict.findings.len() >= self.kept + SPILL_AT {
-                spill(&mut self.verdict);
+            if self.verdict.findings.len() >= self.kept + OFFER_AT {
+                sink(&mut self.verdict);
                 self.kept = self.verdict.findings.len();
             }
         }
     }
 
-    fn receipt(&mut self, Audited { record, findings }: Audited, chunk: &Chunk, client: &mut Option<&Outside>) {
+    fn receipt(&mut self, Audited { record, findings }: Audited, chunk: &Chunk, client: &mut Option<&OutsideClient>) {
         let (game, verdict, index) = (self.game, &mut self.verdict, self.taken);
         if let Some(what) = record.unjudged {
             *verdict.unjudged.entry(what).or_default() += 1;
@@ -102,7 +102,7 @@ impl<'a> Receipts<'a> {
         }
         verdict.rounds += 1;
         let parsed = LazyCell::new(|| Parsed::from(chunk));
-        for finding in findings.into_iter().chain(self.ledger.receipt(game, &record)) {
+        for finding in findings.into_iter().chain(self.carry_over.receipt(game, &record)) {
             let mut finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
             reword(game, &parsed, "", &mut finding);
             verdict.findings.push(locate(game, finding, |place| quote_theirs(game, &parsed, "", place)));

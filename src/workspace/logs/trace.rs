@@ -3,27 +3,27 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{SPILL_AT, Spill};
+use super::{FindingSink, OFFER_AT};
 use crate::files::batch::{Batch, Decoder, Texts};
 use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed};
 use crate::model::{Event, Finding, Game, Place, Time};
 use crate::rules::{Judge, RoundSummaries, RoundSummary};
 use crate::workspace::judge::{locate, quote_theirs, reword};
-use crate::workspace::{Located, Verdict};
+use crate::workspace::{LocatedFinding, Verdict};
 
 #[derive(Clone)]
-pub struct Events<'a>(pub &'a Game);
+pub struct EventDecoder<'a>(pub &'a Game);
 
-pub type Read = Result<(Option<Time>, Event), BadEvent>;
+pub type DecodedEvent = Result<(Option<Time>, Event), BadEvent>;
 
-impl Decoder for Events<'_> {
-    type Out = Read;
+impl Decoder for EventDecoder<'_> {
+    type Out = DecodedEvent;
 
-    fn short_cut(&mut self, line: &str, items: &mut Vec<Read>) -> bool {
+    fn short_cut(&mut self, line: &str, items: &mut Vec<DecodedEvent>) -> bool {
         files::read_plain_event(self.0, line, |t, event| items.push(Ok((Some(t), event)))).is_some()
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> Read {
+    fn decode(&mut self, json: Result<Json, FileError>) -> DecodedEvent {
         let unreadable = |error: FileError| BadEvent {
             pointer: String::new(),
             message: format!("This record was left out: {error}."),
@@ -69,7 +69,7 @@ impl Recent {
     }
 
     /// Where an event is too far back to quote, the one that brought the finding out stands in.
-    fn locate(&self, game: &Game, mut finding: Finding) -> Located {
+    fn locate(&self, game: &Game, mut finding: Finding) -> LocatedFinding {
         let own = self.get(finding.place.record).unwrap_or_else(|| {
             finding.place = Place::new(self.judged.saturating_sub(1), "");
             self.latest()
@@ -89,7 +89,7 @@ impl Recent {
 #[derive(Default)]
 struct Pending {
     findings: Vec<Finding>,
-    located: Vec<Located>,
+    located: Vec<LocatedFinding>,
 }
 
 impl Pending {
@@ -108,7 +108,7 @@ impl Pending {
     }
 }
 
-pub struct Trace {
+pub struct TraceLog {
     game: Arc<Game>,
     judge: Judge,
     recent: Recent,
@@ -117,7 +117,7 @@ pub struct Trace {
     too_new: Option<FileError>,
 }
 
-impl Trace {
+impl TraceLog {
     pub fn new(game: &Arc<Game>, summaries: RoundSummaries) -> Self {
         Self {
             game: game.clone(),
@@ -130,7 +130,7 @@ impl Trace {
     }
 
     /// Says whether it can go on.
-    pub fn take(&mut self, batch: &mut Batch<Read>, spill: Spill) -> bool {
+    pub fn take(&mut self, batch: &mut Batch<DecodedEvent>, sink: FindingSink) -> bool {
         let Self { game, judge, recent, pending, verdict, too_new } = self;
         recent.push(std::mem::take(&mut batch.texts));
         for read in &batch.items {
@@ -140,9 +140,9 @@ impl Trace {
                 return false;
             }
             pending.locate(game, recent);
-            if pending.located.len() >= 2 * SPILL_AT {
-                pending.settle(SPILL_AT, verdict);
-                spill(verdict);
+            if pending.located.len() >= 2 * OFFER_AT {
+                pending.settle(OFFER_AT, verdict);
+                sink(verdict);
             }
         }
         true
@@ -152,7 +152,7 @@ impl Trace {
     #[cfg(feature = "serve")]
     pub fn take_line(&mut self, line: &str) -> Result<Vec<Finding>, FileError> {
         let mut batch = Batch::default();
-        batch.push(&mut Events(&self.game), Chunk::new(line.to_owned(), 0, files::Position::START));
+        batch.push(&mut EventDecoder(&self.game), Chunk::new(line.to_owned(), 0, files::Position::START));
         if self.too_new.is_none() {
             self.take(&mut batch, &mut |_| ());
         }

@@ -3,19 +3,19 @@
 mod init;
 mod placeholder;
 mod reviewing;
-mod standing;
+mod status;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::init::init;
 pub use self::placeholder::Placeholder;
-pub use self::standing::{Standing, State};
-use super::help::{game_of, is_named_like_a_deck, picture};
+pub use self::status::{ReferenceStatus, ReviewState};
+use super::deck_file::{game_of, is_named_like_a_deck, picture};
 use super::paths::files_in;
 use super::project::settings_at;
 use super::{load_game, project_folder};
-use crate::files::Home;
+use crate::files::DeckLocation;
 use crate::files::{self, ClipFile, FileError, NamedError, PROJECT_FILE, Settings, disk};
 use crate::model::{Attachment, Deck, Game, Name, Picture, Reference, Review, page_name};
 
@@ -29,7 +29,7 @@ pub struct Project {
     pub folder: Option<PathBuf>,
     pub game: Arc<Game>,
     pub(super) settings: Settings,
-    pub references: Vec<Standing>,
+    pub references: Vec<ReferenceStatus>,
     /// Review files that cannot be read. Any of them might be one that takes an approval back.
     pub unreadable: Vec<NamedError>,
 }
@@ -38,7 +38,7 @@ impl Project {
     pub fn built_in() -> Self {
         let references = files::built_in_references()
             .iter()
-            .map(|reference| Standing::new(reference.clone(), Vec::new(), |_, _| Ok(())));
+            .map(|reference| ReferenceStatus::new(reference.clone(), Vec::new(), |_, _| Ok(())));
         Self {
             folder: None,
             game: files::built_in_game(),
@@ -77,19 +77,20 @@ impl Project {
             project.registry_text().and_then(|(text, _)| files::read_registry(&files::first_records(&text)?));
         let (references, reviews) = (references.map_err(|error| blame(&registry, error))?, project.reviews(&registry));
         let references = project.with_deck_pictures(references);
-        let standing = |reference: Reference| {
+        let status = |reference: Reference| {
             let own = reviews.iter().filter(|review| review.reference == reference.id).cloned().collect();
-            Standing::new(reference, own, |attachment, hash| project.clip(attachment, hash).map(drop))
+            ReferenceStatus::new(reference, own, |attachment, hash| project.clip(attachment, hash).map(drop))
         };
-        project.references = references.into_iter().map(standing).collect();
+        project.references = references.into_iter().map(status).collect();
         Ok(project)
     }
 
     /// Adds each placeholder picture of the project's decks that the registry does not list.
     fn with_deck_pictures(&self, mut references: Vec<Reference>) -> Vec<Reference> {
         let paths = self.folder.iter().flat_map(|folder| files_in(folder)).map(|(path, _)| path);
-        for home in
-            paths.filter(|path| is_named_like_a_deck(path) && project_folder(path) == self.folder).map(Home::Disk)
+        for home in paths
+            .filter(|path| is_named_like_a_deck(path) && project_folder(path) == self.folder)
+            .map(DeckLocation::Disk)
         {
             let is_ours = |deck: &Deck| {
                 game_of(&self.game, &home, deck).is_ok_and(|game| game.is_none_or(|game| game.id == self.game.id))

@@ -2,10 +2,10 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{CLIPS, Project, REVIEWS, Standing};
+use super::{CLIPS, Project, REVIEWS, ReferenceStatus};
 use crate::files::splice::{self, Change};
 use crate::files::{self, ClipFile, FileError, disk};
-use crate::model::{Act, Attachment, Reference, Review, Time};
+use crate::model::{Attachment, Reference, Review, ReviewAction, Time};
 
 const LONGEST_TEXT: usize = 10_000;
 
@@ -18,7 +18,7 @@ impl Project {
     /// Copies a clip into the project as the reference's new version, and gives its hash.
     pub fn attach(
         &self,
-        to: &Standing,
+        to: &ReferenceStatus,
         by: &str,
         (name, file): (&str, &ClipFile),
         length: Time,
@@ -28,7 +28,7 @@ impl Project {
         let path = format!("{CLIPS}/{}/{}.{}", to.reference.id, &sha256[..16], file.format.extension());
         let attachment =
             Attachment { file: path.clone(), name: name.to_owned(), ms: (length.secs() * 1e3).round() as u32, moves };
-        let review = signed(to, by, Some(sha256.clone()), Act::Attach(attachment));
+        let review = signed(to, by, Some(sha256.clone()), ReviewAction::Attach(attachment));
         disk::create(&self.beside_registry(&path)?, &file.bytes)?;
         // The same clip again only puts its file back, and with that any approval.
         let is_latest = to.latest().is_some_and(|(latest, _)| latest.sha256 == review.sha256);
@@ -36,21 +36,23 @@ impl Project {
     }
 
     /// Adds a note or a decision on the version that `to` has last, which is the one that its author saw.
-    pub fn review(&self, to: &Standing, by: &str, act: Act) -> Result<(), FileError> {
+    pub fn review(&self, to: &ReferenceStatus, by: &str, act: ReviewAction) -> Result<(), FileError> {
         let latest = to.latest();
         match (&act, latest) {
-            (Act::Note { text, .. } | Act::RequestChanges { text }, _)
+            (ReviewAction::Note { text, .. } | ReviewAction::RequestChanges { text }, _)
                 if !(1..=LONGEST_TEXT).contains(&text.trim().len()) =>
             {
                 return Err(FileError::new(format!("write a note first, of up to {LONGEST_TEXT} characters")));
             }
-            (Act::Approve { .. } | Act::RequestChanges { .. }, None) => {
+            (ReviewAction::Approve { .. } | ReviewAction::RequestChanges { .. }, None) => {
                 return Err(FileError::new("attach a clip first"));
             }
-            (Act::Approve { .. }, Some((_, clip))) if !to.reference.takes(clip) => {
+            (ReviewAction::Approve { .. }, Some((_, clip))) if !to.reference.takes(clip) => {
                 return Err(FileError::new("a still image cannot be approved as a moving reference"));
             }
-            (Act::Approve { .. }, Some((attached, clip))) => _ = self.clip(clip, attached.sha256.as_deref())?,
+            (ReviewAction::Approve { .. }, Some((attached, clip))) => {
+                _ = self.clip(clip, attached.sha256.as_deref())?
+            }
             _ => {}
         }
         self.keep(&signed(to, by, latest.and_then(|(attached, _)| attached.sha256.clone()), act))
@@ -76,7 +78,7 @@ impl Project {
                 let known = self
                     .references
                     .iter()
-                    .find(|standing| standing.reference.id == id && standing.reference.phase.is_none())?;
+                    .find(|status| status.reference.id == id && status.reference.phase.is_none())?;
                 let owned = Reference { owner: owner.trim().to_owned(), ..known.reference.clone() };
                 return Some(("/references".to_owned(), Change::Push(splice::text_of(&owned))));
             };
@@ -96,7 +98,7 @@ impl Project {
 }
 
 /// A review comes after all that its author has seen, even if that was dated by a clock that runs ahead.
-fn signed(to: &Standing, by: &str, sha256: Option<String>, act: Act) -> Review {
+fn signed(to: &ReferenceStatus, by: &str, sha256: Option<String>, act: ReviewAction) -> Review {
     let after = to.reviews.last().and_then(|last| last.at.checked_add(SignedDuration::from_millis(1)).ok());
     let at = after.unwrap_or(Timestamp::MIN).max(Timestamp::now());
     Review { reference: to.reference.id.clone(), by: by.trim().to_owned(), at, sha256, act }

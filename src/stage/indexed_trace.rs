@@ -4,24 +4,24 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Scene;
-use crate::model::{Book, Event, InfoModal, Input, Time, Timed};
+use crate::model::{DeckLayout, Event, InfoModal, Input, Time, Timed};
 
 /// The screen is kept before every so many events.
 const KEEP_EVERY: usize = 256;
 
 #[derive(Clone, Debug, Default)]
-pub struct Tape {
+pub struct IndexedTrace {
     /// Their times count from `origin`, as findings quote them, and never go back.
     pub events: Vec<Timed>,
     pub origin: Time,
     /// The pages of the modal that the trace names.
-    pub book: Option<Arc<Book>>,
+    pub layout: Option<Arc<DeckLayout>>,
     /// The index of each round's wager.
     wagers: Vec<usize>,
     kept: Vec<Scene>,
 }
 
-impl Tape {
+impl IndexedTrace {
     pub fn new(events: impl IntoIterator<Item = Timed>) -> Self {
         let mut events: Vec<Timed> = events.into_iter().collect();
         let origin = events.first().map(|first| first.t.as_origin()).unwrap_or_default();
@@ -43,7 +43,7 @@ impl Tape {
             wagers.extend(timed.event.is_wager().then_some(index));
             scene.apply(timed);
         }
-        Self { events, origin, book: None, wagers, kept }
+        Self { events, origin, layout: None, wagers, kept }
     }
 
     pub fn start(&self) -> Time {
@@ -64,7 +64,7 @@ impl Tape {
         let from = played.saturating_sub(1) / KEEP_EVERY;
         let mut scene = self.kept.get(from).cloned().unwrap_or_default();
         self.events[from * KEEP_EVERY..played].iter().for_each(|timed| scene.apply(timed));
-        Scene { t, book: self.book.clone(), ..scene }
+        Scene { t, layout: self.layout.clone(), ..scene }
     }
 
     pub fn modal(&self) -> Option<&InfoModal> {

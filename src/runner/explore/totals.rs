@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::Trail;
-use crate::model::{Breach, Coverage, Rule, Square, Status};
+use super::FaultPlan;
+use crate::model::{ClientFailure, Coverage, Rule, Square, Status};
 
 /// A client that stopped keeping to the protocol. It ends the search.
 #[derive(Clone, Debug)]
 pub struct Breakdown {
-    pub breach: Breach,
+    pub failure: ClientFailure,
     pub stderr: String,
-    pub trail: Trail,
+    pub plan: FaultPlan,
 }
 
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct SearchTotals {
     /// Placements of faults that are covered: played, or merged with one that was.
     pub runs: u64,
     /// Messages that were sent to a client, those that only bring one back to a fork aside.
@@ -26,25 +26,25 @@ pub struct Tally {
     pub modal_clicks: u64,
     pub coverage: Coverage,
     /// The shortest run for each square, and a failing one if there is any.
-    pub examples: BTreeMap<Square, (Status, Trail)>,
+    pub examples: BTreeMap<Square, (Status, FaultPlan)>,
     /// The shortest run that breaks each rule, in each scenario.
-    pub broken: BTreeMap<(usize, Rule), Trail>,
+    pub broken: BTreeMap<(usize, Rule), FaultPlan>,
     pub breakdown: Option<Breakdown>,
     /// The first pass that was not done in full.
     pub(super) first_open: Option<usize>,
 }
 
-impl Tally {
-    pub(super) fn example(&mut self, square: Square, status: Status, trail: &Trail) {
-        let is_better = |(known, other): &(Status, Trail)| (*known, trail.rank()) < (status, other.rank());
+impl SearchTotals {
+    pub(super) fn example(&mut self, square: Square, status: Status, plan: &FaultPlan) {
+        let is_better = |(known, other): &(Status, FaultPlan)| (*known, plan.rank()) < (status, other.rank());
         if self.examples.get(&square).is_none_or(is_better) {
-            self.examples.insert(square, (status, trail.clone()));
+            self.examples.insert(square, (status, plan.clone()));
         }
     }
 
-    pub(super) fn broke(&mut self, rule: Rule, trail: &Trail) {
-        if self.broken.get(&(trail.scenario, rule)).is_none_or(|other| trail.rank() < other.rank()) {
-            self.broken.insert((trail.scenario, rule), trail.clone());
+    pub(super) fn broke(&mut self, rule: Rule, plan: &FaultPlan) {
+        if self.broken.get(&(plan.scenario, rule)).is_none_or(|other| plan.rank() < other.rank()) {
+            self.broken.insert((plan.scenario, rule), plan.clone());
         }
     }
 
@@ -59,10 +59,10 @@ impl Tally {
         self.modal_states += other.modal_states;
         self.modal_clicks += other.modal_clicks;
         self.coverage.add(&other.coverage);
-        other.examples.iter().for_each(|(&square, (status, trail))| self.example(square, *status, trail));
-        other.broken.iter().for_each(|(&(_, rule), trail)| self.broke(rule, trail));
+        other.examples.iter().for_each(|(&square, (status, plan))| self.example(square, *status, plan));
+        other.broken.iter().for_each(|(&(_, rule), plan)| self.broke(rule, plan));
         other.first_open.into_iter().for_each(|pass| self.left_open(pass));
         let breakdowns = self.breakdown.take().into_iter().chain(other.breakdown);
-        self.breakdown = breakdowns.min_by(|a, b| a.trail.rank().cmp(&b.trail.rank()));
+        self.breakdown = breakdowns.min_by(|a, b| a.plan.rank().cmp(&b.plan.rank()));
     }
 }

@@ -9,68 +9,71 @@ use strum::VariantNames;
 use super::Verdict;
 use super::judge::{load_game, locate, quote};
 use super::paths::{is_json, resolved};
-use crate::files::{self, FileError, Home, Parsed};
+use crate::files::{self, DeckLocation, FileError, Parsed};
 use crate::maths::figures::Figures;
-use crate::model::{Art, Book, Card, Deck, Game, InfoModal, Picture, Rule, Strings, words};
-use crate::rules::{Edition, check_pages, check_strings};
+use crate::model::{Art, Card, Deck, DeckLayout, Game, InfoModal, Picture, Rule, Strings, words};
+use crate::rules::{LocalisedDeck, check_pages, check_strings};
 
 /// How many folders above a locale file its deck is looked for.
 const DEPTH: usize = 3;
 
 /// One file of a deck.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Help {
-    pub home: Home,
+pub struct DeckFile {
+    pub home: DeckLocation,
     /// The id of the locale, or `None` for the deck itself.
     pub locale: Option<crate::model::Name>,
 }
 
 /// Finds the deck that a locale file belongs to, and looks into each folder once.
 #[derive(Default)]
-pub struct Decks(HashMap<PathBuf, Vec<(PathBuf, Help)>>);
+pub struct DeckFinder(HashMap<PathBuf, Vec<(PathBuf, DeckFile)>>);
 
 /// Only a file that is named like a deck is looked into for the locales that it has.
 pub(super) fn is_named_like_a_deck(path: &Path) -> bool {
     is_json(path) && path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("deck"))
 }
 
-impl Decks {
-    pub fn owning(&mut self, file: &Path) -> Option<Help> {
+impl DeckFinder {
+    pub fn owning(&mut self, file: &Path) -> Option<DeckFile> {
         let file = resolved(file);
         file.ancestors().skip(1).take(DEPTH).find_map(|folder| {
             let locales = self.0.entry(folder.to_owned()).or_insert_with(|| {
                 let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
                 let decks = paths.filter(|path| is_named_like_a_deck(path) && path.is_file());
                 decks
-                    .flat_map(|path| Help::locales(&Home::Disk(path)))
-                    .map(|(path, help)| (resolved(&path), help))
+                    .flat_map(|path| DeckFile::locales(&DeckLocation::Disk(path)))
+                    .map(|(path, deck_file)| (resolved(&path), deck_file))
                     .collect()
             });
-            locales.iter().find(|(path, _)| *path == file).map(|(_, help)| help.clone())
+            locales.iter().find(|(path, _)| *path == file).map(|(_, deck_file)| deck_file.clone())
         })
     }
 }
 
 /// The tabs and pages of a deck file, or of the built-in deck with this id.
 pub fn modal_of(path: &Path) -> Result<Arc<InfoModal>, FileError> {
-    let home =
-        path.to_str().and_then(Home::named).filter(|_| !path.is_file()).unwrap_or_else(|| Home::Disk(path.to_owned()));
+    let home = path
+        .to_str()
+        .and_then(DeckLocation::named)
+        .filter(|_| !path.is_file())
+        .unwrap_or_else(|| DeckLocation::Disk(path.to_owned()));
     Ok(Arc::new(files::read_deck(&files::first_records(&home.text(home.path())?)?)?.modal()))
 }
 
 /// The first locale of a built-in deck, laid out.
-pub fn built_in_book(game: &Arc<Game>, id: &str) -> Option<Arc<Book>> {
-    let home = Home::named(id)?;
+pub fn built_in_layout(game: &Arc<Game>, id: &str) -> Option<Arc<DeckLayout>> {
+    let home = DeckLocation::named(id)?;
     let deck = home.deck().ok()?;
-    Some(edition(game, &home, &deck, 0, &strings(&home, &deck, 0).ok()?).ok()?.book)
+    Some(localised(game, &home, &deck, 0, &strings(&home, &deck, 0).ok()?).ok()?.layout)
 }
 
-fn strings(home: &Home, deck: &Deck, locale: usize) -> Result<Strings, FileError> {
+fn strings(home: &DeckLocation, deck: &Deck, locale: usize) -> Result<Strings, FileError> {
     home.read(&home.beside(&deck.locales[locale].file), files::read_strings)
 }
 
 /// The game in use stands in for the deck's own if it has the same id, so that a changed copy can be tried.
-pub(super) fn game_of(chosen: &Arc<Game>, home: &Home, deck: &Deck) -> Result<Option<Arc<Game>>, FileError> {
+pub(super) fn game_of(chosen: &Arc<Game>, home: &DeckLocation, deck: &Deck) -> Result<Option<Arc<Game>>, FileError> {
     let Some(name) = &deck.game else { return Ok(None) };
     let blame = |error: FileError| FileError::new(format!("it needs the game {}", error.named(name)));
     let own = match files::game_named(name) {
@@ -82,30 +85,30 @@ pub(super) fn game_of(chosen: &Arc<Game>, home: &Home, deck: &Deck) -> Result<Op
     Ok(Some(if own.id == chosen.id && !is_built_in { chosen.clone() } else { own }))
 }
 
-fn edition(
+fn localised(
     chosen: &Arc<Game>,
-    home: &Home,
+    home: &DeckLocation,
     deck: &Deck,
     locale: usize,
     strings: &Strings,
-) -> Result<Edition, FileError> {
+) -> Result<LocalisedDeck, FileError> {
     let game = game_of(chosen, home, deck)?;
     let requirements = deck.requirements.as_ref().map(|name| home.read(&home.beside(name), files::read_requirements));
     let requirements = requirements.transpose()?.unwrap_or_default();
     let (figures, locale) = (Figures::of(game.as_deref(), &requirements.declares), deck.locales[locale].clone());
     let supplies =
-        Supplies { home, game: game.as_deref(), strings, figures: &figures, decimal_comma: locale.decimal_comma };
-    let book = Arc::new(supplies.lay_out(deck)?);
-    Ok(Edition { deck: deck.clone(), game, requirements, figures, locale, strings: strings.clone(), book })
+        LocaleContent { home, game: game.as_deref(), strings, figures: &figures, decimal_comma: locale.decimal_comma };
+    let layout = Arc::new(supplies.lay_out(deck)?);
+    Ok(LocalisedDeck { deck: deck.clone(), game, requirements, figures, locale, strings: strings.clone(), layout })
 }
 
-impl Help {
-    pub fn deck(home: Home) -> Self {
+impl DeckFile {
+    pub fn deck(home: DeckLocation) -> Self {
         Self { home, locale: None }
     }
 
     /// The path of each locale file of a deck that can be read.
-    pub fn locales(home: &Home) -> Vec<(PathBuf, Self)> {
+    pub fn locales(home: &DeckLocation) -> Vec<(PathBuf, Self)> {
         let locales = home.deck().map(|deck| deck.locales).unwrap_or_default().into_iter();
         locales
             .map(|locale| (home.beside(&locale.file), Self { home: home.clone(), locale: Some(locale.id) }))
@@ -113,20 +116,20 @@ impl Help {
     }
 
     pub fn path(&self) -> PathBuf {
-        let own = Self::locales(&self.home).into_iter().find(|(_, help)| help == self);
+        let own = Self::locales(&self.home).into_iter().find(|(_, deck_file)| deck_file == self);
         let path = own.map_or_else(|| self.home.path().to_owned(), |(path, _)| path);
-        if matches!(self.home, Home::Disk(_)) { resolved(&path) } else { path }
+        if matches!(self.home, DeckLocation::Disk(_)) { resolved(&path) } else { path }
     }
 
     /// `text` is that of this file. The others are read as they are saved.
-    pub fn judge(&self, game: &Arc<Game>, text: &str) -> Result<(Edition, Verdict), FileError> {
+    pub fn judge(&self, game: &Arc<Game>, text: &str) -> Result<(LocalisedDeck, Verdict), FileError> {
         let (home, chunks) = (&self.home, files::first_records(text)?);
         let of_locale = |deck: &Deck, index: usize, own: Strings| {
             let first = if index == 0 { own.clone() } else { strings(home, deck, 0)? };
-            let edition = edition(game, home, deck, index, &own)?;
-            Ok::<_, FileError>((check_strings(&edition, &first, lacking_glyph), edition))
+            let localised = localised(game, home, deck, index, &own)?;
+            Ok::<_, FileError>((check_strings(&localised, &first, lacking_glyph), localised))
         };
-        let (findings, edition) = match &self.locale {
+        let (findings, localised) = match &self.locale {
             Some(id) => {
                 let deck = home.deck()?;
                 let index = deck.locales.iter().position(|locale| locale.id == *id);
@@ -138,8 +141,8 @@ impl Help {
             }
             None => {
                 let deck = files::read_deck(&chunks)?;
-                let edition = edition(game, home, &deck, 0, &strings(home, &deck, 0)?)?;
-                let mut findings = check_pages(&edition);
+                let localised = localised(game, home, &deck, 0, &strings(home, &deck, 0)?)?;
+                let mut findings = check_pages(&localised);
                 let mut fired: Vec<Rule> = findings.iter().map(|finding| finding.rule).collect();
                 for index in (0..deck.locales.len()).filter(|_| !deck.expect.is_empty()) {
                     fired.extend(
@@ -153,22 +156,23 @@ impl Help {
                         .filter(|(_, rule)| !fired.contains(rule))
                         .map(|(index, rule)| unmet_expectation("deck", index, *rule)),
                 );
-                (findings, edition)
+                (findings, localised)
             }
         };
-        let (file, deck) = (Parsed::from(&chunks[0]), &edition.deck);
+        let (file, deck) = (Parsed::from(&chunks[0]), &localised.deck);
         let located = findings.into_iter().map(|finding| {
             let expected = deck.expect.contains(&finding.rule) && finding.rule != Rule::UnmetExpectation;
-            super::Located { expected, ..locate(game, finding, |place| quote(&file, place)) }
+            super::LocatedFinding { expected, ..locate(game, finding, |place| quote(&file, place)) }
         });
         let title = Some(format!("{}: {}", deck.id, self.locale.as_deref().unwrap_or("deck")));
-        let verdict = Verdict { findings: located.collect(), title, game: edition.game.clone(), ..Verdict::default() };
-        Ok((edition, verdict))
+        let verdict =
+            Verdict { findings: located.collect(), title, game: localised.game.clone(), ..Verdict::default() };
+        Ok((localised, verdict))
     }
 }
 
-struct Supplies<'a> {
-    home: &'a Home,
+struct LocaleContent<'a> {
+    home: &'a DeckLocation,
     game: Option<&'a Game>,
     strings: &'a Strings,
     figures: &'a Figures,
@@ -176,7 +180,7 @@ struct Supplies<'a> {
 }
 
 /// An error finishes the sentence "The page has this picture, and ...".
-pub(super) fn picture(home: &Home, game: Option<&Game>, source: &str) -> Result<Picture, String> {
+pub(super) fn picture(home: &DeckLocation, game: Option<&Game>, source: &str) -> Result<Picture, String> {
     let lacks = |what: &str| format!("the deck's game has no such {what}");
     match source.split_once(':') {
         Some(("art", name)) => name
@@ -207,14 +211,14 @@ use crate::layout::lacking_glyph;
 use crate::rules::fixture::unmet_expectation;
 
 #[cfg(feature = "window")]
-impl Supplies<'_> {
-    fn lay_out(&self, deck: &Deck) -> Result<Book, FileError> {
+impl LocaleContent<'_> {
+    fn lay_out(&self, deck: &Deck) -> Result<DeckLayout, FileError> {
         Ok(crate::layout::lay_out(deck, self))
     }
 }
 
 #[cfg(feature = "window")]
-impl crate::layout::Supply for Supplies<'_> {
+impl crate::layout::PageContent for LocaleContent<'_> {
     fn text(&self, key: &crate::model::Name) -> Option<String> {
         self.strings
             .get(key)
@@ -237,8 +241,8 @@ fn lacking_glyph(_: &str) -> Option<char> {
 }
 
 #[cfg(not(feature = "window"))]
-impl Supplies<'_> {
-    fn lay_out(&self, _: &Deck) -> Result<Book, FileError> {
+impl LocaleContent<'_> {
+    fn lay_out(&self, _: &Deck) -> Result<DeckLayout, FileError> {
         Err(FileError::new(
             "a deck is checked as it is painted, and this build has no fonts; use one with the `window` feature",
         ))

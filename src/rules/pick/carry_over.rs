@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::model::rule_rows;
-use crate::model::{Finding, Game, Money, Name, Record, Rule, words};
-use crate::rules::receipt_audit::{Audit, here};
+use crate::model::{Finding, Game, Money, Name, RawReceipt, Rule, words};
+use crate::rules::receipt_audit::{ReceiptAudit, here};
 
 rule_rows! {
     MeterLost: Error, Server, Specification,
@@ -35,7 +35,7 @@ rule_rows! {
 const MOST_PLAYERS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Left {
+struct CarriedOver {
     round_id: Option<Name>,
     meter: Option<(Name, u8)>,
     /// Unknown from the start of a bonus until its last state is seen.
@@ -43,15 +43,15 @@ struct Left {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Ledger(BTreeMap<Option<Name>, Left>);
+pub struct CarryOverCheck(BTreeMap<Option<Name>, CarriedOver>);
 
-impl Ledger {
+impl CarryOverCheck {
     /// Takes a receipt, and holds it against the same player's last. Places are pointers into the receipt.
-    pub fn receipt(&mut self, game: &Game, record: &Record) -> Vec<Finding> {
+    pub fn receipt(&mut self, game: &Game, record: &RawReceipt) -> Vec<Finding> {
         if game.pick_bonus.is_none() {
             return Vec::new();
         }
-        let (mut audit, keys) = (Audit { game, record, findings: Vec::new() }, record.pick.meter.as_ref());
+        let (mut audit, keys) = (ReceiptAudit { game, record, findings: Vec::new() }, record.triggers.meter.as_ref());
         let player = keys.and_then(|keys| keys.player.clone());
         match self.0.get(&player) {
             _ if !record.defects.is_empty() => self.forget(),
@@ -59,11 +59,11 @@ impl Ledger {
             last => {
                 last.into_iter().for_each(|last| _ = (audit.keys_carried(last), audit.charged(last)));
                 let meter = keys.map(|keys| (keys.session.clone(), keys.after));
-                let wallet = record.balance.filter(|_| record.pick.bonus.is_none());
+                let wallet = record.balance.filter(|_| record.triggers.bonus.is_none());
                 if last.is_none() && self.0.len() == MOST_PLAYERS {
                     self.0.pop_first();
                 }
-                self.0.insert(player, Left { round_id: record.round_id.clone(), meter, wallet });
+                self.0.insert(player, CarriedOver { round_id: record.round_id.clone(), meter, wallet });
             }
         }
         audit.findings
@@ -82,9 +82,9 @@ impl Ledger {
     }
 }
 
-impl Audit<'_> {
-    fn keys_carried(&mut self, last: &Left) -> Option<()> {
-        let (meter, keys) = self.game.pick_bonus.as_ref()?.meter.as_ref().zip(self.record.pick.meter.as_ref())?;
+impl ReceiptAudit<'_> {
+    fn keys_carried(&mut self, last: &CarriedOver) -> Option<()> {
+        let (meter, keys) = self.game.pick_bonus.as_ref()?.meter.as_ref().zip(self.record.triggers.meter.as_ref())?;
         let (session, left) = last.meter.as_ref()?;
         let is_new = *session != keys.session;
         // A wallet that does not follow on shows that rounds of this session are missing from the file.
@@ -106,8 +106,8 @@ impl Audit<'_> {
         Some(())
     }
 
-    fn charged(&mut self, last: &Left) -> Option<()> {
-        let (price, wallet) = self.record.pick.price.filter(|&price| price > Money::ZERO).zip(last.wallet)?;
+    fn charged(&mut self, last: &CarriedOver) -> Option<()> {
+        let (price, wallet) = self.record.triggers.price.filter(|&price| price > Money::ZERO).zip(last.wallet)?;
         (wallet.minus(self.record.balance_before_bet()?)? == price).then_some(())?;
         let message =
             format!("The wallet had {wallet}, and the purchase took {}: twice its price of {price}.", price.times(2));

@@ -6,17 +6,17 @@ use strum::IntoEnumIterator;
 
 use crate::files::NamedError;
 use crate::model::{Fixture, Game, Mechanic};
-use crate::workspace::{Source, built_in_scenarios};
+use crate::workspace::{ScenarioSource, built_in_scenarios};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stocked {
+pub struct NamedFixture {
     pub name: String,
     pub fixture: Arc<Fixture>,
 }
 
-impl Stocked {
+impl NamedFixture {
     /// A fixture, or a file of receipts as one fixture with a round for each. It is named for its file.
-    pub fn of(source: &Source) -> Result<Self, NamedError> {
+    pub fn of(source: &ScenarioSource) -> Result<Self, NamedError> {
         let name = std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, fixture: source.as_written().map_err(|error| error.named(&source.name))?.into() })
     }
@@ -24,15 +24,16 @@ impl Stocked {
     /// The game's built-in scenarios, less those that only show a bug of the reference presenter. The sound ones come first.
     pub fn built_in(game: &Arc<Game>) -> Vec<Self> {
         let scenarios = Mechanic::iter().flat_map(built_in_scenarios);
-        let all = scenarios.flat_map(|(path, text)| Self::of(&Source::of_text(game, &path.to_string_lossy(), text)));
+        let all =
+            scenarios.flat_map(|(path, text)| Self::of(&ScenarioSource::of_text(game, &path.to_string_lossy(), text)));
         let is_of_game =
             |fixture: &Fixture| fixture.game.as_ref().unwrap_or(&crate::files::built_in_game().id) == &game.id;
-        let mut stock: Vec<Self> = all
+        let mut fixtures: Vec<Self> = all
             .filter(|Self { fixture, .. }| {
                 is_of_game(fixture) && fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
             })
             .collect();
-        stock.sort_by_key(|Self { fixture, .. }| !fixture.expect.is_empty());
-        stock
+        fixtures.sort_by_key(|Self { fixture, .. }| !fixture.expect.is_empty());
+        fixtures
     }
 }

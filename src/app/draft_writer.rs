@@ -10,13 +10,13 @@ use crate::workspace::{Draft, DraftStore};
 /// The least time between two writes, and so about the most that a crash can lose.
 const INTERVAL: Duration = Duration::from_millis(300);
 
-pub struct Keeper {
+pub struct DraftWriter {
     sender: Sender<Vec<Draft>>,
     writer: JoinHandle<DraftStore>,
     sent: Vec<Draft>,
 }
 
-impl Keeper {
+impl DraftWriter {
     /// `complain` hears of the first failure in a row.
     pub fn new(store: DraftStore, stored: Vec<Draft>, complain: impl Fn(String) + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();

@@ -8,22 +8,22 @@ use std::time::Duration;
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
-use super::library::Summary;
+use super::library::EntrySummary;
 use super::viewer::Viewer;
 use crate::files::{FileError, disk};
 use crate::model::Game;
-use crate::workspace::{self, Checked, Document, Progress, Projects, Unchecked};
+use crate::workspace::{self, CheckError, Document, PathResult, Progress, ProjectCache};
 
 /// A document, ready to be shown.
 pub type Prepared = Box<(Document, Viewer)>;
 
-pub enum Loaded {
-    File(PathBuf, Result<Prepared, Unchecked>),
+pub enum JobResult {
+    File(PathBuf, Result<Prepared, CheckError>),
     /// A file under an opened folder, or `None` if it is gone or no longer one of ours.
     Listed {
         folder: PathBuf,
         path: PathBuf,
-        summary: Option<Summary>,
+        summary: Option<EntrySummary>,
     },
     FolderOpened(PathBuf),
     /// The system says that these have changed.
@@ -41,7 +41,7 @@ pub enum Loaded {
     /// The run of a square of the matrix, and a name for it.
     Example(String, workspace::Case),
     Simulated(Box<crate::maths::bonus::Simulation>),
-    Studio(super::studio::News),
+    Studio(super::studio::ProjectResult),
     /// A streamed recording, by its number.
     Recorded(usize, Option<Prepared>),
     Done(String),
@@ -50,10 +50,10 @@ pub enum Loaded {
 
 /// Takes results to the window, from any thread.
 #[derive(Clone)]
-pub struct Post(Sender<Loaded>, egui::Context);
+pub struct ResultSender(Sender<JobResult>, egui::Context);
 
-impl Post {
-    pub fn send(&self, loaded: Loaded) {
+impl ResultSender {
+    pub fn send(&self, loaded: JobResult) {
         // Sending fails only once the window has closed.
         let _ = self.0.send(loaded).map(|()| self.1.request_repaint());
     }
@@ -66,19 +66,19 @@ struct Job {
     thread: std::thread::JoinHandle<()>,
 }
 
-type Watcher = Arc<Mutex<Option<Debouncer<RecommendedWatcher, RecommendedCache>>>>;
+type FolderWatcher = Arc<Mutex<Option<Debouncer<RecommendedWatcher, RecommendedCache>>>>;
 
-pub struct Loader {
-    pub post: Post,
-    receiver: Receiver<Loaded>,
+pub struct Jobs {
+    pub post: ResultSender,
+    receiver: Receiver<JobResult>,
     jobs: Vec<Job>,
-    watcher: Watcher,
+    watcher: FolderWatcher,
 }
 
-impl Loader {
+impl Jobs {
     pub fn new(ctx: &egui::Context) -> Self {
         let (sender, receiver) = mpsc::channel();
-        Self { post: Post(sender, ctx.clone()), receiver, jobs: Vec::new(), watcher: Watcher::default() }
+        Self { post: ResultSender(sender, ctx.clone()), receiver, jobs: Vec::new(), watcher: FolderWatcher::default() }
     }
 
     #[cfg(any(test, feature = "bench"))]
@@ -98,7 +98,7 @@ impl Loader {
         self.jobs.iter().filter(|job| job.label.is_some()).for_each(|job| job.progress.cancel());
     }
 
-    pub fn next(&mut self) -> Option<Loaded> {
+    pub fn next(&mut self) -> Option<JobResult> {
         let has_ended: Vec<bool> = self.jobs.iter().map(|job| job.thread.is_finished()).collect();
         self.receiver.try_recv().ok().or_else(|| {
             let mut has_ended = has_ended.into_iter();
@@ -107,7 +107,7 @@ impl Loader {
         })
     }
 
-    pub fn spawn(&mut self, label: Option<&'static str>, job: impl FnOnce(&Post, &Progress) + Send + 'static) {
+    pub fn spawn(&mut self, label: Option<&'static str>, job: impl FnOnce(&ResultSender, &Progress) + Send + 'static) {
         let (post, progress) = (self.post.clone(), Arc::new(Progress::default()));
         let shared = progress.clone();
         self.jobs.push(Job { label, progress, thread: std::thread::spawn(move || job(&post, &shared)) });
@@ -119,15 +119,15 @@ impl Loader {
             for path in paths {
                 let loaded = if path.is_dir() {
                     list(&game, &path, &path, post, progress);
-                    Loaded::FolderOpened(path)
+                    JobResult::FolderOpened(path)
                 } else {
                     let prepared = Document::open(&game, &path, progress).map(prepare);
                     // A deck's locale files are listed with it, so that their verdicts show.
-                    let help = prepared.as_ref().ok().and_then(|prepared| prepared.0.reading().help.clone());
-                    if help.is_some_and(|help| help.locale.is_none()) {
+                    let deck_file = prepared.as_ref().ok().and_then(|prepared| prepared.0.reading().deck_file.clone());
+                    if deck_file.is_some_and(|deck_file| deck_file.locale.is_none()) {
                         list(&game, path.parent().unwrap_or(&path), &path, post, progress);
                     }
-                    Loaded::File(path, prepared)
+                    JobResult::File(path, prepared)
                 };
                 if progress.is_cancelled() {
                     return;
@@ -141,14 +141,14 @@ impl Loader {
     pub fn relist(&mut self, game: &Arc<Game>, paths: Vec<(PathBuf, PathBuf)>) {
         let game = game.clone();
         self.spawn(None, move |post, progress| {
-            let mut projects = Projects::default();
+            let mut projects = ProjectCache::default();
             for (folder, path) in paths {
                 if path.is_dir() {
                     list(&game, &folder, &path, post, progress);
                 } else {
                     let verdict =
                         path.exists().then(|| workspace::check_found(&game, &path, &mut projects, progress)).flatten();
-                    post.send(Loaded::Listed { folder, path, summary: verdict.as_ref().map(Summary::of) });
+                    post.send(JobResult::Listed { folder, path, summary: verdict.as_ref().map(EntrySummary::of) });
                 }
             }
         });
@@ -161,7 +161,7 @@ impl Loader {
             let theirs = match disk::read(path) {
                 Ok((text, _)) => Some(Arc::from(text)),
                 Err(_) if !path.exists() => None,
-                Err(error) => return post.send(Loaded::Failed(error.named(&path).to_string())),
+                Err(error) => return post.send(JobResult::Failed(error.named(&path).to_string())),
             };
             if theirs.as_ref() != was.base() {
                 let reloaded = theirs.clone().filter(|_| !was.is_dirty()).map(|text| {
@@ -169,7 +169,7 @@ impl Loader {
                     document.reload(text);
                     prepare(document)
                 });
-                post.send(Loaded::Reread { was: Box::new(was), theirs, reloaded });
+                post.send(JobResult::Reread { was: Box::new(was), theirs, reloaded });
             }
         });
     }
@@ -183,12 +183,12 @@ impl Loader {
                 let paths: Vec<PathBuf> =
                     writes.flat_map(|event| event.event.paths).filter(|path| workspace::is_of_interest(path)).collect();
                 if !paths.is_empty() {
-                    changes.send(Loaded::Changed(paths));
+                    changes.send(JobResult::Changed(paths));
                 }
             };
             let debouncer = watcher.take().map_or_else(|| new_debouncer(Duration::from_millis(300), None, report), Ok);
             if let Err(error) = debouncer.and_then(|debouncer| watcher.insert(debouncer).watch(&folder, mode)) {
-                post.send(Loaded::Failed(
+                post.send(JobResult::Failed(
                     FileError::new(format!("changes here will not be noticed: {error}")).named(&folder).to_string(),
                 ));
             }
@@ -207,7 +207,7 @@ impl Loader {
                     .add_filter("All files", &["*"])
                     .pick_files()
             };
-            post.send(Loaded::Picked(
+            post.send(JobResult::Picked(
                 if folder { dialog.pick_folder().map(|path| vec![path]) } else { files(dialog) }.unwrap_or_default(),
             ));
         });
@@ -217,7 +217,7 @@ impl Loader {
         self.spawn(None, move |post, _| {
             let dialog =
                 rfd::FileDialog::new().set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy());
-            post.send(Loaded::PickedForSave(
+            post.send(JobResult::PickedForSave(
                 dialog.set_directory(suggested.parent().unwrap_or(&suggested)).save_file(),
             ));
         });
@@ -230,19 +230,19 @@ pub fn prepare(document: Document) -> Prepared {
 }
 
 /// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
-fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &Post, progress: &Progress) {
+fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &ResultSender, progress: &Progress) {
     workspace::check_path(game, inner, None, progress, |checked| match checked {
-        Checked::File(path, verdict) if path == inner && inner.is_dir() => {
+        PathResult::File(path, verdict) if path == inner && inner.is_dir() => {
             verdict
                 .error
                 .filter(|_| inner == folder)
                 .into_iter()
-                .for_each(|error| post.send(Loaded::Failed(error.named(&path).to_string())));
+                .for_each(|error| post.send(JobResult::Failed(error.named(&path).to_string())));
         }
-        Checked::File(path, verdict) => {
-            post.send(Loaded::Listed { folder: folder.to_owned(), path, summary: Some(Summary::of(&verdict)) })
+        PathResult::File(path, verdict) => {
+            post.send(JobResult::Listed { folder: folder.to_owned(), path, summary: Some(EntrySummary::of(&verdict)) })
         }
-        Checked::Part(..) | Checked::PassedOver => {}
+        PathResult::Part(..) | PathResult::PassedOver => {}
     });
 }
 

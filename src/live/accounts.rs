@@ -8,18 +8,18 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::error::RequestError;
-use super::stock::Stocked;
+use super::fixtures::NamedFixture;
 use crate::files::Json;
 use crate::maths::{below, break_receipt, seeded};
 use crate::mock_server::{Account, LiveDealer, Request, ServerAnswer};
-use crate::model::{Fixture, Game, Money, Name, Record, Rule, words};
+use crate::model::{Fixture, Game, Money, Name, RawReceipt, Rule, words};
 
 const MOST_PLAYERS: usize = 10_000;
 pub const USUAL_PLAYER: &str = "player";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "camelCase")]
-pub enum Fault {
+pub enum AnswerFault {
     Delay,
     Drop,
     Repeat,
@@ -28,7 +28,7 @@ pub enum Fault {
 }
 
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct LiveSettings {
     pub seed: u64,
     /// What each wallet opens on.
     pub balance: Money,
@@ -37,7 +37,7 @@ pub struct Terms {
     pub delay: Duration,
 }
 
-impl Default for Terms {
+impl Default for LiveSettings {
     fn default() -> Self {
         Self { seed: 1, balance: Money(100_000), faults: 0, delay: Duration::from_secs(3) }
     }
@@ -46,43 +46,43 @@ impl Default for Terms {
 /// An answer, and what is to go wrong on its way.
 pub struct Outgoing {
     pub answer: ServerAnswer,
-    pub fault: Option<Fault>,
+    pub fault: Option<AnswerFault>,
     /// The answer before this one, which a repeat sends again.
     pub earlier: Option<ServerAnswer>,
 }
 
-struct Seat {
+struct LivePlayer {
     account: Account<LiveDealer>,
     dice: ChaCha8Rng,
 }
 
-pub struct Desk {
+pub struct LiveAccounts {
     pub game: Arc<Game>,
-    pub terms: Terms,
-    pub stock: Vec<Stocked>,
+    pub terms: LiveSettings,
+    pub fixtures: Vec<NamedFixture>,
     picked: Option<usize>,
     /// For the next wager or pick alone.
-    pub fault: Option<Fault>,
-    seats: HashMap<Name, Seat>,
+    pub fault: Option<AnswerFault>,
+    players: HashMap<Name, LivePlayer>,
     /// How many accounts have been opened, so that no round's id comes twice.
     opened: u64,
 }
 
-impl Desk {
-    pub fn new(game: &Arc<Game>, terms: Terms) -> Self {
-        let stock = Stocked::built_in(game);
-        Self { game: game.clone(), terms, stock, picked: None, fault: None, seats: HashMap::new(), opened: 0 }
+impl LiveAccounts {
+    pub fn new(game: &Arc<Game>, terms: LiveSettings) -> Self {
+        let fixtures = NamedFixture::built_in(game);
+        Self { game: game.clone(), terms, fixtures, picked: None, fault: None, players: HashMap::new(), opened: 0 }
     }
 
-    pub fn picked(&self) -> Option<&Stocked> {
-        self.stock.get(self.picked?)
+    pub fn picked(&self) -> Option<&NamedFixture> {
+        self.fixtures.get(self.picked?)
     }
 
     /// Adds a fixture, in place of any of that name.
-    pub fn add(&mut self, new: Stocked) {
-        match self.stock.iter_mut().find(|old| old.name == new.name) {
+    pub fn add(&mut self, new: NamedFixture) {
+        match self.fixtures.iter_mut().find(|old| old.name == new.name) {
             Some(old) => *old = new,
-            None => self.stock.push(new),
+            None => self.fixtures.push(new),
         }
     }
 
@@ -90,14 +90,14 @@ impl Desk {
     pub fn pick_fixture(&mut self, name: Option<&str>) -> Result<(), RequestError> {
         self.picked = name.map(|name| self.index_of(name)).transpose()?;
         let forced = self.forced_fixture();
-        for seat in self.seats.values_mut() {
-            seat.account.dealer.force(forced.clone());
+        for player in self.players.values_mut() {
+            player.account.dealer.force(forced.clone());
         }
         Ok(())
     }
 
     fn index_of(&self, name: &str) -> Result<usize, RequestError> {
-        let names = || self.stock.iter().map(|stocked| stocked.name.as_str());
+        let names = || self.fixtures.iter().map(|named| named.name.as_str());
         names().position(|known| known == name).ok_or_else(|| RequestError::UnknownFixture {
             name: words::brief(name),
             nearest: words::nearest(name, names()).map(|(nearest, _)| nearest.to_owned()),
@@ -109,44 +109,46 @@ impl Desk {
     }
 
     pub fn wallet(&self, player: &str) -> Money {
-        self.seats.get(player).map_or(self.terms.balance, |seat| seat.account.standing().wallet)
+        self.players.get(player).map_or(self.terms.balance, |player| player.account.standing().wallet)
     }
 
     pub fn close_accounts(&mut self) {
-        self.seats.clear();
+        self.players.clear();
     }
 
     /// `kind` is the request's path, or its type on a socket.
     pub fn answer(&mut self, player: &str, kind: &str, body: &Json) -> Result<Outgoing, RequestError> {
-        if !self.seats.contains_key(player) && self.seats.len() >= MOST_PLAYERS {
+        if !self.players.contains_key(player) && self.players.len() >= MOST_PLAYERS {
             return Err(RequestError::Full(MOST_PLAYERS, "players"));
         }
         let forced = self.forced_fixture();
-        let Seat { account, dice } = self.seats.entry(player.into()).or_insert_with(|| {
+        let LivePlayer { account, dice } = self.players.entry(player.into()).or_insert_with(|| {
             let seed = self.terms.seed.wrapping_add(self.opened);
             self.opened += 1;
-            Seat {
+            LivePlayer {
                 account: Account::new(&self.game, LiveDealer::new(seed, forced), self.terms.balance),
                 dice: seeded(seed),
             }
         });
         let request = read_request(kind, body)?;
-        let (faults, earlier): (&[Fault], _) = match request {
+        let (faults, earlier): (&[AnswerFault], _) = match request {
             Request::Wager { .. } => (strum::VariantArray::VARIANTS, account.answer(Request::Reconcile)),
-            Request::Pick { .. } => (&[Fault::Delay, Fault::Drop, Fault::Repeat], account.answer(Request::BonusState)),
+            Request::Pick { .. } => {
+                (&[AnswerFault::Delay, AnswerFault::Drop, AnswerFault::Repeat], account.answer(Request::BonusState))
+            }
             Request::Reconcile | Request::BonusState => {
                 return Ok(Outgoing { answer: account.answer(request), fault: None, earlier: None });
             }
         };
         let by_chance = (below(dice, 100) < self.terms.faults.into()).then(|| faults[below(dice, faults.len())]);
         let fault = self.fault.take_if(|fault| faults.contains(fault)).or(by_chance);
-        let mut answer = if fault == Some(Fault::Refuse) {
+        let mut answer = if fault == Some(AnswerFault::Refuse) {
             account.refuse("the bet was not taken")
         } else {
             account.answer(request)
         };
-        if let (Some(Fault::Corrupt), ServerAnswer::Receipt(receipt)) = (fault, &mut answer) {
-            let ours = Record { written: None, is_theirs: false, ..Record::clone(receipt) };
+        if let (Some(AnswerFault::Corrupt), ServerAnswer::Receipt(receipt)) = (fault, &mut answer) {
+            let ours = RawReceipt { written: None, is_theirs: false, ..RawReceipt::clone(receipt) };
             if let Some(corrupted) = break_receipt(&self.game, &ours, Rule::PayoutSum) {
                 *receipt = corrupted.into();
             }

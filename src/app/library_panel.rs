@@ -4,15 +4,15 @@ use std::collections::HashSet;
 
 use egui::{Button, Key, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::library::{Group, Library};
-use super::loader::typed_path;
+use super::jobs::typed_path;
+use super::library::{Library, LibraryGroup};
 use super::{Msg, theme};
 use crate::model::words;
 
 const ROW_HEIGHT: f32 = 22.0;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct LibraryPanel {
     typed: String,
     pub search: String,
     /// The groups that are not as they start: built-in ones start folded, and the rest unfolded.
@@ -21,8 +21,8 @@ pub struct Shelf {
     revealed: Option<usize>,
 }
 
-enum Row<'a> {
-    Group { group: &'a Group, count: usize, failing: usize, is_open: bool },
+enum LibraryRow<'a> {
+    Group { group: &'a LibraryGroup, count: usize, failing: usize, is_open: bool },
     Entry(usize),
 }
 
@@ -30,8 +30,8 @@ fn field<'a>(text: &'a mut String, hint: &'static str) -> TextEdit<'a> {
     TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 4.0))
 }
 
-impl Shelf {
-    fn set_open(&mut self, group: &Group, is_open: bool) {
+impl LibraryPanel {
+    fn set_open(&mut self, group: &LibraryGroup, is_open: bool) {
         if is_open == group.is_built_in {
             self.toggled.insert(group.name.clone());
         } else {
@@ -39,7 +39,7 @@ impl Shelf {
         }
     }
 
-    fn rows<'a>(&self, library: &'a Library) -> Vec<Row<'a>> {
+    fn rows<'a>(&self, library: &'a Library) -> Vec<LibraryRow<'a>> {
         let (search, mut rows) = (self.search.to_lowercase(), Vec::new());
         for group in library.groups() {
             let name = group.name.to_lowercase();
@@ -52,8 +52,13 @@ impl Shelf {
             let members: Vec<usize> = group.members.iter().copied().filter(matches).collect();
             let is_open = !search.trim().is_empty() || self.toggled.contains(&group.name) == group.is_built_in;
             let failing = members.iter().filter(|&&index| !library.entry(index).summary.outcome.passes()).count();
-            rows.extend((!members.is_empty()).then_some(Row::Group { group, count: members.len(), failing, is_open }));
-            rows.extend(members.into_iter().filter(|_| is_open).map(Row::Entry));
+            rows.extend((!members.is_empty()).then_some(LibraryRow::Group {
+                group,
+                count: members.len(),
+                failing,
+                is_open,
+            }));
+            rows.extend(members.into_iter().filter(|_| is_open).map(LibraryRow::Entry));
         }
         rows
     }
@@ -80,16 +85,17 @@ impl Shelf {
             ROW_HEIGHT,
             rows.len(),
             |ui, visible| {
-                if let Some(row) =
-                    rows.iter().position(|row| has_moved && matches!(row, Row::Entry(index) if *index == current))
+                if let Some(row) = rows
+                    .iter()
+                    .position(|row| has_moved && matches!(row, LibraryRow::Entry(index) if *index == current))
                 {
                     let corner = ui.cursor().min + vec2(0.0, (row as f32 - visible.start as f32 - 1.0) * ROW_HEIGHT);
                     ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, 2.0 * ROW_HEIGHT)), None);
                 }
                 for row in &rows[visible] {
                     match *row {
-                        Row::Entry(index) => _ = ui.push_id(index, |ui| entry_row(ui, library, index, out)),
-                        Row::Group { group, count, failing, is_open } => {
+                        LibraryRow::Entry(index) => _ = ui.push_id(index, |ui| entry_row(ui, library, index, out)),
+                        LibraryRow::Group { group, count, failing, is_open } => {
                             if ui.push_id(&group.name, |ui| group_row(ui, group, count, failing, is_open)).inner {
                                 self.set_open(group, !is_open);
                             }
@@ -102,7 +108,7 @@ impl Shelf {
 }
 
 /// Says whether it was clicked.
-fn group_row(ui: &mut Ui, group: &Group, count: usize, failing: usize, is_open: bool) -> bool {
+fn group_row(ui: &mut Ui, group: &LibraryGroup, count: usize, failing: usize, is_open: bool) -> bool {
     let colours = theme::palette(ui);
     let tally = match failing {
         0 => RichText::new(count.to_string()).color(colours.dim),

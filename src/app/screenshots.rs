@@ -12,15 +12,15 @@ const THUMBNAIL: egui::Vec2 = vec2(96.0, 72.0);
 const LARGEST: u32 = 4_096;
 
 /// The last one at or before the playhead is marked. A click goes to its moment, and a hover shows it whole.
-pub fn ui(ui: &mut Ui, film: &[(Time, Screenshot)], viewer: &Viewer, out: &mut Vec<Msg>) {
-    let now = viewer.playhead + viewer.tape.origin;
-    let current = film.partition_point(|(t, _)| *t <= now).checked_sub(1);
+pub fn ui(ui: &mut Ui, screenshots: &[(Time, Screenshot)], viewer: &Viewer, out: &mut Vec<Msg>) {
+    let now = viewer.playhead + viewer.trace.origin;
+    let current = screenshots.partition_point(|(t, _)| *t <= now).checked_sub(1);
     let has_moved =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(Id::unique("film")), current)) != current;
     ScrollArea::horizontal().id_salt("film").show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            for (index, (t, shot)) in film.iter().enumerate() {
-                let (t, is_current) = (*t - viewer.tape.origin, current == Some(index));
+            for (index, (t, shot)) in screenshots.iter().enumerate() {
+                let (t, is_current) = (*t - viewer.trace.origin, current == Some(index));
                 let label = words::printable(&words::brief(&shot.label));
                 ui.vertical(|ui| {
                     ui.set_width(THUMBNAIL.x + 4.0);
