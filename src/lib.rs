@@ -9,10 +9,9 @@ mod maths;
 
 mod files;
 
-mod rules;
+mod decks;
 
-#[cfg(feature = "window")]
-mod layout;
+mod rules;
 
 mod presenter;
 
@@ -22,7 +21,13 @@ mod runner;
 
 mod clients;
 
-mod workspace;
+mod check;
+
+mod explore;
+
+mod document;
+
+mod project;
 
 #[cfg(feature = "serve")]
 mod live;

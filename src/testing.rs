@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::files::{self, Records, built_in_game};
+use crate::check::Verdict;
+use crate::document::Document;
+use crate::files::{self, Records, built_in_fixtures, built_in_game};
 use crate::fuzzing::mutate;
 use crate::maths;
 use crate::model::{Game, Grid, Mechanic, Money, Name, Rule};
-use crate::workspace::{Document, Verdict, built_in_scenarios};
 
 pub const MAJOR: &str = "777 777 L7B";
 pub const MISS: &str = "777 777 LCB";
@@ -33,7 +34,7 @@ pub fn pick_fixture(name: &str) -> &'static str {
 
 /// By its name, with its folder if that is needed.
 pub fn built_in_fixture(mechanic: Mechanic, name: &str) -> &'static str {
-    built_in_scenarios(mechanic).into_iter().find(|(path, _)| path.ends_with(format!("{name}.json"))).unwrap().1
+    built_in_fixtures(mechanic).into_iter().find(|(path, _)| path.ends_with(format!("{name}.json"))).unwrap().1
 }
 
 /// The events of a fixture's run, as a trace has them.

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use egui::{Context, Pos2, RawInput, Rect, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
+use super::message::{Edit, Msg};
+use super::preferences::Tab;
 use super::viewer::Move;
-use super::{App, Edit, Msg, Tab};
+use super::window::App;
 use crate::files::splice::Change;
 use crate::files::{built_in_game, fixture_around, receipt_text};
 use crate::maths::{Generator, GeneratorOptions};
@@ -34,10 +36,10 @@ pub fn run() -> Result<(), Box<dyn Error>> {
 
     let mut app = App::new(&ctx, built_in_game(), Default::default(), None);
     open(&mut app, &trace);
-    let (verdict, whole) = (&app.library.document().reading().verdict, app.viewer.trace.end());
+    let (verdict, whole) = (&app.library.document().reading().verdict, app.scenarios.viewer.trace.end());
     println!(
         "  {} events, {} rounds, {} findings",
-        app.viewer.trace.events.len(),
+        app.scenarios.viewer.trace.events.len(),
         verdict.rounds,
         verdict.findings.len()
     );
@@ -51,23 +53,23 @@ pub fn run() -> Result<(), Box<dyn Error>> {
         ("all", whole.secs()),
     ] {
         report(&format!("trace, {name} in view, jumping each frame"), |index| {
-            let span = app.viewer.visible.end - app.viewer.visible.start;
-            app.viewer.zoom(app.viewer.playhead, seconds / span.secs(), Time::ZERO);
+            let span = app.scenarios.viewer.visible.end - app.scenarios.viewer.visible.start;
+            app.scenarios.viewer.zoom(app.scenarios.viewer.playhead, seconds / span.secs(), Time::ZERO);
             app_frame(&mut app, Msg::Move(Move::To(at(index))))
         });
     }
     for tab in [Tab::Rounds, Tab::Events, Tab::Compare] {
-        app.preferences.tab = tab;
+        app.scenarios.tab = tab;
         report(&format!("trace, all in view, {} tab", <&str>::from(tab)), |index| {
             app_frame(&mut app, Msg::Move(Move::To(at(index))))
         });
     }
 
-    app.preferences.tab = Tab::Receipt;
+    app.scenarios.tab = Tab::Receipt;
     open(&mut app, &fixtures);
     let playing = |index: usize| Msg::Move(Move::To(Time::ms(index as i64 * 16 % 8_000)));
     report("5,000 fixtures, playing", |index| app_frame(&mut app, playing(index)));
-    app.library_panel.search = "tier 7".to_owned();
+    app.scenarios.library_panel.search = "tier 7".to_owned();
     report("5,000 fixtures, playing, with a search", |index| app_frame(&mut app, playing(index)));
     report("5,000 fixtures, an edit and the frame that shows it", |index| {
         let edit = Edit::Splice(vec![(Place::new(0, "/rounds/0/receipt/payout"), Change::Set(index.to_string()))]);

@@ -3,95 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
-use jiff::ToSpan;
+use strum::IntoEnumIterator;
 
-use super::jobs::typed_path;
+use super::dialog_state::{Dialog, Purpose, WaiverForm};
 use super::library::Library;
-use super::{Msg, theme};
+use super::message::{Msg, ProjectMsg};
+use super::theme;
+use crate::check::today;
 use crate::files::PROJECT_FILE;
 use crate::maths::{GeneratorOptions, WantedOutcome};
-use crate::model::words::plain;
-use crate::model::{Finding, Game, Name, Reference, Rule, words};
+use crate::model::words::{self, plain, printable};
+use crate::model::{Game, PhaseKind, Reference, Rule};
 use crate::report::rules;
-use crate::workspace::today;
 
 /// The window generates on its own thread. The command has no limit.
 const MOST_GENERATED: usize = 5_000;
-
-/// What a path is wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Save,
-    Png,
-    Gif,
-    Report,
-    Project,
-}
-
-impl Purpose {
-    pub fn extension(self) -> Option<&'static str> {
-        match self {
-            Self::Save | Self::Project => None,
-            Self::Report => Some("html"),
-            Self::Png => Some("png"),
-            Self::Gif => Some("gif"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Dialog {
-    /// The path as typed so far, and why the last attempt failed.
-    Path {
-        purpose: Purpose,
-        typed: String,
-        error: Option<String>,
-    },
-    Overwrite {
-        purpose: Purpose,
-        path: PathBuf,
-        is_own_file: bool,
-    },
-    Generate(GeneratorOptions, usize),
-    Waive(WaiverForm),
-    Discard,
-    Quit,
-    Rules(Rule),
-    NewReference(Reference),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct WaiverForm {
-    rule: Rule,
-    round_id: Option<Name>,
-    is_for_one_round: bool,
-    reason: String,
-    expires: String,
-}
 
 /// The buttons of a dialog, each with what it does, or `None` while it cannot be used.
 pub(super) type Choices = Vec<(&'static str, Option<Msg>)>;
 
 impl Dialog {
-    pub fn path(purpose: Purpose, path: &Path, error: Option<String>) -> Self {
-        Self::Path { purpose, typed: path.to_string_lossy().into_owned(), error }
-    }
-
-    pub fn waive(finding: &Finding) -> Self {
-        let expires = today().saturating_add(30.days()).to_string();
-        Self::Waive(WaiverForm {
-            rule: finding.rule,
-            round_id: finding.round_id.clone(),
-            is_for_one_round: false,
-            reason: String::new(),
-            expires,
-        })
-    }
-
-    pub fn is_about_the_document(&self) -> bool {
-        matches!(self, Self::Path { .. } | Self::Overwrite { .. } | Self::Waive(_) | Self::Discard)
-    }
-
     pub fn ui(&mut self, ctx: &Context, game: &Game, library: &Library, out: &mut Vec<Msg>) {
         let modal = Modal::new(Id::unique("dialog"))
             .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
@@ -142,7 +73,7 @@ impl Dialog {
             }
             Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
             Self::Generate(order, count) => generate(ui, game, order, count),
-            Self::NewReference(reference) => super::studio::reference_form(ui, game, reference),
+            Self::NewReference(reference) => reference_form(ui, game, reference),
             Self::Waive(form) => form.ui(ui, &library.current().file_name),
             Self::Rules(chosen) => {
                 reference(ui, library.document().game(), chosen);
@@ -290,4 +221,60 @@ fn reference(ui: &mut Ui, game: &Game, chosen: &mut Rule) {
             }
         });
     });
+}
+
+pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Choices {
+    ui.heading("Add a reference");
+    Grid::new("reference").spacing([12.0, 8.0]).show(ui, |ui| {
+        let mut id = reference.id.to_string();
+        for (label, text, hint) in [
+            ("Id", &mut id, "VIS-CF3-FAILURE-01"),
+            ("Purpose", &mut reference.purpose, "What it must get across"),
+            ("Owner", &mut reference.owner, ""),
+        ] {
+            ui.label(label);
+            let field = ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(400.0));
+            focus_first(ui, &field.accessible_name(format!("{label} of the reference")));
+            ui.end_row();
+        }
+        reference.id = id.trim().into();
+        ui.label("Phase");
+        let list = ComboBox::from_id_salt("phase")
+            .width(240.0)
+            .selected_text(reference.phase.map_or("", PhaseKind::name))
+            .show_ui(ui, |ui| {
+                PhaseKind::iter()
+                    .for_each(|phase| _ = ui.selectable_value(&mut reference.phase, Some(phase), phase.name()));
+            });
+        list.response.accessible_name("Phase that calls for it");
+        ui.end_row();
+        let tiers = game
+            .jackpot
+            .iter()
+            .flat_map(|jackpot| &jackpot.tiers)
+            .map(|tier| (printable(&tier.name), tier.name.clone()));
+        choose(ui, "Tier", "any round", &mut reference.tier, tiers.collect());
+    });
+    let is_id = Reference::is_id(&reference.id);
+    if !is_id && !reference.id.is_empty() {
+        ui.colored_label(
+            theme::palette(ui).bad,
+            "✖ An id has only letters, digits, dashes, underscores and inner dots",
+        );
+    }
+    vec![(
+        "Add it",
+        (is_id && !reference.purpose.trim().is_empty()).then(|| Msg::Project(ProjectMsg::Add(reference.clone()))),
+    )]
+}
+
+/// A path as people type or paste it: in quotes, or from the home folder.
+pub fn typed_path(text: &str) -> Option<PathBuf> {
+    let path = Path::new(Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?);
+    Some(
+        path.strip_prefix("~")
+            .ok()
+            .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
+            .unwrap_or_else(|| path.to_owned()),
+    )
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::workspace::{Draft, DraftStore};
+use crate::document::{Draft, DraftStore};
 
 /// The least time between two writes, and so about the most that a crash can lose.
 const INTERVAL: Duration = Duration::from_millis(300);

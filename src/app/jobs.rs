@@ -8,45 +8,13 @@ use std::time::Duration;
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
+use super::games::Games;
+use super::job_result::{JobResult, prepare};
 use super::library::EntrySummary;
-use super::viewer::Viewer;
-use crate::files::{FileError, disk};
-use crate::model::Game;
-use crate::workspace::{self, CheckError, Document, PathResult, Progress, ProjectCache};
-
-/// A document, ready to be shown.
-pub type Prepared = Box<(Document, Viewer)>;
-
-pub enum JobResult {
-    File(PathBuf, Result<Prepared, CheckError>),
-    /// A file under an opened folder, or `None` if it is gone or no longer one of ours.
-    Listed {
-        folder: PathBuf,
-        path: PathBuf,
-        summary: Option<EntrySummary>,
-    },
-    FolderOpened(PathBuf),
-    /// The system says that these have changed.
-    Changed(Vec<PathBuf>),
-    /// An open file no longer holds the base of `was`. `theirs` is `None` if it is gone.
-    Reread {
-        was: Box<Document>,
-        theirs: Option<Arc<str>>,
-        reloaded: Option<Prepared>,
-    },
-    /// What an Open dialog returned. Nothing means Cancel, or that this desktop has no dialog.
-    Picked(Vec<PathBuf>),
-    PickedForSave(Option<PathBuf>),
-    Explored(Arc<workspace::Exploration>),
-    /// The run of a square of the matrix, and a name for it.
-    Example(String, workspace::Case),
-    Simulated(Box<crate::maths::bonus::Simulation>),
-    Studio(super::studio::ProjectResult),
-    /// A streamed recording, by its number.
-    Recorded(usize, Option<Prepared>),
-    Done(String),
-    Failed(String),
-}
+use crate::check::{CheckError, PathChecker, PathResult, Progress};
+use crate::decks::DeckFile;
+use crate::document::Document;
+use crate::files::{EXTENSIONS, FileError, PACKED, disk, is_of_interest, load_game};
 
 /// Takes results to the window, from any thread.
 #[derive(Clone)]
@@ -113,41 +81,35 @@ impl Jobs {
         self.jobs.push(Job { label, progress, thread: std::thread::spawn(move || job(&post, &shared)) });
     }
 
-    pub fn open(&mut self, game: &Arc<Game>, paths: Vec<PathBuf>) {
-        let game = game.clone();
+    pub fn open(&mut self, games: &Games, paths: Vec<PathBuf>) {
+        let games = games.clone();
         self.spawn(Some("Opening"), move |post, progress| {
             for path in paths {
-                let loaded = if path.is_dir() {
-                    list(&game, &path, &path, post, progress);
+                let result = if path.is_dir() {
+                    list(&games, &path, &path, post, progress);
                     JobResult::FolderOpened(path)
                 } else {
-                    let prepared = Document::open(&game, &path, progress).map(prepare);
-                    // A deck's locale files are listed with it, so that their verdicts show.
-                    let deck_file = prepared.as_ref().ok().and_then(|prepared| prepared.0.reading().deck_file.clone());
-                    if deck_file.is_some_and(|deck_file| deck_file.locale.is_none()) {
-                        list(&game, path.parent().unwrap_or(&path), &path, post, progress);
-                    }
-                    JobResult::File(path, prepared)
+                    open_file(&games, path, post, progress)
                 };
                 if progress.is_cancelled() {
                     return;
                 }
-                post.send(loaded);
+                post.send(result);
             }
         });
     }
 
     /// Checks again each path, which is paired with the opened folder that it is under.
-    pub fn relist(&mut self, game: &Arc<Game>, paths: Vec<(PathBuf, PathBuf)>) {
-        let game = game.clone();
+    pub fn relist(&mut self, games: &Games, paths: Vec<(PathBuf, PathBuf)>) {
+        let games = games.clone();
         self.spawn(None, move |post, progress| {
-            let mut projects = ProjectCache::default();
+            let game_for = games.by_folder();
+            let mut checker = PathChecker::new(&game_for, None, progress);
             for (folder, path) in paths {
                 if path.is_dir() {
-                    list(&game, &folder, &path, post, progress);
+                    list(&games, &folder, &path, post, progress);
                 } else {
-                    let verdict =
-                        path.exists().then(|| workspace::check_found(&game, &path, &mut projects, progress)).flatten();
+                    let verdict = if path.exists() { checker.check_found(&path) } else { None };
                     post.send(JobResult::Listed { folder, path, summary: verdict.as_ref().map(EntrySummary::of) });
                 }
             }
@@ -181,7 +143,7 @@ impl Jobs {
             let report = move |events: DebounceEventResult| {
                 let writes = events.into_iter().flatten().filter(|event| !event.kind.is_access());
                 let paths: Vec<PathBuf> =
-                    writes.flat_map(|event| event.event.paths).filter(|path| workspace::is_of_interest(path)).collect();
+                    writes.flat_map(|event| event.event.paths).filter(|path| is_of_interest(path)).collect();
                 if !paths.is_empty() {
                     changes.send(JobResult::Changed(paths));
                 }
@@ -200,10 +162,7 @@ impl Jobs {
             let dialog = rfd::FileDialog::new();
             let files = |dialog: rfd::FileDialog| {
                 dialog
-                    .add_filter(
-                        "Fixtures, receipts and traces",
-                        &[&workspace::EXTENSIONS[..], &workspace::PACKED].concat(),
-                    )
+                    .add_filter("Fixtures, receipts and traces", &[&EXTENSIONS[..], &PACKED].concat())
                     .add_filter("All files", &["*"])
                     .pick_files()
             };
@@ -224,35 +183,34 @@ impl Jobs {
     }
 }
 
-pub fn prepare(document: Document) -> Prepared {
-    let viewer = Viewer::new(&document);
-    Box::new((document, viewer))
+/// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
+fn open_file(games: &Games, path: PathBuf, post: &ResultSender, progress: &Progress) -> JobResult {
+    let opened = Document::open(&games.by_folder()(&path), &path, progress);
+    // A deck's locale files are listed with it, so that their verdicts show.
+    if let Ok(document) = &opened
+        && let Some(DeckFile { locale: None, .. }) = document.reading().deck_file
+    {
+        list(games, path.parent().unwrap_or(&path), &path, post, progress);
+    }
+    match opened {
+        Err(CheckError::Game) => match load_game(&path) {
+            Ok(game) => JobResult::Game(path, game.into()),
+            Err(error) => JobResult::File(path, Err(error.into())),
+        },
+        opened => JobResult::File(path, opened.map(prepare)),
+    }
 }
 
 /// Lists `inner`, which is the opened `folder` or one under it. Only the first may not be empty.
-fn list(game: &Arc<Game>, folder: &Path, inner: &Path, post: &ResultSender, progress: &Progress) {
-    workspace::check_path(game, inner, None, progress, |checked| match checked {
-        PathResult::File(path, verdict) if path == inner && inner.is_dir() => {
-            verdict
-                .error
-                .filter(|_| inner == folder)
-                .into_iter()
-                .for_each(|error| post.send(JobResult::Failed(error.named(&path).to_string())));
+fn list(games: &Games, folder: &Path, inner: &Path, post: &ResultSender, progress: &Progress) {
+    PathChecker::new(&games.by_folder(), None, progress).check(inner, |result| {
+        let PathResult::File(path, verdict) = result else { return };
+        if path != inner || !inner.is_dir() {
+            post.send(JobResult::Listed { folder: folder.to_owned(), path, summary: Some(EntrySummary::of(&verdict)) });
+        } else if inner == folder
+            && let Some(error) = verdict.error
+        {
+            post.send(JobResult::Failed(error.named(&path).to_string()));
         }
-        PathResult::File(path, verdict) => {
-            post.send(JobResult::Listed { folder: folder.to_owned(), path, summary: Some(EntrySummary::of(&verdict)) })
-        }
-        PathResult::Part(..) | PathResult::PassedOver => {}
     });
-}
-
-/// A path as people type or paste it: in quotes, or from the home folder.
-pub fn typed_path(text: &str) -> Option<PathBuf> {
-    let path = Path::new(Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?);
-    Some(
-        path.strip_prefix("~")
-            .ok()
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
-            .unwrap_or_else(|| path.to_owned()),
-    )
 }

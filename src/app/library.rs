@@ -5,11 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::games::Games;
 use super::theme::VerdictMark;
-use crate::files::DeckLocation;
-use crate::files::{FileError, built_in_game};
-use crate::model::{Game, Mechanic, words};
-use crate::workspace::{DeckFile, Document, Verdict, built_in_scenarios};
+use crate::check::{Content, Verdict};
+use crate::decks::{DeckFile, DeckLocation};
+use crate::document::Document;
+use crate::files::{NamedError, built_in_fixtures, built_in_game};
+use crate::model::{Mechanic, words};
 
 /// Each mechanic's folders in the order that they are listed, and what their names start with there.
 const BUILT_IN: [(Mechanic, &str, &[&str]); 3] = [
@@ -95,7 +97,7 @@ impl Library {
     pub fn built_in() -> Self {
         let mut ordered = Vec::new();
         for (mechanic, prefix, folders) in BUILT_IN {
-            let scenarios = built_in_scenarios(mechanic);
+            let scenarios = built_in_fixtures(mechanic);
             for folder in folders {
                 let group = words::capitalised(&format!("{prefix}{}", folder.replace('-', " ")));
                 ordered.extend(
@@ -115,9 +117,9 @@ impl Library {
         for (group, (path, text)) in ordered {
             library.add_built_in(&group, path, scenario(text));
         }
-        let decks = DeckLocation::built_in().flat_map(|home| {
-            let locales = DeckFile::locales(&home).into_iter().map(|(_, deck_file)| deck_file);
-            [DeckFile::deck(home)].into_iter().chain(locales)
+        let decks = DeckLocation::built_in().flat_map(|location| {
+            let locales = DeckFile::locales(&location).into_iter().map(|(_, deck_file)| deck_file);
+            [DeckFile::deck(location)].into_iter().chain(locales)
         });
         for deck_file in decks {
             let path = deck_file.path();
@@ -323,17 +325,20 @@ impl Library {
         }
     }
 
-    /// Judges the opened documents again. The built-in scenarios keep their own game.
-    pub fn rejudge(&mut self, game: &Arc<Game>) -> Vec<(String, FileError)> {
-        let mut errors = Vec::new();
+    /// Judges the opened documents again. One with no file keeps its game, unless it is a mapping that is being tried.
+    pub fn rejudge(&mut self, games: &Games) -> Vec<NamedError> {
+        let (mut errors, game_for) = (Vec::new(), games.by_folder());
         for index in 0..self.entries.len() {
-            let entry = &self.entries[index];
-            if entry.built_in.is_none() && self.held(index).is_some() {
-                let name = entry.file_name.clone();
-                self.change_at(index, |document| {
-                    errors.extend(document.rejudge(game).err().map(|error| (name, error)))
-                });
-            }
+            let (None, Some(document)) = (&self.entries[index].built_in, self.held(index)) else { continue };
+            let game = match (document.path(), &document.reading().content) {
+                (Some(path), _) => game_for(path),
+                (None, Content::Mapping(_)) => games.latest.clone(),
+                (None, _) => continue,
+            };
+            let name = self.entries[index].file_name.clone();
+            self.change_at(index, |document| {
+                errors.extend(document.rejudge(&game).err().map(|error| error.named(name)))
+            });
         }
         errors
     }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, ComboBox, DragValue, Frame, Grid, Panel, RichText, ScrollArea, Ui};
 use egui_plot::{Bar, BarChart, HLine, Legend, Line, MarkerShape, Plot, PlotUi, Points, VLine, uniform_grid_spacer};
 
-use super::jobs::JobResult;
-use super::{App, Msg, theme};
-use crate::files::built_in_games;
+use super::job_result::JobResult;
+use super::jobs::Jobs;
+use super::message::Msg;
+use super::theme;
 use crate::maths::bonus::{BoardValue, Simulation, Sizes, simulate};
 use crate::model::{Game, words};
-use crate::report::maths::{self, EstimateRow, EstimateSection, EstimateUnit, HEADINGS};
+use crate::report::simulation::{self, EstimateRow, EstimateSection, EstimateUnit, HEADINGS};
 
 /// The most bars in a distribution. Values that are closer share one.
 const BARS: f64 = 60.0;
@@ -28,26 +29,18 @@ impl MathsView {
     pub fn show(&mut self, found: Simulation) {
         (self.found, self.board) = (Some(found), 0);
     }
-}
 
-impl App {
-    /// The open document's game if that has a bonus, or else the chosen one, or else the sample.
-    pub(super) fn game_to_simulate(&self) -> &Arc<Game> {
-        let own = [self.library.document().game(), &self.game].into_iter().find(|game| game.pick_bonus.is_some());
-        own.unwrap_or(&built_in_games()[1])
-    }
-
-    pub(super) fn simulate(&mut self) {
-        let (game, sizes) = (self.game_to_simulate().clone(), self.maths.sizes);
-        self.jobs.spawn(Some("Simulating"), move |post, progress| {
+    pub fn simulate(&self, game: Arc<Game>, jobs: &mut Jobs) {
+        let sizes = self.sizes;
+        jobs.spawn(Some("Simulating"), move |post, progress| {
             if let Ok(found) = simulate(&game, sizes, &|done, all| progress.reach(done, all).is_ok()) {
                 post.send(JobResult::Simulated(Box::new(found)));
             }
         });
     }
 
-    pub(super) fn maths_panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
-        let (is_idle, MathsView { sizes, found, board }) = (self.jobs.progress().is_none(), &mut self.maths);
+    pub fn ui(&mut self, ui: &mut Ui, frame: Frame, is_idle: bool, out: &mut Vec<Msg>) {
+        let Self { sizes, found, board } = self;
         Panel::top("simulation").frame(frame).show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (label, value) in
@@ -67,7 +60,7 @@ impl App {
                         if found.objections().is_empty() { ("✔", colours.good) } else { ("✖", colours.bad) };
                     ui.colored_label(
                         colour,
-                        words::printable(&format!("{mark} {}: {}", found.game, maths::headline(found))),
+                        words::printable(&format!("{mark} {}: {}", found.game, simulation::headline(found))),
                     );
                 }
             });
@@ -87,8 +80,10 @@ impl App {
 
 fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
     ui.columns_const(|[left, right]| {
-        card(left, &maths::frequency(found), |ui| waits(ui, found));
-        for (section, declared) in [(maths::returns(found), Some(found.declared_rtp)), (maths::bets(found), None)] {
+        card(left, &simulation::frequency(found), |ui| waits(ui, found));
+        for (section, declared) in
+            [(simulation::returns(found), Some(found.declared_rtp)), (simulation::bets(found), None)]
+        {
             card(left, &section, |ui| estimates(ui, &section, declared));
         }
         if let Some(board) = found.boards.get(*chosen) {
@@ -106,7 +101,7 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
                 totals(ui, board);
             });
         }
-        for section in [maths::until_collect(found), maths::capped(found)] {
+        for section in [simulation::until_collect(found), simulation::capped(found)] {
             card(right, &section, |ui| estimates(ui, &section, None));
         }
     });

@@ -2,8 +2,10 @@
 
 use egui::{Color32, Context, CornerRadius, FontId, Stroke, TextStyle, Theme, Ui, vec2};
 
+use crate::check::{LocatedFinding, Verdict};
+use crate::decks::font_definitions;
 use crate::model::Severity;
-use crate::workspace::{LocatedFinding, ReferenceStatus, ReviewState, Verdict};
+use crate::project::{ReferenceStatus, ReviewState};
 
 pub const PADDING: i8 = 8;
 pub const SMALL: f32 = 11.5;
@@ -167,7 +169,7 @@ pub fn has_changed<T: Clone + PartialEq + Send + Sync + 'static>(ui: &Ui, name: 
 }
 
 pub fn install(ctx: &Context) {
-    ctx.set_fonts(crate::layout::font_definitions());
+    ctx.set_fonts(font_definitions());
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             style.text_styles.extend([

@@ -2,36 +2,42 @@
 
 use std::path::{Path, PathBuf};
 
-use super::commands::Command;
-use super::dialogs::{Dialog, Purpose};
+use super::command::Command;
+use super::dialog_state::{Dialog, Purpose};
+use super::error::ActionError;
+use super::explore::SearchChoices;
 use super::export::{self, ExportView};
-use super::jobs::JobResult;
+use super::job_result::JobResult;
+use super::message::{Edit, ExploreMsg, MappingMsg, Msg, ProjectMsg, View};
 use super::viewer::{ShownReceipt, Viewer};
-use super::{App, Edit, Msg, Tab, View};
-use crate::files::{FileError, PROJECT_FILE};
-use crate::model::words::plain;
-use crate::model::{Click, Place, Press, Rule, Time, words};
+use super::window::App;
+use crate::check::{Content, add_waiver};
+use crate::document::{Document, EditError, SampleResponse, generated};
+use crate::files::PROJECT_FILE;
+use crate::model::words::{self, plain};
+use crate::model::{Rule, Time};
+use crate::project::{GateLink, Placeholder};
 use crate::report;
-use crate::workspace::{self, Content, Document};
 
 impl App {
-    pub(super) fn update(&mut self, message: Msg) {
+    pub fn update(&mut self, message: Msg) {
         if let Msg::Move(change) = message {
-            return self.viewer.apply(self.library.document(), change);
+            return self.scenarios.viewer.apply(self.library.document(), change);
         }
-        self.status.clear();
+        self.notices.status.clear();
         if let Err(error) = self.apply(message) {
-            self.status = format!("Not done: {}.", plain(error.to_string().trim_end_matches('.')));
+            self.notices.status = format!("Not done: {}.", plain(error.to_string().trim_end_matches('.')));
         }
+        self.project.refresh(self.view, &mut self.jobs);
         self.keep_drafts();
     }
 
-    fn apply(&mut self, message: Msg) -> Result<(), FileError> {
+    fn apply(&mut self, message: Msg) -> Result<(), ActionError> {
         match message {
             Msg::Command(command) => self.command(command)?,
             Msg::Open(paths) => {
-                self.errors.clear();
-                self.unmapped = None;
+                self.notices.errors.clear();
+                self.notices.unmapped = None;
                 // A producer who opens a project stays with its references or its gate.
                 let is_project = |path: &PathBuf| path.join(PROJECT_FILE).is_file();
                 if !matches!(self.view, View::References | View::Gate) || !paths.iter().all(is_project) {
@@ -39,50 +45,56 @@ impl App {
                 }
                 self.open(paths);
             }
-            Msg::Serve(ask) => self.serve(ask).map_err(FileError::new)?,
+            Msg::Serve(message) => {
+                // A built-in scenario brings its own game, unless the user has chosen one.
+                let game = if self.games.is_chosen() { &self.games.latest } else { self.library.document().game() };
+                self.serve.update(message, game, &self.library, &self.ctx)?;
+                if self.serve.server().is_some() {
+                    self.view = View::Scenarios;
+                }
+            }
             Msg::CancelLoading => self.jobs.cancel(),
             Msg::Select(index) => {
-                self.errors.clear();
-                self.unmapped = None;
+                self.notices.errors.clear();
+                self.notices.unmapped = None;
                 self.select(index);
             }
-            Msg::Move(change) => self.viewer.apply(self.library.document(), change),
-            Msg::PointAt(index) => self.point_at(index),
+            Msg::Move(change) => self.scenarios.viewer.apply(self.library.document(), change),
+            Msg::PointAt(index) => self.scenarios.point_at(self.library.document(), index),
             Msg::Edit(edit) => self.edit(edit, false)?,
             Msg::Amend(edit) => self.edit(edit, true)?,
             Msg::Resolve { takes_theirs } => {
-                let theirs =
-                    self.library.current().theirs.clone().ok_or_else(|| FileError::new("the file has not changed"))?;
+                let theirs = self.library.current().theirs.clone().ok_or(ActionError::Unchanged)?;
                 self.library.set_theirs(self.library.index(), None);
-                self.change(
-                    |document| if takes_theirs { document.reload(theirs) } else { document.rebase(Some(theirs)) },
-                );
+                self.scenarios.change(&mut self.library, |document| {
+                    if takes_theirs { document.reload(theirs) } else { document.rebase(Some(theirs)) }
+                });
             }
             Msg::MakeFixture => {
-                self.ensure_fixture()?;
-                self.viewer.seek(Time::ZERO);
+                self.scenarios.ensure_fixture(&mut self.library)?;
+                self.scenarios.viewer.seek(Time::ZERO);
             }
             Msg::Generate(order, count) => {
                 let name = format!("seed-{}.{}", order.seed, if count == 1 { "json" } else { "jsonl" });
                 self.dialog = None;
-                let text = workspace::generated(&self.game, order, count).map_err(FileError::new)?;
-                self.show_new(&name, Document::unsaved(&self.game, text)?);
+                let text = generated(&self.games.latest, order, count)?;
+                self.show_new(&name, Document::unsaved(&self.games.latest, text)?);
             }
             Msg::Waive { rule, round_id, reason, expires } => {
                 self.dialog = None;
-                let project = workspace::add_waiver(self.saved_path()?, rule, round_id, &reason, expires)?;
+                let project = add_waiver(self.saved_path()?, rule, round_id, &reason, expires)?;
                 self.rejudge();
-                self.status = words::printable(&format!("Waived in {}", project.display()));
+                self.notices.status = words::printable(&format!("Waived in {}", project.display()));
             }
             Msg::Write { purpose, path, overwrite } => self.write(purpose, &path, overwrite),
             Msg::Browse(suggested) => self.jobs.pick_for_save(suggested),
             Msg::Show(dialog) => self.dialog = dialog,
-            Msg::Explore(ask) => self.ask_explorer(ask)?,
+            Msg::Explore(message) => self.update_explore(message)?,
             Msg::Sibling(deck_file) => self.open_sibling(&deck_file),
-            Msg::Mapping(ask) => self.ask_mapping(ask)?,
-            Msg::Simulate => self.simulate(),
-            Msg::Studio(ask) => self.ask_studio(ask)?,
-            Msg::View(view) => self.switch_to(view),
+            Msg::Mapping(message) => self.update_mapping(message)?,
+            Msg::Simulate => self.maths.simulate(self.game_with_bonus().clone(), &mut self.jobs),
+            Msg::Project(message) => self.update_project(message)?,
+            Msg::View(view) => (self.view, self.project.is_outdated) = (view, true),
             Msg::DiscardEdits => {
                 self.library.discard();
                 self.watch(Viewer::new(self.library.document()));
@@ -95,13 +107,13 @@ impl App {
         Ok(())
     }
 
-    fn command(&mut self, command: Command) -> Result<(), FileError> {
+    fn command(&mut self, command: Command) -> Result<(), ActionError> {
         let document = self.library.document();
         if !document.reading().has_rounds() && !command.applies_to(document) {
             return Ok(());
         }
         let findings = &document.reading().verdict.findings;
-        let chosen = || self.viewer.chosen(document).ok_or_else(|| FileError::new("there is no finding"));
+        let chosen = || self.scenarios.viewer.chosen(document).ok_or(ActionError::NoFinding);
         match command {
             Command::Open | Command::OpenFolder => self.jobs.pick(command == Command::OpenFolder),
             Command::Generate => self.dialog = Some(Dialog::Generate(Default::default(), 1)),
@@ -117,15 +129,15 @@ impl App {
             Command::ExportPng => self.ask_for_path(Purpose::Png),
             Command::ExportGif => self.ask_for_path(Purpose::Gif),
             Command::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
-            Command::Undo => self.change(Document::undo),
-            Command::Redo => self.change(Document::redo),
+            Command::Undo => self.scenarios.change(&mut self.library, Document::undo),
+            Command::Redo => self.scenarios.change(&mut self.library, Document::redo),
             Command::CopyTicket => {
                 self.ctx.copy_text(report::ticket(document, &self.library.current().file_name, chosen()?));
-                self.status = format!("Copied {} as a ticket, in Markdown.", chosen()?.finding.rule);
+                self.notices.status = format!("Copied {} as a ticket, in Markdown.", chosen()?.finding.rule);
             }
             Command::Expect => self.edit(Edit::Expect, false)?,
             Command::Extract => {
-                let (round, name) = (self.viewer.round, Path::new(&self.library.current().file_name));
+                let (round, name) = (self.scenarios.viewer.round, Path::new(&self.library.current().file_name));
                 let extension = if document.reading().content == Content::Trace { "jsonl" } else { "json" };
                 let name =
                     format!("{}-round-{}.{extension}", name.file_stem().unwrap_or_default().display(), round + 1);
@@ -136,96 +148,133 @@ impl App {
                 self.saved_path()?;
                 self.dialog = Some(Dialog::waive(&chosen()?.finding));
             }
-            Command::PlayPause => self.viewer.toggle(),
-            Command::Restart => self.viewer.seek(Time::ZERO),
-            Command::PreviousEvent | Command::NextEvent => self.viewer.step(command == Command::NextEvent),
-            Command::NextFinding => {
-                self.point_at(self.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1)))
-            }
-            Command::Loop => self.viewer.is_looping ^= true,
-            Command::ByHand => self.viewer.is_by_hand ^= true,
-            Command::Fit => self.viewer.fit(),
-            Command::ZoomIn | Command::ZoomOut => {
-                self.viewer.zoom(self.viewer.playhead, if command == Command::ZoomIn { 0.5 } else { 2.0 }, Time::ZERO)
-            }
-            Command::Press(press) => self.edit(Edit::Press(press, self.viewer.playhead), false)?,
+            Command::PlayPause => self.scenarios.viewer.toggle(),
+            Command::Restart => self.scenarios.viewer.seek(Time::ZERO),
+            Command::PreviousEvent | Command::NextEvent => self.scenarios.viewer.step(command == Command::NextEvent),
+            Command::NextFinding => self.scenarios.point_at(
+                self.library.document(),
+                self.scenarios.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1)),
+            ),
+            Command::Loop => self.scenarios.viewer.is_looping ^= true,
+            Command::ByHand => self.scenarios.viewer.is_by_hand ^= true,
+            Command::Fit => self.scenarios.viewer.fit(),
+            Command::ZoomIn | Command::ZoomOut => self.scenarios.viewer.zoom(
+                self.scenarios.viewer.playhead,
+                if command == Command::ZoomIn { 0.5 } else { 2.0 },
+                Time::ZERO,
+            ),
+            Command::Press(press) => self.edit(Edit::Press(press, self.scenarios.viewer.playhead), false)?,
             Command::Rules => self.dialog = Some(Dialog::Rules(Rule::ALL[0])),
         }
         Ok(())
     }
 
-    fn saved_path(&self) -> Result<&Path, FileError> {
-        self.library.document().path().ok_or_else(|| FileError::new("a waiver names a file, so save this one first"))
-    }
-
-    pub(super) fn point_at(&mut self, index: usize) {
-        let document = self.library.document();
-        self.viewer.point_at(document, index);
-        let is_about = |outer: &Place| {
-            self.viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(outer)))
-        };
-        // These tabs point at a finding in their own way.
-        if matches!(self.tab(), Tab::Json | Tab::Rounds | Tab::Compare) {
-            return;
-        }
-        if matches!(self.viewer.shown_receipt(document), ShownReceipt::Receipt(place) if is_about(&place)) {
-            self.preferences.tab = Tab::Receipt;
-        } else if is_about(&Place::new(0, "/script")) {
-            self.preferences.tab = Tab::Script;
-        }
-    }
-
-    fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
-        let result = self.library.change(change);
-        self.viewer.refresh(self.library.document());
-        result
+    fn saved_path(&self) -> Result<&Path, ActionError> {
+        self.library.document().path().ok_or(ActionError::Unsaved)
     }
 
     /// An edit stops playback, so that the form does not move to another round under the user's hands.
     /// A press is part of the play, and lets it go on.
-    fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), FileError> {
-        let is_pick = matches!(edit, Edit::Press(Press::Tile(_), _));
-        let is_in_modal =
-            matches!(edit, Edit::Press(Press::Info(click), _) if !matches!(click, Click::Close | Click::Outside));
-        let plays_after = matches!(edit, Edit::Press(Press::Info(_), _)) && !is_in_modal;
-        self.viewer.is_by_hand |= is_pick;
-        // A page of the modal stays up until the next click.
-        let plays_on = is_pick
-            || plays_after
-            || (matches!(edit, Edit::Press(..)) && !is_in_modal && (self.viewer.is_playing || self.viewer.is_at_end()));
-        if matches!(edit, Edit::Press(..) | Edit::Switch(..) | Edit::Expect) {
-            if self.library.document().reading().content == Content::Trace {
-                return Err(FileError::new(
-                    "a recording has no script, bugs or expectations; make a fixture from its receipt first",
-                ));
+    fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), ActionError> {
+        self.notices.status = self.scenarios.edit(&mut self.library, &edit, is_amendment)?;
+        Ok(())
+    }
+
+    /// Takes what other threads have finished.
+    pub fn collect(&mut self) {
+        let mut has_news = false;
+        while let Some(result) = self.jobs.next() {
+            self.take(result);
+            has_news = true;
+        }
+        self.serve.follow_recordings(&mut self.jobs);
+        self.project.refresh(self.view, &mut self.jobs);
+        if has_news {
+            self.keep_drafts();
+        }
+    }
+
+    fn keep_drafts(&mut self) {
+        if let Some(writer) = &mut self.draft_writer {
+            writer.keep(self.library.unsaved().map(|(entry, document)| document.draft(&entry.file_name)).collect());
+        }
+    }
+
+    fn update_explore(&mut self, message: ExploreMsg) -> Result<(), ActionError> {
+        match message {
+            ExploreMsg::Start => {
+                let (game_with_bonus, last_deck) = (self.game_with_bonus().clone(), self.scenarios.last_deck());
+                let choices =
+                    SearchChoices { library: &self.library, game: &self.games.latest, game_with_bonus, last_deck };
+                self.explore.start(choices, &mut self.jobs)?;
             }
-            self.ensure_fixture()?;
-        }
-        let make = |document: &mut Document| edit.make(document);
-        let result = self.change(|document| if is_amendment { document.amend(make) } else { make(document) });
-        self.viewer.is_playing = plays_on;
-        // So that the next click is not at the same instant as this one.
-        if is_in_modal {
-            self.viewer.seek(self.viewer.playhead + Time::ms(300));
-        }
-        self.status = plain(&result?);
-        Ok(())
-    }
-
-    /// Only a fixture has a script and bugs. A receipt is left as it is, and a new fixture is made around it.
-    fn ensure_fixture(&mut self) -> Result<(), FileError> {
-        let (document, playhead) = (self.library.document(), self.viewer.playhead);
-        if let (None, ShownReceipt::Receipt(place)) = (document.reading().played(), self.viewer.shown_receipt(document))
-        {
-            self.show_new("fixture.json", document.receipt_as_fixture(&place)?);
-            self.viewer.seek(playhead);
+            ExploreMsg::Stop => self.explore.stop(),
+            ExploreMsg::Square(square) => self.explore.replay(square, &mut self.jobs),
+            ExploreMsg::Finding(index) => {
+                if let Some((rule, game, case)) = self.explore.case(index) {
+                    self.show_case(&rule.name().replace('/', "-"), &game, &case, Some(rule));
+                }
+            }
         }
         Ok(())
     }
 
-    pub(super) fn export(&mut self, purpose: Purpose, path: PathBuf) {
-        let shot =
-            ExportView::new(self.library.document(), &self.viewer, self.library.current().label(), self.ctx.theme());
+    fn update_project(&mut self, message: ProjectMsg) -> Result<(), ActionError> {
+        match &message {
+            ProjectMsg::InContext(id) => {
+                if let Some(Placeholder { scenario, times }) = self.project.placeholder(id) {
+                    self.show_new("scenario.json", scenario);
+                    self.scenarios.viewer.measured = Some(times);
+                }
+            }
+            ProjectMsg::Open(_) | ProjectMsg::Follow(GateLink::Reference(_)) => self.view = View::References,
+            ProjectMsg::Attach(_) | ProjectMsg::Review(_) | ProjectMsg::Owner(..) | ProjectMsg::Add(_) => {
+                self.notices.errors.clear()
+            }
+            _ => {}
+        }
+        let closes_dialog = matches!(message, ProjectMsg::Add(_));
+        self.project.update(message, &mut self.jobs)?;
+        if closes_dialog {
+            self.dialog = None;
+        }
+        Ok(())
+    }
+
+    fn update_mapping(&mut self, message: MappingMsg) -> Result<(), ActionError> {
+        let document = self.library.document();
+        match message {
+            MappingMsg::Start => {
+                let sample = match (self.notices.unmapped.take(), self.scenarios.viewer.shown_receipt(document)) {
+                    (Some(path), _) => SampleResponse::at(&path)?,
+                    (None, ShownReceipt::Receipt(place)) => SampleResponse::of(
+                        document.path(),
+                        &document.reading().value(&place).ok_or(EditError::NoReceipt)?.0,
+                    ),
+                    (None, _) => return Err(EditError::NoReceipt.into()),
+                };
+                let game = &self.games.latest;
+                self.show_new("mapping.json", Document::unsaved(game, sample.starter(game))?);
+                self.scenarios.sample = Some(sample);
+            }
+            MappingMsg::Use => {
+                let response = self.scenarios.sample.as_ref().and_then(|sample| sample.path.clone());
+                let file = response.clone().or(document.path().map(Path::to_owned));
+                self.use_mapping(file.as_deref())?;
+                self.jobs.open(&self.games, response.into_iter().collect());
+            }
+        }
+        self.notices.errors.clear();
+        Ok(())
+    }
+
+    pub fn export(&mut self, purpose: Purpose, path: PathBuf) {
+        let shot = ExportView::new(
+            self.library.document(),
+            &self.scenarios.viewer,
+            self.library.current().label(),
+            self.ctx.theme(),
+        );
         self.jobs.spawn(Some("Exporting"), move |post, progress| {
             match export::write(shot, purpose == Purpose::Gif, &path, progress) {
                 Ok(()) => post.send(JobResult::Done(format!("Exported {}", path.display()))),
@@ -234,39 +283,4 @@ impl App {
             }
         });
     }
-}
-
-impl Edit {
-    /// Makes the edit, and says what is worth saying of it.
-    fn make(&self, document: &mut Document) -> Result<String, FileError> {
-        let changes = match self {
-            Self::Splice(changes) => changes.clone(),
-            Self::Consistent(place) => document.consistent(place)?,
-            Self::Break(place, rule) => document.broken(place, *rule)?,
-            Self::Trigger(place, way) => document.triggered(place, *way)?,
-            Self::Correct(round) => document.correcting(*round)?,
-            Self::Expect => document.expecting(),
-            Self::Switch(bug, on) => document.switching(*bug, *on),
-            Self::Text(text) => {
-                document.type_text(text);
-                return Ok(String::new());
-            }
-            // Scripts are easier to read in whole milliseconds.
-            Self::Press(press, t) => {
-                return Ok(losses(&document.press(*press, t.share(1))?).unwrap_or_else(|| added(document)));
-            }
-            Self::MoveStep(index, t) => return Ok(losses(&document.move_step(*index, t.share(1))?).unwrap_or_default()),
-        };
-        document.edit(&changes).map(|()| String::new())
-    }
-}
-
-fn losses(steps: &[String]) -> Option<String> {
-    (!steps.is_empty())
-        .then(|| format!("Took out of the script what can no longer happen: {}. Undo restores it.", words::list(steps)))
-}
-
-fn added(document: &Document) -> String {
-    let step = document.reading().played().and_then(|played| played.fixture.script.last());
-    step.map(|step| format!("Added to the script: {step}.")).unwrap_or_default()
 }

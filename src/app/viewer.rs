@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::timeline::Lanes;
-use crate::model::Served;
-use crate::model::{Action, BonusAction, Event, FixtureRound, InfoAction, Input, Place, RawReceipt, Time, Timed};
+use super::lanes::Lanes;
+use crate::check::{Content, LocatedFinding, receipt_place};
+use crate::decks::built_in_layout;
+use crate::document::Document;
+use crate::model::{
+    Action, BonusAction, Event, FixtureRound, InfoAction, Input, Place, RawReceipt, Served, Time, Timed,
+};
 use crate::stage::IndexedTrace;
-use crate::workspace::{Content, Document, LocatedFinding, built_in_layout, receipt_place};
 
 /// A tape that is longer than this is shown a round at a time.
 const LONGEST_WHOLE: Time = Time::ms(45_000);

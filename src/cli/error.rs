@@ -7,7 +7,7 @@ use crate::files::mapping::MappingError;
 use crate::maths::GenerateError;
 use crate::maths::bonus::SimulateError;
 use crate::model::UnknownRule;
-use crate::workspace::GateError;
+use crate::project::GateError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CliError {

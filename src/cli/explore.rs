@@ -12,13 +12,16 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::error::CliError;
+use super::game_choice::GameChoice;
+use super::output::blame;
 use super::reporting::{ReportChoice, Reporter};
 use super::target::TargetChoice;
-use super::{GameChoice, blame};
+use crate::check::{LocatedFinding, Verdict};
+use crate::decks::modal_of;
+use crate::explore::{Bound, ExploredClient, ScenarioSource, SearchProgress, explore};
+use crate::files::blocks::every_core;
 use crate::files::disk;
 use crate::model::{Bug, Rule, Severity};
-use crate::runner::explore::{Bound, SearchProgress, every_core};
-use crate::workspace::{self, ExploredClient, LocatedFinding, ScenarioSource, Verdict};
 
 #[derive(Args)]
 pub struct ExploreOptions {
@@ -105,11 +108,10 @@ pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
         deadline,
     };
     let subject = options.target.target().map_or(ExploredClient::Reference(options.bugs), ExploredClient::Outside);
-    let modal = options.deck.map(|path| workspace::modal_of(&path).map_err(|error| error.named(&path))).transpose()?;
+    let modal = options.deck.map(|path| modal_of(&path).map_err(|error| error.named(&path))).transpose()?;
     let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, ScenarioSource::with_modal));
     let (sources, threads) = (sources.collect(), options.jobs.unwrap_or_else(every_core));
-    let mut found =
-        with_bar(bound.faults, |progress| workspace::explore(&game, sources, subject, (&bound, threads), progress));
+    let mut found = with_bar(bound.faults, |progress| explore(&game, sources, subject, (&bound, threads), progress));
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
     found.results.into_iter().for_each(|(name, verdict)| reporter.add(&name, verdict));

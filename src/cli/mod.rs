@@ -1,7 +1,11 @@
 //! The command line.
 
+mod check;
 mod error;
 mod explore;
+mod game_choice;
+mod generate;
+mod output;
 mod project;
 mod reporting;
 #[cfg(feature = "serve")]
@@ -9,27 +13,26 @@ mod serve;
 mod simulate;
 mod target;
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use self::target::TargetChoice;
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
+use self::check::check;
 use self::error::CliError;
-use self::reporting::{ReportChoice, Reporter};
+use self::game_choice::GameChoice;
+use self::generate::{generate, receipt_rule};
+use self::output::{TextOrJson, UNUSABLE, blame, complain, print};
+use self::reporting::ReportChoice;
+use self::target::TargetChoice;
 use crate::clients::OutsideClient;
-use crate::files::{self, FileError, SCHEMAS, built_in_game, disk};
-use crate::maths::bonus::BREAKABLE;
-use crate::maths::{Generator, GeneratorOptions, WantedOutcome};
-use crate::model::Family;
+use crate::document::SampleResponse;
+use crate::files::{built_in_game, disk};
+use crate::maths::{GeneratorOptions, WantedOutcome};
 use crate::model::{Game, Rule, words};
-use crate::report::rules;
-use crate::workspace::{self, PathResult, Progress};
+use crate::report::{SCHEMAS, json_schema_of, rules};
 
-const FINDINGS: u8 = 1;
-const UNUSABLE: u8 = 2;
 const EXIT_STATUS: &str = "Exit status: 0 passed (warnings allowed), 1 findings, 2 a file, an argument or the client's command could not be used.";
 
 /// Checks how a slot game presents a round: the server's receipt, and what the front end showed.
@@ -74,8 +77,8 @@ enum CliCommand {
         #[command(flatten)]
         project: project::ProjectChoice,
         /// How to write it
-        #[arg(long, value_enum, default_value_t = project::TextOrJson::Text)]
-        format: project::TextOrJson,
+        #[arg(long, value_enum, default_value_t = TextOrJson::Text)]
+        format: TextOrJson,
     },
     /// Write the gate, the findings and the references as one HTML page
     Report {
@@ -157,50 +160,6 @@ enum CliCommand {
     },
 }
 
-#[derive(Args)]
-struct GameChoice {
-    /// A game file, or a built-in game's id [default: that of the files' project, or classic-fruits-3x3]
-    #[arg(long = "game", value_name = "FILE")]
-    file: Option<PathBuf>,
-    /// A mapping file, for receipts in a format of your own [default: that of the files' project]
-    #[arg(long, value_name = "FILE")]
-    mapping: Option<PathBuf>,
-}
-
-impl GameChoice {
-    fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
-        let game = self.game(paths)?;
-        let mut of_projects: Vec<Option<PathBuf>> =
-            paths.iter().map(|path| workspace::mapping_file_for(path)).collect();
-        of_projects.dedup();
-        if of_projects.len() > 1 && self.mapping.is_none() {
-            return Err(CliError::MixedMappings);
-        }
-        match self.mapping.clone().or(of_projects.pop().flatten()) {
-            Some(path) => workspace::with_mapping(&game, &path).map_err(|error| blame(&path, error)),
-            None => Ok(game),
-        }
-    }
-
-    /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
-    fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
-        if let Some(file) = &self.file {
-            return load_game(file);
-        }
-        let mut files: Vec<Option<PathBuf>> = paths.iter().map(|path| workspace::game_file_for(path)).collect();
-        files.dedup();
-        let mut games: Vec<Arc<Game>> = files
-            .iter()
-            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), load_game))
-            .collect::<Result<_, _>>()?;
-        games.dedup();
-        match games.pop() {
-            Some(_) if !games.is_empty() => Err(CliError::MixedGames),
-            game => Ok(game.unwrap_or_else(built_in_game)),
-        }
-    }
-}
-
 pub fn run() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     let status = match cli.command {
@@ -221,7 +180,7 @@ pub fn run() -> ExitCode {
         Some(CliCommand::Report { project, out }) => project::report(project, &out),
         Some(CliCommand::Mapping { path, game }) => {
             GameChoice { file: game, mapping: None }.game(std::slice::from_ref(&path)).and_then(|game| {
-                let sample = workspace::SampleResponse::at(&path).map_err(|error| blame(&path, error))?;
+                let sample = SampleResponse::at(&path).map_err(|error| blame(&path, error))?;
                 print(&words::printable_json(sample.starter(&game))).map(|()| 0)
             })
         }
@@ -255,85 +214,8 @@ fn refuse(error: &clap::Error) -> ! {
     std::process::exit(UNUSABLE.into())
 }
 
-fn blame(path: &Path, error: impl Into<FileError>) -> CliError {
-    error.into().named(path).into()
-}
-
-fn load_game(path: &Path) -> Result<Arc<Game>, CliError> {
-    workspace::load_game(path).map(Arc::new).map_err(|error| blame(path, error))
-}
-
-fn complain(message: &str) {
-    // With standard error gone there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "error: {}", words::printable(message));
-}
-
-/// A reader that has seen enough, such as `head`, is not a fault.
-fn written(result: io::Result<()>) -> Result<(), CliError> {
-    match result {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Output(error)),
-        _ => Ok(()),
-    }
-}
-
-fn print(text: &str) -> Result<(), CliError> {
-    written(io::stdout().write_all(text.as_bytes()))
-}
-
-fn check(
-    game: &Arc<Game>,
-    paths: &[PathBuf],
-    client: Option<OutsideClient>,
-    out: Option<&Path>,
-    report: ReportChoice,
-) -> Result<u8, CliError> {
-    let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
-    for given in paths {
-        let progress = Progress::default();
-        workspace::check_path(game, given, client.as_ref(), &progress, |checked| match checked {
-            PathResult::Part(path, verdict) => {
-                reporter.part(&path.to_string_lossy(), verdict);
-                // Standard input may never end, and the rest of it can no longer make this pass.
-                if reporter.is_unheard() && path == Path::new(disk::STDIN) && !verdict.passed() {
-                    progress.cancel();
-                }
-            }
-            PathResult::PassedOver => reporter.summary.passed_over += 1,
-            PathResult::File(path, verdict) => {
-                if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
-                    let inner = path.strip_prefix(given.parent().unwrap_or(given)).unwrap_or(&path);
-                    let parts = inner.components().filter(|part| matches!(part, Component::Normal(_)));
-                    let file = folder.join(parts.collect::<PathBuf>()).with_extension("run.jsonl");
-                    saved = disk::create(&file, trace.as_bytes()).map_err(|error| blame(&file, error));
-                }
-                reporter.add(&path.to_string_lossy(), *verdict);
-            }
-        });
-    }
-    reporter.finish().and_then(|status| saved.map(|()| status))
-}
-
-fn receipt_rule(name: &str) -> Result<Rule, CliError> {
-    let rule = Rule::named(&if name.contains('/') { name.to_owned() } else { format!("receipt/{name}") })?;
-    let can_break = rule.family() == Family::Receipt || BREAKABLE.contains(&rule);
-    if can_break { Ok(rule) } else { Err(CliError::UnbreakableRule) }
-}
-
-fn generate(game: &Game, order: GeneratorOptions, count: u64) -> Result<u8, CliError> {
-    files::mapping::check_reversible(game)?;
-    let (mut generator, mut out) = (Generator::new(game, order), BufWriter::new(io::stdout().lock()));
-    for _ in 0..count {
-        if let Err(error) = writeln!(out, "{}", words::printable_json(files::wire_line(game, &generator.receipt()?))) {
-            return written(Err(error)).map(|()| 0);
-        }
-    }
-    written(out.flush()).map(|()| 0)
-}
-
 fn schema(kind: &str, folder: Option<&Path>) -> Result<u8, CliError> {
-    let text = |kind: &str| {
-        serde_json::to_string_pretty(&files::schema(kind, |rule| rule.row().what)).unwrap_or_default() + "\n"
-    };
+    let text = |kind: &str| serde_json::to_string_pretty(&json_schema_of(kind)).unwrap_or_default() + "\n";
     let Some(folder) = folder else { return print(&text(kind)).map(|()| 0) };
     let save = |kind: &str| disk::save(&folder.join(format!("{kind}.schema.json")), text(kind).as_bytes());
     let saved = std::fs::create_dir_all(folder).and_then(|()| SCHEMAS.into_iter().try_for_each(save));

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::error::CliError;
+use super::output::{FINDINGS, TextOrJson, print};
 use super::target::TargetChoice;
-use super::{FINDINGS, print};
-use crate::files::{FileError, disk};
+use crate::check::Progress;
+use crate::files::{FileError, disk, project_folder};
 use crate::model::words::printable;
+use crate::project::{Gate, Project, init_project};
 use crate::report;
-use crate::workspace::{self, Gate, Progress, Project};
 
 #[derive(Args)]
 pub struct ProjectChoice {
@@ -25,15 +26,9 @@ pub struct ProjectChoice {
     record: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum TextOrJson {
-    Text,
-    Json,
-}
-
 impl ProjectChoice {
     fn assess(self) -> Result<Gate, CliError> {
-        let project = match self.folder.or_else(|| workspace::project_folder(Path::new("."))) {
+        let project = match self.folder.or_else(|| project_folder(Path::new("."))) {
             Some(folder) => Project::open(&folder)?,
             None => Project::built_in(),
         };
@@ -47,7 +42,7 @@ impl ProjectChoice {
 
 pub fn init(folder: &Path) -> Result<u8, CliError> {
     let name = folder.to_string_lossy();
-    workspace::init(folder).map_err(|error| error.named(&*name))?;
+    init_project(folder).map_err(|error| error.named(&*name))?;
     print(&format!(
         "Started a project in {}. Open that folder in the window, or give it to `reelcheck gate`.\n",
         printable(&name)

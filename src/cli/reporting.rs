@@ -6,10 +6,10 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 
 use super::error::CliError;
-use super::{FINDINGS, UNUSABLE, complain, written};
+use super::output::{FINDINGS, UNUSABLE, complain, written};
+use crate::check::Verdict;
 use crate::model::Game;
 use crate::report::{GithubReport, JsonReport, JunitReport, Report, Summary, TextReport};
-use crate::workspace::Verdict;
 
 #[derive(Args)]
 pub struct ReportChoice {

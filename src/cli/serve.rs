@@ -10,11 +10,12 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::error::CliError;
-use super::{GameChoice, blame, print};
+use super::game_choice::GameChoice;
+use super::output::{blame, print};
+use crate::explore::ScenarioSource;
 use crate::live::{self, LiveAccounts, LiveServer, LiveSettings, LiveUpdate, NamedFixture, RecordedEvent, USUAL_PORT};
 use crate::model::Money;
 use crate::model::words::{plain, printable};
-use crate::workspace::ScenarioSource;
 
 #[derive(Args)]
 pub struct ServeOptions {

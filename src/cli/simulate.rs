@@ -6,8 +6,8 @@ use clap::{Args, value_parser};
 use serde_json::json;
 
 use super::error::CliError;
-use super::project::TextOrJson;
-use super::{FINDINGS, load_game, print};
+use super::game_choice::game_at;
+use super::output::{FINDINGS, TextOrJson, print};
 use crate::files::bonus_game;
 use crate::maths::bonus::{Sizes, simulate};
 use crate::report;
@@ -32,11 +32,11 @@ pub struct SimulateOptions {
 }
 
 pub fn run(SimulateOptions { game, spins, bonuses, seed, format }: SimulateOptions) -> Result<u8, CliError> {
-    let game = game.as_deref().map_or_else(|| Ok(bonus_game()), load_game)?;
+    let game = game.as_deref().map_or_else(|| Ok(bonus_game()), game_at)?;
     let found = simulate(&game, Sizes { seed, spins, bonuses }, &|_, _| true)?;
     let objections = found.objections();
     print(&match format {
-        TextOrJson::Text => report::maths::text(&found),
+        TextOrJson::Text => report::simulation::text(&found),
         TextOrJson::Json => {
             report::json_text(&json!({"passed": objections.is_empty(), "objections": objections, "simulation": found}))
                 + "\n"

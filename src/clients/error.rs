@@ -1,4 +1,4 @@
-//! What can go wrong with an outside client. Each becomes a [`crate::model::Breach`].
+//! What can go wrong with an outside client. Each becomes a [`crate::model::ClientFailure`].
 
 use std::io;
 use std::process::ExitStatus;

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::link::{Connection, Target, named};
+use super::connection::{Connection, Target, named};
 use crate::files::mapping::check_reversible;
 use crate::files::splice;
 use crate::model::{Client, ClientFailure, Event, Message, Reply, Time, words};

@@ -3,7 +3,6 @@
 
 use std::collections::VecDeque;
 use std::io;
-
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::error::{AnswerError, StartError};
-use super::group::{ProcessGroup, shell};
+use super::process_group::{ProcessGroup, shell};
 use crate::model::ClientFailure;
 
 /// For one whole answer, in real time.

@@ -5,6 +5,7 @@
 //! thread to thread, so that records are made, judged and freed in one core's cache.
 
 use std::io::{BufRead, Read};
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
 
@@ -159,6 +160,10 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: BatchConsumer<D::Out> + Send
             others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         work(decoder).and_then(|()| ended.collect())
     })
+}
+
+pub fn every_core() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Refuses a game file whose Pick & Click bonus could not be played to an end.
 
 use super::FileError;
-use super::typed::VersionedFile;
+use super::versioned::VersionedFile;
 use crate::model::{Board, BoardKind, Effect, Game, MOST_TILES, PickBonus, Start, Trigger, words};
 
 const MOST_BOARDS: usize = 32;

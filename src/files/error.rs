@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use super::json::JsonError;
+use super::json_parse::JsonError;
 use crate::model::words;
 
 /// A line and a column, both from 1. Columns count characters.

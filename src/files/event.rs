@@ -7,12 +7,12 @@ use rust_decimal::prelude::ToPrimitive;
 use serde::de::DeserializeOwned;
 use strum::VariantNames;
 
-use super::field_name;
-use super::typed::{ShapeError, read_value};
-use super::{Json, ValueError, read_receipt, splice, wire_line};
+use super::info_modal::read_info_modal;
+use super::versioned::{ShapeError, read_value};
+use super::{Json, ValueError, field_name, read_receipt, splice, wire_line};
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Event, Game, InfoAction, InfoModal, Input, MOST_TILES, Name, Phase, PhaseKind,
-    Screenshot, Time, Timed, Volume, words,
+    Action, BonusAction, Cell, CellSet, Event, Game, InfoAction, Input, MOST_TILES, Name, Phase, PhaseKind, Screenshot,
+    Time, Timed, Volume, words,
 };
 
 /// The newest trace format that this release reads.
@@ -76,7 +76,7 @@ impl<'a> EventReader<'a> {
                 return Ok(Event::Meta {
                     version,
                     game: self.need("game", Json::string).ok(),
-                    info_modal: self.maybe("infoModal", modal)?,
+                    info_modal: self.maybe("infoModal", read_info_modal)?,
                 });
             }
             "screenshot" if self.json.given("webp").is_some() => {
@@ -218,11 +218,6 @@ fn symbols(json: &Json, cells: usize) -> Result<Vec<Name>, ValueError> {
         return Err(ValueError::SymbolsForCells { symbols: items.len(), cells });
     }
     items.iter().map(|item| item.string().map_err(in_an_item)).collect()
-}
-
-pub(super) fn modal(json: &Json) -> Result<Arc<InfoModal>, ValueError> {
-    let read = read_value(json).map_err(|misread| ValueError::Unreadable(misread.problem));
-    read.and_then(super::deck::completed).map(Arc::new)
 }
 
 fn in_an_item(error: ValueError) -> ValueError {

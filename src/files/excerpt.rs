@@ -1,8 +1,9 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::json_parse::JsonError;
 use super::mapping::{Mapped, mapped};
-use super::{Chunk, Json, JsonError, Position};
+use super::{Chunk, Json, Position};
 use crate::model::Game;
 
 /// A record, parsed once for any number of excerpts.

@@ -7,13 +7,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::typed::VersionedFile;
-use super::{Chunk, FileError, Json, read_to_send, receipt_text, splice};
-use super::{name_to_write, wire_line};
-use crate::model::Family;
+use super::info_modal::read_info_modal;
+use super::versioned::VersionedFile;
+use super::{Chunk, FileError, Json, name_to_write, read_to_send, receipt_text, splice, wire_line};
 use crate::model::{
-    Anchor, BonusPlan, Bug, Click, Completion, Event, Fixture, FixtureRound, Game, InfoModal, Name, PhaseKind, Press,
-    RawReceipt, Rule, ScriptStep, Time, Verb, words,
+    Anchor, BonusPlan, Bug, Click, Completion, Event, Family, Fixture, FixtureRound, Game, InfoModal, Name, PhaseKind,
+    Press, RawReceipt, Rule, ScriptStep, Time, Verb, words,
 };
 
 const VERSION: i64 = 1;
@@ -22,7 +21,7 @@ const MOST: usize = 1_000;
 
 /// A scenario: what the server answers, what the player does, and which findings should follow.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct FixtureFile {
+pub struct FixtureFile {
     title: Option<String>,
     about: Option<String>,
     /// The id of a built-in game to play it in.
@@ -100,7 +99,7 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     let info_modal = file
         .json
         .given("infoModal")
-        .map(super::event::modal)
+        .map(read_info_modal)
         .transpose()
         .map_err(|problem| file.error("/infoModal", &problem.to_string()))?;
     if let Some(index) = script.iter().position(|step| step.press == Verb::Info).filter(|_| info_modal.is_none()) {

@@ -1,13 +1,15 @@
 //! Reads a game file, and refuses one that the rules could not work with.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use strum::IntoEnumIterator;
 
 use super::json::Member;
-use super::typed::VersionedFile;
-use super::{Chunk, FileError, Records};
-use crate::model::{Cell, Family, Game, Limit, NO_TIER, Name, Time};
+use super::versioned::VersionedFile;
+use super::{Chunk, FileError, Records, disk};
+use crate::files;
+use crate::model::{Cell, Family, Game, Limit, NO_TIER, Name, Time, words};
 
 const VERSION: i64 = 1;
 
@@ -129,4 +131,16 @@ fn check_jackpot(file: &VersionedFile, game: &Game) -> Result<(), FileError> {
         least = tier.count + 1;
     }
     Ok(())
+}
+
+/// A built-in game's id will do in place of a file.
+pub fn load_game(path: &Path) -> Result<Game, FileError> {
+    if let Some(game) = path.to_str().and_then(files::game_named).filter(|_| !path.exists()) {
+        return Ok(Game::clone(&game));
+    }
+    if !path.exists() && path.extension().is_none() {
+        let ids = words::list(files::built_in_games().iter().map(|game| &game.id));
+        return Err(FileError::new(format!("no such file, and no such built-in game; those are {ids}")));
+    }
+    files::read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
 }

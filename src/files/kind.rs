@@ -1,6 +1,6 @@
 //! Tells files apart by their content.
 
-use super::json::JsonErrorKind;
+use super::json_parse::JsonErrorKind;
 use super::{Chunk, FileError, FileProblem, Json};
 use crate::model::Event;
 

@@ -3,17 +3,20 @@
 pub mod batch;
 pub mod blocks;
 mod bonus;
+mod built_in_fixtures;
 mod clip;
-mod deck;
 pub mod disk;
 mod error;
 mod event;
 mod excerpt;
 mod fixture;
+mod folder;
 #[cfg(feature = "window")]
 mod frames;
 mod game;
+mod info_modal;
 mod json;
+mod json_parse;
 mod json_values;
 mod kind;
 pub mod mapping;
@@ -22,28 +25,35 @@ mod quick;
 mod receipt;
 mod records;
 mod references;
-mod schema;
 pub mod splice;
-mod typed;
 mod unpack;
+mod versioned;
 
-pub use clip::{ClipFile, ClipFormat};
-pub use deck::{DeckLocation, first_records, read_deck, read_requirements, read_strings};
-pub use error::{FileError, FileProblem, NamedError, Position};
-pub use event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
-pub use excerpt::{Excerpt, Parsed};
-pub use fixture::{fixture_around, fixture_text, read_fixture, round_text, step_text};
+pub use self::built_in_fixtures::built_in_fixtures;
+pub use self::clip::{ClipFile, ClipFormat};
+pub use self::error::{FileError, FileProblem, NamedError, Position};
+pub use self::event::{BadEvent, TRACE_VERSION, event_line, read_event, read_untimed};
+pub use self::excerpt::{Excerpt, Parsed};
+pub use self::fixture::{FixtureFile, fixture_around, fixture_text, read_fixture, round_text, step_text};
+pub use self::folder::{EXTENSIONS, PACKED, files_in, is_json, is_looked_at, is_of_interest, resolved};
 #[cfg(feature = "window")]
-pub use frames::Clip;
-pub use game::{
-    BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, name_to_write, read_game,
+pub use self::frames::Clip;
+pub use self::game::{
+    BUILT_IN_GAME, bonus_game, built_in_game, built_in_games, game_for, game_named, load_game, name_to_write, read_game,
 };
-pub use json::{Json, JsonError, field_name, pointer_segment};
-pub use json_values::ValueError;
-pub use kind::{FileKind, identify};
-pub use project::{EMPTY_PROJECT, PROJECT_FILE, Settings, read_project};
-pub use quick::{read_plain_event, read_plain_receipt};
-pub use receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
-pub use records::{Chunk, Records};
-pub use references::{BUILT_IN_REGISTRY, built_in_references, read_registry, read_review, review_text};
-pub use schema::{SCHEMAS, schema};
+pub use self::info_modal::{BUILT_IN_DECKS, MOST_PAGES, MOST_TABS};
+pub use self::json::{Json, Member, field_name, pointer_segment};
+pub use self::json_parse::JsonError;
+pub use self::json_values::ValueError;
+pub use self::kind::{FileKind, identify};
+pub use self::project::{
+    EMPTY_PROJECT, PROJECT_FILE, ProjectFile, Settings, game_file_for, mapping_file_for, project_folder, read_project,
+    settings_at,
+};
+pub use self::quick::{read_plain_event, read_plain_receipt};
+pub use self::receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
+pub use self::records::{Chunk, Records, first_records};
+pub use self::references::{
+    BUILT_IN_REGISTRY, RegistryFile, built_in_references, read_registry, read_review, review_text,
+};
+pub use self::versioned::VersionedFile;

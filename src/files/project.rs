@@ -1,13 +1,15 @@
 //! The project file: a team's game, registry, backend receipts and waivers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::typed::VersionedFile;
-use super::{Chunk, FileError};
+use super::folder::resolved;
+use super::versioned::VersionedFile;
+use super::{Chunk, FileError, disk};
+use crate::files;
 use crate::model::Waiver;
 
 const VERSION: i64 = 1;
@@ -18,7 +20,7 @@ pub const EMPTY_PROJECT: &str = "{\n  \"kind\": \"project\",\n  \"version\": 1,\
 
 /// A reelcheck project. Paths start from this file's folder.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct ProjectFile {
+pub struct ProjectFile {
     /// The game file, if it is not the built-in game.
     game: Option<String>,
     /// The mapping file, if the backend's receipts are in a format of their own.
@@ -90,4 +92,24 @@ pub fn read_project(chunks: &[Chunk]) -> Result<Settings, FileError> {
         backend: backend.iter().enumerate().map(source).collect::<Result<_, _>>()?,
         waivers: waivers.into_iter().enumerate().map(waiver).collect::<Result<_, _>>()?,
     })
+}
+
+/// The nearest folder with a project file, at or above a path.
+pub fn project_folder(path: &Path) -> Option<PathBuf> {
+    resolved(path).ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
+}
+
+/// The game file that the project of a path names. A project file that cannot be read is told of with each verdict.
+pub fn game_file_for(path: &Path) -> Option<PathBuf> {
+    let folder = project_folder(path)?;
+    Some(folder.join(settings_at(&folder.join(PROJECT_FILE)).ok()?.game?))
+}
+
+pub fn mapping_file_for(path: &Path) -> Option<PathBuf> {
+    let folder = project_folder(path)?;
+    Some(folder.join(settings_at(&folder.join(PROJECT_FILE)).ok()?.mapping?))
+}
+
+pub fn settings_at(path: &Path) -> Result<Settings, FileError> {
+    files::read_project(&files::first_records(&disk::read(path)?.0)?)
 }

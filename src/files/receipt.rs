@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::json::{Member, field_name};
-use super::typed::{ShapeError, read_value};
+use super::versioned::{ShapeError, read_value};
 use super::{Json, ValueError, mapping, splice};
 use crate::model::{
     Bonus, Cell, Defect, Game, Grid, Name, Optional, PickBonus, RawJackpot, RawLineWin, RawReceipt, Rule, Triggers,

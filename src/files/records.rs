@@ -7,7 +7,7 @@
 use std::io::{self, BufRead};
 
 use super::error::FileProblem;
-use super::json::JsonErrorKind;
+use super::json_parse::JsonErrorKind;
 use super::{FileError, Json, Position};
 
 /// The longest record, in bytes. A receipt is under a kilobyte.
@@ -317,6 +317,11 @@ impl<R: BufRead> Iterator for Records<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.read().inspect_err(|_| self.reader = None).transpose()
     }
+}
+
+/// Enough records to tell whether a file holds just one.
+pub fn first_records(text: &str) -> Result<Vec<Chunk>, FileError> {
+    Records::new(text.as_bytes()).take(2).collect()
 }
 
 #[cfg(test)]

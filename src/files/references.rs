@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::typed::VersionedFile;
+use super::versioned::VersionedFile;
 use super::{Chunk, FileError, Records};
 use crate::model::{Reference, Review};
 
@@ -15,7 +15,7 @@ pub const BUILT_IN_REGISTRY: &str = include_str!("../../fixtures/games/classic-f
 
 /// The visual references that a game needs.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct RegistryFile {
+pub struct RegistryFile {
     references: Vec<Reference>,
 }
 

@@ -3,12 +3,14 @@
 use std::io;
 use std::ops::Range;
 
-use jsonc_parser::{CollectOptions, tokens::Token};
+use jsonc_parser::CollectOptions;
+use jsonc_parser::tokens::Token;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
 use super::Json;
-use super::json::{SYNTAX, Value};
+use super::json::Value;
+use super::json_parse::SYNTAX;
 
 /// A change to the value at a JSON pointer. New values are JSON text.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 use strum::IntoEnumIterator;
 
 use super::mutate::mutate;
-use super::report;
-use crate::files::{self, built_in_game};
+use super::reports::report;
+use crate::decks::built_in_layout;
+use crate::document::Document;
+use crate::files::{self, built_in_fixtures, built_in_game};
 use crate::model::{Game, Mechanic};
-use crate::workspace::{Document, built_in_scenarios};
 
 type MangledTrace = (Arc<Game>, Vec<Value>);
 
 fn recording(choices: &mut Unstructured) -> Result<&'static MangledTrace> {
     static ALL: LazyLock<Vec<(&str, OnceLock<MangledTrace>)>> = LazyLock::new(|| {
-        Mechanic::iter().flat_map(built_in_scenarios).map(|(_, text)| (text, OnceLock::new())).collect()
+        Mechanic::iter().flat_map(built_in_fixtures).map(|(_, text)| (text, OnceLock::new())).collect()
     });
     let (text, recording) = choices.choose(ALL.as_slice())?;
     Ok(recording.get_or_init(|| {
@@ -86,8 +87,7 @@ pub fn stage(bytes: &[u8]) {
     let Some((&[width, height, moment], bytes)) = bytes.split_first_chunk() else { return };
     let Ok(document) = trace(&mut Unstructured::new(bytes)) else { return };
     let mut trace = IndexedTrace::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
-    trace.layout =
-        trace.modal().and_then(|modal| crate::workspace::built_in_layout(document.game(), modal.deck.as_ref()?));
+    trace.layout = trace.modal().and_then(|modal| built_in_layout(document.game(), modal.deck.as_ref()?));
     let rect = egui::Rect::from_min_size(
         egui::Pos2::ZERO,
         egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0),

@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use super::lines::in_blocks;
 use super::mutate::mutate;
-use super::report;
-use crate::files::{self, Chunk, DeckLocation, Records, built_in_game, mapping};
+use super::reports::report;
+use crate::check::judge_deck_file;
+use crate::decks::{DeckFile, DeckLocation, read_requirements, read_strings};
+use crate::document::Document;
+use crate::files::{self, Chunk, Records, built_in_game, first_records, mapping};
 use crate::maths::{Generator, GeneratorOptions};
 use crate::model::{Fixture, Game, Mapping, Place, WireFormat};
-use crate::workspace::{DeckFile, Document};
 
 /// No text has this byte. What follows it chooses changes to the JSON before it, which thus stays JSON.
 pub(super) const CHANGES: u8 = 0xff;
@@ -25,7 +27,7 @@ static GAMES: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
 });
 
 fn records(text: &str) -> Vec<Chunk> {
-    files::first_records(text).unwrap_or_default()
+    first_records(text).unwrap_or_default()
 }
 
 fn with_wire_format(mapping: Mapping) -> Arc<Game> {
@@ -65,16 +67,18 @@ pub fn readers(bytes: &[u8]) {
         files::read_project(&first),
         files::read_registry(&first),
         files::read_review(&first),
-        files::read_requirements(&first),
+        read_requirements(&first),
     );
 
     // It stands in for a built-in deck, and then for that deck's strings.
     let homes = DeckLocation::built_in()
         .filter(|home| text.contains(&*home.path().parent().unwrap_or(Path::new("")).to_string_lossy()));
     for home in homes.chain(DeckLocation::named("classic-fruits")).take(1) {
-        let _ = DeckFile::deck(home.clone()).judge(&built_in_game(), &text);
-        if files::read_strings(&first).is_ok_and(|strings| strings.len() > 20) {
-            DeckFile::locales(&home).iter().take(1).for_each(|(_, help)| _ = help.judge(&built_in_game(), &text));
+        let _ = judge_deck_file(&built_in_game(), &DeckFile::deck(home.clone()), &text);
+        if read_strings(&first).is_ok_and(|strings| strings.len() > 20) {
+            if let Some((_, strings)) = DeckFile::locales(&home).first() {
+                let _ = judge_deck_file(&built_in_game(), strings, &text);
+            }
         }
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use strum::IntoEnumIterator;
 
-use crate::files::NamedError;
+use crate::explore::ScenarioSource;
+use crate::files::{NamedError, built_in_fixtures};
 use crate::model::{Fixture, Game, Mechanic};
-use crate::workspace::{ScenarioSource, built_in_scenarios};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedFixture {
@@ -23,7 +23,7 @@ impl NamedFixture {
 
     /// The game's built-in scenarios, less those that only show a bug of the reference presenter. The sound ones come first.
     pub fn built_in(game: &Arc<Game>) -> Vec<Self> {
-        let scenarios = Mechanic::iter().flat_map(built_in_scenarios);
+        let scenarios = Mechanic::iter().flat_map(built_in_fixtures);
         let all =
             scenarios.flat_map(|(path, text)| Self::of(&ScenarioSource::of_text(game, &path.to_string_lossy(), text)));
         let is_of_game =

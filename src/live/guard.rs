@@ -9,14 +9,14 @@ use std::task::{Context, Poll};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::serve::Listener;
+use serde_json::json;
 use tokio::io::{AsyncRead, Join, ReadBuf};
 use tokio::net::TcpListener;
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::routes::problem;
 use crate::model::words;
 
 /// Further connections wait until one closes.
@@ -83,4 +83,12 @@ impl AsyncRead for CountedReader {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         Pin::new(&mut self.reader).poll_read(cx, buffer)
     }
+}
+
+pub fn reply(status: StatusCode, json: String) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], json).into_response()
+}
+
+pub fn problem(status: StatusCode, cause: &str) -> Response {
+    reply(status, json!({"error": cause}).to_string())
 }

@@ -6,10 +6,11 @@ mod error;
 mod fixtures;
 mod guard;
 mod routes;
+mod state;
 mod streams;
 
 use std::net::{SocketAddr, TcpListener};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use tokio::sync::oneshot;
@@ -18,45 +19,19 @@ pub use self::accounts::{AnswerFault, LiveAccounts, LiveSettings, USUAL_PLAYER};
 pub use self::error::{RequestError, ServeError};
 pub use self::fixtures::NamedFixture;
 pub use self::guard::host_of;
-use self::streams::Streams;
+
+use self::state::LiveState;
+pub use self::state::LiveUpdate;
 pub use self::streams::{MOST_STREAMS, RecordedEvent};
 use crate::files::mapping::check_reversible;
-use crate::model::Game;
 
 pub const USUAL_PORT: u16 = 4777;
-
-pub enum LiveUpdate {
-    /// A wallet, the picked fixture or the next fault.
-    Changed,
-    Recorded(RecordedEvent),
-}
-
-pub struct LiveState {
-    pub game: Arc<Game>,
-    accounts: Mutex<LiveAccounts>,
-    streams: Mutex<Streams>,
-    tell: Box<dyn Fn(LiveUpdate) + Send + Sync>,
-}
 
 /// It serves until it is dropped.
 pub struct LiveServer {
     pub address: SocketAddr,
     pub shared: Arc<LiveState>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
-}
-
-impl LiveState {
-    pub fn accounts(&self) -> MutexGuard<'_, LiveAccounts> {
-        self.accounts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn streams(&self) -> MutexGuard<'_, Streams> {
-        self.streams.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn recording(&self, stream: usize) -> String {
-        self.streams().all[stream].text.clone()
-    }
 }
 
 impl LiveServer {

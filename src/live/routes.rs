@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Router, middleware};
@@ -15,7 +15,8 @@ use tower_http::cors::CorsLayer;
 
 use super::accounts::{AnswerFault, Outgoing, USUAL_PLAYER};
 use super::error::RequestError;
-use super::{LiveState, LiveUpdate, guard};
+use super::guard::{self, problem, reply};
+use super::state::{LiveState, LiveUpdate};
 use crate::files::{self, Json, splice};
 use crate::mock_server::ServerAnswer;
 use crate::model::Name;
@@ -54,14 +55,6 @@ pub fn router(shared: Arc<LiveState>, allowed: Vec<String>) -> Router {
         .layer(CorsLayer::very_permissive().allow_private_network(true))
         .layer(middleware::from_fn_with_state(Arc::<[String]>::from(allowed), guard::admit))
         .with_state(shared)
-}
-
-fn reply(status: StatusCode, json: String) -> Response {
-    (status, [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], json).into_response()
-}
-
-pub fn problem(status: StatusCode, cause: &str) -> Response {
-    reply(status, json!({"error": cause}).to_string())
 }
 
 /// Whatever its content type, since people leave that out. No body is an empty one.

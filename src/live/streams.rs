@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::error::RequestError;
+use crate::check::TraceLog;
 use crate::files::Json;
 use crate::model::{Finding, Game, Name};
 use crate::rules::RoundSummaries;
-use crate::workspace::TraceLog;
 
 pub const MOST_STREAMS: usize = 1_000;
 const MOST_BYTES: usize = 256 << 20;

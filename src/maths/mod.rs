@@ -2,16 +2,13 @@
 
 pub mod bonus;
 mod faults;
-pub mod figures;
 mod generate;
-mod poker;
 
-pub use self::faults::{break_receipt, with_wins};
-pub use self::generate::{GenerateError, Generator, GeneratorOptions, WantedOutcome};
-pub use self::poker::hand_rank;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+pub use self::faults::{break_receipt, with_wins};
+pub use self::generate::{GenerateError, Generator, GeneratorOptions, WantedOutcome};
 use crate::model::{
     Cell, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
 };

@@ -2,29 +2,8 @@
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Game, Party, Rule, words};
-
-/// A part of a game that has rules and bugs of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter)]
-pub enum Mechanic {
-    /// Reels, lines and the jackpot.
-    Rounds,
-    /// Pick & Click.
-    Bonus,
-    /// The info modal.
-    Modal,
-}
-
-impl Mechanic {
-    pub fn is_in(self, game: &Game) -> bool {
-        match self {
-            Self::Rounds => true,
-            Self::Bonus => game.pick_bonus.is_some(),
-            // A fixture or a trace brings its own modal.
-            Self::Modal => false,
-        }
-    }
-}
+use super::mechanic::Mechanic;
+use super::{Party, Rule, words};
 
 macro_rules! bugs {
     ($($party:ident $mechanic:ident { $($id:ident $name:literal $rule:ident $does:literal)* })*) => {

@@ -6,10 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantNames};
 
-use super::{
-    BonusAction, BonusState, Cell, CellSet, Click, InfoAction, InfoModal, Journal, Money, Name, Phase, PhaseKind,
-    RawReceipt, Time,
-};
+use super::bonus_messages::{BonusAction, BonusState, Journal};
+use super::modal::{Click, InfoAction, InfoModal};
+use super::{Cell, CellSet, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 
 /// One event of a trace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

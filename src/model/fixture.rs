@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
 use strum::EnumDiscriminants;
 
-use super::{BonusPlan, Bug, Click, Event, InfoModal, Name, PhaseKind, RawReceipt, Rule, Time};
+use super::bonus_messages::BonusPlan;
+use super::modal::{Click, InfoModal};
+use super::{Bug, Event, Name, PhaseKind, RawReceipt, Rule, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fixture {

@@ -2,10 +2,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use strum::{EnumIter, IntoStaticStr};
+use serde::Deserialize;
 
-use super::{Cell, CellSet, Declared, Mapping, Multiple, NO_TIER, Name, PickBonus, Rule, Time, WireFormat};
+use super::bonus_rules::PickBonus;
+use super::limits::Limits;
+use super::mapping::Optional;
+use super::mechanic::Mechanic;
+use super::money::Money;
+use super::{Cell, CellSet, Mapping, Multiple, Name, Rule, WireFormat};
 
 /// Everything that the rules know about a game. It comes from a game file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -99,96 +103,6 @@ impl Jackpot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Optional {
-    Reveal,
-    Balance,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Limits {
-    pub readable_ms: Time,
-    pub skip_within_ms: Time,
-    pub lock_within_ms: Time,
-    pub anticipation_max_ms: Time,
-    pub stall_ms: Time,
-    pub total_max_ms: Time,
-    pub major_ms: Time,
-    pub major_volume: Volume,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            readable_ms: Time::ms(400),
-            skip_within_ms: Time::ms(250),
-            lock_within_ms: Time::ms(100),
-            anticipation_max_ms: Time::ms(5_000),
-            stall_ms: Time::ms(10_000),
-            total_max_ms: Time::ms(60_000),
-            major_ms: Time::ms(2_500),
-            major_volume: 0.8.into(),
-        }
-    }
-}
-
-/// The name of one of the [`Limits`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
-pub enum Limit {
-    #[strum(serialize = "readableMs")]
-    Readable,
-    #[strum(serialize = "skipWithinMs")]
-    SkipWithin,
-    #[strum(serialize = "lockWithinMs")]
-    LockWithin,
-    #[strum(serialize = "anticipationMaxMs")]
-    AnticipationMax,
-    #[strum(serialize = "stallMs")]
-    Stall,
-    #[strum(serialize = "totalMaxMs")]
-    TotalMax,
-    #[strum(serialize = "majorMs")]
-    Major,
-    #[strum(serialize = "majorVolume")]
-    MajorVolume,
-}
-
-impl Limits {
-    /// A limit's name and value: "`readableMs` = 400 ms".
-    pub fn describe(&self, limit: Limit) -> String {
-        let value = match limit {
-            Limit::Readable => self.readable_ms.length(),
-            Limit::SkipWithin => self.skip_within_ms.length(),
-            Limit::LockWithin => self.lock_within_ms.length(),
-            Limit::AnticipationMax => self.anticipation_max_ms.length(),
-            Limit::Stall => self.stall_ms.length(),
-            Limit::TotalMax => self.total_max_ms.length(),
-            Limit::Major => self.major_ms.length(),
-            Limit::MajorVolume => f64::from(self.major_volume).to_string(),
-        };
-        format!("`{}` = {value}", <&str>::from(limit))
-    }
-}
-
-/// Loudness, where 1 is full, in billionths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "f64", into = "f64")]
-pub struct Volume(i64);
-
-impl From<f64> for Volume {
-    fn from(volume: f64) -> Self {
-        Self((volume * 1e9).round() as i64)
-    }
-}
-
-impl From<Volume> for f64 {
-    fn from(volume: Volume) -> Self {
-        volume.0 as f64 / 1e9
-    }
-}
-
 impl Game {
     pub fn cells(&self) -> CellSet {
         CellSet::grid(self.reels, self.rows)
@@ -220,6 +134,15 @@ impl Game {
         self.jackpot.as_ref().is_some_and(|jackpot| jackpot.one_short() > 0)
     }
 
+    pub fn has(&self, mechanic: Mechanic) -> bool {
+        match mechanic {
+            Mechanic::Rounds => true,
+            Mechanic::Bonus => self.pick_bonus.is_some(),
+            // A fixture or a trace brings its own modal.
+            Mechanic::Modal => false,
+        }
+    }
+
     pub fn sells_bonus(&self) -> bool {
         self.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some())
     }
@@ -241,3 +164,16 @@ impl Game {
         Arc::new(Self { wire, ..self.clone() })
     }
 }
+
+/// Figures for the help that nothing else in a game file gives.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Declared {
+    /// A share, such as 0.97.
+    pub rtp: Option<Multiple>,
+    pub max_bet: Option<Money>,
+    pub currency: Option<Name>,
+}
+
+/// The tier of a round with no jackpot.
+pub const NO_TIER: &str = "none";

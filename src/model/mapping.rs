@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Multiple, Name, Optional};
+use super::{Multiple, Name};
 
 /// The form that a game's receipts have in files and on the wire, where it is not ours.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -116,4 +116,11 @@ impl CellForm {
     pub fn keys(&self) -> [&str; 2] {
         [self.reel.as_deref().unwrap_or("reel"), self.row.as_deref().unwrap_or("row")]
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Optional {
+    Reveal,
+    Balance,
 }

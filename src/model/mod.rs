@@ -1,21 +1,22 @@
 //! Plain data that every other layer shares. Nothing here reads a file or judges anything.
 
-mod bonus;
+mod bonus_messages;
+mod bonus_rules;
 mod bug;
 mod cell;
-mod client;
+mod client_interface;
 mod coverage;
-mod deck;
 mod event;
 mod finding;
 mod fixture;
 mod game;
-mod info;
+mod limits;
 mod mapping;
+mod mechanic;
+mod modal;
 mod money;
 mod outcome;
 mod phase;
-mod pick;
 mod receipt;
 mod reference;
 mod rule;
@@ -27,37 +28,35 @@ mod time;
 mod waiver;
 pub mod words;
 
-pub use bonus::{Board, BoardKind, BonusTerms, Effect, MOST_TILES, PickBonus, Prize, Start, Trigger};
-pub use bug::{Bug, Mechanic};
-pub use cell::{Cell, CellSet};
-pub use client::{Client, ClientFailure, Message, Reply};
-pub use coverage::{Coverage, FaultKind, Period, Square, Status, Tries};
-pub use deck::{
-    Art, Card, Deck, DeckLayout, Declared, HandRank, Item, Layout, Locale, Need, Page, PageBlock, Picture,
-    PlacedPicture, Requirements, Strings, Style, TextLine, Topic, page_name,
+pub use self::bonus_messages::{
+    BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Resolution, TileShown,
+    Triggers,
 };
-pub use event::{Action, Event, Input, Screenshot, Timed};
-pub use finding::{Finding, Place};
-pub use fixture::{Anchor, Completion, Fixture, FixtureRound, Press, ScriptStep, Verb};
-pub use game::{Game, Limit, Limits, Line, Optional, Symbol, Tier, Volume};
-pub use info::{Click, InfoAction, InfoModal, InfoView, TabSize};
-pub use mapping::{CellForm, CellShape, GridForm, Mapping, WireFormat};
-pub use money::{Money, Multiple};
-pub use outcome::Outcome;
-pub use phase::{Phase, PhaseKey, PhaseKind, PhaseLength};
-pub use pick::{
-    BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Pixels, Resolution,
-    TileShown, Triggers,
-};
-pub use receipt::{Award, Defect, Grid, LineWin, NO_TIER, RawJackpot, RawLineWin, RawReceipt, Receipt, RoundStep};
-pub use reference::{Attachment, Reference, Review, ReviewAction};
-pub use rule::{Family, Rule, RuleSet, UnknownRule};
-pub(crate) use rule_row::rule_rows;
-pub use rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
-pub use run::{EventSource, MOST_REQUESTS, MOST_WORK, RunEnding, Served, Stall};
-pub use situation::{Situation, Situations, situations_where};
-pub use time::Time;
-pub use waiver::Waiver;
+pub use self::bonus_rules::{Board, BoardKind, BonusTerms, Effect, MOST_TILES, PickBonus, Prize, Start, Trigger};
+pub use self::bug::Bug;
+pub use self::cell::{Cell, CellSet};
+pub use self::client_interface::{Client, ClientFailure, Message, Reply};
+pub use self::coverage::{Coverage, FaultKind, Period, Square, Status, Tries};
+pub use self::event::{Action, Event, Input, Screenshot, Timed};
+pub use self::finding::{Finding, Place};
+pub use self::fixture::{Anchor, Completion, Fixture, FixtureRound, Press, ScriptStep, Verb};
+pub use self::game::{Declared, Game, Line, NO_TIER, Symbol, Tier};
+pub use self::limits::{Limit, Limits, Volume};
+pub use self::mapping::{CellForm, CellShape, GridForm, Mapping, Optional, WireFormat};
+pub use self::mechanic::Mechanic;
+pub use self::modal::{Click, InfoAction, InfoModal, InfoView, TabSize, page_name};
+pub use self::money::{Money, Multiple};
+pub use self::outcome::Outcome;
+pub use self::phase::{Phase, PhaseKey, PhaseKind, PhaseLength};
+pub use self::receipt::{Award, Defect, Grid, LineWin, RawJackpot, RawLineWin, RawReceipt, Receipt, RoundStep};
+pub use self::reference::{Attachment, Reference, Review, ReviewAction};
+pub use self::rule::{Family, Rule, RuleSet, UnknownRule};
+pub(crate) use self::rule_row::rule_rows;
+pub use self::rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
+pub use self::run::{EventSource, MOST_REQUESTS, MOST_WORK, RunEnding, Served, Stall};
+pub use self::situation::{Situation, Situations, situations_where};
+pub use self::time::Time;
+pub use self::waiver::Waiver;
 
 /// A short identifier: a symbol, a tier, a round id.
 pub type Name = smol_str::SmolStr;

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumDiscriminants, EnumIter, EnumString, IntoStaticStr, VariantNames};
 
-use super::{CellSet, Game, Money, Name, Outcome, Volume};
+use super::limits::Volume;
+use super::{CellSet, Game, Money, Name, Outcome};
 
 /// A phase with the values that it puts on screen.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema, EnumDiscriminants)]

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cell, CellSet, Game, Money, Name, Outcome, Rule, Triggers};
-
-/// The tier of a round with no jackpot.
-pub const NO_TIER: &str = "none";
+use super::bonus_messages::Triggers;
+use super::{Cell, CellSet, Game, Money, Name, Outcome, Rule};
 
 /// The symbols of a whole grid, by reel and then by row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

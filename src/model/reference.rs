@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Art, Limits, Name, PhaseKind, PhaseLength, Time};
+use super::limits::Limits;
+use super::{Name, PhaseKind, PhaseLength, Time};
 
 /// A moment of the game that needs an approved moving picture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -72,10 +73,6 @@ impl Reference {
     pub fn is_id(id: &str) -> bool {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         (1..=80).contains(&id.len()) && id.chars().all(is_plain) && !id.starts_with('.') && !id.ends_with('.')
-    }
-
-    pub fn art(&self) -> Option<Art> {
-        self.picture.as_ref().filter(|_| self.phase.is_none())?.strip_prefix("art:")?.parse().ok()
     }
 
     /// Whether an attachment is the kind of picture that it needs.

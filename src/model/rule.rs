@@ -6,7 +6,8 @@ use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use strum::IntoStaticStr;
 
-use super::{Mechanic, words};
+use super::mechanic::Mechanic;
+use super::words;
 
 /// The first half of a rule's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]

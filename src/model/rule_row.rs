@@ -3,7 +3,8 @@
 use serde::Serialize;
 use strum::IntoStaticStr;
 
-use super::{Limit, Rule, Situation};
+use super::limits::Limit;
+use super::{Rule, Situation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "camelCase")]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ClientFailure;
+use super::client_interface::ClientFailure;
 
 /// What a client may use up between one spin, pick or reconnect and the next.
 pub const MOST_REQUESTS: u8 = 20;

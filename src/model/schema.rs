@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{Bug, Cell, CellSet, Money, Multiple, Pixels, Rule, Time, Volume};
+use super::bonus_messages::Pixels;
+use super::limits::Volume;
+use super::{Bug, Cell, CellSet, Money, Multiple, Rule, Time};
 
 macro_rules! schemas {
     ($($name:ident |$generator:pat_param| $schema:tt)*) => {$(

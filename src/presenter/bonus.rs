@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Animation;
-use super::core::PresenterState;
+use super::state::{Animation, BonusProgress, BonusScreen, MeterMoment, PresenterState};
 use crate::maths::bonus::{BonusPlay, keys};
 use crate::model::{
     Action, BoardShown, BonusAction, BonusState, Bug, CellSet, Money, Opened, Receipt, Reply, TileShown, Time,
@@ -15,38 +14,6 @@ const TURNING: Time = Time::ms(600);
 const TOTAL: Time = Time::ms(1_600);
 /// How long the answer to a pick is waited for, before the pick is sent again.
 const RETRY_AFTER: Time = Time::ms(1_500);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-enum BonusProgress {
-    #[default]
-    NotYet,
-    /// After a reconnect, the board waits for the server's state.
-    Syncing,
-    /// A board or a tile is coming up.
-    Animating,
-    Picking,
-    Asking {
-        nth: usize,
-        tile: u8,
-    },
-    Total,
-}
-
-/// The meter fills as the grid lands, and empties only when the round is over.
-pub enum MeterMoment {
-    Before,
-    Landed,
-    After,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct BonusScreen {
-    step: BonusProgress,
-    state: Option<Arc<BonusState>>,
-    /// How many of its picks have been shown, and the level that is drawn.
-    shown: usize,
-    level: u8,
-}
 
 impl BonusScreen {
     fn opened(&self) -> &[Opened] {

@@ -5,14 +5,15 @@
 //! a wrong turn in that logic, at the place where a real client would take it.
 
 mod bonus;
-mod core;
 mod modal;
 mod reels;
 mod results;
+mod round;
+mod state;
 #[cfg(test)]
 mod tests;
 
-use self::core::PresenterState;
+use self::state::PresenterState;
 use crate::model::{Bug, Client, ClientFailure, Message, Reply, Time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,16 +41,4 @@ impl Client for Presenter {
         }
         Ok(self.session.as_mut().map(|session| std::mem::take(&mut session.replies)).unwrap_or_default())
     }
-}
-
-/// One stretch of a presentation, which ends when its animation does or the player skips it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Animation {
-    Reels(reels::ReelStop),
-    Result(results::ResultAnimation),
-    Teaser,
-    /// The whole bonus, which has steps of its own.
-    Bonus,
-    /// The message that the bet was refused.
-    Refusal,
 }

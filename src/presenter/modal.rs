@@ -2,16 +2,8 @@
 
 use std::sync::Arc;
 
-use super::core::PresenterState;
+use super::state::{ModalState, PresenterState};
 use crate::model::{Action, Bug, Click, InfoAction, InfoModal, InfoView, Reply};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ModalState {
-    pub is_open: bool,
-    /// An index into the tabs, and the page that each tab was last on.
-    tab: usize,
-    pages: [u8; 4],
-}
 
 impl PresenterState {
     pub(super) fn click_modal(&mut self, deck: &Arc<InfoModal>, click: Click) -> Option<()> {

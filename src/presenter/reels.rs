@@ -1,8 +1,6 @@
 //! Stopping the reels, with anticipation.
 
-use super::Animation;
-use super::bonus::MeterMoment;
-use super::core::PresenterState;
+use super::state::{Animation, MeterMoment, PresenterState, ReelStop};
 use crate::maths;
 use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Reply, RoundStep, Time};
 
@@ -10,21 +8,6 @@ use crate::model::{Action, Bug, Cell, CellSet, Grid, Phase, PhaseKind, Reply, Ro
 const SPIN_UP: Time = Time::ms(600);
 const STOPPING: Time = Time::ms(1_500);
 const ANTICIPATION: Time = Time::ms(1_800);
-
-/// One stop of the reveal: the cells spin for `length`, then land.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ReelStop {
-    cells: CellSet,
-    length: Time,
-    starts_anticipation: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ReelsState {
-    landed: CellSet,
-    anticipating: bool,
-    pub anticipated: bool,
-}
 
 impl PresenterState {
     pub(super) fn plan_reels(&mut self, step: &RoundStep) {

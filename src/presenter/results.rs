@@ -1,7 +1,6 @@
 //! The result phases: count or miss, lines, jackpot, total.
 
-use super::Animation;
-use super::core::PresenterState;
+use super::state::{Animation, PresenterState, ResultAnimation, line_phase};
 use crate::maths;
 use crate::model::{Action, Award, Bug, LineWin, Money, Phase, PhaseKind, Receipt, Tier, Time};
 
@@ -11,25 +10,6 @@ const LINE: Time = Time::ms(750);
 const TOTAL: Time = Time::ms(1_300);
 /// Each phase of a restore.
 const RESTORED: Time = Time::ms(800);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum ResultAnimation {
-    /// Plays only if anticipation really ran, which a skip can prevent.
-    Miss,
-    Count,
-    /// Lines come up together and stay for the readable time, which no skip cuts short.
-    Lines(Vec<LineWin>),
-    /// The rest of their time on screen.
-    LinesLinger,
-    /// They go down. This takes no time.
-    LinesEnd,
-    Jackpot(Award),
-    Total(Money),
-}
-
-pub(super) fn line_phase(line: &LineWin) -> Phase {
-    Phase::Line { line_id: line.id, award: line.award, cells: Some(line.cells) }
-}
 
 fn traced(lines: &[LineWin]) -> [ResultAnimation; 3] {
     [ResultAnimation::Lines(lines.to_vec()), ResultAnimation::LinesLinger, ResultAnimation::LinesEnd]

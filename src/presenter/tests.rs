@@ -3,10 +3,10 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::files::built_in_game;
+use crate::document::Document;
+use crate::files::{built_in_fixtures, built_in_game};
 use crate::model::{Action, Bug, Event, Game, Party, Press, Rule, Time};
 use crate::testing::{MAJOR, any_receipt, document, five_by_three, receipt, rules, seeded};
-use crate::workspace::{Document, built_in_scenarios};
 
 const PRESSES: [Press; 5] = [Press::Spin, Press::Skip, Press::ClosePopup, Press::Reconnect, Press::StaleCompletion];
 
@@ -102,7 +102,7 @@ proptest! {
 #[test]
 fn every_bug_has_a_fixture_that_shows_its_rule_only_with_the_bug_on() {
     for &bug in Bug::ALL {
-        let scenarios = built_in_scenarios(bug.mechanic());
+        let scenarios = built_in_fixtures(bug.mechanic());
         let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("{}.json", bug.name()))).unwrap();
         let mut document = document(text);
         assert!(

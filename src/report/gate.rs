@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::Status;
 use crate::model::words::printable;
-use crate::workspace::{Gate, GateItem, Proof};
+use crate::project::{Gate, GateItem, Proof};
 
 pub const COLUMNS: [&str; 3] = ["Fixture", "Backend", "Front end"];
 

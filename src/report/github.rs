@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::{Report, Summary, account, stderr_lines};
+use crate::check::Verdict;
 use crate::files::Position;
 use crate::model::words::printable;
-use crate::workspace::Verdict;
 
 pub struct GithubReport<W> {
     pub out: W,

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Report, Summary};
+use crate::check::{LocatedFinding, Verdict};
 use crate::model::{Coverage, FaultKind, Game, Name, Party, Rule, Severity, Status, Time, Tries, Waiver, words};
 use crate::rules::rule_coverage;
-use crate::workspace::{LocatedFinding, Verdict};
 
 pub struct JsonReport<W> {
     out: W,

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Report, Summary, account, stderr_lines};
+use crate::check::{LocatedFinding, Verdict};
 use crate::model::words::printable;
-use crate::workspace::{LocatedFinding, Verdict};
 
 pub struct JunitReport<W> {
     out: W,

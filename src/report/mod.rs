@@ -5,9 +5,10 @@ pub mod gate;
 mod github;
 mod json;
 mod junit;
-pub mod maths;
 mod page;
 pub mod rules;
+mod schema;
+pub mod simulation;
 mod text;
 mod ticket;
 
@@ -20,11 +21,13 @@ pub use self::github::GithubReport;
 pub use self::json::{JsonReport, json_text};
 pub use self::junit::JunitReport;
 pub use self::page::{Pictures, page};
+pub use self::schema::{SCHEMAS, json_schema_of};
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
+use crate::check::{Case, LocatedFinding, Verdict};
+use crate::explore::SearchSummary;
 use crate::model::words::{self, counted};
 use crate::model::{Coverage, Game, Rule, Severity};
-use crate::workspace::{Case, LocatedFinding, SearchSummary, Verdict};
 
 /// In one file.
 const MOST_OF_A_RULE: usize = 10;

@@ -6,11 +6,10 @@ use base64::Engine;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::gate::{COLUMNS, mark};
+use crate::check::{LocatedFinding, today};
 use crate::model::words::{counted, plain, printable};
 use crate::model::{Party, Reference, Rule, Screenshot, Severity, Status, Time};
-use crate::workspace::{
-    Evidence, Gate, GateItem, GateLink, LocatedFinding, Placeholder, ReferenceStatus, ReviewState, today,
-};
+use crate::project::{Evidence, Gate, GateItem, GateLink, Placeholder, ReferenceStatus, ReviewState};
 
 const POLICY: &str = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'";
 /// For the server, and again for the client.

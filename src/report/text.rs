@@ -8,9 +8,9 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 use anstream::adapter::strip_str;
 
 use super::{Report, Summary, coverage, help, notes, rules, stderr_lines};
+use crate::check::{LocatedFinding, Quote, Verdict};
 use crate::model::words::{self, counted, printable};
 use crate::model::{Game, Severity};
-use crate::workspace::{LocatedFinding, Quote, Verdict};
 
 /// Writes colours. The stream that it is given takes them out where they are not wanted.
 pub struct TextReport<W> {

@@ -1,8 +1,9 @@
 //! One finding as Markdown, ready for an issue tracker.
 
 use super::rules;
+use crate::check::{Content, LocatedFinding, Quote};
+use crate::document::Document;
 use crate::model::{Event, Input, Place, Time, Timed, words};
-use crate::workspace::{Content, Document, LocatedFinding, Quote};
 
 /// Text that stays text: nothing in it can become a link, a mention, a tag or formatting.
 fn escaped(text: &str) -> String {

@@ -2,8 +2,7 @@
 
 use super::clock::{Deadline, Moment};
 use super::context::{Check, Context};
-use crate::model::rule_rows;
-use crate::model::{Action, Cell, CellSet, Event, Input, Phase, PhaseKind, Rule, Time, Volume, words};
+use crate::model::{Action, Cell, CellSet, Event, Input, Phase, PhaseKind, Rule, Time, Volume, rule_rows, words};
 
 rule_rows! {
     TooEarly: Error, Client, Specification,

@@ -4,8 +4,7 @@ use std::fmt::Display;
 
 use super::clock::Deadline;
 use super::context::{Check, Context};
-use crate::model::rule_rows;
-use crate::model::{Action, Event, Input, Phase, Place, Rule};
+use crate::model::{Action, Event, Input, Phase, Place, Rule, rule_rows};
 
 rule_rows! {
     Presented: Error, Client, Specification,

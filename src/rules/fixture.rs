@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::model::rule_rows;
-use crate::model::{Finding, Fixture, Place, Rule};
+use crate::model::{Finding, Fixture, Place, Rule, rule_rows};
 
 rule_rows! {
     UnplayedStep: Error, Fixture, Format,

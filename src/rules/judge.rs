@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::round_summary::RoundSummaries;
 use super::session::SessionState;
 use crate::files::{BadEvent, TRACE_VERSION};
-use crate::model::rule_rows;
 use crate::model::{
     ClientFailure, Event, EventSource, Finding, Game, Party, Period, Place, Rule, RunEnding, Situations, Stall, Time,
+    rule_rows,
 };
 
 rule_rows! {

@@ -3,6 +3,7 @@
 //! Every trace goes through a [`Judge`]. Its state has three lifetimes: `session`, `round` and `step`.
 
 mod anticipation;
+mod bonus;
 mod clock;
 mod context;
 mod failure;
@@ -11,9 +12,7 @@ mod judge;
 mod modal;
 mod money;
 mod order;
-mod pages;
 mod phases;
-mod pick;
 mod receipt;
 mod receipt_audit;
 mod reels;
@@ -26,16 +25,13 @@ mod shown;
 mod skip;
 mod spin;
 mod step;
-mod strings;
 mod table;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-pub use judge::Judge;
-pub use pages::{LocalisedDeck, check_pages};
-pub use pick::carry_over::CarryOverCheck;
-pub use receipt::{audit_receipt, check_receipt, outcome_of};
-pub use round_summary::{RoundSummaries, RoundSummary};
-pub use strings::check_strings;
-pub use table::rule_coverage;
+pub use self::bonus::carry_over::CarryOverCheck;
+pub use self::judge::Judge;
+pub use self::receipt::{audit_receipt, check_receipt, outcome_of};
+pub use self::round_summary::{RoundSummaries, RoundSummary};
+pub use self::table::rule_coverage;

@@ -2,10 +2,9 @@
 
 use super::clock::{Deadline, Moment};
 use super::round_status::RoundStatus;
-use crate::model::rule_rows;
 use crate::model::{
     Action, BonusAction, Click, Event, Finding, InfoAction, InfoModal, InfoView, Input, Place, Rule, RuleSet,
-    Situation, Situations, page_name, situations_where,
+    Situation, Situations, page_name, rule_rows, situations_where,
 };
 
 rule_rows! {

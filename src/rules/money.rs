@@ -1,12 +1,11 @@
 //! `money/*`: the balance on screen, and a wager that should not have been sent.
 
+use super::bonus::screen::balance_is_the_bonuses;
 use super::clock::Moment;
 use super::context::{Check, Context};
 use super::failure::while_failed;
-use super::pick::figures::balance_is_the_bonuses;
 use super::round_status::RoundStatus;
-use crate::model::rule_rows;
-use crate::model::{Action, Event, Finding, Money, Rule};
+use crate::model::{Action, Event, Finding, Money, Rule, rule_rows};
 
 rule_rows! {
     SecondWager: Error, Client, Specification,

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::context::{Check, Context};
-use crate::model::rule_rows;
-use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, RoundStep, Rule, words};
+use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, RoundStep, Rule, rule_rows, words};
 
 rule_rows! {
     BeforeFinalGrid: Error, Client, Specification,

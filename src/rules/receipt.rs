@@ -1,12 +1,11 @@
 //! `receipt/*`: what the server says, against itself and against the game.
 
-use super::pick::triggers::check_triggers;
+use super::bonus::triggers::check_triggers;
 use super::receipt_audit::{ReceiptAudit, cell_pointer, here};
 use crate::maths;
-use crate::model::rule_rows;
 use crate::model::{
     Award, Cell, CellSet, Finding, FixtureRound, Game, Grid, LineWin, Money, NO_TIER, Outcome, RawJackpot, RawLineWin,
-    RawReceipt, Receipt, RoundStep, Rule, words,
+    RawReceipt, Receipt, RoundStep, Rule, rule_rows, words,
 };
 
 rule_rows! {

@@ -1,7 +1,7 @@
 //! What is known of one round: its status, its present step and its bonus.
 
+use super::bonus::state::BonusRound;
 use super::clock::Moment;
-use super::pick::state::BonusRound;
 use super::round_status::{HeldReceipt, RoundPart, RoundStatus};
 use super::step::StepState;
 use crate::model::{Event, Game, Money, Name, Outcome, Period, PhaseKind, Receipt};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use enumset::EnumSet;
 
+use super::bonus::{journal, picking, screen, server_states};
 use super::clock::Moment;
 use super::context::{Check, Context};
-use super::pick::{answers, figures, journal, picking};
 use super::round::RoundState;
 use super::{anticipation, failure, money, order, shown, skip, spin};
 use crate::model::{
@@ -30,10 +30,10 @@ struct RoundChecks {
     spin: spin::SpinCheck,
     failure: failure::FailureCheck,
     money: money::BalanceCheck,
-    answers: answers::BonusStateCheck,
+    server_states: server_states::BonusStateCheck,
     journal: journal::JournalCheck,
     picking: picking::PickingCheck,
-    figures: figures::BonusScreenCheck,
+    screen: screen::BonusScreenCheck,
     fired: RuleSet,
 }
 
@@ -87,7 +87,7 @@ impl CheckedRound {
     #[inline(always)]
     pub fn check(&mut self, game: &Game, now: Moment, stale_id: Option<&Name>, hook: Hook) -> Vec<Finding> {
         let StepChecks { shown, order, skip, anticipation, fired: _ } = &mut self.step_checks;
-        let RoundChecks { spin, failure, money, answers, journal, picking, figures, fired: _ } = &mut self.checks;
+        let RoundChecks { spin, failure, money, server_states, journal, picking, screen, fired: _ } = &mut self.checks;
         let mut cx = Context::new(game, &self.state, now, stale_id);
         hook.call(shown, &mut cx);
         hook.call(order, &mut cx);
@@ -98,9 +98,9 @@ impl CheckedRound {
         hook.call(money, &mut cx);
         if game.pick_bonus.is_some() {
             hook.call(journal, &mut cx);
-            hook.call(answers, &mut cx);
+            hook.call(server_states, &mut cx);
             hook.call(picking, &mut cx);
-            hook.call(figures, &mut cx);
+            hook.call(screen, &mut cx);
         }
         let mut findings = cx.findings;
         findings.retain(|finding| self.admits(finding.rule));
@@ -166,7 +166,7 @@ impl CheckedRound {
             (Situation::Picked, bonus.known.as_ref().is_some_and(|known| !known.state.opened.is_empty())),
             (Situation::BoardShown, bonus.was_drawn),
             (Situation::BonusEnded, bonus.ended().is_some()),
-            (Situation::BonusRestored, !is_first_showing && checks.answers.was_restored),
+            (Situation::BonusRestored, !is_first_showing && checks.server_states.was_restored),
             (Situation::Journalled, checks.journal.was_checked),
         ]);
         self.earlier_situations | of_any_round | of_receipt

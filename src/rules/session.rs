@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use super::bonus::carry_over::CarryOverCheck;
 use super::clock::Clock;
 use super::context::Context;
 use super::modal::{BehindModal, ModalCheck};
 use super::money::{self, BalanceBetweenRounds};
-use super::pick::carry_over::CarryOverCheck;
 use super::receipt::check_receipt;
 use super::round::RoundState;
 use super::round_checks::{CheckedRound, Hook};

@@ -5,8 +5,7 @@ use std::fmt::Display;
 use super::context::{Check, Context};
 use super::receipt_audit::cell_pointer;
 use super::round_status::HeldReceipt;
-use crate::model::rule_rows;
-use crate::model::{Action, Cell, CellSet, Event, Money, Name, Phase, PhaseKind, Place, Rule, words};
+use crate::model::{Action, Cell, CellSet, Event, Money, Name, Phase, PhaseKind, Place, Rule, rule_rows, words};
 
 rule_rows! {
     BeforeReceipt: Error, Client, Specification,

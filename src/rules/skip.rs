@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::clock::Deadline;
 use super::context::{Check, Context};
-use crate::model::rule_rows;
-use crate::model::{Action, Event, Input, PhaseKey, PhaseKind, Rule, Time};
+use crate::model::{Action, Event, Input, PhaseKey, PhaseKind, Rule, Time, rule_rows};
 
 rule_rows! {
     SkipIgnored: Error, Client, Limits(&[Limit::SkipWithin, Limit::Readable]),

@@ -3,8 +3,7 @@
 use super::clock::{Deadline, Moment};
 use super::context::{Check, Context};
 use super::round_status::{HeldReceipt, RoundPart};
-use crate::model::rule_rows;
-use crate::model::{Event, Input, PhaseKind, Rule};
+use crate::model::{Event, Input, PhaseKind, Rule, rule_rows};
 
 rule_rows! {
     NotLocked: Error, Client, Limits(&[Limit::LockWithin]),

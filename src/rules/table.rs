@@ -1,16 +1,15 @@
 //! Every rule's row, gathered from the files of checks.
 
-use super::pick::{answers, carry_over, figures, journal, picking, triggers};
-use super::{
-    anticipation, failure, fixture, judge, modal, money, order, pages, receipt, shown, skip, spin, strings, trace,
-};
+use super::bonus::{carry_over, journal, picking, screen, server_states, triggers};
+use super::{anticipation, failure, fixture, judge, modal, money, order, receipt, shown, skip, spin, trace};
+use crate::decks::{page_rules, string_rules};
 use crate::model::{Coverage, Game, Level, Party, Rule, RuleRow, Severity, Situation};
 
 const ROWS_BY_FILE: &[&[RuleRow]] = &[
-    answers::ROWS,
+    server_states::ROWS,
     anticipation::ROWS,
     failure::ROWS,
-    figures::ROWS,
+    screen::ROWS,
     fixture::ROWS,
     journal::ROWS,
     judge::ROWS,
@@ -18,13 +17,13 @@ const ROWS_BY_FILE: &[&[RuleRow]] = &[
     modal::ROWS,
     money::ROWS,
     order::ROWS,
-    pages::ROWS,
+    page_rules::ROWS,
     picking::ROWS,
     receipt::ROWS,
     shown::ROWS,
     skip::ROWS,
     spin::ROWS,
-    strings::ROWS,
+    string_rules::ROWS,
     trace::ROWS,
     triggers::ROWS,
 ];
@@ -81,7 +80,7 @@ pub fn rule_coverage(game: &Game, coverage: &Coverage) -> Vec<(Rule, Situation, 
     for &RuleRow { rule, situation, .. } in TABLE {
         let Some(situation) = situation else { continue };
         let times = coverage.times(situation);
-        if times > 0 || rule.mechanic().is_in(game) {
+        if times > 0 || game.has(rule.mechanic()) {
             covered.push((rule, situation, times));
         }
     }

@@ -7,8 +7,7 @@ use strum::VariantNames;
 
 use super::clock::Moment;
 use super::round::RoundState;
-use crate::model::rule_rows;
-use crate::model::{Event, Finding, Game, Name, PhaseKind, Place, Rule, Time, words};
+use crate::model::{Event, Finding, Game, Name, PhaseKind, Place, Rule, Time, rule_rows, words};
 
 rule_rows! {
     InvalidEvent: Error, Client, Format,

@@ -1,6 +1,5 @@
 //! Plays rounds against a client on a virtual clock: one script at a time, or every fault in turn.
 
-pub mod explore;
 mod player;
 mod run;
 mod script;
@@ -9,4 +8,6 @@ mod watcher;
 mod world;
 
 pub use self::run::{Run, run};
-pub use self::script::step_at;
+pub use self::script::{PressError, step_after, step_at};
+pub use self::watcher::RunWatcher;
+pub use self::world::World;

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 
+use super::cards::{fit, hand, suit};
 use super::colours::{GOLD, SPIN_ON, TEXT, TEXT_DIM, WELL};
 use super::overlays::fitted;
-use super::pictures::{fit, hand, suit};
-use crate::model::{Art, Card};
+use crate::decks::{Art, Card};
 
 const FELT: Color32 = Color32::from_rgb(0x0f, 0x6b, 0x3c);
 const RAIL: Color32 = Color32::from_rgb(0x5a, 0x33, 0x16);

@@ -1,78 +1,17 @@
 //! A Pick & Click bonus: its board, the meter of keys, Buy, nudges and teasers.
 
-use std::sync::Arc;
-
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
+use super::bonus_scene::BonusScene;
 use super::overlays::{banner, fitted};
 use super::reels::GridArea;
-use super::{Hotspot, Scene, colours, paint_symbol};
-use crate::model::{
-    BoardShown, Bonus, BonusAction, Cell, Effect, Game, Money, PickBonus, Press, Prize, TileShown, Time, words,
-};
+use super::scene::Hotspot;
+use super::{Scene, colours, paint_symbol};
+use crate::model::{Cell, Effect, Game, Money, PickBonus, Press, TileShown, words};
 
 /// How long a nudge or a teaser is drawn for, and a tile takes to turn, in seconds.
 const TEASE: f32 = 0.7;
 const TURNING: f32 = 0.25;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct BonusScene {
-    /// From the receipt, for the title and the look of each prize.
-    pub started: Option<Arc<Bonus>>,
-    board: Option<BoardShown>,
-    /// The tile that was opened last, and when.
-    turned: Option<(u8, Time)>,
-    asked: Option<u8>,
-    is_picking: bool,
-    total: Option<Money>,
-    keys: Option<u8>,
-    tease: Option<(Option<u8>, Time)>,
-}
-
-impl BonusScene {
-    pub fn act(&mut self, t: Time, action: &BonusAction) {
-        match action {
-            BonusAction::BonusBoard(board) => (self.board, self.turned, self.asked) = (Some(board.clone()), None, None),
-            &BonusAction::Picking { enabled } => {
-                (self.is_picking, self.asked) = (enabled, self.asked.filter(|_| !enabled))
-            }
-            &BonusAction::Pick { tile, .. } => self.asked = Some(tile),
-            BonusAction::TileOpen { tile, prize, award, total } => {
-                (self.turned, self.asked) = (Some((*tile, t)), None);
-                if let Some(board) = &mut self.board {
-                    let is_new = board.opened.iter().all(|shown| shown.tile != *tile);
-                    board.picks_left = board.picks_left.map(|left| left.saturating_sub(is_new.into()));
-                    board.opened.retain(|shown| shown.tile != *tile);
-                    board.opened.push(TileShown { tile: *tile, prize: prize.clone(), award: *award });
-                    board.total = total.or(board.total);
-                }
-            }
-            &BonusAction::BonusTotal { amount } => self.total = Some(amount),
-            BonusAction::BonusEnd => *self = Self { keys: self.keys, ..Self::default() },
-            &BonusAction::MeterShow { keys } => self.keys = Some(keys),
-            &BonusAction::BonusTease { reel } => self.tease = Some((reel, t)),
-        }
-    }
-
-    /// "bonus on level 2 with 3 of 12 tiles open".
-    pub fn describe(&self) -> Option<String> {
-        let board = self.board.as_ref()?;
-        let state = if self.is_picking { ", waiting for a pick" } else { "" };
-        Some(format!("bonus on level {} with {} of {} tiles open{state}", board.level, board.opened.len(), board.tiles))
-    }
-
-    pub fn caption(&self, game: &Game) -> Option<(String, Color32)> {
-        self.board.as_ref()?;
-        let board = self.started.as_ref().and_then(|bonus| game.pick_bonus.as_ref()?.board(&bonus.board));
-        let scenario = board.map_or("bonus", |board| board.scenario.words());
-        Some((words::capitalised(scenario) + if self.is_picking { ": choose a tile" } else { "" }, colours::GOLD))
-    }
-
-    fn prize<'a>(&self, game: &'a Game, name: &str) -> Option<&'a Prize> {
-        let board = game.pick_bonus.as_ref()?.board(&self.started.as_ref()?.board)?;
-        board.prizes(self.board.as_ref()?.level).iter().find(|prize| prize.name == name)
-    }
-}
 
 /// The row under the grid.
 pub fn strip(painter: &Painter, rect: Rect, rules: &PickBonus, scene: &Scene, spots: &mut Vec<Hotspot>) {

@@ -3,18 +3,13 @@
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::overlays::{self, fitted};
+use super::placeholders::placeholder;
 use super::reels::{self, GridArea};
-use super::{Scene, bonus, colours, modal, placeholder};
+use super::scene::Hotspot;
+use super::{Scene, bonus, colours, modal};
 use crate::model::{CellSet, Game, Money, Phase, Press, page_name, words};
 
 const MARGIN: f32 = 8.0;
-
-/// A part of the game that can be clicked. Where two overlap, the later is on top.
-pub struct Hotspot {
-    pub rect: Rect,
-    pub press: Press,
-    pub name: String,
-}
 
 /// Paints the stage into `rect`, marking the `pointed` cells.
 pub fn paint(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, pointed: CellSet) -> Vec<Hotspot> {

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Scene;
-use crate::model::{DeckLayout, Event, InfoModal, Input, Time, Timed};
+use crate::decks::DeckLayout;
+use crate::model::{Event, InfoModal, Input, Time, Timed};
 
 /// The screen is kept before every so many events.
 const KEEP_EVERY: usize = 256;

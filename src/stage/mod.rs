@@ -3,7 +3,9 @@
 
 mod art;
 mod bonus;
+mod bonus_scene;
 mod cabinet;
+mod cards;
 mod colours;
 mod indexed_trace;
 mod modal;
@@ -14,12 +16,10 @@ mod reels;
 mod scene;
 mod symbols;
 
-pub use art::paint_art;
-pub use cabinet::{Hotspot, paint, paint_as};
-pub use indexed_trace::IndexedTrace;
-pub use modal::{PANEL, paint_modal};
-pub use pictures::fit;
-use pictures::paint_picture;
-use placeholders::placeholder;
-pub use scene::Scene;
-pub use symbols::paint_symbol;
+pub use self::art::paint_art;
+pub use self::cabinet::{paint, paint_as};
+pub use self::cards::fit;
+pub use self::indexed_trace::IndexedTrace;
+pub use self::modal::{PANEL, paint_modal};
+pub use self::scene::{Hotspot, Scene};
+pub use self::symbols::paint_symbol;

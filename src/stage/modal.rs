@@ -2,9 +2,12 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
+use super::colours;
 use super::overlays::fitted;
-use super::{Hotspot, colours, paint_picture};
-use crate::model::{Click, DeckLayout, InfoModal, InfoView, Press, page_name};
+use super::pictures::paint_picture;
+use super::scene::Hotspot;
+use crate::decks::DeckLayout;
+use crate::model::{Click, InfoModal, InfoView, Press, page_name};
 
 /// The panel at the size that its pages are laid out for, and where a page stands in it.
 pub const PANEL: Vec2 = vec2(960.0, 540.0);

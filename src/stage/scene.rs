@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::bonus::BonusScene;
+use egui::Rect;
+
+use super::bonus_scene::BonusScene;
+use crate::decks::DeckLayout;
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, DeckLayout, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase,
-    PhaseKind, Time, Timed,
+    Action, BonusAction, Cell, CellSet, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase, PhaseKind,
+    Press, Time, Timed,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,4 +154,11 @@ impl Scene {
     pub fn age(&self, then: Time) -> f32 {
         (self.t - then).secs() as f32
     }
+}
+
+/// A part of the game that can be clicked. Where two overlap, the later is on top.
+pub struct Hotspot {
+    pub rect: Rect,
+    pub press: Press,
+    pub name: String,
 }

@@ -1,62 +1,32 @@
 //! Pictures of the grid and the timeline, drawn by the window's own views.
 
+mod frame;
+mod offscreen;
 mod page;
 pub(super) mod raster;
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use egui::{Label, Pos2, RawInput, Rect, RichText, Theme, Ui, UiBuilder, vec2};
+use egui::{Theme, Ui};
 
+pub use self::frame::ExportView;
+use self::frame::FrameRenderer;
+pub use self::offscreen::icon;
+use self::offscreen::{OffscreenUi, SIZE, png};
 pub use self::page::illustrated_page;
-use self::raster::Canvas;
-use super::theme::{self, VerdictMark};
-use super::timeline::Timeline;
-use super::transport;
+use super::scenarios::deck_pages;
 use super::viewer::{Move, Viewer};
-use crate::files::NamedError;
-use crate::files::{FileError, disk};
-use crate::model::words::plain;
-use crate::model::{DeckLayout, Game, Time, words};
+use crate::check::Progress;
+use crate::decks::DeckLayout;
+use crate::document::Document;
+use crate::files::{FileError, NamedError, disk};
+use crate::model::{Game, Time};
 use crate::stage;
-use crate::workspace::{Document, Progress};
 
-const SIZE: [u16; 2] = [1000, 470];
 /// A GIF's frames last this many hundredths of a second. Past the most frames, it plays faster.
 const FRAME: u16 = 8;
 const MOST_FRAMES: usize = 400;
-
-/// What to draw. It holds no tape, so it is quick to take however long the trace is.
-pub struct ExportView {
-    document: Document,
-    title: String,
-    theme: Theme,
-    round: usize,
-    playhead: Time,
-    visible: Range<Time>,
-    measured: Option<Range<Time>>,
-    pointed: Option<usize>,
-    layout: Option<Arc<DeckLayout>>,
-}
-
-impl ExportView {
-    pub(super) fn new(document: &Document, viewer: &Viewer, title: &str, theme: Theme) -> Self {
-        let Viewer { round, playhead, pointed, .. } = *viewer;
-        let (visible, measured) = (viewer.visible.clone(), viewer.measured.clone());
-        Self {
-            document: document.clone(),
-            title: words::printable(title),
-            theme,
-            round,
-            playhead,
-            visible,
-            measured,
-            pointed,
-            layout: viewer.trace.layout.clone(),
-        }
-    }
-}
 
 /// The `render` command. With no round or time it shows the first finding, if there is one.
 pub fn render_file(
@@ -125,7 +95,7 @@ pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Prog
 
 /// Every page of a deck, at a size that can be read.
 fn contact_sheet(layout: &DeckLayout) -> Result<Vec<u8>, FileError> {
-    let (size, pages) = super::deck::contact_sheet(layout, 2560.0, 4);
+    let (size, pages) = deck_pages::contact_sheet(layout, 2560.0, 4);
     let size = [size.x as u16, size.y.ceil() as u16];
     let draw = |ui: &mut Ui, _| {
         pages
@@ -133,15 +103,6 @@ fn contact_sheet(layout: &DeckLayout) -> Result<Vec<u8>, FileError> {
             .for_each(|&(view, rect)| _ = stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view))
     };
     png(&OffscreenUi::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
-}
-
-fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width.into(), height.into());
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
-    writer.finish().map(|()| bytes)
 }
 
 /// The measured range or else the round. Each frame holds only what changed, which keeps it small.
@@ -171,87 +132,4 @@ fn gif(renderer: &mut FrameRenderer, progress: &Progress) -> Result<Vec<u8>, Fil
         before = pixels;
     }
     encoder.into_inner().map_err(failed)
-}
-
-/// Draws with the window's own code, into pixels.
-struct OffscreenUi {
-    ctx: egui::Context,
-    canvas: Canvas,
-    size: [u16; 2],
-}
-
-/// The window's icon: a seven on a reel.
-pub(super) fn icon() -> egui::IconData {
-    const SIDE: u16 = 128;
-    let rgba = OffscreenUi::new([SIDE; 2], Theme::Light)
-        .paint(|ui, rect| crate::stage::paint_symbol(ui.painter(), rect.shrink(8.0), "SEVEN"));
-    egui::IconData { rgba, width: SIDE.into(), height: SIDE.into() }
-}
-
-impl OffscreenUi {
-    fn new(size: [u16; 2], theme: Theme) -> Self {
-        let ctx = egui::Context::default();
-        theme::install(&ctx);
-        ctx.set_theme(theme);
-        Self { ctx, canvas: Canvas::new(size.map(usize::from)), size }
-    }
-
-    fn paint(&mut self, draw: impl Fn(&mut Ui, Rect)) -> Vec<u8> {
-        let screen = Rect::from_min_size(Pos2::ZERO, vec2(self.size[0].into(), self.size[1].into()));
-        let mut background = egui::Color32::BLACK;
-        let mut output = self.ctx.run_ui(RawInput { screen_rect: Some(screen), ..RawInput::default() }, |ui| {
-            background = theme::palette(ui).panel;
-            draw(ui, screen);
-        });
-        self.canvas.take_textures(&mut output.textures_delta);
-        self.canvas.paint(background, &self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0))
-    }
-}
-
-struct FrameRenderer {
-    offscreen: OffscreenUi,
-    viewer: Viewer,
-    shot: ExportView,
-}
-
-impl FrameRenderer {
-    fn new(shot: ExportView) -> Self {
-        let mut viewer = Viewer::new(&shot.document);
-        viewer.apply(&shot.document, Move::Round(shot.round));
-        viewer.seek(shot.playhead);
-        viewer.trace.layout.clone_from(&shot.layout);
-        (viewer.visible, viewer.measured, viewer.pointed) = (shot.visible.clone(), shot.measured.clone(), shot.pointed);
-        Self { offscreen: OffscreenUi::new(SIZE, shot.theme), viewer, shot }
-    }
-
-    fn frame(&mut self) -> Vec<u8> {
-        self.offscreen.paint(|ui, screen| self.shot.draw(ui, screen.shrink(10.0), &self.viewer))
-    }
-}
-
-impl ExportView {
-    fn draw(&self, ui: &mut Ui, rect: Rect, viewer: &Viewer) {
-        let (document, colours) = (&self.document, theme::palette(ui));
-        let (head, rest) = rect.split_top_bottom_at_y(rect.top() + 30.0);
-        let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - 44.0);
-        let (stage, timeline) = body.split_left_right_at_x(body.left() + 340.0);
-        let within = |rect| UiBuilder::new().max_rect(rect);
-        let outcome = VerdictMark::of(&document.reading().verdict);
-        ui.scope_builder(within(head).layout(egui::Layout::right_to_left(egui::Align::Min)), |ui| {
-            let (mark, colour) = colours.outcome(outcome);
-            ui.colored_label(colour, format!("{mark} {}", outcome.words()));
-            ui.monospace(format!("{:.3} s  ", viewer.playhead.secs()));
-            ui.vertical(|ui| ui.add(Label::new(RichText::new(&self.title).heading()).truncate()));
-        });
-        ui.scope_builder(within(stage), |ui| transport::stage(ui, document, viewer, &mut Vec::new()));
-        ui.scope_builder(within(timeline.with_min_x(timeline.left() + 8.0)), |ui| {
-            Timeline { document, viewer }.show(ui, false, &mut Vec::new())
-        });
-        if let Some(found) = viewer.pointed(document) {
-            let (mark, colour) = colours.finding(found);
-            ui.scope_builder(within(foot.with_min_y(foot.top() + 8.0)), |ui| {
-                ui.colored_label(colour, format!("{mark} {}: {}", found.finding.rule, plain(&found.finding.message)));
-            });
-        }
-    }
 }

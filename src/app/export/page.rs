@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use egui::Theme;
 
-use super::{ExportView, FrameRenderer, OffscreenUi, SIZE, png};
+use super::frame::{ExportView, FrameRenderer};
+use super::offscreen::{OffscreenUi, SIZE, png};
 use crate::app::viewer::Viewer;
+use crate::check::{LocatedFinding, Progress};
+use crate::decks::Art;
 use crate::model::{CellSet, Game, Reference};
+use crate::project::{Evidence, Gate, Placeholder};
 use crate::report::{self, Pictures};
 use crate::stage::{self, IndexedTrace};
-use crate::workspace::{Evidence, Gate, LocatedFinding, Placeholder, Progress};
 
 const STAGE: [u16; 2] = [400, 380];
 
@@ -32,7 +35,7 @@ impl Pictures for ReportPictures<'_> {
     }
 
     fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>> {
-        if let Some(art) = reference.art() {
+        if let Some(art) = Art::standing_for(reference) {
             return png(
                 &OffscreenUi::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art)),
                 STAGE,

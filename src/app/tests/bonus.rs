@@ -14,8 +14,8 @@ fn opened(name: &str) -> Window {
 }
 
 fn play_on(window: &mut Window) {
-    while window.app().viewer.is_playing {
-        window.harness.state_mut().viewer.advance(0.25);
+    while window.app().scenarios.viewer.is_playing {
+        window.harness.state_mut().scenarios.viewer.advance(0.25);
     }
     window.settle();
 }
@@ -31,7 +31,7 @@ fn by_hand_it_waits_at_each_pick_and_each_click_becomes_a_step() {
     }
     window.sees("Tile 7: silver");
     play_on(&mut window);
-    assert!(window.app().viewer.is_at_end());
+    assert!(window.app().scenarios.viewer.is_at_end());
     assert!(
         window.text().contains(r#"{"do": "pressTile", "tile": 11, "round": 1, "after": "picking", "nth": 5, "ms": 0}"#)
     );
@@ -39,7 +39,7 @@ fn by_hand_it_waits_at_each_pick_and_each_click_becomes_a_step() {
     window.press(Modifiers::COMMAND, Key::Z);
     window.pause_at(9_000);
     window.click("The game's Buy button");
-    assert_eq!((window.app().viewer.trace.rounds(), window.rules()), (2, Vec::new()));
+    assert_eq!((window.app().scenarios.viewer.trace.rounds(), window.rules()), (2, Vec::new()));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use egui::{Key, Modifiers};
 
 use super::{RECEIPT, Window};
 use crate::app::preferences::{Preferences, Tab};
+use crate::files::resolved;
 use crate::model::Rule;
 
 #[test]
@@ -109,7 +110,7 @@ fn version_1_drafts_and_preferences_still_open() {
 #[test]
 fn a_recent_file_is_opened_from_the_menu() {
     let mut window = Window::new();
-    let path = crate::workspace::resolved(&window.file("round.json", RECEIPT));
+    let path = resolved(&window.file("round.json", RECEIPT));
     window.open(&path);
     window.click("Ordinary loss");
     window.click("File");

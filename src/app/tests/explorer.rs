@@ -4,6 +4,7 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
 use super::Window;
+use crate::app::message::View;
 use crate::model::Rule;
 
 fn explorer() -> Window {
@@ -21,7 +22,7 @@ fn a_square_of_the_heat_map_opens_its_run() {
     window.click("super");
     window.click_containing("Reconnect in jackpot, super");
     window.sees("Reconnect 0 ms into jackpot in round 1");
-    assert!(window.text().contains(r#""tier":"super""#) && window.app().view == crate::app::View::Scenarios);
+    assert!(window.text().contains(r#""tier":"super""#) && window.app().view == View::Scenarios);
 }
 
 #[test]
@@ -34,7 +35,7 @@ fn a_bug_is_found_and_its_smallest_run_opens_at_the_finding() {
     window.click("skip-jumps-to-total");
     window.click("Start exploring");
     window.click("Show the run that breaks skip/evidence-omitted");
-    let pointed = window.app().viewer.pointed(window.app().library.document());
+    let pointed = window.app().scenarios.viewer.pointed(window.app().library.document());
     assert_eq!(pointed.map(|found| found.finding.rule), Some(Rule::EvidenceOmitted));
 }
 

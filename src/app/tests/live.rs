@@ -4,9 +4,9 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::Window;
+use crate::document::Document;
 use crate::files::built_in_game;
 use crate::model::{Rule, Time};
-use crate::workspace::Document;
 
 #[test]
 fn a_forced_outcome_is_served_and_its_recording_fills_in_and_is_saved() {
@@ -17,7 +17,7 @@ fn a_forced_outcome_is_served_and_its_recording_fills_in_and_is_saved() {
     window.harness.state_mut().select(0);
     window.click("Serve");
     window.click("Force the fixture on show");
-    let address = window.app().serving.as_ref().unwrap().live.address;
+    let address = window.app().serve.server().unwrap().address;
     let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
     let receipt: Value =
         agent.post(format!("http://{address}/wager")).send(r#"{"bet": 200}"#).unwrap().body_mut().read_json().unwrap();
@@ -48,13 +48,13 @@ fn a_forced_outcome_is_served_and_its_recording_fills_in_and_is_saved() {
         assert_eq!(window.text().lines().count(), seq + 1);
     }
     assert!(window.rules().contains(&Rule::EnabledEarly));
-    assert_eq!(window.app().viewer.playhead, Time::ms(99));
+    assert_eq!(window.app().scenarios.viewer.playhead, Time::ms(99));
     window.sees("Save the recording");
     assert_eq!(window.app().library.current().file_name, "live-2.jsonl");
     let saved = window.save_as("night.jsonl");
     assert_eq!(std::fs::read_to_string(saved).unwrap().lines().count(), events.len());
     window.click("Serve");
-    assert!(window.app().serving.is_none());
+    assert!(window.app().serve.server().is_none());
     assert!(socket.read().is_err());
 }
 
@@ -65,13 +65,13 @@ fn a_screenshot_is_no_event_and_a_click_on_it_goes_to_its_moment() {
     let shot = |t: u32, webp: &str| json!({"t": t, "type": "screenshot", "label": "spin", "webp": webp}).to_string();
     let (mut window, plain) = (Window::new(), include_str!("../../../tests/samples/v1/trace.jsonl"));
     window.open(&window.file("plain.jsonl", plain));
-    let before = (window.rules(), window.app().viewer.trace.events.len());
+    let before = (window.rules(), window.app().scenarios.viewer.trace.events.len());
     let shots =
         [shot(300, &base64::engine::general_purpose::STANDARD.encode(webp.get_ref())), shot(400, "not a picture")];
     window.open(&window.file("filmed.jsonl", &format!("{plain}{}", shots.join("\n"))));
-    assert_eq!((window.rules(), window.app().viewer.trace.events.len()), before);
+    assert_eq!((window.rules(), window.app().scenarios.viewer.trace.events.len()), before);
     window.click_containing("Screenshot: spin at 0.3");
-    assert_eq!(window.app().viewer.playhead, Time::ms(300));
+    assert_eq!(window.app().scenarios.viewer.playhead, Time::ms(300));
     window.click_containing("Screenshot: spin at 0.4");
-    assert_eq!(window.app().viewer.playhead, Time::ms(400));
+    assert_eq!(window.app().scenarios.viewer.playhead, Time::ms(400));
 }

@@ -18,11 +18,14 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::export::raster::Canvas;
-use super::{App, Move, Msg, Preferences, Tab};
+use super::message::Msg;
+use super::preferences::{Preferences, Tab};
+use super::viewer::Move;
+use super::window::App;
+use crate::check::judge_file;
 use crate::files::built_in_game;
 use crate::model::{Rule, Time};
 use crate::testing::rules;
-use crate::workspace::judge_file;
 
 const WINDOW_SIZE: [u16; 2] = [1100, 700];
 const RECEIPT: &str = include_str!("../../../tests/samples/v1/receipt.json");
@@ -158,7 +161,12 @@ impl Window {
 
     #[track_caller]
     pub fn sees(&self, label: &str) {
-        assert!(self.has(label), "no \"{label}\"; status: {}; errors: {:?}", self.app().status, self.app().errors);
+        assert!(
+            self.has(label),
+            "no \"{label}\"; status: {}; errors: {:?}",
+            self.app().notices.status,
+            self.app().notices.errors
+        );
     }
 
     pub fn has(&self, label: &str) -> bool {
@@ -314,11 +322,11 @@ fn a_bug_is_switched_on_and_its_finding_moves_the_playhead_to_the_cells() {
     window.click("Bugs tab");
     window.click("count-before-last-stop");
     window.click_containing("Finding order/before-final-grid");
-    assert_eq!(window.app().viewer.playhead, Time::ms(1_250));
+    assert_eq!(window.app().scenarios.viewer.playhead, Time::ms(1_250));
     window.sees("pointing at [2,0], [2,1] and [2,2]");
     window.pause_at(0);
     window.click("Mark of order/before-final-grid");
-    assert_eq!(window.app().viewer.playhead, Time::ms(1_250));
+    assert_eq!(window.app().scenarios.viewer.playhead, Time::ms(1_250));
 }
 
 #[test]
@@ -414,14 +422,14 @@ fn every_scenario_is_drawn_from_start_to_end_on_every_tab() {
     let mut window = Window::new();
     for index in 0..window.app().library.groups().iter().map(|group| group.members.len()).sum() {
         window.harness.state_mut().update(Msg::Select(index));
-        window.harness.state_mut().preferences.tab =
+        window.harness.state_mut().scenarios.tab =
             [Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events][index % 5];
         window.harness.state_mut().update(Msg::PointAt(0));
         window.harness.step();
         window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));
-        let stride = 1 + window.app().viewer.trace.events.len() / 8;
-        while !window.app().viewer.is_at_end() {
-            (0..stride).for_each(|_| window.harness.state_mut().viewer.step(true));
+        let stride = 1 + window.app().scenarios.viewer.trace.events.len() / 8;
+        while !window.app().scenarios.viewer.is_at_end() {
+            (0..stride).for_each(|_| window.harness.state_mut().scenarios.viewer.step(true));
             window.harness.step();
         }
         window.sees("Passed");

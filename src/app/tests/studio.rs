@@ -18,7 +18,7 @@ fn in_review() -> (Window, PathBuf) {
     window.click("Start it");
     window.fill("Your name", "Production");
     window.click(&format!("Review {ID}"));
-    let folder = window.app().studio.project().unwrap().folder.clone().unwrap();
+    let folder = window.app().project.project().unwrap().folder.clone().unwrap();
     (window, folder)
 }
 
@@ -133,5 +133,5 @@ fn what_was_typed_outlives_a_look_at_the_gallery() {
     window.sees("Owner: Art");
     window.click(&format!("Review {ID}"));
     window.click("Add the note");
-    assert_eq!(window.app().studio.project().unwrap().references[2].reviews[0].words(), "Half a thought");
+    assert_eq!(window.app().project.project().unwrap().references[2].reviews[0].words(), "Half a thought");
 }

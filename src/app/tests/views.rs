@@ -58,7 +58,7 @@ fn explore() {
     let mut window = Window::new();
     window.click("Explore view");
     window.click("Start exploring");
-    window.harness.state_mut().explorer.forget_duration();
+    window.harness.state_mut().explore.forget_duration();
     assert_picture(&mut window, "explore");
 }
 
@@ -66,10 +66,10 @@ fn explore() {
 fn references_and_gate() {
     let mut window = Window::new();
     window.click("References view");
-    window.harness.state_mut().studio.pause_at_start();
+    window.harness.state_mut().project.pause_at_start();
     assert_picture(&mut window, "references");
     window.click("Review VIS-CF3-SEVEN-COUNT-01");
-    window.harness.state_mut().studio.pause_at_start();
+    window.harness.state_mut().project.pause_at_start();
     assert_picture(&mut window, "review");
     window.click("Gate view");
     assert_picture(&mut window, "gate");

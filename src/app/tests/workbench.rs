@@ -6,7 +6,8 @@ use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::{RECEIPT, TRACE, Window};
-use crate::app::{Move, Msg};
+use crate::app::message::Msg;
+use crate::app::viewer::Move;
 use crate::model::{Rule, Time};
 use crate::testing::{LOSS, receipt, rules, verdict};
 
@@ -69,7 +70,10 @@ fn in_three_steps_the_only_finding_of_ten_thousand_rounds_is_reached() {
     let path = window.file("night.jsonl", &long_trace(10_000, 7_654));
     window.open(&path);
     window.click("Next finding");
-    assert_eq!((window.app().viewer.round, window.app().viewer.playhead), (7_653, Time::ms(7_654_200)));
+    assert_eq!(
+        (window.app().scenarios.viewer.round, window.app().scenarios.viewer.playhead),
+        (7_653, Time::ms(7_654_200))
+    );
     window.sees("Finding spin/enabled-early: Spin came on at 7654.2 s, while round r-7654");
 
     window.click("Rounds tab");
@@ -202,13 +206,16 @@ fn a_range_is_measured_and_looped_and_an_event_shows_its_line() {
     window.sees("Measured 600 ms, from 9.9 s to 10.5 s");
     window.click("Loop");
     window.harness.run_steps(150);
-    assert!((Time::ms(9_900)..Time::ms(10_500)).contains(&window.app().viewer.playhead));
+    assert!((Time::ms(9_900)..Time::ms(10_500)).contains(&window.app().scenarios.viewer.playhead));
 
     window.pause_at(9_250);
     window.click("Next event");
     window.sees(r#"13: {"t":9300,"type":"pressSkip"}"#);
     window.press(Modifiers::NONE, Key::I);
-    assert_eq!(window.app().viewer.visible.end - window.app().viewer.visible.start, Time::ms(7_000));
+    assert_eq!(
+        window.app().scenarios.viewer.visible.end - window.app().scenarios.viewer.visible.start,
+        Time::ms(7_000)
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A clip as frames that can be scrubbed, decoded within fixed limits of size and memory.
 
+mod limits;
 #[cfg(test)]
 mod tests;
 mod video;
@@ -12,19 +13,10 @@ use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, RgbaImage, imageops};
 
+use self::limits::{GoesOn, KEPT_BYTES, KEPT_SIDE, LONGEST_SIDE, MOST_FRAMES, MOST_PIXELS, too_large};
 use super::{ClipFile, ClipFormat, FileError};
 use crate::model::Time;
 
-const MOST_FRAMES: usize = 1_800;
-const LONGEST_SIDE: u32 = 4_096;
-/// Over all frames, at their own size. It bounds the time that decoding takes.
-const MOST_PIXELS: u64 = 2_000_000_000;
-/// Frames are kept no larger than this, and smaller if there are too many for the memory.
-const KEPT_SIDE: u32 = 720;
-const KEPT_BYTES: usize = 200 << 20;
-
-/// Is told how many frames are done of how many, and can stop the work.
-type GoesOn<'a> = &'a dyn Fn(usize, usize) -> Result<(), FileError>;
 type DecodeError = Box<dyn std::error::Error>;
 
 pub struct Clip {
@@ -85,13 +77,6 @@ impl Clip {
     pub fn frame_at(&self, t: Time) -> usize {
         self.frames.partition_point(|(from, _)| *from <= t).saturating_sub(1)
     }
-}
-
-fn too_large() -> FileError {
-    FileError::new(format!(
-        "the clip is too large. It can have {MOST_FRAMES} frames, {LONGEST_SIDE} pixels a side and {} million pixels in all; export a shorter or smaller one",
-        MOST_PIXELS / 1_000_000
-    ))
 }
 
 /// The size and the number of frames, found without decoding any.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{GoesOn, KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, too_large};
+use super::limits::{GoesOn, KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, too_large};
 use crate::files::{ClipFile, ClipFormat, FileError};
 
 const PATIENCE: Duration = Duration::from_secs(120);

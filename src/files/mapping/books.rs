@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::forward::{Mapped, THEIRS};
-use super::{made, number, put};
+use super::json_edits::{made, number, put};
 use crate::files::json::Value;
 use crate::files::{Chunk, Json, field_name};
 use crate::model::{CellForm, CellShape, Defect, Game, GridForm, Mapping, Name, Rule, WireFormat, words};

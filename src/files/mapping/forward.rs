@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::error::MappingError;
-use super::{made, number, pointer, put, spellings};
+use super::json_edits::{made, number, pointer, put, spellings};
 use crate::files::json::Value;
+use crate::files::versioned::plain;
 use crate::files::{Json, field_name};
-use crate::model::{CellShape, Defect, Game, Mapping, Name, RawReceipt, Rule, WireFormat, words};
+use crate::model::{CellShape, Defect, Game, Mapping, Name, RawReceipt, Rule, words};
 
 /// Marks the pointer of a defect as one into their JSON already.
 pub(super) const THEIRS: &str = "/~theirs";
@@ -20,14 +21,6 @@ pub struct Mapped {
     /// Why one of our fields has no value, in their terms.
     pub(super) defects: Vec<Defect>,
     pub(super) unjudged: Option<Name>,
-}
-
-/// `None` in a game whose receipts are in our own form.
-pub fn mapped(game: &Game, theirs: &Json) -> Option<Mapped> {
-    Some(match game.wire.as_deref()? {
-        WireFormat::Mapped(mapping) => Mapped::by(game, mapping, theirs),
-        &WireFormat::Books { unsupported } => super::books::mapped(game, theirs, unsupported),
-    })
 }
 
 impl Mapped {
@@ -223,7 +216,7 @@ impl Mapper<'_> {
 
     fn name(&mut self, at: At, section: &str) -> Json {
         let names = if section == "tiers" { &self.mapping.tiers } else { &self.mapping.symbols };
-        let theirs = crate::files::typed::plain(at.json);
+        let theirs = plain(at.json);
         match names.iter().find(|(_, known)| spellings(known).contains(&theirs)) {
             Some((name, _)) => made(Value::String(name.clone())),
             // A name that the mapping leaves out is spelt as the game spells it.

@@ -1,20 +1,25 @@
 //! A studio's own wire format: the mapping file, and receipts through it in both directions.
 
+use std::path::Path;
+use std::sync::Arc;
+
 mod books;
 mod error;
 mod forward;
+mod json_edits;
 mod reverse;
 mod starter;
 
 pub use self::books::{books_of, is_book};
 pub use self::error::MappingError;
-pub use self::forward::{Mapped, mapped};
+pub use self::forward::Mapped;
 pub use self::reverse::{check_reversible, reversed};
 pub use self::starter::starter;
-use super::json::{Value, pointer_segment};
-use super::typed::VersionedFile;
-use super::{Chunk, FileError, Json};
-use crate::model::{Game, Mapping, NO_TIER, words};
+use super::json::pointer_segment;
+use super::versioned::VersionedFile;
+use super::{Chunk, FileError, Json, disk};
+use crate::files;
+use crate::model::{Game, Mapping, NO_TIER, WireFormat, words};
 
 const VERSION: i64 = 1;
 /// This also bounds how deep a path can nest a response.
@@ -88,39 +93,17 @@ pub fn check_names(game: &Game, mapping: &Mapping) -> Result<(), MappingError> {
     Ok(())
 }
 
-/// A path as people write one, `data.wins[0]`, as a JSON pointer. One that is a pointer already stays.
-fn pointer(path: &str) -> String {
-    let steps = path.trim_start_matches('$').split(['.', '[', ']']).filter(|step| !step.is_empty());
-    if path.starts_with('/') { path.to_owned() } else { steps.map(pointer_segment).collect() }
+/// The game, with its receipts in the format of a mapping file.
+pub fn with_mapping(game: &Game, path: &Path) -> Result<Arc<Game>, FileError> {
+    let read = read_mapping(&files::first_records(&disk::read(path)?.0)?)?;
+    check_names(game, &read).map_err(FileError::new)?;
+    Ok(game.with_wire_format(Some(Arc::new(WireFormat::Mapped(read.into())))))
 }
 
-/// What a mapping calls a symbol or a tier, the usual spelling first.
-fn spellings(names: &serde_json::Value) -> &[serde_json::Value] {
-    names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice)
-}
-
-/// A value that stands in no text.
-fn made(value: Value) -> Json {
-    Json { span: 0..0, value }
-}
-
-fn number(number: impl ToString) -> Json {
-    made(Value::Number(number.to_string().into()))
-}
-
-/// Sets a value, and makes the objects that lead to it.
-fn put(holder: &mut Json, pointer: &str, json: Json) {
-    let place = pointer.split('/').skip(1).fold(holder, |holder, step| {
-        if !holder.is_object() {
-            holder.value = Value::Object(Vec::new());
-        }
-        let Value::Object(members) = &mut holder.value else { unreachable!("it has just been made an object") };
-        let key = step.replace("~1", "/").replace("~0", "~");
-        let index = members.iter().position(|member| member.key == key).unwrap_or_else(|| {
-            members.push(super::json::Member { key: key.into(), key_span: 0..0, json: made(Value::Null) });
-            members.len() - 1
-        });
-        &mut members[index].json
-    });
-    *place = json;
+/// `None` in a game whose receipts are in our own form.
+pub fn mapped(game: &Game, theirs: &Json) -> Option<Mapped> {
+    Some(match game.wire.as_deref()? {
+        WireFormat::Mapped(mapping) => Mapped::by(game, mapping, theirs),
+        &WireFormat::Books { unsupported } => books::mapped(game, theirs, unsupported),
+    })
 }

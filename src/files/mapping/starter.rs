@@ -1,5 +1,6 @@
 //! A first mapping for a response of unknown shape, guessed from the names and shapes of its fields.
 
+use super::json_edits::pointer;
 use crate::files::json::{Value, pointer_segment};
 use crate::files::splice::text_of;
 use crate::files::{Json, field_name};
@@ -63,8 +64,9 @@ pub fn starter(game: &Game, response: &Json) -> String {
         .into_iter()
         .filter(|field| !usual_names(field).is_empty() && (game.jackpot.is_some() || !field.starts_with("jackpot")));
     let line = |field: &str| match found(field) {
-        Some((pointer, _)) => {
-            let path = Some(field_name(&pointer)).filter(|path| super::pointer(path) == pointer).unwrap_or(pointer);
+        Some((found_at, _)) => {
+            let name = field_name(&found_at);
+            let path = if pointer(&name) == found_at { name } else { found_at };
             format!("    \"{field}\": {},\n", text_of(&path))
         }
         None => format!("    // \"{field}\": \"where.it.is\",\n"),

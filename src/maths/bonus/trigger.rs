@@ -116,7 +116,7 @@ pub fn triggering(game: &Game, mut grid: Grid, trigger: Trigger, scatters: usize
     Some((grid, entry))
 }
 
-/// The `triggers/*` rules that one receipt can be made to break.
+/// The `pick/*` rules that one receipt can be made to break.
 pub const BREAKABLE: [Rule; 7] = [
     Rule::NoTrigger,
     Rule::NoBonus,
@@ -127,7 +127,7 @@ pub const BREAKABLE: [Rule; 7] = [
     Rule::Leak,
 ];
 
-/// A sound receipt, changed so that it breaks a `triggers/*` rule. `None` if it lacks what the fault needs.
+/// A sound receipt, changed so that it breaks a `pick/*` rule. `None` if it lacks what the fault needs.
 pub fn break_triggers(sound: &RawReceipt, rule: Rule) -> Option<RawReceipt> {
     let mut triggers = sound.triggers.clone();
     let bonus = triggers.bonus.as_mut().map(Arc::make_mut);

@@ -1,8 +1,8 @@
 //! For every rule, a case in which it fires and a near miss in which it does not.
 
+mod bonus;
 mod edits;
-mod info;
-mod pick;
+mod modal;
 mod receipts;
 mod rows;
 mod shorthand;

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use crate::files::{Json, read_receipt};
-use crate::model::Rule::{self, *};
+use crate::model::Rule;
+use crate::model::Rule::*;
 use crate::rules::check_receipt;
 use crate::testing::{LOSS, MAJOR, MISS, SUPER, five_by_three, receipt, rules, verdict};
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{edits, info, pick, receipts, traces};
+use super::{bonus, edits, modal, receipts, traces};
 use crate::model::{Basis, Bug, Family, Observable, Party, Rule};
 use crate::testing::{built_in_fixture, recording};
 
@@ -11,7 +11,7 @@ use crate::testing::{built_in_fixture, recording};
 fn every_rule_has_a_case_and_a_near_miss() {
     let mut tested: Vec<Rule> = receipts::cases().iter().map(|case| case.0).collect();
     tested.extend(traces::CASES.iter().map(|case| case.0));
-    tested.extend(pick::CASES.iter().chain(info::CASES).map(|case| case.0));
+    tested.extend(bonus::CASES.iter().chain(modal::CASES).map(|case| case.0));
     for rule in Rule::ALL {
         assert!(rule.name().starts_with(&format!("{}/", rule.family().name())), "{rule} is in the wrong family");
         let is_tested_elsewhere =

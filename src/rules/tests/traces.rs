@@ -1,6 +1,6 @@
 use super::shorthand::trace;
-use crate::model::Rule::{self, *};
-use crate::model::{Name, Time};
+use crate::model::Rule::*;
+use crate::model::{Name, Rule, Time};
 use crate::testing::{rules, verdict};
 
 const MAJOR: &str = "0 balance 100000; 0 go; 80 receipt major; 600 land 0; 1000 land 1; 1000 +anticipation; 2000 land 2; \

@@ -1,0 +1,260 @@
+//! A tape's events, sorted into the bars and marks of the timeline.
+
+use std::ops::Range;
+
+use egui::Color32;
+use strum::{EnumCount, EnumIter, IntoStaticStr};
+
+use super::theme::bar;
+use crate::model::{Action, BonusAction, CellSet, Event, InfoAction, Input, Phase, PhaseKey, Time, words};
+use crate::stage::{IndexedTrace, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
+pub enum Lane {
+    Player,
+    Server,
+    Reels,
+    Phases,
+    Bonus,
+    Info,
+    Spin,
+    Balance,
+    Other,
+}
+
+/// A bar or, with no fill, a mark at one instant.
+#[derive(Clone, Debug)]
+pub struct LaneItem {
+    pub times: Range<Time>,
+    pub label: String,
+    pub fill: Option<Color32>,
+    /// The event that it starts with.
+    pub event: usize,
+}
+
+impl LaneItem {
+    pub fn describe(&self) -> String {
+        let Range { start, end } = self.times;
+        match self.fill {
+            Some(_) => format!("{}: {start} to {end} ({})", self.label, (end - start).length()),
+            None => format!("{} at {start}", if self.label.is_empty() { "completion" } else { &self.label }),
+        }
+    }
+}
+
+/// The items of one row follow each other and never overlap.
+pub type LaneRow = Vec<LaneItem>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Lanes([Vec<LaneRow>; Lane::COUNT]);
+
+/// Phases that overlap more deeply than this are left to the list of events.
+const MOST_ROWS: usize = 6;
+
+impl Lanes {
+    pub fn rows(&self, lane: Lane) -> &[LaneRow] {
+        &self.0[lane as usize]
+    }
+
+    pub fn of(trace: &IndexedTrace) -> Self {
+        let mut builder = Builder {
+            trace,
+            index: 0,
+            items: Default::default(),
+            open: Vec::new(),
+            moving: CellSet::default(),
+            money: trace.scene(trace.start()),
+        };
+        if !trace.events.is_empty() {
+            builder.spin_button(true);
+        }
+        for index in 0..trace.events.len() {
+            builder.index = index;
+            builder.event(&trace.events[index].event);
+        }
+        let mut lanes = Self(builder.items.map(into_rows));
+        [Lane::Bonus, Lane::Info].into_iter().for_each(|lane| lanes.0[lane as usize].retain(|row| !row.is_empty()));
+        lanes
+    }
+}
+
+/// Lines that come and go together share a bar. Bars that overlap go on rows of their own.
+fn into_rows(mut items: Vec<LaneItem>) -> Vec<LaneRow> {
+    items.dedup_by(|next, kept| {
+        let is_together =
+            next.times == kept.times && next.fill == kept.fill && next.fill.is_none_or(|fill| fill == bar::LINE);
+        if is_together && !next.label.is_empty() && kept.label.len() < 60 {
+            kept.label = match next.label.strip_prefix('L').filter(|_| next.fill.is_some()) {
+                Some(id) => format!("{}+{id}", kept.label),
+                None => format!("{} {}", kept.label, next.label).trim().to_owned(),
+            };
+        }
+        is_together
+    });
+    let mut rows = vec![LaneRow::new()];
+    for item in items {
+        match rows.iter().position(|row| row.last().is_none_or(|last| last.times.end <= item.times.start)) {
+            Some(free) => rows[free].push(item),
+            None if rows.len() < MOST_ROWS => rows.push(vec![item]),
+            None => {}
+        }
+    }
+    rows
+}
+
+/// What a bar that has not ended stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Phase(PhaseKey),
+    Moving,
+    Spin {
+        enabled: bool,
+    },
+    Hidden,
+    /// The step that a bonus is in.
+    Bonus,
+    Page,
+}
+
+struct Builder<'a> {
+    trace: &'a IndexedTrace,
+    index: usize,
+    items: [Vec<LaneItem>; Lane::COUNT],
+    open: Vec<(Open, Lane, usize)>,
+    moving: CellSet,
+    /// Knows the currency.
+    money: Scene,
+}
+
+impl Builder<'_> {
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Input(input) => self.input(input),
+            Event::Client { action, .. } => self.action(action),
+            Event::Suspend => self.start(Open::Hidden, Lane::Other, "tab hidden".to_owned(), bar::NEUTRAL),
+            Event::Resume => self.end(|open| open == Open::Hidden),
+            Event::Unknown { kind, phase } => self.mark(Lane::Other, words::brief(phase.as_ref().unwrap_or(kind))),
+            Event::LostAnswer => self.mark(Lane::Server, "lost"),
+            Event::Journal { .. } => self.mark(Lane::Other, "journal"),
+            Event::Meta { .. } | Event::End | Event::Screenshot(_) => {}
+        }
+    }
+
+    fn input(&mut self, input: &Input) {
+        match input {
+            Input::PressSpin => self.mark(Lane::Player, "spin"),
+            Input::PressInfo(click) => self.mark(Lane::Player, click.to_string().to_lowercase()),
+            Input::PressBuy => self.mark(Lane::Player, "buy"),
+            Input::PressTile { tile } => self.mark(Lane::Player, format!("tile {tile}")),
+            Input::BonusState { .. } => self.mark(Lane::Server, "state"),
+            Input::PressSkip => self.mark(Lane::Player, "skip"),
+            Input::ClosePopup => self.mark(Lane::Player, "close"),
+            Input::Receipt { .. } => self.mark(Lane::Server, "receipt"),
+            Input::Refused { .. } => self.mark(Lane::Server, "refused"),
+            Input::AnimationDone { stale, .. } => self.mark(Lane::Other, if *stale { "stale completion" } else { "" }),
+            Input::Reconnect => {
+                self.mark(Lane::Player, "reconnect");
+                self.end(|open| matches!(open, Open::Phase(_) | Open::Moving | Open::Bonus | Open::Page));
+                self.moving = CellSet::default();
+                self.spin_button(false);
+            }
+        }
+    }
+
+    fn action(&mut self, action: &Action) {
+        match action {
+            Action::Wager { purchase } => self.mark(Lane::Server, if *purchase { "purchase" } else { "wager" }),
+            Action::Bonus(action) => self.bonus(action),
+            Action::Info(action) => {
+                self.end(|open| open == Open::Page);
+                if let InfoAction::InfoShow(view) = action {
+                    self.start(Open::Page, Lane::Info, format!("{}{}", view.tab, view.page), bar::MISS);
+                }
+            }
+            Action::Reconcile => self.mark(Lane::Server, "reconcile"),
+            Action::Balance { amount } => self.mark(Lane::Balance, self.money.money(*amount)),
+            Action::SpinButton { enabled } => self.spin_button(*enabled),
+            Action::CellsSpin { cells } => self.set_moving(self.moving.union(*cells)),
+            Action::CellsLand { cells, .. } if self.moving.is_empty() => {
+                self.mark(Lane::Reels, format!("{} land", cells.len()))
+            }
+            Action::CellsLand { cells, .. } => self.set_moving(self.moving.minus(cells.iter().copied().collect())),
+            Action::PhaseStart(phase) => {
+                let (label, fill) = match phase {
+                    Phase::Anticipation { .. } => ("anticipation".to_owned(), bar::TEASE),
+                    Phase::Miss { .. } => ("miss".to_owned(), bar::MISS),
+                    Phase::Count { count, .. } => (format!("count {count}"), bar::COUNT),
+                    Phase::Line { line_id, .. } => (format!("L{line_id}"), bar::LINE),
+                    Phase::Jackpot { tier, .. } => (words::capitalised(&words::brief(tier)), bar::JACKPOT),
+                    Phase::Total { .. } => ("total".to_owned(), bar::TOTAL),
+                    Phase::Failure => ("failure".to_owned(), bar::FAILURE),
+                };
+                self.start(Open::Phase(phase.key()), Lane::Phases, label, fill);
+            }
+            &Action::PhaseEnd { phase, line_id, .. } => {
+                self.end(|open| matches!(open, Open::Phase(key) if key.ended_by(phase, line_id)))
+            }
+        }
+    }
+
+    fn bonus(&mut self, action: &BonusAction) {
+        let step = match action {
+            BonusAction::BonusBoard(board) => Some((format!("L{} board", board.level), bar::JACKPOT)),
+            BonusAction::Picking { enabled: true } => Some(("thinking".to_owned(), bar::NEUTRAL)),
+            BonusAction::TileOpen { prize, .. } => Some((words::brief(prize), bar::COUNT)),
+            BonusAction::BonusTotal { .. } => Some(("total".to_owned(), bar::TOTAL)),
+            BonusAction::Pick { nth, .. } => {
+                self.mark(Lane::Server, format!("pick {nth}"));
+                None
+            }
+            BonusAction::BonusEnd => None,
+            BonusAction::Picking { enabled: false } => return,
+            BonusAction::MeterShow { keys } => return self.mark(Lane::Other, words::counted((*keys).into(), "key")),
+            BonusAction::BonusTease { reel } => {
+                return self.mark(Lane::Other, if reel.is_some() { "nudge" } else { "teaser" });
+            }
+        };
+        self.end(|open| open == Open::Bonus);
+        step.into_iter().for_each(|(label, fill)| self.start(Open::Bonus, Lane::Bonus, label, fill));
+    }
+
+    fn spin_button(&mut self, enabled: bool) {
+        self.end(|open| open == Open::Spin { enabled: !enabled });
+        let (label, fill) = if enabled { ("on", bar::ENABLED) } else { ("off", bar::NEUTRAL) };
+        self.start(Open::Spin { enabled }, Lane::Spin, label.to_owned(), fill);
+    }
+
+    fn set_moving(&mut self, moving: CellSet) {
+        if std::mem::replace(&mut self.moving, moving) != moving {
+            self.end(|open| open == Open::Moving);
+            if !moving.is_empty() {
+                self.start(Open::Moving, Lane::Reels, format!("{} spinning", moving.len()), bar::NEUTRAL);
+            }
+        }
+    }
+
+    fn mark(&mut self, lane: Lane, label: impl Into<String>) {
+        let t = self.trace.events[self.index].t;
+        self.items[lane as usize].push(LaneItem { times: t..t, label: label.into(), fill: None, event: self.index });
+    }
+
+    /// A bar runs to the end of the tape until something ends it.
+    fn start(&mut self, what: Open, lane: Lane, label: String, fill: Color32) {
+        if !self.open.iter().any(|(open, ..)| *open == what) {
+            let items = &mut self.items[lane as usize];
+            self.open.push((what, lane, items.len()));
+            items.push(LaneItem {
+                times: self.trace.events[self.index].t..self.trace.end(),
+                label,
+                fill: Some(fill),
+                event: self.index,
+            });
+        }
+    }
+
+    fn end(&mut self, ends: impl Fn(Open) -> bool) {
+        for (_, lane, index) in self.open.extract_if(.., |(open, ..)| ends(*open)) {
+            self.items[lane as usize][index].times.end = self.trace.events[self.index].t;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The menu bar, with the status and the progress of work in the background.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{Align, Label, Layout, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
+
+use super::command::{Command, MENUS};
+use super::message::{Msg, ServeMsg, View};
+use super::theme;
+use crate::document::Document;
+use crate::model::{Game, words};
+
+pub struct TopBar<'a> {
+    pub view: View,
+    pub document: &'a Document,
+    /// That of the view on show.
+    pub game: &'a Game,
+    pub recent: &'a [PathBuf],
+    pub is_serving: bool,
+    pub progress: Option<(&'static str, f32)>,
+    pub status: &'a str,
+}
+
+impl TopBar<'_> {
+    pub fn ui(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 12.0;
+            for (name, sections) in MENUS {
+                ui.menu_button(name, |ui| {
+                    for (index, section) in sections.iter().enumerate() {
+                        if index > 0 {
+                            ui.separator();
+                        }
+                        section.iter().for_each(|&command| self.menu_item(ui, command, out));
+                    }
+                });
+            }
+            ui.separator();
+            for view in <View as strum::IntoEnumIterator>::iter() {
+                let name: &str = view.into();
+                let tab =
+                    ui.selectable_label(self.view == view, format!(" {name} ")).accessible_name(format!("{name} view"));
+                out.extend(tab.clicked().then_some(Msg::View(view)));
+            }
+            ui.separator();
+            let switch = ui
+                .checkbox(&mut { self.is_serving }, "Serve")
+                .on_hover_text("Be the server of your game in a browser, and watch what it does");
+            out.extend(switch.clicked().then_some(Msg::Serve(ServeMsg::Switch)));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let mapped = if self.game.mapping().is_some() { ", mapped" } else { "" };
+                ui.weak(format!("Game: {}{mapped}", words::printable(&words::brief(&self.game.id))));
+                if let Some((label, fraction)) = self.progress {
+                    if ui.button("Stop").accessible_name(format!("Stop {}", label.to_lowercase())).clicked() {
+                        out.push(Msg::CancelLoading);
+                    }
+                    ui.add(ProgressBar::new(fraction).desired_width(160.0).desired_height(14.0)).accessible_name(label);
+                    ui.label(label);
+                    ui.ctx().request_repaint_after(Duration::from_millis(50));
+                }
+                ui.add(Label::new(RichText::new(self.status).color(theme::palette(ui).accent)).truncate());
+            });
+        });
+    }
+
+    /// A command, and whatever follows it that is not one.
+    fn menu_item(&self, ui: &mut Ui, command: Command, out: &mut Vec<Msg>) {
+        command.menu_item(ui, (self.view == View::Scenarios).then_some(self.document), out);
+        match command {
+            Command::OpenFolder => {
+                ui.add_enabled_ui(!self.recent.is_empty(), |ui| {
+                    ui.menu_button("Open recent", |ui| {
+                        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                        for path in self.recent {
+                            if ui.button(words::printable(&path.to_string_lossy())).clicked() {
+                                out.push(Msg::Open(vec![path.clone()]));
+                            }
+                        }
+                    })
+                });
+            }
+            Command::Fit => {
+                ui.separator();
+                egui::gui_zoom::zoom_menu_buttons(ui);
+                ui.separator();
+                let mut chosen = ui.ctx().options(|options| options.theme_preference);
+                let themes = [
+                    ("Dark", ThemePreference::Dark),
+                    ("Light", ThemePreference::Light),
+                    ("As the system", ThemePreference::System),
+                ];
+                for (label, theme) in themes {
+                    if ui.radio_value(&mut chosen, theme, label).changed() {
+                        ui.ctx().set_theme(chosen);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

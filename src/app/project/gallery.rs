@@ -1,0 +1,99 @@
+//! Every reference at a glance, each playing its placeholder.
+
+use egui::{Align, Button, Frame, Label, Layout, RichText, ScrollArea, Ui, vec2};
+
+use super::placeholder::paint_placeholder;
+use crate::app::dialog_state::Dialog;
+use crate::app::loaded_project::{LoadedProject, PlaceholderTrace};
+use crate::app::message::{Msg, ProjectMsg};
+use crate::app::theme;
+use crate::model::words::printable;
+use crate::model::{PhaseKind, Reference, Time};
+use crate::project::{ReferenceStatus, ReviewState};
+
+const NARROWEST_CARD: f32 = 480.0;
+/// A loop rests on its last frame for this long.
+const REST: Time = Time::ms(500);
+
+pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut bool), out: &mut Vec<Msg>) {
+    let all: Vec<_> = loaded.each().collect();
+    ui.horizontal(|ui| {
+        ui.label(format!(
+            "{} of {} approved",
+            all.iter().filter(|(status, _)| status.state == ReviewState::Approved).count(),
+            all.len()
+        ));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.add_enabled(loaded.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
+                let blank = Reference {
+                    id: Default::default(),
+                    purpose: String::new(),
+                    phase: Some(PhaseKind::Jackpot),
+                    picture: None,
+                    tier: None,
+                    owner: String::new(),
+                };
+                out.push(Msg::Show(Some(Dialog::NewReference(blank))));
+            }
+            ui.checkbox(is_paused, "Pause the loops");
+        });
+    });
+    for error in &loaded.project.unreadable {
+        ui.colored_label(theme::palette(ui).bad, printable(&format!("✖ A review cannot be read. {error}")));
+    }
+    let columns = ((ui.available_width() / NARROWEST_CARD) as usize).clamp(1, 3);
+    let side = (ui.available_height() / all.len().div_ceil(columns).max(1) as f32 - 26.0).clamp(210.0, 340.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for row in all.chunks(columns) {
+            ui.columns(columns, |uis| {
+                for (ui, &(status, reel)) in uis.iter_mut().zip(row) {
+                    let mut asks = Vec::new();
+                    ui.push_id(&status.reference.id, |ui| card(ui, side, status, (reel, clock), &mut asks));
+                    out.extend(asks.into_iter().map(Msg::Project));
+                }
+            });
+            ui.add_space(2.0);
+        }
+    });
+}
+
+fn card(
+    ui: &mut Ui,
+    side: f32,
+    status: &ReferenceStatus,
+    (reel, clock): (Option<&PlaceholderTrace>, Time),
+    out: &mut Vec<ProjectMsg>,
+) {
+    let (reference, colours) = (&status.reference, theme::palette(ui));
+    let (id, (mark, colour)) = (&reference.id, colours.state(status));
+    let t = reel.map_or(Time::ZERO, |reel| Time::from_secs(clock.secs() % (reel.placeholder.length() + REST).secs()));
+    Frame::new().fill(colours.sunken).corner_radius(8).inner_margin(8).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.horizontal_top(|ui| {
+            let mut opens = paint_placeholder(ui, vec2(side * 1.06, side), reference, reel, t)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .clicked();
+            ui.add_space(4.0);
+            ui.vertical(|ui| {
+                ui.add(Label::new(RichText::new(id.as_str()).strong()).wrap());
+                ui.colored_label(colour, format!("{mark} {}", status.state.words()));
+                status.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+                ui.label(printable(&reference.purpose));
+                ui.weak(printable(&reference.condition()));
+                ui.weak(printable(&format!("Owner: {}", reference.owner_in_words())));
+                ui.add_space(4.0);
+                ui.horizontal_wrapped(|ui| {
+                    opens |= ui
+                        .add(Button::new("Review").fill(colours.selected))
+                        .accessible_name(format!("Review {id}"))
+                        .clicked();
+                    let context = ui
+                        .add_enabled(reel.is_some(), Button::new("See in a round"))
+                        .accessible_name(format!("See {id} in a round"));
+                    out.extend(context.clicked().then(|| ProjectMsg::InContext(id.clone())));
+                });
+            });
+            out.extend(opens.then(|| ProjectMsg::Open(Some(id.clone()))));
+        });
+    });
+}

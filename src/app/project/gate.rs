@@ -1,0 +1,102 @@
+//! The Gate view: what keeps each condition open, and how each scenario stands.
+
+use egui::{CentralPanel, Frame, Grid, Panel, RichText, ScrollArea, Ui};
+
+use crate::app::message::ProjectMsg;
+use crate::app::theme;
+use crate::model::Status;
+use crate::model::words::{plain, printable};
+use crate::project::{Condition, Gate, GateItem, GateLink};
+use crate::report::gate::{COLUMNS, mark};
+
+/// Of a condition's open items, and again of its notes.
+const MOST_ITEMS: usize = 100;
+
+pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
+    let colours = theme::palette(ui);
+    let width = (ui.available_width() * 0.42).max(560.0);
+    Panel::right("scenarios").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+        ScrollArea::both().auto_shrink(false).show(ui, |ui| table(ui, gate, out));
+    });
+    CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+        let (mark, colour) = if gate.is_closed() { ("✔", colours.good) } else { ("✖", colours.bad) };
+        ui.label(RichText::new(format!("{mark} {}", gate.headline())).heading().color(colour));
+        ui.add_space(4.0);
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| gate.conditions.iter().for_each(|each| condition(ui, each, out)));
+    });
+}
+
+fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<ProjectMsg>) {
+    let colours = theme::palette(ui);
+    Frame::new().fill(colours.sunken).corner_radius(6).inner_margin(10).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        let (verdict, colour) =
+            if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Open", colours.bad) };
+        ui.label(RichText::new(format!("{verdict}: {}", condition.title)).size(15.0).color(colour));
+        for (items, colour) in [(&condition.open, colours.text), (&condition.notes, colours.dim)] {
+            items.iter().take(MOST_ITEMS).for_each(|each| item(ui, each, colour, out));
+            if items.len() > MOST_ITEMS {
+                ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
+            }
+        }
+    });
+    ui.add_space(2.0);
+}
+
+fn item(ui: &mut Ui, item: &GateItem, colour: egui::Color32, out: &mut Vec<ProjectMsg>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.colored_label(colour, plain(&item.text));
+        let Some(link) = &item.link else { return };
+        let face = match link {
+            GateLink::Reference(_) => "Review",
+            GateLink::File { name, .. } if item.text.contains(name) => "Open",
+            GateLink::File { .. } => "See an example",
+        };
+        let response =
+            ui.link(face).on_hover_text(printable(link.name())).accessible_name(format!("{face} {}", link.name()));
+        out.extend(response.clicked().then(|| ProjectMsg::Follow(link.clone())));
+    });
+}
+
+fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
+    let (game, colours) = (&gate.project.game, theme::palette(ui));
+    Grid::new("proofs").striped(true).spacing([12.0, 7.0]).show(ui, |ui| {
+        ["Scenario"].into_iter().chain(COLUMNS).for_each(|column| _ = ui.weak(column));
+        ui.end_row();
+        for row in &gate.rows {
+            let scenario = printable(&row.scenario.words(game));
+            ui.label(&scenario);
+            for (proof, column) in row.proofs().into_iter().zip(COLUMNS) {
+                let Some(proof) = proof else {
+                    ui.label("");
+                    continue;
+                };
+                let colour = match proof.status {
+                    Status::Passed => colours.good,
+                    Status::Failed => colours.bad,
+                    _ => colours.warn,
+                };
+                let (text, link) =
+                    (RichText::new(format!("{} {}", mark(proof), proof.words())).color(colour), gate.link(proof));
+                let Some(link) = link else {
+                    ui.label(text);
+                    continue;
+                };
+                let cell = ui.link(text).on_hover_text(printable(link.name()));
+                let is_clicked = cell.accessible_name(format!("{scenario}, {column}: {}", proof.words())).clicked();
+                out.extend(is_clicked.then_some(ProjectMsg::Follow(link)));
+            }
+            ui.end_row();
+        }
+    });
+    ui.add_space(8.0);
+    ui.weak("A fixture shows that the scenario exists. Only the real backend's receipts and the real front end's recordings prove it. Click a result to watch it.");
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!("Recordings must be for version {}… of the game.", &game.hash[..12]));
+        if ui.link("Copy the gameHash").clicked() {
+            ui.ctx().copy_text(game.hash.clone());
+        }
+    });
+}

@@ -1,0 +1,127 @@
+//! The list of findings. The chosen one opens to say whose fault it is and what to do.
+
+use egui::text::LayoutJob;
+use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextFormat, Ui};
+
+use crate::app::command::Command;
+use crate::app::dialog_state::Dialog;
+use crate::app::message::Msg;
+use crate::app::theme;
+use crate::app::viewer::Viewer;
+use crate::check::{Content, LocatedFinding};
+use crate::document::Document;
+use crate::model::words::{self, plain};
+use crate::report::rules;
+
+/// A long list is shown this many at a time, around the chosen finding.
+const PAGE: usize = 25;
+
+pub struct FindingsPanel<'a> {
+    pub document: &'a Document,
+    pub viewer: &'a Viewer,
+    pub file_name: &'a str,
+}
+
+impl FindingsPanel<'_> {
+    pub fn ui(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let (reading, colours) = (self.document.reading(), theme::palette(ui));
+        let findings = &reading.verdict.findings;
+        let first = self.viewer.pointed.unwrap_or(0) / PAGE * PAGE;
+        let end = findings.len().min(first + PAGE);
+        ui.horizontal(|ui| {
+            ui.set_min_height(22.0);
+            ui.strong(format!("Findings ({})", findings.len()));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                for (command, face) in [(Command::CopyTicket, "Copy as ticket"), (Command::NextFinding, "Next")] {
+                    if command.applies_to(self.document) {
+                        command.button(ui, face, out);
+                    }
+                }
+            });
+        });
+        ui.separator();
+        let offers = [Command::Expect, Command::Waive].into_iter().filter(|command| command.applies_to(self.document));
+        if findings.iter().any(|found| found.counts()) {
+            ui.horizontal(|ui| offers.for_each(|command| _ = command.button(ui, command.label(), out)));
+        }
+        let has_moved = theme::has_changed(ui, "pointed", self.viewer.pointed);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if let Some(error) = &reading.verdict.error {
+                ui.colored_label(colours.bad, format!("⊘ {}", error.named(self.file_name)));
+            } else if findings.is_empty() {
+                ui.colored_label(colours.good, "✔ No rule is broken.");
+                ui.weak(match reading.content {
+                    Content::Help(_) => "The deck and each of its locales have a verdict of their own, marked on their buttons above the page.", Content::Trace => "Every round of this recording was shown as its receipt requires.",
+                    _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
+                });
+            }
+out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|| Msg::PointAt(first - 1)));
+            for (index, found) in (first..end).zip(&findings[first..end]) {
+                let row = ui.push_id(index, |ui| self.row(ui, index, found, out)).response;
+                if has_moved && self.viewer.pointed == Some(index) {
+                    row.scroll_to_me(Some(Align::Min));
+                }
+            }
+            out.extend((end < findings.len() && ui.button(format!("{} more", findings.len() - end)).clicked()).then_some(Msg::PointAt(end)));
+        });
+    }
+
+    fn row(&self, ui: &mut Ui, index: usize, found: &LocatedFinding, out: &mut Vec<Msg>) {
+        let (colours, finding, game) = (theme::palette(ui), &found.finding, self.document.game());
+        let ((mark, colour), is_pointed) = (colours.finding(found), self.viewer.pointed == Some(index));
+        let weight = if found.expected {
+            "expected"
+        } else if found.is_waived {
+            "waived"
+        } else {
+            found.severity.into()
+        };
+        let round = finding
+            .round_id
+            .as_ref()
+            .map(|id| format!(" · {}", words::printable(&words::brief(id))))
+            .unwrap_or_default();
+        let mut text = LayoutJob::default();
+        let mut add = |part: &str, size: f32, colour| {
+            text.append(
+                part,
+                0.0,
+                TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), colour) },
+            )
+        };
+        add(&format!("{mark} {}", finding.rule), 13.5, colour);
+        add(&format!("\n{}", plain(&finding.message)), 13.0, colours.text);
+        let waiver = found.waiver_note().map(|note| format!("\n{}", plain(&note))).unwrap_or_default();
+        add(
+            &format!(
+                "\n{} · {} fault{round}{waiver}",
+                words::capitalised(weight),
+                <&str>::from(finding.rule.row().party)
+            ),
+            theme::SMALL,
+            colours.dim,
+        );
+
+        let button = Button::selectable(is_pointed, text).wrap().min_size([ui.available_width(), 0.0].into());
+        let name = format!("Finding {}: {}{waiver}", finding.rule, finding.message);
+        out.extend(ui.add(button).accessible_name(name).clicked().then_some(Msg::PointAt(index)));
+        if is_pointed {
+            Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
+                ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.row().fix))).size(13.0));
+                ui.label(
+                    RichText::new(format!(
+                        "{}. Line {} of the file.",
+                        plain(&words::capitalised(&rules::standing(game, finding.rule))),
+                        found.at.line
+                    ))
+                    .small()
+                    .weak(),
+                );
+                out.extend(
+                    ui.button("About this rule").clicked().then_some(Msg::Show(Some(Dialog::Rules(finding.rule)))),
+                );
+            });
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The JSON tab: the document's own text, with each finding underlined at its span.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{Align, Align2, Color32, FontId, Galley, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui, vec2};
+
+use crate::app::message::{Edit, Msg};
+use crate::app::theme;
+use crate::app::viewer::{ShownReceipt, Viewer};
+use crate::check::LocatedFinding;
+use crate::document::Document;
+use crate::files::Position;
+use crate::model::words::plain;
+
+/// The longest text that is laid out whole, in bytes.
+const LONGEST: usize = 200_000;
+/// Keys within this many seconds of each other are one step of undo.
+const ONE_BURST: f64 = 1.0;
+const MOST_UNDERLINES: usize = 500;
+
+struct Underline<'a> {
+    span: Range<usize>,
+    colour: Color32,
+    is_pointed: bool,
+    found: Option<&'a LocatedFinding>,
+}
+
+pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let (reading, is_whole) = (document.reading(), document.text().len() <= LONGEST);
+    let (shown, offset, first_line) = if is_whole {
+        (&**document.text(), 0, 1)
+    } else {
+        ui.weak("This file is too long to edit as text. Here is the record of the receipt on show; Extract round makes a small file of it.");
+        let record = if let ShownReceipt::Receipt(place) = viewer.shown_receipt(document) { place.record } else { 0 };
+        let Some(chunk) = reading.chunks.get(record) else { return };
+        (&chunk.text[..chunk.text.floor_char_boundary(LONGEST)], chunk.offset, chunk.start.line)
+    };
+    let underlines = underlines(ui, document, viewer, offset..offset + shown.len());
+    let (mut text, plain_colour) = (shown.to_owned(), theme::palette(ui).text);
+    let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
+        // In the frame of a key, the spans are still those of the text before it.
+        let underlines = if buffer.as_str() == shown { &underlines[..] } else { &[] };
+        let mut job = styled(buffer.as_str(), underlines, plain_colour, theme::palette(ui).pointer);
+        job.wrap.max_width = width;
+        ui.painter().layout_job(job)
+    };
+
+    let id = ui.scope_id().with("source");
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let gutter = 14.0 + 7.5 * (first_line + shown.lines().count()).to_string().len() as f32;
+        let margin = egui::Margin { left: gutter.min(120.0) as i8, right: 4, top: 2, bottom: 2 };
+        let editor =
+            TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace).margin(margin).interactive(is_whole);
+        let output = editor
+            .desired_width(f32::INFINITY)
+            .min_size(vec2(0.0, ui.available_height()))
+            .layouter(&mut layouter)
+            .show(ui);
+        let (galley, corner) = (&output.galley, output.galley_pos);
+        let response = output.response.response.clone().accessible_name("JSON text");
+        number_lines(ui, galley, corner, first_line);
+
+        let pointed = underlines.iter().find(|underline| underline.is_pointed).map(|underline| underline.span.start);
+        let has_moved = theme::has_changed(ui, "pointed", viewer.pointed);
+        if let Some(start) = pointed.filter(|_| has_moved) {
+            ui.scroll_to_rect(
+                galley.pos_from_cursor(CCursor::new(shown[..start].chars().count())).translate(corner.to_vec2()),
+                Some(Align::Center),
+            );
+        }
+        let hovered = response
+            .hover_pos()
+            .and_then(|pointer| shown.char_indices().nth(galley.cursor_from_pos(pointer - corner).index.into()));
+        if let Some(found) =
+            hovered.and_then(|(byte, _)| underlines.iter().rfind(|underline| underline.span.contains(&byte))?.found)
+        {
+            response.clone().on_hover_text_at_pointer(format!(
+                "{}\n{}",
+                found.finding.rule,
+                plain(&found.finding.message)
+            ));
+        }
+        if response.changed() {
+            let now = ui.input(|input| input.time);
+            // A burst goes on only from the text that its last key left, not after an undo or a form edit.
+            let last: Option<(f64, String)> =
+                ui.data_mut(|data| data.get_temp_mut_or(id, None).replace((now, text.clone())));
+            let goes_on = last.is_some_and(|(then, left)| now - then < ONE_BURST && left == shown);
+            out.push(if goes_on { Msg::Amend(Edit::Text(text.clone())) } else { Msg::Edit(Edit::Text(text.clone())) });
+        }
+    });
+}
+
+/// Spans within `shown`, from its start, the longest first. Text that does not parse has only that mark.
+fn underlines<'a>(ui: &Ui, document: &'a Document, viewer: &Viewer, shown: Range<usize>) -> Vec<Underline<'a>> {
+    let (colours, text) = (theme::palette(ui), document.text());
+    if let Some(problem) = document.problem() {
+        let Position { line, column } = problem.at.unwrap_or(Position::START);
+        let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let at = text[line_start..].char_indices().nth(column - 1).map_or(text.len(), |(byte, _)| line_start + byte);
+        let span = text.floor_char_boundary(at.saturating_sub(1).max(line_start))..text.ceil_char_boundary(at + 1);
+        return [Underline { span, colour: colours.bad, is_pointed: true, found: None }]
+            .into_iter()
+            .filter(|_| shown.len() == text.len())
+            .collect();
+    }
+    let mut underlines = Vec::new();
+    for (index, found) in document.reading().verdict.findings.iter().enumerate() {
+        let is_pointed = viewer.pointed == Some(index);
+        let quotes = [Some(&found.quote), found.against.as_ref().filter(|_| is_pointed)]
+            .into_iter()
+            .flatten()
+            .filter(|quote| quote.place.is_some());
+        let spans = quotes
+            .map(|quote| &quote.excerpt.in_file)
+            .filter(|span| shown.start <= span.start && span.end <= shown.end);
+        let spans = spans.filter(|_| is_pointed || index < MOST_UNDERLINES || shown.len() < text.len());
+        underlines.extend(spans.map(|span| Underline {
+            span: span.start - shown.start..span.end - shown.start,
+            colour: colours.finding(found).1,
+            is_pointed,
+            found: Some(found),
+        }));
+    }
+    underlines.sort_by_key(|underline| std::cmp::Reverse(underline.span.len()));
+    underlines
+}
+
+fn styled(text: &str, underlines: &[Underline], colour: Color32, pointer: Color32) -> LayoutJob {
+    let mut cuts: Vec<usize> = underlines
+        .iter()
+        .flat_map(|underline| [underline.span.start, underline.span.end])
+        .chain([0, text.len()])
+        .collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    let (mut job, plain) = (LayoutJob::default(), TextFormat::simple(FontId::monospace(12.0), colour));
+    for piece in cuts.windows(2) {
+        let mut format = plain.clone();
+        for underline in underlines.iter().filter(|underline| underline.span.contains(&piece[0])) {
+            format.underline = Stroke::new(1.5, underline.colour);
+            if underline.is_pointed {
+                format.background = pointer.gamma_multiply(0.25);
+            }
+        }
+        job.append(&text[piece[0]..piece[1]], 0.0, format);
+    }
+    if text.is_empty() {
+        job.append("", 0.0, plain);
+    }
+    job
+}
+
+fn number_lines(ui: &Ui, galley: &Arc<Galley>, corner: egui::Pos2, first_line: usize) {
+    let starts = std::iter::once(true).chain(galley.rows.iter().map(|row| row.ends_with_newline));
+    let rows = galley.rows.iter().zip(starts).filter(|(_, starts_a_line)| *starts_a_line);
+    for (number, (row, _)) in (first_line..).zip(rows) {
+        let at = corner + vec2(-8.0, row.rect().center().y);
+        if ui.clip_rect().expand(10.0).contains(at) {
+            ui.painter().text(at, Align2::RIGHT_CENTER, number, FontId::monospace(11.0), theme::palette(ui).dim);
+        }
+    }
+}

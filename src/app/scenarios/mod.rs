@@ -1,0 +1,20 @@
+//! The Scenarios view: the library, the stage and the timeline, and the tabs and findings under them.
+
+mod compare_tab;
+pub mod deck_pages;
+mod editing;
+mod events_tab;
+mod findings_panel;
+mod json_tab;
+mod library_panel;
+mod mapping_trial;
+pub mod playback;
+mod receipt_form;
+mod rounds_tab;
+mod screenshots;
+mod script_tab;
+mod timeline;
+mod view;
+
+pub use self::timeline::Timeline;
+pub use self::view::ScenariosView;

@@ -1,0 +1,338 @@
+//! The Receipt tab: one round's receipt as a form. It shows a broken receipt as it is.
+
+mod bonus;
+mod fields;
+mod menus;
+
+use egui::{Button, Grid, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
+
+pub use self::fields::FieldWidgets;
+use self::fields::{Form, heading, nothing_more};
+pub use self::menus::toolbar;
+use crate::app::message::{Edit, Msg};
+use crate::app::theme;
+use crate::app::viewer::{Move, ShownReceipt, Viewer};
+use crate::check::Content;
+use crate::document::Document;
+use crate::files::mapping::mapped;
+use crate::files::splice::{Change, text_of};
+use crate::files::{Json, read_ours, read_receipt};
+use crate::maths;
+use crate::model::{Cell, CellSet, FixtureRound, NO_TIER, Place, words};
+use crate::stage::paint_symbol;
+
+const TILE: egui::Color32 = egui::Color32::from_rgb(0xf0, 0xea, 0xdb);
+/// Line wins past this many are counted and not listed.
+const MOST_LINES: usize = 100;
+
+pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    match viewer.shown_receipt(document) {
+        ShownReceipt::Receipt(place) => receipt(ui, document, viewer, &place, out),
+        ShownReceipt::Refused(reason) => {
+            _ = ui.label(format!("The server refuses this bet: {}", words::printable(&reason)))
+        }
+        ShownReceipt::Unanswered => _ = ui.label("This round has no receipt."),
+        ShownReceipt::Dealt => {
+            ui.label(
+                "The script spins past the fixture's last round, so the mock server dealt this one from its wallet.",
+            );
+            out.extend(
+                ui.button("Add it to the fixture")
+                    .clicked()
+                    .then(|| Msg::Edit(Edit::Splice(document.keeping_dealt_rounds()))),
+            );
+        }
+    }
+}
+
+fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out: &mut Vec<Msg>) {
+    let (reading, game) = (document.reading(), document.game());
+    let Some((json, text)) = reading.value(place) else {
+        ui.label("This record is not JSON.");
+        return;
+    };
+    let record = if document.is_mapped() { read_receipt(game, &json) } else { read_ours(game, &json) };
+    if let Some(what) = &record.unjudged {
+        ui.label(words::plain(&format!("This round is not judged or played, since it has {what}.")));
+        return;
+    }
+    // A receipt in another format is shown as it is mapped, and edited in the JSON tab.
+    let ours = mapped(game, &json).filter(|_| document.is_mapped()).map(|mapped| mapped.json.compact());
+    let (json, text) = ours.as_deref().and_then(|ours| Some((Json::parse(ours).ok()?, ours))).unwrap_or((json, text));
+    let findings = viewer.findings_in(viewer.round).map(|index| &reading.verdict.findings[index]);
+    let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
+    let is_editable = reading.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
+    let fields = FieldWidgets { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let answer = reading.played().and_then(|played| played.fixture.rounds.get(viewer.round));
+    let shows_correction =
+        matches!(answer, Some(FixtureRound::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
+    let round = answer.and_then(|_| reading.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
+    let round_place = Place::new(0, format!("/rounds/{}", viewer.round));
+    let plan = round.as_ref().map(|(json, text)| FieldWidgets {
+        place: &round_place,
+        json,
+        text,
+        findings: Vec::new(),
+        pointed: None,
+        is_editable,
+    });
+    let form = Form { game, fields, plan, record, shows_correction };
+    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        // Room for the outlines and marks of findings.
+        egui::Frame::new().inner_margin(egui::Margin { left: 4, right: 4, top: 0, bottom: 2 }).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.horizontal_top(|ui| {
+                // A bonus needs the width, so the line wins go under the grid.
+                let columns: &[&[FormSection]] = match game.pick_bonus {
+                    Some(_) => &[&[Form::grid, Form::lines], &[Form::jackpot], &[Form::bonus], &[Form::round]],
+                    None => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
+                };
+                for sections in columns {
+                    ui.vertical(|ui| sections.iter().for_each(|section| section(&form, ui, out)));
+                }
+            });
+        });
+    });
+}
+
+type FormSection<'a> = fn(&Form<'a>, &mut Ui, &mut Vec<Msg>);
+
+impl Form<'_> {
+    /// Lays out one button for each cell of the game, and returns the whole area.
+    fn cells(&self, ui: &mut Ui, side: f32, id: &str, mut each: impl FnMut(&Ui, Cell, Response)) -> Rect {
+        let (area, _) =
+            ui.allocate_exact_size(vec2(self.game.reels.into(), self.game.rows.into()) * side, Sense::hover());
+        for cell in self.game.cells().iter() {
+            let rect =
+                Rect::from_min_size(area.min + vec2(cell.reel.into(), cell.row.into()) * side, Vec2::splat(side))
+                    .shrink(1.5);
+            let response = ui.interact(
+                rect,
+                ui.scope_id().with((id, cell)),
+                if self.fields.is_editable { Sense::click() } else { Sense::hover() },
+            );
+            if self.fields.is_editable && (response.hovered() || response.has_focus()) {
+                ui.painter().rect_filled(rect.expand(1.5), 4, theme::palette(ui).accent);
+            }
+            each(ui, cell, response);
+        }
+        area
+    }
+
+    fn grid(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let fields = &self.fields;
+        fields.label(ui, heading("Grid"), "/reels", out, nothing_more);
+        let pointed = fields
+            .pointed
+            .filter(|found| fields.findings.contains(found))
+            .map(|found| found.finding.cells)
+            .unwrap_or_default();
+        let side =
+            (if self.game.pick_bonus.is_some() { 84.0 } else { 126.0 } / f32::from(self.game.rows)).clamp(24.0, 42.0);
+        let area = self.cells(ui, side, "grid", |ui, cell, response| {
+            let pointer = format!("/reels/{}/{}", cell.reel, cell.row);
+            let symbol = fields.json.at(&pointer).and_then(|json| json.string().ok());
+            let name =
+                format!("Cell {cell}: {}", symbol.as_deref().map_or_else(|| "no symbol".to_owned(), words::brief));
+            ui.painter().rect_filled(response.rect, 3, TILE);
+            paint_symbol(ui.painter(), response.rect.shrink(4.0), symbol.as_deref().unwrap_or("?"));
+            if pointed.contains(cell) {
+                ui.painter().rect_stroke(response.rect, 3, (2.0, theme::palette(ui).pointer), egui::StrokeKind::Inside);
+            }
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, fields.is_editable, &name));
+            Popup::menu(&response).show(|ui| {
+                for choice in self.game.symbol_names() {
+                    let button = ui
+                        .add(Button::selectable(symbol.as_deref() == Some(choice), format!("       {choice}")))
+                        .accessible_name(choice);
+                    paint_symbol(
+                        ui.painter(),
+                        Rect::from_center_size(button.rect.left_center() + vec2(12.0, 0.0), Vec2::splat(17.0)),
+                        choice,
+                    );
+                    out.extend(button.clicked().then(|| self.placing(cell, &pointer, choice)));
+                }
+            });
+            response.on_hover_text(name);
+        });
+        fields.mark(ui, area, "/reels");
+        let steps =
+            self.record.reveal.as_ref().map_or_else(|| "none".to_owned(), |steps| words::counted(steps.len(), "step"));
+        let reveal =
+            fields.label(ui, format!("Reveal: {steps}").into(), "/reveal", out, |ui, out| self.reveal_menu(ui, out));
+        fields.mark(ui, reveal.rect, "/reveal");
+        if let Some(mut shown) = self.shows_correction {
+            let toggle =
+                ui.checkbox(&mut shown, "Correction").on_hover_text("Show what the server answers to a reconcile");
+            out.extend(toggle.changed().then_some(Msg::Move(Move::Correction(shown))));
+        }
+    }
+
+    /// Sets one symbol. A grid that lacks the cell is filled out around what it has.
+    fn placing(&self, cell: Cell, pointer: &str, symbol: &str) -> Msg {
+        let fields = &self.fields;
+        if fields.json.at(pointer).is_some() {
+            return fields.change(pointer, Change::Set(text_of(&symbol)));
+        }
+        let mut grid = maths::idle_grid(self.game);
+        for at in self.game.cells().iter() {
+            let there = fields.json.at(&format!("/reels/{}/{}", at.reel, at.row)).and_then(|json| json.string().ok());
+            if let Some(name) = if at == cell { Some(symbol.into()) } else { there } {
+                grid.0[usize::from(at.reel)][usize::from(at.row)] = name;
+            }
+        }
+        fields.change("/reels", Change::Set(text_of(&grid)))
+    }
+
+    fn jackpot(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let (fields, Some(jackpot)) = (&self.fields, &self.game.jackpot) else { return };
+        fields.label(ui, heading("Jackpot"), "/jackpot", out, nothing_more);
+        let Some(stated) = fields.json.get("jackpot").filter(|json| json.is_object()) else {
+            let absent = fields
+                .json
+                .get("jackpot")
+                .map_or_else(|| "No jackpot object".to_owned(), |json| format!("Jackpot is {}", json.describe()));
+            let label = ui.add_sized([138.0, 40.0], egui::Label::new(absent).wrap());
+            fields.mark(ui, label.rect, "/jackpot");
+            let empty = format!("{{\"count\": 0, \"cells\": [], \"tier\": \"{NO_TIER}\", \"award\": 0}}");
+            return out.extend(
+                (fields.is_editable && ui.button("Add jackpot").clicked())
+                    .then(|| fields.change("/jackpot", Change::Set(empty))),
+            );
+        };
+        Grid::new("jackpot").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
+            fields.label(ui, "Count".into(), "/jackpot/count", out, nothing_more);
+            fields.number(ui, "Jackpot count", "/jackpot/count", out);
+            ui.end_row();
+            fields.label(ui, "Tier".into(), "/jackpot/tier", out, nothing_more);
+            let tiers = ui.vertical(|ui| self.tiers(ui, &jackpot.tier_names().collect::<Vec<_>>(), out));
+            fields.mark(ui, tiers.response.rect, "/jackpot/tier");
+            ui.end_row();
+            fields.label(ui, "Award".into(), "/jackpot/award", out, nothing_more);
+            fields.number(ui, "Jackpot award", "/jackpot/award", out);
+            ui.end_row();
+            fields.label(ui, "Cells".into(), "/jackpot/cells", out, nothing_more);
+            self.jackpot_cells(ui, stated, out);
+            ui.end_row();
+        });
+        out.extend(
+            (fields.is_editable && ui.small_button("Remove jackpot").clicked())
+                .then(|| fields.change("/jackpot", Change::Remove)),
+        );
+    }
+
+    fn tiers(&self, ui: &mut Ui, names: &[&str], out: &mut Vec<Msg>) {
+        let stated = self.record.jackpot.as_ref().and_then(|jackpot| jackpot.tier.as_deref());
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (Vec2::splat(2.0), vec2(3.0, 1.0));
+        for pair in names.chunks(2) {
+            ui.horizontal(|ui| {
+                for &name in pair {
+                    let button = Button::new(RichText::new(name).size(12.5))
+                        .selected(stated == Some(name))
+                        .min_size(vec2(41.0, 18.0));
+                    let is_clicked = ui
+                        .add_enabled(self.fields.is_editable || stated == Some(name), button)
+                        .accessible_name(format!("Tier {name}"))
+                        .clicked();
+                    out.extend(
+                        (is_clicked && self.fields.is_editable)
+                            .then(|| self.fields.change("/jackpot/tier", Change::Set(text_of(&name)))),
+                    );
+                }
+            });
+        }
+    }
+
+    /// A click adds or takes out one cell, and leaves the rest of the list as it is, however wrong.
+    fn jackpot_cells(&self, ui: &mut Ui, stated: &Json, out: &mut Vec<Msg>) {
+        let listed = stated.get("cells").and_then(|cells| cells.items().ok()).unwrap_or_default();
+        let listed: Vec<Option<Cell>> = listed.iter().map(|item| item.cell(self.game).ok()).collect();
+        let chosen: CellSet = listed.iter().flatten().copied().collect();
+        let area = self.cells(ui, 16.0, "jackpot", |ui, cell, response| {
+            let (colours, is_chosen) = (theme::palette(ui), chosen.contains(cell));
+            ui.painter().rect_filled(response.rect, 2, colours.raised);
+            if is_chosen {
+                ui.painter().circle_filled(response.rect.center(), 4.0, colours.warn);
+            }
+            response.widget_info(|| {
+                WidgetInfo::selected(Role::CheckBox, self.fields.is_editable, is_chosen, format!("Jackpot cell {cell}"))
+            });
+            out.extend(response.clicked().then(|| match listed.iter().rposition(|found| *found == Some(cell)) {
+                Some(index) => self.fields.change(&format!("/jackpot/cells/{index}"), Change::Remove),
+                None => self.fields.change("/jackpot/cells", Change::Push(text_of(&cell))),
+            }));
+        });
+        self.fields.mark(ui, area, "/jackpot/cells");
+    }
+
+    fn lines(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let fields = &self.fields;
+        ui.set_min_width(128.0);
+        fields.label(ui, heading("Line wins"), "/lineWins", out, |ui, out| self.lines_menu(ui, out));
+        let whole = ui.scope(|ui| match fields.json.get("lineWins").map(Json::items) {
+            Some(Ok([])) => _ = ui.weak("None"),
+            Some(Ok(wins)) => {
+                wins.iter()
+                    .enumerate()
+                    .take(MOST_LINES)
+                    .for_each(|(index, win)| _ = ui.horizontal(|ui| self.win(ui, index, win, out)));
+                if wins.len() > MOST_LINES {
+                    ui.weak(format!("and {} more", wins.len() - MOST_LINES));
+                }
+            }
+            _ => _ = ui.weak("No list"),
+        });
+        // A finding on one field of a win is marked there. One on the list, or on a whole win, is marked here.
+        let list = fields.place.join("/lineWins");
+        let is_on_list = |at: &Place| at.is_within(&list) && at.pointer[list.pointer.len()..].matches('/').count() < 2;
+        if fields.findings.iter().any(|found| found.places().any(is_on_list)) {
+            fields.mark(ui, whole.response.rect.expand(2.0), "/lineWins");
+        }
+    }
+
+    fn win(&self, ui: &mut Ui, index: usize, win: &Json, out: &mut Vec<Msg>) {
+        let (fields, pointer) = (&self.fields, format!("/lineWins/{index}"));
+        let id = win.get("lineId").map_or_else(|| "?".to_owned(), Json::describe);
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let label = fields.label(ui, RichText::new(format!("L{id}")).monospace(), &pointer, out, |ui, out| {
+            self.win_menu(ui, &pointer, out)
+        });
+        let (icon, _) = ui.allocate_exact_size(Vec2::splat(18.0), Sense::hover());
+        paint_symbol(
+            ui.painter(),
+            icon,
+            win.get("symbol").and_then(|json| json.string().ok()).as_deref().unwrap_or("?"),
+        );
+        for part in ["lineId", "symbol", "cells"] {
+            fields.mark(ui, label.rect.union(icon), &format!("{pointer}/{part}"));
+        }
+        fields.number(ui, &format!("Award of line {id}"), &format!("{pointer}/award"), out);
+    }
+
+    fn round(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let fields = &self.fields;
+        ui.add_sized([40.0, 18.0], egui::Label::new(heading("Round")))
+            .on_hover_text("Money is in minor units, such as cents");
+        Grid::new("round").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
+            let rows = [("Id", "/roundId", None), ("Currency", "/currency", None)].into_iter();
+            let money = [
+                ("Bet", "/bet", self.record.bet),
+                ("Payout", "/payout", self.record.payout),
+                ("Balance", "/balance", self.record.balance),
+            ];
+            for (index, (label, pointer, amount)) in rows.chain(money).enumerate() {
+                let name = format!("Round {}", label.to_lowercase());
+                fields.label(ui, label.into(), pointer, out, nothing_more);
+                let field = if index < 2 {
+                    fields.string(ui, &name, pointer, out)
+                } else {
+                    fields.number(ui, &name, pointer, out)
+                };
+                amount
+                    .into_iter()
+                    .for_each(|amount| _ = field.clone().on_hover_text(amount.shown(self.record.currency.as_deref())));
+                ui.end_row();
+            }
+        });
+    }
+}

@@ -1,0 +1,82 @@
+//! The Script and Bugs tabs: what the player does in a fixture, and how the presenter misbehaves.
+
+use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
+
+use crate::app::message::{Edit, Msg};
+use crate::app::theme;
+use crate::app::viewer::{Move, Viewer};
+use crate::document::Document;
+use crate::files::splice::Change;
+use crate::model::words::plain;
+use crate::model::{Bug, EventSource, Mechanic, Place};
+
+pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    let Some(played) = document.reading().played().filter(|played| !played.fixture.script.is_empty()) else {
+        ui.weak("No steps yet. Each press of a button under the grid is added here, anchored to the event before it, so that it replays exactly.");
+        return;
+    };
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, played.fixture.script.len(), |ui, visible| {
+        for index in visible {
+            let (step, place) = (&played.fixture.script[index], Place::new(0, format!("/script/{index}")));
+            let event = played.run.sources.iter().position(|source| *source == EventSource::Step(index));
+            let is_pointed =
+                viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place)));
+            let when = match event {
+                Some(event) => RichText::new(format!("at {}", played.run.events[event].t)).weak(),
+                None => RichText::new("✖ not played").color(theme::palette(ui).bad),
+            };
+            ui.horizontal(|ui| {
+                let remove = ui
+                    .button("×")
+                    .accessible_name(format!("Remove step {}", index + 1))
+                    .on_hover_text("Remove this step");
+                out.extend(remove.clicked().then(|| Msg::Edit(Edit::Splice(vec![(place.clone(), Change::Remove)]))));
+                let mut ms = (step.offset.secs() * 1000.0).round() as u32;
+                let offset =
+                    DragValue::new(&mut ms).range(0..=86_400_000).speed(5.0).suffix(" ms").update_while_editing(false);
+                let offset =
+                    ui.add_sized([72.0, 22.0], offset).accessible_name(format!("Offset of step {}", index + 1));
+                if offset.changed() {
+                    // One drag is one step of undo.
+                    let drag = ui
+                        .input(|input| input.pointer.press_start_time())
+                        .filter(|_| offset.dragged())
+                        .map(f64::to_bits);
+                    let is_same_drag = !theme::has_changed(ui, &place.pointer, drag) && drag.is_some();
+                    let edit = Edit::Splice(vec![(place.join("/ms"), Change::Set(ms.to_string()))]);
+                    out.push(if is_same_drag { Msg::Amend(edit) } else { Msg::Edit(edit) });
+                }
+                let text = plain(&step.to_string());
+                let row =
+                    ui.add(Button::selectable(is_pointed, (text.as_str(), when)).truncate()).accessible_name(text);
+                out.extend(event.filter(|_| row.clicked()).map(|event| Msg::Move(Move::Event(event))));
+            });
+        }
+    });
+}
+
+pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
+    let on = document.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
+    let is_new = theme::has_changed(ui, "shown", ());
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let has_modal = document.reading().played().is_some_and(|played| played.fixture.info_modal.is_some());
+        let applies = |bug: &Bug| {
+            on.contains(bug) || document.game().has(bug.mechanic()) || (bug.mechanic() == Mechanic::Modal && has_modal)
+        };
+        for bug in Bug::ALL.iter().copied().filter(applies) {
+            ui.horizontal(|ui| {
+                let mut is_on = on.contains(&bug);
+                let switch =
+                    ui.allocate_ui_with_layout([220.0, 18.0].into(), Layout::left_to_right(Align::Center), |ui| {
+                        ui.set_min_width(220.0);
+                        ui.checkbox(&mut is_on, bug.name()).on_hover_text(format!("Breaks {}", bug.rule()))
+                    });
+                out.extend(switch.inner.changed().then_some(Msg::Edit(Edit::Switch(bug, is_on))));
+                if is_new && on.first() == Some(&bug) {
+                    switch.inner.scroll_to_me(Some(Align::Center));
+                }
+                ui.add(Label::new(RichText::new(bug.does()).weak()).truncate());
+            });
+        }
+    });
+}

@@ -1,0 +1,204 @@
+//! The window's state, and where each view goes in it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{CentralPanel, Frame, Panel, Rect, ScrollArea, Ui, UiBuilder, Vec2};
+
+use super::command_widgets::pressed;
+use super::dialog_state::Dialog;
+use super::draft_writer::DraftWriter;
+use super::explore::ExploreView;
+use super::games::Games;
+use super::jobs::Jobs;
+use super::library::Library;
+use super::maths::MathsView;
+use super::menu_bar::TopBar;
+use super::message::{Msg, ProjectMsg, View};
+use super::notices::Notices;
+use super::preferences::Preferences;
+use super::project::ProjectView;
+use super::scenarios::ScenariosView;
+use super::serve::ServeBar;
+use super::theme::{self, PADDING};
+use crate::files::built_in_games;
+use crate::model::Game;
+
+/// With less room than this, as at a high zoom, the whole window scrolls.
+const SMALLEST: Vec2 = Vec2::new(1090.0, 660.0);
+
+pub struct App {
+    pub ctx: egui::Context,
+    pub games: Games,
+    pub library: Library,
+    pub view: View,
+    pub scenarios: ScenariosView,
+    pub explore: ExploreView,
+    pub project: ProjectView,
+    pub maths: MathsView,
+    pub serve: ServeBar,
+    pub dialog: Option<Dialog>,
+    pub notices: Notices,
+    pub jobs: Jobs,
+    pub draft_writer: Option<DraftWriter>,
+    pub preferences: Preferences,
+    pub may_close: bool,
+}
+
+impl App {
+    /// `drafts` is the folder for unsaved work.
+    pub fn new(ctx: &egui::Context, game: Arc<Game>, preferences: Preferences, drafts: Option<PathBuf>) -> Self {
+        theme::install(ctx);
+        let library = Library::built_in();
+        let mut app = Self {
+            ctx: ctx.clone(),
+            games: Games::new(game),
+            view: View::Scenarios,
+            scenarios: ScenariosView::new(library.document(), preferences.tab),
+            library,
+            explore: ExploreView::new(preferences.command.clone()),
+            project: ProjectView::new(preferences.project.clone(), preferences.name.clone()),
+            maths: MathsView::default(),
+            serve: ServeBar::default(),
+            dialog: None,
+            notices: Notices::default(),
+            jobs: Jobs::new(ctx),
+            draft_writer: None,
+            preferences,
+            may_close: false,
+        };
+        if let Some(folder) = drafts {
+            app.recover(&folder);
+        }
+        app
+    }
+
+    pub fn frame(&mut self, ui: &mut Ui) {
+        if self.scenarios.viewer.is_playing && self.view == View::Scenarios {
+            self.scenarios.viewer.advance(ui.input(|input| input.stable_dt));
+            self.ctx.request_repaint();
+        }
+        let mut messages = Vec::new();
+        let dropped: Vec<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        match &dropped[..] {
+            [] => {}
+            // In the References view, a file that is dropped is a clip.
+            [path] if self.view == View::References && !path.is_dir() => {
+                messages.push(Msg::Project(ProjectMsg::Attach(path.clone())))
+            }
+            _ => messages.push(Msg::Open(dropped)),
+        }
+        if self.dialog.is_none()
+            && let Some(command) = pressed(ui)
+            && (self.view == View::Scenarios || command.stands_alone())
+        {
+            messages.push(Msg::Command(command));
+        }
+        self.ui_with_menu(ui, &mut messages);
+        // What was typed in this frame belongs to the document on show, before a click can change that.
+        messages.sort_by_key(|message| !matches!(message, Msg::Edit(_) | Msg::Amend(_)));
+        for message in messages {
+            self.update(message);
+            self.ctx.request_repaint();
+        }
+    }
+
+    fn ui_with_menu(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let frame = Frame::new().fill(theme::palette(ui).panel).inner_margin(PADDING);
+        Panel::top("menu")
+            .frame(frame.inner_margin(egui::Margin::symmetric(PADDING, 3)))
+            .show(ui, |ui| self.menu_bar().ui(ui, out));
+        let room = ui.available_size();
+        if room.x < SMALLEST.x || room.y < SMALLEST.y {
+            CentralPanel::no_frame().frame(frame.inner_margin(0)).show(ui, |ui| {
+                ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+                    let rect = Rect::from_min_size(ui.cursor().min, (room - Vec2::splat(14.0)).max(SMALLEST));
+                    ui.scope_builder(UiBuilder::new().max_rect(rect), |ui| self.panels(ui, frame, out));
+                    ui.expand_to_include_rect(rect);
+                });
+            });
+        } else {
+            self.panels(ui, frame, out);
+        }
+        if let Some(dialog) = &mut self.dialog {
+            dialog.ui(&self.ctx, &self.games.latest, &self.library, out);
+        }
+    }
+
+    fn menu_bar(&self) -> TopBar<'_> {
+        let game = match (self.view, self.project.project()) {
+            (View::References | View::Gate, Some(project)) => &project.game,
+            (View::Maths, _) => self.game_with_bonus(),
+            _ => self.library.document().game(),
+        };
+        TopBar {
+            view: self.view,
+            document: self.library.document(),
+            game,
+            recent: &self.preferences.recent,
+            is_serving: self.serve.server().is_some(),
+            progress: self.jobs.progress(),
+            status: &self.notices.status,
+        }
+    }
+
+    fn panels(&mut self, ui: &mut Ui, frame: Frame, out: &mut Vec<Msg>) {
+        let banner = frame.fill(theme::palette(ui).sunken).inner_margin(egui::Margin::symmetric(PADDING, 4));
+        if !self.notices.errors.is_empty() {
+            Panel::top("errors").frame(banner).show(ui, |ui| self.notices.banner(ui, out));
+        }
+        if self.view == View::Scenarios && self.serve.server().is_some() {
+            Panel::top("live").frame(banner).show(ui, |ui| self.serve.ui(ui, self.library.document(), out));
+        }
+        match self.view {
+            View::Scenarios => self.scenarios.ui(ui, frame, banner, &self.library, out),
+            View::Explore => self.explore.ui(ui, frame, self.library.current().label(), out),
+            View::Maths => self.maths.ui(ui, frame, self.jobs.progress().is_none(), out),
+            View::References | View::Gate => self.project.ui(ui, frame, self.view, out),
+        }
+    }
+
+    /// The open document's game if that has a bonus, or else the latest, or else the sample.
+    pub fn game_with_bonus(&self) -> &Arc<Game> {
+        let own =
+            [self.library.document().game(), &self.games.latest].into_iter().find(|game| game.pick_bonus.is_some());
+        own.unwrap_or(&built_in_games()[1])
+    }
+}
+
+impl eframe::App for App {
+    /// Runs even while the window is minimised, when a close must still be caught.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.collect();
+        if ctx.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.library.unsaved().next().is_some()
+        {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            self.dialog = Some(Dialog::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        // Each view keeps its own while the window is open.
+        self.preferences.tab = self.scenarios.tab;
+        self.preferences.command.clone_from(&self.explore.command);
+        self.preferences.project.clone_from(&self.project.last_folder);
+        self.preferences.name.clone_from(&self.project.reviewer);
+        self.preferences.save(storage);
+    }
+
+    /// Drafts outlive the window unless there are none, or the user chose to drop them.
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.explore.stop();
+        let is_wanted = !self.may_close && self.library.unsaved().next().is_some();
+        if let Some(writer) = self.draft_writer.take() {
+            writer.finish(is_wanted);
+        }
+    }
+}

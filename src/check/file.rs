@@ -1,0 +1,120 @@
+//! From a file's records to its verdict, one record at a time.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::fixture::judge_fixture;
+use super::identify::{CheckError, RoundsFormat, identify_rounds};
+use super::judged_file::{Content, JudgedFile};
+use super::progress::Progress;
+use super::receipt_log::{ReceiptDecoder, ReceiptLog};
+use super::trace_log::{EventDecoder, TraceLog};
+use super::verdict::{FindingSink, Verdict};
+use crate::clients::OutsideClient;
+use crate::files::batch::{Batch, one_by_one};
+use crate::files::blocks::{decode_all, every_core};
+use crate::files::{Chunk, FileError, Records, disk};
+use crate::model::{Game, Timed};
+use crate::rules::RoundSummaries;
+
+/// Of a file whose findings are all kept.
+const MOST_FINDINGS: usize = 200_000;
+
+/// A long log is decoded on every core.
+pub fn judge_file(
+    game: &Arc<Game>,
+    path: &Path,
+    client: Option<&OutsideClient>,
+    progress: &Progress,
+    sink: FindingSink,
+) -> Result<Verdict, CheckError> {
+    let mut records = Records::new(disk::stream(path)?);
+    let (game, holds, first) = identify_rounds(game, &mut records)?;
+    Ok(match holds {
+        RoundsFormat::Fixture(fixture) => {
+            Verdict { game: Some(game.clone()), ..judge_fixture(&game, fixture, &first[0], client).verdict }
+        }
+        RoundsFormat::Receipts if client.is_some() => {
+            let records = first.into_iter().map(Ok).chain(records).take_while(|_| !progress.is_cancelled());
+            receipts_one_by_one(&game, records, client, sink)
+        }
+        RoundsFormat::Receipts => {
+            let mut log = ReceiptLog::new(&game);
+            let read = decode_all(
+                first,
+                records,
+                (ReceiptDecoder::new(&game, None), every_core()),
+                &mut |batch: &mut Batch<_>| {
+                    log.take(batch, &mut None, sink);
+                    !progress.is_cancelled()
+                },
+            );
+            log.finish(read.err())
+        }
+        RoundsFormat::Trace => {
+            let mut log = TraceLog::new(&game, RoundSummaries::default());
+            let read = decode_all(first, records, (EventDecoder(&game), every_core()), &mut |batch: &mut Batch<_>| {
+                log.take(batch, sink) && !progress.is_cancelled()
+            });
+            log.finish(read.err())?.0
+        }
+    })
+}
+
+/// On one thread, and with the reference presenter. `keep` is handed each event of a trace, with its record.
+pub fn judge(
+    game: &Arc<Game>,
+    mut records: impl Iterator<Item = Result<Chunk, FileError>>,
+    mut keep: impl FnMut(usize, Timed),
+) -> Result<JudgedFile, CheckError> {
+    let (game, holds, first) = identify_rounds(game, &mut records)?;
+    let is_flooded = AtomicBool::new(false);
+    let sink = &mut |verdict: &mut Verdict| is_flooded.store(verdict.findings.len() > MOST_FINDINGS, Relaxed);
+    let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records).take_while(|_| !is_flooded.load(Relaxed));
+    let judged = match holds {
+        RoundsFormat::Fixture(fixture) => {
+            let judged = judge_fixture(&game, fixture, &first[0], None);
+            JudgedFile { verdict: Verdict { game: Some(game), ..judged.verdict }, ..judged }
+        }
+        RoundsFormat::Receipts => {
+            let verdict = receipts_one_by_one(&game, all(first), None, sink);
+            JudgedFile { content: Content::Receipts, verdict, rounds: Vec::new() }
+        }
+        RoundsFormat::Trace => {
+            let (mut log, mut record) = (TraceLog::new(&game, RoundSummaries::keeping_each()), 0);
+            let read = one_by_one(&mut EventDecoder(&game), all(first), &mut |batch: &mut Batch<_>| {
+                let goes_on = log.take(batch, sink);
+                if let Some(Ok((Some(t), event))) = batch.items.pop() {
+                    keep(record, Timed { t, event });
+                }
+                record += 1;
+                goes_on
+            });
+            let (verdict, rounds) = log.finish(read.err())?;
+            JudgedFile { content: Content::Trace, verdict, rounds }
+        }
+    };
+    if is_flooded.into_inner() { Err(too_many(MOST_FINDINGS, "findings").into()) } else { Ok(judged) }
+}
+
+pub fn too_many(limit: usize, what: &str) -> FileError {
+    FileError::new(format!(
+        "over the limit of {limit} {what} in a file that is held whole; `reelcheck check` reads any number"
+    ))
+}
+
+fn receipts_one_by_one(
+    game: &Arc<Game>,
+    records: impl Iterator<Item = Result<Chunk, FileError>>,
+    mut client: Option<&OutsideClient>,
+    sink: FindingSink,
+) -> Verdict {
+    let mut log = ReceiptLog::new(game);
+    let read = one_by_one(&mut ReceiptDecoder::new(game, client), records, &mut |batch: &mut Batch<_>| {
+        log.take(batch, &mut client, sink);
+        true
+    });
+    log.finish(read.err())
+}

@@ -1,0 +1,32 @@
+//! From a path to a verdict for each file in it, with no window or terminal.
+
+mod deck;
+mod file;
+mod fixture;
+mod identify;
+mod judged_file;
+mod locate;
+mod paths;
+mod play;
+mod progress;
+mod receipt_log;
+mod recording;
+mod trace_log;
+mod verdict;
+mod waivers;
+
+pub use self::deck::judge_deck_file;
+#[cfg(test)]
+pub use self::file::judge_file;
+pub use self::file::{judge, too_many};
+pub use self::fixture::{expectations, judge_fixture, receipt_place};
+pub use self::identify::{CheckError, RoundsFormat, identify_rounds};
+pub use self::judged_file::{Content, JudgedFile};
+pub use self::locate::{locate, quote};
+pub use self::paths::{Candidate, PathChecker, PathResult, empty_folder};
+pub use self::play::{PlayedFixture, play, play_on};
+pub use self::progress::Progress;
+pub use self::recording::{PLAYED, recording};
+pub use self::trace_log::TraceLog;
+pub use self::verdict::{Case, LocatedFinding, Quote, Verdict};
+pub use self::waivers::{ProjectCache, add_waiver, today};

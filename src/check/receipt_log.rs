@@ -1,0 +1,126 @@
+//! A log of receipts. A record that is not JSON makes the file unusable, but the others are still judged.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use super::fixture::judge_fixture;
+use super::locate::{locate, quote_theirs, reword};
+use super::verdict::{FindingSink, OFFER_AT, Verdict};
+use crate::clients::OutsideClient;
+use crate::files::batch::{Batch, Decoder};
+use crate::files::{self, Chunk, FileError, Json, Parsed};
+use crate::model::{Finding, Fixture, Game, Place, RawReceipt, Rule};
+use crate::rules::{CarryOverCheck, audit_receipt};
+
+/// A receipt, and what is wrong with it taken alone.
+pub struct Audited {
+    record: RawReceipt,
+    findings: Vec<Finding>,
+}
+
+/// `None` for a receipt that has passed.
+type DecodedReceipt = Option<Box<Result<Audited, FileError>>>;
+
+/// Passes each receipt that has no finding, where that can be told from the receipt alone.
+#[derive(Clone)]
+pub struct ReceiptDecoder<'a> {
+    game: &'a Game,
+    passes_any: bool,
+    /// The short cut reads each receipt over the last.
+    record: RawReceipt,
+}
+
+impl<'a> ReceiptDecoder<'a> {
+    pub fn new(game: &'a Game, client: Option<&OutsideClient>) -> Self {
+        Self { game, passes_any: client.is_none() && game.pick_bonus.is_none(), record: RawReceipt::default() }
+    }
+
+    /// Takes the record unless it passes.
+    fn audit(game: &Game, passes_any: bool, record: &mut RawReceipt) -> DecodedReceipt {
+        let findings = audit_receipt(game, record);
+        let passes = passes_any && findings.is_empty() && record.unjudged.is_none();
+        (!passes).then(|| Box::new(Ok(Audited { record: std::mem::take(record), findings })))
+    }
+}
+
+impl Decoder for ReceiptDecoder<'_> {
+    type Out = DecodedReceipt;
+
+    fn short_cut(&mut self, line: &str, items: &mut Vec<DecodedReceipt>) -> bool {
+        let is_plain = files::read_plain_receipt(self.game, line, &mut self.record);
+        if is_plain {
+            items.push(Self::audit(self.game, self.passes_any, &mut self.record));
+        }
+        is_plain
+    }
+
+    fn decode(&mut self, json: Result<Json, FileError>) -> DecodedReceipt {
+        match json {
+            Ok(json) => Self::audit(self.game, self.passes_any, &mut files::read_receipt(self.game, &json)),
+            Err(error) => Some(Box::new(Err(error))),
+        }
+    }
+}
+
+pub struct ReceiptLog<'a> {
+    game: &'a Arc<Game>,
+    verdict: Verdict,
+    carry_over: CarryOverCheck,
+    /// How many records have been taken.
+    taken: usize,
+    /// How many findings the last spill left in the verdict.
+    kept: usize,
+}
+
+impl<'a> ReceiptLog<'a> {
+    pub fn new(game: &'a Arc<Game>) -> Self {
+        let verdict = Verdict { game: Some(game.clone()), ..Verdict::default() };
+        Self { game, verdict, carry_over: CarryOverCheck::default(), taken: 0, kept: 0 }
+    }
+
+    pub fn take(&mut self, batch: &mut Batch<DecodedReceipt>, client: &mut Option<&OutsideClient>, sink: FindingSink) {
+        for (index, item) in batch.items.drain(..).enumerate() {
+            match item.map(|item| *item) {
+                None => self.verdict.rounds += 1,
+                Some(Ok(audited)) => self.receipt(audited, &batch.texts.chunk(index), client),
+                Some(Err(error)) => _ = self.verdict.error.get_or_insert(error),
+            }
+            self.taken += 1;
+            if self.verdict.findings.len() >= self.kept + OFFER_AT {
+                sink(&mut self.verdict);
+                self.kept = self.verdict.findings.len();
+            }
+        }
+    }
+
+    fn receipt(&mut self, Audited { record, findings }: Audited, chunk: &Chunk, client: &mut Option<&OutsideClient>) {
+        let (game, verdict, index) = (self.game, &mut self.verdict, self.taken);
+        if let Some(what) = record.unjudged {
+            *verdict.unjudged.entry(what).or_default() += 1;
+            return;
+        }
+        verdict.rounds += 1;
+        let parsed = LazyCell::new(|| Parsed::from(chunk));
+        for finding in findings.into_iter().chain(self.carry_over.receipt(game, &record)) {
+            let mut finding = Finding { round: Some(index), ..finding.under(&Place::new(index, "")) };
+            reword(game, &parsed, "", &mut finding);
+            verdict.findings.push(locate(game, finding, |place| quote_theirs(game, &parsed, "", place)));
+        }
+        if let Some(json) = client.and_then(|_| chunk.parse().ok()) {
+            let run = judge_fixture(game, Fixture::of(files::read_to_send(game, &json, true)), chunk, *client).verdict;
+            // A client that has broken down once would only do so again for each receipt.
+            client.take_if(|_| {
+                run.error.is_some() || run.findings.iter().any(|found| found.finding.rule == Rule::Protocol)
+            });
+            verdict.add_run(run, index, chunk.start);
+        }
+    }
+
+    /// `error` is why the log could not be read to its end.
+    pub fn finish(self, error: Option<FileError>) -> Verdict {
+        let unjudged = self.verdict.unjudged_words().filter(|_| self.verdict.rounds == 0).map(|unjudged| {
+            FileError::new(format!("{unjudged}. reelcheck supports single spins of line games, and these have none"))
+        });
+        Verdict { error: self.verdict.error.or(error).or(unjudged), ..self.verdict }
+    }
+}

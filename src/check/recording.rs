@@ -1,0 +1,61 @@
+//! An outside client's run as a trace that stands as proof, with a page's screenshots in it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::clients::OutsideClient;
+use crate::files::{self, TRACE_VERSION};
+use crate::model::{Action, Event, Game, Name, RunEnding, Screenshot, Time, Timed};
+use crate::runner::Run;
+
+/// The `producer` of such a trace.
+pub const PLAYED: &str = "reelcheck --client";
+/// A phase is pictured halfway, and no later than this, so that what fades in can be seen.
+const SETTLED: Time = Time::ms(600);
+const MOST_SHOTS: usize = 80;
+
+/// `client` has just played `run`. Its command or address is left out, since that may hold a secret.
+pub fn recording(game: &Arc<Game>, run: &Run, client: &OutsideClient, fixture: Option<&Path>) -> String {
+    let findings = run.judge(game).0;
+    let mut meta = json!({"t": 0, "type": "meta", "version": TRACE_VERSION, "producer": PLAYED, "game": game.id, "gameHash": game.hash});
+    if let Some(fixture) = fixture {
+        meta["fixture"] = fixture.to_string_lossy().into();
+    }
+    if let Some(Event::Meta { info_modal: Some(modal), .. }) = run.events.first().map(|timed| &timed.event) {
+        meta["infoModal"] = json!(modal);
+    }
+    if matches!(run.ending, RunEnding::Breach(_) | RunEnding::Stuck(_))
+        && let Some(last) = findings.iter().rfind(|finding| finding.rule.fails_client())
+    {
+        meta["failure"] = format!("{}: {}", last.rule, last.message).into();
+    }
+    let at_findings = findings.iter().filter_map(|finding| Some((finding.t?, Name::from(finding.rule.name()))));
+    let mut moments: Vec<(Time, Name)> = at_findings.chain(phases(&run.events)).take(MOST_SHOTS).collect();
+    moments.sort();
+    moments.dedup();
+    let pictures = client.screenshots(&moments.iter().map(|(t, _)| *t).collect::<Vec<_>>());
+    let shots = moments
+        .into_iter()
+        .zip(pictures)
+        .map(|((t, label), webp)| Timed { t, event: Event::Screenshot(Screenshot { label, webp: webp.into() }) });
+    let mut events: Vec<Timed> = run.events.iter().skip(1).cloned().chain(shots).collect();
+    events.sort_by_key(|timed| (timed.t, timed.event == Event::End));
+    format!("{meta}\n") + &events.iter().map(|timed| files::event_line(game, timed)).collect::<String>()
+}
+
+/// A moment in each spin and phase, and the start of each wait for the player.
+fn phases(events: &[Timed]) -> impl Iterator<Item = (Time, Name)> {
+    events.iter().enumerate().filter_map(|(index, timed)| {
+        let label: &str = match timed.event.action()? {
+            Action::SpinButton { enabled: true } if timed.t > Time::ZERO => return Some((timed.t, "ready".into())),
+            Action::CellsSpin { .. } => "spin",
+            Action::PhaseStart(phase) => phase.key().kind.into(),
+            Action::Bonus(_) | Action::Info(_) => return Some((timed.t, timed.event.kind().into())),
+            _ => return None,
+        };
+        let next = events[index..].iter().find(|later| later.t > timed.t).map_or(timed.t, |later| later.t);
+        Some((timed.t + (next - timed.t).share(2).min(SETTLED), label.into()))
+    })
+}

@@ -1,0 +1,172 @@
+//! What a check of one file came to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::files::{Excerpt, FileError, Position};
+use crate::model::{Coverage, Finding, Game, Name, Party, Place, Rule, Severity, Waiver, words};
+
+/// What a check of one file came to. The window and the command line show the same one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Verdict {
+    pub findings: Vec<LocatedFinding>,
+    /// How many further findings were taken out, to keep a report or the memory short.
+    pub omitted: BTreeMap<FindingGroup, usize>,
+    pub rounds: usize,
+    /// How many further rounds could not be judged, by what they have.
+    pub unjudged: BTreeMap<Name, usize>,
+    /// Why the file, or the rest of it, could not be used.
+    pub error: Option<FileError>,
+    /// A fixture's own name for itself.
+    pub title: Option<String>,
+    /// The game that it was judged by.
+    pub game: Option<Arc<Game>>,
+    pub coverage: Coverage,
+    /// The last of an outside client's standard error.
+    pub stderr: String,
+    /// Its run of a fixture as a trace, if that was asked for.
+    pub recording: Option<String>,
+}
+
+/// What findings are grouped by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FindingGroup {
+    pub rule: Rule,
+    pub is_error: bool,
+    pub is_waived: bool,
+}
+
+/// A finding, with its places looked up in the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LocatedFinding {
+    pub finding: Finding,
+    pub severity: Severity,
+    pub expected: bool,
+    /// The waiver for it, which may have expired.
+    pub waiver: Option<Box<Waiver>>,
+    pub is_waived: bool,
+    /// Where in the file a reader should look.
+    pub at: Position,
+    pub quote: Quote,
+    pub against: Option<Quote>,
+    /// For a finding of a search, the smallest run that has it.
+    pub case: Option<Box<Case>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The title of the scenario that it was cut from.
+    pub scenario: String,
+    /// Its faults, in words.
+    pub faults: Vec<String>,
+    /// The text of a fixture that plays it.
+    pub fixture: String,
+    /// What an outside client made of that, as a trace.
+    pub trace: Option<String>,
+    /// Where each has been written.
+    pub file: Option<String>,
+    pub trace_file: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote {
+    pub excerpt: Excerpt,
+    /// The value in the file. `None` where the excerpt is an event that running a fixture produced.
+    pub place: Option<Place>,
+}
+
+impl LocatedFinding {
+    /// Whether it is neither expected nor waived.
+    pub fn counts(&self) -> bool {
+        !self.expected && !self.is_waived
+    }
+
+    pub fn fails(&self) -> bool {
+        self.severity == Severity::Error && self.counts()
+    }
+
+    /// "Waived until 2027-01-31: the reason", or that the waiver has expired.
+    pub fn waiver_note(&self) -> Option<String> {
+        let Waiver { expires, reason, .. } = self.waiver.as_deref()?;
+        Some(format!("{} {expires}: {reason}", if self.is_waived { "Waived until" } else { "The waiver expired on" }))
+    }
+
+    /// The values in the file that the finding is about: its own, then what that contradicts.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        std::iter::once(&self.quote).chain(&self.against).filter_map(|quote| quote.place.as_ref())
+    }
+}
+
+impl Verdict {
+    pub fn unusable(error: FileError) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.error.is_none() && self.count(Severity::Error) == 0
+    }
+
+    /// Keeps the first findings of each sort, and only counts the rest.
+    pub fn thin(&mut self, most: usize) {
+        let mut kept: BTreeMap<FindingGroup, usize> = BTreeMap::new();
+        self.findings.retain(|found| {
+            let sort = FindingGroup {
+                rule: found.finding.rule,
+                is_error: found.severity == Severity::Error,
+                is_waived: found.is_waived,
+            };
+            let stays = found.expected || kept.get(&sort).copied().unwrap_or(0) < most;
+            *if stays { &mut kept } else { &mut self.omitted }.entry(sort).or_default() += 1;
+            stays
+        });
+    }
+
+    /// "spin/stuck: 990 more like those above", for each rule that has been thinned.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        self.omitted.iter().map(|(sort, count)| {
+            format!(
+                "{}{}: {count} more like those above; `--format json` lists them all",
+                sort.rule,
+                if sort.is_waived { ", waived" } else { "" }
+            )
+        })
+    }
+
+    fn omitted(&self, is_meant: impl Fn(&FindingGroup) -> bool) -> usize {
+        self.omitted.iter().filter(|(sort, _)| is_meant(sort)).map(|(_, count)| count).sum()
+    }
+
+    /// "11 rounds not judged: 10 with free spins and 1 with the win cap".
+    pub fn unjudged_words(&self) -> Option<String> {
+        let each = words::list(self.unjudged.iter().map(|(what, count)| format!("{count} with {what}")));
+        (!each.is_empty())
+            .then(|| format!("{} not judged: {each}", words::counted(self.unjudged.values().sum(), "round")))
+    }
+
+    pub fn waived(&self) -> usize {
+        self.findings.iter().filter(|found| found.is_waived).count() + self.omitted(|sort| sort.is_waived)
+    }
+
+    /// Adds what a client made of the receipt that stands `at` a place in this file.
+    pub fn add_run(&mut self, run: Self, round: usize, at: Position) {
+        for mut found in run.findings.into_iter().filter(|found| found.finding.rule.row().party != Party::Server) {
+            (found.at, found.finding.round) = (at, Some(round));
+            self.findings.push(found);
+        }
+        self.coverage.add(&run.coverage);
+        self.error = self.error.take().or(run.error);
+        self.stderr = run.stderr;
+    }
+
+    /// How many findings of a severity count.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|found| found.severity == severity && found.counts()).count()
+            + self.omitted(|sort| !sort.is_waived && sort.is_error == (severity == Severity::Error))
+    }
+}
+
+/// A spill is offered a verdict whenever that has gained this many findings.
+pub const OFFER_AT: usize = 512;
+
+/// May report a verdict's findings so far, and take them out of it.
+pub type FindingSink<'a> = &'a mut (dyn FnMut(&mut Verdict) + Send);

@@ -1,0 +1,45 @@
+//! `reelcheck check`.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::CliError;
+use super::output::blame;
+use super::reporting::{ReportChoice, Reporter};
+use crate::check::{PathChecker, PathResult, Progress};
+use crate::clients::OutsideClient;
+use crate::files::disk;
+use crate::model::Game;
+
+pub fn check(
+    game: &Arc<Game>,
+    paths: &[PathBuf],
+    client: Option<OutsideClient>,
+    out: Option<&Path>,
+    report: ReportChoice,
+) -> Result<u8, CliError> {
+    let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
+    for given in paths {
+        let progress = Progress::default();
+        PathChecker::new(&|_| game.clone(), client.as_ref(), &progress).check(given, |checked| match checked {
+            PathResult::Part(path, verdict) => {
+                reporter.part(&path.to_string_lossy(), verdict);
+                // Standard input may never end, and the rest of it can no longer make this pass.
+                if reporter.is_unheard() && path == Path::new(disk::STDIN) && !verdict.passed() {
+                    progress.cancel();
+                }
+            }
+            PathResult::PassedOver => reporter.summary.passed_over += 1,
+            PathResult::File(path, verdict) => {
+                if let (Some((folder, trace)), Ok(())) = (out.zip(verdict.recording.as_ref()), &saved) {
+                    let inner = path.strip_prefix(given.parent().unwrap_or(given)).unwrap_or(&path);
+                    let parts = inner.components().filter(|part| matches!(part, Component::Normal(_)));
+                    let file = folder.join(parts.collect::<PathBuf>()).with_extension("run.jsonl");
+                    saved = disk::create(&file, trace.as_bytes()).map_err(|error| blame(&file, error));
+                }
+                reporter.add(&path.to_string_lossy(), *verdict);
+            }
+        });
+    }
+    reporter.finish().and_then(|status| saved.map(|()| status))
+}

@@ -1,0 +1,59 @@
+//! The options that name a game and a mapping.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::error::CliError;
+use super::output::blame;
+use crate::files::mapping::with_mapping;
+use crate::files::{built_in_game, game_file_for, load_game, mapping_file_for};
+use crate::model::Game;
+
+#[derive(Args)]
+pub struct GameChoice {
+    /// A game file, or a built-in game's id [default: that of the files' project, or classic-fruits-3x3]
+    #[arg(long = "game", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// A mapping file, for receipts in a format of your own [default: that of the files' project]
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
+}
+
+impl GameChoice {
+    pub fn load(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
+        let game = self.game(paths)?;
+        let mut of_projects: Vec<Option<PathBuf>> = paths.iter().map(|path| mapping_file_for(path)).collect();
+        of_projects.dedup();
+        if of_projects.len() > 1 && self.mapping.is_none() {
+            return Err(CliError::MixedMappings);
+        }
+        match self.mapping.clone().or(of_projects.pop().flatten()) {
+            Some(path) => with_mapping(&game, &path).map_err(|error| blame(&path, error)),
+            None => Ok(game),
+        }
+    }
+
+    /// The game that was given, or else the one that the projects of these paths name, or else the built-in one.
+    pub fn game(&self, paths: &[PathBuf]) -> Result<Arc<Game>, CliError> {
+        if let Some(file) = &self.file {
+            return game_at(file);
+        }
+        let mut files: Vec<Option<PathBuf>> = paths.iter().map(|path| game_file_for(path)).collect();
+        files.dedup();
+        let mut games: Vec<Arc<Game>> = files
+            .iter()
+            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), game_at))
+            .collect::<Result<_, _>>()?;
+        games.dedup();
+        match games.pop() {
+            Some(_) if !games.is_empty() => Err(CliError::MixedGames),
+            game => Ok(game.unwrap_or_else(built_in_game)),
+        }
+    }
+}
+
+pub fn game_at(path: &Path) -> Result<Arc<Game>, CliError> {
+    load_game(path).map(Arc::new).map_err(|error| blame(path, error))
+}

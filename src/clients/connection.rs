@@ -1,0 +1,133 @@
+//! The line to a studio's front end, whether that is a command or a page.
+
+use std::path::PathBuf;
+
+#[cfg(feature = "browser")]
+use super::browser::BrowserTab;
+use super::error::StartError;
+use super::line_protocol::{LineProtocol, ProtocolLine};
+use super::process::Process;
+use crate::model::{ClientFailure, Message, Reply, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Command(String),
+    Page { url: String, browser: Option<PathBuf> },
+}
+
+enum RunningClient {
+    Process(Box<Process>),
+    #[cfg(feature = "browser")]
+    Tab(Box<BrowserTab>),
+}
+
+/// It starts its target with the first message, and again after a breach.
+pub struct Connection {
+    target: Target,
+    running: Option<RunningClient>,
+    wire: LineProtocol,
+    /// That of the last process, once it is gone.
+    stderr: String,
+}
+
+impl Target {
+    /// The address that a text is, if it is one. People leave `http://` off a local one.
+    pub fn address(text: &str) -> Option<String> {
+        let is_whole = url::Url::parse(text).is_ok_and(|url| ["http", "https", "file"].contains(&url.scheme()));
+        let is_local = ["localhost", "127.0.0.1"].contains(&text.split([':', '/']).next()?);
+        if is_whole { Some(text.to_owned()) } else { is_local.then(|| format!("http://{text}")) }
+    }
+
+    /// For a field that takes either.
+    pub fn typed(text: &str) -> Self {
+        Self::address(text).map_or_else(|| Self::Command(text.to_owned()), |url| Self::Page { url, browser: None })
+    }
+
+    fn start(&self) -> Result<RunningClient, StartError> {
+        match self {
+            Self::Command(command) => Ok(RunningClient::Process(Process::start(command)?.into())),
+            #[cfg(feature = "browser")]
+            Self::Page { url, browser } => Ok(RunningClient::Tab(BrowserTab::open(url, browser.as_deref())?.into())),
+            #[cfg(not(feature = "browser"))]
+            Self::Page { .. } => Err(StartError::NoBrowserSupport),
+        }
+    }
+
+    fn explain(&self, failure: ClientFailure) -> ClientFailure {
+        match (self, failure) {
+            (Self::Command(command), ClientFailure::Unstartable(cause)) => {
+                ClientFailure::Unstartable(format!("cannot start the client `{command}`: {cause}"))
+            }
+            (_, failure) => failure,
+        }
+    }
+}
+
+impl Connection {
+    pub fn new(target: &Target) -> Self {
+        Self {
+            target: target.clone(),
+            running: None,
+            wire: LineProtocol::new(matches!(target, Target::Page { .. })),
+            stderr: String::new(),
+        }
+    }
+
+    pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
+        let running = match &mut self.running {
+            Some(running) => running,
+            none => none.insert(
+                self.target
+                    .start()
+                    .map_err(|cause| self.target.explain(ClientFailure::Unstartable(cause.to_string())))?,
+            ),
+        };
+        let (line, mut replies) = (self.wire.write(t, message), Vec::new());
+        let take = |line: &str| {
+            match self.wire.read(line)? {
+                ProtocolLine::Idle => return Ok(true),
+                ProtocolLine::Reply(reply) => replies.push(reply),
+                ProtocolLine::Nothing => {}
+            }
+            Ok(false)
+        };
+        let exchanged = match running {
+            RunningClient::Process(process) => process.exchange(&line, take, || named(t, message)),
+            #[cfg(feature = "browser")]
+            RunningClient::Tab(tab) => tab.exchange(&line, take, || named(t, message)),
+        };
+        let Err(failure) = exchanged else { return Ok(replies) };
+        (self.stderr, self.running) = (self.stderr(), None);
+        Err(self.target.explain(failure))
+    }
+
+    pub fn stderr(&self) -> String {
+        match &self.running {
+            Some(RunningClient::Process(process)) => process.stderr(),
+            _ => self.stderr.clone(),
+        }
+    }
+
+    pub fn has_pictures(&self) -> bool {
+        matches!(self.target, Target::Page { .. })
+    }
+
+    /// WebP in base 64.
+    pub fn screenshot(&mut self) -> Option<String> {
+        match self.running.as_mut()? {
+            RunningClient::Process(_) => None,
+            #[cfg(feature = "browser")]
+            RunningClient::Tab(tab) => tab.screenshot().ok(),
+        }
+    }
+}
+
+/// "`receipt` at 0.15 s".
+pub fn named(t: Time, message: &Message) -> String {
+    let kind = match message {
+        Message::Reset { .. } => "reset",
+        Message::Input(input) => input.into(),
+        Message::Tick { .. } => "tick",
+    };
+    format!("`{kind}` at {t}")
+}

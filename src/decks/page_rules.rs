@@ -1,0 +1,191 @@
+//! `info/*` on a deck: its painted pages against its requirements and its game. Places are in the deck's file.
+
+use std::path::Path;
+
+use strum::IntoEnumIterator;
+
+use super::figures::{disclosure, quoted};
+use super::format::{Need, Topic};
+use super::laid_out::PageBlock;
+use super::localised::LocalisedDeck;
+use super::picture::Picture;
+use super::poker::hand_rank;
+use crate::model::{Finding, Place, Rule, page_name, rule_rows, words};
+
+rule_rows! {
+    PageCount: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "The deck has the tabs and the numbers of pages that its requirements give."
+        what "A tab is missing, extra or out of order, or has another number of pages."
+        why "A page that was dropped takes its rules with it."
+        example "The first tab has 11 pages of 12."
+        fix "Add the page, or change the requirements with whoever owns them."
+    MissingItem: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Each page paints what its requirements list."
+        what "No painted item of the page has the required words, picture, hand, style or figure, or not the required number of them has."
+        why "A string that is in the locale file and not on the screen tells the player nothing."
+        example "The example of a full house has two pairs."
+        fix "Put the item on that page, in a layout that paints it, with room for all of its text."
+    Undisclosed: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "The help of a game with a bonus gives its triggers, escalation, price, base, cap and scenarios, and whether keys are kept."
+        what "One of these is true of the game, and no requirement with that `topic` is painted together with the game's figures for it; or a topic that is not true of the game is painted."
+        why "Players need them to judge the bonus, and regulators ask for them."
+        example "The help says that keys are kept, in a game whose meter lasts one session."
+        fix "Give each topic an item, and a requirement that names the `topic`."
+    MissingPicture: Error, Help, Specification,
+        situation None, observes [], spared [],
+        must "Every picture exists."
+        what "A picture's file is absent or empty, or it names art, cards, a symbol or a line that there is not."
+        why "The page would ship with a hole in it."
+        example "`img/Help_01.png`, where the file is `help_01.png`."
+        fix "Correct the path, which starts from the deck's folder, or use `art:` as a placeholder."
+}
+
+/// `edition` is that of the first locale.
+pub fn check_pages(localised: &LocalisedDeck) -> Vec<Finding> {
+    let mut audit = PageAudit { localised, findings: Vec::new() };
+    audit.counts();
+    audit.pictures();
+    for required in &localised.requirements.pages {
+        let criterion = required.criterion.as_ref().map(|name| format!("{}: ", words::brief(name))).unwrap_or_default();
+        required.shows.iter().for_each(|need| _ = audit.need(&criterion, (required.tab, required.page), need));
+    }
+    Topic::iter().for_each(|topic| _ = audit.topic(topic));
+    audit.findings
+}
+
+struct PageAudit<'a> {
+    localised: &'a LocalisedDeck,
+    findings: Vec<Finding>,
+}
+
+impl PageAudit<'_> {
+    fn flag(&mut self, rule: Rule, pointer: impl Into<String>, message: String) {
+        self.findings.push(Finding::new(rule, Place::new(0, pointer), words::capitalised(&message)));
+    }
+
+    fn pointer(&self, place: (char, u8)) -> String {
+        self.localised
+            .deck
+            .pages()
+            .find(|(at, ..)| *at == place)
+            .map_or_else(|| "/tabs".to_owned(), |(_, pointer, _)| pointer)
+    }
+
+    fn counts(&mut self) {
+        let (tabs, due) = (&self.localised.layout.modal.tabs, &self.localised.requirements.tabs);
+        let [ids, due_ids] = [tabs, due].map(|tabs| words::list(tabs.iter().map(|tab| format!("\"{}\"", tab.id))));
+        if ids != due_ids && !due.is_empty() {
+            self.flag(Rule::PageCount, "/tabs", format!("The tabs are {ids}, and the requirements have {due_ids}."));
+        }
+        for (index, tab) in tabs.iter().enumerate() {
+            if let Some(due) = due.iter().find(|due| due.id == tab.id && due.pages != tab.pages) {
+                let pages = words::counted(tab.pages.into(), "page");
+                let message = format!("Tab \"{}\" has {pages}, and the requirements have {}.", tab.id, due.pages);
+                self.flag(Rule::PageCount, format!("/tabs/{index}/pages"), message);
+            }
+        }
+    }
+
+    fn pictures(&mut self) {
+        for (place, pointer, _) in self.localised.deck.pages() {
+            for block in self.localised.layout.page_blocks(place).unwrap_or_default() {
+                let Some((placed, Err(problem))) = block.picture.as_ref().map(|placed| (placed, &placed.picture))
+                else {
+                    continue;
+                };
+                let item = block.item.map(|index| format!("/items/{index}")).unwrap_or_default();
+                let message =
+                    format!("{} has the picture `{}`, and {problem}.", page_name(place), words::brief(&placed.source));
+                self.flag(Rule::MissingPicture, format!("{pointer}{item}/picture"), message);
+            }
+        }
+    }
+
+    fn shows_figure(&self, text: &str, name: &str) -> bool {
+        let found = quoted(text, self.localised.locale.decimal_comma);
+        self.localised.figures.named.get(name).is_some_and(|&due| found.iter().any(|figure| figure.gives(due)))
+    }
+
+    fn meeting(&self, place: (char, u8), need: &Need) -> Vec<&PageBlock> {
+        let plain = |text: &str| {
+            text.to_lowercase().replace('…', "...").replace('’', "'").split_whitespace().collect::<String>()
+        };
+        let meets = |block: &&PageBlock| {
+            let painted =
+                block.picture.as_ref().and_then(|placed| Some((&placed.source, placed.picture.as_ref().ok()?)));
+            let stem =
+                painted.and_then(|(source, _)| Path::new(source.rsplit([':', '\\']).next()?).file_stem()?.to_str());
+            let rank = painted
+                .and_then(|(_, picture)| if let Picture::Cards(cards) = picture { hand_rank(cards) } else { None });
+            need.text.as_ref().is_none_or(|text| plain(&block.text(need.gold)).contains(&plain(text)))
+                && need.picture.as_ref().is_none_or(|name| stem == Some(name))
+                && need.hand.is_none_or(|hand| rank == Some(hand))
+                && need.style.is_none_or(|style| block.style == Some(style) && !block.lines.is_empty())
+                && need.figure.as_ref().is_none_or(|name| self.shows_figure(&block.text(false), name))
+        };
+        self.localised.layout.page_blocks(place).unwrap_or_default().iter().filter(meets).collect()
+    }
+
+    fn need(&mut self, criterion: &str, place: (char, u8), need: &Need) -> Option<()> {
+        let found = need.topic.is_none().then(|| self.meeting(place, need).len())?;
+        need.count.map_or(found == 0, |count| found != count).then_some(())?;
+        let parts = [
+            need.text
+                .as_ref()
+                .map(|text| format!("the words \"{}\"{}", words::brief(text), if need.gold { " in gold" } else { "" })),
+            need.picture.as_ref().map(|name| format!("the picture `{}`", words::brief(name))),
+            need.hand.map(|hand| format!("cards that make `{}`", <&str>::from(hand))),
+            need.style.map(|style| format!("the style `{}`", <&str>::from(style))),
+            need.figure.as_ref().map(|name| self.figure(name)),
+        ];
+        let (what, name) = (words::list(parts.into_iter().flatten()), page_name(place));
+        let message = match need.count {
+            Some(count) => {
+                format!("{criterion}{name} paints {} with {what}, and needs {count}.", words::counted(found, "item"))
+            }
+            None => format!("{criterion}{name} paints no item with {what}."),
+        };
+        self.flag(Rule::MissingItem, self.pointer(place), message);
+        Some(())
+    }
+
+    fn figure(&self, name: &str) -> String {
+        let value = self.localised.figures.text(name, false).unwrap_or_else(|| "which the game lacks".to_owned());
+        format!("the figure `{}`, {value}", words::brief(name))
+    }
+
+    fn topic(&mut self, topic: Topic) -> Option<()> {
+        let LocalisedDeck { game, requirements, .. } = self.localised;
+        let needs =
+            requirements.pages.iter().flat_map(|page| page.shows.iter().map(|need| ((page.tab, page.page), need)));
+        let needs: Vec<_> = needs.filter(|(_, need)| need.topic == Some(topic)).collect();
+        let met: Vec<Vec<&PageBlock>> = needs.iter().map(|&(place, need)| self.meeting(place, need)).collect();
+        let text = met.iter().flatten().map(|block| block.text(false)).collect::<Vec<_>>().join("; ");
+        let (name, unmet) = (<&str>::from(topic), met.iter().position(Vec::is_empty));
+        let (index, problem) = match (disclosure(game.as_deref(), topic), unmet) {
+            (None, _) => (
+                met.iter().position(|blocks| !blocks.is_empty())?,
+                "discloses it, and it is not true of this game".to_owned(),
+            ),
+            (Some(_), _) if needs.is_empty() => {
+                let message = format!("The game has to disclose `{name}`, and no requirement has that `topic`.");
+                self.flag(Rule::Undisclosed, "/requirements", message);
+                return None;
+            }
+            (Some(_), Some(index)) => (index, "paints no item that meets its requirement".to_owned()),
+            (Some(figures), None) => {
+                (0, format!("lacks {}", self.figure(figures.iter().find(|name| !self.shows_figure(&text, name))?)))
+            }
+        };
+        let place = needs[index].0;
+        self.flag(
+            Rule::Undisclosed,
+            self.pointer(place),
+            format!("For the topic `{name}`, {} {problem}.", page_name(place)),
+        );
+        Some(())
+    }
+}

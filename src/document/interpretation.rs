@@ -1,0 +1,97 @@
+//! Everything that follows from a document's text.
+
+use std::sync::Arc;
+
+use crate::check::{
+    CheckError, Content, PlayedFixture, Progress, Verdict, judge, judge_deck_file, play, today, too_many,
+};
+use crate::decks::{DeckFile, LocalisedDeck};
+use crate::files::{self, Chunk, Json, Records};
+use crate::model::{Event, Fixture, Game, Place, Screenshot, Time, Timed, Waiver};
+
+const MOST_RECORDS: usize = 4_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Interpretation {
+    pub text: Arc<str>,
+    pub chunks: Vec<Chunk>,
+    pub content: Content,
+    pub verdict: Verdict,
+    /// A trace's events, each with its record.
+    pub recorded: Vec<(usize, Timed)>,
+    pub screenshots: Vec<(Time, Screenshot)>,
+    /// Which file of which deck it is, if it is one.
+    pub deck_file: Option<DeckFile>,
+}
+
+impl Interpretation {
+    pub fn of(
+        game: &Arc<Game>,
+        (text, deck_file): (&Arc<str>, Option<&DeckFile>),
+        waivers: &[Waiver],
+        progress: &Progress,
+    ) -> Result<Self, CheckError> {
+        let (mut chunks, mut recorded, mut screenshots) = (Vec::new(), Vec::new(), Vec::new());
+        let records = Records::new(text.as_bytes()).take_while(|_| !progress.is_cancelled()).map(|record| {
+            if chunks.len() == MOST_RECORDS {
+                return Err(too_many(MOST_RECORDS, "records"));
+            }
+            let chunk = chunks.push_mut(record?);
+            progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
+        });
+        let (content, mut verdict) = match deck_file {
+            Some(deck_file) => {
+                records.for_each(drop);
+                judge_deck_file(game, deck_file, text)
+                    .map(|(localised, verdict)| (Content::Help(Arc::new(localised)), verdict))?
+            }
+            None => match judge(game, records, |record, timed| match timed.event {
+                Event::Screenshot(shot) => screenshots.push((timed.t, shot)),
+                _ => recorded.push((record, timed)),
+            }) {
+                Err(CheckError::Mapping) => {
+                    let mapping = files::mapping::read_mapping(&chunks)?;
+                    (Content::Mapping(mapping.into()), Verdict::default())
+                }
+                judged => judged.map(|judged| (judged.content, judged.verdict))?,
+            },
+        };
+        progress.check()?;
+        if chunks.len() == MOST_RECORDS
+            && let Some(error) = verdict.error
+        {
+            return Err(error.into());
+        }
+        if !waivers.is_empty() {
+            verdict.waive(waivers, today());
+        }
+        Ok(Self { text: text.clone(), chunks, content, verdict, recorded, screenshots, deck_file: deck_file.cloned() })
+    }
+
+    pub fn played(&self) -> Option<&PlayedFixture> {
+        match &self.content {
+            Content::Fixture(played) => Some(played),
+            _ => None,
+        }
+    }
+
+    pub fn has_rounds(&self) -> bool {
+        !matches!(self.content, Content::Help(_) | Content::Mapping(_))
+    }
+
+    pub fn localised(&self) -> Option<&Arc<LocalisedDeck>> {
+        if let Content::Help(localised) = &self.content { Some(localised) } else { None }
+    }
+
+    /// The value at a place, and the text that its spans refer to.
+    pub fn value(&self, place: &Place) -> Option<(Json, &str)> {
+        let chunk = self.chunks.get(place.record)?;
+        Some((chunk.parse().ok()?.at(&place.pointer)?.clone(), &chunk.text))
+    }
+
+    /// The reference presenter's run of a receipt that is not in a fixture.
+    pub fn preview(&self, game: &Arc<Game>, place: &Place) -> Option<PlayedFixture> {
+        let receipt = files::read_receipt(game, &self.value(place)?.0);
+        receipt.unjudged.is_none().then(|| play(game, Fixture::of(receipt), None))
+    }
+}

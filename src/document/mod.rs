@@ -1,0 +1,20 @@
+//! One open file: its text, what follows from that, and the edits that can be made to it.
+
+mod compare_round;
+mod drafts;
+mod error;
+mod extract_round;
+mod interpretation;
+mod receipt_edits;
+mod sample_response;
+mod script_edits;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use self::compare_round::{Comparison, compare};
+pub use self::drafts::{Draft, DraftStore};
+pub use self::error::EditError;
+pub use self::receipt_edits::generated;
+pub use self::sample_response::{MappingTrial, SampleResponse};
+pub use self::text::{Changes, Document, SaveError};

@@ -1,0 +1,314 @@
+//! An open file. The text is the document: every edit is a splice, and all else is read from it again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::drafts::Draft;
+use super::error::EditError;
+use super::interpretation::Interpretation;
+use crate::check::{CheckError, Progress, ProjectCache};
+use crate::decks::{DeckFile, DeckFinder, DeckLocation};
+use crate::files::disk::{self, Encoding};
+use crate::files::splice::{self, Change};
+use crate::files::{FileError, NamedError, Records};
+use crate::model::{Game, Place, Rule, Waiver, words};
+
+/// Undo keeps whole texts, up to this many bytes of them.
+const UNDO_BYTES: usize = 256 << 20;
+
+pub type Changes = Vec<(Place, Change)>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("Saving would overwrite something that this document has never held.")]
+    WouldOverwrite,
+    #[error("That file is compressed. Choose another name, for a plain one.")]
+    Compressed,
+    #[error("That file is open with unsaved edits of its own. Choose another name.")]
+    OpenWithEdits,
+    #[error(transparent)]
+    Unwritten(#[from] NamedError),
+    #[error("{}", words::capitalised(&.0.to_string()))]
+    NoProject(FileError),
+}
+
+/// Cheap to clone: the texts and the reading are shared.
+#[derive(Clone, Debug)]
+pub struct Document {
+    game: Arc<Game>,
+    waivers: Vec<Waiver>,
+    text: Arc<str>,
+    /// Of the last text that could be read.
+    reading: Arc<Interpretation>,
+    /// Why the present text cannot be.
+    problem: Option<FileError>,
+    path: Option<PathBuf>,
+    encoding: Encoding,
+    /// The text that needs no saving, if there is one: for a file, what it held when last seen.
+    base: Option<Arc<str>>,
+    is_dirty: bool,
+    undo: Vec<Arc<str>>,
+    redo: Vec<Arc<str>>,
+}
+
+impl Document {
+    fn read(
+        game: &Arc<Game>,
+        (text, deck_file): (Arc<str>, Option<DeckFile>),
+        waivers: Vec<Waiver>,
+        progress: &Progress,
+    ) -> Result<Self, CheckError> {
+        Ok(Self {
+            game: game.clone(),
+            reading: Arc::new(Interpretation::of(game, (&text, deck_file.as_ref()), &waivers, progress)?),
+            waivers,
+            problem: None,
+            path: None,
+            encoding: Encoding::default(),
+            base: Some(text.clone()),
+            text,
+            is_dirty: false,
+            undo: Vec::new(),
+            redo: Vec::new(),
+        })
+    }
+
+    /// A document with no file, and nothing to save.
+    pub fn new(game: &Arc<Game>, text: String) -> Result<Self, CheckError> {
+        Self::read(game, (text.into(), None), Vec::new(), &Progress::default())
+    }
+
+    /// One file of a built-in deck.
+    pub fn of_help(game: &Arc<Game>, deck_file: DeckFile) -> Result<Self, CheckError> {
+        Self::read(
+            game,
+            (deck_file.location.text(&deck_file.path())?.into(), Some(deck_file)),
+            Vec::new(),
+            &Progress::default(),
+        )
+    }
+
+    /// A file's text, which is judged with its deck if it has one.
+    fn at(game: &Arc<Game>, path: &Path, text: Arc<str>, progress: &Progress) -> Result<Self, CheckError> {
+        let waivers = ProjectCache::default().waivers_for(path)?;
+        match Self::read(game, (text.clone(), DeckFinder::default().owning(path)), waivers.clone(), progress) {
+            Err(CheckError::Deck) => {
+                Self::read(game, (text, Some(DeckFile::deck(DeckLocation::Disk(path.to_owned())))), waivers, progress)
+            }
+            read => read,
+        }
+    }
+
+    /// A document with no file, which would be lost if it were not saved.
+    pub fn unsaved(game: &Arc<Game>, text: String) -> Result<Self, EditError> {
+        let mut document = Self::new(game, text).map_err(FileError::from)?;
+        document.rebase(None);
+        Ok(document)
+    }
+
+    /// A recording that is still being made, so it may have no round yet, or an unfinished one.
+    pub fn growing(game: &Arc<Game>, text: String) -> Result<Self, EditError> {
+        let mut document = Self::unsaved(game, text)?;
+        Arc::make_mut(&mut document.reading)
+            .verdict
+            .findings
+            .retain(|found| ![Rule::Incomplete, Rule::NoRounds].contains(&found.finding.rule));
+        Ok(document)
+    }
+
+    pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, CheckError> {
+        let (text, encoding) = disk::read(path)?;
+        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::at(game, path, text.into(), progress)? })
+    }
+
+    pub fn recover(game: &Arc<Game>, draft: Draft) -> Result<Self, FileError> {
+        let readable = draft.last_readable.unwrap_or_else(|| draft.text.clone());
+        let deck_file =
+            draft.deck.and_then(|(id, locale)| Some(DeckFile { location: DeckLocation::named(&id)?, locale }));
+        let alone = || Self::read(game, (readable.clone(), deck_file), Vec::new(), &Progress::default());
+        let read = draft
+            .path
+            .as_ref()
+            .and_then(|path| Self::at(game, path, readable.clone(), &Progress::default()).ok())
+            .map_or_else(alone, Ok)?;
+        let mut document = Self { path: draft.path, encoding: draft.encoding, ..read };
+        document.put(draft.text);
+        document.undo.extend(draft.base.clone());
+        document.rebase(draft.base);
+        Ok(document)
+    }
+
+    pub fn draft(&self, name: &str) -> Draft {
+        Draft {
+            name: name.to_owned(),
+            path: self.path.clone(),
+            encoding: self.encoding,
+            base: self.base.clone(),
+            text: self.text.clone(),
+            deck: self
+                .reading
+                .deck_file
+                .as_ref()
+                .zip(self.reading.localised())
+                .filter(|(deck_file, _)| matches!(deck_file.location, DeckLocation::BuiltIn(_)))
+                .map(|(deck_file, localised)| (localised.deck.id.clone(), deck_file.locale.clone())),
+            last_readable: self.problem.as_ref().map(|_| self.reading.text.clone()),
+        }
+    }
+
+    /// The game that it is judged by, which a fixture or a trace may name for itself.
+    pub fn game(&self) -> &Arc<Game> {
+        self.reading.verdict.game.as_ref().unwrap_or(&self.game)
+    }
+
+    /// The game that it was opened with.
+    pub fn chosen_game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub fn text(&self) -> &Arc<str> {
+        &self.text
+    }
+
+    pub fn reading(&self) -> &Arc<Interpretation> {
+        &self.reading
+    }
+
+    pub fn problem(&self) -> Option<&FileError> {
+        self.problem.as_ref()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn base(&self) -> Option<&Arc<str>> {
+        self.base.as_ref()
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.is_dirty
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// Judges the document again if the game, or its project's waivers, have changed.
+    pub fn rejudge(&mut self, game: &Arc<Game>) -> Result<(), FileError> {
+        let waivers =
+            self.path.as_ref().map(|path| ProjectCache::default().waivers_for(path)).transpose()?.unwrap_or_default();
+        // A deck's other files may have changed.
+        if (game, &waivers) != (&self.game, &self.waivers) || self.reading.deck_file.is_some() {
+            self.reading = Arc::new(Interpretation::of(
+                game,
+                (&self.reading.text, self.reading.deck_file.as_ref()),
+                &waivers,
+                &Progress::default(),
+            )?);
+            (self.game, self.waivers) = (game.clone(), waivers);
+        }
+        Ok(())
+    }
+
+    /// Makes the changes as one step of undo, or none of them.
+    pub fn edit(&mut self, changes: &[(Place, Change)]) -> Result<(), EditError> {
+        if self.problem.is_some() {
+            return Err(EditError::Unparsed);
+        }
+        let mut text = self.text.to_string();
+        for (place, change) in changes {
+            let nowhere = || EditError::NoValueAt(place.pointer.clone());
+            let chunk = Records::new(text.as_bytes()).nth(place.record).ok_or_else(nowhere)??;
+            let changed = splice::apply(&chunk.text, &place.pointer, change).ok_or_else(nowhere)?;
+            text.replace_range(chunk.offset..chunk.offset + chunk.text.len(), &changed);
+        }
+        let mut edited = self.clone();
+        edited.type_text(&text);
+        match edited.problem {
+            Some(problem) => return Err(problem.into()),
+            None => *self = edited,
+        }
+        Ok(())
+    }
+
+    /// Replaces the whole text, as one step of undo. If it cannot be read, the last reading stays.
+    pub fn type_text(&mut self, text: &str) {
+        if *text != *self.text {
+            let before = self.put(text.into());
+            self.undo.push(before);
+            self.redo.clear();
+            let kept = (UNDO_BYTES / self.text.len().max(1)).max(2);
+            self.undo.drain(..self.undo.len().saturating_sub(kept));
+        }
+    }
+
+    /// Joins an edit to the step of undo before it, as the keys of one typed value are.
+    pub fn amend<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+        let steps = self.undo.len().max(1);
+        let result = edit(self);
+        self.undo.truncate(steps);
+        result
+    }
+
+    pub fn undo(&mut self) {
+        let undone = self.undo.pop().map(|text| self.put(text));
+        self.redo.extend(undone);
+    }
+
+    pub fn redo(&mut self) {
+        let redone = self.redo.pop().map(|text| self.put(text));
+        self.undo.extend(redone);
+    }
+
+    /// Returns the old text.
+    fn put(&mut self, text: Arc<str>) -> Arc<str> {
+        let reading = Interpretation::of(
+            &self.game,
+            (&text, self.reading.deck_file.as_ref()),
+            &self.waivers,
+            &Progress::default(),
+        )
+        .map_err(FileError::from);
+        // Half-typed JSON can pass for a log with a bad record in it.
+        let is_newly_broken = self.reading.verdict.error.is_none();
+        let reading = reading
+            .and_then(|reading| reading.verdict.error.clone().filter(|_| is_newly_broken).map_or(Ok(reading), Err));
+        self.problem = reading.map(|reading| self.reading = Arc::new(reading)).err();
+        self.is_dirty = self.base.as_ref() != Some(&text);
+        std::mem::replace(&mut self.text, text)
+    }
+
+    /// Notes what the file now holds, or that it is gone, and keeps the document's own text.
+    pub fn rebase(&mut self, base: Option<Arc<str>>) {
+        self.is_dirty = base.as_ref() != Some(&self.text);
+        self.base = base;
+    }
+
+    /// Takes the file's new text. Undo brings back what the document had.
+    pub fn reload(&mut self, text: Arc<str>) {
+        self.type_text(&text);
+        self.rebase(Some(text));
+    }
+
+    /// The file keeps the encoding that it was read in.
+    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
+        let is_as_left =
+            || self.path() == Some(path) && disk::read(path).is_ok_and(|(text, _)| self.base.as_deref() == Some(&text));
+        if disk::is_packed(path) {
+            return Err(SaveError::Compressed);
+        }
+        if !overwrite && path.is_file() && !is_as_left() {
+            return Err(SaveError::WouldOverwrite);
+        }
+
+        disk::save(path, &self.encoding.encode(&self.text)).map_err(|error| FileError::from(error).named(path))?;
+        self.path = Some(path.to_owned());
+        self.rebase(Some(self.text.clone()));
+        Ok(())
+    }
+}

@@ -1,0 +1,227 @@
+//! A search from its sources to its verdicts: one finding for each rule that a source can be made to break.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::cases::{Replayer, size};
+use super::client_factory::{ExploredClient, PresenterFactory};
+use super::fault::FaultPlan;
+use super::passes::{Explored, search};
+use super::settings::{Bound, SearchProgress};
+use super::sources::ScenarioSource;
+use super::totals::{Breakdown, SearchTotals};
+use crate::check::{Case, LocatedFinding, ProjectCache, Verdict, expectations};
+use crate::clients::OutsideClient;
+use crate::files::{FileError, Position};
+use crate::model::{ClientFailure, Fixture, Game, Rule};
+
+/// How many of the shortest runs that break a rule are shrunk, to pick the smallest.
+const CANDIDATES: usize = 4;
+
+/// How far a search went.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchSummary {
+    pub scenarios: usize,
+    pub runs: u64,
+    pub steps: u64,
+    /// The bound that was asked for.
+    pub faults: usize,
+    pub complete: bool,
+    /// Every placement of up to this many faults was tried.
+    pub complete_to: Option<usize>,
+    pub random: u64,
+    pub seed: u64,
+    /// From 1, and of how many.
+    pub shard: [usize; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub info_modal: Option<ModalTourSummary>,
+    #[serde(skip)]
+    pub time: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct ModalTourSummary {
+    pub states: u64,
+    pub clicks: u64,
+}
+
+pub struct Exploration {
+    game: Arc<Game>,
+    subject: ExploredClient,
+    pub(super) scenarios: Vec<Fixture>,
+    /// One for each source.
+    pub results: Vec<(String, Verdict)>,
+    pub searched: SearchSummary,
+    pub totals: SearchTotals,
+}
+
+pub fn explore(
+    game: &Arc<Game>,
+    sources: Vec<ScenarioSource>,
+    subject: ExploredClient,
+    (bound, threads): (&Bound, usize),
+    progress: &SearchProgress,
+) -> Exploration {
+    let listed = sources.iter().flat_map(|source| source.scenarios.iter().flatten());
+    let (scenarios, places): (Vec<Fixture>, Vec<Position>) =
+        listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
+    let started = Instant::now();
+    let Explored { totals, complete_to } = match &subject {
+        _ if scenarios.is_empty() => Explored { totals: SearchTotals::default(), complete_to: None },
+        ExploredClient::Reference(_) => search(game, &scenarios, bound, (threads, || PresenterFactory), progress),
+        ExploredClient::Outside(target) => {
+            search(game, &scenarios, bound, (threads, || OutsideClient::new(target)), progress)
+        }
+    };
+    let searched = SearchSummary {
+        scenarios: scenarios.len(),
+        runs: totals.runs,
+        steps: totals.steps,
+        faults: bound.faults,
+        complete: complete_to >= Some(bound.faults),
+        complete_to,
+        random: totals.random,
+        seed: bound.seed,
+        shard: [bound.shard.0 + 1, bound.shard.1.get()],
+        info_modal: (totals.modal_clicks > 0)
+            .then_some(ModalTourSummary { states: totals.modal_states, clicks: totals.modal_clicks }),
+        time: started.elapsed(),
+    };
+    let findings = VerdictBuilder {
+        replayer: Replayer::new(game, &subject),
+        scenarios: &scenarios,
+        places: &places,
+        totals: &totals,
+    };
+    let (mut projects, mut first) = (ProjectCache::default(), 0);
+    let results = sources.into_iter().map(|source| {
+        let mut verdict = source.scenarios.map_or_else(Verdict::unusable, |own| {
+            first += own.len();
+            findings.verdict(first - own.len()..first)
+        });
+        source.file.iter().for_each(|file| projects.apply(file, &mut verdict));
+        (source.name, verdict)
+    });
+    let results = results.collect();
+    Exploration { game: game.clone(), subject, scenarios, results, searched, totals }
+}
+
+impl ExploredClient {
+    fn adapt(&self, scenario: &Fixture) -> Fixture {
+        let mut scenario = scenario.clone();
+        match self {
+            Self::Reference(bugs) => {
+                scenario.bugs.retain(|bug| !bugs.contains(bug));
+                scenario.bugs.extend(bugs);
+            }
+            Self::Outside(_) => {
+                scenario.expect = expectations(&scenario, true).map(|(_, rule)| rule).collect();
+                scenario.bugs.retain(|bug| bug.is_servers());
+            }
+        }
+        scenario
+    }
+}
+
+impl Exploration {
+    /// Plays the shortest run of a square: a failing one, if it has any.
+    pub fn example(&self, square: crate::model::Square, title: String) -> Option<Case> {
+        let (replayer, (_, plan)) = (Replayer::new(&self.game, &self.subject), self.totals.examples.get(&square)?);
+        let scenario = &self.scenarios[plan.scenario];
+        Some(replayer.judge(replayer.fixture(scenario, plan), scenario, title).0)
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+}
+
+struct VerdictBuilder<'a> {
+    replayer: Replayer<'a>,
+    scenarios: &'a [Fixture],
+    places: &'a [Position],
+    totals: &'a SearchTotals,
+}
+
+impl VerdictBuilder<'_> {
+    fn verdict(&self, own: Range<usize>) -> Verdict {
+        let mut verdict = Verdict {
+            rounds: self.scenarios[own.clone()].iter().map(|scenario| scenario.rounds.len()).sum(),
+            ..Verdict::default()
+        };
+        match &self.totals.breakdown {
+            Some(Breakdown { failure: ClientFailure::Unstartable(cause), stderr, .. }) => {
+                return Verdict { stderr: stderr.clone(), ..Verdict::unusable(FileError::new(cause)) };
+            }
+            Some(Breakdown { failure: ClientFailure::Protocol(message), stderr, plan })
+                if own.contains(&plan.scenario) =>
+            {
+                verdict
+                    .findings
+                    .push(self.placed(self.replayer.breakdown(&self.scenarios[plan.scenario], plan, message), plan));
+                verdict.stderr.clone_from(stderr);
+            }
+            _ => {}
+        }
+        // A rule that one scenario expects still counts where another does not.
+        let mut by_rule: BTreeMap<(bool, Rule), Vec<&FaultPlan>> = BTreeMap::new();
+        for (&(scenario, rule), plan) in self.totals.broken.iter().filter(|((scenario, _), _)| own.contains(scenario)) {
+            by_rule.entry((self.scenarios[scenario].expect.contains(&rule), rule)).or_default().push(plan);
+        }
+        for ((is_expected, rule), mut plans) in by_rule {
+            plans.sort_by(|a, b| a.rank().cmp(&b.rank()));
+            plans.truncate(if is_expected { 1 } else { CANDIDATES });
+            self.add(rule, &plans, is_expected, &mut verdict);
+        }
+        verdict
+    }
+
+    fn add<'t>(&self, rule: Rule, plans: &[&'t FaultPlan], is_expected: bool, verdict: &mut Verdict) {
+        let shrink = |plan: &'t FaultPlan| {
+            let scenario = &self.scenarios[plan.scenario];
+            // Nobody will read the case of what was expected, so no time is spent on making it small.
+            let fixture = if is_expected {
+                self.replayer.fixture(scenario, plan)
+            } else {
+                self.replayer.smallest(scenario, plan, rule)?
+            };
+            Some((fixture, plan))
+        };
+        let smallest = plans.iter().copied().filter_map(shrink).min_by_key(|(fixture, _)| size(fixture));
+        let has_broken_down = verdict.findings.iter().any(|found| found.finding.rule == Rule::Protocol);
+        // A run that does not fail again is the client's own inconsistency, which is told once.
+        let (fixture, plan, shown) = match smallest {
+            Some((fixture, plan)) => (fixture, plan, rule),
+            None if has_broken_down => return,
+            None => (self.replayer.fixture(&self.scenarios[plans[0].scenario], plans[0]), plans[0], Rule::Protocol),
+        };
+        let scenario = &self.scenarios[plan.scenario];
+        let (case, again) = self.replayer.judge(fixture, scenario, format!("Breaks {shown}"));
+        let found = match again.findings.into_iter().find(|found| found.finding.rule == shown) {
+            Some(found) => LocatedFinding { case: Some(Box::new(case)), ..found },
+            None if has_broken_down => return,
+            None => {
+                let message = format!(
+                    "The client answered the same run in two ways: it broke `{rule}` in the search, and not when that run was played again."
+                );
+                self.replayer.breakdown(scenario, plan, &message)
+            }
+        };
+        if verdict.stderr.is_empty() && found.fails() {
+            verdict.stderr = again.stderr;
+        }
+        verdict.findings.push(self.placed(found, plan));
+    }
+
+    /// The finding points at its scenario. What it quotes is in its case, and not in that file.
+    fn placed(&self, mut found: LocatedFinding, plan: &FaultPlan) -> LocatedFinding {
+        found.at = self.places[plan.scenario];
+        std::iter::once(&mut found.quote).chain(&mut found.against).for_each(|quote| quote.place = None);
+        found
+    }
+}

@@ -1,0 +1,24 @@
+//! Tries every placement of a few faults, and shrinks the runs that break a rule.
+
+mod bonus_scenarios;
+mod cases;
+mod client_factory;
+mod exploration;
+mod fault;
+mod grids;
+mod modal_tour;
+pub mod passes;
+mod scenarios;
+mod search;
+mod settings;
+mod shrink;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod totals;
+
+pub use self::client_factory::ExploredClient;
+pub use self::exploration::{Exploration, SearchSummary, explore};
+pub use self::scenarios::built_in_scenarios;
+pub use self::settings::{Bound, SearchProgress};
+pub use self::sources::ScenarioSource;

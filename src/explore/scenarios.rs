@@ -1,0 +1,138 @@
+//! The rounds that are explored when no file is given. They are made from the game, whatever its size.
+
+use std::sync::Arc;
+
+use super::bonus_scenarios::bonus_scenarios;
+use super::grids::Grids;
+use crate::files::{self, Json};
+use crate::maths;
+use crate::mock_server::next_round_on;
+use crate::model::{CellSet, Fixture, FixtureRound, Game, Grid, Money, Name, RawReceipt, Rule};
+
+/// The most cells for which every pattern is tried.
+const MOST_PATTERN_CELLS: usize = 16;
+
+/// A fixture's rounds, with one more if it has only one, so that the first can haunt it.
+pub fn with_second_round(game: &Arc<Game>, mut fixture: Fixture) -> Fixture {
+    if fixture.rounds.len() == 1 {
+        fixture.rounds.push(next_round_on(game, &fixture.rounds, Some(&Grids::of(game).lines(1))));
+    }
+    Fixture { script: Vec::new(), ..fixture }
+}
+
+/// Second rounds are mostly short, since a search grows with the square of a run's length.
+pub fn built_in_scenarios(game: &Arc<Game>) -> Vec<Fixture> {
+    let grids = Grids::of(game);
+    let (loss, line) = (grids.ends(0, 0), grids.lines(1));
+    let plain =
+        |title: &str, grid: &Grid, second: &Grid| grids.scenario(title, grids.receipt(grid).into(), Some(second));
+    let mut all = vec![plain("a win on two lines", &grids.lines(2), &loss)];
+    let mut sound = grids.receipt(&line);
+    if let Some(jackpot) = &game.jackpot {
+        let (one_short, symbol) = (jackpot.one_short(), &jackpot.symbol);
+        let won = |count: usize| grids.ends(one_short, count - one_short);
+        all.push(plain("a loss, then a jackpot", &loss, &won(one_short + 1)));
+        all.push(plain(&format!("{one_short} of {symbol}, and a miss"), &grids.ends(one_short, 0), &loss));
+        for (tier, second) in jackpot.tiers.iter().zip([&line, &loss].into_iter().cycle()) {
+            all.push(plain(&format!("a {} jackpot", tier.name), &won(tier.count), second));
+        }
+        if one_short > 1 {
+            let title = format!("{} of {symbol} that jump to {}, on a higher bet", one_short - 1, one_short + 1);
+            all.push(grids.scenario(
+                &title,
+                grids.receipt_for(Money(200), &grids.ends(one_short - 1, 2)).into(),
+                Some(&loss),
+            ));
+        }
+        sound = grids.receipt(&won(one_short + 1));
+        all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));
+        let mut ends: Vec<(&Name, usize)> = jackpot
+            .tiers
+            .first()
+            .into_iter()
+            .chain(jackpot.tiers.last())
+            .map(|tier| (&tier.name, tier.count))
+            .collect();
+        ends.dedup();
+        for (tier, count) in ends {
+            let odd = off_the_paytable(game, grids.receipt(&won(count)));
+            all.push(grids.scenario(&format!("a {tier} jackpot that is off the paytable"), odd.into(), Some(&loss)));
+        }
+    } else {
+        all.push(plain("a loss, then a win", &loss, &line));
+        all.push(grids.scenario(
+            "a win that is off the paytable",
+            off_the_paytable(game, sound.clone()).into(),
+            Some(&loss),
+        ));
+    }
+    // Each of these must fail closed. One run of corrections is enough to show what follows a correction.
+    let faults =
+        [Rule::MissingField, Rule::CountMismatch, Rule::CellsMismatch, Rule::TierMismatch, Rule::AwardContradictsTier];
+    let broken =
+        faults.into_iter().filter_map(|rule| Some((rule, as_sent(game, &maths::break_receipt(game, &sound, rule)?)?)));
+    for (index, (rule, receipt)) in broken.enumerate() {
+        if index < 2 {
+            let corrected = FixtureRound::Settled {
+                receipt: receipt.clone(),
+                correction: Some(Arc::new(sound.clone())),
+                plan: None,
+            };
+            all.push(grids.scenario(
+                &format!("a receipt that breaks {rule}, and its correction"),
+                corrected,
+                Some(&loss),
+            ));
+        }
+
+        all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), receipt.into(), None));
+    }
+    // Only after a round that was shown is there a completion to come again while one has failed.
+    let mut rounds = plain("", &line, &loss).rounds;
+    let missing = |record: &Arc<RawReceipt>| as_sent(game, &maths::break_receipt(game, record, Rule::MissingField)?);
+    let second = rounds.pop().and_then(|answer| answer.records().find_map(missing));
+    rounds.extend(second.map(FixtureRound::from));
+    all.push(grids.of_rounds("a win, then a receipt that is never corrected", rounds));
+    all.extend(bonus_scenarios(&grids));
+    all
+}
+
+/// A field that was taken out counts as missing only once the receipt has been read.
+fn as_sent(game: &Game, record: &RawReceipt) -> Option<Arc<RawReceipt>> {
+    Json::parse(&files::receipt_line(record)).ok().map(|json| files::read_to_send(game, &json, false))
+}
+
+/// Awards that are not the paytable's, and a payout that is not their sum. Only a client that shows
+/// the receipt's own figures gets all of them right.
+fn off_the_paytable(game: &Game, sound: RawReceipt) -> RawReceipt {
+    [Rule::LineAmount, Rule::JackpotAmount, Rule::PayoutSum]
+        .into_iter()
+        .fold(sound, |record, rule| maths::break_receipt(game, &record, rule).unwrap_or(record))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PatternError {
+    #[error("this game has no jackpot, and so no patterns")]
+    NoJackpot,
+    #[error("a grid of over {MOST_PATTERN_CELLS} cells has too many patterns to try")]
+    TooManyCells,
+}
+
+/// Every set of cells that the jackpot symbol can stand on, revealed by reel and by cell.
+pub fn all_patterns(game: &Arc<Game>) -> Result<Vec<Fixture>, PatternError> {
+    let grids = Grids::of(game);
+    let symbol = &game.jackpot.as_ref().ok_or(PatternError::NoJackpot)?.symbol;
+    if grids.cells.len() > MOST_PATTERN_CELLS {
+        return Err(PatternError::TooManyCells);
+    }
+    let second = grids.lines(1);
+    let scenarios = (0..1_u32 << grids.cells.len()).flat_map(|pattern| {
+        let cells = grids.cells.iter().enumerate().filter(|(bit, _)| pattern >> bit & 1 == 1);
+        let cells: CellSet = cells.map(|(_, &cell)| cell).collect();
+        let by_reel = grids.receipt(&grids.with(cells));
+        [("cell", grids.by_cell(by_reel.clone())), ("reel", by_reel)].map(|(order, record)| {
+            grids.scenario(&format!("{symbol} on {cells}, revealed by {order}"), record.into(), Some(&second))
+        })
+    });
+    Ok(scenarios.collect())
+}

@@ -1,0 +1,25 @@
+//! The fixtures that are built into the program.
+
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use crate::model::Mechanic;
+
+static SEVENS: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/sevens");
+static PICK: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/pick");
+
+static INFO: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures/info");
+
+/// Each one's path under its mechanic's folder, and its text, in the order of the paths.
+pub fn built_in_fixtures(mechanic: Mechanic) -> Vec<(&'static Path, &'static str)> {
+    let folder = match mechanic {
+        Mechanic::Rounds => &SEVENS,
+        Mechanic::Bonus => &PICK,
+        Mechanic::Modal => &INFO,
+    };
+    let files = folder.dirs().flat_map(Dir::files);
+    let mut scenarios: Vec<_> = files.filter_map(|file| Some((file.path(), file.contents_utf8()?))).collect();
+    scenarios.sort_unstable();
+    scenarios
+}

@@ -1,0 +1,286 @@
+//! The round core: the wager, Spin, the wallet, reconnects and failure.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::state::{Animation, MeterMoment, Mode, PresenterState, ScreenState, line_phase};
+use crate::maths;
+use crate::model::{
+    Action, Bug, Game, InfoModal, Input, Money, Phase, PhaseKind, RawReceipt, Receipt, Reply, RoundStep, Time,
+};
+use crate::rules::check_receipt;
+
+/// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
+/// stays on the failure screen.
+const RETRY_AFTER: [Time; 3] = [Time::ms(600), Time::ms(1_200), Time::ms(2_400)];
+const REFUSAL: Time = Time::ms(1_200);
+
+impl PresenterState {
+    pub fn new(game: Arc<Game>, bugs: Vec<Bug>, balance: Money, deck: Option<Arc<InfoModal>>) -> Self {
+        Self {
+            game,
+            bugs,
+            deck,
+            mode: Mode::Ready,
+            screen: ScreenState::default(),
+            spin_enabled: true,
+            has_wagered: false,
+            round_ids: Vec::new(),
+            earlier_ids: BTreeSet::new(),
+            previous: None,
+            animations: 0,
+            earlier_animations: 0,
+            replies: vec![Reply::of(Action::Balance { amount: balance }, None)],
+        }
+    }
+
+    pub fn step_of<'a>(&self, receipt: &'a Receipt) -> &'a RoundStep {
+        &receipt.steps[self.screen.step_index]
+    }
+
+    pub fn has(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
+    }
+
+    pub fn input(&mut self, input: &Input) {
+        match input {
+            &Input::PressInfo(click) => _ = self.deck.clone().and_then(|deck| self.click_modal(&deck, click)),
+            // The modal covers the game's controls.
+            Input::PressSpin | Input::PressBuy | Input::PressTile { .. } if self.screen.modal.is_open => {}
+            Input::PressSpin if self.spin_enabled || self.has(Bug::SpinIgnoresLock) => self.wager(false),
+            Input::PressBuy if (self.spin_enabled || self.has(Bug::BuyIgnoresLock)) && self.can_buy() => {
+                self.wager(true)
+            }
+            &Input::PressTile { tile } => _ = self.press_tile(tile),
+            Input::BonusState { state } => self.take_state(state),
+            Input::PressSkip => self.skip(),
+            Input::ClosePopup => self.close_popup(),
+            Input::Receipt { receipt } if self.mode == Mode::Waiting => self.receive(receipt),
+            Input::Refused { .. } if self.mode == Mode::Waiting => self.refused(),
+            Input::Reconnect if self.has_wagered => self.reconnect(),
+            &Input::AnimationDone { id, .. } if self.screen.awaited == Some(id) => match self.screen.queue.front() {
+                Some(Animation::Bonus) => self.bonus_animated(),
+                _ => self.finish_animation(),
+            },
+            &Input::AnimationDone { id, .. } if id <= self.earlier_animations => self.stale_completion(),
+            _ => {}
+        }
+    }
+
+    pub fn tick(&mut self) {
+        if self.mode == Mode::Waiting && self.screen.shows_failure {
+            self.retry();
+        } else {
+            self.anticipation_timer();
+            self.retry_pick();
+        }
+    }
+
+    fn can_buy(&self) -> bool {
+        self.game.pick_bonus.as_ref().is_some_and(|bonus| bonus.purchase.is_some() || self.has(Bug::BuysWhereForbidden))
+    }
+
+    pub fn wager(&mut self, purchase: bool) {
+        let screen = std::mem::take(&mut self.screen);
+        self.screen.modal = screen.modal;
+        if screen.shows_failure {
+            self.end(PhaseKind::Failure);
+        }
+        self.previous = screen.receipt.or(self.previous.take());
+        self.earlier_ids.extend(self.round_ids.drain(..));
+        (self.mode, self.has_wagered, self.earlier_animations) = (Mode::Waiting, true, self.animations);
+        self.log(Action::Wager { purchase });
+        if !self.has(Bug::LocksOnReceipt) {
+            self.set_spin(false);
+        }
+        self.log(Action::CellsSpin { cells: self.game.cells() });
+    }
+
+    fn reconnect(&mut self) {
+        self.screen = ScreenState { is_restore: true, ..ScreenState::default() };
+        self.mode = Mode::Waiting;
+        self.set_spin(false);
+        self.log(Action::Reconcile);
+    }
+
+    fn receive(&mut self, record: &RawReceipt) {
+        if record.round_id.as_ref().is_some_and(|id| self.earlier_ids.contains(id)) {
+            return;
+        }
+        self.round_ids.extend(record.round_id.clone());
+        self.set_spin(false);
+        let (findings, receipt) = check_receipt(&self.game, record);
+        let receipt = match receipt {
+            Some(_) if self.has(Bug::RejectsOddAmounts) && !findings.is_empty() => None,
+            None if self.has(Bug::CountsLocally) => self.settle_locally(record),
+            receipt => receipt,
+        };
+        match receipt {
+            Some(receipt) => self.present(Arc::new(receipt)),
+            None => self.fail(),
+        }
+    }
+
+    /// What a client that trusts its own arithmetic makes of a receipt's grid and bet.
+    fn settle_locally(&self, record: &RawReceipt) -> Option<Receipt> {
+        let settled =
+            maths::settle(&self.game, record.round_id.clone()?, record.reels.as_ref()?, record.bet?, Money::ZERO);
+        check_receipt(&self.game, &RawReceipt { currency: record.currency.clone(), balance: record.balance, ..settled })
+            .1
+    }
+
+    fn fail(&mut self) {
+        self.set_failure(true);
+        if self.has(Bug::FailureEnablesSpin) {
+            self.set_spin(true);
+        }
+        let after = RETRY_AFTER.get(self.screen.retries).filter(|_| !self.has(Bug::NeverReconciles));
+        self.replies.extend(after.map(|&after| Reply::Wake { after: after.min(self.game.limits.major_ms) }));
+    }
+
+    fn retry(&mut self) {
+        let retries = self.screen.retries + 1;
+        if self.has(Bug::RetriesWithWager) {
+            self.wager(false);
+        } else {
+            self.log(Action::Reconcile);
+        }
+        self.screen.retries = retries;
+    }
+
+    fn refused(&mut self) {
+        self.mode = Mode::Presenting;
+        self.set_spin(false);
+        self.land_on_previous_grid();
+        self.screen.queue = [Animation::Refusal].into();
+        self.start_animation();
+    }
+
+    fn present(&mut self, receipt: Arc<Receipt>) {
+        self.set_failure(false);
+        self.mode = Mode::Presenting;
+        self.screen.is_restore &= !self.has(Bug::ReconnectReplaysRound);
+        self.screen.receipt = Some(receipt.clone());
+        // The win stays out of the wallet until the total, unless the player may have seen it already.
+        let shows_win = self.screen.is_restore || self.has(Bug::CreditsOnReceipt);
+        self.set_balance(if shows_win { receipt.balance } else { receipt.balance_before_win() });
+        self.show_meter(&receipt, MeterMoment::Before);
+        self.plan_reels(self.step_of(&receipt));
+        self.plan_results(&receipt);
+        self.plan_bonus(&receipt);
+        self.start_animation();
+    }
+
+    /// Starts the first beat in the queue, or ends the round.
+    pub fn start_animation(&mut self) {
+        let length = match self.screen.queue.front().cloned() {
+            Some(Animation::Reels(stop)) => Some(self.start_stop(&stop)),
+            Some(Animation::Result(show)) => self.start_show(&show),
+            Some(Animation::Refusal) => {
+                self.set_failure(true);
+                Some(REFUSAL.min(self.game.limits.major_ms))
+            }
+            Some(Animation::Teaser) => Some(self.start_teaser()),
+            Some(Animation::Bonus) => return self.start_bonus(),
+            None => return self.end_round(),
+        };
+        match length {
+            Some(length) => self.animate(length),
+            None => {
+                self.screen.queue.pop_front();
+                self.start_animation();
+            }
+        }
+    }
+
+    pub fn finish_animation(&mut self) {
+        self.end_animation();
+        self.start_animation();
+    }
+
+    pub fn end_animation(&mut self) {
+        self.screen.awaited = None;
+        match self.screen.queue.pop_front() {
+            Some(Animation::Reels(stop)) => self.land(&stop),
+            Some(Animation::Result(show)) => self.end_show(&show),
+            Some(Animation::Refusal) => self.set_failure(false),
+            Some(Animation::Teaser) => self.end_teaser(),
+            Some(Animation::Bonus) | None => {}
+        }
+    }
+
+    pub fn skip(&mut self) {
+        match self.screen.queue.front().cloned() {
+            Some(Animation::Reels(_)) => self.skip_reels(),
+            Some(Animation::Result(show)) => self.skip_show(&show),
+            Some(Animation::Teaser) => self.finish_animation(),
+            Some(Animation::Bonus) => self.bonus_animated(),
+            None if self.mode == Mode::Waiting && self.has(Bug::SkipBeforeReceiptLands) => self.land_on_previous_grid(),
+            // A skip before the receipt is dropped.
+            Some(Animation::Refusal) | None => {}
+        }
+    }
+
+    fn end_round(&mut self) {
+        if let Some(receipt) = self.screen.receipt.clone() {
+            let again = receipt.first_step().jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
+            let balance = self.balance_after_bonus().or(receipt.balance);
+            self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
+            self.show_meter(&receipt, MeterMoment::After);
+        }
+        self.mode = Mode::Ready;
+        self.set_spin(true);
+    }
+
+    /// A correct client does nothing with a completion from an earlier round.
+    fn stale_completion(&mut self) {
+        let Some(previous) = self.previous.clone() else { return };
+        let round_id = || Some(previous.round_id.clone());
+        if self.has(Bug::StaleCompletionEnablesSpin) {
+            self.spin_enabled = true;
+            self.replies.push(Reply::of(Action::SpinButton { enabled: true }, round_id()));
+        }
+        if let Some(line) = previous.last_step().lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
+            self.replies.push(Reply::of(Action::PhaseStart(line_phase(line)), round_id()));
+        }
+    }
+
+    fn set_failure(&mut self, shown: bool) {
+        match (std::mem::replace(&mut self.screen.shows_failure, shown), shown) {
+            (false, true) => self.start(Phase::Failure),
+            (true, false) => self.end(PhaseKind::Failure),
+            _ => {}
+        }
+    }
+
+    pub fn set_spin(&mut self, enabled: bool) {
+        if std::mem::replace(&mut self.spin_enabled, enabled) != enabled {
+            self.log(Action::SpinButton { enabled });
+        }
+    }
+
+    pub fn set_balance(&mut self, amount: Option<Money>) {
+        if let Some(amount) = amount {
+            self.log(Action::Balance { amount });
+        }
+    }
+
+    pub fn animate(&mut self, length: Time) {
+        self.animations += 1;
+        self.screen.awaited = Some(self.animations);
+        self.replies.push(Reply::Animate { id: self.animations, length });
+    }
+
+    pub fn start(&mut self, phase: Phase) {
+        self.log(Action::PhaseStart(phase));
+    }
+
+    pub fn end(&mut self, phase: PhaseKind) {
+        self.log(Action::PhaseEnd { phase, line_id: None, amount: None });
+    }
+
+    pub fn log(&mut self, action: Action) {
+        let round_id = self.screen.receipt.as_ref().map(|receipt| receipt.round_id.clone());
+        self.replies.push(Reply::of(action, round_id));
+    }
+}

@@ -1,0 +1,202 @@
+//! Reads a project's evidence, and finds the proof of each scenario in it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::evidence::{Evidence, Origin, Role};
+use super::rounds::{self, Scenario};
+use super::verdict::{Gate, GateRow, Proof, Unreadable};
+use crate::check::{CheckError, Progress, play_on, recording};
+use crate::clients::{OutsideClient, Target};
+use crate::files::{FileError, NamedError, PROJECT_FILE, built_in_fixtures, disk, files_in};
+use crate::model::{ClientFailure, Mechanic, Party, RunEnding, Status, Time};
+use crate::project::folder::Project;
+
+/// Where the runs of an outside client are kept. It is hidden from `check`, since some of their receipts are wrong on purpose.
+const PLAYED_FOLDER: &str = "recordings/.client";
+
+#[derive(Debug, thiserror::Error)]
+pub enum GateError {
+    #[error(transparent)]
+    File(#[from] NamedError),
+    #[error(transparent)]
+    Cancelled(#[from] FileError),
+    /// Why it could not be started.
+    #[error("{0}")]
+    Client(String),
+}
+
+impl Gate {
+    /// With a `client`, each fixture is played on it, and those runs stand in for any that were kept before.
+    pub fn assess(project: Arc<Project>, client: Option<&Target>, progress: &Progress) -> Result<Self, GateError> {
+        let files: Vec<(String, Origin, Option<FileError>)> = match &project.folder {
+            Some(folder) => {
+                let kept = Some(folder.join(PLAYED_FOLDER)).filter(|kept| client.is_none() && kept.is_dir());
+                let is_nested = |path: &Path| {
+                    path.ancestors().take_while(|above| above != folder).any(|above| above.join(PROJECT_FILE).is_file())
+                };
+                let found = std::iter::once(folder)
+                    .chain(&kept)
+                    .flat_map(|folder| files_in(folder))
+                    .filter(|(path, _)| !is_nested(path));
+                found.map(|(path, error)| (project.name_of(&path), Origin::File(path), error)).collect()
+            }
+            None => built_in_fixtures(Mechanic::Rounds)
+                .into_iter()
+                .map(|(path, text)| (project.name_of(path), Origin::Text(text.into()), None))
+                .collect(),
+        };
+        let mut gate = Self {
+            project: project.clone(),
+            evidence: Vec::new(),
+            unreadable: Vec::new(),
+            rows: Vec::new(),
+            conditions: Vec::new(),
+        };
+        let (count, mut client) = (files.len(), client.map(OutsideClient::new));
+        for (index, (name, origin, error)) in files.into_iter().enumerate() {
+            progress.reach(index, count)?;
+            if project.unreadable.iter().any(|told| told.name == name) {
+                continue;
+            }
+            let is_named = project.settings.backend.iter().any(|scope| scope.holds(Path::new(&name)));
+            let read = error.map_or_else(
+                || Evidence::read(&project.game, name.clone(), origin.clone(), is_named),
+                |error| Err(error.into()),
+            );
+            let is_evidence = is_named
+                || name.starts_with("recordings/")
+                || Path::new(&name).extension().is_some_and(|extension| {
+                    !extension.eq_ignore_ascii_case("json") && !extension.eq_ignore_ascii_case("jsonc")
+                });
+            let unreadable = |error: &FileError| Unreadable {
+                name: name.clone(),
+                origin: origin.clone(),
+                error: error.named(&name),
+                is_evidence,
+            };
+            match read {
+                Ok((evidence, played)) => {
+                    gate.unreadable.extend(evidence.verdict.error.iter().map(unreadable));
+                    gate.evidence.push(evidence);
+                    let Some((played, outside)) = played.zip(client.as_ref()) else { continue };
+                    let (run, outside) = play_on(&project.game, &played.fixture, outside);
+                    if let RunEnding::Breach(ClientFailure::Unstartable(cause)) = run.ending {
+                        return Err(GateError::Client(cause));
+                    }
+                    let trace = recording(&project.game, &run, &outside, Some(Path::new(&name)));
+                    // A client that has broken down would only do so again, perhaps after ten seconds each time.
+                    client.take_if(|_| matches!(run.ending, RunEnding::Breach(_)));
+                    let name = format!("{PLAYED_FOLDER}/{}.jsonl", name.strip_suffix(".json").unwrap_or(&name));
+                    let run = Evidence::read(&project.game, name.clone(), Origin::Text(trace.into()), false);
+                    gate.evidence.push(run.map_err(|reason| FileError::from(reason).named(&name))?.0);
+                }
+                Err(CheckError::Broken(error) | CheckError::Oversized(error)) => {
+                    gate.unreadable.push(unreadable(&error))
+                }
+                Err(CheckError::Unrelated | CheckError::Unmapped(_))
+                    if is_named && project.settings.backend.iter().all(|scope| scope.text() != ".") =>
+                {
+                    gate.unreadable.push(unreadable(&FileError::new(
+                        "it holds no receipt, or only receipts that are wrapped in something else, which the project's `mapping` has to unwrap",
+                    )));
+                }
+                Err(_) => {}
+            }
+        }
+        gate.rows = Scenario::all(&project.game).into_iter().map(|scenario| gate.row(scenario)).collect();
+        gate.conditions = gate.conditions();
+        Ok(gate)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.conditions.iter().all(|condition| condition.open.is_empty())
+    }
+
+    /// "The gate is open: 1 of 3 conditions hold".
+    pub fn headline(&self) -> String {
+        let (held, all) =
+            (self.conditions.iter().filter(|condition| condition.open.is_empty()).count(), self.conditions.len());
+        format!("The gate is {}: {held} of {all} conditions hold", if self.is_closed() { "closed" } else { "open" })
+    }
+
+    fn row(&self, scenario: Scenario) -> GateRow {
+        let files =
+            |wanted: fn(&Evidence) -> bool| self.evidence.iter().enumerate().filter(move |(_, file)| wanted(file));
+        let shown = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
+            let own =
+                file.rounds.iter().enumerate().filter(|(_, round)| round.scenarios().any(|other| other == scenario));
+            let status = |(number, round): (usize, &rounds::GateRound)| match () {
+                () if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) => {
+                    Some((Status::Failed, index, number))
+                }
+                () => (!matches!(file.role, Role::Unsigned(_)) && round.settles(scenario)).then_some((
+                    Status::Passed,
+                    index,
+                    number,
+                )),
+            };
+            own.filter_map(status).collect()
+        };
+        let served = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
+            let (wrong, own) = (
+                file.wrong_receipts(),
+                file.receipts.iter().enumerate().filter(|(_, other)| **other == Some(scenario)),
+            );
+            own.map(|(round, _)| {
+                (if wrong.contains(&Some(round)) { Status::Failed } else { Status::Passed }, index, round)
+            })
+            .collect()
+        };
+        // A fixture that shows a bug on purpose is not the scenario, and one that has no finding makes the best link.
+        let mut fixtures: Vec<_> = files(|file| file.role == Role::Fixture && file.verdict.passed())
+            .flat_map(shown)
+            .filter(|(status, ..)| *status == Status::Passed)
+            .collect();
+        fixtures.sort_by_key(|&(_, index, round)| (self.evidence[index].verdict.findings.len(), round));
+        GateRow {
+            scenario,
+            fixture: Proof::of(fixtures.into_iter()),
+            backend: scenario.is_result().then(|| Proof::of(files(|file| file.is_backend).flat_map(served))),
+            front_end: Proof::of(files(|file| file.speaks_for(Party::Client)).flat_map(shown)),
+        }
+    }
+
+    /// The lengths of the recorded rounds that were watched to their end, the shortest first.
+    pub fn durations(&self) -> BTreeMap<Scenario, Vec<Time>> {
+        let mut lengths: BTreeMap<Scenario, Vec<Time>> = BTreeMap::new();
+        let rounds = self.evidence.iter().filter(|file| file.is_recording()).flat_map(|file| &file.rounds);
+        rounds
+            .filter_map(rounds::GateRound::timed)
+            .for_each(|(scenario, length)| lengths.entry(scenario).or_default().push(length));
+        lengths.values_mut().for_each(|lengths| lengths.sort_unstable());
+        lengths
+    }
+
+    /// How long the reference presenter takes over a row's fixture.
+    pub fn reference_duration(&self, row: &GateRow) -> Option<Time> {
+        row.fixture.by.and_then(|(file, round)| self.evidence[file].rounds[round].timed()).map(|(_, length)| length)
+    }
+
+    /// Saves the runs that have just been made. Unless the client failed, and so may have missed some, earlier ones go.
+    pub fn keep_runs(&self) -> Result<(), FileError> {
+        let (old, game) = (self.project.inside(Path::new(PLAYED_FOLDER))?, &self.project.game);
+        let runs = self.evidence.iter().filter_map(|file| match &file.origin {
+            Origin::Text(text) if file.is_recording() => Some((&file.name, text)),
+            _ => None,
+        });
+        for (name, text) in runs.clone() {
+            disk::create(&self.project.inside(Path::new(name))?, text.as_bytes())?;
+        }
+        let is_whole = self.evidence.iter().all(|file| file.failure.is_none());
+        for (path, _) in files_in(&old).into_iter().filter(|_| is_whole) {
+            let is_new = runs.clone().any(|(name, _)| *name == self.project.name_of(&path));
+            let read = || Evidence::read(game, String::new(), Origin::File(path.clone()), false);
+            if !is_new && read().is_ok_and(|(file, _)| file.is_played()) {
+                std::fs::remove_file(self.project.inside(&path)?)?;
+            }
+        }
+        Ok(())
+    }
+}

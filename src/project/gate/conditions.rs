@@ -1,0 +1,165 @@
+//! What still keeps each condition open, in a producer's words.
+
+use std::path::Path;
+
+use super::evidence::{Evidence, Role, errors};
+use super::verdict::{Condition, Gate, GateItem, GateLink, GateRow, Proof};
+use crate::files::{built_in_game, built_in_references};
+use crate::model::{Party, Status, words};
+
+impl Evidence {
+    fn link(&self, round: usize) -> Option<GateLink> {
+        Some(GateLink::File { name: self.name.clone(), origin: self.origin.clone(), round })
+    }
+
+    /// Its first error of a party's, and how many more it has.
+    fn fault(&self, party: Party) -> Option<GateItem> {
+        if let Some(failure) = self.failure.as_ref().filter(|_| party == Party::Client) {
+            return Some(GateItem {
+                text: format!("{}: {failure}", self.name),
+                link: self.link(self.rounds.len().saturating_sub(1)),
+            });
+        }
+        let mut all = errors(&self.verdict, party);
+        let first = all.next()?;
+        let more = Some(all.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!(" It has {}.", words::counted(more, "more error")));
+        let text = format!(
+            "{} breaks `{}`: {}{}",
+            self.name,
+            first.finding.rule,
+            first.finding.message,
+            more.unwrap_or_default()
+        );
+        Some(GateItem { text, link: self.link(first.finding.round.unwrap_or(0)) })
+    }
+}
+
+impl Gate {
+    pub fn link(&self, proof: Proof) -> Option<GateLink> {
+        proof.by.and_then(|(file, round)| self.evidence[file].link(round))
+    }
+
+    pub fn conditions(&self) -> Vec<Condition> {
+        vec![self.wire(), self.references(), self.front_end()]
+    }
+
+    /// One item for each row that lacks a proof, linked to the fixture that shows what is wanted.
+    fn lacking(&self, proof: impl Fn(&GateRow) -> Option<Proof>, lack: &str) -> Vec<GateItem> {
+        let rows = self.rows.iter().filter(|row| proof(row).is_some_and(|proof| proof.status == Status::Never));
+        rows.map(|row| GateItem {
+            text: format!("{lack} \"{}\".", row.scenario.words(&self.project.game)),
+            link: self.link(row.fixture),
+        })
+        .collect()
+    }
+
+    /// While there is no evidence at all, one item says so.
+    fn first_steps(&self, text: String) -> Vec<GateItem> {
+        vec![GateItem { text, link: self.rows.iter().find_map(|row| self.link(row.fixture)) }]
+    }
+
+    fn wire(&self) -> Condition {
+        let backend = || self.evidence.iter().filter(|file| file.is_backend);
+        let places = words::list(self.project.settings.backend.iter().map(|scope| format!("`{}`", scope.text())));
+        let mut open = match backend().next() {
+            Some(_) => self.lacking(|row| row.backend, "No receipt from the backend shows"),
+            None if self.project.folder.is_none() => self.first_steps(
+                "The built-in project has no backend. Start a project, and put your server's receipts in it."
+                    .to_owned(),
+            ),
+            None if places.is_empty() => self.first_steps(
+                "The project names no files as its backend's. List them under `backend` in the project file."
+                    .to_owned(),
+            ),
+            None => self.first_steps(format!(
+                "There is no receipt from the backend yet. Put some for each result in {places}."
+            )),
+        };
+        open.extend(backend().filter_map(|file| file.fault(Party::Server)));
+        open.extend(self.lacking(|row| Some(row.fixture), "No passing fixture plays"));
+        let mut notes = Vec::new();
+        for file in &self.unreadable {
+            let link = Some(GateLink::File { name: file.name.clone(), origin: file.origin.clone(), round: 0 });
+            let (items, advice) = if file.is_evidence {
+                (&mut open, "It may hide a failure: mend it or take it out")
+            } else {
+                (&mut notes, "It was passed over")
+            };
+            items.push(GateItem { text: format!("{}. {advice}.", file.error), link });
+        }
+        let failing = self.evidence.iter().filter(|file| file.role == Role::Fixture && !file.verdict.passed());
+        notes.extend(failing.map(|file| GateItem {
+            text: format!("{} fails its check, so it plays no scenario.", file.name),
+            link: file.link(0),
+        }));
+        // A recording that proves failing closed must have a wrong receipt, so these keep nothing open.
+        let others = self.evidence.iter().filter(|file| !file.is_backend && file.speaks_for(Party::Server));
+        notes.extend(
+            others
+                .filter_map(|file| file.fault(Party::Server))
+                .map(|item| GateItem { text: format!("{} It is not named as the backend's.", item.text), ..item }),
+        );
+        let unused =
+            self.project.settings.backend.iter().filter(|scope| {
+                backend().next().is_some() && !backend().any(|file| scope.holds(Path::new(&file.name)))
+            });
+        notes.extend(unused.map(|scope| GateItem {
+            text: format!("`{}` is named as the backend's, and has no receipt.", scope.text()),
+            link: None,
+        }));
+        Condition { name: "wire", title: "The backend's wire fields and the scenarios exist", open, notes }
+    }
+
+    fn references(&self) -> Condition {
+        let project = &self.project;
+        let unlinked = |text: String| GateItem { text, link: None };
+        let wanting = project.references.iter().filter_map(|status| {
+            let id = &status.reference.id;
+            Some(GateItem { text: format!("{id}: {}", status.wanting()?), link: Some(GateLink::Reference(id.clone())) })
+        });
+        let required = built_in_references().iter().filter(|_| project.game.id == built_in_game().id);
+        let dropped =
+            required.filter(|reference| project.references.iter().all(|status| status.reference.id != reference.id));
+        let mut open: Vec<GateItem> = wanting.collect();
+        open.extend(dropped.map(|reference| {
+            unlinked(format!("{}: this game needs it, and it is no longer in the registry.", reference.id))
+        }));
+        open.extend(
+            (project.references.is_empty() && open.is_empty())
+                .then(|| unlinked("The registry lists no reference.".to_owned())),
+        );
+        open.extend(project.unreadable.iter().map(|error| unlinked(format!("A review cannot be read. {error}."))));
+        Condition {
+            name: "references",
+            title: "Every placeholder has an approved moving reference",
+            open,
+            notes: Vec::new(),
+        }
+    }
+
+    fn front_end(&self) -> Condition {
+        let recordings = || self.evidence.iter().filter(|file| file.is_recording());
+        let mut open: Vec<GateItem> = self
+            .evidence
+            .iter()
+            .filter(|file| file.speaks_for(Party::Client))
+            .filter_map(|file| file.fault(Party::Client))
+            .collect();
+        open.extend(match recordings().next() {
+            Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
+            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
+        });
+        let stale = |file: &Evidence| {
+            let why = match file.role {
+                Role::Stale => "is stale: it was recorded for another game, or another version of it".to_owned(),
+                Role::Unsigned(field) => format!("proves no pass, since it has no `meta` event with a whole `{field}`"),
+                _ => return None,
+            };
+            Some(GateItem { text: format!("{} {why}.", file.name), link: file.link(0) })
+        };
+        let notes = self.evidence.iter().filter_map(stale).collect();
+        Condition { name: "frontEnd", title: "Front-end tests prove ordering, skip and reconnect", open, notes }
+    }
+}

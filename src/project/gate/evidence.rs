@@ -1,0 +1,176 @@
+//! Reads a file of a project, and says what it can prove.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::rounds::{GateRound, Scenario, scenario_of, seen_rounds};
+use crate::check::{
+    CheckError, Content, JudgedFile, LocatedFinding, PLAYED, PlayedFixture, Progress, RoundsFormat, Verdict,
+    identify_rounds, judge,
+};
+use crate::document::Document;
+use crate::files::{self, Chunk, FileError, Records, disk};
+use crate::model::{Event, Game, Party, Rule, Screenshot, Severity, Time};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(PathBuf),
+    /// A built-in scenario, or a run that has just been made.
+    Text(Arc<str>),
+}
+
+/// What a file is good for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Fixture,
+    Receipts,
+    /// A front end's trace, for this version of the game.
+    Recording,
+    /// A trace that lacks this field of `meta`. It proves no pass, but nothing excuses its failures.
+    Unsigned(&'static str),
+    /// A trace of another game, or of another version.
+    Stale,
+}
+
+pub struct Evidence {
+    pub name: String,
+    pub origin: Origin,
+    pub role: Role,
+    /// What made a trace.
+    pub producer: Option<String>,
+    /// Whether the project names its receipts as the backend's.
+    pub is_backend: bool,
+    pub verdict: Verdict,
+    /// How a played client broke down or got stuck, which a trace alone may not show.
+    pub failure: Option<String>,
+    pub screenshots: Vec<(Time, Screenshot)>,
+    pub rounds: Vec<GateRound>,
+    /// The scenario of each receipt, by its round.
+    pub receipts: Vec<Option<Scenario>>,
+}
+
+impl Origin {
+    fn records(&self) -> Result<Box<dyn Iterator<Item = Result<Chunk, FileError>> + '_>, FileError> {
+        Ok(match self {
+            Self::File(path) => Box::new(Records::new(disk::stream(path)?)),
+            Self::Text(text) => Box::new(Records::new(text.as_bytes())),
+        })
+    }
+
+    pub fn document(&self, game: &Arc<Game>) -> Result<Document, CheckError> {
+        match self {
+            Self::File(path) => Document::open(game, path, &Progress::default()),
+            Self::Text(text) => Document::new(game, text.to_string()),
+        }
+    }
+}
+
+impl Evidence {
+    /// Waivers are not applied, since nothing at the gate is ticked by hand. A fixture also gives its run.
+    pub fn read(
+        game: &Arc<Game>,
+        name: String,
+        origin: Origin,
+        is_named: bool,
+    ) -> Result<(Self, Option<Box<PlayedFixture>>), CheckError> {
+        let (own_game, holds, first) = {
+            let mut records = origin.records()?.peekable();
+            // An empty file hides nothing, and `gate > gate.json` makes one.
+            records.peek().ok_or(CheckError::Unrelated)?;
+            identify_rounds(game, &mut records)?
+        };
+        // Another game's fixture plays none of this one's scenarios.
+        if matches!(holds, RoundsFormat::Fixture(_)) && own_game.hash != game.hash {
+            return Err(CheckError::Unrelated);
+        }
+        let mut screenshots = Vec::new();
+        let JudgedFile { content, verdict, rounds } = judge(game, origin.records()?, |_, timed| {
+            if let Event::Screenshot(shot) = timed.event {
+                screenshots.push((timed.t, shot));
+            }
+        })?;
+        let played = if let Content::Fixture(played) = content { Some(played) } else { None };
+        let rounds = seen_rounds(game, &rounds, errors(&verdict, Party::Client).map(|found| &found.finding));
+
+        let meta = first
+            .iter()
+            .flat_map(Chunk::parse)
+            .find(|json| json.get("type").is_some_and(|kind| kind.string().is_ok_and(|kind| kind == "meta")));
+        let field = |key: &str| {
+            meta.as_ref()?.get(key)?.string().ok().filter(|text| !text.trim().is_empty()).map(|text| text.to_string())
+        };
+        let (role, receipts) = match holds {
+            RoundsFormat::Fixture(_) => (Role::Fixture, Vec::new()),
+            RoundsFormat::Trace if rounds.is_empty() && field("failure").is_none() && verdict.error.is_none() => {
+                return Err(CheckError::Unrelated);
+            }
+            RoundsFormat::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt).collect()),
+            RoundsFormat::Receipts if is_named => {
+                let scenario = |chunk: Chunk| scenario_of(game, &files::read_receipt(&own_game, &chunk.parse().ok()?));
+                (Role::Receipts, origin.records()?.map(|chunk| chunk.ok().and_then(scenario)).collect())
+            }
+            RoundsFormat::Receipts => (Role::Receipts, Vec::new()),
+        };
+        let mut evidence = Self {
+            name,
+            origin,
+            role,
+            producer: field("producer"),
+            is_backend: false,
+            verdict,
+            failure: field("failure"),
+            screenshots,
+            rounds,
+            receipts,
+        };
+        evidence.is_backend = is_named && (evidence.role == Role::Receipts || evidence.speaks_for(Party::Server));
+        Ok((evidence, played))
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.role == Role::Recording
+    }
+
+    /// Whether its server was reelcheck, and its receipts a fixture's.
+    pub fn is_played(&self) -> bool {
+        self.producer.as_deref() == Some(PLAYED)
+    }
+
+    /// Whether it says anything of the studio's own server, or of its client.
+    pub fn speaks_for(&self, party: Party) -> bool {
+        let is_trace = matches!(self.role, Role::Recording | Role::Unsigned(_));
+        if party == Party::Server { self.is_backend || (is_trace && !self.is_played()) } else { is_trace }
+    }
+
+    /// A played round that is never corrected is left unfinished on purpose.
+    pub fn findings(&self, party: Party) -> impl Iterator<Item = &LocatedFinding> {
+        let is_told = move |rule: Rule| {
+            self.speaks_for(party) && rule.row().party == party && !(self.is_played() && rule == Rule::Incomplete)
+        };
+        self.verdict.findings.iter().filter(move |found| is_told(found.finding.rule))
+    }
+
+    /// The rounds whose receipts have an error.
+    pub fn wrong_receipts(&self) -> BTreeSet<Option<usize>> {
+        errors(&self.verdict, Party::Server).map(|found| found.finding.round).collect()
+    }
+}
+
+pub fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &LocatedFinding> {
+    verdict
+        .findings
+        .iter()
+        .filter(move |found| found.severity == Severity::Error && found.finding.rule.row().party == party)
+}
+
+fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {
+    // A hash that is cut short names no other version.
+    match (field("producer"), field("game"), field("gameHash").filter(|hash| hash.len() == game.hash.len())) {
+        (_, Some(id), _) if id != game.id => Role::Stale,
+        (_, _, Some(hash)) if !hash.eq_ignore_ascii_case(&game.hash) => Role::Stale,
+        (_, _, None) => Role::Unsigned("gameHash"),
+        (None, ..) => Role::Unsigned("producer"),
+        _ => Role::Recording,
+    }
+}

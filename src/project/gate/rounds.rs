@@ -1,0 +1,157 @@
+//! The scenarios that the gate asks for, and which of them a round is.
+
+use std::collections::BTreeSet;
+
+use strum::IntoEnumIterator;
+
+use crate::model::{FaultKind, Finding, Game, Outcome, Period, PhaseKind, RawReceipt, Rule, Time, words};
+use crate::rules::{RoundSummary, check_receipt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scenario {
+    Miss,
+    /// An index into the game's tiers.
+    Tier(usize),
+    Lines,
+    Skip(Period),
+    Reconnect(Period),
+    Contradictory,
+    Missing,
+}
+
+impl Scenario {
+    pub fn all(game: &Game) -> Vec<Self> {
+        let mut all: Vec<Self> = Outcome::all(game).into_iter().filter_map(Self::of).collect();
+        if !game.lines.is_empty() {
+            all.push(Self::Lines);
+        }
+        let phases = PhaseKind::iter().filter(|kind| (kind.row().is_at_gate)(game));
+        all.extend(phases.clone().filter(|kind| kind.row().is_skipped_at_gate).map(Period::Phase).map(Self::Skip));
+        all.extend(phases.map(Period::Phase).map(Self::Reconnect));
+        if game.jackpot.is_some() {
+            all.extend([Self::Contradictory, Self::Missing]);
+        }
+        all
+    }
+
+    fn of(outcome: Outcome) -> Option<Self> {
+        match outcome {
+            Outcome::Miss => Some(Self::Miss),
+            Outcome::Tier(index) => Some(Self::Tier(index)),
+            // Lines count only if there are several, and a blocking receipt only by what is wrong with it.
+            Outcome::Lines | Outcome::Blocked => None,
+            // The gate asks for no proof of these.
+            Outcome::Loss | Outcome::Bonus | Outcome::Refused => None,
+        }
+    }
+
+    /// Whether it is a result that a sound backend can settle.
+    pub fn is_result(self) -> bool {
+        matches!(self, Self::Miss | Self::Tier(_) | Self::Lines)
+    }
+
+    pub fn words(self, game: &Game) -> String {
+        let symbols =
+            |count| game.jackpot.as_ref().map(|jackpot| words::counted(count, &jackpot.symbol)).unwrap_or_default();
+        let phase =
+            |period: Period| if let Period::Phase(kind) = period { kind.row().gate_noun } else { period.name() };
+        match (self, &game.jackpot) {
+            (Self::Miss, Some(jackpot)) => format!("{}, then a miss", symbols(jackpot.one_short())),
+            (Self::Tier(0), Some(jackpot)) if game.has_anticipation() => {
+                format!(
+                    "{}, then one more: {}",
+                    symbols(jackpot.one_short()),
+                    words::capitalised(&jackpot.tiers[0].name)
+                )
+            }
+            (Self::Tier(index), Some(jackpot)) => {
+                format!("{}: {}", symbols(jackpot.tiers[index].count), words::capitalised(&jackpot.tiers[index].name))
+            }
+            (Self::Skip(period), _) => format!("Skip during {}", phase(period)),
+            (Self::Reconnect(period), _) => format!("Reconnect during {}", phase(period)),
+            (Self::Contradictory, _) => "A contradictory jackpot fails closed".to_owned(),
+            (Self::Missing, _) => "A missing jackpot fails closed".to_owned(),
+            _ if game.lines.len() == 1 => "A line win".to_owned(),
+            _ => "A win on several lines".to_owned(),
+        }
+    }
+}
+
+/// The scenario that a receipt is for, if it is for any.
+pub fn scenario_of(game: &Game, record: &RawReceipt) -> Option<Scenario> {
+    let (findings, receipt) = check_receipt(game, record);
+    let Some(receipt) = receipt else {
+        return findings.iter().find_map(|finding| {
+            let is_about_it = finding.rule.blocks_in(game) && finding.place.pointer.starts_with("/jackpot");
+            // A field that is absent is pointed at through the object that lacks it.
+            let lacks_it = finding.rule == Rule::MissingField && (is_about_it || record.jackpot.is_none());
+            if lacks_it { Some(Scenario::Missing) } else { is_about_it.then_some(Scenario::Contradictory) }
+        });
+    };
+    match receipt.outcome(game) {
+        Outcome::Lines => (receipt.first_step().lines.len() >= game.lines.len().min(2)).then_some(Scenario::Lines),
+        // The lowest tier is there to prove the landing that anticipation waits for.
+        Outcome::Tier(0) if game.has_anticipation() && !receipt.first_step().calls_for_anticipation(game) => None,
+        outcome => Scenario::of(outcome),
+    }
+}
+
+/// One round of a trace, as far as the gate cares.
+#[derive(Clone, Debug, Default)]
+pub struct GateRound {
+    /// That of its first receipt.
+    pub receipt: Option<Scenario>,
+
+    faults: BTreeSet<Scenario>,
+    has_reconciled: bool,
+    /// From the wager until Spin came on again.
+    length: Option<Time>,
+    pub has_failed: bool,
+}
+
+impl GateRound {
+    /// A result proves the order of its phases only if nothing cut them short.
+    pub fn scenarios(&self) -> impl Iterator<Item = Scenario> {
+        let own = self.receipt.filter(|scenario| !scenario.is_result() || self.faults.is_empty());
+        own.into_iter().chain(self.faults.iter().copied())
+    }
+
+    /// Whether the recording goes on for long enough to show how the scenario came out.
+    pub fn settles(&self, scenario: Scenario) -> bool {
+        self.length.is_some()
+            || (self.has_reconciled && matches!(scenario, Scenario::Contradictory | Scenario::Missing))
+    }
+
+    /// The result and length of a round that was watched to its end.
+    pub fn timed(&self) -> Option<(Scenario, Time)> {
+        self.receipt.filter(|scenario| scenario.is_result() && self.faults.is_empty()).zip(self.length)
+    }
+}
+
+/// `failures` are the trace's client errors. A wager that should not have been sent also fails the round before it.
+pub fn seen_rounds<'a>(
+    game: &Game,
+    summaries: &[RoundSummary],
+    failures: impl Iterator<Item = &'a Finding>,
+) -> Vec<GateRound> {
+    let mut failed = BTreeSet::new();
+    for finding in failures {
+        failed.extend(finding.round);
+        if finding.rule == Rule::SecondWager {
+            failed.extend(finding.round.and_then(|round| round.checked_sub(1)));
+        }
+    }
+    let as_scenario = |&(period, fault): &(Period, FaultKind)| match fault {
+        FaultKind::PressSkip if period != Period::Finished => Some(Scenario::Skip(period)),
+        FaultKind::Reconnect if period != Period::Finished => Some(Scenario::Reconnect(period)),
+        _ => None,
+    };
+    let seen = |(number, summary): (usize, &RoundSummary)| GateRound {
+        receipt: summary.first_receipt.as_ref().and_then(|receipt| scenario_of(game, receipt)),
+        faults: summary.faults.iter().filter_map(as_scenario).collect(),
+        has_reconciled: summary.has_reconciled,
+        length: summary.length,
+        has_failed: failed.contains(&number),
+    };
+    summaries.iter().enumerate().map(seen).collect()
+}

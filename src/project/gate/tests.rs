@@ -1,0 +1,417 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::rounds::Scenario;
+use super::verdict::Gate;
+use crate::check::{PathChecker, PathResult, Progress, add_waiver, today};
+use crate::clients::Target;
+use crate::files::{self, Clip, ClipFile, built_in_fixtures, disk, files_in};
+use crate::model::{Mechanic, Reference, ReviewAction, Rule, Status};
+use crate::project::error::ReviewError;
+use crate::project::folder::Project;
+use crate::project::init::init_project;
+use crate::project::reference_status::{ReferenceStatus, ReviewState};
+use crate::testing::{document, gif};
+
+const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
+
+/// A project in a folder of its own, with room beside it for what is outside.
+struct TestProject(tempfile::TempDir);
+
+impl TestProject {
+    fn new() -> Self {
+        let studio = Self(tempfile::tempdir().unwrap());
+        init_project(&studio.path("")).unwrap();
+        studio
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join("project").join(name)
+    }
+
+    fn project(&self) -> Arc<Project> {
+        Arc::new(Project::open(&self.path("")).unwrap())
+    }
+
+    fn status(&self, id: &str) -> ReferenceStatus {
+        self.project().references.iter().find(|status| status.reference.id == id).unwrap().clone()
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::assess(self.project(), None, &Progress::default()).unwrap()
+    }
+
+    fn attach(&self, id: &str, shades: &[u8]) {
+        let file = ClipFile { format: files::ClipFormat::Gif, bytes: gif(shades) };
+        let clip = Clip::decode(&file, &|_, _| Ok(())).unwrap();
+        self.project().attach(&self.status(id), "Art", ("take.gif", &file), clip.length, clip.moves()).unwrap();
+    }
+
+    fn review(&self, id: &str, act: ReviewAction) -> Result<(), ReviewError> {
+        self.project().review(&self.status(id), "Production", act)
+    }
+
+    fn clip(&self) -> PathBuf {
+        self.path(&self.status(ID).versions().next_back().unwrap().1.file)
+    }
+
+    fn replace(&self, name: &str, from: &str, to: &str) {
+        let text = fs::read_to_string(self.path(name)).unwrap();
+        assert!(text.contains(from), "{name} lacks {from}");
+        fs::write(self.path(name), text.replace(from, to)).unwrap();
+    }
+
+    /// Writes a fixture's run as a studio's recorder would.
+    fn record(&self, name: &str, fixture: &str) {
+        let meta = json!({"t": 0, "type": "meta", "version": 1, "producer": "a test", "gameHash": files::built_in_game().hash});
+        let events = document(fixture).reading().played().unwrap().run.events[1..]
+            .iter()
+            .map(|timed| files::event_line(&files::built_in_game(), timed))
+            .collect::<String>();
+        disk::create(&self.path(name), format!("{meta}\n{events}").as_bytes()).unwrap();
+    }
+
+    /// All but the front end's proof.
+    fn with_backend_and_approvals() -> Self {
+        let studio = Self::new();
+        let results = built_in_fixtures(Mechanic::Rounds)
+            .into_iter()
+            .filter(|(path, _)| path.starts_with("outcomes") && !path.ends_with("4-super-off-target.json"));
+        let receipts = results
+            .map(|(_, text)| format!("{}\n", serde_json::from_str::<Value>(text).unwrap()["rounds"][0]["receipt"]));
+        fs::write(studio.path("backend/night.jsonl"), receipts.collect::<String>()).unwrap();
+        for reference in files::built_in_references() {
+            studio.attach(&reference.id, &[0, 90, 200]);
+            studio.review(&reference.id, ReviewAction::Approve { seen: 0 }).unwrap();
+        }
+        studio
+    }
+
+    fn copy(&self) -> Self {
+        let copy = Self(tempfile::tempdir().unwrap());
+        for entry in
+            walkdir::WalkDir::new(self.path("")).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            disk::create(
+                &copy.path("").join(entry.path().strip_prefix(self.path("")).unwrap()),
+                &fs::read(entry.path()).unwrap(),
+            )
+            .unwrap();
+        }
+        copy
+    }
+}
+
+fn bug_fixture(name: &str) -> &'static str {
+    built_in_fixtures(Mechanic::Rounds)
+        .into_iter()
+        .find(|(path, _)| path.ends_with(format!("bugs/{name}.json")))
+        .unwrap()
+        .1
+}
+
+/// The condition that a change opens, words of the item that says so, and the change.
+type Way = (&'static str, &'static str, fn(&TestProject));
+
+const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
+const WAYS: &[Way] = &[
+    ("wire", "no receipt from the backend yet", |studio| fs::remove_file(studio.path("backend/night.jsonl")).unwrap()),
+    ("wire", "names no files", |studio| studio.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
+    ("wire", "no receipt from the backend yet", |studio| {
+        studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["fixtures"]"#)
+    }),
+    ("wire", "receipt/missing-field", |studio| {
+        studio.replace("backend/night.jsonl", r#""tier":"grand""#, r#""note":"grand""#)
+    }),
+    ("wire", "shows \"9 SEVENs: Super\"", |studio| {
+        let text = fs::read_to_string(studio.path("backend/night.jsonl")).unwrap();
+        fs::write(
+            studio.path("backend/night.jsonl"),
+            text.lines().filter(|line| !line.contains("super")).collect::<Vec<_>>().join("\n"),
+        )
+        .unwrap();
+    }),
+    ("wire", "No passing fixture plays \"Skip during the count\"", |studio| {
+        fs::remove_file(studio.path("fixtures/skip/2-count.json")).unwrap()
+    }),
+    ("wire", "may hide a failure", |studio| fs::write(studio.path("recordings/cut.jsonl"), "{\"t\": 0, \"ty").unwrap()),
+    ("wire", "wrapped in something else", |studio| {
+        fs::write(studio.path("backend/api.json"), r#"{"data": {"roundId": "r-1"}}"#).unwrap()
+    }),
+    ("wire", "then one more: Major", |studio| {
+        fs::write(
+            studio.path("backend/night.jsonl"),
+            fs::read_to_string(studio.path("backend/night.jsonl")).unwrap().split_once('\n').unwrap().1,
+        )
+        .unwrap()
+    }),
+    ("references", "Too fast", |studio| {
+        let seen = studio.status(ID);
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too fast".into() }).unwrap();
+        studio.project().review(&seen, "Another", ReviewAction::Approve { seen: seen.requests() }).unwrap();
+    }),
+    ("frontEnd", "spin/enabled-early", |studio| {
+        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        studio.replace("recordings/bad.jsonl", &files::built_in_game().hash[12..], "");
+    }),
+    ("references", "is void", |studio| fs::write(studio.clip(), gif(&[1, 2])).unwrap()),
+    ("references", "the file is missing", |studio| fs::remove_file(studio.clip()).unwrap()),
+    ("references", "waiting for approval", |studio| studio.attach(ID, &[3, 4])),
+    ("references", "a still image", |studio| studio.attach(ID, &[3])),
+    ("references", "Too slow", |studio| {
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap()
+    }),
+    ("references", "NEW-01: Still a placeholder", |studio| {
+        studio.project().add_reference(&Reference { id: "NEW-01".into(), ..studio.status(ID).reference }).unwrap();
+    }),
+    ("references", "no longer in the registry", |studio| studio.replace("references.json", ID, "RENAMED")),
+    ("references", "A review cannot be read", |studio| fs::write(studio.path("reviews/half.json"), "{").unwrap()),
+    ("frontEnd", "goes through \"Skip during the count\"", |studio| fs::remove_file(studio.path(SKIP)).unwrap()),
+    ("frontEnd", "goes through \"Skip during the count\"", |studio| studio.replace(SKIP, "gameHash", "note")),
+    ("frontEnd", "goes through \"Skip during the count\"", |studio| studio.replace(SKIP, "producer", "note")),
+    ("frontEnd", "goes through \"Skip during the count\"", |studio| {
+        let text = fs::read_to_string(studio.path(SKIP)).unwrap();
+        fs::write(studio.path(SKIP), text.split_inclusive("\"pressSkip\"}").next().unwrap()).unwrap();
+    }),
+    ("frontEnd", "spin/enabled-early", |studio| {
+        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        studio.replace("recordings/bad.jsonl", "gameHash", "note");
+    }),
+    ("frontEnd", "it crashed", |studio| {
+        studio.replace(SKIP, "\"gameHash\"", "\"failure\":\"it crashed\",\"gameHash\"")
+    }),
+    ("frontEnd", "Nothing from the real front end", |studio| {
+        studio.replace("game.json", "\"reels\"", "\"build\": 2, \"reels\"")
+    }),
+    ("frontEnd", "spin/stale-enable", |studio| {
+        studio.record("recordings/bad.jsonl", bug_fixture("stale-completion-enables-spin"));
+        add_waiver(&studio.path("recordings/bad.jsonl"), Rule::StaleEnable, None, "Known", today()).unwrap();
+    }),
+];
+
+/// What must not reopen it.
+const HARMLESS: &[fn(&TestProject)] = &[
+    |studio| fs::write(studio.path("gate.json"), "").unwrap(),
+    |studio| fs::write(studio.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
+    |studio| fs::write(studio.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
+    |studio| {
+        studio.record(
+            "recordings/closed.jsonl",
+            built_in_fixtures(Mechanic::Rounds)
+                .iter()
+                .find(|(path, _)| path.ends_with("jackpot-missing.json"))
+                .unwrap()
+                .1,
+        )
+    },
+    |studio| {
+        init_project(&studio.path("other")).unwrap();
+        studio.record("other/recordings/bad.jsonl", bug_fixture("spin-before-total"));
+    },
+    |studio| {
+        fs::remove_file(studio.clip()).unwrap();
+        studio.attach(ID, &[0, 90, 200]);
+    },
+    |studio| {
+        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap();
+        studio.review(ID, ReviewAction::Approve { seen: 1 }).unwrap();
+    },
+];
+
+fn closes_and_reopens_in_each_way(studio: &TestProject) {
+    let open = |gate: &Gate| -> Vec<(&str, String)> {
+        gate.conditions
+            .iter()
+            .flat_map(|condition| condition.open.iter().map(|item| (condition.name, item.text.clone())))
+            .collect()
+    };
+    assert_eq!(open(&studio.gate()), []);
+    assert!(studio.copy().gate().is_closed(), "a project must work from any folder");
+    for change in HARMLESS {
+        let copy = studio.copy();
+        change(&copy);
+        assert_eq!(open(&copy.gate()), []);
+    }
+    for &(condition, words, change) in WAYS {
+        let copy = studio.copy();
+        change(&copy);
+        let open = open(&copy.gate());
+        assert!(
+            open.iter().all(|(name, _)| *name == condition) && open.iter().any(|(_, text)| text.contains(words)),
+            "{words}: {open:?}"
+        );
+    }
+}
+
+#[test]
+fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
+    let studio = TestProject::with_backend_and_approvals();
+    assert!(!studio.gate().is_closed(), "the reference presenter proves nothing");
+    for (path, text) in built_in_fixtures(Mechanic::Rounds).into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
+        studio.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
+    }
+    closes_and_reopens_in_each_way(&studio);
+}
+
+#[test]
+#[ignore = "needs Node, and `npm run build` in js"]
+fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
+    let (studio, client) = (
+        TestProject::with_backend_and_approvals(),
+        concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\""),
+    );
+    let with = |client| Gate::assess(studio.project(), Some(&Target::typed(client)), &Progress::default()).unwrap();
+    with(client).keep_runs().unwrap();
+    closes_and_reopens_in_each_way(&studio);
+    let mut passes = true;
+    PathChecker::new(&|_| files::built_in_game(), None, &Progress::default()).check(&studio.path(""), |checked| {
+        passes &= !matches!(checked, PathResult::File(_, verdict) if !verdict.passed())
+    });
+    assert!(passes, "keeping the runs must not fail a check of the project");
+
+    studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["recordings"]"#);
+    assert!(!studio.gate().is_closed(), "the receipts of a played run are ours");
+    studio.replace("reelcheck.project.json", r#"["recordings"]"#, r#"["backend"]"#);
+    with("exit 3").keep_runs().unwrap();
+    let gate = studio.gate();
+    assert!(!gate.is_closed() && gate.evidence.iter().filter(|file| file.is_recording()).count() > 40);
+}
+
+#[test]
+fn the_shipped_project_is_open_with_six_placeholders_and_a_fixture_for_each_scenario() {
+    for project in
+        [Project::built_in(), Project::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")).unwrap()]
+    {
+        let gate = Gate::assess(Arc::new(project), None, &Progress::default()).unwrap();
+        assert_eq!(
+            gate.project.references.iter().map(|status| status.state).collect::<Vec<_>>(),
+            [ReviewState::Placeholder; 6]
+        );
+        assert_eq!(gate.conditions.iter().map(|condition| condition.open.len()).collect::<Vec<_>>(), [1, 6, 1]);
+        assert_eq!(
+            gate.rows.iter().map(|row| [row.fixture.status, row.front_end.status]).collect::<Vec<_>>(),
+            [[Status::Passed, Status::Never]; 18]
+        );
+    }
+}
+
+#[test]
+fn a_scenario_that_fails_once_has_failed() {
+    let studio = TestProject::new();
+    let broken = bug_fixture("skip-in-jackpot-hangs");
+    studio.record("recordings/a.jsonl", &broken.replace("\"skip-in-jackpot-hangs\"", ""));
+    let status = || {
+        studio
+            .gate()
+            .rows
+            .iter()
+            .find(|row| row.scenario == Scenario::Skip(crate::model::Period::Phase(crate::model::PhaseKind::Jackpot)))
+            .unwrap()
+            .front_end
+            .status
+    };
+    assert_eq!(status(), Status::Passed);
+    studio.record("recordings/b.jsonl", broken);
+    assert_eq!(status(), Status::Failed);
+}
+
+#[test]
+fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
+    let studio = TestProject::new();
+    let sorted: Value = serde_json::from_str(files::BUILT_IN_GAME).unwrap();
+    fs::write(
+        studio.path("game.json"),
+        format!("\u{feff}{sorted:#}").replace('\n', "\r\n").replace("\"reels\": 3", "\"reels\": 3.0"),
+    )
+    .unwrap();
+    assert_eq!(studio.project().game.hash, disk::sha256(sorted.to_string().as_bytes()));
+    assert_eq!(studio.project().game.hash, files::built_in_game().hash);
+}
+
+#[test]
+fn a_still_cannot_be_approved_and_nor_can_a_version_that_its_reviewer_has_not_seen() {
+    let studio = TestProject::new();
+    studio.attach(ID, &[5]);
+    assert!(studio.review(ID, ReviewAction::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
+    studio.attach(ID, &[1, 2]);
+    let seen = studio.status(ID);
+    studio.attach(ID, &[3, 4]);
+    studio.project().review(&seen, "Production", ReviewAction::Approve { seen: 0 }).unwrap();
+    assert_eq!((studio.status(ID).state, studio.status(ID).versions().count()), (ReviewState::InReview, 3));
+}
+
+#[test]
+fn two_people_who_write_at_once_both_keep_their_notes() {
+    let studio = TestProject::new();
+    let (project, seen) = (studio.project(), studio.status(ID));
+    for by in ["Art", "QA"] {
+        project.review(&seen, by, ReviewAction::Note { text: "Brighter".into(), ms: Some(40) }).unwrap();
+    }
+    assert_eq!(studio.status(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
+}
+
+#[test]
+fn nothing_outside_the_project_gets_into_its_page() {
+    let (studio, secret) = (TestProject::new(), gif(&[0, 90, 200]));
+    let outside = studio.0.path().join("secret.gif");
+    fs::write(&outside, &secret).unwrap();
+    studio.attach(ID, &[0, 90, 200]);
+    let has_clip = || crate::report::page(&studio.gate(), None).contains("data:image/gif");
+    assert!(has_clip());
+
+    let (clip, review) = (studio.clip(), files_in(&studio.path("reviews")).remove(0).0);
+    let mut text: Value = serde_json::from_str(&fs::read_to_string(&review).unwrap()).unwrap();
+    let mut paths = vec![json!("../secret.gif"), json!("clips/../../secret.gif"), json!(outside)];
+    fs::remove_file(&clip).unwrap();
+    #[cfg(unix)]
+    paths.push(std::os::unix::fs::symlink(&outside, &clip).map(|()| text["file"].clone()).unwrap());
+    for path in paths {
+        text["file"] = path;
+        fs::write(&review, text.to_string()).unwrap();
+        assert!(!has_clip() && studio.status(ID).trouble.unwrap().contains("outside the project"), "{text}");
+    }
+    studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
+    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("must be inside"));
+    studio.replace("reelcheck.project.json", r#"["../backend"]"#, "[]");
+    studio.replace("reelcheck.project.json", "references.json", "../references.json");
+    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("outside the project"));
+}
+
+#[test]
+fn names_and_notes_stay_text_in_the_page() {
+    let (studio, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
+    studio.project().set_owner(ID, hostile).unwrap();
+    studio
+        .project()
+        .review(&studio.status(ID), hostile, ReviewAction::Note { text: hostile.into(), ms: None })
+        .unwrap();
+    studio.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
+    let page = crate::report::page(&studio.gate(), None);
+    assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (3, true));
+    assert!(!page.contains("<script") && !page.contains("<img"));
+}
+
+#[test]
+fn the_frozen_project_still_opens_whole() {
+    let project = Project::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v1/studio")).unwrap();
+    let status = &project.references[0];
+    let told: Vec<String> =
+        status.reviews.iter().map(|review| format!("{}: {}", review.signature(), review.words())).collect();
+    assert_eq!(
+        (status.state, status.reference.owner.as_str(), project.settings.backend.len()),
+        (ReviewState::Approved, "Art", 1)
+    );
+    assert_eq!(
+        told,
+        [
+            "Art, 2026-12-01 09:00 UTC: Attached take.gif",
+            "QA, 2026-12-01 10:00 UTC: At 0.1 s: Too bright",
+            "QA, 2026-12-01 11:00 UTC: Asked for changes: Dim it",
+            "Production, 2026-12-02 09:00 UTC: Approved",
+        ]
+    );
+    assert_eq!(project.game.hash, "6e86118250ad2913989c8c99e72455db1e8121ab639975eff5b8fbff1821c390");
+}

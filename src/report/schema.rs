@@ -1,0 +1,63 @@
+//! JSON Schemas for the files that people write, made from the types that read them.
+//!
+//! A schema describes a sound file, so that an editor can complete one. It is stricter than the
+//! readers, which take a broken receipt as an ordinary document.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use crate::decks::{Deck, Requirements};
+use crate::files::{FixtureFile, ProjectFile, RegistryFile};
+use crate::model::{Game, Mapping, RawReceipt, Rule, Timed};
+
+pub const SCHEMAS: [&str; 9] =
+    ["deck", "fixture", "game", "mapping", "project", "receipt", "references", "requirements", "trace"];
+
+pub fn json_schema_of(kind: &str) -> Option<Schema> {
+    let mut schema = match kind {
+        "fixture" => versioned::<FixtureFile>(kind),
+        "deck" => versioned::<Deck>(kind),
+        "requirements" => versioned::<Requirements>(kind),
+        "mapping" => versioned::<Mapping>(kind),
+        "game" => versioned::<Game>(kind),
+        "project" => versioned::<ProjectFile>(kind),
+        "references" => versioned::<RegistryFile>(kind),
+        "receipt" => plain::<RawReceipt>(kind),
+        "trace" => {
+            // One event, as a line of JSON Lines is, or a whole trace as an array.
+            let mut generator = SchemaSettings::draft07().into_generator();
+            let event = generator.subschema_for::<Timed>();
+            let mut schema = plain::<Value>(kind);
+            schema.insert("anyOf".into(), json!([event, {"type": "array", "items": event}]));
+            schema.insert("definitions".into(), generator.take_definitions(true).into());
+            schema
+        }
+        _ => return None,
+    };
+    if let Some(Value::Array(rules)) = schema.pointer_mut("/definitions/Rule/oneOf") {
+        for (entry, &rule) in rules.iter_mut().zip(Rule::ALL) {
+            entry["description"] = rule.row().what.into();
+        }
+    }
+    Some(schema)
+}
+
+/// Draft 7 is the one that every editor knows.
+fn plain<T: JsonSchema>(kind: &str) -> Schema {
+    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
+    schema.insert("title".into(), format!("reelcheck {kind}").into());
+    schema
+}
+
+fn versioned<T: JsonSchema>(kind: &str) -> Schema {
+    let mut schema = plain::<T>(kind);
+    let root = schema.ensure_object();
+    for (key, value) in [("kind", json!(kind)), ("version", json!(1))] {
+        root.entry("properties").or_insert(json!({}))[key] = json!({"const": value});
+        if let Value::Array(required) = root.entry("required").or_insert(json!([])) {
+            required.push(key.into());
+        }
+    }
+    schema
+}

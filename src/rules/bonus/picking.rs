@@ -1,0 +1,151 @@
+//! How the client runs a bonus: when it opens a board, what it asks for, and how long it takes.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Action, BoardShown, BonusAction, Event, Input, Rule, Time, rule_rows};
+use crate::rules::clock::{Deadline, Moment};
+use crate::rules::context::{Check, Context};
+
+rule_rows! {
+    UnearnedBonus: Error, Client, Specification,
+        situation Some(Triggerable), observes [Cells, BonusScreen], spared [InFailedRound],
+        must "A board comes up only for a receipt with a bonus, once the grid has landed."
+        what "`bonusBoard` comes with no such receipt in hand, or before the last cell has landed."
+        why "A teaser or a nudge is decoration. Only the server starts a bonus."
+        example "The client counts scatters itself, and opens the board."
+        fix "Open the board from the receipt's `bonus`, after the reels."
+    BuyOffered: Error, Client, Specification,
+        situation Some(Bought), observes [], spared [InFailedRound],
+        must "A game with no purchase does not ask for one."
+        what "A `wager` has `purchase`, and the game file has no `purchase`."
+        why "Some jurisdictions do not allow the offer."
+        example "A restricted build hides the button and keeps its shortcut."
+        fix "Take the whole path out when the game has no purchase."
+    SecondPick: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "One click on a closed tile makes one pick, and a retry keeps its number."
+        what "A `pick` has a new `nth`, and its tile has been picked on this board, or has not been pressed since the board was drawn."
+        why "A double click or a poor connection would spend the player's picks."
+        example "A retry after a timeout counts up the number."
+        fix "Number a pick by the picks that have been answered, and ignore tiles while one is under way. Auto-pick logs `pressTile`."
+    AfterEnd: Error, Client, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "No pick follows the end."
+        what "A `pick` with a new `nth` is sent with a state in hand that has ended."
+        why "It suggests a prize that cannot be won, and tests the server's guard."
+        example "The tiles stay live while Collect is turning over."
+        fix "Disable the tiles as soon as `ended` arrives."
+    TooSlow: Error, Client, Specification,
+        situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
+        must "A bonus takes less than `maxMs`, 30 s unless the game file says otherwise, not counting the player's thinking time."
+        what "From the first board, or the first after a reconnect, to `bonusEnd`, the time with picking disabled or a pick unanswered reaches the limit."
+        why "Players on ordinary phones leave a bonus that drags."
+        example "Twelve tiles take three seconds each to turn over."
+        fix "Shorten the animations. Log `picking` as enabled during any other wait for the player."
+    SmallTarget: Error, Client, Specification,
+        situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
+        must "A tile is at least `minTargetPx` each way, 44 px unless the game file says otherwise."
+        what "A board's `targetPx` is under the limit."
+        why "A finger would open the wrong tile."
+        example "Twenty tiles in rows of ten on a phone held upright."
+        fix "Use fewer columns, or widen each tile's hit area."
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PickingCheck {
+    /// The tiles that have been clicked, and those that have been picked, since the board was drawn.
+    pressed: BTreeSet<u8>,
+    picked: BTreeSet<u8>,
+    watch: Option<Stopwatch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Stopwatch {
+    started: Moment,
+    read: Time,
+    thinking: Time,
+}
+
+impl Check for PickingCheck {
+    fn tick(&mut self, cx: &mut Context) {
+        let Some((watch, rules)) = self.watch.as_mut().zip(cx.game.pick_bonus.as_ref()) else { return };
+        let passed = cx.now.active - std::mem::replace(&mut watch.read, cx.now.active);
+        if cx.round.waits_for_player() {
+            watch.thinking = watch.thinking + passed;
+        } else if cx.now.active - watch.started.active - watch.thinking >= rules.max_ms {
+            let message = format!(
+                "The bonus that started at {} took {} or more, beside the {} in which it waited for the player.",
+                watch.started.t,
+                rules.max_ms.length(),
+                watch.thinking.length()
+            );
+            cx.flag_missed(Rule::TooSlow, Deadline::new(watch.started, rules.max_ms + watch.thinking), message);
+            self.watch = None;
+        }
+    }
+
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        match (event, event.action()) {
+            (Event::Input(Input::Reconnect), _) => *self = Self::default(),
+            (&Event::Input(Input::PressTile { tile }), _) if cx.round.bonus.screen.is_some() => {
+                _ = self.pressed.insert(tile)
+            }
+            (_, Some(Action::Wager { purchase: true })) if !cx.game.sells_bonus() => {
+                cx.flag(
+                    Rule::BuyOffered,
+                    "/purchase",
+                    format!("A purchase was sent at {}, and this game has none.", cx.now.t),
+                );
+            }
+            (_, Some(Action::Bonus(BonusAction::BonusBoard(board)))) => {
+                (self.pressed, self.picked) = (BTreeSet::new(), board.opened.iter().map(|shown| shown.tile).collect());
+                self.watch.get_or_insert(Stopwatch { started: cx.now, read: cx.now.active, thinking: Time::ZERO });
+                earned(cx);
+                targets(cx, board);
+            }
+            (_, Some(&Action::Bonus(BonusAction::Pick { nth, tile }))) => self.asks(cx, nth, tile),
+            (_, Some(Action::Bonus(BonusAction::BonusEnd))) => self.watch = None,
+            _ => {}
+        }
+    }
+}
+
+impl PickingCheck {
+    fn asks(&mut self, cx: &mut Context, nth: usize, tile: u8) {
+        let (bonus, at) = (&cx.round.bonus, cx.now.t);
+        if bonus.asked.iter().any(|&(earlier, _)| earlier >= nth) {
+            return;
+        }
+        let is_first = self.picked.insert(tile);
+        if let Some(last) = bonus.in_hand().filter(|known| known.state.ended) {
+            cx.flag(Rule::AfterEnd, "", format!("Pick {nth} was sent at {at}, when the bonus had ended."))
+                .against(last.place("/ended"), "it ended here");
+        } else if !is_first {
+            let cause = if bonus.is_lost { "A retry keeps its number" } else { "A double click is one pick" };
+            cx.flag(Rule::SecondPick, "/nth", format!("Tile {tile} was picked again at {at}, as pick {nth}. {cause}."));
+        } else if !self.pressed.contains(&tile) {
+            let message = format!("Tile {tile} was picked at {at}, with no click on it since the board was drawn.");
+            cx.flag(Rule::SecondPick, "/tile", message);
+        }
+    }
+}
+
+fn earned(cx: &mut Context) {
+    let unlanded = cx.step.reels.unlanded(cx.game);
+    let problem = match cx.status.in_hand() {
+        None => "with no presentable receipt in hand".to_owned(),
+        Some(held) if held.receipt.triggers.bonus.is_none() => "and the receipt has no bonus".to_owned(),
+        Some(_) if !unlanded.is_empty() && cx.status.restore.is_none() => format!("before {unlanded} had landed"),
+        Some(_) => return,
+    };
+    let rule = if cx.status.failed.is_some() { Rule::Presented } else { Rule::UnearnedBonus };
+    cx.flag(rule, "/type", format!("A board came up at {}, {problem}.", cx.now.t));
+}
+
+fn targets(cx: &mut Context, board: &BoardShown) -> Option<()> {
+    let least = cx.game.pick_bonus.as_ref()?.min_target_px;
+    let size = board.target_px.map(f64::from).filter(|&size| size < least.into())?;
+    let message = format!("The board at {} has tiles of {size} px. A target needs {least} px.", cx.now.t);
+    cx.flag(Rule::SmallTarget, "/targetPx", message);
+    Some(())
+}

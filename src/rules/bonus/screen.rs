@@ -1,0 +1,331 @@
+//! What the client shows of a bonus, against what the server said.
+
+use std::collections::BTreeSet;
+
+use super::state::ReceivedState;
+use crate::maths::bonus::{BonusPlay, keys};
+use crate::model::{Action, BoardShown, BonusAction, CellSet, Event, Input, Money, Rule, TileShown, rule_rows, words};
+use crate::rules::clock::Moment;
+use crate::rules::context::{Check, Context};
+use crate::rules::round_status::HeldReceipt;
+
+rule_rows! {
+    WrongMeter: Error, Client, Specification,
+        situation Some(Metered), observes [BonusScreen], spared [InFailedRound],
+        must "The meter on screen has the receipt's keys."
+        what "`meterShow` is neither `meter.after` nor a count from `meter.before` up to what the grid adds, or the round closes on another than `meter.after`."
+        why "The player would see keys vanish, or count on keys that are not there."
+        example "After a reload the meter shows 0, and the server has 4."
+        fix "Draw the meter from each receipt."
+    OpenedEarly: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "A tile opens only once the server has answered for it."
+        what "`tileOpen`, or a board, shows a tile that no state in hand has opened on that level."
+        why "Whatever it shows is a guess, and may have to be taken back."
+        example "The tile flips on the click, to feel quick."
+        fix "Shake or light the tile while waiting, and turn it over on the answer."
+    WrongPrize: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
+        must "A tile shows the server's prize and award."
+        what "An opened tile's `prize` or `award` is not the state's."
+        why "The player would be shown one prize and paid another."
+        example "The client reads `opened` by tile number."
+        fix "Find the pick by its level and tile."
+    WrongFigure: Error, Client, Specification,
+        situation Some(Picked), observes [BonusScreen], spared [InFailedRound, After(Rule::WrongProgress)],
+        must "The level, the number of tiles, the picks left and every total on screen are the server's."
+        what "A board or a running total has a figure that the bonus never had, or `bonusTotal` is not the total of a state that has ended."
+        why "A client that adds up prizes misses the multiplier and the cap."
+        example "The total shows 1500 times the bet in a game that is capped at 500."
+        fix "Show the state's figures as they come."
+    TileUnshown: Error, Client, Specification,
+        situation Some(BonusEnded), observes [BonusScreen], spared [InFailedRound],
+        must "Every pick is shown before the total."
+        what "Outside a restore, `bonusTotal` comes with a tile that the server opened never shown."
+        why "The player cannot see why the bonus ended, or what it paid for."
+        example "A skip jumps to the total past the Collect tile."
+        fix "Let a skip shorten the turning of a tile, and not drop it."
+    BonusNotRestored: Error, Client, Specification,
+        situation Some(BonusRestored), observes [BonusScreen], spared [InFailedRound],
+        must "After a reconnect the board has the server's level, open tiles and total, each once."
+        what "Picking is enabled after a reconnect with no state in hand, or with a board that lacks or repeats a tile, or has another level, total or count of picks left."
+        why "The player would pick again on tiles that are spent."
+        example "The board comes back with every tile closed."
+        fix "Wait for the state that follows the receipt, and draw the board from it."
+    CreditedEarly: Error, Client, Specification,
+        situation Some(Picked), observes [Balance], spared [InFailedRound],
+        must "The balance on screen includes a bonus only once it has ended."
+        what "A `balance` is the receipt's plus a running total, before the end."
+        why "The wallet does not have that money yet."
+        example "Each prize flies into the balance."
+        fix "Keep prizes in the bonus's own total until the last state."
+    CreditedTwice: Error, Client, Specification,
+        situation Some(BonusEnded), observes [Balance], spared [InFailedRound],
+        must "The bonus is added to the balance once."
+        what "A `balance` is the last state's plus the total again."
+        why "The player sees money that does not exist."
+        example "The client adds the total to a balance that has it."
+        fix "Show the last state's `balance` as it is."
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BonusScreenCheck {
+    /// The level, total and picks left of each state. The screen may lag behind the newest.
+    stated: Vec<(u8, Money, Option<u8>)>,
+    /// How many picks each of those states had.
+    picks: Vec<usize>,
+    /// The indices of the picks that have been shown.
+    shown: BTreeSet<usize>,
+    /// From a reconnect until the player may pick again.
+    is_restoring: bool,
+    meter: Option<(u8, Moment)>,
+}
+
+impl Check for BonusScreenCheck {
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        match (event, event.action(), cx.status.in_hand()) {
+            (Event::Input(Input::Reconnect), ..) => (self.is_restoring, self.meter) = (true, None),
+            (Event::Input(Input::BonusState { state }), ..) => {
+                let figures = (state.level, state.total, state.picks_left);
+                if (self.stated.last(), self.picks.last()) != (Some(&figures), Some(&state.opened.len())) {
+                    self.stated.push(figures);
+                    self.picks.push(state.opened.len());
+                }
+            }
+            (_, Some(&Action::Bonus(BonusAction::MeterShow { keys })), Some(held)) => _ = self.meter(cx, held, keys),
+            (_, Some(Action::Bonus(action)), Some(held)) if held.receipt.triggers.bonus.is_some() => {
+                self.shows(cx, held, action)
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, cx: &mut Context) {
+        let held = cx.status.latest.as_ref().filter(|_| cx.status.finished);
+        if let Some((held, (shown, moment))) = held.zip(self.meter)
+            && let Some(due) = held.receipt.triggers.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
+        {
+            let message =
+                format!("{} closed with {shown} on the meter, where the receipt has {due}.", cx.status.name());
+            cx.flag_at(Rule::WrongMeter, moment, "/keys", message)
+                .against(held.place("/meter/after"), "the receipt's keys");
+        }
+    }
+}
+
+impl BonusScreenCheck {
+    fn meter(&mut self, cx: &mut Context, held: &HeldReceipt, shown: u8) -> Option<()> {
+        let (rules, stated) = cx.game.pick_bonus.as_ref().zip(held.receipt.triggers.meter.as_ref())?;
+        self.meter = Some((shown, cx.now));
+        let filling =
+            usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.first_step().grid);
+        (shown != stated.after && !filling.contains(&shown.into())).then_some(())?;
+        let message = format!(
+            "The meter showed {shown} at {}, where the receipt goes from {} to {}.",
+            cx.now.t, stated.before, stated.after
+        );
+        let cells = rules
+            .meter
+            .as_ref()
+            .map_or(CellSet::default(), |meter| held.receipt.first_step().grid.cells_of(&meter.symbol));
+        cx.flag(Rule::WrongMeter, "/keys", message).against(held.place("/meter"), "the receipt's meter").cells(cells);
+        Some(())
+    }
+
+    fn shows(&mut self, cx: &mut Context, held: &HeldReceipt, action: &BonusAction) {
+        match action {
+            BonusAction::BonusBoard(board) => {
+                for (index, shown) in board.opened.iter().enumerate() {
+                    self.tile(cx, held, board.level, shown, &format!("/opened/{index}"));
+                }
+                self.board(cx, held, board);
+                self.running_total(cx, held, board.total, 0);
+            }
+            BonusAction::TileOpen { tile, prize, award, total } => {
+                let level = cx.round.bonus.screen.as_ref().map_or(0, |screen| screen.level);
+                if let Some(index) =
+                    self.tile(cx, held, level, &TileShown { tile: *tile, prize: prize.clone(), award: *award }, "")
+                {
+                    self.running_total(cx, held, *total, index + 1);
+                }
+            }
+            BonusAction::Picking { enabled: true } if std::mem::take(&mut self.is_restoring) => _ = restored(cx, held),
+            &BonusAction::Pick { nth, .. } => _ = on_level(cx, nth),
+            &BonusAction::BonusTotal { amount } => self.total(cx, held, amount),
+            _ => {}
+        }
+    }
+
+    /// The index of its pick, if the server had opened the tile.
+    fn tile(
+        &mut self,
+        cx: &mut Context,
+        held: &HeldReceipt,
+        level: u8,
+        shown: &TileShown,
+        pointer: &str,
+    ) -> Option<usize> {
+        let (tile, at) = (shown.tile, cx.now.t);
+        let found = cx.round.bonus.in_hand().and_then(|known| {
+            let opened = &known.state.opened;
+            // The next level may be drawn before the tile that led to it is shown.
+            let newest =
+                || opened.len().checked_sub(1).filter(|last| opened[*last].tile == tile && !self.shown.contains(last));
+            Some((known, opened.iter().position(|pick| (pick.level, pick.tile) == (level, tile)).or_else(newest)?))
+        });
+        let Some((known, index)) = found else {
+            let message = format!("Tile {tile} was shown open at {at}, before the server had answered for it.");
+            cx.flag(Rule::OpenedEarly, &format!("{pointer}/tile"), message);
+            return None;
+        };
+        self.shown.insert(index);
+        let due = TileShown::from(&known.state.opened[index]);
+        if *shown != due {
+            let told =
+                |tile: &TileShown| format!("`{}` for {}", words::brief(&tile.prize), held.receipt.money(tile.award));
+            let key = if shown.prize == due.prize { "award" } else { "prize" };
+            let message = format!("Tile {tile} showed {} at {at}, where the server has {}.", told(shown), told(&due));
+            cx.flag(Rule::WrongPrize, &format!("{pointer}/{key}"), message)
+                .against(known.place(format_args!("/opened/{index}/{key}")), "the server's pick");
+        }
+        Some(index)
+    }
+
+    fn board(&self, cx: &mut Context, held: &HeldReceipt, board: &BoardShown) -> Option<()> {
+        let play = BonusPlay::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
+        let ever = || self.stated.iter().copied().chain([(play.level, Money::ZERO, play.picks_left())]);
+        let (level, _, left) = self.stated.last().copied().or(ever().next())?;
+        let tiles = play.board.tiles(board.level, play.terms.jackpot_scene);
+        let (key, shown, due) = match (board.picks_left, left) {
+            _ if ever().all(|(level, ..)| level != board.level) => ("level", board.level, level.into()),
+            _ if tiles != usize::from(board.tiles) => ("tiles", board.tiles, tiles),
+            (Some(shown), Some(due)) if ever().all(|(.., left)| left != Some(shown)) => {
+                ("picksLeft", shown, due.into())
+            }
+            _ => return None,
+        };
+        let message = format!("The board at {} has `{key}` of {shown}, where the bonus has {due}.", cx.now.t);
+        cx.flag(Rule::WrongFigure, &format!("/{key}"), message).against(held.place("/bonus"), "the bonus");
+        Some(())
+    }
+
+    /// `picks` is how many of them the total has to include.
+    fn running_total(&self, cx: &mut Context, held: &HeldReceipt, shown: Option<Money>, picks: usize) -> Option<()> {
+        let (shown, known) = (shown.filter(|_| !self.is_restoring)?, cx.round.bonus.known.as_ref());
+        let stated =
+            self.stated.iter().zip(&self.picks).filter(|(_, had)| **had >= picks).map(|(&(_, total, _), _)| total);
+        let added = std::iter::once(Money::ZERO).chain(known.into_iter().flat_map(sums)).skip(picks);
+        stated.chain(added).all(|total| total != shown).then_some(())?;
+        let (money, due) = (|amount| held.receipt.money(amount), known.map_or(Money::ZERO, |known| known.state.total));
+        let message =
+            format!("The running total showed {} at {}, where the server has {}.", money(shown), cx.now.t, money(due));
+        let finding = cx.flag(Rule::WrongFigure, "/total", message);
+        finding.against(known?.place("/total"), "the server's total");
+        Some(())
+    }
+
+    fn total(&self, cx: &mut Context, held: &HeldReceipt, amount: Money) {
+        let (money, at) = (|amount| held.receipt.money(amount), cx.now.t);
+        let Some(last) = cx.round.bonus.in_hand().filter(|known| known.state.ended) else {
+            cx.flag(
+                Rule::WrongFigure,
+                "/amount",
+                format!("The bonus's total came up at {at}, before the server had ended it."),
+            );
+            return;
+        };
+        if amount != last.state.total {
+            let message = format!(
+                "The bonus's total showed {} at {at}, where the server has {}.",
+                money(amount),
+                money(last.state.total)
+            );
+            cx.flag(Rule::WrongFigure, "/amount", message).against(last.place("/total"), "the server's total");
+        }
+        let unshown = (0..last.state.opened.len()).find(|index| !self.shown.contains(index));
+        if let Some(index) = unshown.filter(|_| cx.status.restore.is_none()) {
+            let message = format!(
+                "The bonus's total came up at {at}, and tile {} had never been shown.",
+                last.state.opened[index].tile
+            );
+            cx.flag(Rule::TileUnshown, "", message).against(last.place(format_args!("/opened/{index}")), "this pick");
+        }
+    }
+}
+
+/// The awards added up, pick by pick. A client may show these and apply the multiplier at the end.
+fn sums(known: &ReceivedState) -> impl Iterator<Item = Money> {
+    known.state.opened.iter().scan(Money::ZERO, |sum, pick| {
+        *sum = sum.plus(pick.award);
+        Some(*sum)
+    })
+}
+
+fn on_level(cx: &mut Context, nth: usize) -> Option<()> {
+    let bonus = &cx.round.bonus;
+    let (screen, known) = bonus.screen.as_ref().zip(bonus.in_hand()).filter(|_| cx.status.restore.is_none())?;
+    (nth > known.state.opened.len() && screen.level < known.state.level).then_some(())?;
+    let message = format!(
+        "Pick {nth} was made at {} on the board of level {}, and the bonus is on level {}.",
+        cx.now.t, screen.level, known.state.level
+    );
+    cx.flag(Rule::WrongFigure, "", message).against(known.place("/level"), "the server's level");
+    Some(())
+}
+
+fn restored(cx: &mut Context, held: &HeldReceipt) -> Option<()> {
+    let (bonus, reconnect) = (&cx.round.bonus, cx.status.restore?);
+    let opening = format!("Picking came on at {}, after the reconnect at {}", cx.now.t, reconnect.t);
+    let Some(known) = bonus.in_hand() else {
+        cx.flag(Rule::BonusNotRestored, "", format!("{opening}, before the server had said how the bonus stands."));
+        return None;
+    };
+    // With no board up, or once the bonus has ended, the game is only waiting for a tap.
+    let (screen, state) = (bonus.screen.as_ref().filter(|_| !known.state.ended)?, &known.state);
+    let times = |tile: u8| screen.opened.iter().filter(|&&other| other == tile).count();
+    let (money, wrong) =
+        (|amount| held.receipt.money(amount), state.on_level(state.level).find(|pick| times(pick.tile) != 1));
+    let (key, problem) = match wrong {
+        _ if screen.level != state.level => {
+            ("level", format!("on level {}, where the server has {}", screen.level, state.level))
+        }
+        Some(pick) if times(pick.tile) == 0 => {
+            ("opened", format!("with tile {} closed, which had been opened", pick.tile))
+        }
+        Some(pick) => ("opened", format!("with tile {} opened {} times", pick.tile, times(pick.tile))),
+        None if screen.picks_left.zip(state.picks_left).is_some_and(|(shown, due)| shown != due) => {
+            ("picksLeft", format!("with {} picks left, where the server has {}", screen.picks_left?, state.picks_left?))
+        }
+        None => {
+            let shown = screen.total.filter(|&shown| shown != state.total && Some(shown) != sums(known).last())?;
+            ("total", format!("with a total of {}, where the server has {}", money(shown), money(state.total)))
+        }
+    };
+    cx.flag_at(
+        Rule::BonusNotRestored,
+        Moment { record: screen.drawn.record, ..cx.now },
+        "",
+        format!("{opening}, {problem}."),
+    )
+    .against(known.place(format_args!("/{key}")), "the server's state");
+    Some(())
+}
+
+/// Says whether a balance is one that the bonus explains, and flags it if it does so wrongly.
+pub fn balance_is_the_bonuses(cx: &mut Context, held: &HeldReceipt, amount: Money) -> bool {
+    let Some((known, before)) = cx.round.bonus.known.as_ref().zip(held.receipt.balance) else { return false };
+    let (state, shown, at) = (&known.state, held.receipt.money(amount), cx.now.t);
+    let (rule, problem) = match amount.minus(before).filter(|&more| more > Money::ZERO) {
+        _ if state.balance == Some(amount) && amount != before => return true,
+        Some(more) if !state.ended && (more == state.total || sums(known).any(|sum| sum == more)) => {
+            (Rule::CreditedEarly, format!("with {} of a bonus that had not ended", held.receipt.money(more)))
+        }
+        Some(_) if state.ended && state.balance.map(|paid| paid.plus(state.total)) == Some(amount) => {
+            (Rule::CreditedTwice, format!("with the bonus of {} in it twice", held.receipt.money(state.total)))
+        }
+        _ => return false,
+    };
+    cx.flag(rule, "/amount", format!("The balance showed {shown} at {at}, {problem}."))
+        .against(known.place("/total"), "the bonus's total");
+    true
+}

@@ -1,0 +1,313 @@
+//! Each state that the server sends during a bonus, against the board and the states before it.
+
+use serde_json::Value;
+
+use crate::maths::bonus::BonusPlay;
+use crate::model::{Bonus, BonusState, Event, Input, Money, Opened, Rule, rule_rows, words};
+use crate::rules::context::{Check, Context};
+use crate::rules::round_status::HeldReceipt;
+
+rule_rows! {
+    ContextChanged: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The bet, currency, RTP variant, build and seed are locked when a bonus starts."
+        what "A bonus's `context` is not the receipt's bet and currency and the game's variant, or a later message has another."
+        why "Prizes would be settled on terms that the player never chose."
+        example "The player raises the bet in another tab, and the next pick uses it."
+        fix "Store the context with the bonus, and read it from there for every pick."
+    ImpossibleTile: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "Each pick opens a closed tile of the present level, on a prize that is still on the board."
+        what "A tile is off the board, on another level or open already, or its prize is unknown there, used up, or needs the jackpot scene."
+        why "The board's odds are those of the game file only if its tiles are."
+        example "A small prize on level 2, which has been cleared of them."
+        fix "Draw from what is left of the level's own prizes."
+    PrizeAmount: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "A prize is its multiple of the bet."
+        what "A tile's `award` is not the game file's multiple of the locked bet."
+        why "The bet is meant to scale every prize."
+        example "A prize of 5 times the bet pays 500 on a bet of 200."
+        fix "Multiply by the context's bet. Leave the starting multiplier to the total."
+    WrongTotal: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The total is the awards, or the matched award, times the multiplier and up to the cap."
+        what "`total` does not follow from the tiles in `opened`."
+        why "The player can add the tiles up."
+        example "Tiles of 200 and 300 with a multiplier of 2 make a total of 500."
+        fix "Work the total out from all the picks each time. In match three it is 0 until the third match."
+    OverCap: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "A bonus pays no more than the cap."
+        what "`total` is above the game's `cap` times the bet."
+        why "The cap is disclosed, and limits the operator's exposure."
+        example "A top prize with a multiplier of 3 is paid in full."
+        fix "Apply the cap after the multiplier."
+    WrongEnding: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "A bonus ends on the third match, Collect, a package, the last pick or the last tile, and not before unless it is at the cap."
+        what "`ended` is true too soon or false too late, or `opened` goes on past the ending."
+        why "An early ending takes prizes from the player, and a late one gives them away."
+        example "A match-three bonus ends on a pair."
+        fix "Test for the ending after every pick, and refuse picks from then on."
+    WrongProgress: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The level and the picks left follow from the picks so far."
+        what "`level` or `picksLeft` disagrees with `opened` and the start."
+        why "A client restores its screen from these figures."
+        example "An Up tile is opened and the level stays the same."
+        fix "Derive both from the list of picks."
+    Leak: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The closed tiles and the seed stay on the server until the end."
+        what "A receipt's `bonus`, or a state that has not ended, has `seed` or `unopened`."
+        why "Anyone who reads the network traffic could pick the best tiles."
+        example "A pre-resolved board is sent whole with the trigger."
+        fix "Send only the opened tiles. A hash of the seed may go in `context.seedHash`."
+    StateLost: Error, Server, Specification,
+        situation Some(BonusRestored), observes [], spared [InFailedRound],
+        must "A pick that has been answered stands."
+        what "A state changes an earlier pick or takes back the ending, or the one after a reconnect lacks a pick."
+        why "A player could undo a bad pick by reloading, or lose a good one."
+        example "After a reconnect the board is closed again."
+        fix "Store each pick before answering it."
+    UnaskedTile: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "The server opens one tile for each pick's number, and only a tile that was asked for."
+        what "A state has a new pick that no `pick` with that `nth` and `tile` requested."
+        why "A retry after a lost answer would cost the player a pick."
+        example "The same request comes twice and two tiles open."
+        fix "Answer a number that has been seen with the present state, and change nothing."
+    PaidEarly: Error, Server, Specification,
+        situation Some(Picked), observes [], spared [InFailedRound],
+        must "A bonus is paid at its end."
+        what "A state that has not ended has a `balance` that includes a running total."
+        why "Money would be in the wallet before the cap and the ending are known."
+        example "The wallet rises with each pick."
+        fix "Keep the total with the bonus, and credit it once."
+    PaidWrong: Error, Server, Specification,
+        situation Some(BonusEnded), observes [], spared [InFailedRound],
+        must "The last state has the receipt's balance plus the total."
+        what "The `balance` of a state that has ended is missing, or is any other figure."
+        why "The bonus has been paid twice, or not at all."
+        example "A repeated last request credits the total again."
+        fix "Make the credit idempotent on the round's id."
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BonusStateCheck {
+    pub was_restored: bool,
+}
+
+/// The field that gives a board away, if there is one.
+pub fn secret(seed: &Option<Value>, unopened: &Option<Value>) -> Option<&'static str> {
+    let has_tiles =
+        unopened.as_ref().is_some_and(|tiles| tiles.as_array().is_none_or(|tiles| !tiles.iter().all(Value::is_null)));
+    has_tiles.then_some("unopened").or(seed.as_ref().map(|_| "seed"))
+}
+
+impl Check for BonusStateCheck {
+    fn before(&mut self, cx: &mut Context, event: &Event) {
+        if let Event::Input(Input::BonusState { state }) = event
+            && !cx.round.bonus.is_late(state)
+        {
+            self.was_restored |= cx.status.restore.is_some() && !cx.round.bonus.in_hand && !state.opened.is_empty();
+            history(cx, state);
+            audit(cx, state);
+        }
+    }
+
+    fn after(&mut self, cx: &mut Context, event: &Event) {
+        if let Event::Input(Input::Receipt { .. }) = event {
+            wager_answered(cx);
+        }
+    }
+}
+
+/// A receipt cannot show by itself whether it is for the kind of wager that was sent.
+fn wager_answered(cx: &mut Context) -> Option<()> {
+    cx.game.pick_bonus.as_ref()?.purchase.as_ref()?;
+    let (rule, message) = match (cx.round.bonus.is_purchase, cx.status.in_hand()?.receipt.triggers.is_purchase()) {
+        (true, false) => (Rule::NoBonus, "The wager was a purchase, and its receipt has no bought bonus."),
+        (false, true) => (Rule::NoTrigger, "The receipt is for a purchase, and the wager was a plain spin."),
+        _ => return None,
+    };
+    cx.flag(rule, "/receipt", message.to_owned());
+    Some(())
+}
+
+fn history(cx: &mut Context, state: &BonusState) {
+    let (bonus, at) = (&cx.round.bonus, cx.now.t);
+    let earlier = bonus.known.as_ref().map_or(&[][..], |known| &known.state.opened);
+    if let Some(known) = &bonus.known {
+        let same = earlier.iter().zip(&state.opened).take_while(|(a, b)| a == b).count();
+        let change = match (earlier.get(same), state.opened.get(same)) {
+            (Some(pick), None) => Some(format!("lacks pick {}, which had opened tile {}", same + 1, pick.tile)),
+            (Some(pick), Some(_)) => {
+                Some(format!("changes pick {}, which had found `{}`", same + 1, words::brief(&pick.prize)))
+            }
+            (None, _) => (known.state.ended && !state.ended).then(|| "takes back the ending".to_owned()),
+        };
+        if let Some(change) = change {
+            cx.flag(Rule::StateLost, "/state/opened", format!("The state at {at} {change}."))
+                .against(known.place("/opened"), "the earlier state");
+        }
+    }
+    let mut new = state.opened.iter().enumerate().skip(earlier.len());
+    if let Some((index, pick)) = new.find(|(index, pick)| !bonus.asked.contains(&(index + 1, pick.tile))) {
+        let message = format!(
+            "The state at {at} opens tile {} as pick {}, which the client never asked for.",
+            pick.tile,
+            index + 1
+        );
+        cx.flag(Rule::UnaskedTile, &format!("/state/opened/{index}"), message);
+    }
+}
+
+fn audit(cx: &mut Context, state: &BonusState) -> Option<()> {
+    let (held, at) = (cx.status.latest.as_ref()?, cx.now.t);
+    let Some((bonus, mut play)) = held.receipt.triggers.bonus.as_ref().zip(BonusPlay::of(cx.game, &held.receipt))
+    else {
+        cx.flag(
+            Rule::NoTrigger,
+            "/state",
+            format!("A bonus's state came at {at}, in a round whose receipt has no bonus."),
+        );
+        return None;
+    };
+    context(cx, held, bonus, state);
+    if let Some(key) = secret(&state.seed, &state.unopened).filter(|_| !state.ended) {
+        cx.flag(
+            Rule::Leak,
+            &format!("/state/{key}"),
+            format!("The state at {at} sends `{key}`, with picks still to make."),
+        );
+    }
+    payment(cx, held, state);
+    for (index, pick) in state.opened.iter().enumerate() {
+        follow(cx, &mut play, index, pick)?;
+    }
+    progress(cx, &play, state);
+    Some(())
+}
+
+fn context(cx: &mut Context, held: &HeldReceipt, bonus: &Bonus, state: &BonusState) {
+    if let Some((key, now, locked)) = state.context.difference(&bonus.context) {
+        let message = format!("The state at {} has a `{key}` of {now}, and the bonus started with {locked}.", cx.now.t);
+        cx.flag(Rule::ContextChanged, &format!("/state/context/{key}"), message)
+            .against(held.place(format_args!("/bonus/context/{key}")), "locked here");
+    }
+}
+
+/// Plays one pick. `None` if it cannot have happened, and so nothing after it can be judged.
+fn follow(cx: &mut Context, play: &mut BonusPlay, index: usize, pick: &Opened) -> Option<()> {
+    let (pointer, nth, name) = (format!("/state/opened/{index}"), index + 1, words::brief(&pick.prize));
+    let (rule, key, problem) = match (play.ending, play.find(&pick.prize)) {
+        (Some(ending), _) => (Rule::WrongEnding, "", format!("comes after {}, which ends the bonus", ending.words())),
+        _ if pick.level != play.level => (
+            Rule::ImpossibleTile,
+            "/level",
+            format!("is on level {}, while the bonus is on level {}", pick.level, play.level),
+        ),
+        _ if !play.is_closed(pick.tile) => {
+            let problem =
+                format!("opens tile {}, which is not a closed one of the {}, counted from 0", pick.tile, play.tiles());
+            (Rule::ImpossibleTile, "/tile", problem)
+        }
+        (_, None) => (
+            Rule::ImpossibleTile,
+            "/prize",
+            format!("finds `{name}`, and level {} of `{}` has none left", play.level, play.board.id),
+        ),
+        (_, Some(found)) => {
+            let multiple = play.prizes()[found].multiple;
+            if !multiple.map_or(pick.award == Money::ZERO, |multiple| multiple.gives(play.bet, pick.award)) {
+                let due = multiple
+                    .map(|multiple| format!("{multiple} the bet of {}, which is {}", play.bet, play.award(found)));
+                let message = format!(
+                    "Pick {nth} awards {}, but `{name}` pays {}.",
+                    pick.award,
+                    due.as_deref().unwrap_or("nothing")
+                );
+                cx.flag(Rule::PrizeAmount, &format!("{pointer}/award"), message);
+            }
+            play.open(pick.tile, found, pick.award);
+            return Some(());
+        }
+    };
+    cx.flag(rule, &format!("{pointer}{key}"), format!("Pick {nth} {problem}."));
+    None
+}
+
+fn progress(cx: &mut Context, play: &BonusPlay, state: &BonusState) {
+    let (after, total) = (format!("After {}", words::counted(play.picks, "pick")), state.total);
+    let is_capped =
+        cx.game.pick_bonus.as_ref().is_some_and(|rules| rules.cap.gives(play.bet, total) && total <= play.uncapped());
+    if total > play.cap && !is_capped {
+        cx.flag(
+            Rule::OverCap,
+            "/state/total",
+            format!("{after} the total is {total}, and the cap on this bet is {}.", play.cap),
+        );
+    } else if total != play.total() && !is_capped {
+        let message = format!(
+            "{after} the total is {total}, but {} won and a multiplier of {} make {}.",
+            play.sum,
+            play.terms.multiplier,
+            play.total()
+        );
+        cx.flag(Rule::WrongTotal, "/state/total", message);
+    }
+    match (play.ending, state.ended) {
+        (Some(ending), false) => {
+            cx.flag(
+                Rule::WrongEnding,
+                "/state/ended",
+                format!("{after} the bonus goes on, though {} ends it.", ending.words()),
+            );
+        }
+        (None, true) if !is_capped => {
+            let scenario = play.board.scenario.words();
+            cx.flag(
+                Rule::WrongEnding,
+                "/state/ended",
+                format!("{after} the bonus has ended, with nothing that ends {scenario}."),
+            );
+        }
+        _ => {}
+    }
+    let left = state.picks_left.zip(play.picks_left()).filter(|(stated, due)| stated != due && !state.ended);
+    let level = Some((state.level, play.level)).filter(|(stated, due)| stated != due);
+    if let Some((key, (stated, due))) = level.map(|pair| ("level", pair)).or(left.map(|pair| ("picksLeft", pair))) {
+        cx.flag(
+            Rule::WrongProgress,
+            &format!("/state/{key}"),
+            format!("{after}, `{key}` is {stated}, and should be {due}."),
+        );
+    }
+}
+
+fn payment(cx: &mut Context, held: &HeldReceipt, state: &BonusState) -> Option<()> {
+    let (before, total, at) = (held.receipt.balance?, state.total, cx.now.t);
+    let due = before.plus(total);
+    let (rule, message) = match state.balance {
+        Some(balance) if !state.ended && total > Money::ZERO && balance == due => (
+            Rule::PaidEarly,
+            format!("The state at {at} has the running total of {total} in its balance, before the end."),
+        ),
+        balance if !state.ended || balance == Some(due) => return None,
+        Some(balance) if balance == due.plus(total) => (
+            Rule::PaidWrong,
+            format!("The total of {total} was paid twice: the balance went from {before} to {balance}."),
+        ),
+        balance => {
+            let stated = balance.map_or_else(|| "no balance".to_owned(), |balance| format!("a balance of {balance}"));
+            (
+                Rule::PaidWrong,
+                format!("The bonus ends with {stated}, but {before} and the total of {total} make {due}."),
+            )
+        }
+    };
+    cx.flag(rule, "/state/balance", message).against(held.place("/balance"), "before the bonus");
+    Some(())
+}
