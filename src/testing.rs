@@ -102,12 +102,8 @@ pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
             let mut receipt = settled(&game, &format!("r-{id}"), &grid, bet);
             if let Some((count, places)) = steps {
                 let step = |step| {
-                    cells
-                        .iter()
-                        .zip(&places)
-                        .filter(|(_, place)| place.index(count) == step)
-                        .map(|(cell, _)| json!(cell))
-                        .collect::<Value>()
+                    let landing = cells.iter().zip(&places).filter(|(_, place)| place.index(count) == step);
+                    landing.map(|(cell, _)| json!(cell)).collect::<Value>()
                 };
                 receipt["reveal"] = (0..count).map(step).collect();
             }
@@ -124,12 +120,8 @@ pub fn any_receipt(game: &Arc<Game>) -> impl Strategy<Value = Value> + use<> {
 pub fn gif(shades: &[u8]) -> Vec<u8> {
     let mut encoder = gif::Encoder::new(Vec::new(), 16, 16, &[]).unwrap();
     for &shade in shades {
-        encoder
-            .write_frame(&gif::Frame {
-                delay: 10,
-                ..gif::Frame::from_palette_pixels(16, 16, [0; 256], [shade; 6], None)
-            })
-            .unwrap();
+        let frame = gif::Frame::from_palette_pixels(16, 16, [0; 256], [shade; 6], None);
+        encoder.write_frame(&gif::Frame { delay: 10, ..frame }).unwrap();
     }
     encoder.into_inner().unwrap()
 }

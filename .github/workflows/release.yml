@@ -67,7 +67,7 @@ jobs:
     timeout-minutes: 90
     env:
       TARGET: ${{ matrix.target }}
-      PROGRAM: target/${{ matrix.target }}/release/reelcheck${{ matrix.suffix }}
+      PROGRAM: target/${{ matrix.target }}/dist/reelcheck${{ matrix.suffix }}
       NAME: reelcheck-${{ needs.version.outputs.version }}-${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.rustflags }}
       RUSTUP_TOOLCHAIN: stable
@@ -78,7 +78,7 @@ jobs:
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
       - name: Build
-        run: cargo build --release --locked --target "$TARGET"
+        run: cargo build --profile dist --locked --target "$TARGET"
       - name: Check the fixtures
         run: |
           "$PROGRAM" --version

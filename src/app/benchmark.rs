@@ -37,12 +37,8 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     let mut app = App::new(&ctx, built_in_game(), Default::default(), None);
     open(&mut app, &trace);
     let (verdict, whole) = (&app.library.document().reading().verdict, app.scenarios.viewer.trace.end());
-    println!(
-        "  {} events, {} rounds, {} findings",
-        app.scenarios.viewer.trace.events.len(),
-        verdict.rounds,
-        verdict.findings.len()
-    );
+    let events = app.scenarios.viewer.trace.events.len();
+    println!("  {events} events, {} rounds, {} findings", verdict.rounds, verdict.findings.len());
     let at = |index: usize| Time::from_secs(whole.secs() * (index as f64 + 0.5) / FRAMES as f64);
     for (name, seconds) in [
         ("0.1 s", 0.1),
@@ -85,10 +81,8 @@ fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
         (Generator::new(&game, GeneratorOptions::default()), BufWriter::new(fs::File::create(trace)?));
     for index in 0..FIXTURES {
         let text = fixture_around(&game, &format!("Fixture {index}"), &receipt_text(&generator.receipt()?, ""), false);
-        fs::write(
-            fixtures.join(format!("{index:04}.json")),
-            if index % 10 == 0 { text.replace("major", "grand") } else { text },
-        )?;
+        let text = if index % 10 == 0 { text.replace("major", "grand") } else { text };
+        fs::write(fixtures.join(format!("{index:04}.json")), text)?;
     }
     let (mut written, mut start) = (0, Time::ZERO);
     while written < EVENTS {
@@ -112,14 +106,9 @@ fn open(app: &mut App, path: &Path) {
         std::thread::sleep(Duration::from_millis(16));
         times.push(app_frame(app, Msg::Move(Move::Speed(1.0))));
     }
-    print_times(
-        &format!(
-            "while opening {} ({:.1} s)",
-            path.file_name().unwrap_or_default().display(),
-            started.elapsed().as_secs_f64()
-        ),
-        times,
-    );
+    let name = path.file_name().unwrap_or_default().display();
+    let title = format!("while opening {} ({:.1} s)", name, started.elapsed().as_secs_f64());
+    print_times(&title, times);
 }
 
 fn app_frame(app: &mut App, message: Msg) -> Duration {
@@ -144,13 +133,17 @@ fn bare_table(ui: &mut Ui, row: usize) {
     table.body(|body| {
         body.rows(18.0, EVENTS, |mut row| {
             let index = row.index();
-            (0..3).for_each(|column| _ = row.col(|ui| _ = ui.monospace(format!("event {index}, column {column}"))));
+            for column in 0..3 {
+                row.col(|ui| _ = ui.monospace(format!("event {index}, column {column}")));
+            }
         });
     });
 }
 
 fn report(name: &str, mut timed: impl FnMut(usize) -> Duration) {
-    (0..20).for_each(|index| _ = timed(index));
+    for index in 0..20 {
+        timed(index);
+    }
     print_times(name, (0..FRAMES).map(timed).collect());
 }
 

@@ -14,21 +14,22 @@ impl Command {
     /// `document` is the one on show, if any is.
     pub fn menu_item(self, ui: &mut Ui, document: Option<&Document>, out: &mut Vec<Msg>) {
         let button = Button::new(self.label()).shortcut_text(self.keys(ui));
-        let clicked = ui
-            .add_enabled(document.map_or(self.stands_alone(), |document| self.applies_to(document)), button)
-            .accessible_name(format!("{} in the menu", self.label()))
-            .clicked();
-        out.extend(clicked.then_some(Msg::Command(self)));
+        let is_enabled = document.map_or(self.stands_alone(), |document| self.applies_to(document));
+        let name = format!("{} in the menu", self.label());
+        let clicked = ui.add_enabled(is_enabled, button).accessible_name(name).clicked();
+        if clicked {
+            out.push(Msg::Command(self));
+        }
     }
 
     /// A button with a face of its own, the command's name, and its tip and shortcut as the tooltip.
     pub fn on(self, ui: &mut Ui, button: Button, out: &mut Vec<Msg>) -> Response {
         let tip = format!("{} ({})", self.tip(), self.keys(ui));
-        let response = ui
-            .add(button.min_size([26.0, 0.0].into()))
-            .accessible_name(self.label())
-            .on_hover_text(tip.trim_end_matches(" ()"));
-        out.extend(response.clicked().then_some(Msg::Command(self)));
+        let response = ui.add(button.min_size([26.0, 0.0].into()));
+        let response = response.accessible_name(self.label()).on_hover_text(tip.trim_end_matches(" ()"));
+        if response.clicked() {
+            out.push(Msg::Command(self));
+        }
         response
     }
 
@@ -47,11 +48,8 @@ pub fn pressed(ui: &Ui) -> Option<Command> {
     };
     let commands = MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten());
     let also = [(Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))];
-    let mut bound: Vec<_> = commands
-        .filter_map(|&command| Some((command, command.shortcut()?)))
-        .chain(also)
-        .filter(|(_, keys)| is_free(*keys))
-        .collect();
+    let own = commands.filter_map(|&command| Some((command, command.shortcut()?)));
+    let mut bound: Vec<_> = own.chain(also).filter(|(_, keys)| is_free(*keys)).collect();
     // A shortcut without Shift also matches when Shift is down, so those with it go first.
     bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
     ui.input_mut(|input| bound.into_iter().find(|(_, keys)| input.consume_shortcut(keys))).map(|(command, _)| command)

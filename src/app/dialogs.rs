@@ -27,10 +27,8 @@ impl Dialog {
         let modal = Modal::new(Id::unique("dialog"))
             .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
             .show(ctx, |ui| {
-                ui.set_width(
-                    if matches!(self, Self::Rules(_)) { 760.0_f32 } else { 480.0 }
-                        .min(ctx.content_rect().width() - 48.0),
-                );
+                let widest = if matches!(self, Self::Rules(_)) { 760.0_f32 } else { 480.0 };
+                ui.set_width(widest.min(ctx.content_rect().width() - 48.0));
                 ui.spacing_mut().item_spacing.y = 8.0;
                 let choices = self.body(ui, game, library, out);
                 ui.horizontal(|ui| {
@@ -42,7 +40,9 @@ impl Dialog {
                     out.extend(choices.into_iter().chain([leave]).filter(is_chosen).filter_map(|(_, message)| message));
                 });
             });
-        out.extend(modal.should_close().then_some(Msg::Show(None)));
+        if modal.should_close() {
+            out.push(Msg::Show(None));
+        }
     }
 
     fn body(&mut self, ui: &mut Ui, game: &Game, library: &Library, out: &mut Vec<Msg>) -> Choices {
@@ -65,10 +65,8 @@ impl Dialog {
                 vec![("Discard them", Some(Msg::DiscardEdits))]
             }
             Self::Quit => {
-                ask(
-                    "Quit with unsaved edits?",
-                    format!("Not saved: {}.", words::list(library.unsaved().map(|(entry, _)| entry.label()))),
-                );
+                let unsaved = words::list(library.unsaved().map(|(entry, _)| entry.label()));
+                ask("Quit with unsaved edits?", format!("Not saved: {unsaved}."));
                 vec![("Quit without saving", Some(Msg::QuitUnsaved))]
             }
             Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
@@ -104,7 +102,9 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
     }
     let path = typed_path(typed);
     let save = path.clone().map(|path| Msg::Write { purpose, path, overwrite: false });
-    out.extend(save.clone().filter(|_| field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))));
+    if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        out.extend(save.clone());
+    }
     vec![
         (if purpose == Purpose::Project { "Start it" } else { "Save here" }, save),
         ("Browse…", Some(Msg::Browse(path.unwrap_or_default()))),
@@ -122,13 +122,8 @@ fn generate(ui: &mut Ui, game: &Game, order: &mut GeneratorOptions, count: &mut 
         ui.end_row();
         let outcomes = WantedOutcome::all(game).into_iter().map(|outcome| (outcome.name().to_owned(), outcome));
         choose(ui, "Outcome", "a mix", &mut order.outcome, outcomes.collect());
-        choose(
-            ui,
-            "Fault",
-            "none",
-            &mut order.fault,
-            Rule::of_receipts().map(|rule| (rule.name().to_owned(), rule)).collect(),
-        );
+        let faults = Rule::of_receipts().map(|rule| (rule.name().to_owned(), rule)).collect();
+        choose(ui, "Fault", "none", &mut order.fault, faults);
     });
     ui.weak("One receipt opens as a fixture, and more as a log. The same seed always gives the same receipts.");
     vec![("Generate", Some(Msg::Generate(order.clone(), *count)))]
@@ -142,14 +137,13 @@ pub(super) fn choose<T: PartialEq>(
     choices: Vec<(String, T)>,
 ) {
     ui.label(label);
-    let shown = choices
-        .iter()
-        .find(|(_, choice)| Some(choice) == chosen.as_ref())
-        .map_or(otherwise, |(name, _)| name)
-        .to_owned();
+    let found = choices.iter().find(|(_, choice)| Some(choice) == chosen.as_ref());
+    let shown = found.map_or(otherwise, |(name, _)| name).to_owned();
     let list = ComboBox::from_id_salt(label).width(240.0).height(360.0).selected_text(shown).show_ui(ui, |ui| {
         ui.selectable_value(chosen, None, otherwise);
-        choices.into_iter().for_each(|(name, choice)| _ = ui.selectable_value(chosen, Some(choice), name));
+        for (name, choice) in choices {
+            ui.selectable_value(chosen, Some(choice), name);
+        }
     });
     list.response.accessible_name(format!("{label} to use"));
     ui.end_row();
@@ -162,11 +156,8 @@ impl WaiverForm {
         let expires = self.expires.trim().parse().ok().filter(|&date| date >= today());
         Grid::new("waiver").spacing([12.0, 8.0]).show(ui, |ui| {
             ui.label("Reason");
-            let reason = ui.add(
-                TextEdit::singleline(&mut self.reason)
-                    .hint_text("A ticket number, or why this is accepted")
-                    .desired_width(400.0),
-            );
+            let field = TextEdit::singleline(&mut self.reason).hint_text("A ticket number, or why this is accepted");
+            let reason = ui.add(field.desired_width(400.0));
             focus_first(ui, &reason.accessible_name("Reason for the waiver"));
             ui.end_row();
             ui.label("Until");
@@ -182,12 +173,13 @@ impl WaiverForm {
         if let Some(id) = &self.round_id {
             ui.checkbox(&mut self.is_for_one_round, format!("Only in round {}", words::printable(&words::brief(id))));
         }
-        let (rule, round_id, reason) =
-            (self.rule, self.round_id.clone().filter(|_| self.is_for_one_round), self.reason.clone());
-        vec![(
-            "Waive it",
-            expires.filter(|_| !reason.trim().is_empty()).map(|expires| Msg::Waive { rule, round_id, reason, expires }),
-        )]
+        let (rule, reason) = (self.rule, self.reason.clone());
+        let round_id = if self.is_for_one_round { self.round_id.clone() } else { None };
+        let waive = match expires {
+            Some(expires) if !reason.trim().is_empty() => Some(Msg::Waive { rule, round_id, reason, expires }),
+            _ => None,
+        };
+        vec![("Waive it", waive)]
     }
 }
 
@@ -209,11 +201,8 @@ fn reference(ui: &mut Ui, game: &Game, chosen: &mut Rule) {
         });
         ui.vertical(|ui| {
             ui.heading(chosen.name());
-            ui.weak(plain(&format!(
-                "{}; {}.",
-                words::capitalised(rules::weight(game, *chosen)),
-                rules::standing(game, *chosen)
-            )));
+            let weight = words::capitalised(rules::weight(game, *chosen));
+            ui.weak(plain(&format!("{}; {}.", weight, rules::standing(game, *chosen))));
             for (heading, text) in rules::sections(*chosen) {
                 ui.add_space(4.0);
                 ui.label(RichText::new(heading.to_uppercase()).small().weak());
@@ -239,42 +228,31 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
         }
         reference.id = id.trim().into();
         ui.label("Phase");
-        let list = ComboBox::from_id_salt("phase")
-            .width(240.0)
-            .selected_text(reference.phase.map_or("", PhaseKind::name))
-            .show_ui(ui, |ui| {
-                PhaseKind::iter()
-                    .for_each(|phase| _ = ui.selectable_value(&mut reference.phase, Some(phase), phase.name()));
-            });
+        let list =
+            ComboBox::from_id_salt("phase").width(240.0).selected_text(reference.phase.map_or("", PhaseKind::name));
+        let list = list.show_ui(ui, |ui| {
+            for phase in PhaseKind::iter() {
+                ui.selectable_value(&mut reference.phase, Some(phase), phase.name());
+            }
+        });
         list.response.accessible_name("Phase that calls for it");
         ui.end_row();
-        let tiers = game
-            .jackpot
-            .iter()
-            .flat_map(|jackpot| &jackpot.tiers)
-            .map(|tier| (printable(&tier.name), tier.name.clone()));
+        let tiers = game.jackpot.iter().flat_map(|jackpot| &jackpot.tiers);
+        let tiers = tiers.map(|tier| (printable(&tier.name), tier.name.clone()));
         choose(ui, "Tier", "any round", &mut reference.tier, tiers.collect());
     });
     let is_id = Reference::is_id(&reference.id);
     if !is_id && !reference.id.is_empty() {
-        ui.colored_label(
-            theme::palette(ui).bad,
-            "✖ An id has only letters, digits, dashes, underscores and inner dots",
-        );
+        let problem = "✖ An id has only letters, digits, dashes, underscores and inner dots";
+        ui.colored_label(theme::palette(ui).bad, problem);
     }
-    vec![(
-        "Add it",
-        (is_id && !reference.purpose.trim().is_empty()).then(|| Msg::Project(ProjectMsg::Add(reference.clone()))),
-    )]
+    let is_complete = is_id && !reference.purpose.trim().is_empty();
+    vec![("Add it", is_complete.then(|| Msg::Project(ProjectMsg::Add(reference.clone()))))]
 }
 
 /// A path as people type or paste it: in quotes, or from the home folder.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
     let path = Path::new(Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?);
-    Some(
-        path.strip_prefix("~")
-            .ok()
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
-            .unwrap_or_else(|| path.to_owned()),
-    )
+    let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    Some(in_home.unwrap_or_else(|| path.to_owned()))
 }

@@ -25,7 +25,9 @@ impl DraftWriter {
             while let Ok(first) = receiver.recv() {
                 let error = store.write(receiver.try_iter().last().unwrap_or(first)).err();
                 let was_failing = std::mem::replace(&mut is_failing, error.is_some());
-                error.filter(|_| !was_failing).into_iter().for_each(|error| complain(error.to_string()));
+                if !was_failing && let Some(error) = error {
+                    complain(error.to_string());
+                }
                 thread::sleep(INTERVAL);
             }
             store
@@ -45,6 +47,10 @@ impl DraftWriter {
     /// Waits for the last write.
     pub fn finish(self, is_wanted: bool) {
         drop(self.sender);
-        self.writer.join().into_iter().filter(|_| !is_wanted).for_each(DraftStore::remove);
+        if let Ok(store) = self.writer.join()
+            && !is_wanted
+        {
+            store.remove();
+        }
     }
 }

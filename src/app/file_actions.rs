@@ -241,9 +241,11 @@ impl App {
         for path in paths {
             let held: Vec<Document> =
                 self.library.under(&path).filter_map(|index| self.library.held(index).cloned()).collect();
-            held.into_iter().for_each(|document| self.jobs.reread(document));
+            for document in held {
+                self.jobs.reread(document);
+            }
             let folder = self.library.folders.iter().find(|folder| is_looked_at(folder, &path)).map(PathBuf::as_path);
-            let folder = folder.or(path.parent().filter(|_| self.library.find(&path).is_some()));
+            let folder = if self.library.find(&path).is_some() { folder.or(path.parent()) } else { folder };
             to_list.extend(folder.filter(|folder| *folder != path).map(|folder| (folder.to_owned(), path.clone())));
         }
         if !to_list.is_empty() {
@@ -262,8 +264,8 @@ impl App {
         };
         let (is_untouched, name) =
             (Arc::ptr_eq(now.text(), was.text()), words::printable(&self.library.entry(index).file_name));
-        match (theirs, reloaded.filter(|_| is_untouched)) {
-            (_, Some(prepared)) => {
+        match (theirs, reloaded) {
+            (_, Some(prepared)) if is_untouched => {
                 let (document, viewer) = *prepared;
                 self.library.change_at(index, |held| *held = document);
                 if index == self.library.index() {
@@ -272,8 +274,8 @@ impl App {
                 self.notices.status =
                     format!("{name} changed on disk and was read again. Undo brings back what it was.");
             }
-            (Some(theirs), None) => self.library.set_theirs(index, Some(theirs)),
-            (None, None) => {
+            (Some(theirs), _) => self.library.set_theirs(index, Some(theirs)),
+            (None, _) => {
                 self.library.change_at(index, |document| document.rebase(None));
                 self.notices.status = format!("{name} is gone from the disk. It is kept here, unsaved.");
             }
@@ -296,7 +298,9 @@ impl App {
             let game = draft.path.as_deref().map_or_else(|| self.games.latest.clone(), self.games.by_folder());
             match Document::recover(&game, draft) {
                 Ok(document) => {
-                    document.path().into_iter().for_each(|path| self.follow(path));
+                    if let Some(path) = document.path() {
+                        self.follow(path);
+                    }
                     self.jobs.reread(document.clone());
                     self.show_new(&name, document);
                     self.notices.status =
@@ -312,11 +316,8 @@ impl App {
 
     pub fn ask_for_path(&mut self, purpose: Purpose) {
         let folder = || self.preferences.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let path = self
-            .library
-            .document()
-            .path()
-            .map_or_else(|| folder().join(&self.library.current().file_name), Path::to_owned);
+        let suggested = || folder().join(&self.library.current().file_name);
+        let path = self.library.document().path().map_or_else(suggested, Path::to_owned);
         let path = match (purpose, purpose.extension()) {
             (Purpose::Project, _) => folder().join("sevens-project"),
             (Purpose::Report, _) => folder().join("gate-report.html"),
@@ -366,7 +367,9 @@ impl App {
             self.changed(left.into_iter().collect());
             let game = self.library.document().game().clone();
             let judged = self.library.change(|document| document.rejudge(&game));
-            judged.err().into_iter().for_each(|error| self.notices.complain(error.named(&path)));
+            if let Some(error) = judged.err() {
+                self.notices.complain(error.named(path));
+            }
         }
         Ok(())
     }

@@ -56,14 +56,14 @@ impl Jobs {
 
     /// The job that the user is waiting for, and how far it is.
     pub fn progress(&self) -> Option<(&'static str, f32)> {
-        self.jobs
-            .iter()
-            .filter(|job| !job.progress.is_cancelled())
-            .find_map(|job| Some((job.label?, job.progress.fraction())))
+        let mut running = self.jobs.iter().filter(|job| !job.progress.is_cancelled());
+        running.find_map(|job| Some((job.label?, job.progress.fraction())))
     }
 
     pub fn cancel(&self) {
-        self.jobs.iter().filter(|job| job.label.is_some()).for_each(|job| job.progress.cancel());
+        for job in self.jobs.iter().filter(|job| job.label.is_some()) {
+            job.progress.cancel();
+        }
     }
 
     pub fn next(&mut self) -> Option<JobResult> {
@@ -123,14 +123,17 @@ impl Jobs {
             let theirs = match disk::read(path) {
                 Ok((text, _)) => Some(Arc::from(text)),
                 Err(_) if !path.exists() => None,
-                Err(error) => return post.send(JobResult::Failed(error.named(&path).to_string())),
+                Err(error) => return post.send(JobResult::Failed(error.named(path).to_string())),
             };
             if theirs.as_ref() != was.base() {
-                let reloaded = theirs.clone().filter(|_| !was.is_dirty()).map(|text| {
+                let mut reloaded = None;
+                if let Some(text) = &theirs
+                    && !was.is_dirty()
+                {
                     let mut document = was.clone();
-                    document.reload(text);
-                    prepare(document)
-                });
+                    document.reload(text.clone());
+                    reloaded = Some(prepare(document));
+                }
                 post.send(JobResult::Reread { was: Box::new(was), theirs, reloaded });
             }
         });
@@ -161,10 +164,9 @@ impl Jobs {
         self.spawn(None, move |post, _| {
             let dialog = rfd::FileDialog::new();
             let files = |dialog: rfd::FileDialog| {
-                dialog
-                    .add_filter("Fixtures, receipts and traces", &[&EXTENSIONS[..], &PACKED].concat())
-                    .add_filter("All files", &["*"])
-                    .pick_files()
+                let extensions = [&EXTENSIONS[..], &PACKED].concat();
+                let dialog = dialog.add_filter("Fixtures, receipts and traces", &extensions);
+                dialog.add_filter("All files", &["*"]).pick_files()
             };
             post.send(JobResult::Picked(
                 if folder { dialog.pick_folder().map(|path| vec![path]) } else { files(dialog) }.unwrap_or_default(),

@@ -73,7 +73,9 @@ impl Lanes {
             builder.event(&trace.events[index].event);
         }
         let mut lanes = Self(builder.items.map(into_rows));
-        [Lane::Bonus, Lane::Info].into_iter().for_each(|lane| lanes.0[lane as usize].retain(|row| !row.is_empty()));
+        for lane in [Lane::Bonus, Lane::Info] {
+            lanes.0[lane as usize].retain(|row| !row.is_empty());
+        }
         lanes
     }
 }
@@ -84,9 +86,9 @@ fn into_rows(mut items: Vec<LaneItem>) -> Vec<LaneRow> {
         let is_together =
             next.times == kept.times && next.fill == kept.fill && next.fill.is_none_or(|fill| fill == bar::LINE);
         if is_together && !next.label.is_empty() && kept.label.len() < 60 {
-            kept.label = match next.label.strip_prefix('L').filter(|_| next.fill.is_some()) {
-                Some(id) => format!("{}+{id}", kept.label),
-                None => format!("{} {}", kept.label, next.label).trim().to_owned(),
+            kept.label = match next.label.strip_prefix('L') {
+                Some(id) if next.fill.is_some() => format!("{}+{id}", kept.label),
+                _ => format!("{} {}", kept.label, next.label).trim().to_owned(),
             };
         }
         is_together
@@ -215,7 +217,9 @@ impl Builder<'_> {
             }
         };
         self.end(|open| open == Open::Bonus);
-        step.into_iter().for_each(|(label, fill)| self.start(Open::Bonus, Lane::Bonus, label, fill));
+        if let Some((label, fill)) = step {
+            self.start(Open::Bonus, Lane::Bonus, label, fill);
+        }
     }
 
     fn spin_button(&mut self, enabled: bool) {

@@ -123,11 +123,8 @@ impl Library {
         });
         for deck_file in decks {
             let path = deck_file.path();
-            library.add_built_in(
-                "Info: decks",
-                &path,
-                Document::of_help(&built_in_game(), deck_file).expect("the embedded decks are valid"),
-            );
+            let deck = Document::of_help(&built_in_game(), deck_file).expect("the embedded decks are valid");
+            library.add_built_in("Info: decks", &path, deck);
         }
         library.entries[0].document = None;
         library
@@ -219,7 +216,7 @@ impl Library {
 
     /// The file to read when an entry is chosen, unless its document is in memory.
     pub fn path_to_read(&self, index: usize) -> Option<PathBuf> {
-        self.entries[index].path.clone().filter(|_| self.held(index).is_none())
+        if self.held(index).is_some() { None } else { self.entries[index].path.clone() }
     }
 
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
@@ -275,7 +272,10 @@ impl Library {
     pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<EntrySummary>) {
         let Some(summary) = summary else {
             let lost = self.under(path).filter(|&index| self.held(index).is_none()).collect::<Vec<_>>();
-            return lost.into_iter().for_each(|index| self.entries[index].is_gone = true);
+            for index in lost {
+                self.entries[index].is_gone = true;
+            }
+            return;
         };
         let inner = path.parent().and_then(|parent| parent.strip_prefix(folder).ok()).unwrap_or(Path::new(""));
         let group = Path::new(&name_of(folder)).join(inner).to_string_lossy().trim_end_matches(['/', '\\']).to_owned();
@@ -307,7 +307,9 @@ impl Library {
         let entry = &mut self.entries[left];
         entry.theirs = None;
         if left != index {
-            entry.built_in.clone().into_iter().for_each(|document| entry.hold(document));
+            if let Some(document) = entry.built_in.clone() {
+                entry.hold(document);
+            }
             entry.is_gone = entry.built_in.is_none() && entry.path.is_none();
             (self.entries[index].document, self.entries[index].is_gone, self.current) = (None, false, index);
             self.change(|_| ());

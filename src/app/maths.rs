@@ -53,15 +53,15 @@ impl MathsView {
                 ui.label("Seed");
                 ui.add(DragValue::new(&mut sizes.seed).range(0..=1_u64 << 53)).accessible_name("Seed to simulate with");
                 let start = Button::new("Simulate").fill(theme::palette(ui).selected);
-                out.extend(ui.add_enabled(is_idle, start).clicked().then_some(Msg::Simulate));
+                if ui.add_enabled(is_idle, start).clicked() {
+                    out.push(Msg::Simulate);
+                }
                 if let Some(found) = found {
                     let colours = theme::palette(ui);
                     let (mark, colour) =
                         if found.objections().is_empty() { ("✔", colours.good) } else { ("✖", colours.bad) };
-                    ui.colored_label(
-                        colour,
-                        words::printable(&format!("{mark} {}: {}", found.game, simulation::headline(found))),
-                    );
+                    let headline = format!("{mark} {}: {}", found.game, simulation::headline(found));
+                    ui.colored_label(colour, words::printable(&headline));
                 }
             });
         });
@@ -117,11 +117,15 @@ fn card(ui: &mut Ui, section: &EstimateSection, draw: impl FnOnce(&mut Ui)) {
         ui.push_id(&section.title, |ui| {
             draw(ui);
             Grid::new("figures").striped(true).spacing([12.0, 2.0]).show(ui, |ui| {
-                [""].iter().chain(&HEADINGS).for_each(|heading| _ = ui.label(RichText::new(*heading).small().weak()));
+                for heading in [""].iter().chain(&HEADINGS) {
+                    ui.label(RichText::new(*heading).small().weak());
+                }
                 ui.end_row();
                 for (number, row) in (1..).zip(&section.rows) {
                     let cells = [format!("{number}. {}", row.label)].into_iter().chain(row.cells());
-                    cells.for_each(|cell| _ = ui.label(RichText::new(cell).small()));
+                    for cell in cells {
+                        ui.label(RichText::new(cell).small());
+                    }
                     ui.end_row();
                 }
             });
@@ -138,7 +142,9 @@ fn plot<'a>(across: &str, up: &str) -> Plot<'a> {
 /// Shares in percent, added up by bar.
 fn binned(values: impl Iterator<Item = (f64, f64)>, width: f64) -> Vec<[f64; 2]> {
     let mut bins = BTreeMap::new();
-    values.for_each(|(value, share)| *bins.entry((value / width).round() as i64).or_insert(0.0) += share * 100.0);
+    for (value, share) in values {
+        *bins.entry((value / width).round() as i64).or_insert(0.0) += share * 100.0;
+    }
     bins.into_iter().map(|(bin, share)| [bin as f64 * width, share]).collect()
 }
 
@@ -154,11 +160,9 @@ fn waits(ui: &mut Ui, found: &Simulation) {
         binned(found.waits.iter().map(|&(spins, times)| (spins as f64 - 0.5 - width / 2.0, times as f64 / all)), width);
     plot("spins since the last bonus", "% of bonuses").show(ui, |plot| {
         bars(plot, bins.into_iter().map(|[at, share]| [at + width / 2.0, share]).collect(), width, colours.accent);
-        found
-            .spins_to_bonus
-            .exact
-            .into_iter()
-            .for_each(|spins| plot.vline(VLine::new("1/p", spins).color(colours.warn).width(2.0)));
+        if let Some(spins) = found.spins_to_bonus.exact {
+            plot.vline(VLine::new("1/p", spins).color(colours.warn).width(2.0));
+        }
     });
 }
 
@@ -167,12 +171,8 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
     let width = if top > BARS { (top / BARS).ceil() } else { top / BARS };
     let exact = binned(board.totals.iter().filter_map(|total| Some((total.multiple, total.exact?))), width);
     plot("× bet", "% of bonuses").include_x(0.0).show(ui, |plot| {
-        bars(
-            plot,
-            binned(board.totals.iter().map(|total| (total.multiple, total.share)), width),
-            width,
-            colours.accent,
-        );
+        let bins = binned(board.totals.iter().map(|total| (total.multiple, total.share)), width);
+        bars(plot, bins, width, colours.accent);
         if !exact.is_empty() {
             plot.points(Points::new("Exact", exact).shape(MarkerShape::Diamond).radius(3.5).color(colours.warn));
         }
@@ -182,13 +182,11 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
 /// One plot for each unit that the rows have.
 fn estimates(ui: &mut Ui, section: &EstimateSection, declared: Option<f64>) {
     let (colours, numbered) = (theme::palette(ui), (1_u32..).zip(&section.rows).collect::<Vec<_>>());
-    let groups: Vec<_> = [("%", 100.0, EstimateUnit::Percent), ("× bet", 1.0, EstimateUnit::Times)]
-        .map(|(name, scale, unit)| {
-            (name, scale, numbered.iter().filter(|(_, row)| row.unit == unit).collect::<Vec<_>>())
-        })
-        .into_iter()
-        .filter(|(.., rows)| !rows.is_empty())
-        .collect();
+    let mut groups = Vec::new();
+    for (name, scale, unit) in [("%", 100.0, EstimateUnit::Percent), ("× bet", 1.0, EstimateUnit::Times)] {
+        groups.push((name, scale, numbered.iter().filter(|(_, row)| row.unit == unit).collect::<Vec<_>>()));
+    }
+    groups.retain(|(.., rows)| !rows.is_empty());
     ui.columns(groups.len(), |columns| {
         for (ui, (unit, scale, rows)) in columns.iter_mut().zip(groups) {
             let (first, last) = (f64::from(rows[0].0), f64::from(rows[rows.len() - 1].0));
@@ -199,22 +197,20 @@ fn estimates(ui: &mut Ui, section: &EstimateSection, declared: Option<f64>) {
                 if mark.value > last { String::new() } else { mark.value.to_string() }
             };
             frame.x_grid_spacer(uniform_grid_spacer(|_| [1.0, 1.0, 1.0])).x_axis_formatter(label).show(ui, |plot| {
-                declared
-                    .into_iter()
-                    .filter(|_| unit == "%")
-                    .for_each(|rtp| plot.hline(HLine::new("Declared", rtp * scale).color(colours.good)));
+                if unit == "%"
+                    && let Some(rtp) = declared
+                {
+                    plot.hline(HLine::new("Declared", rtp * scale).color(colours.good));
+                }
                 for &(number, row) in rows {
                     let (at, estimate) = (f64::from(number), row.estimate.scaled(scale));
-                    plot.line(
-                        Line::new("Simulated", vec![[at, estimate.low], [at, estimate.high]])
-                            .color(colours.accent)
-                            .width(2.0),
-                    );
+                    let interval = Line::new("Simulated", vec![[at, estimate.low], [at, estimate.high]]);
+                    plot.line(interval.color(colours.accent).width(2.0));
                     plot.points(Points::new("Simulated", vec![[at, estimate.mean]]).radius(4.0).color(colours.accent));
                     let exact = estimate.exact.map(|exact| Points::new("Exact", vec![[at + 0.12, exact]]));
-                    exact.into_iter().for_each(|exact| {
+                    if let Some(exact) = exact {
                         plot.points(exact.shape(MarkerShape::Diamond).radius(5.0).color(colours.warn))
-                    });
+                    }
                 }
             });
         }

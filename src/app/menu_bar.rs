@@ -32,7 +32,9 @@ impl TopBar<'_> {
                         if index > 0 {
                             ui.separator();
                         }
-                        section.iter().for_each(|&command| self.menu_item(ui, command, out));
+                        for &command in section.iter() {
+                            self.menu_item(ui, command, out);
+                        }
                     }
                 });
             }
@@ -41,13 +43,17 @@ impl TopBar<'_> {
                 let name: &str = view.into();
                 let tab =
                     ui.selectable_label(self.view == view, format!(" {name} ")).accessible_name(format!("{name} view"));
-                out.extend(tab.clicked().then_some(Msg::View(view)));
+                if tab.clicked() {
+                    out.push(Msg::View(view));
+                }
             }
             ui.separator();
             let switch = ui
                 .checkbox(&mut { self.is_serving }, "Serve")
                 .on_hover_text("Be the server of your game in a browser, and watch what it does");
-            out.extend(switch.clicked().then_some(Msg::Serve(ServeMsg::Switch)));
+            if switch.clicked() {
+                out.push(Msg::Serve(ServeMsg::Switch));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let mapped = if self.game.mapping().is_some() { ", mapped" } else { "" };
                 ui.weak(format!("Game: {}{mapped}", words::printable(&words::brief(&self.game.id))));

@@ -44,10 +44,8 @@ use crate::model::Game;
 const NAME: &str = "reelcheck";
 
 pub fn open_window(game: Arc<Game>, paths: Vec<PathBuf>) -> eframe::Result {
-    let viewport = egui::ViewportBuilder::default()
-        .with_icon(export::icon())
-        .with_inner_size([1360.0, 840.0])
-        .with_min_inner_size([1100.0, 700.0]);
+    let viewport = egui::ViewportBuilder::default().with_icon(export::icon());
+    let viewport = viewport.with_inner_size([1360.0, 840.0]).with_min_inner_size([1100.0, 700.0]);
     // With only the embedded fonts, the window looks the same on every machine.
     let options = eframe::NativeOptions { viewport, system_font_fallback: false, ..Default::default() };
     let create = |creation: &eframe::CreationContext| {

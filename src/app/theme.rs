@@ -125,13 +125,18 @@ pub enum VerdictMark {
 
 impl VerdictMark {
     pub fn of(verdict: &Verdict) -> Self {
-        match () {
-            () if verdict.error.is_some() => Self::Unusable,
-            () if !verdict.passed() => Self::Failed,
-            () if verdict.count(Severity::Warning) > 0 => Self::Warned,
-            () if verdict.waived() > 0 => Self::Waived,
-            () if verdict.findings.is_empty() => Self::Clean,
-            () => Self::AsExpected,
+        if verdict.error.is_some() {
+            Self::Unusable
+        } else if !verdict.passed() {
+            Self::Failed
+        } else if verdict.count(Severity::Warning) > 0 {
+            Self::Warned
+        } else if verdict.waived() > 0 {
+            Self::Waived
+        } else if verdict.findings.is_empty() {
+            Self::Clean
+        } else {
+            Self::AsExpected
         }
     }
 

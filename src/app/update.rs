@@ -118,7 +118,8 @@ impl App {
             Command::Open | Command::OpenFolder => self.jobs.pick(command == Command::OpenFolder),
             Command::Generate => self.dialog = Some(Dialog::Generate(Default::default(), 1)),
             Command::Save | Command::SaveAs => {
-                match document.path().map(Path::to_owned).filter(|_| command == Command::Save) {
+                let known_path = if command == Command::Save { document.path() } else { None };
+                match known_path.map(Path::to_owned) {
                     Some(path) => self.write(Purpose::Save, &path, false),
                     None => self.ask_for_path(Purpose::Save),
                 }
@@ -151,18 +152,17 @@ impl App {
             Command::PlayPause => self.scenarios.viewer.toggle(),
             Command::Restart => self.scenarios.viewer.seek(Time::ZERO),
             Command::PreviousEvent | Command::NextEvent => self.scenarios.viewer.step(command == Command::NextEvent),
-            Command::NextFinding => self.scenarios.point_at(
-                self.library.document(),
-                self.scenarios.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1)),
-            ),
+            Command::NextFinding => {
+                let next = self.scenarios.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1));
+                self.scenarios.point_at(self.library.document(), next)
+            }
             Command::Loop => self.scenarios.viewer.is_looping ^= true,
             Command::ByHand => self.scenarios.viewer.is_by_hand ^= true,
             Command::Fit => self.scenarios.viewer.fit(),
-            Command::ZoomIn | Command::ZoomOut => self.scenarios.viewer.zoom(
-                self.scenarios.viewer.playhead,
-                if command == Command::ZoomIn { 0.5 } else { 2.0 },
-                Time::ZERO,
-            ),
+            Command::ZoomIn | Command::ZoomOut => {
+                let factor = if command == Command::ZoomIn { 0.5 } else { 2.0 };
+                self.scenarios.viewer.zoom(self.scenarios.viewer.playhead, factor, Time::ZERO)
+            }
             Command::Press(press) => self.edit(Edit::Press(press, self.scenarios.viewer.playhead), false)?,
             Command::Rules => self.dialog = Some(Dialog::Rules(Rule::ALL[0])),
         }
@@ -269,12 +269,8 @@ impl App {
     }
 
     pub fn export(&mut self, purpose: Purpose, path: PathBuf) {
-        let shot = ExportView::new(
-            self.library.document(),
-            &self.scenarios.viewer,
-            self.library.current().label(),
-            self.ctx.theme(),
-        );
+        let (document, title) = (self.library.document(), self.library.current().label());
+        let shot = ExportView::new(document, &self.scenarios.viewer, title, self.ctx.theme());
         self.jobs.spawn(Some("Exporting"), move |post, progress| {
             match export::write(shot, purpose == Purpose::Gif, &path, progress) {
                 Ok(()) => post.send(JobResult::Done(format!("Exported {}", path.display()))),

@@ -122,15 +122,16 @@ impl Viewer {
             Content::Help(_) | Content::Mapping(_) => IndexedTrace::default(),
             Content::Fixture(played) => IndexedTrace::new(played.run.events.iter().cloned()),
             Content::Trace => IndexedTrace::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
-            Content::Receipts => IndexedTrace::new(
-                reading
-                    .preview(document.game(), &Place::new(self.round, ""))
-                    .into_iter()
-                    .flat_map(|played| played.run.events),
-            ),
+            Content::Receipts => {
+                let preview = reading.preview(document.game(), &Place::new(self.round, ""));
+                IndexedTrace::new(preview.into_iter().flat_map(|played| played.run.events))
+            }
         };
         let built_in = || built_in_layout(document.game(), self.trace.modal()?.deck.as_ref()?);
-        self.trace.layout = layout.filter(|_| named.as_ref() == self.trace.modal()).or_else(built_in);
+        self.trace.layout = match layout {
+            Some(layout) if named.as_ref() == self.trace.modal() => Some(layout),
+            _ => built_in(),
+        };
         self.lanes = Lanes::of(&self.trace);
         let findings = reading.verdict.findings.iter().enumerate();
         self.marks = findings.filter_map(|(index, found)| Some((self.time_of(found)?, index))).collect();
@@ -189,12 +190,13 @@ impl Viewer {
             (self.playhead + Time::from_secs(f64::from(seconds.min(0.25) * self.speed)), self.loop_range());
         let passing = &self.trace.events[self.trace.played_by(self.playhead)..self.trace.played_by(next)];
         let is_offer = |timed: &&Timed| {
+            let action = timed.event.action();
             matches!(
-                timed.event.action(),
+                action,
                 Some(Action::Bonus(BonusAction::Picking { enabled: true }) | Action::Info(InfoAction::InfoShow(_)))
             )
         };
-        let stop = passing.iter().filter(|_| self.is_by_hand).find(is_offer).map(|timed| timed.t);
+        let stop = if self.is_by_hand { passing.iter().find(is_offer).map(|timed| timed.t) } else { None };
         self.seek(stop.unwrap_or(if self.is_looping && !range.contains(&next) { range.start } else { next }));
         self.is_playing = !self.is_at_end() && stop.is_none();
     }
@@ -301,8 +303,12 @@ impl Viewer {
     /// Stops at a finding, in its round.
     pub fn point_at(&mut self, document: &Document, index: usize) {
         let Some(found) = document.reading().verdict.findings.get(index) else { return };
-        found.finding.round.into_iter().for_each(|round| self.go_to_round(document, round));
-        self.time_of(found).into_iter().for_each(|t| self.seek(t));
+        if let Some(round) = found.finding.round {
+            self.go_to_round(document, round);
+        }
+        if let Some(t) = self.time_of(found) {
+            self.seek(t);
+        }
         // A round's last moment can be the next round's first.
         self.round = found.finding.round.unwrap_or(self.round);
         let correction = receipt_place(Served { round: self.round, is_correction: true });
@@ -315,7 +321,10 @@ impl Viewer {
     /// Where a finding is on the tape. In a log of receipts, that is where its receipt arrives.
     pub fn time_of(&self, found: &LocatedFinding) -> Option<Time> {
         if self.is_log {
-            let arrival = self.receipts(0).next().filter(|_| found.finding.round == Some(self.round))?;
+            if found.finding.round != Some(self.round) {
+                return None;
+            }
+            let arrival = self.receipts(0).next()?;
             return Some(self.trace.events[arrival].t);
         }
         Some(found.finding.t? - self.trace.origin)

@@ -42,15 +42,11 @@ pub fn judge_file(
         }
         RoundsFormat::Receipts => {
             let mut log = ReceiptLog::new(&game);
-            let read = decode_all(
-                first,
-                records,
-                (ReceiptDecoder::new(&game, None), every_core()),
-                &mut |batch: &mut Batch<_>| {
-                    log.take(batch, &mut None, sink);
-                    !progress.is_cancelled()
-                },
-            );
+            let decoding = (ReceiptDecoder::new(&game, None), every_core());
+            let read = decode_all(first, records, decoding, &mut |batch: &mut Batch<_>| {
+                log.take(batch, &mut None, sink);
+                !progress.is_cancelled()
+            });
             log.finish(read.err())
         }
         RoundsFormat::Trace => {

@@ -128,7 +128,9 @@ impl PlayedFixture {
         for (round, answer) in self.fixture.rounds.iter().enumerate() {
             if let FixtureRound::Settled { receipt, correction, .. } = answer {
                 judge(Served { round, is_correction: false }, receipt);
-                correction.iter().for_each(|correction| judge(Served { round, is_correction: true }, correction));
+                for correction in correction.iter() {
+                    judge(Served { round, is_correction: true }, correction);
+                }
             }
         }
         findings

@@ -83,10 +83,8 @@ pub fn identify_rounds(
                     .flat_map(Chunk::parse)
                     .all(|json| json.get("kind").is_some() && json.get("version").is_some()) =>
         {
-            let found = first
-                .iter()
-                .flat_map(Chunk::parse)
-                .filter_map(|json| Some(mapping::mapped(&game, &json)?.check_found()));
+            let records = first.iter().flat_map(Chunk::parse);
+            let found = records.filter_map(|json| Some(mapping::mapped(&game, &json)?.check_found()));
             found.min_by_key(Result::is_err).unwrap_or(Ok(())).map_err(CheckError::Unmapped)?;
             RoundsFormat::Receipts
         }

@@ -33,7 +33,9 @@ pub fn quote_theirs(game: &Game, record: &Parsed, receipt: &str, place: &Place) 
 
 /// Gives a finding on such a receipt their names for its fields.
 pub fn reword(game: &Game, record: &Parsed, receipt: &str, finding: &mut Finding) {
-    if let Some(mapped) = record.mapped(game, receipt).filter(|_| finding.rule.row().party == Party::Server) {
+    if finding.rule.row().party == Party::Server
+        && let Some(mapped) = record.mapped(game, receipt)
+    {
         finding.message = mapped.reworded(&finding.message);
         let counts_otherwise = game.mapping().is_none_or(|mapping| mapping.cells != Default::default());
         if counts_otherwise && finding.cells.iter().any(|cell| finding.message.contains(&cell.to_string())) {

@@ -118,7 +118,8 @@ impl<'a> ReceiptLog<'a> {
 
     /// `error` is why the log could not be read to its end.
     pub fn finish(self, error: Option<FileError>) -> Verdict {
-        let unjudged = self.verdict.unjudged_words().filter(|_| self.verdict.rounds == 0).map(|unjudged| {
+        let unjudged = if self.verdict.rounds == 0 { self.verdict.unjudged_words() } else { None };
+        let unjudged = unjudged.map(|unjudged| {
             FileError::new(format!("{unjudged}. reelcheck supports single spins of line games, and these have none"))
         });
         Verdict { error: self.verdict.error.or(error).or(unjudged), ..self.verdict }

@@ -36,10 +36,11 @@ pub fn recording(game: &Arc<Game>, run: &Run, client: &OutsideClient, fixture: O
     moments.sort();
     moments.dedup();
     let pictures = client.screenshots(&moments.iter().map(|(t, _)| *t).collect::<Vec<_>>());
-    let shots = moments
-        .into_iter()
-        .zip(pictures)
-        .map(|((t, label), webp)| Timed { t, event: Event::Screenshot(Screenshot { label, webp: webp.into() }) });
+    let shot = |((t, label), webp): (_, String)| Timed {
+        t,
+        event: Event::Screenshot(Screenshot { label, webp: webp.into() }),
+    };
+    let shots = moments.into_iter().zip(pictures).map(shot);
     let mut events: Vec<Timed> = run.events.iter().skip(1).cloned().chain(shots).collect();
     events.sort_by_key(|timed| (timed.t, timed.event == Event::End));
     format!("{meta}\n") + &events.iter().map(|timed| files::event_line(game, timed)).collect::<String>()

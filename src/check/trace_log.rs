@@ -77,9 +77,9 @@ impl Recent {
         finding.against.take_if(|_| other.is_none());
         let (record, own) = (finding.place.record, Parsed::from(&own));
         reword(game, &own, "/receipt", &mut finding);
-        locate(game, finding, |place| match other.as_ref().filter(|_| place.record != record) {
-            Some(other) => quote_theirs(game, &Parsed::from(other), "/receipt", place),
-            None => quote_theirs(game, &own, "/receipt", place),
+        locate(game, finding, |place| match &other {
+            Some(other) if place.record != record => quote_theirs(game, &Parsed::from(other), "/receipt", place),
+            _ => quote_theirs(game, &own, "/receipt", place),
         })
     }
 }

@@ -124,11 +124,8 @@ impl Verdict {
     /// "spin/stuck: 990 more like those above", for each rule that has been thinned.
     pub fn omissions(&self) -> impl Iterator<Item = String> {
         self.omitted.iter().map(|(sort, count)| {
-            format!(
-                "{}{}: {count} more like those above; `--format json` lists them all",
-                sort.rule,
-                if sort.is_waived { ", waived" } else { "" }
-            )
+            let waived = if sort.is_waived { ", waived" } else { "" };
+            format!("{}{waived}: {count} more like those above; `--format json` lists them all", sort.rule)
         })
     }
 

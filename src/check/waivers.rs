@@ -23,7 +23,7 @@ fn project_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
 }
 
 fn blame(project: &Path, error: &FileError) -> FileError {
-    FileError::new(format!("its project file cannot be used: {}", error.named(&project)))
+    FileError::new(format!("its project file cannot be used: {}", error.named(project)))
 }
 
 /// Reads each project file once.

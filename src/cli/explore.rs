@@ -114,7 +114,9 @@ pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
     let mut found = with_bar(bound.faults, |progress| explore(&game, sources, subject, (&bound, threads), progress));
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
-    found.results.into_iter().for_each(|(name, verdict)| reporter.add(&name, verdict));
+    for (name, verdict) in found.results {
+        reporter.add(&name, verdict);
+    }
     (reporter.summary.searched, reporter.summary.coverage) = (Some(found.searched), found.totals.coverage);
     reporter.finish().and_then(|status| saved.map(|()| status))
 }
@@ -154,17 +156,13 @@ fn write_cases(folder: &Path, results: &mut [(String, Verdict)]) -> Result<(), C
     for (rule, all) in by_rule {
         let cases = all.into_iter().filter_map(|found| Some((found.severity, found.case.as_mut()?)));
         let Some((severity, case)) = cases.min_by_key(|(_, case)| case.faults.len()) else { continue };
-        let (name, own) = (
-            rule.name().replace('/', "-"),
-            if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") },
-        );
+        let name = rule.name().replace('/', "-");
+        let own = if severity == Severity::Error { folder.to_owned() } else { folder.join("warnings") };
         case.file = Some(save(own, format!("{name}.json"), &case.fixture)?);
         // Hidden, so that a check of the folder passes once the client is mended.
-        case.trace_file = case
-            .trace
-            .as_ref()
-            .map(|trace| save(folder.join(".traces"), format!("{name}.jsonl"), trace))
-            .transpose()?;
+        if let Some(trace) = &case.trace {
+            case.trace_file = Some(save(folder.join(".traces"), format!("{name}.jsonl"), trace)?);
+        }
     }
     Ok(())
 }

@@ -42,10 +42,8 @@ impl GameChoice {
         }
         let mut files: Vec<Option<PathBuf>> = paths.iter().map(|path| game_file_for(path)).collect();
         files.dedup();
-        let mut games: Vec<Arc<Game>> = files
-            .iter()
-            .map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), game_at))
-            .collect::<Result<_, _>>()?;
+        let games = files.iter().map(|file| file.as_deref().map_or_else(|| Ok(built_in_game()), game_at));
+        let mut games: Vec<Arc<Game>> = games.collect::<Result<_, _>>()?;
         games.dedup();
         match games.pop() {
             Some(_) if !games.is_empty() => Err(CliError::MixedGames),

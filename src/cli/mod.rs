@@ -164,13 +164,8 @@ pub fn run() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     let status = match cli.command {
         Some(CliCommand::Check { paths, game, target, out, report }) => game.load(&paths).and_then(|game| {
-            check(
-                &game,
-                &paths,
-                target.target().map(|target| OutsideClient::new(&target).recorded(out.is_some())),
-                out.as_deref(),
-                report,
-            )
+            let client = target.target().map(|target| OutsideClient::new(&target).recorded(out.is_some()));
+            check(&game, &paths, client, out.as_deref(), report)
         }),
         Some(CliCommand::Explore(options)) => explore::run(options),
         #[cfg(feature = "serve")]

@@ -43,11 +43,9 @@ impl ProjectChoice {
 pub fn init(folder: &Path) -> Result<u8, CliError> {
     let name = folder.to_string_lossy();
     init_project(folder).map_err(|error| error.named(&*name))?;
-    print(&format!(
-        "Started a project in {}. Open that folder in the window, or give it to `reelcheck gate`.\n",
-        printable(&name)
-    ))
-    .map(|()| 0)
+    let name = printable(&name);
+    print(&format!("Started a project in {name}. Open that folder in the window, or give it to `reelcheck gate`.\n"))?;
+    Ok(0)
 }
 
 pub fn gate(choice: ProjectChoice, format: TextOrJson) -> Result<u8, CliError> {

@@ -59,8 +59,10 @@ pub fn run(options: ServeOptions) -> Result<u8, CliError> {
         LiveAccounts::new(&game, LiveSettings { seed: options.seed, balance, faults: options.faults, delay });
     let sources = options.paths.iter().flat_map(|path| ScenarioSource::at(&game, path)).flatten();
     let given: Vec<NamedFixture> = sources.map(|source| NamedFixture::of(&source)).collect::<Result<_, _>>()?;
-    let only = given.first().filter(|_| given.len() == 1).map(|named| named.name.clone());
-    given.into_iter().for_each(|named| accounts.add(named));
+    let only = if given.len() == 1 { Some(given[0].name.clone()) } else { None };
+    for named in given {
+        accounts.add(named);
+    }
     accounts.pick_fixture(only.as_deref())?;
     options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
 
@@ -90,9 +92,7 @@ pub fn run(options: ServeOptions) -> Result<u8, CliError> {
 
 /// The first of `live-1.jsonl`, `live-2.jsonl` and so on that is not there yet.
 fn new_file(folder: &Path) -> std::io::Result<PathBuf> {
-    let path = (1_u64..)
-        .map(|number| folder.join(format!("live-{number}.jsonl")))
-        .find(|path| !path.exists())
-        .unwrap_or_default();
+    let mut paths = (1_u64..).map(|number| folder.join(format!("live-{number}.jsonl")));
+    let path = paths.find(|path| !path.exists()).unwrap_or_default();
     File::create_new(&path).map(|_| path)
 }

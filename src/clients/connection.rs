@@ -76,11 +76,12 @@ impl Connection {
     pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {
         let running = match &mut self.running {
             Some(running) => running,
-            none => none.insert(
-                self.target
-                    .start()
-                    .map_err(|cause| self.target.explain(ClientFailure::Unstartable(cause.to_string())))?,
-            ),
+            none => {
+                let unstartable =
+                    |cause: StartError| self.target.explain(ClientFailure::Unstartable(cause.to_string()));
+                let started = self.target.start().map_err(unstartable);
+                none.insert(started?)
+            }
         };
         let (line, mut replies) = (self.wire.write(t, message), Vec::new());
         let take = |line: &str| {

@@ -35,10 +35,8 @@ impl LineProtocol {
         let head = |kind: &str| format!("{{\"t\":{},\"type\":\"{kind}\"", splice::text_of(&t));
         match message {
             Message::Reset { game, balance, info_modal } => {
-                let modal = info_modal
-                    .as_ref()
-                    .map(|modal| format!(",\"infoModal\":{}", splice::text_of(modal)))
-                    .unwrap_or_default();
+                let modal = info_modal.as_ref().map(|modal| format!(",\"infoModal\":{}", splice::text_of(modal)));
+                let modal = modal.unwrap_or_default();
                 (self.game, self.animations) = (Some(game.clone()), Vec::new());
                 format!("{},\"game\":{},\"balance\":{balance}{modal}}}\n", head("reset"), game.written)
             }
@@ -51,17 +49,16 @@ impl LineProtocol {
                 let own = self.animations.get(id as usize - 1).map_or("null", String::as_str);
                 format!("{},\"id\":{own}}}\n", head("animationDone"))
             }
-            Message::Input(input) => self
-                .game
-                .iter()
-                .map(|game| files::event_line(game, &Timed { t, event: Event::Input(input.clone()) }))
-                .collect(),
+            Message::Input(input) => {
+                let timed = Timed { t, event: Event::Input(input.clone()) };
+                self.game.iter().map(|game| files::event_line(game, &timed)).collect()
+            }
         }
     }
 
     pub fn read(&mut self, line: &str) -> Result<ProtocolLine, AnswerError> {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let Some(game) = self.game.as_deref().filter(|_| !line.is_empty()) else { return Ok(ProtocolLine::Nothing) };
+        let (Some(game), false) = (self.game.as_deref(), line.is_empty()) else { return Ok(ProtocolLine::Nothing) };
         let json = Json::parse(line).ok().filter(Json::is_object);
         let json = json.ok_or_else(|| AnswerError::NotAnObject(words::brief(line)))?;
         let length = || {

@@ -86,7 +86,9 @@ impl OutsideClient {
             }
             horizon.map_or(Some(()), |_| shared.ask(exchange.t, &exchange.message).map(drop).ok())
         };
-        self.history.iter().enumerate().filter(|_| has_pictures).try_for_each(play);
+        if has_pictures {
+            self.history.iter().enumerate().try_for_each(play);
+        }
         shots
     }
 }
@@ -128,8 +130,8 @@ fn contradiction(first: &Exchange, second: &[Reply]) -> ClientFailure {
         Some(Reply::Wake { after }) => format!("a wake after {}", after.length()),
         None => "`idle`".to_owned(),
     });
+    let asked = named(first.t, &first.message);
     ClientFailure::Protocol(format!(
-        "The client answered the same run in two ways. To {} it once gave {once}, and then {then}.",
-        named(first.t, &first.message)
+        "The client answered the same run in two ways. To {asked} it once gave {once}, and then {then}."
     ))
 }

@@ -111,11 +111,11 @@ impl Process {
 
     pub fn stderr(&self) -> String {
         // The listener runs only while the runtime does: one turn to wake it, and one for it to read.
-        (0..2).for_each(|_| self.runtime.block_on(tokio::task::yield_now()));
-        self.stderr
-            .lock()
-            .map(|mut kept| String::from_utf8_lossy(kept.make_contiguous()).into_owned())
-            .unwrap_or_default()
+        for _ in 0..2 {
+            self.runtime.block_on(tokio::task::yield_now());
+        }
+        let Ok(mut kept) = self.stderr.lock() else { return String::new() };
+        String::from_utf8_lossy(kept.make_contiguous()).into_owned()
     }
 
     fn stop(&mut self) {

@@ -44,10 +44,8 @@ impl DeckFinder {
             let locales = self.0.entry(folder.to_owned()).or_insert_with(|| {
                 let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
                 let decks = paths.filter(|path| is_named_like_a_deck(path) && path.is_file());
-                decks
-                    .flat_map(|path| DeckFile::locales(&DeckLocation::Disk(path)))
-                    .map(|(path, deck_file)| (resolved(&path), deck_file))
-                    .collect()
+                let locales = decks.flat_map(|path| DeckFile::locales(&DeckLocation::Disk(path)));
+                locales.map(|(path, deck_file)| (resolved(&path), deck_file)).collect()
             });
             locales.iter().find(|(path, _)| *path == file).map(|(_, deck_file)| deck_file.clone())
         })
@@ -56,11 +54,10 @@ impl DeckFinder {
 
 /// The tabs and pages of a deck file, or of the built-in deck with this id.
 pub fn modal_of(path: &Path) -> Result<Arc<InfoModal>, FileError> {
-    let location = path
-        .to_str()
-        .and_then(DeckLocation::named)
-        .filter(|_| !path.is_file())
-        .unwrap_or_else(|| DeckLocation::Disk(path.to_owned()));
+    let location = match path.to_str().and_then(DeckLocation::named) {
+        Some(built_in) if !path.is_file() => built_in,
+        _ => DeckLocation::Disk(path.to_owned()),
+    };
     Ok(Arc::new(read_deck(&first_records(&location.text(location.path())?)?)?.modal()))
 }
 
@@ -184,10 +181,8 @@ impl LocaleContent<'_> {
 #[cfg(feature = "window")]
 impl super::layout::PageContent for LocaleContent<'_> {
     fn text(&self, key: &crate::model::Name) -> Option<String> {
-        self.strings
-            .get(key)
-            .filter(|text| !text.trim().is_empty())
-            .map(|text| self.figures.fill(text, self.decimal_comma))
+        let text = self.strings.get(key).filter(|text| !text.trim().is_empty())?;
+        Some(self.figures.fill(text, self.decimal_comma))
     }
 
     fn picture(&self, source: &str) -> Result<Picture, PictureError> {

@@ -41,18 +41,19 @@ impl Figures {
     pub fn of(game: Option<&Game>, declared: &Declared) -> Self {
         let mut figures = Self::default();
         for declared in [Some(declared), game.map(|game| &game.declares)].into_iter().flatten() {
-            declared
-                .rtp
-                .into_iter()
-                .for_each(|rtp| figures.add("rtp", rtp.as_decimal() * Decimal::ONE_HUNDRED, FigureUnit::Percent));
+            if let Some(rtp) = declared.rtp {
+                figures.add("rtp", rtp.as_decimal() * Decimal::ONE_HUNDRED, FigureUnit::Percent);
+            }
             if let Some(most) = declared.max_bet {
                 figures.max_bet = most.shown(declared.currency.as_deref());
-                quoted(&figures.max_bet, false)
-                    .into_iter()
-                    .for_each(|most| figures.add("maxBet", most.value, FigureUnit::Money));
+                for most in quoted(&figures.max_bet, false) {
+                    figures.add("maxBet", most.value, FigureUnit::Money);
+                }
             }
         }
-        game.into_iter().for_each(|game| figures.add_game(game));
+        if let Some(game) = game {
+            figures.add_game(game);
+        }
         figures
     }
 
@@ -66,9 +67,13 @@ impl Figures {
 
     fn add_game(&mut self, game: &Game) {
         self.add("lines", game.lines.len(), FigureUnit::Count);
-        game.design_target.into_iter().for_each(|target| self.times("topWin", target));
+        if let Some(target) = game.design_target {
+            self.times("topWin", target);
+        }
         for symbol in &game.symbols {
-            symbol.pays.iter().for_each(|(length, &pay)| self.times(&format!("pay.{}.{length}", symbol.name), pay));
+            for (length, &pay) in &symbol.pays {
+                self.times(&format!("pay.{}.{length}", symbol.name), pay);
+            }
         }
         for tier in game.jackpot.iter().flat_map(|jackpot| &jackpot.tiers) {
             self.times(&format!("tier.{}", tier.name), tier.multiple);
@@ -77,27 +82,34 @@ impl Figures {
         let Some(bonus) = &game.pick_bonus else { return };
         self.add("rtp", bonus.rtp.as_decimal() * Decimal::ONE_HUNDRED, FigureUnit::Percent);
         self.times("cap", bonus.cap);
-        bonus.purchase.iter().for_each(|sale| self.times("price", sale.price));
-        bonus.meter.iter().for_each(|meter| self.add("meter.target", meter.target, FigureUnit::Count));
+        if let Some(sale) = &bonus.purchase {
+            self.times("price", sale.price);
+        }
+        if let Some(meter) = &bonus.meter {
+            self.add("meter.target", meter.target, FigureUnit::Count);
+        }
         for (number, rung) in (1..).zip(bonus.scatter.iter().flat_map(|scatter| &scatter.escalation)) {
             let mut add = |part: &str, value: usize, unit| self.add(&format!("scatter.{number}.{part}"), value, unit);
             add("count", rung.count, FigureUnit::Count);
-            rung.start.picks.into_iter().for_each(|picks| add("picks", picks.into(), FigureUnit::Count));
+            if let Some(picks) = rung.start.picks {
+                add("picks", picks.into(), FigureUnit::Count);
+            }
             add("level", rung.start.level.into(), FigureUnit::Count);
             add("multiplier", rung.start.multiplier.into(), FigureUnit::Times);
         }
         for (board, (level, prize)) in bonus.boards.iter().flat_map(|board| {
-            (1..)
-                .zip(&board.levels)
+            let levels = (1..).zip(&board.levels);
+            levels
                 .flat_map(|(level, prizes)| prizes.iter().map(move |prize| (level, prize)))
                 .map(move |found| (board, found))
         }) {
             let name = format!("prize.{}.{level}.{}", board.id, prize.name);
-            prize.multiple.into_iter().for_each(|multiple| self.times(&name, multiple));
-            prize
-                .free_spins
-                .into_iter()
-                .for_each(|package| self.add(&format!("{name}.multiplier"), package.multiplier, FigureUnit::Times));
+            if let Some(multiple) = prize.multiple {
+                self.times(&name, multiple);
+            }
+            if let Some(package) = prize.free_spins {
+                self.add(&format!("{name}.multiplier"), package.multiplier, FigureUnit::Times);
+            }
         }
     }
 
@@ -170,10 +182,8 @@ pub fn disclosure(game: Option<&Game>, topic: Topic) -> Option<Vec<String>> {
                     ("level", a.level != b.level),
                     ("multiplier", a.multiplier != b.multiplier),
                 ];
-                parts
-                    .into_iter()
-                    .filter(|(_, differs)| *differs)
-                    .map(move |(part, _)| format!("scatter.{number}.{part}"))
+                let differing = parts.into_iter().filter(|(_, differs)| *differs);
+                differing.map(move |(part, _)| format!("scatter.{number}.{part}"))
             });
             return (rungs.len() > 1).then(|| changes.collect());
         }

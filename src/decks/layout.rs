@@ -89,14 +89,18 @@ impl<S: PageContent> PageBuilder<'_, S> {
             let line = TextLine { text, at: [left, top], size: column.size, is_gold: column.is_gold };
             top += column.size * LEADING;
             fits &= top <= HEIGHT;
-            block.lines.extend((top <= HEIGHT).then_some(line));
+            if top <= HEIGHT {
+                block.lines.push(line);
+            }
         }
-        block.clipped.extend((!fits).then(|| key.clone()));
+        if !fits {
+            block.clipped.push(key.clone());
+        }
         top
     }
 
     fn place(&self, source: Option<&String>, at: [f32; 2], size: [f32; 2]) -> Option<PlacedPicture> {
-        let source = source.filter(|_| at[1] + size[1] <= HEIGHT)?;
+        let source = if at[1] + size[1] <= HEIGHT { source? } else { return None };
         Some(PlacedPicture { source: source.clone(), picture: self.supply.picture(source), at, size })
     }
 
@@ -121,7 +125,9 @@ impl<S: PageContent> PageBuilder<'_, S> {
         };
         let top = self.write(block, item.title.as_ref(), column.gold(), top);
         let foot = self.write(block, item.text.as_ref(), column, top);
-        if let Some(mark) = marked.filter(|_| !block.lines.is_empty()) {
+        if !block.lines.is_empty()
+            && let Some(mark) = marked
+        {
             block.lines.insert(0, mark);
         }
         foot
@@ -140,20 +146,20 @@ impl<S: PageContent> PageBuilder<'_, S> {
     fn centre(&mut self, first: usize, foot: f32) {
         let shift = ((HEIGHT - foot) / 2.0).max(0.0);
         for block in &mut self.blocks[first..] {
-            block.lines.iter_mut().for_each(|line| line.at[1] += shift);
-            block.picture.iter_mut().for_each(|placed| placed.at[1] += shift);
+            for line in &mut block.lines {
+                line.at[1] += shift;
+            }
+            if let Some(placed) = &mut block.picture {
+                placed.at[1] += shift;
+            }
         }
     }
 
     fn picture_and_text(&mut self, page: &Page, items: &[(usize, &Item)], top: f32) {
         let (mut picture, size) = (PageBlock::default(), [440.0, 300.0]);
         picture.picture = self.place(page.picture.as_ref(), [0.0, top], size);
-        let foot = self.write(
-            &mut picture,
-            page.caption.as_ref(),
-            Column::new(0.0, size[0], 17.0).centred(),
-            top + size[1] + 8.0,
-        );
+        let column = Column::new(0.0, size[0], 17.0).centred();
+        let foot = self.write(&mut picture, page.caption.as_ref(), column, top + size[1] + 8.0);
         self.blocks.push(picture);
         self.centre(1, foot);
         let foot = self.paragraphs(items, Column::new(475.0, WIDTH - 475.0, 23.0), 16.0, top);

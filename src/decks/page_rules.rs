@@ -50,9 +50,13 @@ pub fn check_pages(localised: &LocalisedDeck) -> Vec<Finding> {
     audit.pictures();
     for required in &localised.requirements.pages {
         let criterion = required.criterion.as_ref().map(|name| format!("{}: ", words::brief(name))).unwrap_or_default();
-        required.shows.iter().for_each(|need| _ = audit.need(&criterion, (required.tab, required.page), need));
+        for need in &required.shows {
+            audit.need(&criterion, (required.tab, required.page), need);
+        }
     }
-    Topic::iter().for_each(|topic| _ = audit.topic(topic));
+    for topic in Topic::iter() {
+        audit.topic(topic);
+    }
     audit.findings
 }
 
@@ -67,11 +71,8 @@ impl PageAudit<'_> {
     }
 
     fn pointer(&self, place: (char, u8)) -> String {
-        self.localised
-            .deck
-            .pages()
-            .find(|(at, ..)| *at == place)
-            .map_or_else(|| "/tabs".to_owned(), |(_, pointer, _)| pointer)
+        let page = self.localised.deck.pages().find(|(at, ..)| *at == place);
+        page.map_or_else(|| "/tabs".to_owned(), |(_, pointer, _)| pointer)
     }
 
     fn counts(&mut self) {
@@ -131,7 +132,9 @@ impl PageAudit<'_> {
 
     fn need(&mut self, criterion: &str, place: (char, u8), need: &Need) -> Option<()> {
         let found = need.topic.is_none().then(|| self.meeting(place, need).len())?;
-        need.count.map_or(found == 0, |count| found != count).then_some(())?;
+        if need.count.map_or(found > 0, |count| found == count) {
+            return None;
+        }
         let parts = [
             need.text
                 .as_ref()
@@ -181,11 +184,8 @@ impl PageAudit<'_> {
             }
         };
         let place = needs[index].0;
-        self.flag(
-            Rule::Undisclosed,
-            self.pointer(place),
-            format!("For the topic `{name}`, {} {problem}.", page_name(place)),
-        );
+        let message = format!("For the topic `{name}`, {} {problem}.", page_name(place));
+        self.flag(Rule::Undisclosed, self.pointer(place), message);
         Some(())
     }
 }

@@ -7,7 +7,9 @@ use super::picture::Card;
 pub fn hand_rank(cards: &[Card]) -> Option<HandRank> {
     let mut cards: [Card; 5] = cards.try_into().ok()?;
     cards.sort_unstable();
-    cards.windows(2).all(|pair| pair[0] != pair[1]).then_some(())?;
+    if cards.windows(2).any(|pair| pair[0] == pair[1]) {
+        return None;
+    }
     let mut sets: Vec<usize> = cards.chunk_by(|a, b| a.rank == b.rank).map(<[Card]>::len).collect();
     sets.sort_unstable();
     let ranks = cards.map(|card| card.rank);
@@ -35,13 +37,12 @@ mod tests {
         let pack: Vec<Card> = (2..=14).flat_map(|rank| "SHDC".chars().map(move |suit| Card { rank, suit })).collect();
         let mut counts = [0_u32; 10];
         // Every hand with the ace of spades, which is 5/52 of each rank that treats all cards alike.
-        let (ace, rest) = (
-            Card { rank: 14, suit: 'S' },
-            pack.iter().filter(|card| (card.rank, card.suit) != (14, 'S')).collect::<Vec<_>>(),
-        );
+        let ace = Card { rank: 14, suit: 'S' };
+        let rest: Vec<_> = pack.iter().filter(|card| (card.rank, card.suit) != (14, 'S')).collect();
         for (a, b, c) in (0..51).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| (a, b, c)))) {
-            (0..c)
-                .for_each(|d| counts[hand_rank(&[ace, *rest[a], *rest[b], *rest[c], *rest[d]]).unwrap() as usize] += 1);
+            for d in 0..c {
+                counts[hand_rank(&[ace, *rest[a], *rest[b], *rest[c], *rest[d]]).unwrap() as usize] += 1;
+            }
         }
         let sets = [1_098_240, 123_552, 54_912, 3_744, 624].map(|all| all * 5 / 52);
         assert_eq!([counts[1], counts[2], counts[3], counts[6], counts[7]], sets);

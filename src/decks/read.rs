@@ -25,12 +25,8 @@ pub enum DeckLocation {
 impl DeckLocation {
     /// The built-in decks, whose folders are named by their ids.
     pub fn built_in() -> impl Iterator<Item = Self> {
-        BUILT_IN_DECKS
-            .dirs()
-            .flat_map(Dir::files)
-            .map(|file| file.path())
-            .filter(|path| path.ends_with("deck.json"))
-            .map(Self::BuiltIn)
+        let paths = BUILT_IN_DECKS.dirs().flat_map(Dir::files).map(|file| file.path());
+        paths.filter(|path| path.ends_with("deck.json")).map(Self::BuiltIn)
     }
 
     pub fn named(id: &str) -> Option<Self> {
@@ -62,7 +58,7 @@ impl DeckLocation {
     /// An error names the file, since it is not the one that is being checked.
     pub fn read<T>(&self, path: &Path, read: fn(&[Chunk]) -> Result<T, FileError>) -> Result<T, FileError> {
         let value = self.text(path).and_then(|text| read(&first_records(&text)?));
-        value.map_err(|error| FileError::new(format!("it needs {}", error.named(&path))))
+        value.map_err(|error| FileError::new(format!("it needs {}", error.named(path))))
     }
 
     pub fn deck(&self) -> Result<Deck, FileError> {
@@ -89,11 +85,8 @@ pub fn read_deck(chunks: &[Chunk]) -> Result<Deck, FileError> {
     }
     for (_, pointer, page) in deck.pages() {
         file.no_slips(&pointer, &["title", "picture", "caption", "items"])?;
-        file.require(
-            page.items.len() <= MOST_ITEMS,
-            &format!("{pointer}/items"),
-            &format!("must have at most {MOST_ITEMS}"),
-        )?;
+        let limit = format!("must have at most {MOST_ITEMS}");
+        file.require(page.items.len() <= MOST_ITEMS, &format!("{pointer}/items"), &limit)?;
         let keys = ["title", "text", "style", "picture", "budget", "states", "when"];
         (0..page.items.len()).try_for_each(|index| file.no_slips(&format!("{pointer}/items/{index}"), &keys))?;
     }
@@ -114,11 +107,8 @@ pub fn read_requirements(chunks: &[Chunk]) -> Result<Requirements, FileError> {
             file.no_slips(&pointer, &["text", "gold", "picture", "hand", "style", "figure", "count", "topic"])?;
             let has_words = need.text.as_ref().is_some_and(|text| !text.trim().is_empty());
             let rest = Need { text: None, gold: false, count: None, topic: None, ..need.clone() };
-            file.require(
-                has_words || rest != Need::default(),
-                &pointer,
-                "needs a `text`, `picture`, `hand`, `style` or `figure`",
-            )?;
+            let says_something = has_words || rest != Need::default();
+            file.require(says_something, &pointer, "needs a `text`, `picture`, `hand`, `style` or `figure`")?;
         }
     }
     Ok(requirements)

@@ -86,19 +86,18 @@ pub fn check_strings(
             let Some(text) = is_shown.then(|| audit.present(key, place)).flatten() else { continue };
             audit.placeholders(key, text);
             audit.figures(key, text, item);
-            item.into_iter().for_each(|item| _ = audit.budget(key, text, item));
+            if let Some(item) = item {
+                audit.budget(key, text, item);
+            }
             if let Some(lacking) = lacking(text) {
-                audit.flag(
-                    Rule::MissingGlyph,
-                    key,
-                    format!("has U+{:04X}, which cannot be drawn here", u32::from(lacking)),
-                );
+                let problem = format!("has U+{:04X}, which cannot be drawn here", u32::from(lacking));
+                audit.flag(Rule::MissingGlyph, key, problem);
                 is_drawable = false;
             }
         }
         let clipped = localised.layout.page_blocks(place).unwrap_or_default().iter().flat_map(|block| &block.clipped);
         // Whatever follows the first string that runs over is only pushed out by it.
-        if let Some(key) = clipped.into_iter().next().filter(|_| is_drawable) {
+        if is_drawable && let Some(key) = clipped.into_iter().next() {
             audit.flag(Rule::Clipped, key, format!("does not fit on {}", page_name(place)));
         }
     }
@@ -145,16 +144,11 @@ impl<'a> StringAudit<'a> {
 
     fn placeholders(&mut self, key: &Name, text: &str) -> Option<()> {
         let [own, due] = [text, self.first.get(key)?].map(|text| placeholders(text).collect::<BTreeSet<_>>());
-        let (name, first) = (
-            own.symmetric_difference(&due).min_by_key(|name| own.contains(*name))?,
-            &self.localised.deck.locales[0].id,
-        );
+        let name = own.symmetric_difference(&due).min_by_key(|name| own.contains(*name))?;
+        let first = &self.localised.deck.locales[0].id;
         let verbs = if own.contains(name) { ("has", "lacks") } else { ("lacks", "has") };
-        self.flag(
-            Rule::LostPlaceholder,
-            key,
-            format!("{} `{{{}}}`, which {first} {}", verbs.0, words::brief(name), verbs.1),
-        );
+        let problem = format!("{} `{{{}}}`, which {first} {}", verbs.0, words::brief(name), verbs.1);
+        self.flag(Rule::LostPlaceholder, key, problem);
         Some(())
     }
 
@@ -182,21 +176,20 @@ impl<'a> StringAudit<'a> {
         let problem = match (names.find(|name| !figures.named.contains_key(*name)), unstated) {
             (Some(name), _) => {
                 let nearest = words::suggestion(name, figures.named.keys().map(String::as_str));
-                Some(
-                    format!("needs the figure `{}`, which the game lacks.{nearest}", words::brief(name))
-                        .trim_end_matches(['.', '?'])
-                        .to_owned(),
-                )
+                let problem = format!("needs the figure `{}`, which the game lacks.{nearest}", words::brief(name));
+                Some(problem.trim_end_matches(['.', '?']).to_owned())
             }
             (None, Some(name)) => {
                 Some(format!("does not give `{name}`, which is {}", figures.text(name, comma).unwrap_or_default()))
             }
-            (None, None) => text
-                .split_inclusive([';', '!', '?', '\n'])
-                .flat_map(|part| part.split(". "))
-                .find_map(|part| self.typed(key, part, item)),
+            (None, None) => {
+                let mut parts = text.split_inclusive([';', '!', '?', '\n']).flat_map(|part| part.split(". "));
+                parts.find_map(|part| self.typed(key, part, item))
+            }
         };
-        problem.into_iter().for_each(|problem| self.flag(Rule::WrongFigureInHelp, key, problem));
+        if let Some(problem) = problem {
+            self.flag(Rule::WrongFigureInHelp, key, problem);
+        }
     }
 
     /// A figure that is typed into a sentence, against those that the sentence can be about.
@@ -211,11 +204,8 @@ impl<'a> StringAudit<'a> {
         let has = |word: &str| about.split(|c: char| !c.is_alphanumeric()).any(|other| other == word.to_lowercase());
         let is_most = has("max") || has("maximum") || has("highest") || has("top");
         let wrong = |typed: &Figure| {
-            let tiers = game
-                .iter()
-                .flat_map(|game| &game.jackpot)
-                .flat_map(|jackpot| &jackpot.tiers)
-                .filter(|tier| has(&tier.name));
+            let tiers = game.iter().flat_map(|game| &game.jackpot).flat_map(|jackpot| &jackpot.tiers);
+            let tiers = tiers.filter(|tier| has(&tier.name));
             let tiers: Vec<String> = tiers.map(|tier| format!("tier.{}", tier.name)).collect();
             let symbol =
                 item.and_then(|item| item.picture.as_ref()?.strip_prefix("symbol:")).map(|name| format!("pay.{name}."));
@@ -224,9 +214,7 @@ impl<'a> StringAudit<'a> {
                 FigureUnit::Times if alone(FigureUnit::Times) && !tiers.is_empty() && !is_most => {
                     tiers.iter().any(|tier| tier == name)
                 }
-                FigureUnit::Times => {
-                    symbol.as_ref().filter(|_| tiers.is_empty()).is_none_or(|prefix| name.starts_with(prefix))
-                }
+                FigureUnit::Times => !tiers.is_empty() || symbol.as_ref().is_none_or(|prefix| name.starts_with(prefix)),
                 FigureUnit::Percent => alone(FigureUnit::Percent) && (has("rtp") || has("return")),
                 FigureUnit::Money => alone(FigureUnit::Money) && is_most && (has("bet") || has("stake")),
                 FigureUnit::Count => false,
@@ -242,11 +230,10 @@ impl<'a> StringAudit<'a> {
             };
             match &due[..] {
                 _ if due.is_empty() || due.iter().any(|(_, due)| typed.gives(**due)) => None,
-                [(name, _)] => Some(format!(
-                    "says {}{mark}, and the game's `{name}` is {}",
-                    typed.value,
-                    figures.text(name, false)?
-                )),
+                [(name, _)] => {
+                    let due = figures.text(name, false)?;
+                    Some(format!("says {}{mark}, and the game's `{name}` is {}", typed.value, due))
+                }
                 _ if symbol.is_some() => Some(format!("says {}{mark}, which this symbol does not pay", typed.value)),
                 _ => Some(format!("says {}{mark}, which nothing in the game file pays", typed.value)),
             }

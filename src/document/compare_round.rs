@@ -59,14 +59,12 @@ fn answer(game: &Game, recorded: &[Timed]) -> Option<FixtureRound> {
         _ => None,
     });
     let Some(receipt) = receipts.next() else {
-        return recorded
-            .iter()
-            .any(|timed| timed.event.kind() == "refused")
-            .then(|| FixtureRound::Refused { reason: "refused".into() });
+        let is_refused = recorded.iter().any(|timed| timed.event.kind() == "refused");
+        return is_refused.then(|| FixtureRound::Refused { reason: "refused".into() });
     };
     let is_presentable = |record: &Arc<_>| check_receipt(game, record).1.is_some();
     Some(FixtureRound::Settled {
-        correction: receipts.find(is_presentable).filter(|_| !is_presentable(&receipt)),
+        correction: if is_presentable(&receipt) { None } else { receipts.find(is_presentable) },
         receipt,
         plan: plan(recorded),
     })
@@ -229,16 +227,12 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
     };
     let message = match (own, other) {
         (Some((_, VisibleEvent::Grid(shown))), Some((_, VisibleEvent::Grid(due)))) => {
-            format!(
-                "The recording's grid differs from the reference's in {}.",
-                words::counted(shown.iter().zip(due).filter(|(a, b)| a != b).count(), "cell")
-            )
+            let differing = shown.iter().zip(due).filter(|(a, b)| a != b).count();
+            format!("The recording's grid differs from the reference's in {}.", words::counted(differing, "cell"))
         }
         (Some((_, VisibleEvent::Lines(shown))), Some((_, VisibleEvent::Lines(due)))) if shown.is_subset(due) => {
-            format!(
-                "The recording leaves out {}.",
-                words::list(due.difference(shown).map(|(id, _)| format!("line {id}")))
-            )
+            let lines = words::list(due.difference(shown).map(|(id, _)| format!("line {id}")));
+            format!("The recording leaves out {lines}.")
         }
         _ => format!("The recording {}, where the reference {}.", words(own), words(other)),
     };

@@ -57,17 +57,16 @@ impl DraftStore {
         let mut folders: Vec<PathBuf> = fs::read_dir(home)?.flatten().map(|entry| entry.path()).collect();
         folders.sort();
         // What this release cannot read stays where it is, for one that can.
-        let left: Vec<_> = folders
-            .iter()
-            .filter_map(|folder| lock(folder).ok())
-            .filter_map(|store| Some((store.read()?, store)))
-            .collect();
+        let unlocked = folders.iter().filter_map(|folder| lock(folder).ok());
+        let left: Vec<_> = unlocked.filter_map(|store| Some((store.read()?, store))).collect();
 
         let own = home.join(format!("{}-{}", jiff::Timestamp::now().as_nanosecond(), std::process::id()));
         fs::create_dir(&own)?;
         let (store, drafts) = (lock(&own)?, left.iter().flat_map(|(drafts, _)| drafts.clone()).collect::<Vec<_>>());
         store.write(drafts.clone())?;
-        left.into_iter().for_each(|(_, gone)| gone.remove());
+        for (_, gone) in left {
+            gone.remove();
+        }
         Ok((store, drafts))
     }
 
@@ -83,7 +82,9 @@ impl DraftStore {
 
     pub fn write(&self, mut drafts: Vec<Draft>) -> io::Result<()> {
         // JSON cannot hold a path that is not Unicode. The text matters more.
-        drafts.iter_mut().for_each(|draft| _ = draft.path.take_if(|path| path.to_str().is_none()));
+        for draft in drafts.iter_mut() {
+            draft.path.take_if(|path| path.to_str().is_none());
+        }
         disk::save(&self.folder.join(DRAFTS), &serde_json::to_vec(&DraftFile { version: VERSION, drafts })?)
     }
 

@@ -30,10 +30,8 @@ impl Document {
                 return Err(EditError::AlreadySmall);
             }
             Content::Receipts => {
-                return Self::unsaved(
-                    self.game(),
-                    format!("{}\n", reading.chunks.get(round).ok_or_else(no_round)?.text),
-                );
+                let chunk = reading.chunks.get(round).ok_or_else(no_round)?;
+                return Self::unsaved(self.game(), format!("{}\n", chunk.text));
             }
             Content::Help(_) | Content::Mapping(_) => return Err(no_round()),
             Content::Trace => {}
@@ -64,13 +62,8 @@ struct RoundCutter<'a> {
 
 impl<'a> RoundCutter<'a> {
     fn new(reading: &'a Interpretation) -> Self {
-        let wagers = reading
-            .recorded
-            .iter()
-            .enumerate()
-            .filter(|(_, (_, timed))| timed.event.is_wager())
-            .map(|(index, _)| index)
-            .collect();
+        let events = reading.recorded.iter().enumerate();
+        let wagers = events.filter(|(_, (_, timed))| timed.event.is_wager()).map(|(index, _)| index).collect();
         Self { reading, wagers }
     }
 

@@ -67,17 +67,16 @@ impl Document {
             (sound.reels.clone().unwrap_or_else(|| maths::idle_grid(game)), maths::plain_symbols(game).cycle());
         let counts = |name: &Name| game.pick_bonus.as_ref().is_some_and(|bonus| bonus.counts(name));
         for symbol in grid.0.iter_mut().flatten().filter(|name| counts(name)) {
-            plain.next().into_iter().for_each(|other| symbol.clone_from(&other.name));
+            if let Some(other) = plain.next() {
+                symbol.clone_from(&other.name);
+            }
         }
         let (grid, entry) = way
             .and_then(|(trigger, count)| triggering(game, grid.clone(), trigger, count))
             .unwrap_or((grid, BonusEntry::default()));
         let stated = BonusEntry::of(&record.triggers);
-        sound = enter(
-            game,
-            RawReceipt { reels: Some(grid), ..sound },
-            &BonusEntry { board: stated.board, model: stated.model, ..entry },
-        );
+        let entry = BonusEntry { board: stated.board, model: stated.model, ..entry };
+        sound = enter(game, RawReceipt { reels: Some(grid), ..sound }, &entry);
         Ok(difference(receipt, &record, &self.sound(&sound)?.0))
     }
 
@@ -113,21 +112,16 @@ impl Document {
     pub fn keeping_dealt_rounds(&self) -> Changes {
         let Some(played) = self.reading().played() else { return Changes::new() };
         let answer_to = |round: usize| {
-            let index = played
-                .run
-                .sources
-                .iter()
-                .position(|source| *source == EventSource::Server(Served { round, is_correction: false }))?;
+            let first_answer = EventSource::Server(Served { round, is_correction: false });
+            let index = played.run.sources.iter().position(|source| *source == first_answer)?;
             match played.run.events[index].event.clone() {
                 Event::Input(Input::Receipt { receipt }) => Some(mock_server::dealt(receipt, round)),
                 Event::Input(Input::Refused { reason }) => Some(FixtureRound::Refused { reason: reason? }),
                 _ => None,
             }
         };
-        (played.fixture.rounds.len()..)
-            .map_while(answer_to)
-            .map(|answer| (Place::new(0, "/rounds"), Change::Push(self.round_text(&answer))))
-            .collect()
+        let answers = (played.fixture.rounds.len()..).map_while(answer_to);
+        answers.map(|answer| (Place::new(0, "/rounds"), Change::Push(self.round_text(&answer)))).collect()
     }
 
     pub fn switching(&self, bug: Bug, on: bool) -> Changes {
@@ -142,12 +136,8 @@ impl Document {
     /// Makes a fixture expect just the rules that fire now.
     pub fn expecting(&self) -> Changes {
         let fired = self.reading().verdict.findings.iter().map(|found| found.finding.rule);
-        let names: Vec<String> = fired
-            .filter(|rule| rule.family() != Family::Fixture)
-            .collect::<BTreeSet<_>>()
-            .iter()
-            .map(text_of)
-            .collect();
+        let rules = fired.filter(|rule| rule.family() != Family::Fixture).collect::<BTreeSet<_>>();
+        let names: Vec<String> = rules.iter().map(text_of).collect();
         vec![(Place::new(0, "/expect"), Change::Set(format!("[{}]", names.join(", "))))]
     }
 
@@ -184,9 +174,9 @@ fn difference(receipt: &Place, found: &RawReceipt, due: &RawReceipt) -> Changes 
     match found.reels.as_ref().zip(due.reels.as_ref()) {
         Some((found, due)) => {
             let cells = found.iter().zip(due.iter());
-            cells.for_each(|((cell, found), (_, due))| {
+            for ((cell, found), (_, due)) in cells {
                 set(&format!("/reels/{}/{}", cell.reel, cell.row), text_of(found), text_of(due))
-            });
+            }
         }
         None => set("/reels", text_of(&found.reels), text_of(&due.reels)),
     }
@@ -227,10 +217,7 @@ fn difference(receipt: &Place, found: &RawReceipt, due: &RawReceipt) -> Changes 
     set("/meter", text_of(&found.triggers.meter), text_of(&due.triggers.meter));
     // One that could not be read is there all the same.
     let is_invalid = found.defects.iter().any(|defect| defect.pointer.starts_with("/bonus"));
-    set(
-        "/bonus",
-        if is_invalid { String::new() } else { text_of(&found.triggers.bonus) },
-        text_of(&due.triggers.bonus),
-    );
+    let stated = if is_invalid { String::new() } else { text_of(&found.triggers.bonus) };
+    set("/bonus", stated, text_of(&due.triggers.bonus));
     [changes, lines].concat()
 }

@@ -34,10 +34,8 @@ impl SampleResponse {
         let first: Vec<Chunk> =
             Records::new(disk::stream(path)?).take(FileKind::LOOK_AHEAD).collect::<Result<_, _>>()?;
         let is_trace = files::identify(&first)? == FileKind::Trace;
-        let responses = first
-            .iter()
-            .flat_map(Chunk::parse)
-            .filter_map(|json| if is_trace { json.get("receipt").cloned() } else { Some(json) });
+        let records = first.iter().flat_map(Chunk::parse);
+        let responses = records.filter_map(|json| if is_trace { json.get("receipt").cloned() } else { Some(json) });
         let longest = responses.filter(Json::is_object).max_by_key(|json| json.span.len());
         Ok(Self::of(Some(path), &longest.ok_or_else(|| FileError::new("it has no response that is a JSON object"))?))
     }

@@ -29,10 +29,8 @@ impl Document {
         }
         // The first click on the info button gives the fixture a modal: its game's own, if that is built in.
         let is_own = |deck: &Deck| deck.expect.is_empty() && deck.game.as_ref().is_some_and(|id| self.game().id == id);
-        let deck = DeckLocation::built_in()
-            .filter_map(|location| location.deck().ok())
-            .find(is_own)
-            .map_or_else(|| "texas-hedgeem".into(), |deck| deck.id);
+        let own = DeckLocation::built_in().filter_map(|location| location.deck().ok()).find(is_own);
+        let deck = own.map_or_else(|| "texas-hedgeem".into(), |deck| deck.id);
         self.edit(&[(Place::new(0, "/infoModal/deck"), Change::Set(text_of(&deck)))])?;
         self.amend(push)
     }

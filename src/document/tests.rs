@@ -101,17 +101,13 @@ fn a_step_whose_anchor_never_comes_is_an_error() {
     let text = fixture(LOSS, script);
     let found = verdict(&text).findings.remove(0);
     assert!(found.fails());
-    assert_eq!(
-        found.finding.message,
-        "\"Skip 200 ms into anticipation in round 1\" was not played: anticipation in round 1 never came."
-    );
+    let due = "\"Skip 200 ms into anticipation in round 1\" was not played: anticipation in round 1 never came.";
+    assert_eq!(found.finding.message, due);
     assert!(text.lines().nth(found.at.line).unwrap().contains("pressSkip"));
 
     let stale = |nth| {
-        verdict(&fixture(
-            MAJOR,
-            json!({"script": [{"do": "staleCompletion", "into": "count", "repeats": {"round": 1, "nth": nth}}]}),
-        ))
+        let step = json!({"script": [{"do": "staleCompletion", "into": "count", "repeats": {"round": 1, "nth": nth}}]});
+        verdict(&fixture(MAJOR, step))
     };
     assert_eq!((rules(&stale(3)), rules(&stale(4))), (vec![], vec![Rule::UnplayedStep]));
 }
@@ -210,10 +206,8 @@ fn making_a_receipt_consistent_changes_only_what_is_wrong() {
     let mut document = document(include_str!("../../tests/samples/v1/receipt.json"));
     assert_eq!(document.consistent(&Place::default()).unwrap(), []);
     document.edit(&set("/reels/2/0", "\"SEVEN\"")).unwrap();
-    assert_eq!(
-        rules(&document.reading().verdict),
-        [Rule::CountMismatch, Rule::CellsMismatch, Rule::LineMissing, Rule::LineMissing]
-    );
+    let due = [Rule::CountMismatch, Rule::CellsMismatch, Rule::LineMissing, Rule::LineMissing];
+    assert_eq!(rules(&document.reading().verdict), due);
     document.edit(&document.consistent(&Place::default()).unwrap()).unwrap();
     assert_eq!(rules(&document.reading().verdict), []);
     assert!(document.text().contains("\"payout\": 43000,\n  \"balance\": 142900"));
@@ -230,10 +224,8 @@ fn saving_replaces_the_file_whole_and_never_overwrites_unasked() {
     let mut document = Document::open(&built_in_game(), &path, &Progress::default()).unwrap();
     document.edit(&set("/bet", "1")).unwrap();
     document.save(&path, false).unwrap();
-    assert_eq!(
-        (fs::read_to_string(&path).unwrap().as_str(), fs::read_to_string(&link).unwrap()),
-        (&**document.text(), original)
-    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), **document.text());
+    assert_eq!(fs::read_to_string(&link).unwrap(), original);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 
     document.edit(&set("/bet", "2")).unwrap();
@@ -266,7 +258,9 @@ fn recordings() -> impl Iterator<Item = Document> {
         fixture["rounds"].as_array_mut().unwrap().insert(0, json!({"receipt": first}));
         for step in fixture["script"].as_array_mut().into_iter().flatten() {
             for pointer in ["/round", "/repeats/round"] {
-                step.pointer_mut(pointer).into_iter().for_each(|round| *round = json!(round.as_u64().unwrap() + 1));
+                if let Some(round) = step.pointer_mut(pointer) {
+                    *round = json!(round.as_u64().unwrap() + 1);
+                }
             }
         }
         let played = document(&fixture.to_string()).reading().played().unwrap().clone();
@@ -278,10 +272,8 @@ fn recordings() -> impl Iterator<Item = Document> {
 fn any_round_can_be_extracted_with_its_findings() {
     let in_round = |document: &Document, round: usize| {
         let findings = document.reading().verdict.findings.iter().map(|found| &found.finding);
-        findings
-            .filter(|finding| finding.round == Some(round) && finding.rule != Rule::Incomplete)
-            .map(|finding| finding.rule)
-            .collect::<Vec<_>>()
+        let own = findings.filter(|finding| finding.round == Some(round) && finding.rule != Rule::Incomplete);
+        own.map(|finding| finding.rule).collect::<Vec<_>>()
     };
     let mut with_context = 0;
     for recording in recordings() {
@@ -309,17 +301,11 @@ fn a_comparison_marks_a_difference_just_where_a_client_rule_fires() {
             let Some(comparison) = compare(&built_in_game(), events, &findings) else { continue };
             assert_eq!(comparison.difference.is_some(), !findings.is_empty());
             let phases = |events: &[crate::model::Timed]| {
-                events
-                    .iter()
-                    .filter(|timed| timed.event.kind() == "phaseStart")
-                    .map(|timed| timed.event.phase())
-                    .collect::<Vec<_>>()
+                let starts = events.iter().filter(|timed| timed.event.kind() == "phaseStart");
+                starts.map(|timed| timed.event.phase()).collect::<Vec<_>>()
             };
-            assert!(
-                !findings.is_empty() || phases(&comparison.reference).starts_with(&phases(&comparison.recorded)),
-                "{:?}",
-                (phases(&comparison.recorded), phases(&comparison.reference))
-            );
+            let (recorded, reference) = (phases(&comparison.recorded), phases(&comparison.reference));
+            assert!(!findings.is_empty() || reference.starts_with(&recorded), "{recorded:?} {reference:?}");
         }
     }
 }

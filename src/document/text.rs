@@ -80,12 +80,8 @@ impl Document {
 
     /// One file of a built-in deck.
     pub fn of_help(game: &Arc<Game>, deck_file: DeckFile) -> Result<Self, CheckError> {
-        Self::read(
-            game,
-            (deck_file.location.text(&deck_file.path())?.into(), Some(deck_file)),
-            Vec::new(),
-            &Progress::default(),
-        )
+        let text = deck_file.location.text(&deck_file.path())?;
+        Self::read(game, (text.into(), Some(deck_file)), Vec::new(), &Progress::default())
     }
 
     /// A file's text, which is judged with its deck if it has one.
@@ -109,10 +105,8 @@ impl Document {
     /// A recording that is still being made, so it may have no round yet, or an unfinished one.
     pub fn growing(game: &Arc<Game>, text: String) -> Result<Self, EditError> {
         let mut document = Self::unsaved(game, text)?;
-        Arc::make_mut(&mut document.reading)
-            .verdict
-            .findings
-            .retain(|found| ![Rule::Incomplete, Rule::NoRounds].contains(&found.finding.rule));
+        let findings = &mut Arc::make_mut(&mut document.reading).verdict.findings;
+        findings.retain(|found| ![Rule::Incomplete, Rule::NoRounds].contains(&found.finding.rule));
         Ok(document)
     }
 
@@ -126,11 +120,8 @@ impl Document {
         let deck_file =
             draft.deck.and_then(|(id, locale)| Some(DeckFile { location: DeckLocation::named(&id)?, locale }));
         let alone = || Self::read(game, (readable.clone(), deck_file), Vec::new(), &Progress::default());
-        let read = draft
-            .path
-            .as_ref()
-            .and_then(|path| Self::at(game, path, readable.clone(), &Progress::default()).ok())
-            .map_or_else(alone, Ok)?;
+        let at_its_path = |path: &PathBuf| Self::at(game, path, readable.clone(), &Progress::default()).ok();
+        let read = draft.path.as_ref().and_then(at_its_path).map_or_else(alone, Ok)?;
         let mut document = Self { path: draft.path, encoding: draft.encoding, ..read };
         document.put(draft.text);
         document.undo.extend(draft.base.clone());
@@ -204,12 +195,8 @@ impl Document {
             self.path.as_ref().map(|path| ProjectCache::default().waivers_for(path)).transpose()?.unwrap_or_default();
         // A deck's other files may have changed.
         if (game, &waivers) != (&self.game, &self.waivers) || self.reading.deck_file.is_some() {
-            self.reading = Arc::new(Interpretation::of(
-                game,
-                (&self.reading.text, self.reading.deck_file.as_ref()),
-                &waivers,
-                &Progress::default(),
-            )?);
+            let source = (&self.reading.text, self.reading.deck_file.as_ref());
+            self.reading = Arc::new(Interpretation::of(game, source, &waivers, &Progress::default())?);
             (self.game, self.waivers) = (game.clone(), waivers);
         }
         Ok(())
@@ -267,17 +254,15 @@ impl Document {
 
     /// Returns the old text.
     fn put(&mut self, text: Arc<str>) -> Arc<str> {
-        let reading = Interpretation::of(
-            &self.game,
-            (&text, self.reading.deck_file.as_ref()),
-            &self.waivers,
-            &Progress::default(),
-        )
-        .map_err(FileError::from);
+        let source = (&text, self.reading.deck_file.as_ref());
+        let reading = Interpretation::of(&self.game, source, &self.waivers, &Progress::default());
+        let reading = reading.map_err(FileError::from);
         // Half-typed JSON can pass for a log with a bad record in it.
         let is_newly_broken = self.reading.verdict.error.is_none();
-        let reading = reading
-            .and_then(|reading| reading.verdict.error.clone().filter(|_| is_newly_broken).map_or(Ok(reading), Err));
+        let reading = reading.and_then(|reading| match &reading.verdict.error {
+            Some(error) if is_newly_broken => Err(error.clone()),
+            _ => Ok(reading),
+        });
         self.problem = reading.map(|reading| self.reading = Arc::new(reading)).err();
         self.is_dirty = self.base.as_ref() != Some(&text);
         std::mem::replace(&mut self.text, text)

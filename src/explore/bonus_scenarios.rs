@@ -27,7 +27,9 @@ pub fn bonus_scenarios(grids: &Grids) -> Vec<Fixture> {
     }
     for board in &rules.boards {
         let first = starts.iter().position(|(.., start)| rules.boards_of(start).any(|other| other.id == board.id));
-        pairs.extend(first.filter(|_| pairs.iter().all(|(_, used)| used.id != board.id)).map(|index| (index, board)));
+        if pairs.iter().all(|(_, used)| used.id != board.id) {
+            pairs.extend(first.map(|index| (index, board)));
+        }
     }
 
     let scenario = |(number, (index, board)): (usize, (usize, &Board))| {

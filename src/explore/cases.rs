@@ -88,10 +88,8 @@ pub fn size(fixture: &Fixture) -> impl Ord + use<> {
 }
 
 fn refusals(fixture: &Fixture) -> impl Iterator<Item = usize> {
-    (1..)
-        .zip(&fixture.rounds)
-        .filter(|(_, answer)| matches!(answer, FixtureRound::Refused { .. }))
-        .map(|(round, _)| round)
+    let rounds = (1..).zip(&fixture.rounds);
+    rounds.filter(|(_, answer)| matches!(answer, FixtureRound::Refused { .. })).map(|(round, _)| round)
 }
 
 fn case_of(game: &Game, fixture: Fixture, scenario: &Fixture, title: String) -> Case {

@@ -104,7 +104,9 @@ pub fn explore(
             first += own.len();
             findings.verdict(first - own.len()..first)
         });
-        source.file.iter().for_each(|file| projects.apply(file, &mut verdict));
+        if let Some(file) = &source.file {
+            projects.apply(file, &mut verdict);
+        }
         (source.name, verdict)
     });
     let results = results.collect();
@@ -221,7 +223,9 @@ impl VerdictBuilder<'_> {
     /// The finding points at its scenario. What it quotes is in its case, and not in that file.
     fn placed(&self, mut found: LocatedFinding, plan: &FaultPlan) -> LocatedFinding {
         found.at = self.places[plan.scenario];
-        std::iter::once(&mut found.quote).chain(&mut found.against).for_each(|quote| quote.place = None);
+        for quote in std::iter::once(&mut found.quote).chain(&mut found.against) {
+            quote.place = None;
+        }
         found
     }
 }

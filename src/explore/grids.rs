@@ -26,8 +26,12 @@ impl<'a> Grids<'a> {
         let jackpot = self.game.jackpot.as_ref().map(|jackpot| &jackpot.symbol);
         let plain = maths::plain_symbols(self.game).filter(|symbol| !symbol.wild);
         let mut grid = maths::idle_grid(self.game);
-        self.cells.iter().zip(plain.cycle()).for_each(|(&cell, symbol)| grid.set(cell, &symbol.name));
-        special.iter().zip(jackpot.into_iter().cycle()).for_each(|(cell, symbol)| grid.set(cell, symbol));
+        for (&cell, symbol) in self.cells.iter().zip(plain.cycle()) {
+            grid.set(cell, &symbol.name);
+        }
+        for (cell, symbol) in special.iter().zip(jackpot.into_iter().cycle()) {
+            grid.set(cell, symbol);
+        }
         grid
     }
 
@@ -42,7 +46,9 @@ impl<'a> Grids<'a> {
         let paying = self.game.symbols.iter().filter_map(|symbol| Some((symbol.pays.values().max()?, &symbol.name)));
         let mut grid = self.ends(0, 0);
         for (line, (_, name)) in self.game.lines.iter().take(count).zip(paying.min().into_iter().cycle()) {
-            line.cells().for_each(|cell| grid.set(cell, name));
+            for cell in line.cells() {
+                grid.set(cell, name);
+            }
         }
         grid
     }

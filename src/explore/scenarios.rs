@@ -38,21 +38,13 @@ pub fn built_in_scenarios(game: &Arc<Game>) -> Vec<Fixture> {
         }
         if one_short > 1 {
             let title = format!("{} of {symbol} that jump to {}, on a higher bet", one_short - 1, one_short + 1);
-            all.push(grids.scenario(
-                &title,
-                grids.receipt_for(Money(200), &grids.ends(one_short - 1, 2)).into(),
-                Some(&loss),
-            ));
+            let receipt = grids.receipt_for(Money(200), &grids.ends(one_short - 1, 2));
+            all.push(grids.scenario(&title, receipt.into(), Some(&loss)));
         }
         sound = grids.receipt(&won(one_short + 1));
         all.push(grids.scenario("a jackpot, revealed cell by cell", grids.by_cell(sound.clone()).into(), Some(&loss)));
-        let mut ends: Vec<(&Name, usize)> = jackpot
-            .tiers
-            .first()
-            .into_iter()
-            .chain(jackpot.tiers.last())
-            .map(|tier| (&tier.name, tier.count))
-            .collect();
+        let outer_tiers = jackpot.tiers.first().into_iter().chain(jackpot.tiers.last());
+        let mut ends: Vec<(&Name, usize)> = outer_tiers.map(|tier| (&tier.name, tier.count)).collect();
         ends.dedup();
         for (tier, count) in ends {
             let odd = off_the_paytable(game, grids.receipt(&won(count)));
@@ -60,11 +52,8 @@ pub fn built_in_scenarios(game: &Arc<Game>) -> Vec<Fixture> {
         }
     } else {
         all.push(plain("a loss, then a win", &loss, &line));
-        all.push(grids.scenario(
-            "a win that is off the paytable",
-            off_the_paytable(game, sound.clone()).into(),
-            Some(&loss),
-        ));
+        let receipt = off_the_paytable(game, sound.clone());
+        all.push(grids.scenario("a win that is off the paytable", receipt.into(), Some(&loss)));
     }
     // Each of these must fail closed. One run of corrections is enough to show what follows a correction.
     let faults =
@@ -78,11 +67,8 @@ pub fn built_in_scenarios(game: &Arc<Game>) -> Vec<Fixture> {
                 correction: Some(Arc::new(sound.clone())),
                 plan: None,
             };
-            all.push(grids.scenario(
-                &format!("a receipt that breaks {rule}, and its correction"),
-                corrected,
-                Some(&loss),
-            ));
+            let title = format!("a receipt that breaks {rule}, and its correction");
+            all.push(grids.scenario(&title, corrected, Some(&loss)));
         }
 
         all.push(grids.scenario(&format!("a receipt that breaks {rule}, never corrected"), receipt.into(), None));

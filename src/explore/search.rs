@@ -144,7 +144,10 @@ impl<'a, F: ClientFactory> Search<'a, F> {
         for (index, gap) in gaps.iter().enumerate() {
             let (mut ways, mut ignored, mut spare, (outcome, period)) = (vec![0; left + 1], 0, None, self.place(gap));
             let square = |fault: Fault| fault.square(outcome, period);
-            for fault in Fault::all(gap).filter(|_| is_ours()) {
+            for fault in Fault::all(gap) {
+                if !is_ours() {
+                    continue;
+                }
                 let mut fork = spare.take().unwrap_or_else(|| gap.clone());
                 self.inject(&mut fork, fault);
                 if F::MERGES && fork == *gap {
@@ -156,14 +159,19 @@ impl<'a, F: ClientFactory> Search<'a, F> {
                     ways[1] += 1;
                 } else {
                     let further = self.branch(fork, left - 1, (0, 1))?;
-                    ways[1..].iter_mut().zip(further).for_each(|(ways, further)| *ways += further);
+                    for (ways, further) in ways[1..].iter_mut().zip(further) {
+                        *ways += further;
+                    }
                 }
                 self.plan.faults.pop();
             }
             // A lone fault also comes at the last moment of the gap.
             let late = gaps.get(index + 1).map(|next| next.now() - Time::ms(1));
             if let Some(late) = late.filter(|&late| self.pass == 1 && late > gap.now()) {
-                for fault in Fault::TIMED.into_iter().filter(|_| is_ours()) {
+                for fault in Fault::TIMED {
+                    if !is_ours() {
+                        continue;
+                    }
                     let mut fork = gap.clone();
                     fork.run_until(late);
                     self.inject(&mut fork, fault);
@@ -177,7 +185,9 @@ impl<'a, F: ClientFactory> Search<'a, F> {
         let mut from_here = vec![0; left + 1];
         from_here[0] = 1;
         for (ways, ignored) in by_gap.into_iter().rev() {
-            (1..=left).for_each(|faults| from_here[faults] += ways[faults] + ignored * from_here[faults - 1]);
+            for faults in 1..=left {
+                from_here[faults] += ways[faults] + ignored * from_here[faults - 1];
+            }
         }
         Ok(from_here)
     }
@@ -191,7 +201,10 @@ impl<'a, F: ClientFactory> Search<'a, F> {
         for left in (1..=self.pass + below(MOST_EXTRA_FAULTS)).rev() {
             let (mut gaps, plain) = self.walk(world.clone())?;
             // The earliest of as many draws as there are faults to come spreads them evenly over the run.
-            let Some(gap) = (0..left).filter(|_| !gaps.is_empty()).map(|_| below(gaps.len())).min() else { break };
+            if gaps.is_empty() {
+                break;
+            }
+            let Some(gap) = (0..left).map(|_| below(gaps.len())).min() else { break };
             world = gaps.swap_remove(gap);
             // Each kind is as likely as another, however many completions there are to repeat.
             let faults: Vec<Fault> = Fault::all(&world).collect();
@@ -215,7 +228,9 @@ impl<'a, F: ClientFactory> Search<'a, F> {
                 self.totals.left_open(self.pass);
                 break;
             }
-            gaps.extend(world.round().is_some().then(|| world.clone()));
+            if world.round().is_some() {
+                gaps.push(world.clone());
+            }
             is_at_gap = world.advance();
         }
         Ok((gaps, self.finish(world)?))
@@ -252,7 +267,9 @@ impl<'a, F: ClientFactory> Search<'a, F> {
 
     fn record(&mut self, findings: RunResult, last: Option<(Square, RunResult)>) {
         self.totals.coverage.came_up(findings.situations, 1);
-        findings.rules.iter().for_each(|rule| self.totals.broke(rule, &self.plan));
+        for rule in findings.rules {
+            self.totals.broke(rule, &self.plan);
+        }
         if let Some((square, before)) = last {
             let status = findings.status(before);
             self.totals.coverage.tried(square, Tries::one(status));

@@ -73,6 +73,8 @@ fn remove_round(fixture: &mut Fixture, round: usize) {
     for step in &mut fixture.script {
         let numbers =
             std::iter::once(&mut step.anchor.round).chain(step.repeats.as_mut().map(|which| &mut which.round));
-        numbers.filter(|number| **number > round).for_each(|number| *number -= 1);
+        for number in numbers.filter(|number| **number > round) {
+            *number -= 1;
+        }
     }
 }

@@ -62,7 +62,9 @@ impl ScenarioSource {
 
     /// Gives every scenario this modal.
     pub fn with_modal(mut self, modal: &Arc<InfoModal>) -> Self {
-        self.scenarios.iter_mut().flatten().for_each(|(fixture, _)| fixture.info_modal = Some(modal.clone()));
+        for (fixture, _) in self.scenarios.iter_mut().flatten() {
+            fixture.info_modal = Some(modal.clone());
+        }
         self
     }
 
@@ -101,11 +103,8 @@ fn read(
 ) -> Result<Vec<(Fixture, Position)>, CheckError> {
     let (own, holds, first) = identify_rounds(game, &mut records)?;
     if own.hash != game.hash && !matches!(holds, RoundsFormat::Trace) {
-        return Err(FileError::new(format!(
-            "it is for the game `{0}`; explore it apart, or with `--game {0}`",
-            own.id
-        ))
-        .into());
+        let problem = format!("it is for the game `{0}`; explore it apart, or with `--game {0}`", own.id);
+        return Err(FileError::new(problem).into());
     }
     match holds {
         RoundsFormat::Trace => Err(CheckError::Trace),

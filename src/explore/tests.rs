@@ -20,13 +20,10 @@ use crate::runner;
 use crate::testing::{LOSS, MAJOR, document, five_by_three, receipt, rules};
 
 fn search(source: ScenarioSource, bugs: &[Bug], bound: &Bound) -> Exploration {
-    explore(
-        &built_in_game(),
-        vec![source],
-        ExploredClient::Reference(bugs.to_vec()),
-        (bound, 2),
-        &SearchProgress::default(),
-    )
+    search_game(&built_in_game(), source, bugs, (bound, 2))
+}
+fn search_game(game: &Arc<Game>, source: ScenarioSource, bugs: &[Bug], how: (&Bound, usize)) -> Exploration {
+    explore(game, vec![source], ExploredClient::Reference(bugs.to_vec()), how, &SearchProgress::default())
 }
 
 fn built_in() -> ScenarioSource {
@@ -79,19 +76,21 @@ fn naive(game: &Arc<Game>, fixture: &Fixture, since: Option<Time>, counts: &mut 
                 timed.event.kind() == "receipt"
                     && matches!(source, crate::model::EventSource::Server(served) if served.round + 1 == round)
             });
-            next.extend(was_served.then(|| with(Press::RepeatReceipt, Some(Completion { round, nth: None }), t)));
+            if was_served {
+                next.push(with(Press::RepeatReceipt, Some(Completion { round, nth: None }), t));
+            }
         }
         let wagers = past.iter().filter(|timed| timed.event.is_wager()).count();
-        let is_just_wagered = past
-            .iter()
-            .rfind(|timed| matches!(timed.event.kind(), "wager" | "reconcile"))
-            .is_some_and(|timed| timed.event.is_wager() && timed.t == t);
+        let request = past.iter().rfind(|timed| matches!(timed.event.kind(), "wager" | "reconcile"));
+        let is_just_wagered = request.is_some_and(|timed| timed.event.is_wager() && timed.t == t);
         if is_just_wagered && matches!(fixture.rounds.get(wagers - 1), Some(FixtureRound::Settled { .. })) {
             let mut refused = fixture.clone();
             refused.rounds.insert(wagers - 1, FixtureRound::Refused { reason: "no".into() });
             next.push(refused);
         }
-        next.iter().for_each(|fixture| naive(game, fixture, Some(t), &mut counts[1..], false));
+        for fixture in next.iter() {
+            naive(game, fixture, Some(t), &mut counts[1..], false);
+        }
         if let Some(late) = gaps.get(index + 1).map(|&next| next - Time::ms(1)).filter(|&late| is_lone && late > t) {
             for press in [Press::Skip, Press::ClosePopup, Press::Reconnect] {
                 naive(game, &with(press, None, late), Some(late), &mut counts[1..2], false);
@@ -114,34 +113,20 @@ fn the_count_of_runs_is_that_of_a_naive_enumeration() {
 fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to_the_test() {
     let found = search(built_in(), &[], &Bound::of(1));
     assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0]);
-    assert_eq!(
-        crate::rules::rule_coverage(found.game(), &found.totals.coverage).into_iter().find(|&(.., times)| times == 0),
-        None
-    );
+    let rules = crate::rules::rule_coverage(found.game(), &found.totals.coverage);
+    assert_eq!(rules.into_iter().find(|&(.., times)| times == 0), None);
 }
 
 #[test]
 fn it_passes_every_bonus_with_a_double_click_a_lost_answer_and_a_reconnect_at_each_pick() {
     for game in &built_in_games()[1..] {
         let bound = Bound { random: 200, ..Bound::of(1) };
-        let found = explore(
-            game,
-            vec![ScenarioSource::built_in(game)],
-            ExploredClient::Reference(Vec::new()),
-            (&bound, 2),
-            &SearchProgress::default(),
-        );
+        let found = search_game(game, ScenarioSource::built_in(game), &[], (&bound, 2));
         assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0]);
     }
     let game = bonus_game();
     let source = ScenarioSource::of_text(&game, "a.json", crate::testing::pick_fixture("triggers/last-pick"));
-    let found = explore(
-        &game,
-        vec![source],
-        ExploredClient::Reference(Vec::new()),
-        (&Bound::of(1), 1),
-        &SearchProgress::default(),
-    );
+    let found = search_game(&game, source, &[], (&Bound::of(1), 1));
     let tried = |fault| found.totals.coverage.across(&[Outcome::Bonus], Period::Bonus, fault).unwrap().passed;
     // Five picks have an offer, a request and an answer each. The board and the total are two more gaps.
     assert_eq!([FaultKind::LostAnswer, FaultKind::Reconnect, FaultKind::DoubleClick].map(tried), [5, 2 * 17, 15 + 12]);
@@ -159,13 +144,7 @@ fn the_tour_makes_every_click_in_every_state_of_the_modal() {
 #[test]
 fn it_passes_them_in_a_game_of_another_size_too() {
     let (game, bound) = (five_by_three(), Bound { random: 200, ..Bound::of(1) });
-    let found = explore(
-        &game,
-        vec![ScenarioSource::built_in(&game)],
-        ExploredClient::Reference(Vec::new()),
-        (&bound, 2),
-        &SearchProgress::default(),
-    );
+    let found = search_game(&game, ScenarioSource::built_in(&game), &[], (&bound, 2));
     assert_eq!((unexpected(&found), found.searched.random), (Vec::new(), 200));
 }
 
@@ -195,28 +174,17 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
                 } else {
                     ScenarioSource::built_in(game)
                 };
-                let found = explore(
-                    game,
-                    vec![source],
-                    ExploredClient::Reference(vec![bug]),
-                    (&Bound::of(faults), 2),
-                    &SearchProgress::default(),
-                );
+                let found = search_game(game, source, &[bug], (&Bound::of(faults), 2));
                 unexpected(&found).into_iter().find(|found| found.finding.rule == bug.rule())?.case.clone()
             });
         let case = case.unwrap_or_else(|| panic!("{bug:?} was not found"));
         let replayed = document(&case.fixture);
         let findings = &replayed.reading().verdict.findings;
-        assert!(
-            case.faults.len() <= if bug.mechanic() == Mechanic::Modal { 4 } else { 2 },
-            "{bug:?}: {:?}",
-            case.faults
-        );
+        let most = if bug.mechanic() == Mechanic::Modal { 4 } else { 2 };
+        assert!(case.faults.len() <= most, "{bug:?}: {:?}", case.faults);
         assert!(findings.iter().any(|found| found.finding.rule == bug.rule() && found.counts()), "{bug:?}");
-        assert!(
-            findings.iter().all(|found| found.expected || found.finding.rule.row().party == bug.rule().row().party),
-            "{bug:?}"
-        );
+        let party = bug.rule().row().party;
+        assert!(findings.iter().all(|found| found.expected || found.finding.rule.row().party == party), "{bug:?}");
     }
 }
 
@@ -234,28 +202,20 @@ fn shrinking_drops_the_round_and_the_bug_that_are_not_needed() {
 fn shards_add_up_to_the_whole_and_threads_change_nothing() {
     let bound = Bound { random: 40, ..Bound::of(1) };
     let with = |bound: &Bound, threads| {
-        explore(
-            &built_in_game(),
-            vec![built_in()],
-            ExploredClient::Reference(vec![Bug::AnticipationOnTimer]),
-            (bound, threads),
-            &SearchProgress::default(),
-        )
+        search_game(&built_in_game(), built_in(), &[Bug::AnticipationOnTimer], (bound, threads))
     };
     let (whole, alone) = (with(&bound, 3), with(&bound, 1));
-    assert_eq!(
-        (&whole.results, &whole.totals.coverage, whole.searched.steps),
-        (&alone.results, &alone.totals.coverage, alone.searched.steps)
-    );
+    assert_eq!((&whole.results, whole.searched.steps), (&alone.results, alone.searched.steps));
+    assert_eq!(whole.totals.coverage, alone.totals.coverage);
 
     let shards =
         [0, 1, 2].map(|index| with(&Bound { shard: (index, NonZeroUsize::new(3).unwrap()), ..bound.clone() }, 2));
     let mut coverage = crate::model::Coverage::default();
-    shards.iter().for_each(|shard| coverage.add(&shard.totals.coverage));
-    assert_eq!(
-        (shards.iter().map(|shard| shard.searched.runs).sum::<u64>(), coverage),
-        (whole.searched.runs, whole.totals.coverage)
-    );
+    for shard in shards.iter() {
+        coverage.add(&shard.totals.coverage);
+    }
+    let runs = shards.iter().map(|shard| shard.searched.runs).sum::<u64>();
+    assert_eq!((runs, coverage), (whole.searched.runs, whole.totals.coverage));
 }
 
 #[test]
@@ -275,13 +235,8 @@ fn a_search_that_is_stopped_is_not_complete() {
             }
             progress.is_stopped.store(true, Relaxed);
         });
-        explore(
-            &built_in_game(),
-            vec![built_in()],
-            ExploredClient::Reference(Vec::new()),
-            (&Bound::of(4), 1),
-            &progress,
-        )
+        let client = ExploredClient::Reference(Vec::new());
+        explore(&built_in_game(), vec![built_in()], client, (&Bound::of(4), 1), &progress)
     });
     assert_eq!((found.searched.complete, found.searched.complete_to), (false, Some(1)));
     assert!(found.searched.sentence().starts_with("NOT complete"));

@@ -59,9 +59,15 @@ impl SearchTotals {
         self.modal_states += other.modal_states;
         self.modal_clicks += other.modal_clicks;
         self.coverage.add(&other.coverage);
-        other.examples.iter().for_each(|(&square, (status, plan))| self.example(square, *status, plan));
-        other.broken.iter().for_each(|(&(_, rule), plan)| self.broke(rule, plan));
-        other.first_open.into_iter().for_each(|pass| self.left_open(pass));
+        for (&square, (status, plan)) in &other.examples {
+            self.example(square, *status, plan);
+        }
+        for (&(_, rule), plan) in &other.broken {
+            self.broke(rule, plan);
+        }
+        if let Some(pass) = other.first_open {
+            self.left_open(pass);
+        }
         let breakdowns = self.breakdown.take().into_iter().chain(other.breakdown);
         self.breakdown = breakdowns.min_by(|a, b| a.plan.rank().cmp(&b.plan.rank()));
     }

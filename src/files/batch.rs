@@ -37,11 +37,10 @@ impl Texts {
     pub fn chunk(&self, index: usize) -> Chunk {
         match &self.records[index] {
             Text::Apart(chunk) => Chunk::clone(chunk),
-            Text::Line(span, line) => Chunk::new(
-                self.block[span.clone()].to_owned(),
-                self.offset + span.start,
-                Position { line: *line, column: 1 },
-            ),
+            Text::Line(span, line) => {
+                let start = Position { line: *line, column: 1 };
+                Chunk::new(self.block[span.clone()].to_owned(), self.offset + span.start, start)
+            }
         }
     }
 

@@ -88,11 +88,9 @@ impl LogBlock {
         batch.texts.records.reserve(MOST_ITEMS);
         while from < text.len() && batch.items.len() < MOST_ITEMS {
             let mut lines = 0;
-            let to = ends
-                .by_ref()
-                .inspect(|_| lines += 1)
-                .find(|&end| text.as_bytes().get(end) == Some(&b'{'))
-                .unwrap_or(text.len());
+            let next_record =
+                ends.by_ref().inspect(|_| lines += 1).find(|&end| text.as_bytes().get(end) == Some(&b'{'));
+            let to = next_record.unwrap_or(text.len());
             let piece = &text[from..to];
             let line = if piece.starts_with('{') && piece.len() <= LONGEST { piece.trim_ascii_end() } else { "" };
             if decoder.short_cut(line, &mut batch.items)
@@ -103,9 +101,9 @@ impl LogBlock {
                 break;
             } else {
                 // So short a piece with no comment has nothing that ends a log.
-                Records::resumed(piece.as_bytes(), self.offset + from, self.start)
-                    .flatten()
-                    .for_each(|chunk| batch.push(decoder, chunk));
+                for chunk in Records::resumed(piece.as_bytes(), self.offset + from, self.start).flatten() {
+                    batch.push(decoder, chunk);
+                }
             }
             (from, self.start) = (to, Position { line: self.start.line + lines, column: 1 });
         }
@@ -202,16 +200,8 @@ mod tests {
                 log.extend(odd[number / 1_000 % odd.len()]);
             }
         }
-        log.extend(
-            [
-                format!("/*\n{}*/\n", "{\"hidden\":1}\n".repeat(BLOCK / 4)),
-                "{}\n".repeat(50_000),
-                "x\n".repeat(5_000),
-                "{\"last\":".to_owned(),
-            ]
-            .concat()
-            .bytes(),
-        );
+        log.extend(format!("/*\n{}*/\n", "{\"hidden\":1}\n".repeat(BLOCK / 4)).bytes());
+        log.extend(["{}\n".repeat(50_000), "x\n".repeat(5_000), "{\"last\":".to_owned()].concat().bytes());
         let one_by_one: Vec<_> = Records::new(&log[..]).skip(1).flatten().map(|chunk| (chunk.parse(), chunk)).collect();
         for threads in [1, 2, 5] {
             let mut records = Records::new(&log[..]);

@@ -53,11 +53,8 @@ fn triggers(file: &VersionedFile, game: &Game, bonus: &PickBonus) -> Result<(), 
         file.no_slips(&at("/meter"), &["keepsSurplus"])?;
         let is_its_own = bonus.scatter.as_ref().is_none_or(|scatter| scatter.symbol != meter.symbol);
         file.require(is_its_own, &at("/meter/symbol"), "is the scatter; a key needs a symbol of its own")?;
-        file.require(
-            (1..=MOST_KEYS).contains(&meter.target),
-            &at("/meter/target"),
-            &format!("must be 1 to {MOST_KEYS}"),
-        )?;
+        let is_in_range = (1..=MOST_KEYS).contains(&meter.target);
+        file.require(is_in_range, &at("/meter/target"), &format!("must be 1 to {MOST_KEYS}"))?;
     }
     let is_a_chance = bonus.random.as_ref().is_none_or(|random| random.chance.as_f64() <= 1.0);
     file.require(is_a_chance, &at("/random/chance"), "must be a share, such as 0.005 for one spin in 200")?;
@@ -89,11 +86,8 @@ fn board(file: &VersionedFile, pointer: &str, board: &Board) -> Result<(), FileE
         let (pointer, level) = (format!("{pointer}/{index}"), index as u8 + 1);
         file.distinct(&pointer, "name", prizes.iter().map(|prize| &prize.name))?;
         let fits = board.tiles(level, false) > 0 && board.tiles(level, true) <= MOST_TILES;
-        file.require(
-            fits,
-            &pointer,
-            &format!("must have 1 to {MOST_TILES} tiles, with the jackpot scene and without"),
-        )?;
+        let limit = format!("must have 1 to {MOST_TILES} tiles, with the jackpot scene and without");
+        file.require(fits, &pointer, &limit)?;
         let can_end = board.scenario != BoardKind::MatchThree || prizes.iter().any(|prize| prize.on_board(false) >= 3);
         file.require(can_end, &pointer, "has no prize with a `count` of 3 or more, so nothing can match")?;
         for (number, prize) in prizes.iter().enumerate() {

@@ -65,10 +65,8 @@ impl ClipFile {
             return Err(FileError::new("this is not a file"));
         }
         if about.len() > MOST_BYTES {
-            return Err(FileError::new(format!(
-                "a clip can be at most {} MiB; export a shorter or smaller one",
-                MOST_BYTES >> 20
-            )));
+            let problem = format!("a clip can be at most {} MiB; export a shorter or smaller one", MOST_BYTES >> 20);
+            return Err(FileError::new(problem));
         }
         let mut bytes = Vec::with_capacity(about.len() as usize);
         std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;

@@ -42,11 +42,8 @@ pub fn read_untimed(game: &Game, json: &Json) -> Result<Event, BadEvent> {
 pub fn event_line(game: &Game, timed: &Timed) -> String {
     match &timed.event {
         Event::Input(Input::Receipt { receipt }) => {
-            format!(
-                "{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n",
-                splice::text_of(&timed.t),
-                wire_line(game, receipt)
-            )
+            let t = splice::text_of(&timed.t);
+            format!("{{\"t\":{},\"type\":\"receipt\",\"receipt\":{}}}\n", t, wire_line(game, receipt))
         }
         _ => serde_json::to_string(timed).unwrap_or_default() + "\n",
     }

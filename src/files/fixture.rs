@@ -96,32 +96,22 @@ pub fn read_fixture(game: &Game, chunks: &[Chunk]) -> Result<Fixture, FileError>
     file.no_repeated_keys(|pointer| pointer.contains("/receipt/") || pointer.contains("/correction/"))?;
     file.no_slips("", &["rounds", "script", "bugs", "expect"])?;
     let FixtureFile { title, about, game: named, is_mapped, rounds, script, bugs, expect, .. } = file.read()?;
-    let info_modal = file
-        .json
-        .given("infoModal")
-        .map(read_info_modal)
-        .transpose()
-        .map_err(|problem| file.error("/infoModal", &problem.to_string()))?;
-    if let Some(index) = script.iter().position(|step| step.press == Verb::Info).filter(|_| info_modal.is_none()) {
-        return Err(file.error(
-            &format!("/script/{index}"),
-            "clicks the modal, so the fixture needs an `infoModal`, such as {\"deck\": \"texas-hedgeem\"}",
-        ));
+    let info_modal = file.json.given("infoModal").map(read_info_modal).transpose();
+    let info_modal = info_modal.map_err(|problem| file.error("/infoModal", &problem.to_string()))?;
+    if info_modal.is_none()
+        && let Some(index) = script.iter().position(|step| step.press == Verb::Info)
+    {
+        let problem = "clicks the modal, so the fixture needs an `infoModal`, such as {\"deck\": \"texas-hedgeem\"}";
+        return Err(file.error(&format!("/script/{index}"), problem));
     }
     file.require((1..=MOST).contains(&rounds.len()), "/rounds", &format!("must have 1 to {MOST} rounds"))?;
     file.require(script.len() <= MOST, "/script", &format!("must have at most {MOST} steps"))?;
     for (index, rule) in expect.iter().enumerate() {
-        file.require(
-            rule.family() != Family::Fixture,
-            &format!("/expect/{index}"),
-            "is a fault of the fixture itself, and cannot be expected",
-        )?;
+        let problem = "is a fault of the fixture itself, and cannot be expected";
+        file.require(rule.family() != Family::Fixture, &format!("/expect/{index}"), problem)?;
     }
-    file.require(
-        !is_mapped || game.mapping().is_some(),
-        "/mappedReceipts",
-        "needs a mapping; give one with `--mapping`, or in the project file",
-    )?;
+    let problem = "needs a mapping; give one with `--mapping`, or in the project file";
+    file.require(!is_mapped || game.mapping().is_some(), "/mappedReceipts", problem)?;
     let rounds = (0..rounds.len()).map(|index| answer(game, is_mapped, &file, &format!("/rounds/{index}")));
     let script = script.into_iter().enumerate().map(|(index, found)| step(&file, &format!("/script/{index}"), found));
     Ok(Fixture {
@@ -143,10 +133,8 @@ fn answer(game: &Game, is_mapped: bool, file: &VersionedFile, pointer: &str) -> 
     let record = |json: &Json| read_to_send(game, json, is_mapped);
     match (round.get("receipt"), round.given("refused").map(Json::string)) {
         (Some(receipt), None) => {
-            let plan = round
-                .given("bonus")
-                .filter(|_| game.pick_bonus.is_some())
-                .map(|_| plan(game, file, &format!("{pointer}/bonus")));
+            let has_plan = round.given("bonus").is_some() && game.pick_bonus.is_some();
+            let plan = has_plan.then(|| plan(game, file, &format!("{pointer}/bonus")));
             Ok(FixtureRound::Settled {
                 receipt: record(receipt),
                 correction: round.given("correction").map(record),
@@ -166,10 +154,8 @@ fn plan(game: &Game, file: &VersionedFile, pointer: &str) -> Result<Arc<BonusPla
     match plan.prizes.iter().position(|prize| names.clone().all(|name| name != prize)) {
         Some(index) => {
             let nearest = words::suggestion(&plan.prizes[index], names);
-            Err(file.error(
-                &format!("{pointer}/prizes/{index}"),
-                format!("is not a prize of this game.{nearest}").trim_end_matches('.'),
-            ))
+            let problem = format!("is not a prize of this game.{nearest}");
+            Err(file.error(&format!("{pointer}/prizes/{index}"), problem.trim_end_matches('.')))
         }
         None => Ok(Arc::new(plan)),
     }
@@ -222,7 +208,7 @@ pub fn step_text(step: &ScriptStep) -> String {
         round: NonZeroUsize::new(anchor.round),
         into,
         after: into.is_none().then(|| anchor.event.clone()),
-        phase: anchor.phase.filter(|_| into.is_none()),
+        phase: if into.is_some() { None } else { anchor.phase },
         nth: NonZeroUsize::new(anchor.nth).filter(|nth| nth.get() > 1),
         ms: step.offset,
         repeats: step.repeats,

@@ -23,7 +23,7 @@ pub fn files_in(folder: &Path) -> Vec<(PathBuf, Option<FileError>)> {
                 Err(error) => {
                     // A link that loops, or that leads nowhere and is not named like JSON, hides nothing.
                     let at = error.path().unwrap_or(folder).to_owned();
-                    let error = error.into_io_error().filter(|_| is_json(&at) || at.exists())?;
+                    let error = if is_json(&at) || at.exists() { error.into_io_error()? } else { return None };
                     Some((at, Some(error.into())))
                 }
             },
@@ -54,6 +54,6 @@ pub fn is_hidden(name: &OsStr) -> bool {
 
 pub fn is_json(path: &Path) -> bool {
     let is_packed = path.extension().is_some_and(|found| PACKED.iter().any(|known| found.eq_ignore_ascii_case(known)));
-    let path = path.file_stem().filter(|_| is_packed).map_or(path, Path::new);
+    let path = if is_packed { path.file_stem().map_or(path, Path::new) } else { path };
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }

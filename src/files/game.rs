@@ -50,21 +50,19 @@ pub fn name_to_write(game: &Game) -> Option<Name> {
 pub fn game_for(chosen: &Arc<Game>, first: &[Chunk]) -> Arc<Game> {
     let id = || first.iter().take(8).flat_map(Chunk::parse).find_map(|json| json.get("game")?.string().ok());
     let is_built_in = built_in_games().iter().any(|game| game.hash == chosen.hash);
-    is_built_in
-        .then(id)
-        .flatten()
-        .and_then(|id| game_named(&id))
-        .filter(|named| named.hash != chosen.hash)
-        .map_or_else(|| chosen.clone(), |named| named.with_wire_format(chosen.wire.clone()))
+    let named = if is_built_in { id().and_then(|id| game_named(&id)) } else { None };
+    match named {
+        Some(named) if named.hash != chosen.hash => named.with_wire_format(chosen.wire.clone()),
+        _ => chosen.clone(),
+    }
 }
 
 pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     let file = VersionedFile::open(chunks, "game", VERSION)?;
     file.no_repeated_keys(|_| false)?;
-    file.no_slips(
-        "",
-        &["symbols", "lines", "jackpot", "pickBonus", "declaresInHelp", "designTarget", "limits", "blocking", "omits"],
-    )?;
+    let optional =
+        ["symbols", "lines", "jackpot", "pickBonus", "declaresInHelp", "designTarget", "limits", "blocking", "omits"];
+    file.no_slips("", &optional)?;
     file.no_slips("/limits", &Limit::iter().map(Into::into).collect::<Vec<_>>())?;
     let game: Game = file.read()?;
 
@@ -85,27 +83,18 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
         file.require(fits, &format!("/lines/{index}/rows"), &problem)?;
     }
     file.no_slips("/declaresInHelp", &["rtp", "maxBet", "currency"])?;
-    file.require(
-        game.declares.rtp.is_none_or(|rtp| rtp.as_f64() < 2.0),
-        "/declaresInHelp/rtp",
-        "must be a share, such as 0.96 for 96%",
-    )?;
+    let is_share = game.declares.rtp.is_none_or(|rtp| rtp.as_f64() < 2.0);
+    file.require(is_share, "/declaresInHelp/rtp", "must be a share, such as 0.96 for 96%")?;
     check_jackpot(&file, &game)?;
     super::bonus::check(&file, &game)?;
     for (index, rule) in game.blocking.iter().enumerate() {
         file.require(rule.family() == Family::Receipt, &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
     }
     let limits = &game.limits;
-    file.require(
-        limits.readable_ms < limits.major_ms,
-        "/limits",
-        "leaves no room for a miss: `readableMs` must be under `majorMs`",
-    )?;
-    file.require(
-        limits.major_ms < limits.stall_ms,
-        "/limits",
-        "would call a phase a stall: `majorMs` must be under `stallMs`",
-    )?;
+    let problem = "leaves no room for a miss: `readableMs` must be under `majorMs`";
+    file.require(limits.readable_ms < limits.major_ms, "/limits", problem)?;
+    let problem = "would call a phase a stall: `majorMs` must be under `stallMs`";
+    file.require(limits.major_ms < limits.stall_ms, "/limits", problem)?;
     file.require(limits.anticipation_max_ms > Time::ZERO, "/limits/anticipationMaxMs", "must be above 0")?;
     file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
     let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
@@ -135,7 +124,9 @@ fn check_jackpot(file: &VersionedFile, game: &Game) -> Result<(), FileError> {
 
 /// A built-in game's id will do in place of a file.
 pub fn load_game(path: &Path) -> Result<Game, FileError> {
-    if let Some(game) = path.to_str().and_then(files::game_named).filter(|_| !path.exists()) {
+    if !path.exists()
+        && let Some(game) = path.to_str().and_then(files::game_named)
+    {
         return Ok(Game::clone(&game));
     }
     if !path.exists() && path.extension().is_none() {

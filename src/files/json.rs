@@ -121,15 +121,11 @@ impl Json {
             Value::Array(items) if items.iter().any(|item| item.compact().len() > 12) => {
                 (['[', ']'], items.iter().map(|item| item.spread(&inner)).collect())
             }
-            Value::Object(members) => (
-                ['{', '}'],
-                members
-                    .iter()
-                    .map(|member| {
-                        format!("{}: {}", serde_json::Value::from(member.key.as_str()), member.json.spread(&inner))
-                    })
-                    .collect(),
-            ),
+            Value::Object(members) => {
+                let key = |member: &Member| serde_json::Value::from(member.key.as_str());
+                let line = |member| format!("{}: {}", key(member), member.json.spread(&inner));
+                (['{', '}'], members.iter().map(line).collect())
+            }
             _ => return line,
         };
         format!("{}\n{inner}{}\n{indent}{}", ends[0], parts.join(&format!(",\n{inner}")), ends[1])

@@ -34,10 +34,10 @@ pub fn read_ours(game: &Game, json: &Json) -> RawReceipt {
 
 /// A receipt that is to be sent to a client, which must get it as it was written.
 pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<RawReceipt> {
-    let mapped = mapping::mapped(game, json).filter(|_| is_theirs);
+    let mapped = if is_theirs { mapping::mapped(game, json) } else { None };
     let record = if is_theirs { read_receipt(game, json) } else { read_ours(game, json) };
     // No client takes a book, so it is sent the receipt that the book stands for.
-    let ours = mapped.filter(|_| game.mapping().is_none()).map(|mapped| mapped.json);
+    let ours = if game.mapping().is_none() { mapped.map(|mapped| mapped.json) } else { None };
     Arc::new(RawReceipt {
         written: Some(ours.as_ref().unwrap_or(json).compact().into()),
         is_theirs: record.is_theirs && ours.is_none(),
@@ -47,7 +47,8 @@ pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<RawReceipt
 
 /// A receipt on one line, as the game's server would send it.
 pub fn wire_line(game: &Game, record: &RawReceipt) -> String {
-    let (line, mapping) = (receipt_line(record), game.mapping().filter(|_| !record.is_theirs));
+    let line = receipt_line(record);
+    let mapping = if record.is_theirs { None } else { game.mapping() };
     mapping
         .and_then(|mapping| Some(mapping::reversed(game, mapping, &Json::parse(&line).ok()?).compact()))
         .unwrap_or(line)

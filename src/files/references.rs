@@ -35,17 +35,11 @@ pub fn read_registry(chunks: &[Chunk]) -> Result<Vec<Reference>, FileError> {
         let id = format!("/references/{index}/id");
         file.no_slips(&format!("/references/{index}"), &["tier", "owner"])?;
         file.require(Reference::is_id(&reference.id), &id, "must be 1 to 80 letters, digits, `-`, `_` or inner `.`")?;
-        file.require(
-            reference.phase.is_some() || reference.picture.is_some(),
-            &format!("/references/{index}"),
-            "needs a `phase`, or the `picture` of a deck",
-        )?;
+        let is_placed = reference.phase.is_some() || reference.picture.is_some();
+        file.require(is_placed, &format!("/references/{index}"), "needs a `phase`, or the `picture` of a deck")?;
         // An id names a folder, and some file systems ignore case.
-        file.require(
-            references[..index].iter().all(|other| !other.id.eq_ignore_ascii_case(&reference.id)),
-            &id,
-            "is taken",
-        )?;
+        let is_new = references[..index].iter().all(|other| !other.id.eq_ignore_ascii_case(&reference.id));
+        file.require(is_new, &id, "is taken")?;
     }
     Ok(references)
 }

@@ -92,7 +92,9 @@ fn remove(text: &mut String, holder: &Json, value: &Json) {
         cuts[1].end += rest.len() - rest.trim_start_matches(' ').len();
     }
     cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
-    cuts.into_iter().for_each(|cut| text.replace_range(cut, ""));
+    for cut in cuts {
+        text.replace_range(cut, "");
+    }
 }
 
 fn commas(text: &str) -> Vec<usize> {

@@ -24,10 +24,8 @@ fn recording(choices: &mut Unstructured) -> Result<&'static MangledTrace> {
         let document = Document::new(&built_in_game(), (*text).to_owned()).expect("a built-in scenario opens");
         let (game, events) =
             (document.game(), document.reading().played().into_iter().flat_map(|played| &played.run.events));
-        (
-            game.clone(),
-            events.flat_map(|timed| serde_json::from_str(&files::event_line(game, timed))).take(300).collect(),
-        )
+        let lines = events.flat_map(|timed| serde_json::from_str(&files::event_line(game, timed)));
+        (game.clone(), lines.take(300).collect())
     }))
 }
 
@@ -41,25 +39,23 @@ fn trace(choices: &mut Unstructured) -> Result<Document> {
             1 => events[at..until].rotate_left(1),
             2 => {
                 let delay = *choices.choose(&[-50.0, 0.001, 300.0, 20e3, 4e12, 9e15])?;
-                events[at..]
-                    .iter_mut()
-                    .for_each(|event| event["t"] = json!(event["t"].as_f64().unwrap_or_default() + delay));
+                for event in events[at..].iter_mut() {
+                    event["t"] = json!(event["t"].as_f64().unwrap_or_default() + delay);
+                }
             }
             3 => {
                 let others = &recording(choices)?.1;
                 let run = others[choices.choose_index(others.len())?..].iter().take(until - at).cloned();
-                events.splice(
-                    at..at,
-                    run.map(|mut event| {
-                        event["t"] = t.clone();
-                        event
-                    }),
-                );
+                let retimed = run.map(|mut event| {
+                    event["t"] = t.clone();
+                    event
+                });
+                events.splice(at..at, retimed);
             }
-            4 => events.insert(
-                at,
-                json!({"t": t, "type": choices.choose(&crate::model::Event::types().collect::<Vec<_>>())?}),
-            ),
+            4 => {
+                let types = crate::model::Event::types().collect::<Vec<_>>();
+                events.insert(at, json!({"t": t, "type": choices.choose(&types)?}))
+            }
             _ => {
                 let how = choices.int_in_range(0..=47)?;
                 mutate(&mut events[at], |count| choices.choose_index(count).unwrap_or_default(), how);
@@ -71,7 +67,9 @@ fn trace(choices: &mut Unstructured) -> Result<Document> {
 }
 
 pub fn rules(bytes: &[u8]) {
-    trace(&mut Unstructured::new(bytes)).iter().for_each(report);
+    if let Ok(document) = trace(&mut Unstructured::new(bytes)) {
+        report(&document);
+    }
 }
 
 #[cfg(feature = "window")]
@@ -88,10 +86,8 @@ pub fn stage(bytes: &[u8]) {
     let Ok(document) = trace(&mut Unstructured::new(bytes)) else { return };
     let mut trace = IndexedTrace::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
     trace.layout = trace.modal().and_then(|modal| built_in_layout(document.game(), modal.deck.as_ref()?));
-    let rect = egui::Rect::from_min_size(
-        egui::Pos2::ZERO,
-        egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0),
-    );
+    let size = egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0);
+    let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
     for timed in trace.events.iter().skip(usize::from(moment % 16)).step_by(16).take(8) {
         let scene = trace.scene(timed.t + Time::ms(moment.into()));
         CONTEXT.with(|context| {

@@ -34,7 +34,9 @@ pub(super) fn in_blocks(game: &Game, bytes: &[u8]) {
         decode_all(first, records, (CrossCheckingDecoder(game, RawReceipt::default()), 1), &mut |batch: &mut Batch<
             (),
         >| {
-            (0..batch.items.len()).for_each(|index| assert!(batch.texts.chunk(index).offset < log.len()));
+            for index in 0..batch.items.len() {
+                assert!(batch.texts.chunk(index).offset < log.len());
+            }
             true
         });
 }

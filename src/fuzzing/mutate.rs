@@ -6,11 +6,15 @@ use crate::model::Money;
 
 fn pointers(value: &Value, at: String, depth: usize, all: &mut Vec<String>) {
     match value {
-        Value::Object(members) => members.iter().for_each(|(key, value)| {
-            pointers(value, format!("{at}{}", crate::files::pointer_segment(key)), depth, all)
-        }),
+        Value::Object(members) => {
+            for (key, value) in members.iter() {
+                pointers(value, format!("{at}{}", crate::files::pointer_segment(key)), depth, all)
+            }
+        }
         Value::Array(items) if at.matches('/').count() < depth => {
-            items.iter().enumerate().for_each(|(index, value)| pointers(value, format!("{at}/{index}"), depth, all));
+            for (index, value) in items.iter().enumerate() {
+                pointers(value, format!("{at}/{index}"), depth, all);
+            }
         }
         _ => {}
     }
@@ -61,9 +65,10 @@ pub fn mutate(value: &mut Value, which: impl FnOnce(usize) -> usize, how: u8) {
         (12 | 13, Some(Value::Object(members)), _) => _ = members.remove(key),
         (12 | 13, Some(Value::Array(items)), Ok(index)) => _ = items.remove(index),
         (14 | 15, Some(Value::Array(items)), Ok(index)) => items.push(items[index].clone()),
-        _ => value
-            .pointer_mut(pointer)
-            .into_iter()
-            .for_each(|place| *place = others[usize::from(how) % others.len()].clone()),
+        _ => {
+            if let Some(place) = value.pointer_mut(pointer) {
+                *place = others[usize::from(how) % others.len()].clone();
+            }
+        }
     }
 }

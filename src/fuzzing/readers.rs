@@ -58,27 +58,25 @@ pub fn readers(bytes: &[u8]) {
     let first = records(&text);
     let fitting =
         mapping::read_mapping(&first).ok().filter(|read| mapping::check_names(&built_in_game(), read).is_ok());
-    files::read_game(&first).ok().map(Arc::new).or(fitting.map(with_wire_format)).iter().for_each(play);
+    if let Some(game) = files::read_game(&first).ok().map(Arc::new).or(fitting.map(with_wire_format)) {
+        play(&game);
+    }
     for json in first.iter().flat_map(Chunk::parse).take(1) {
         let starter = records(&mapping::starter(&built_in_game(), &json));
         assert!(starter.len() == 1 && starter[0].parse().is_ok());
     }
-    let _ = (
-        files::read_project(&first),
-        files::read_registry(&first),
-        files::read_review(&first),
-        read_requirements(&first),
-    );
+    let _ = (files::read_project(&first), files::read_registry(&first));
+    let _ = (files::read_review(&first), read_requirements(&first));
 
     // It stands in for a built-in deck, and then for that deck's strings.
     let homes = DeckLocation::built_in()
         .filter(|home| text.contains(&*home.path().parent().unwrap_or(Path::new("")).to_string_lossy()));
     for home in homes.chain(DeckLocation::named("classic-fruits")).take(1) {
         let _ = judge_deck_file(&built_in_game(), &DeckFile::deck(home.clone()), &text);
-        if read_strings(&first).is_ok_and(|strings| strings.len() > 20) {
-            if let Some((_, strings)) = DeckFile::locales(&home).first() {
-                let _ = judge_deck_file(&built_in_game(), strings, &text);
-            }
+        if read_strings(&first).is_ok_and(|strings| strings.len() > 20)
+            && let Some((_, strings)) = DeckFile::locales(&home).first()
+        {
+            let _ = judge_deck_file(&built_in_game(), strings, &text);
         }
     }
 }
@@ -86,8 +84,10 @@ pub fn readers(bytes: &[u8]) {
 fn play(game: &Arc<Game>) {
     let mut generator = Generator::new(game, GeneratorOptions::default());
     for receipt in (0..2).flat_map(|_| generator.receipt()) {
-        if mapping::check_reversible(game).is_ok() {
-            Document::new(game, files::wire_line(game, &receipt)).iter().for_each(report);
+        if mapping::check_reversible(game).is_ok()
+            && let Ok(document) = Document::new(game, files::wire_line(game, &receipt))
+        {
+            report(&document);
         }
         crate::runner::run(game, &Fixture::of(receipt), crate::presenter::Presenter::new(&[])).judge(game);
     }

@@ -15,10 +15,8 @@ pub fn report(document: &Document) {
     ];
     for mut report in reports {
         let mut verdict = verdict.clone();
-        let written = report
-            .part("f", &mut verdict)
-            .and_then(|()| report.file("f", &verdict))
-            .and_then(|()| report.finish(&summary));
+        let written = report.part("f", &mut verdict).and_then(|()| report.file("f", &verdict));
+        let written = written.and_then(|()| report.finish(&summary));
         assert!(written.is_ok());
     }
     assert!(serde_json::from_slice::<serde_json::Value>(&json).is_ok());

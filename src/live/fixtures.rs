@@ -28,11 +28,10 @@ impl NamedFixture {
             scenarios.flat_map(|(path, text)| Self::of(&ScenarioSource::of_text(game, &path.to_string_lossy(), text)));
         let is_of_game =
             |fixture: &Fixture| fixture.game.as_ref().unwrap_or(&crate::files::built_in_game().id) == &game.id;
-        let mut fixtures: Vec<Self> = all
-            .filter(|Self { fixture, .. }| {
-                is_of_game(fixture) && fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
-            })
-            .collect();
+        let mut fixtures: Vec<Self> = all.filter(|named| is_of_game(&named.fixture)).collect();
+        fixtures.retain(|Self { fixture, .. }| {
+            fixture.script.is_empty() && fixture.bugs.iter().all(|bug| bug.is_servers())
+        });
         fixtures.sort_by_key(|Self { fixture, .. }| !fixture.expect.is_empty());
         fixtures
     }

@@ -33,18 +33,16 @@ pub async fn admit(State(allowed): State<Arc<[String]>>, request: Request, next:
         let is_loopback = host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
         is_loopback || host == "localhost" || host.ends_with(".localhost") || allowed.contains(&host)
     };
-    let stranger = [header::HOST, header::ORIGIN]
-        .into_iter()
-        .flat_map(|name| request.headers().get_all(name))
-        .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
-        .find(|text| !host_of(text).is_some_and(is_welcome));
-    match stranger {
-        None => next.run(request).await,
-        Some(stranger) => problem(
-            StatusCode::FORBIDDEN,
-            &format!("`{}` is not local; `reelcheck serve --allow` can accept it", words::brief(&stranger)),
-        ),
+    for name in [header::HOST, header::ORIGIN] {
+        for value in request.headers().get_all(name) {
+            let text = String::from_utf8_lossy(value.as_bytes());
+            if !host_of(&text).is_some_and(is_welcome) {
+                let why = format!("`{}` is not local; `reelcheck serve --allow` can accept it", words::brief(&text));
+                return problem(StatusCode::FORBIDDEN, &why);
+            }
+        }
     }
+    next.run(request).await
 }
 
 pub struct LimitedListener(TcpListener, Arc<Semaphore>);

@@ -68,10 +68,8 @@ async fn status(State(shared): SharedState) -> Response {
     let accounts = shared.accounts();
     let names: Vec<&str> = accounts.fixtures.iter().map(|named| named.name.as_str()).collect();
     let picked = accounts.picked().map(|named| &named.name);
-    reply(
-        StatusCode::OK,
-        json!({"game": shared.game.id, "fixture": picked, "fault": accounts.fault, "fixtures": names}).to_string(),
-    )
+    let status = json!({"game": shared.game.id, "fixture": picked, "fault": accounts.fault, "fixtures": names});
+    reply(StatusCode::OK, status.to_string())
 }
 
 async fn wallet(State(shared): SharedState, Query(who): Query<PlayerQuery>) -> Response {

@@ -43,18 +43,13 @@ pub fn break_receipt(game: &Game, sound: &RawReceipt, rule: Rule) -> Option<RawR
         }
         Rule::AwardContradictsTier => jackpot?.award = Some(if has_tier { Money::ZERO } else { bet }),
         Rule::JackpotAmount => {
-            let award = jackpot.filter(|_| has_tier)?.award.as_mut()?;
+            let award = if has_tier { jackpot?.award.as_mut()? } else { return None };
             *award = award.plus(bet);
         }
         Rule::LineMismatch => {
             let symbol = lines.first_mut()?.symbol.as_mut()?;
-            *symbol = game
-                .symbols
-                .iter()
-                .find(|other| other.name != *symbol && other.pays.is_empty())
-                .or(game.symbols.iter().find(|other| other.name != *symbol))?
-                .name
-                .clone();
+            let others = || game.symbols.iter().filter(|other| other.name != *symbol);
+            *symbol = others().find(|other| other.pays.is_empty()).or(others().next())?.name.clone();
         }
         Rule::LineMissing => _ = lines.pop()?,
         Rule::LineAmount => {
@@ -68,12 +63,8 @@ pub fn break_receipt(game: &Game, sound: &RawReceipt, rule: Rule) -> Option<RawR
         }
         _ => return bonus::break_triggers(sound, rule),
     }
-    let awards = record
-        .line_wins
-        .iter()
-        .flatten()
-        .map(|win| win.award)
-        .chain(record.jackpot.iter().map(|jackpot| jackpot.award));
+    let awards = record.line_wins.iter().flatten().map(|win| win.award);
+    let awards = awards.chain(record.jackpot.iter().map(|jackpot| jackpot.award));
     let payout = awards.flatten().sum();
     Some(paying(record, payout))
 }
@@ -92,13 +83,17 @@ pub fn with_wins(game: &Game, sound: &RawReceipt, wallet: Money) -> Option<RawRe
     let line: Vec<_> = game.lines.first().into_iter().flat_map(|line| line.cells()).collect();
     let mut grid: Grid = idle_grid(game);
 
-    line.iter().zip(paying.into_iter().cycle()).for_each(|(&cell, name)| grid.set(cell, name));
+    for (&cell, name) in line.iter().zip(paying.into_iter().cycle()) {
+        grid.set(cell, name);
+    }
     if let Some((symbol, count)) = special {
         // A symbol that pays can make the line itself, which leaves room for the rest of the tier.
         let pays = game.symbol(symbol).is_some_and(|symbol| !symbol.pays.is_empty());
-        let cells =
-            line.iter().copied().filter(|_| pays).chain(game.cells().iter().filter(|cell| !line.contains(cell)));
-        cells.take(count).for_each(|cell| grid.set(cell, symbol));
+        let on_line = if pays { &line[..] } else { &[] };
+        let cells = on_line.iter().copied().chain(game.cells().iter().filter(|cell| !line.contains(cell)));
+        for cell in cells.take(count) {
+            grid.set(cell, symbol);
+        }
     }
     let settled = settle(game, sound.round_id.clone().unwrap_or_default(), &grid, sound.bet?, wallet);
     let record = RawReceipt { currency: sound.currency.clone(), reveal: sound.reveal.clone(), ..settled };

@@ -35,12 +35,8 @@ impl WantedOutcome {
         let mut bonuses: Vec<Self> =
             game.pick_bonus.iter().flat_map(|bonus| bonus.starts()).map(|(trigger, ..)| Self::Bonus(trigger)).collect();
         bonuses.dedup();
-        [Self::Loss]
-            .into_iter()
-            .chain((!game.lines.is_empty()).then_some(Self::Lines))
-            .chain(jackpot)
-            .chain(bonuses)
-            .collect()
+        let lines = (!game.lines.is_empty()).then_some(Self::Lines);
+        [Self::Loss].into_iter().chain(lines).chain(jackpot).chain(bonuses).collect()
     }
 
     pub fn name(&self) -> &str {
@@ -172,7 +168,9 @@ impl<'a> Generator<'a> {
         if *outcome == WantedOutcome::Lines {
             let (line, symbol) =
                 (game.lines.get(self.below(game.lines.len()))?, *others.get(self.below(others.len()))?);
-            line.cells().for_each(|cell| grid.set(cell, symbol));
+            for cell in line.cells() {
+                grid.set(cell, symbol);
+            }
         }
         let has_lines = game.lines.iter().any(|line| best_run(game, &grid, line).is_some());
         (!matches!(
@@ -186,15 +184,15 @@ impl<'a> Generator<'a> {
     fn teases(&self, record: &RawReceipt, grid: &Grid) -> bool {
         let by_reel = || self.game.reel(self.game.reels - 1).collect();
         let last: Vec<Cell> = record.reveal.as_ref().and_then(|steps| steps.last().cloned()).unwrap_or_else(by_reel);
-        self.game
-            .jackpot
-            .as_ref()
-            .is_some_and(|jackpot| last.iter().all(|&cell| grid.get(cell) != Some(&jackpot.symbol)))
+        let Some(jackpot) = &self.game.jackpot else { return false };
+        last.iter().all(|&cell| grid.get(cell) != Some(&jackpot.symbol))
     }
 
     fn shuffled(&mut self) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.game.cells().iter().collect();
-        (1..cells.len()).rev().for_each(|last| cells.swap(last, self.below(last + 1)));
+        for last in (1..cells.len()).rev() {
+            cells.swap(last, self.below(last + 1));
+        }
         cells
     }
 

@@ -73,17 +73,12 @@ fn grid_win(game: &Game, grid: &Grid, bet: Money) -> Money {
 
 /// The receipt that a correct server sends for a grid, revealed by reel. `wallet` is the balance before the bet.
 pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> RawReceipt {
-    let line_wins: Vec<_> = (game.lines.iter())
-        .filter_map(|line| {
-            let run = best_run(game, grid, line)?;
-            Some(RawLineWin {
-                line_id: Some(line.id),
-                symbol: Some(run.symbol.clone()),
-                cells: Some(run.cells),
-                award: Some(run.multiple.of(bet)),
-            })
-        })
-        .collect();
+    let mut line_wins = Vec::new();
+    for line in &game.lines {
+        let Some(run) = best_run(game, grid, line) else { continue };
+        let (symbol, award) = (Some(run.symbol.clone()), Some(run.multiple.of(bet)));
+        line_wins.push(RawLineWin { line_id: Some(line.id), symbol, cells: Some(run.cells), award });
+    }
     let jackpot = game.jackpot.as_ref().map(|jackpot| {
         let cells = grid.cells_of(&jackpot.symbol);
         let tier = jackpot.tier_for(cells.len());

@@ -56,16 +56,20 @@ impl ServerBonus {
         let mut table = DealtBoard::new(play, self.bonus.model, seed);
         let mut opened = table.replay(self.tiles.iter().copied(), &self.plan.prizes);
         let (play, mut context) = (&table.play, self.bonus.context.clone());
-        if let Some(first) = opened.first_mut().filter(|_| self.has(Bug::ServerInventsPrize)) {
+        if self.has(Bug::ServerInventsPrize)
+            && let Some(first) = opened.first_mut()
+        {
             first.prize = "mystery".into();
         }
         if opened.len() > 1 && self.has(Bug::ServerChangesBet) {
             context.bet = context.bet.times(2);
         }
-        let total = match () {
-            () if self.has(Bug::ServerIgnoresCap) => play.uncapped(),
-            () if self.has(Bug::ServerDropsMultiplier) => play.sum.min(play.cap),
-            () => play.total(),
+        let total = if self.has(Bug::ServerIgnoresCap) {
+            play.uncapped()
+        } else if self.has(Bug::ServerDropsMultiplier) {
+            play.sum.min(play.cap)
+        } else {
+            play.total()
         };
         let ended = play.ending.is_some() || (opened.len() > 1 && self.has(Bug::ServerEndsEarly));
         let payments =
@@ -90,9 +94,10 @@ impl ServerBonus {
         let (state, DealtBoard { play, .. }) = self.deal(game)?;
         let tile = match nth > self.tiles.len() {
             true => Some(tile).filter(|&tile| play.is_closed(tile)),
-            false => play.closed().next().filter(|_| self.has(Bug::ServerRepeatsPick)),
+            false if self.has(Bug::ServerRepeatsPick) => play.closed().next(),
+            false => None,
         };
-        let Some(tile) = tile.filter(|_| !state.ended) else {
+        let (Some(tile), false) = (tile, state.ended) else {
             return Some(PickResult { state: state.into(), is_new: false, journal: None });
         };
         self.tiles.push(tile);

@@ -109,11 +109,8 @@ impl LiveDealer {
                 text = splice::apply(&text, "/roundId", &Change::Set(splice::text_of(&self.round_id(standing))))?;
             }
             if written.balance.is_some() {
-                text = splice::apply(
-                    &text,
-                    "/balance",
-                    &Change::Set(staked.plus(written.payout.unwrap_or_default()).to_string()),
-                )?;
+                let balance = staked.plus(written.payout.unwrap_or_default());
+                text = splice::apply(&text, "/balance", &Change::Set(balance.to_string()))?;
             }
             Json::parse(&text).ok()
         };

@@ -260,7 +260,9 @@ impl BonusContext {
                 ("seedHash", text(context.seed_hash.as_ref())),
             ]
         };
-        (self != other).then_some(())?;
+        if self == other {
+            return None;
+        }
         let mut pairs = fields(self).into_iter().zip(fields(other));
         pairs.find(|(own, theirs)| own != theirs).map(|((name, own), (_, theirs))| (name, own, theirs))
     }

@@ -255,7 +255,11 @@ impl Board {
     /// Drops the terms that mean nothing on this board.
     pub fn fit(&self, terms: BonusTerms) -> BonusTerms {
         BonusTerms {
-            picks: terms.picks.filter(|_| matches!(self.scenario, BoardKind::UntilCollect | BoardKind::Ladder)),
+            picks: if matches!(self.scenario, BoardKind::UntilCollect | BoardKind::Ladder) {
+                terms.picks
+            } else {
+                None
+            },
             jackpot_scene: terms.jackpot_scene && self.levels.iter().flatten().any(|prize| prize.jackpot),
             ..terms
         }

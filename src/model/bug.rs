@@ -138,9 +138,9 @@ impl<'de> Deserialize<'de> for Bug {
         let name = String::deserialize(deserializer)?;
         Self::ALL.iter().copied().find(|bug| bug.name() == name).ok_or_else(|| {
             let nearest = words::suggestion(&name, Self::ALL.iter().map(|bug| bug.name()));
+            let name = words::brief(&name);
             de::Error::custom(format!(
-                "there is no bug `{}`.{nearest} `reelcheck rules NAME` gives each rule's bugs",
-                words::brief(&name)
+                "there is no bug `{name}`.{nearest} `reelcheck rules NAME` gives each rule's bugs"
             ))
         })
     }

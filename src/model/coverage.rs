@@ -176,8 +176,12 @@ impl Coverage {
     }
 
     pub fn add(&mut self, other: &Self) {
-        other.squares.iter().for_each(|(&square, &tries)| self.tried(square, tries));
-        other.situations.iter().for_each(|(&situations, &times)| self.came_up(situations, times));
+        for (&square, &tries) in &other.squares {
+            self.tried(square, tries);
+        }
+        for (&situations, &times) in &other.situations {
+            self.came_up(situations, times);
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -206,10 +210,8 @@ impl Coverage {
     pub fn axes(&self, game: &Game) -> (Vec<Period>, Vec<FaultKind>) {
         let squares = self.squares(game);
         let periods = Period::all().filter(|&period| squares.iter().any(|(square, _)| square.period == period));
-        (
-            periods.collect(),
-            FaultKind::iter().filter(|&fault| squares.iter().any(|(square, _)| square.fault == fault)).collect(),
-        )
+        let faults = FaultKind::iter().filter(|&fault| squares.iter().any(|(square, _)| square.fault == fault));
+        (periods.collect(), faults.collect())
     }
 
     /// In how many rounds, or runs of a search, a situation came up.

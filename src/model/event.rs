@@ -185,11 +185,8 @@ impl Event {
 
     /// Every `type` of the trace format.
     pub fn types() -> impl Iterator<Item = &'static str> + Clone {
-        Self::ROUND_TYPES
-            .into_iter()
-            .chain(Self::bonus_types())
-            .chain(["pressInfo"])
-            .chain(InfoAction::VARIANTS.iter().copied())
+        let of_modal = InfoAction::VARIANTS.iter().copied();
+        Self::ROUND_TYPES.into_iter().chain(Self::bonus_types()).chain(["pressInfo"]).chain(of_modal)
     }
 
     /// The event's `type` in a trace.

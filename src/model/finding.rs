@@ -38,7 +38,7 @@ impl Place {
 
     /// Whether this is `outer`, or inside it.
     pub fn is_within(&self, outer: &Self) -> bool {
-        let rest = self.pointer.strip_prefix(&outer.pointer).filter(|_| self.record == outer.record);
+        let rest = if self.record == outer.record { self.pointer.strip_prefix(&outer.pointer) } else { None };
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }

@@ -132,7 +132,7 @@ impl Anchor {
 
     /// The phase whose start this is.
     pub fn start_of(&self) -> Option<PhaseKind> {
-        self.phase.filter(|_| self.event == "phaseStart")
+        if self.event == "phaseStart" { self.phase } else { None }
     }
 }
 

@@ -22,13 +22,8 @@ impl Outcome {
         let tiers = game.jackpot.iter().flat_map(|jackpot| (0..jackpot.tiers.len()).map(Self::Tier));
         let miss = game.has_anticipation().then_some(Self::Miss);
         let bonus = game.pick_bonus.as_ref().map(|_| Self::Bonus);
-        [Self::Loss, Self::Lines]
-            .into_iter()
-            .chain(miss)
-            .chain(tiers)
-            .chain(bonus)
-            .chain([Self::Blocked, Self::Refused])
-            .collect()
+        let presented = [Self::Loss, Self::Lines].into_iter().chain(miss).chain(tiers).chain(bonus);
+        presented.chain([Self::Blocked, Self::Refused]).collect()
     }
 
     pub fn name(self, game: &Game) -> Name {

@@ -25,7 +25,9 @@ impl Time {
     }
 
     pub fn from_decimal_ms(ms: Decimal) -> Option<Self> {
-        (ms.abs() <= Decimal::from(Self::FURTHEST_MS)).then_some(())?;
+        if ms.abs() > Decimal::from(Self::FURTHEST_MS) {
+            return None;
+        }
         (ms * Decimal::ONE_THOUSAND).round().to_i64().map(Self)
     }
 

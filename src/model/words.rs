@@ -69,10 +69,8 @@ pub fn printable(text: &str) -> String {
 /// The known name most like `name`, and how many edits apart they are, case aside.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, usize)> {
     let name = brief(name).to_lowercase();
-    known
-        .into_iter()
-        .map(|candidate| (candidate, strsim::osa_distance(&name, &candidate.to_lowercase())))
-        .min_by_key(|&(_, edits)| edits)
+    let distance = |candidate: &'a str| (candidate, strsim::osa_distance(&name, &candidate.to_lowercase()));
+    known.into_iter().map(distance).min_by_key(|&(_, edits)| edits)
 }
 
 /// The known name that `name` is probably a slip for.

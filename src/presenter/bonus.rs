@@ -38,7 +38,9 @@ impl PresenterState {
     pub(super) fn nudge(&mut self, stopping: CellSet) {
         let nudges = self.screen.receipt.iter().flat_map(|receipt| receipt.triggers.nudges.clone());
         let reels: Vec<u8> = nudges.filter(|&reel| stopping.iter().any(|cell| cell.reel == reel)).collect();
-        reels.into_iter().for_each(|reel| self.log_bonus(BonusAction::BonusTease { reel: Some(reel) }));
+        for reel in reels {
+            self.log_bonus(BonusAction::BonusTease { reel: Some(reel) });
+        }
     }
 
     pub(super) fn show_meter(&mut self, receipt: &Receipt, fill: MeterMoment) -> Option<()> {
@@ -98,7 +100,9 @@ impl PresenterState {
             self.set_spin(true);
         }
         self.draw_board(true);
-        if let Some(last) = self.screen.bonus.opened().last().cloned().filter(|_| self.has(Bug::RestoreRepeatsTile)) {
+        if self.has(Bug::RestoreRepeatsTile)
+            && let Some(last) = self.screen.bonus.opened().last().cloned()
+        {
             self.turn(&last, None);
         }
     }
@@ -106,10 +110,10 @@ impl PresenterState {
     fn draw_board(&mut self, is_first: bool) -> Option<()> {
         let (play, bonus) = (self.play()?, &self.screen.bonus);
         let (state, least) = (bonus.state.as_deref(), f64::from(self.game.pick_bonus.as_ref()?.min_target_px));
-        let level =
-            state.filter(|_| !(is_first && self.has(Bug::RestoreResetsLevel))).map_or(play.level, |state| state.level);
-        let opened =
-            state.filter(|_| !self.has(Bug::RestoreForgetsTiles)).into_iter().flat_map(|state| state.on_level(level));
+        let resets_level = is_first && self.has(Bug::RestoreResetsLevel);
+        let level = if resets_level { play.level } else { state.map_or(play.level, |state| state.level) };
+        let remembered = if self.has(Bug::RestoreForgetsTiles) { None } else { state };
+        let opened = remembered.into_iter().flat_map(|state| state.on_level(level));
         let board = BoardShown {
             level,
             tiles: play.board.tiles(level, play.terms.jackpot_scene) as u8,
@@ -151,7 +155,7 @@ impl PresenterState {
         let bonus = self.screen.bonus.clone();
         let (opened, state) = (bonus.opened(), bonus.state.as_deref());
         let is_hidden = bonus.ended().is_some() && self.has(Bug::HidesLastTile);
-        if let Some(pick) = opened.get(bonus.shown).filter(|_| !is_hidden) {
+        if !is_hidden && let Some(pick) = opened.get(bonus.shown) {
             let shown = if self.has(Bug::ShowsPreviousPrize) { &opened[bonus.shown.saturating_sub(1)] } else { pick };
             self.turn(&Opened { tile: pick.tile, ..shown.clone() }, state.map(|state| state.total));
             if self.has(Bug::CreditsEachPick) {
@@ -183,7 +187,9 @@ impl PresenterState {
                 let nth = bonus.shown + 1;
                 self.log_bonus(BonusAction::Picking { enabled: false });
                 self.ask(nth, tile);
-                if let Some(prize) = guess.filter(|_| self.has(Bug::OpensOnClick)) {
+                if self.has(Bug::OpensOnClick)
+                    && let Some(prize) = guess
+                {
                     self.log_bonus(BonusAction::TileOpen { tile, prize, award: Money::ZERO, total: None });
                 }
             }
@@ -200,7 +206,9 @@ impl PresenterState {
         self.screen.bonus.step = BonusProgress::Asking { nth, tile };
         self.log_bonus(BonusAction::Pick { nth, tile });
         let after = RETRY_AFTER.min(self.game.limits.major_ms);
-        self.replies.extend((!self.has(Bug::NeverRetriesPick)).then_some(Reply::Wake { after }));
+        if !self.has(Bug::NeverRetriesPick) {
+            self.replies.push(Reply::Wake { after });
+        }
     }
 
     pub(super) fn retry_pick(&mut self) {

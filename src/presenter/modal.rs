@@ -9,7 +9,9 @@ impl PresenterState {
     pub(super) fn click_modal(&mut self, deck: &Arc<InfoModal>, click: Click) -> Option<()> {
         let ModalState { is_open, mut tab, pages } = self.screen.modal.clone();
         let (left, last) = (pages[tab].max(1), deck.tabs.get(tab)?.pages);
-        (is_open != (click == Click::Open)).then_some(())?;
+        if is_open == (click == Click::Open) {
+            return None;
+        }
         let page = match click {
             Click::Open if self.has(Bug::ReopensOnLastPage) => left,
             Click::Open => {

@@ -22,10 +22,10 @@ impl PresenterState {
         let limits = &self.game.limits;
         let anticipated_length = match first_anticipated {
             _ if self.has(Bug::EndlessAnticipation) => limits.anticipation_max_ms + Time::ms(1_000),
-            first => ANTICIPATION
-                .min(limits.anticipation_max_ms)
-                .min(limits.major_ms)
-                .share(stops.len() - first.unwrap_or(0)),
+            first => {
+                let length = ANTICIPATION.min(limits.anticipation_max_ms).min(limits.major_ms);
+                length.share(stops.len() - first.unwrap_or(0))
+            }
         };
         let (spin_up, ordinary) = (SPIN_UP.min(limits.major_ms), STOPPING.share(stops.len()).min(limits.major_ms));
         self.screen.queue.extend(stops.iter().enumerate().map(|(index, &cells)| {
@@ -40,7 +40,10 @@ impl PresenterState {
 
     /// The stop that begins with exactly one symbol too few on the screen.
     fn first_anticipated_stop(&self, step: &RoundStep, stops: &[CellSet]) -> Option<usize> {
-        let one_short = self.game.jackpot.as_ref().filter(|_| !self.has(Bug::NeverAnticipates))?.one_short();
+        if self.has(Bug::NeverAnticipates) {
+            return None;
+        }
+        let one_short = self.game.jackpot.as_ref()?.one_short();
         let mut visible = 0;
         let reaching = stops.split_last()?.1.iter().position(|stop| {
             visible += stop.within(step.jackpot_cells).len();
@@ -100,10 +103,8 @@ impl PresenterState {
     }
 
     pub(super) fn land_on_previous_grid(&mut self) {
-        let grid = self
-            .previous
-            .as_ref()
-            .map_or_else(|| maths::idle_grid(&self.game), |previous| previous.last_step().grid.clone());
+        let last_grid = self.previous.as_ref().map(|previous| previous.last_step().grid.clone());
+        let grid = last_grid.unwrap_or_else(|| maths::idle_grid(&self.game));
         self.show_cells(self.game.cells(), &grid);
     }
 
@@ -114,21 +115,16 @@ impl PresenterState {
     }
 
     fn show_cells(&mut self, cells: CellSet, grid: &Grid) {
-        let swapped = |cell: Cell| grid.get(Cell::new(cell.row, cell.reel)).filter(|_| self.has(Bug::TransposedGrid));
-        let nudges = self
-            .screen
-            .receipt
-            .as_ref()
-            .filter(|_| self.has(Bug::NudgeMovesReel))
-            .map(|receipt| &receipt.triggers.nudges);
-        let nudged = |cell: Cell| {
-            grid.get(Cell::new(cell.reel, (cell.row + 1) % self.game.rows))
-                .filter(|_| nudges.is_some_and(|reels| reels.contains(&cell.reel)))
+        let swapped =
+            |cell: Cell| if self.has(Bug::TransposedGrid) { grid.get(Cell::new(cell.row, cell.reel)) } else { None };
+        let nudges = match &self.screen.receipt {
+            Some(receipt) if self.has(Bug::NudgeMovesReel) => &receipt.triggers.nudges[..],
+            _ => &[],
         };
-        let (cells, symbols) = cells
-            .iter()
-            .filter_map(|cell| Some((cell, swapped(cell).or(nudged(cell)).or(grid.get(cell))?.clone())))
-            .unzip();
+        let below = |cell: Cell| Cell::new(cell.reel, (cell.row + 1) % self.game.rows);
+        let nudged = |cell: Cell| if nudges.contains(&cell.reel) { grid.get(below(cell)) } else { None };
+        let symbol = |cell| Some((cell, swapped(cell).or(nudged(cell)).or(grid.get(cell))?.clone()));
+        let (cells, symbols) = cells.iter().filter_map(symbol).unzip();
         self.log(Action::CellsLand { cells, symbols });
     }
 }

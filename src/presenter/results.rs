@@ -78,17 +78,17 @@ impl PresenterState {
             ResultAnimation::Miss if !self.screen.reels.anticipated && !self.has(Bug::MissOnEveryLoss) => return None,
             ResultAnimation::Miss => {
                 let volume = f64::from(limits.major_volume) * if self.has(Bug::LoudMiss) { 1.0 } else { 0.5 };
-                (
-                    Phase::Miss { volume: Some(volume.into()) },
-                    MISS.min(limits.major_ms.share(2)).max(limits.readable_ms),
-                )
+                let length = MISS.min(limits.major_ms.share(2)).max(limits.readable_ms);
+                (Phase::Miss { volume: Some(volume.into()) }, length)
             }
             ResultAnimation::Count => {
                 let cells = self.step_of(&receipt).jackpot_cells;
                 (Phase::Count { count: cells.len(), cells: Some(cells) }, pace(COUNT))
             }
             ResultAnimation::Lines(lines) => {
-                lines.iter().for_each(|line| self.start(line_phase(line)));
+                for line in lines.iter() {
+                    self.start(line_phase(line));
+                }
                 return Some(limits.readable_ms);
             }
             ResultAnimation::LinesLinger => return Some(pace(LINE) - limits.readable_ms),
@@ -99,10 +99,10 @@ impl PresenterState {
             ResultAnimation::Jackpot(award) => {
                 (Phase::Jackpot { tier: award.tier.clone(), award: award.amount }, pace(limits.major_ms))
             }
-            &ResultAnimation::Total(amount) => (
-                Phase::Total { amount },
-                if self.has(Bug::TotalBlinks) { limits.readable_ms.share(4) } else { pace(TOTAL) },
-            ),
+            &ResultAnimation::Total(amount) => {
+                let length = if self.has(Bug::TotalBlinks) { limits.readable_ms.share(4) } else { pace(TOTAL) };
+                (Phase::Total { amount }, length)
+            }
         };
         self.start(phase);
         if matches!(show, ResultAnimation::Total(_)) && self.has(Bug::SpinBeforeTotal) {
@@ -145,10 +145,8 @@ impl PresenterState {
     fn gather_lines(&mut self) {
         let queue = &mut self.screen.queue;
         let is_lines = |animation: &&Animation| {
-            matches!(
-                animation,
-                Animation::Result(ResultAnimation::Lines(_) | ResultAnimation::LinesLinger | ResultAnimation::LinesEnd)
-            )
+            use ResultAnimation::{Lines, LinesEnd, LinesLinger};
+            matches!(animation, Animation::Result(Lines(_) | LinesLinger | LinesEnd))
         };
         let count = queue.iter().take_while(is_lines).count();
         let rest = queue.drain(1..count).flat_map(|animation| match animation {
@@ -170,10 +168,8 @@ impl PresenterState {
             let playing = usize::from(self.screen.awaited.is_some()).min(self.screen.queue.len());
             let mut later = self.screen.queue.split_off(playing);
             later.retain(|animation| {
-                matches!(
-                    animation,
-                    Animation::Reels(_) | Animation::Result(ResultAnimation::LinesEnd | ResultAnimation::Total(_))
-                )
+                use ResultAnimation::{LinesEnd, Total};
+                matches!(animation, Animation::Reels(_) | Animation::Result(LinesEnd | Total(_)))
             });
             self.screen.queue.append(&mut later);
         }

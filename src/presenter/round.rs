@@ -134,7 +134,7 @@ impl PresenterState {
         if self.has(Bug::FailureEnablesSpin) {
             self.set_spin(true);
         }
-        let after = RETRY_AFTER.get(self.screen.retries).filter(|_| !self.has(Bug::NeverReconciles));
+        let after = if self.has(Bug::NeverReconciles) { None } else { RETRY_AFTER.get(self.screen.retries) };
         self.replies.extend(after.map(|&after| Reply::Wake { after: after.min(self.game.limits.major_ms) }));
     }
 
@@ -223,7 +223,7 @@ impl PresenterState {
 
     fn end_round(&mut self) {
         if let Some(receipt) = self.screen.receipt.clone() {
-            let again = receipt.first_step().jackpot.as_ref().filter(|_| self.has(Bug::CreditsJackpotTwice));
+            let again = if self.has(Bug::CreditsJackpotTwice) { receipt.first_step().jackpot.as_ref() } else { None };
             let balance = self.balance_after_bonus().or(receipt.balance);
             self.set_balance(balance.map(|balance| balance.plus(again.map_or(Money::ZERO, |award| award.amount))));
             self.show_meter(&receipt, MeterMoment::After);
@@ -240,7 +240,9 @@ impl PresenterState {
             self.spin_enabled = true;
             self.replies.push(Reply::of(Action::SpinButton { enabled: true }, round_id()));
         }
-        if let Some(line) = previous.last_step().lines.first().filter(|_| self.has(Bug::StaleCompletionShowsLine)) {
+        if self.has(Bug::StaleCompletionShowsLine)
+            && let Some(line) = previous.last_step().lines.first()
+        {
             self.replies.push(Reply::of(Action::PhaseStart(line_phase(line)), round_id()));
         }
     }

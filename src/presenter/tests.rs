@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::document::Document;
 use crate::files::{built_in_fixtures, built_in_game};
-use crate::model::{Action, Bug, Event, Game, Party, Press, Rule, Time};
+use crate::model::{Action, Bug, Game, Party, Press, Rule, Time};
 use crate::testing::{MAJOR, any_receipt, document, five_by_three, receipt, rules, seeded};
 
 const PRESSES: [Press; 5] = [Press::Spin, Press::Skip, Press::ClosePopup, Press::Reconnect, Press::StaleCompletion];
@@ -105,10 +105,8 @@ fn every_bug_has_a_fixture_that_shows_its_rule_only_with_the_bug_on() {
         let scenarios = built_in_fixtures(bug.mechanic());
         let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("{}.json", bug.name()))).unwrap();
         let mut document = document(text);
-        assert!(
-            document.reading().verdict.passed() && rules(&document.reading().verdict).contains(&bug.rule()),
-            "{bug:?}"
-        );
+        let verdict = &document.reading().verdict;
+        assert!(verdict.passed() && rules(verdict).contains(&bug.rule()), "{bug:?}");
         document.edit(&document.switching(bug, false)).unwrap();
         assert!(!rules(&document.reading().verdict).contains(&bug.rule()), "{bug:?}");
     }
@@ -122,10 +120,8 @@ fn a_receipt_that_stays_broken_gets_three_reconciles_no_second_wager_and_no_spin
         played(&built_in_game(), &[json!({"receipt": broken}), json!({"receipt": receipt(MAJOR)})], &[], Vec::new());
     document.press(Press::Spin, Time::ms(5_000)).unwrap();
     let count = |wanted: Action| actions(&document).into_iter().filter(|action| **action == wanted).count();
-    assert_eq!(
-        [Action::Wager { purchase: false }, Action::Reconcile, Action::SpinButton { enabled: true }].map(count),
-        [1, 3, 0]
-    );
+    let actions = [Action::Wager { purchase: false }, Action::Reconcile, Action::SpinButton { enabled: true }];
+    assert_eq!(actions.map(count), [1, 3, 0]);
 }
 
 #[test]
@@ -141,10 +137,7 @@ fn the_server_deals_further_rounds_from_its_wallet_until_that_is_empty() {
         .filter_map(|action| if let Action::Balance { amount } = action { Some(amount.0) } else { None });
     assert_eq!(balances.collect::<Vec<_>>(), [250, 150, 150, 50, 50]);
     let run = document.reading().played().unwrap().run.clone();
-    assert_eq!(
-        run.events.iter().map(|timed| &timed.event).filter(|event: &&Event| event.kind() == "refused").count(),
-        1
-    );
+    assert_eq!(run.events.iter().filter(|timed| timed.event.kind() == "refused").count(), 1);
 
     document.edit(&document.keeping_dealt_rounds()).unwrap();
     let shown_before: Vec<&Action> = run.events.iter().filter_map(|timed| timed.event.action()).collect();

@@ -46,12 +46,8 @@ impl Project {
         let blame = |path: &Path, error: FileError| error.named(path);
         std::fs::metadata(path).map_err(|error| blame(path, error.into()))?;
         let none = || {
-            blame(
-                path,
-                FileError::new(format!(
-                    "there is no {PROJECT_FILE} here or above; `reelcheck init DIR` starts a project"
-                )),
-            )
+            let problem = format!("there is no {PROJECT_FILE} here or above; `reelcheck init DIR` starts a project");
+            blame(path, FileError::new(problem))
         };
         let folder = project_folder(path).ok_or_else(none)?;
         let file = folder.join(PROJECT_FILE);
@@ -115,10 +111,8 @@ impl Project {
     }
 
     pub fn name(&self) -> String {
-        self.folder
-            .as_deref()
-            .and_then(Path::file_name)
-            .map_or_else(|| "The built-in project".to_owned(), |name| name.to_string_lossy().into_owned())
+        let name = self.folder.as_deref().and_then(Path::file_name);
+        name.map_or_else(|| "The built-in project".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 
     /// Where a path really leads, links followed, provided that it stays in the project.
@@ -164,7 +158,7 @@ impl Project {
             let read = || files::read_review(&first_records(&disk::read(&self.inside(&path)?)?.0)?);
             match error.map_or_else(read, Err) {
                 Ok(review) => reviews.push(review),
-                Err(error) => self.unreadable.push(error.named(&self.name_of(&path))),
+                Err(error) => self.unreadable.push(error.named(self.name_of(&path))),
             }
         }
         reviews.sort_by_key(|review| review.at);

@@ -28,15 +28,11 @@ pub fn init_project(folder: &Path) -> Result<(), FileError> {
         ("recordings/README.txt", RECORDINGS),
         (PROJECT_FILE, PROJECT),
     ];
-    let files: Vec<(PathBuf, &str)> = scenarios
-        .map(|(path, text)| (Path::new("fixtures").join(path), text))
-        .chain(rest.map(|(path, text)| (path.into(), text)))
-        .collect();
+    let scenarios = scenarios.map(|(path, text)| (Path::new("fixtures").join(path), text));
+    let files: Vec<(PathBuf, &str)> = scenarios.chain(rest.map(|(path, text)| (path.into(), text))).collect();
     if let Some((path, _)) = files.iter().rfind(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {
-        return Err(FileError::new(format!(
-            "it already has {}, so nothing was written; choose a new folder",
-            path.display()
-        )));
+        let problem = format!("it already has {}, so nothing was written; choose a new folder", path.display());
+        return Err(FileError::new(problem));
     }
     files.iter().try_for_each(|(path, text)| disk::create(&folder.join(path), text.as_bytes()))
 }

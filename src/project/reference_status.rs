@@ -82,7 +82,8 @@ impl ReferenceStatus {
         let latest =
             own.clone().find(|review| is_request(review) || matches!(review.act, ReviewAction::Approve { .. }))?;
         let is_overtaken = matches!(latest.act, ReviewAction::Approve { seen } if seen < requests);
-        own.into_iter().find(is_request).filter(|_| is_overtaken).or(Some(latest))
+        let request = if is_overtaken { own.into_iter().find(is_request) } else { None };
+        request.or(Some(latest))
     }
 
     /// How many times changes have been asked for, on any version.

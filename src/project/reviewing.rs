@@ -75,10 +75,8 @@ impl Project {
         self.change_registry(|all| {
             let Some(index) = all.iter().position(|reference| reference.id == id) else {
                 // A deck's placeholder is written into the registry when it first gets an owner.
-                let known = self
-                    .references
-                    .iter()
-                    .find(|status| status.reference.id == id && status.reference.phase.is_none())?;
+                let mut references = self.references.iter();
+                let known = references.find(|status| status.reference.id == id && status.reference.phase.is_none())?;
                 let owned = Reference { owner: owner.trim().to_owned(), ..known.reference.clone() };
                 return Some(("/references".to_owned(), Change::Push(splice::text_of(&owned))));
             };

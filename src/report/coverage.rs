@@ -8,15 +8,12 @@ pub fn sentence(game: &Game, coverage: &Coverage) -> String {
     let (squares, rules) = (coverage.squares(game), rule_coverage(game, coverage));
     let count = |status: Status| squares.iter().filter(|(_, tries)| tries.status() == status).count();
     let masked = Some(count(Status::Masked)).filter(|&count| count > 0).map(|count| format!("{count} masked, "));
+    let (passed, failed, never) = (count(Status::Passed), count(Status::Failed), count(Status::Never));
+    let tally = format!("{passed} passed, {failed} failed, {}{never} never came up", masked.unwrap_or_default());
+    let (squares, met) = (squares.len(), rules.iter().filter(|(.., times)| *times > 0).count());
     format!(
-        "Of {} squares of phase × fault × outcome, {} passed, {} failed, {}{} never came up. {} of {} rules met their situation.",
-        squares.len(),
-        count(Status::Passed),
-        count(Status::Failed),
-        masked.unwrap_or_default(),
-        count(Status::Never),
-        rules.iter().filter(|(.., times)| *times > 0).count(),
-        rules.len(),
+        "Of {squares} squares of phase × fault × outcome, {tally}. {met} of {} rules met their situation.",
+        rules.len()
     )
 }
 
@@ -30,17 +27,13 @@ pub fn tables(game: &Game, coverage: &Coverage) -> String {
         "A number is how many passed; `-` never came up; `masked` was failing before that fault.\n\n".to_owned();
     let (periods, faults) = coverage.axes(game);
     for outcome in Outcome::all(game) {
-        text += &row(
-            &printable(&outcome.name(game)).to_uppercase(),
-            faults.iter().map(|&fault| fault.label().to_owned()).collect(),
-        );
+        let labels = faults.iter().map(|&fault| fault.label().to_owned()).collect();
+        text += &row(&printable(&outcome.name(game)).to_uppercase(), labels);
         for &period in &periods {
             let tries: Vec<_> = faults.iter().map(|&fault| coverage.at(Square { outcome, period, fault })).collect();
             if tries.iter().any(Option::is_some) {
-                text += &row(
-                    &format!("  {}", period.name()),
-                    tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect(),
-                );
+                let cells = tries.into_iter().map(|tries| tries.map(cell).unwrap_or_default()).collect();
+                text += &row(&format!("  {}", period.name()), cells);
             }
         }
         text += "\n";

@@ -19,33 +19,21 @@ pub fn mark(proof: Proof) -> &'static str {
 pub fn text(gate: &Gate) -> String {
     let (game, mut lines) = (&gate.project.game, Vec::new());
     for (index, condition) in gate.conditions.iter().enumerate() {
-        lines.push(format!(
-            "{}. {}: {}",
-            index + 1,
-            condition.title,
-            if condition.open.is_empty() { "holds" } else { "OPEN" }
-        ));
+        let state = if condition.open.is_empty() { "holds" } else { "OPEN" };
+        lines.push(format!("{}. {}: {state}", index + 1, condition.title));
         let told = |(bullet, item): (&str, &GateItem)| {
             let link = item.link.as_ref().map(|link| link.name()).filter(|name| !item.text.contains(name));
             format!("   {bullet} {}{}", item.text, link.map(|name| format!(" See {name}")).unwrap_or_default())
         };
-        lines.extend(
-            condition
-                .open
-                .iter()
-                .map(|item| ("-", item))
-                .chain(condition.notes.iter().map(|item| ("note:", item)))
-                .map(told),
-        );
+        lines.extend(condition.open.iter().map(|item| told(("-", item))));
+        lines.extend(condition.notes.iter().map(|item| told(("note:", item))));
         lines.push(String::new());
     }
     let row = |name: &str, [a, b, c]: [&str; 3]| format!("{name:<40}{a:<18}{b:<18}{c}");
     lines.push(row("Scenario", COLUMNS));
-    lines.extend(
-        gate.rows
-            .iter()
-            .map(|each| row(&each.scenario.words(game), each.proofs().map(|proof| proof.map_or("", Proof::words)))),
-    );
+    for each in &gate.rows {
+        lines.push(row(&each.scenario.words(game), each.proofs().map(|proof| proof.map_or("", Proof::words))));
+    }
     lines.push(String::new());
     lines.push(format!("{}. Game {}, gameHash {}", gate.project.name(), game.id, game.hash));
     lines.push(format!("{}.", gate.headline()));
@@ -55,10 +43,8 @@ pub fn text(gate: &Gate) -> String {
 pub fn json(gate: &Gate) -> Value {
     let game = &gate.project.game;
     let items = |items: &[GateItem]| -> Vec<Value> {
-        items
-            .iter()
-            .map(|item| json!({"message": item.text, "link": item.link.as_ref().map(|link| link.name())}))
-            .collect()
+        let items = items.iter();
+        items.map(|item| json!({"message": item.text, "link": item.link.as_ref().map(|link| link.name())})).collect()
     };
     let conditions = gate.conditions.iter().map(|condition| {
         json!({"name": condition.name, "holds": condition.open.is_empty(), "open": items(&condition.open), "notes": items(&condition.notes)})

@@ -55,12 +55,8 @@ impl<W: Write> Report for GithubReport<W> {
 
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         if let Some(searched) = &summary.searched {
-            writeln!(
-                self.out,
-                "::{} title=explore::{}",
-                if searched.complete { "notice" } else { "warning" },
-                data(&searched.sentence())
-            )?;
+            let level = if searched.complete { "notice" } else { "warning" };
+            writeln!(self.out, "::{level} title=explore::{}", data(&searched.sentence()))?;
         }
         writeln!(self.out, "{}", summary.sentence())?;
         self.out.flush()

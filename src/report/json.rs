@@ -166,11 +166,8 @@ impl<W: Write> Report for JsonReport<W> {
         self.separate("")?;
         write!(self.out, "],")?;
         if !summary.coverage.is_empty() {
-            writeln!(
-                self.out,
-                "\"coverage\":{},",
-                json_text(&CoverageEntry::of(summary.game.as_ref().unwrap_or(&self.game), &summary.coverage))
-            )?;
+            let coverage = CoverageEntry::of(summary.game.as_ref().unwrap_or(&self.game), &summary.coverage);
+            writeln!(self.out, "\"coverage\":{},", json_text(&coverage))?;
         }
         writeln!(self.out, "\"summary\":{}}}", serde_json::to_string(summary)?)?;
         self.out.flush()

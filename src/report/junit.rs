@@ -32,13 +32,8 @@ impl<W: Write> Report for JunitReport<W> {
         let name = printable(path);
         let told = |found: &&LocatedFinding| {
             let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
-            format!(
-                "{name}:{}:{}: {severity}[{}]: {}\n\n",
-                found.at.line,
-                found.at.column,
-                found.finding.rule,
-                account(found)
-            )
+            let (at, rule) = (found.at, found.finding.rule);
+            format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, account(found))
         };
         let (failing, others): (Vec<_>, Vec<_>) =
             verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
@@ -49,18 +44,12 @@ impl<W: Write> Report for JunitReport<W> {
             .map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));
         let status = unusable.or(failed).map_or_else(TestCaseStatus::success, |(kind, what, message)| {
             let mut status = TestCaseStatus::non_success(kind);
-            status
-                .set_type(what)
-                .set_message(printable(&message))
-                .set_description(failing.iter().map(told).collect::<String>());
+            let description = failing.iter().map(told).collect::<String>();
+            status.set_type(what).set_message(printable(&message)).set_description(description);
             status
         });
-        self.add(
-            &name,
-            status,
-            &others.iter().map(told).chain(verdict.omissions().map(|line| line + "\n")).collect::<String>(),
-            &stderr_lines(verdict).join("\n"),
-        );
+        let output = others.iter().map(told).chain(verdict.omissions().map(|line| line + "\n")).collect::<String>();
+        self.add(&name, status, &output, &stderr_lines(verdict).join("\n"));
         if let Some(unjudged) = verdict.unjudged_words() {
             let mut status = TestCaseStatus::skipped();
             status.set_message(printable(&unjudged));

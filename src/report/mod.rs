@@ -79,7 +79,9 @@ fn is_zero(count: &usize) -> bool {
 impl Summary {
     pub fn add(&mut self, verdict: &Verdict) {
         self.files += 1;
-        self.game = self.game.take().or_else(|| verdict.game.clone().filter(|_| !verdict.coverage.is_empty()));
+        if self.game.is_none() && !verdict.coverage.is_empty() {
+            self.game.clone_from(&verdict.game);
+        }
         self.coverage.add(&verdict.coverage);
         self.rounds += verdict.rounds;
         self.errors += verdict.count(Severity::Error);
@@ -95,18 +97,15 @@ impl Summary {
         let Self { files, rounds, errors, warnings, failed, unusable, passed_over, waived, .. } = *self;
         let noun = if self.searched.is_some() { "source" } else { "file" };
         let unless_none = |count: usize, text: String| if count == 0 { String::new() } else { text };
-        format!(
-            "{}, {}: {} passed, {failed} failed{}. {}, {}.{}{}{}",
-            counted(files, noun),
-            counted(rounds, "round"),
-            files - failed - unusable,
-            unless_none(unusable, format!(", {unusable} unusable")),
-            counted(errors, "error"),
-            counted(warnings, "warning"),
-            unless_none(waived, format!(" {waived} waived.")),
-            unless_none(self.unjudged, format!(" {} not judged.", counted(self.unjudged, "more round"))),
-            unless_none(passed_over, format!(" Passed over {}.", counted(passed_over, "other JSON file"))),
-        )
+        let (passed, size) =
+            (files - failed - unusable, format!("{}, {}", counted(files, noun), counted(rounds, "round")));
+        let findings = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+        let unusable = unless_none(unusable, format!(", {unusable} unusable"));
+        let waived = unless_none(waived, format!(" {waived} waived."));
+        let unjudged = unless_none(self.unjudged, format!(" {} not judged.", counted(self.unjudged, "more round")));
+        let passed_over =
+            unless_none(passed_over, format!(" Passed over {}.", counted(passed_over, "other JSON file")));
+        format!("{size}: {passed} passed, {failed} failed{unusable}. {findings}.{waived}{unjudged}{passed_over}")
     }
 }
 
@@ -139,8 +138,8 @@ impl SearchSummary {
         let work = [counted(scenarios, "scenario"), counted(runs as usize, "run"), counted(steps as usize, "step")];
         let toured = self
             .info_modal
-            .map(|modal| format!(" The info modal had {} clicks in {} states.", modal.clicks, modal.states))
-            .unwrap_or_default();
+            .map(|modal| format!(" The info modal had {} clicks in {} states.", modal.clicks, modal.states));
+        let toured = toured.unwrap_or_default();
         format!("{reach}. {} in {:.1} s.{toured}{beyond}", work.join(", "), time.as_secs_f64())
     }
 }
@@ -183,5 +182,8 @@ fn account(found: &LocatedFinding) -> String {
 /// A client's standard error, line by line, where it can explain a verdict.
 pub fn stderr_lines(verdict: &Verdict) -> Vec<String> {
     let plain = anstream::adapter::strip_str(&verdict.stderr).to_string();
-    plain.lines().filter(|_| !verdict.passed()).map(|line| words::printable(&line.replace('\t', "    "))).collect()
+    if verdict.passed() {
+        return Vec::new();
+    }
+    plain.lines().map(|line| words::printable(&line.replace('\t', "    "))).collect()
 }

@@ -101,7 +101,9 @@ fn conditions(gate: &Gate) -> Markup {
 fn scenarios(gate: &Gate) -> Markup {
     let mut producers: BTreeMap<&str, usize> = BTreeMap::new();
     let recordings = gate.evidence.iter().filter(|file| file.is_recording());
-    recordings.flat_map(|file| &file.producer).for_each(|producer| *producers.entry(producer).or_default() += 1);
+    for producer in recordings.flat_map(|file| &file.producer) {
+        *producers.entry(producer).or_default() += 1;
+    }
     html! {
         table {
             thead { tr { th { "Scenario" } @for column in COLUMNS { th { (column) } } } }
@@ -125,7 +127,9 @@ fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Marku
     let (mut entries, mut files_of): (Vec<_>, BTreeMap<Rule, usize>) = Default::default();
     for file in &gate.evidence {
         let mut by_rule: BTreeMap<Rule, (&LocatedFinding, usize)> = BTreeMap::new();
-        file.findings(party).for_each(|found| by_rule.entry(found.finding.rule).or_insert((found, 0)).1 += 1);
+        for found in file.findings(party) {
+            by_rule.entry(found.finding.rule).or_insert((found, 0)).1 += 1;
+        }
         for (rule, (found, count)) in by_rule {
             entries.push((*files_of.entry(rule).and_modify(|seen| *seen += 1).or_default(), file, found, count));
         }
@@ -142,7 +146,7 @@ fn findings(gate: &Gate, party: Party, pictures: Option<&dyn Pictures>) -> Marku
                 p.dim { "Expected: " (plain(finding.rule.row().must)) }
                 p.dim { (printable(&file.name)) ", line " (found.at.line) @if *count > 1 { ", and " (counted(count - 1, "more time")) } }
                 @if let Some((t, shot)) = file.screenshots.iter().find(|(t, shot)| Some(*t) == finding.t && shot.label == finding.rule.name()) { (frame(*t, shot)) }
-                @if let Some(png) = pictures.filter(|_| index < MOST_PICTURES).and_then(|pictures| pictures.finding(file, found)) {
+                @if index < MOST_PICTURES && let Some(png) = pictures.and_then(|pictures| pictures.finding(file, found)) {
                     img src=(embedded("image/png", &png)) alt="The grid and the timeline at this finding";
                 }
             }
@@ -165,19 +169,18 @@ fn screenshots(gate: &Gate) -> Markup {
     let mut files: Vec<&Evidence> = gate.evidence.iter().filter(|file| !file.screenshots.is_empty()).collect();
     files.sort_by_key(|file| file.verdict.passed());
     let mut bytes = 0;
-    let shown = files
-        .iter()
-        .take_while(|file| {
-            bytes += file.screenshots.iter().map(|(_, shot)| shot.webp.len()).sum::<usize>();
-            bytes <= ALL_SCREENSHOTS
-        })
-        .count();
+    let size = |file: &Evidence| file.screenshots.iter().map(|(_, shot)| shot.webp.len()).sum::<usize>();
+    let mut shown = 0;
+    while shown < files.len() && bytes + size(files[shown]) <= ALL_SCREENSHOTS {
+        bytes += size(files[shown]);
+        shown += 1;
+    }
     html! {
         @if files.is_empty() { p.dim { "None. A run with " code { "--url" } " takes them." } }
         @for (index, file) in files[..shown].iter().enumerate() {
             details open[index == 0 || !file.verdict.passed()] {
                 summary { (printable(&file.name)) }
-                div.screenshots { @for (t, shot) in &file.screenshots { (frame(*t, shot)) } }
+                div.film { @for (t, shot) in &file.screenshots { (frame(*t, shot)) } }
             }
         }
         @if shown < files.len() { p { (files.len() - shown) " more are left out." } }
@@ -194,7 +197,7 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
             return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
         };
         let file = project.clip(attachment, attached.sha256.as_deref()).ok()?;
-        let Some(left) = room.checked_sub(file.bytes.len()).filter(|_| file.bytes.len() <= LARGEST_CLIP) else {
+        let (Some(left), ..=LARGEST_CLIP) = (room.checked_sub(file.bytes.len()), file.bytes.len()) else {
             return Some(html! { p.dim { "The clip is too large to go in this page." } });
         };
         room = left;

@@ -34,10 +34,8 @@ pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
         ("Example", about.example),
         ("Fix", about.fix),
     ];
-    let bugs = Bug::ALL
-        .iter()
-        .filter(|bug| bug.rule() == rule)
-        .map(|bug| ("Bug", format!("`{}`: {}", bug.name(), bug.does())));
+    let bugs = Bug::ALL.iter().filter(|bug| bug.rule() == rule);
+    let bugs = bugs.map(|bug| ("Bug", format!("`{}`: {}", bug.name(), bug.does())));
     texts.into_iter().map(|(heading, text)| (heading, text.to_owned())).chain(bugs).collect()
 }
 
@@ -75,11 +73,8 @@ mod tests {
         for family in Rule::ALL.chunk_by(|a, b| a.family() == b.family()) {
             page += &format!("\n## {}\n", family[0].family().name());
             for &rule in family {
-                page += &format!(
-                    "\n### {rule}\n\n{}; {}.\n\n",
-                    words::capitalised(weight(game, rule)),
-                    standing(game, rule)
-                );
+                let weight = words::capitalised(weight(game, rule));
+                page += &format!("\n### {rule}\n\n{}; {}.\n\n", weight, standing(game, rule));
                 page.extend(sections(rule).iter().map(|(heading, text)| format!("- **{heading}:** {text}\n")));
                 if !rule.row().observes.is_empty() {
                     let parts = rule.row().observes.iter().map(|part| match part {

@@ -50,34 +50,25 @@ fn section(title: impl Into<String>, rows: impl IntoIterator<Item = EstimateRow>
 }
 
 pub fn frequency(found: &Simulation) -> EstimateSection {
-    let triggers = found
-        .triggers
-        .iter()
-        .map(|(trigger, &chance)| row(format!("Chance by {}", trigger.name()), chance, EstimateUnit::Percent));
-    section(
-        "Spins to a bonus, against 1/p",
-        [row("Spins", found.spins_to_bonus, EstimateUnit::Spins)].into_iter().chain(triggers),
-    )
+    let triggers = found.triggers.iter();
+    let triggers =
+        triggers.map(|(trigger, &chance)| row(format!("Chance by {}", trigger.name()), chance, EstimateUnit::Percent));
+    let spins = row("Spins", found.spins_to_bonus, EstimateUnit::Spins);
+    section("Spins to a bonus, against 1/p", [spins].into_iter().chain(triggers))
 }
 
 pub fn until_collect(found: &Simulation) -> EstimateSection {
     let rows = found.until_collect.iter().map(|level| {
-        row(
-            format!("{} level {}: {}/({}+1)", level.board, level.level, level.sum, level.collects),
-            level.value,
-            EstimateUnit::Times,
-        )
+        let name = format!("{} level {}: {}/({}+1)", level.board, level.level, level.sum, level.collects);
+        row(name, level.value, EstimateUnit::Times)
     });
     section("Pick until Collect with no limit on picks, against Σv/(C+1)", rows)
 }
 
 pub fn capped(found: &Simulation) -> EstimateSection {
     let bitten = found.boards.iter().filter(|board| board.capped.best() > 0.0);
-    let title = format!(
-        "How often the cap of {}× bites{}",
-        found.cap,
-        if bitten.clone().count() == 0 { ": never" } else { "" }
-    );
+    let never = if bitten.clone().count() == 0 { ": never" } else { "" };
+    let title = format!("How often the cap of {}× bites{never}", found.cap);
     section(title, bitten.map(|board| row(board.name(), board.capped, EstimateUnit::Percent)))
 }
 
@@ -91,16 +82,12 @@ pub fn returns(found: &Simulation) -> EstimateSection {
 }
 
 pub fn bets(found: &Simulation) -> EstimateSection {
-    let chances = found
-        .bets
-        .iter()
-        .map(|at| row(format!("Chance of a bonus at a bet of {}", at.bet), at.chance, EstimateUnit::Percent));
+    let bets = found.bets.iter();
+    let chances =
+        bets.map(|at| row(format!("Chance of a bonus at a bet of {}", at.bet), at.chance, EstimateUnit::Percent));
     let values = found.bets.iter().map(|at| {
-        row(
-            format!("Mean prize at a bet of {}: {:.0}", at.bet, at.value.mean * at.bet.0 as f64),
-            at.value,
-            EstimateUnit::Times,
-        )
+        let name = format!("Mean prize at a bet of {}: {:.0}", at.bet, at.value.mean * at.bet.0 as f64);
+        row(name, at.value, EstimateUnit::Times)
     });
     section("The bet scales the prizes, and not the chance", chances.chain(values))
 }
@@ -125,11 +112,6 @@ pub fn text(found: &Simulation) -> String {
         text += "\n";
     }
     let (game, sizes) = (printable(&words::brief(&found.game)), found.sizes);
-    format!(
-        "{text}{game}, seed {}: {} spins at each bet, and {} bonuses for each board.\n{}\n",
-        sizes.seed,
-        sizes.spins,
-        sizes.bonuses,
-        headline(found)
-    )
+    let (seed, spins, bonuses, headline) = (sizes.seed, sizes.spins, sizes.bonuses, headline(found));
+    format!("{text}{game}, seed {seed}: {spins} spins at each bet, and {bonuses} bonuses for each board.\n{headline}\n")
 }

@@ -57,11 +57,8 @@ impl<W: Write> Report for TextReport<W> {
 /// " (1 error; as expected: spin/stuck)", or nothing.
 fn tally(verdict: &Verdict) -> String {
     let counts = [Severity::Error, Severity::Warning].map(|severity| (verdict.count(severity), severity));
-    let mut parts: Vec<String> = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|&(count, severity)| counted(count, severity.into()))
-        .collect();
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let mut parts: Vec<String> = counts.map(|&(count, severity)| counted(count, severity.into())).collect();
     parts.extend(Some(verdict.waived()).filter(|&count| count > 0).map(|count| format!("{count} waived")));
     parts.extend(verdict.unjudged_words().map(|words| printable(&words)));
     let expected: BTreeSet<_> =

@@ -36,26 +36,16 @@ pub fn ticket(document: &Document, file_name: &str, found: &LocatedFinding) -> S
     let (finding, rule, game) = (&found.finding, found.finding.rule, document.game());
     let round =
         finding.round_id.as_ref().map(|id| format!(", round {}", escaped(&words::brief(id)))).unwrap_or_default();
-    let steps: String = steps(document, file_name, found)
-        .iter()
-        .enumerate()
-        .map(|(index, step)| format!("{}. {step}\n", index + 1))
-        .collect();
+    let steps = (1..).zip(steps(document, file_name, found));
+    let steps: String = steps.map(|(number, step)| format!("{number}. {step}\n")).collect();
     let evidence = |label: &str, quote: &Quote| {
         let source =
             if quote.place.is_some() { format!("line {}", quote.excerpt.at.line) } else { "in the run".to_owned() };
-        format!(
-            "\n{} ({source}):\n\n{}\n",
-            sentence(&words::capitalised(label)),
-            fenced(quote.excerpt.text.trim(), "json")
-        )
+        let label = sentence(&words::capitalised(label));
+        format!("\n{} ({source}):\n\n{}\n", label, fenced(quote.excerpt.text.trim(), "json"))
     };
-    let against = found
-        .against
-        .as_ref()
-        .zip(finding.against.as_ref())
-        .map(|(quote, (_, label))| evidence(label, quote))
-        .unwrap_or_default();
+    let against = found.against.as_ref().zip(finding.against.as_ref());
+    let against = against.map(|(quote, (_, label))| evidence(label, quote)).unwrap_or_default();
     let receipt = receipt_of(document, found)
         .map(|text| format!("\nThe round's receipt:\n\n{}\n", fenced(&text, "json")))
         .unwrap_or_default();
@@ -85,11 +75,9 @@ fn steps(document: &Document, file_name: &str, found: &LocatedFinding) -> Vec<St
         Content::Fixture(played) => {
             let fixture = &played.fixture;
             let bugs = (!fixture.bugs.is_empty()).then(|| {
-                format!(
-                    "Switch on {} in the {}.",
-                    words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name()))),
-                    if fixture.bugs.iter().all(|bug| bug.is_servers()) { "mock server" } else { "reference presenter" }
-                )
+                let bugs = words::list(fixture.bugs.iter().map(|bug| format!("`{}`", bug.name())));
+                let is_servers = fixture.bugs.iter().all(|bug| bug.is_servers());
+                format!("Switch on {bugs} in the {}.", if is_servers { "mock server" } else { "reference presenter" })
             });
             let spin = format!("Spin {}, answered as {file} has them.", words::counted(round + 1, "round"));
             let script =
@@ -138,10 +126,10 @@ fn receipt_of(document: &Document, found: &LocatedFinding) -> Option<String> {
         Content::Help(_) | Content::Mapping(_) => return None,
         Content::Receipts => Place::new(round, ""),
         Content::Fixture(_) => Place::new(0, format!("/rounds/{round}/receipt")),
-        Content::Trace => Place::new(
-            round_events(document, round).iter().find(|(_, timed)| timed.event.kind() == "receipt")?.0,
-            "/receipt",
-        ),
+        Content::Trace => {
+            let arrival = round_events(document, round).iter().find(|(_, timed)| timed.event.kind() == "receipt");
+            Place::new(arrival?.0, "/receipt")
+        }
     };
     let (json, text) = reading.value(&place)?;
     let text = &text[json.span];

@@ -101,19 +101,14 @@ impl Check for AnticipationCheck {
                 } else {
                     format!("{unlanded} had not landed")
                 };
-                let message = format!(
-                    "Anticipation started at {}, and {} later {state}.",
-                    deadline.cause.t,
-                    deadline.limit.length()
-                );
+                let (started, limit) = (deadline.cause.t, deadline.limit.length());
+                let message = format!("Anticipation started at {started}, and {limit} later {state}.");
                 cx.flag_missed(Rule::TooLong, deadline, message).cells(unlanded);
             }
         }
         // Reaching this limit is already too much, unlike the others.
-        let miss = phases
-            .is_running(PhaseKind::Miss)
-            .then(|| &phases.running[&PhaseKind::Miss.into()])
-            .filter(|start| cx.now.active - start.active >= limits.major_ms);
+        let miss = phases.is_running(PhaseKind::Miss).then(|| &phases.running[&PhaseKind::Miss.into()]);
+        let miss = miss.filter(|start| cx.now.active - start.active >= limits.major_ms);
         if let Some(&start) = miss {
             let message = format!(
                 "The miss that started at {} lasted {} or more. It must be shorter than the lowest jackpot.",
@@ -158,7 +153,9 @@ impl AnticipationCheck {
         if cx.status.failed.is_none() && !std::mem::replace(&mut self.is_timed, true) {
             self.over_by = Some(Deadline::new(cx.now, cx.game.limits.anticipation_max_ms));
         }
-        if let Some(reconnect) = cx.status.restore.filter(|_| self.grid_was_seen) {
+        if self.grid_was_seen
+            && let Some(reconnect) = cx.status.restore
+        {
             let message = format!(
                 "Anticipation started at {at}, though the player had seen the whole grid before the reconnect at {}.",
                 reconnect.t
@@ -194,10 +191,8 @@ impl AnticipationCheck {
         let Some(end) = self.ended_open else { return };
         let gap: Time = cx.now.active - end.active;
         if gap > cx.game.limits.skip_within_ms {
-            let (message, landing) = (
-                format!("Anticipation ended at {}, {} before the last cell landed.", end.t, gap.length()),
-                cx.now.place(),
-            );
+            let message = format!("Anticipation ended at {}, {} before the last cell landed.", end.t, gap.length());
+            let landing = cx.now.place();
             cx.flag_at(Rule::EndedEarly, end, "", message)
                 .against(landing, "the last cell lands")
                 .cells(last.iter().copied().collect());
@@ -232,11 +227,8 @@ fn miss_starts(cx: &mut Context, volume: Option<Volume>) {
         let message = format!("The miss played at {at}, in a round that won `{}`.", award.tier);
         cx.flag(Rule::FalseMiss, "/phase", message).against(held.place("/jackpot/tier"), "the round's tier");
     } else if !cx.step.phases.anticipated {
-        cx.flag(
-            Rule::FalseMiss,
-            "/phase",
-            format!("The miss played at {at}, though no anticipation ran in {}.", cx.status.name()),
-        );
+        let message = format!("The miss played at {at}, though no anticipation ran in {}.", cx.status.name());
+        cx.flag(Rule::FalseMiss, "/phase", message);
     }
     let most = cx.game.limits.major_volume;
     if let Some(volume) = volume.filter(|&volume| volume >= most) {

@@ -46,7 +46,9 @@ pub struct FailureCheck {
 
 impl Check for FailureCheck {
     fn tick(&mut self, cx: &mut Context) {
-        if let Some(deadline) = cx.missed(&mut self.reconcile_by).filter(|_| cx.status.unanswered == 0) {
+        if let Some(deadline) = cx.missed(&mut self.reconcile_by)
+            && cx.status.unanswered == 0
+        {
             let (at, limit) = (deadline.cause.t, deadline.limit.length());
             let message = format!(
                 "A blocking receipt came at {at}, and {limit} later the client had not asked for the round again."

@@ -164,20 +164,13 @@ impl ModalCheck {
             Some(_) => (view.dot != view.page).then(|| ("/dot", format!("dot {} was lit", view.dot))),
         };
         if let Some((pointer, problem)) = dots {
-            self.flag(
-                Rule::Dots,
-                (changed, pointer),
-                format!("At {} the modal showed {name}, and {problem}.", changed.t),
-                out,
-            );
+            let message = format!("At {} the modal showed {name}, and {problem}.", changed.t);
+            self.flag(Rule::Dots, (changed, pointer), message, out);
         }
         let arrows = [("previous", view.previous, due.previous), ("next", view.next, due.next)];
         let (arrow, shown, _) = arrows.into_iter().find(|(_, shown, due)| shown != due)?;
-        let message = format!(
-            "At {} the modal showed {name}, with the {arrow} arrow {}.",
-            changed.t,
-            if shown { "visible" } else { "hidden" }
-        );
+        let state = if shown { "visible" } else { "hidden" };
+        let message = format!("At {} the modal showed {name}, with the {arrow} arrow {state}.", changed.t);
         self.flag(Rule::Arrows, (changed, &format!("/{arrow}")), message, out).map(drop)
     }
 
@@ -189,7 +182,9 @@ impl ModalCheck {
     ) -> Option<()> {
         let place = self.view.map(InfoView::place);
         let is_restart = matches!(click, Click::Tab { tab } if place == Some((tab, 1)));
-        (place != due && !is_restart).then_some(())?;
+        if place == due || is_restart {
+            return None;
+        }
         let rule = match click {
             Click::Open => Rule::Opening,
             Click::Close | Click::Outside | Click::Panel => Rule::Closing,
@@ -198,12 +193,8 @@ impl ModalCheck {
             Click::Dot { .. } => Rule::DotJump,
         };
         let result = if changed.is_some() { format!("was then {}", state(place)) } else { "stayed so".to_owned() };
-        let message = format!(
-            "\"{click}\" was clicked at {}. The modal was {}, and {result}. It should be {}.",
-            at.t,
-            state(from),
-            state(due)
-        );
+        let (t, was, due) = (at.t, state(from), state(due));
+        let message = format!("\"{click}\" was clicked at {t}. The modal was {was}, and {result}. It should be {due}.");
         let finding = self.flag(rule, (changed.unwrap_or(at), ""), message, out)?;
         changed.map(|_| _ = finding.against(at.place(), "the click"))
     }
@@ -244,9 +235,9 @@ impl ModalCheck {
         };
         // While a page is still turning, a client may queue a click or drop it.
         let is_turning = self.asked.take().is_some_and(|asked| asked.due != asked.from);
-        self.asked = due.filter(|_| !is_turning).map(|due| PendingClick { click, at: now, from, due });
+        self.asked = if is_turning { None } else { due.map(|due| PendingClick { click, at: now, from, due }) };
         self.last_input = Some((click, now));
-        self.over_spin = self.last_input.filter(|_| is_open && !around.spin_pressed);
+        self.over_spin = if is_open && !around.spin_pressed { self.last_input } else { None };
 
         if due.is_some() {
             self.situations |= match click {
@@ -271,7 +262,10 @@ impl ModalCheck {
     fn wagered(&mut self, now: Moment, out: &mut Vec<Finding>) -> Option<()> {
         let is_through = self.is_click_through(now);
         self.last_input = None;
-        let (click, at) = self.over_spin.take().filter(|_| is_through)?;
+        let (click, at) = self.over_spin.take()?;
+        if !is_through {
+            return None;
+        }
         let message = format!("A wager was sent at {}, by the click on \"{click}\" in the modal.", now.t);
         self.flag(Rule::ClickThrough, (now, ""), message, out)
             .map(|finding| _ = finding.against(at.place(), "the click"))
@@ -282,13 +276,11 @@ impl ModalCheck {
         let status = around.status.filter(|status| !status.finished)?;
         // Controls may be disabled while they are covered.
         let is_a_control = matches!(action, Action::SpinButton { .. } | Action::Bonus(BonusAction::Picking { .. }));
-        (!is_a_control).then_some(())?;
-        let message = format!(
-            "The click on \"{click}\" at {} brought a `{}` in {}, which was unfinished.",
-            at.t,
-            <&str>::from(action),
-            status.name()
-        );
+        if is_a_control {
+            return None;
+        }
+        let (t, action, round) = (at.t, <&str>::from(action), status.name());
+        let message = format!("The click on \"{click}\" at {t} brought a `{action}` in {round}, which was unfinished.");
         self.flag(Rule::RoundDisturbed, (now, "/type"), message, out)
             .map(|finding| _ = finding.against(at.place(), "the click"))
     }

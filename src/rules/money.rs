@@ -66,10 +66,8 @@ impl Check for BalanceCheck {
             && cx.status.restore.is_none()
             && ![Money::ZERO, receipt.bet].contains(&receipt.payout)
         {
-            let message = format!(
-                "The balance showed the win of {} at {at}, before the last cell had landed.",
-                receipt.money(receipt.payout)
-            );
+            let win = receipt.money(receipt.payout);
+            let message = format!("The balance showed the win of {win} at {at}, before the last cell had landed.");
             cx.flag(Rule::EarlyCredit, "/amount", message)
                 .against(held.place("/balance"), "the balance with the win")
                 .cells(unlanded);
@@ -77,19 +75,14 @@ impl Check for BalanceCheck {
     }
 
     fn close(&mut self, cx: &mut Context) {
-        let (Some(held), Some((last, moment))) =
-            (cx.status.latest.as_ref().filter(|_| cx.status.finished), self.latest)
-        else {
+        let (Some(held), Some((last, moment))) = (cx.status.finished_receipt(), self.latest) else {
             return;
         };
         if let Some(settled) = cx.round.closing_balance().filter(|&settled| settled != last) {
             let whose = if Some(settled) == held.receipt.balance { "receipt" } else { "bonus's last state" };
             let (shown, due) = (held.receipt.money(last), held.receipt.money(settled));
-            let message = format!(
-                "{} closed on a balance of {shown}, set at {}, where the {whose} has {due}.",
-                cx.status.name(),
-                moment.t
-            );
+            let (round, at) = (cx.status.name(), moment.t);
+            let message = format!("{round} closed on a balance of {shown}, set at {at}, where the {whose} has {due}.");
             cx.flag_at(Rule::WrongBalance, moment, "/amount", message)
                 .against(held.place("/balance"), "the receipt's balance");
         }
@@ -139,7 +132,7 @@ impl BalanceBetweenRounds {
     pub fn open(&mut self, is_first_round: bool) -> BalanceCheck {
         let wallet = BalanceCheck {
             before_spin: self.standing.max(self.at_last_press),
-            latest: self.held_over.filter(|_| !is_first_round),
+            latest: if is_first_round { None } else { self.held_over },
         };
         *self = Self { standing: self.on_screen(), ..Self::default() };
         wallet

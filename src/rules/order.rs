@@ -85,7 +85,7 @@ impl Check for OrderCheck {
     fn close(&mut self, cx: &mut Context) {
         omissions(cx);
         let (status, phases) = (cx.status, &cx.step.phases);
-        let Some(held) = status.in_hand().filter(|_| status.finished && cx.step.skipped.is_none()) else { return };
+        let (Some(held), true, None) = (status.in_hand(), status.finished, cx.step.skipped) else { return };
         let required = phases
             .required(status, &held.receipt)
             .filter(|key| !(key.kind == PhaseKind::Jackpot && self.player_closed_jackpot));
@@ -128,10 +128,9 @@ fn result_starts(cx: &mut Context, key: PhaseKey) {
     }
     match (phases.shown.get(&key), phases.later_than(key.kind)) {
         (Some(shown), _) if key.kind != PhaseKind::Line => {
-            let message = format!(
-                "{key} started a second time at {at}, having started at {}. A round shows it once.",
-                shown.first.t
-            );
+            let first = shown.first.t;
+            let message =
+                format!("{key} started a second time at {at}, having started at {first}. A round shows it once.");
             cx.flag(Rule::Repeated, "/phase", message).against(shown.first.place(), "first started here");
         }
         (None, Some((later, shown))) => {

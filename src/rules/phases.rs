@@ -51,12 +51,8 @@ impl ShownPhases {
     /// The first phase shown that comes after `kind` in the required order.
     pub fn later_than(&self, kind: PhaseKind) -> Option<(PhaseKey, ShownPhase)> {
         let rank = kind.rank()?;
-        let later = self
-            .shown
-            .iter()
-            .rev()
-            .take_while(|(key, _)| key.kind > kind)
-            .filter(|(key, _)| key.kind.rank() > Some(rank));
+        let later = self.shown.iter().rev().take_while(|(key, _)| key.kind > kind);
+        let later = later.filter(|(key, _)| key.kind.rank() > Some(rank));
         later.min_by_key(|(_, shown)| shown.first.record).map(|(&key, &shown)| (key, shown))
     }
 
@@ -87,13 +83,8 @@ impl ShownPhases {
 
     /// Lines may stay lit, and a restore needs its phases started, not ended.
     fn to_finish(&self, status: &RoundStatus) -> impl Iterator<Item = PhaseKey> {
-        status
-            .restore
-            .is_none()
-            .then(|| self.running.keys().copied())
-            .into_iter()
-            .flatten()
-            .filter(|key| key.kind != PhaseKind::Line)
+        let is_live = status.restore.is_none();
+        self.running.keys().copied().filter(move |key| is_live && key.kind != PhaseKind::Line)
     }
 
     fn end(&mut self, kind: PhaseKind, line_id: Option<i64>, now: Moment) {

@@ -128,7 +128,9 @@ pub fn audit_receipt(game: &Game, record: &RawReceipt) -> Vec<Finding> {
         audit.jackpot_against_itself(jackpot);
     }
     if let Some(wins) = &record.line_wins {
-        (0..wins.len().min(game.lines.len() + MOST_EXTRA_WINS)).for_each(|index| _ = audit.line(wins, index));
+        for index in 0..wins.len().min(game.lines.len() + MOST_EXTRA_WINS) {
+            audit.line(wins, index);
+        }
         audit.missing_lines(wins);
         audit.payout(wins);
     }
@@ -185,13 +187,10 @@ impl ReceiptAudit<'_> {
         let actual = self.record.reels.as_ref()?.cells_of(symbol);
         if let Some(count) = stated.count.filter(|&count| count != actual.len()) {
             let on_grid = words::counted(actual.len(), symbol);
-            self.flag(
-                Rule::CountMismatch,
-                "/jackpot/count",
-                format!("The count is {count}, but the grid has {on_grid}."),
-            )
-            .against(here("/reels"), format!("{on_grid} here"))
-            .cells(actual);
+            let message = format!("The count is {count}, but the grid has {on_grid}.");
+            self.flag(Rule::CountMismatch, "/jackpot/count", message)
+                .against(here("/reels"), format!("{on_grid} here"))
+                .cells(actual);
         }
         let cells = stated.cells.as_ref()?;
         if cells.is_empty() && stated.tier.as_ref().is_none_or(|tier| tier == NO_TIER) {
@@ -203,13 +202,10 @@ impl ReceiptAudit<'_> {
             ("wrongly names", named.minus(actual)),
             ("repeats", repeats),
         ])?;
-        self.flag(
-            Rule::CellsMismatch,
-            "/jackpot/cells",
-            format!("`jackpot.cells` {faults}. It must name each {symbol} once."),
-        )
-        .against(here("/reels"), format!("{symbol} is at {actual}"))
-        .cells(named.differing(actual).union(repeats));
+        let message = format!("`jackpot.cells` {faults}. It must name each {symbol} once.");
+        self.flag(Rule::CellsMismatch, "/jackpot/cells", message)
+            .against(here("/reels"), format!("{symbol} is at {actual}"))
+            .cells(named.differing(actual).union(repeats));
         Some(())
     }
 
@@ -218,12 +214,9 @@ impl ReceiptAudit<'_> {
         if let Some(count) = stated.count {
             let due = jackpot.tier_for(count).map_or(NO_TIER, |tier| &tier.name);
             if due != name {
-                self.flag(
-                    Rule::TierMismatch,
-                    "/jackpot/tier",
-                    format!("The tier is `{name}`, but a count of {count} makes it `{due}`."),
-                )
-                .against(here("/jackpot/count"), format!("this count is tier `{due}`"));
+                let message = format!("The tier is `{name}`, but a count of {count} makes it `{due}`.");
+                self.flag(Rule::TierMismatch, "/jackpot/tier", message)
+                    .against(here("/jackpot/count"), format!("this count is tier `{due}`"));
             }
         }
         let (award, tier) = (stated.award?, jackpot.tier(name));
@@ -235,10 +228,9 @@ impl ReceiptAudit<'_> {
         }
         let (multiple, bet) = (tier?.multiple, self.record.bet?);
         if !multiple.gives(bet, award) {
-            let message = format!(
-                "The award is {award}, but `{name}` pays {multiple} the bet of {bet}, which is {}.",
-                multiple.of(bet)
-            );
+            let due = multiple.of(bet);
+            let message =
+                format!("The award is {award}, but `{name}` pays {multiple} the bet of {bet}, which is {due}.");
             self.flag(Rule::JackpotAmount, "/jackpot/award", message).against(here("/bet"), "the bet");
         }
         Some(())
@@ -267,25 +259,18 @@ impl ReceiptAudit<'_> {
         if !is_a_paying_length || named != line.cells().take(cells.len()).collect() {
             let whole: CellSet = line.cells().collect();
             let given = if cells.is_empty() { named.to_string() } else { words::list(cells) };
-            self.flag(
-                Rule::LineMismatch,
-                &at("cells"),
-                format!("Line {id} is given as {given}, but it runs through {whole}."),
-            )
-            .cells(named.differing(whole));
+            let message = format!("Line {id} is given as {given}, but it runs through {whole}.");
+            self.flag(Rule::LineMismatch, &at("cells"), message).cells(named.differing(whole));
             return None;
         }
         let (grid, symbol) = (self.record.reels.as_ref()?, win.symbol.as_ref()?);
         let lacks = |cell: &Cell| grid.get(*cell).is_none_or(|found| !maths::stands_for(game, found, symbol));
         let lacking: CellSet = named.iter().filter(lacks).collect();
         if let Some(first) = lacking.iter().next() {
-            self.flag(
-                Rule::LineMismatch,
-                &at("symbol"),
-                format!("Line {id} is paid for {symbol}, which the grid lacks at {lacking}."),
-            )
-            .against(here(&cell_pointer(first)), "the grid has this")
-            .cells(lacking);
+            let message = format!("Line {id} is paid for {symbol}, which the grid lacks at {lacking}.");
+            self.flag(Rule::LineMismatch, &at("symbol"), message)
+                .against(here(&cell_pointer(first)), "the grid has this")
+                .cells(lacking);
             return None;
         }
         let (award, bet) = (win.award?, self.record.bet?);
@@ -294,13 +279,8 @@ impl ReceiptAudit<'_> {
             Some(run) => format!("{} the bet of {bet}, which is {}", run.multiple, run.multiple.of(bet)),
             None => "nothing".to_owned(),
         };
-        self.flag(
-            Rule::LineAmount,
-            &at("award"),
-            format!("Line {id} pays {award}, but the paytable gives {paytable}."),
-        )
-        .against(here("/bet"), "the bet")
-        .cells(named);
+        let message = format!("Line {id} pays {award}, but the paytable gives {paytable}.");
+        self.flag(Rule::LineAmount, &at("award"), message).against(here("/bet"), "the bet").cells(named);
         Some(())
     }
 
@@ -310,13 +290,10 @@ impl ReceiptAudit<'_> {
         for line in self.game.lines.iter().filter(|line| wins.iter().all(|win| win.line_id != Some(line.id))) {
             if let Some(run) = maths::best_run(self.game, grid, line) {
                 let (symbols, cells) = (words::counted(run.cells.len(), run.symbol), run.cells.into_iter().collect());
-                self.flag(
-                    Rule::LineMissing,
-                    "/lineWins",
-                    format!("Line {} has {symbols} on the grid, but is not in `lineWins`.", line.id),
-                )
-                .against(here("/reels"), format!("it wins at {cells}"))
-                .cells(cells);
+                let message = format!("Line {} has {symbols} on the grid, but is not in `lineWins`.", line.id);
+                self.flag(Rule::LineMissing, "/lineWins", message)
+                    .against(here("/reels"), format!("it wins at {cells}"))
+                    .cells(cells);
             }
         }
         Some(())

@@ -64,6 +64,10 @@ impl RoundStatus {
         if self.in_hand { self.latest.as_ref() } else { None }
     }
 
+    /// The receipt of a round whose presentation has ended.
+    pub fn finished_receipt(&self) -> Option<&HeldReceipt> {
+        if self.finished { self.latest.as_ref() } else { None }
+    }
     /// The step of a receipt that is being presented.
     pub fn step_of<'a>(&self, receipt: &'a Receipt) -> &'a RoundStep {
         &receipt.steps[self.step_index]

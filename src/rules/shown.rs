@@ -65,11 +65,8 @@ impl Check for ShownCheck {
             (Some(Action::CellsSpin { cells }), _) => moves(cx, cells.within(cx.step.reels.landed), "spun again"),
             (Some(Action::PhaseStart(phase)), Some(held)) => values(cx, held, phase),
             (Some(Action::PhaseStart(phase)), None) if *phase != Phase::Failure => {
-                cx.flag(
-                    Rule::BeforeReceipt,
-                    "/phase",
-                    format!("{} started at {at}, with no receipt in hand.", phase.key()),
-                );
+                let message = format!("{} started at {at}, with no receipt in hand.", phase.key());
+                cx.flag(Rule::BeforeReceipt, "/phase", message);
             }
             (Some(&Action::PhaseEnd { phase: PhaseKind::Total, amount: Some(amount), .. }), Some(held))
                 if cx.step.phases.is_running(PhaseKind::Total) =>
@@ -130,7 +127,9 @@ fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
 
 fn moves(cx: &mut Context, cells: CellSet, how: &str) {
     let landing = cells.iter().find_map(|cell| cx.step.reels.landing(cell));
-    if let Some(&(_, record)) = landing.filter(|_| !cx.status.finished) {
+    if !cx.status.finished
+        && let Some(&(_, record)) = landing
+    {
         let message = format!(
             "{cells} {how} at {}, after landing. A landed cell stays still until the round is finished.",
             cx.now.t
@@ -158,20 +157,10 @@ fn values(cx: &mut Context, held: &HeldReceipt, phase: &Phase) {
             match entries.min_by_key(|(_, line)| (line.award != award, cells.is_some_and(|cells| cells != line.cells)))
             {
                 Some((index, line)) => {
-                    figure(
-                        cx,
-                        held,
-                        format_args!("Line {line_id} showed"),
-                        ("/award", award),
-                        (format_args!("/lineWins/{index}/award"), line.award),
-                    );
-                    highlight(
-                        cx,
-                        held,
-                        format_args!("Line {line_id}"),
-                        cells,
-                        (format_args!("/lineWins/{index}/cells"), line.cells),
-                    );
+                    let in_receipt = (format_args!("/lineWins/{index}/award"), line.award);
+                    figure(cx, held, format_args!("Line {line_id} showed"), ("/award", award), in_receipt);
+                    let in_receipt = (format_args!("/lineWins/{index}/cells"), line.cells);
+                    highlight(cx, held, format_args!("Line {line_id}"), cells, in_receipt);
                 }
                 None => {
                     let cells = cells.or_else(|| Some(cx.game.line(line_id)?.cells().collect())).unwrap_or_default();
@@ -187,11 +176,8 @@ fn values(cx: &mut Context, held: &HeldReceipt, phase: &Phase) {
                 figure(cx, held, "The jackpot showed", ("/award", *award), ("/jackpot/award", due.amount))
             }
             Some(due) => {
-                let message = format!(
-                    "The jackpot showed `{}` at {at}, where the receipt has `{}`.",
-                    words::brief(tier),
-                    due.tier
-                );
+                let tier = words::brief(tier);
+                let message = format!("The jackpot showed `{}` at {at}, where the receipt has `{}`.", tier, due.tier);
                 cx.flag(Rule::WrongValue, "/tier", message).against(held.place("/jackpot/tier"), "the receipt's tier");
             }
             None => {

@@ -39,7 +39,7 @@ impl Check for SkipCheck {
         for (key, (deadline, press)) in self.end_by.extract_if(.., |_, (deadline, _)| deadline.missed_by(now)) {
             let may_stay_lit =
                 key.kind == PhaseKind::Line && (cx.status.finished || phases.later_than(key.kind).is_some());
-            if let Some(start) = phases.running.get(&key).filter(|_| !may_stay_lit) {
+            if !may_stay_lit && let Some(start) = phases.running.get(&key) {
                 let (at, limit) = (deadline.cause.t, deadline.limit.length());
                 let message = format!("{press} at {at}, and {limit} later {key} was still running.");
                 cx.flag_missed(Rule::SkipIgnored, deadline, message)

@@ -75,11 +75,8 @@ impl Check for SpinCheck {
             } else {
                 format!("the client logged nothing, and {}", cx.still_owed())
             };
-            let message = format!(
-                "Spin stayed disabled for {} from {}, while {state}.",
-                deadline.limit.length(),
-                deadline.cause.t
-            );
+            let (length, from) = (deadline.limit.length(), deadline.cause.t);
+            let message = format!("Spin stayed disabled for {length} from {from}, while {state}.");
             cx.flag_missed(Rule::Stuck, deadline, message);
         }
     }
@@ -108,7 +105,7 @@ impl Check for SpinCheck {
             && !cx.round.awaits_answer()
             && status.failed.is_none()
             && !cx.round.waits_for_player();
-        let since = |earlier: Option<Moment>, holds: bool| earlier.or(Some(cx.now)).filter(|_| holds);
+        let since = |earlier: Option<Moment>, holds: bool| holds.then(|| earlier.unwrap_or(cx.now));
         self.idle = since(self.idle, is_idle);
         self.idle_without_total =
             since(self.idle_without_total, is_idle && !cx.step.phases.is_running(PhaseKind::Total));

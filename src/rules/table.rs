@@ -51,7 +51,8 @@ const fn only_row_of(rule: Rule) -> &'static RuleRow {
         }
         files = later_files;
     }
-    found.expect(rule.name())
+    let Some(row) = found else { panic!("{}", rule.name()) };
+    row
 }
 
 impl Rule {

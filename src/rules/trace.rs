@@ -78,7 +78,9 @@ impl TraceFormatCheck {
             Event::Unknown { kind, .. } => ("type", kind, Event::types().filter(is_in_game).collect()),
             _ => return None,
         };
-        self.unknown.insert((field, name.clone())).then_some(())?;
+        if !self.unknown.insert((field, name.clone())) {
+            return None;
+        }
         if self.unknown.len() > MOST_UNKNOWN {
             self.unknown.pop_first();
         }

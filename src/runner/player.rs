@@ -122,7 +122,9 @@ impl Player {
     }
 
     fn mark(&mut self, tile: u8) {
-        self.board.iter_mut().for_each(|(_, tried)| *tried |= 1_u64.checked_shl(tile.into()).unwrap_or(0));
+        if let Some((_, tried)) = &mut self.board {
+            *tried |= 1_u64.checked_shl(tile.into()).unwrap_or(0);
+        }
     }
 
     fn see_bonus(&mut self, now: Time, action: &BonusAction) {
@@ -130,7 +132,9 @@ impl Player {
         match action {
             BonusAction::BonusBoard(board) => {
                 self.board = Some((board.tiles, 0));
-                board.opened.iter().for_each(|shown| self.mark(shown.tile));
+                for shown in &board.opened {
+                    self.mark(shown.tile);
+                }
             }
             &BonusAction::Picking { enabled } => self.may_pick = enabled,
             &BonusAction::Pick { tile, .. } => self.last_tile = Some(tile),

@@ -42,7 +42,9 @@ pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
     let mut world = World::start(game, fixture, client, Run::default());
     let (mut script, mut observed) = (Script::new(&fixture.script), 0);
     loop {
-        world.watcher.events[observed..].iter().for_each(|timed| script.observe(timed));
+        for timed in world.watcher.events[observed..].iter() {
+            script.observe(timed);
+        }
         observed = world.watcher.events.len();
         if observed > MOST_EVENTS {
             world.halt(RunEnding::CutOff);

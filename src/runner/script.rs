@@ -62,7 +62,9 @@ impl<'a> Script<'a> {
             // Nothing can follow the end, so it anchors nothing.
             if step.anchor.round == self.round && step.anchor.matches(event) && *event != Event::End {
                 *matched += 1;
-                self.due.extend((*matched == step.anchor.nth).then_some((*t + step.offset, index)));
+                if *matched == step.anchor.nth {
+                    self.due.insert((*t + step.offset, index));
+                }
             }
         }
     }

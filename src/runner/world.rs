@@ -78,19 +78,11 @@ impl<C: Client, W: RunWatcher> World<C, W> {
             sent: Sent::default(),
         };
         world.extend_deadline(0);
-        world.watcher.see(
-            Time::ZERO,
-            Event::Meta { version: TRACE_VERSION, game: name_to_write(game), info_modal: world.modal.clone() },
-            EventSource::Run,
-        );
-        world.send(
-            Message::Reset {
-                game: game.clone(),
-                balance: world.server.standing().wallet,
-                info_modal: world.modal.clone(),
-            },
-            EventSource::Run,
-        );
+        let meta = Event::Meta { version: TRACE_VERSION, game: name_to_write(game), info_modal: world.modal.clone() };
+        world.watcher.see(Time::ZERO, meta, EventSource::Run);
+        let balance = world.server.standing().wallet;
+        let reset = Message::Reset { game: game.clone(), balance, info_modal: world.modal.clone() };
+        world.send(reset, EventSource::Run);
         if world.player.can_spin() && world.halted.is_none() {
             let press = world.make(PlayerMove::Spin);
             world.send(Message::Input(press), EventSource::Run);
@@ -122,12 +114,8 @@ impl<C: Client, W: RunWatcher> World<C, W> {
 
     fn plan(&self) -> (Time, PlayerMove) {
         let quiet_since = self.queue.is_empty().then_some(self.now);
-        let (at, next) = self.player.plan(
-            quiet_since,
-            self.server.dealer.has_more_rounds(),
-            &self.server.standing().game.limits,
-            self.server.bonus_plan(),
-        );
+        let (server, has_more) = (&self.server, self.server.dealer.has_more_rounds());
+        let (at, next) = self.player.plan(quiet_since, has_more, &server.standing().game.limits, server.bonus_plan());
         (at.max(self.now), next)
     }
 
@@ -148,9 +136,9 @@ impl<C: Client, W: RunWatcher> World<C, W> {
             Budget { work, .. } if work > MOST_WORK => Some(Stall::Work),
             Budget { deadline, .. } => (at > deadline).then_some(Stall::Time),
         };
-        stall.into_iter().for_each(|stall| {
+        if let Some(stall) = stall {
             self.halt(if next == PlayerMove::Leave { RunEnding::Done } else { RunEnding::Stuck(stall) })
-        });
+        }
         if self.is_halted() {
             return None;
         }
@@ -233,11 +221,8 @@ impl<C: Client, W: RunWatcher> World<C, W> {
 
     /// What can go wrong around a bonus now: Buy, a second click on the last tile or a hasty one on the next, and a lost answer.
     pub fn bonus_presses(&self) -> impl Iterator<Item = Press> {
-        let tiles = self
-            .player
-            .last_tile
-            .into_iter()
-            .chain(self.player.next_tile(self.server.bonus_plan()).filter(|_| !self.player.may_pick));
+        let next_tile = if self.player.may_pick { None } else { self.player.next_tile(self.server.bonus_plan()) };
+        let tiles = self.player.last_tile.into_iter().chain(next_tile);
         let buy = self.server.standing().game.pick_bonus.as_ref().map(|_| Press::Buy);
         buy.into_iter().chain(tiles.map(Press::Tile)).chain(self.answer_to_pick().map(|_| Press::LoseAnswer))
     }
@@ -249,10 +234,10 @@ impl<C: Client, W: RunWatcher> World<C, W> {
     /// The info button or, while the modal is open, one click of each kind.
     pub fn modal_presses(&self) -> impl Iterator<Item = Press> {
         let all = self.modal.iter().flat_map(|modal| match self.page() {
-            Some(view) => modal
-                .clicks(view.tab)
-                .filter(|click| !matches!(click, Click::Dot { page } if *page != view.dots))
-                .collect(),
+            Some(view) => {
+                let clicks = modal.clicks(view.tab);
+                clicks.filter(|click| !matches!(click, Click::Dot { page } if *page != view.dots)).collect()
+            }
             None => vec![Click::Open],
         });
         all.map(Press::Info)

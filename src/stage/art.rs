@@ -66,12 +66,8 @@ impl ArtPainter<'_> {
     }
 
     fn outline(&self, centre: Point, size: Point, radius: f32, width: f32, colour: Color32) {
-        self.painter.rect_stroke(
-            self.rect(centre, size),
-            radius * self.scale,
-            Stroke::new(width * self.scale, colour),
-            StrokeKind::Middle,
-        );
+        let stroke = Stroke::new(width * self.scale, colour);
+        self.painter.rect_stroke(self.rect(centre, size), radius * self.scale, stroke, StrokeKind::Middle);
     }
 
     fn disc(&self, centre: Point, radius: f32, fill: Color32) {
@@ -79,11 +75,8 @@ impl ArtPainter<'_> {
     }
 
     fn fill(&self, corners: &[Point], fill: Color32) {
-        self.painter.add(Shape::convex_polygon(
-            corners.iter().map(|&corner| self.at(corner)).collect(),
-            fill,
-            Stroke::NONE,
-        ));
+        let corners = corners.iter().map(|&corner| self.at(corner)).collect();
+        self.painter.add(Shape::convex_polygon(corners, fill, Stroke::NONE));
     }
 
     fn line(&self, from: Point, to: Point, width: f32, colour: Color32) {
@@ -208,7 +201,9 @@ impl ArtPainter<'_> {
             self.disc(tip, 5.5, GOLD);
         }
         self.plate((50.0, 70.0), (66.0, 20.0), 3.0, GOLD);
-        [(32.0, BLUE), (50.0, RED), (68.0, BLUE)].into_iter().for_each(|(x, jewel)| self.disc((x, 70.0), 5.0, jewel));
+        for (x, jewel) in [(32.0, BLUE), (50.0, RED), (68.0, BLUE)] {
+            self.disc((x, 70.0), 5.0, jewel);
+        }
     }
 
     fn skull(&self) {
@@ -216,9 +211,13 @@ impl ArtPainter<'_> {
         self.line((14.0, 88.0), (86.0, 60.0), 7.0, TEXT_DIM);
         self.disc((50.0, 40.0), 29.0, BONE);
         self.plate((50.0, 66.0), (32.0, 26.0), 5.0, BONE);
-        [38.0, 62.0].into_iter().for_each(|x| self.disc((x, 42.0), 8.5, WELL));
+        for x in [38.0, 62.0] {
+            self.disc((x, 42.0), 8.5, WELL);
+        }
         self.fill(&[(50.0, 51.0), (55.0, 61.0), (45.0, 61.0)], WELL);
-        [42.0, 50.0, 58.0].into_iter().for_each(|x| self.line((x, 68.0), (x, 79.0), 2.0, WELL));
+        for x in [42.0, 50.0, 58.0] {
+            self.line((x, 68.0), (x, 79.0), 2.0, WELL);
+        }
     }
 
     fn strongest(&self) {
@@ -228,7 +227,9 @@ impl ArtPainter<'_> {
                 Vec2::angled(TAU * (f32::from(step) / 10.0 - 0.25)) * if step.is_multiple_of(2) { 23.0 } else { 10.0 };
             (50.0 + reach.x, 29.0 + reach.y)
         };
-        (0..5).for_each(|tip| self.fill(&[(50.0, 29.0), point(2 * tip + 9), point(2 * tip), point(2 * tip + 1)], GOLD));
+        for tip in 0..5 {
+            self.fill(&[(50.0, 29.0), point(2 * tip + 9), point(2 * tip), point(2 * tip + 1)], GOLD);
+        }
         self.disc((50.0, 29.0), 10.0, GOLD);
     }
 

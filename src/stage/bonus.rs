@@ -90,7 +90,8 @@ pub fn board(painter: &Painter, room: Rect, game: &Game, scene: &Scene, spots: &
     }
     if let Some(total) = bonus.total {
         let package = board.opened.last().and_then(|shown| bonus.prize(game, &shown.prize)?.free_spins);
-        let (title, figure) = match package.filter(|_| total == Money::ZERO) {
+        let package = if total == Money::ZERO { package } else { None };
+        let (title, figure) = match package {
             Some(package) => ("FREE SPINS", format!("{} at ×{}", package.spins, package.multiplier)),
             None => ("BONUS WIN", scene.money(total)),
         };
@@ -130,11 +131,8 @@ fn open_tile(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, shown: &
             painter.add(Shape::convex_polygon(corners.to_vec(), colours::SPIN_ON, Stroke::NONE));
         }
         Some(Effect::Collect) => {
-            painter.rect_filled(
-                Rect::from_center_size(icon, Vec2::splat(radius * 1.7)),
-                2,
-                Color32::from_rgb(0xc0, 0x1c, 0x28),
-            );
+            let square = Rect::from_center_size(icon, Vec2::splat(radius * 1.7));
+            painter.rect_filled(square, 2, Color32::from_rgb(0xc0, 0x1c, 0x28));
         }
         None => {
             let level = scene.bonus.started.as_ref().and_then(|bonus| game.pick_bonus.as_ref()?.board(&bonus.board));
@@ -142,11 +140,8 @@ fn open_tile(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, shown: &
                 level.and_then(|board| board.levels.iter().flatten().position(|prize| prize.name == shown.prize));
             let corners = [(-0.6, -0.8), (0.6, -0.8), (1.1, -0.2), (0.0, 1.0), (-1.1, -0.2)];
             let gem = corners.map(|(x, y)| pos2(icon.x + x * radius, icon.y + y * radius));
-            painter.add(Shape::convex_polygon(
-                gem.to_vec(),
-                colours::line(place.unwrap_or(0) as i64),
-                Stroke::new(1.0, colours::WELL),
-            ));
+            let fill = colours::line(place.unwrap_or(0) as i64);
+            painter.add(Shape::convex_polygon(gem.to_vec(), fill, Stroke::new(1.0, colours::WELL)));
         }
     }
     let figure = match prize.and_then(|prize| prize.free_spins) {
@@ -154,13 +149,7 @@ fn open_tile(painter: &Painter, rect: Rect, game: &Game, scene: &Scene, shown: &
         None if shown.award == Money::ZERO && does.is_some() => String::new(),
         None => scene.money(shown.award),
     };
-    fitted(
-        painter,
-        at(0.57),
-        rect.width() - 6.0,
-        &words::brief(&shown.prize).to_uppercase(),
-        unit * 0.18,
-        colours::WELL,
-    );
+    let name = words::brief(&shown.prize).to_uppercase();
+    fitted(painter, at(0.57), rect.width() - 6.0, &name, unit * 0.18, colours::WELL);
     fitted(painter, at(0.8), rect.width() - 6.0, &figure, unit * 0.21, colours::WELL);
 }

@@ -26,7 +26,7 @@ impl BonusScene {
         match action {
             BonusAction::BonusBoard(board) => (self.board, self.turned, self.asked) = (Some(board.clone()), None, None),
             &BonusAction::Picking { enabled } => {
-                (self.is_picking, self.asked) = (enabled, self.asked.filter(|_| !enabled))
+                (self.is_picking, self.asked) = (enabled, if enabled { None } else { self.asked })
             }
             &BonusAction::Pick { tile, .. } => self.asked = Some(tile),
             BonusAction::TileOpen { tile, prize, award, total } => {

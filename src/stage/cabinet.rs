@@ -39,9 +39,9 @@ pub fn paint_as(
     let screen = room.shrink2(vec2(0.0, 4.0));
     let (room, strip) =
         room.split_top_bottom_at_y(room.bottom() - if game.pick_bonus.is_some() { 32.0 * scale } else { 0.0 });
-    game.pick_bonus
-        .iter()
-        .for_each(|rules| bonus::strip(painter, strip.with_max_y(strip.bottom() - 7.0), rules, scene, &mut spots));
+    if let Some(rules) = &game.pick_bonus {
+        bonus::strip(painter, strip.with_max_y(strip.bottom() - 7.0), rules, scene, &mut spots);
+    }
     let cells = vec2(game.reels.into(), game.rows.into());
     let side = ((room.size() - vec2(8.0, 16.0)) / cells).min_elem().floor().max(1.0);
     let board = GridArea { rect: Rect::from_center_size(room.center().round(), cells * side), side };

@@ -36,8 +36,11 @@ pub fn suit(painter: &Painter, centre: egui::Pos2, radius: f32, suit: char, ink:
     let fill = |corners: &[(f32, f32)]| {
         painter.add(Shape::convex_polygon(corners.iter().map(|&(x, y)| at(x, y)).collect(), ink, Stroke::NONE));
     };
-    let lobes =
-        |lobes: &[(f32, f32)]| lobes.iter().for_each(|&(x, y)| _ = painter.circle_filled(at(x, y), radius * 0.5, ink));
+    let lobes = |lobes: &[(f32, f32)]| {
+        for &(x, y) in lobes {
+            painter.circle_filled(at(x, y), radius * 0.5, ink);
+        }
+    };
     let stem = || fill(&[(0.0, 0.0), (0.36, 1.05), (-0.36, 1.05)]);
     match suit {
         'D' => fill(&[(0.0, -1.1), (0.82, 0.0), (0.0, 1.1), (-0.82, 0.0)]),

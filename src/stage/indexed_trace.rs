@@ -41,7 +41,9 @@ impl IndexedTrace {
             if index % KEEP_EVERY == 0 {
                 kept.push(scene.clone());
             }
-            wagers.extend(timed.event.is_wager().then_some(index));
+            if timed.event.is_wager() {
+                wagers.push(index);
+            }
             scene.apply(timed);
         }
         Self { events, origin, layout: None, wagers, kept }
@@ -64,7 +66,9 @@ impl IndexedTrace {
         let played = self.played_by(t);
         let from = played.saturating_sub(1) / KEEP_EVERY;
         let mut scene = self.kept.get(from).cloned().unwrap_or_default();
-        self.events[from * KEEP_EVERY..played].iter().for_each(|timed| scene.apply(timed));
+        for timed in self.events[from * KEEP_EVERY..played].iter() {
+            scene.apply(timed);
+        }
         Scene { t, layout: self.layout.clone(), ..scene }
     }
 

@@ -24,14 +24,8 @@ pub fn buttons(painter: &Painter, corner: Pos2, side: f32) -> Hotspot {
     let at = |row: f32| Rect::from_min_size(corner + vec2(-side, row * (side + 4.0)), Vec2::splat(side));
     for (row, face) in [(0.0, "🔊"), (1.0, "i")] {
         painter.circle(at(row).center(), side / 2.0, colours::SPIN_OFF, Stroke::new(1.0, colours::CABINET_EDGE));
-        fitted(
-            painter,
-            at(row).center(),
-            side * 0.7,
-            face,
-            side * 0.72,
-            if row == 0.0 { colours::TEXT_DIM } else { colours::TEXT },
-        );
+        let ink = if row == 0.0 { colours::TEXT_DIM } else { colours::TEXT };
+        fitted(painter, at(row).center(), side * 0.7, face, side * 0.72, ink);
     }
     spot(at(1.0), Click::Open, "The game's info button")
 }
@@ -91,10 +85,8 @@ fn footer(painter: &Painter, panel: Rect, modal: &InfoModal, view: InfoView) -> 
         Rect::from_center_size(panel.min + vec2(x, FOOTER) * scale, Vec2::splat(2.0 * radius * scale))
     };
     let mut button = |x: f32, face: &str, is_lit: bool, click: Click, name: String| {
-        let (rect, (fill, ink)) = (
-            square(x, BUTTON),
-            if is_lit { (colours::GOLD, colours::WELL) } else { (colours::SPIN_OFF, colours::TEXT) },
-        );
+        let rect = square(x, BUTTON);
+        let (fill, ink) = if is_lit { (colours::GOLD, colours::WELL) } else { (colours::SPIN_OFF, colours::TEXT) };
         painter.circle(rect.center(), rect.width() / 2.0, fill, Stroke::new(1.0, colours::CABINET_EDGE));
         fitted(painter, rect.center(), rect.width() * 0.7, face, 26.0 * scale, ink);
         spots.push(spot(rect, click, name));
@@ -102,13 +94,8 @@ fn footer(painter: &Painter, panel: Rect, modal: &InfoModal, view: InfoView) -> 
     let tabs: Vec<char> =
         if modal.tabs.is_empty() { vec!['i', '?'] } else { modal.tabs.iter().map(|tab| tab.id).collect() };
     for (index, tab) in (0_u8..).zip(tabs) {
-        button(
-            42.0 + 52.0 * f32::from(index),
-            &tab.to_string(),
-            tab == view.tab,
-            Click::Tab { tab },
-            format!("Tab {tab} of the modal"),
-        );
+        let x = 42.0 + 52.0 * f32::from(index);
+        button(x, &tab.to_string(), tab == view.tab, Click::Tab { tab }, format!("Tab {tab} of the modal"));
     }
     for (x, face, is_shown, click) in [
         (146.0, "◀", view.previous, Click::Previous),

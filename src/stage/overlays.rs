@@ -32,11 +32,8 @@ pub fn backdrop(painter: &Painter, grid: Rect, scene: &Scene) {
         for ray in 0..12_u8 {
             let angle = scene.age(popup.since) * 0.5 + TAU * f32::from(ray) / 12.0;
             let tips = [angle, angle + TAU / 26.0].map(|angle| centre + Vec2::angled(angle) * grid.size().max_elem());
-            painter.add(Shape::convex_polygon(
-                vec![centre, tips[0], tips[1]],
-                colours::GOLD.gamma_multiply(0.22),
-                Stroke::NONE,
-            ));
+            let ray = colours::GOLD.gamma_multiply(0.22);
+            painter.add(Shape::convex_polygon(vec![centre, tips[0], tips[1]], ray, Stroke::NONE));
         }
     } else if scene.find(PhaseKind::Failure).is_some() {
         painter.rect_filled(grid, 0, colours::WELL.gamma_multiply(0.45));

@@ -12,5 +12,5 @@ pub fn placeholder(game: &Game, scene: &Scene) -> Option<&'static str> {
         })
     };
     let found = scene.running.iter().rev().find_map(|running| is_for(running.phase.key().kind));
-    found.filter(|_| game.id == built_in_game().id).map(|reference| reference.id.as_str())
+    if game.id == built_in_game().id { found.map(|reference| reference.id.as_str()) } else { None }
 }

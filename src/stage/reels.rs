@@ -103,13 +103,8 @@ fn paint_count(painter: &Painter, board: GridArea, cells: CellSet, age: f32) {
     for (index, cell) in cells.iter().enumerate() {
         ring(painter, board, cell, colours::GOLD, 0.06);
         if age >= 0.35 * index as f32 / cells.len() as f32 {
-            tag(
-                painter,
-                board.cell(cell).right_bottom() - Vec2::splat(board.side * 0.18),
-                board.side,
-                (index + 1).to_string(),
-                colours::GOLD,
-            );
+            let corner = board.cell(cell).right_bottom() - Vec2::splat(board.side * 0.18);
+            tag(painter, corner, board.side, (index + 1).to_string(), colours::GOLD);
         }
     }
 }
@@ -118,7 +113,9 @@ fn paint_line(painter: &Painter, board: GridArea, id: i64, cells: CellSet, age: 
     let colour = colours::line(id);
     let centres: Vec<Pos2> = cells.iter().map(|cell| board.cell(cell).center()).collect();
     let (Some(&first), Some(&last)) = (centres.first(), centres.last()) else { return };
-    cells.iter().for_each(|cell| ring(painter, board, cell, colour, 0.04));
+    for cell in cells.iter() {
+        ring(painter, board, cell, colour, 0.04);
+    }
     // The ends run on in their own direction, which keeps apart lines that share a first cell.
     let beyond = |end: Pos2, next: Option<&Pos2>, side: f32| {
         end + next.map_or(vec2(side, 0.0), |&next| (end - next) / (end - next).abs().max_elem()) * board.side * 0.36
@@ -128,11 +125,11 @@ fn paint_line(painter: &Painter, board: GridArea, id: i64, cells: CellSet, age: 
 
     let reach = (0.15 + age / TRACING).min(1.0) * (path.len() - 1) as f32;
     let mut traced = path[..=reach as usize].to_vec();
-    traced.extend(
-        path.get(traced.len())
-            .filter(|_| reach.fract() > 0.01)
-            .map(|&next| path[reach as usize].lerp(next, reach.fract())),
-    );
+    if let Some(&next) = path.get(traced.len())
+        && reach.fract() > 0.01
+    {
+        traced.push(path[reach as usize].lerp(next, reach.fract()));
+    }
     painter.line(traced.clone(), Stroke::new(board.side * 0.09, colours::WELL.gamma_multiply(0.8)));
     painter.line(traced, Stroke::new(board.side * 0.055, colour));
     tag(painter, start, board.side, id.to_string(), colour);

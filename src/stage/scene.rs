@@ -98,12 +98,9 @@ impl Scene {
             Action::Balance { amount } => self.balance = Some(*amount),
             Action::CellsSpin { cells } => self.faces.extend(cells.iter().map(|cell| (cell, Face::Spinning))),
             Action::CellsLand { cells, symbols } => {
-                self.faces.extend(
-                    cells
-                        .iter()
-                        .zip(symbols)
-                        .map(|(&cell, symbol)| (cell, Face::Landed { symbol: symbol.clone(), at: t })),
-                );
+                for (&cell, symbol) in cells.iter().zip(symbols) {
+                    self.faces.insert(cell, Face::Landed { symbol: symbol.clone(), at: t });
+                }
                 // The glow leaves a cell as it lands. One that had landed before it started keeps it.
                 for running in &mut self.running {
                     if let Phase::Anticipation { cells: glowing } = &mut running.phase {

@@ -118,11 +118,8 @@ impl SymbolPainter<'_> {
         self.oval((0.0, -0.74), (0.14, 0.14), 0.0, rgb(0x9a6200));
         self.oval((0.0, 0.68), (0.18, 0.18), 0.0, rgb(0x7a4a00));
         for (grow, colour) in [(0.06, 0x9a6200), (0.0, 0xf5b81e)] {
-            self.fill(
-                arc((0.0, -0.14), (0.44 + grow, 0.5 + grow), 0.0, (PI, TAU))
-                    .chain([(0.53 + grow, 0.36), (-0.53 - grow, 0.36)]),
-                rgb(colour),
-            );
+            let dome = arc((0.0, -0.14), (0.44 + grow, 0.5 + grow), 0.0, (PI, TAU));
+            self.fill(dome.chain([(0.53 + grow, 0.36), (-0.53 - grow, 0.36)]), rgb(colour));
             self.fill(
                 [
                     (-0.5 - grow, 0.24 - grow / 2.0),

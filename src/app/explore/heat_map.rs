@@ -71,36 +71,22 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
     let outcomes = chosen.map_or_else(|| Outcome::all(game), |outcome| vec![outcome]);
     let (periods, faults) = coverage.axes(game);
     let (rows, columns) = (periods.len() as f32, faults.len() as f32);
-    let cell = vec2(
-        ((ui.available_width() - LABEL_WIDTH) / columns).min(130.0),
-        ((ui.available_height() - 44.0) / (rows + 1.0)).min(52.0),
-    );
+    let width = ((ui.available_width() - LABEL_WIDTH) / columns).min(130.0);
+    let cell = vec2(width, ((ui.available_height() - 44.0) / (rows + 1.0)).min(52.0));
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), cell.y * rows + 26.0), Sense::hover());
     let place = |row: usize, column: usize| {
-        Rect::from_min_size(
-            area.min + vec2(LABEL_WIDTH + cell.x * column as f32, 26.0 + cell.y * row as f32),
-            cell - vec2(GAP, GAP),
-        )
+        let corner = area.min + vec2(LABEL_WIDTH + cell.x * column as f32, 26.0 + cell.y * row as f32);
+        Rect::from_min_size(corner, cell - vec2(GAP, GAP))
     };
     let font = FontId::proportional(13.0);
     for (column, &fault) in faults.iter().enumerate() {
-        ui.painter().text(
-            place(0, column).center_top() - vec2(0.0, 4.0),
-            Align2::CENTER_BOTTOM,
-            fault.label(),
-            font.clone(),
-            colours.dim,
-        );
+        let above = place(0, column).center_top() - vec2(0.0, 4.0);
+        ui.painter().text(above, Align2::CENTER_BOTTOM, fault.label(), font.clone(), colours.dim);
     }
     let busiest = squares.iter().map(|(_, tries)| tries.total()).max().unwrap_or(0).max(2) as f32;
     for (row, &period) in periods.iter().enumerate() {
-        ui.painter().text(
-            place(row, 0).left_center() - vec2(8.0, 0.0),
-            Align2::RIGHT_CENTER,
-            period.name(),
-            font.clone(),
-            colours.dim,
-        );
+        let beside = place(row, 0).left_center() - vec2(8.0, 0.0);
+        ui.painter().text(beside, Align2::RIGHT_CENTER, period.name(), font.clone(), colours.dim);
         for (column, &fault) in faults.iter().enumerate() {
             let Some(tries) = coverage.across(&outcomes, period, fault) else { continue };
             let heat = ((tries.total() as f32).ln_1p() / busiest.ln_1p()).min(1.0);
@@ -112,10 +98,8 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
                 }
                 Status::Failed => (format!("✖ {}", short(tries.failed)), colours.bad.gamma_multiply(0.5)),
             };
-            let button = Button::new(face)
-                .fill(fill)
-                .stroke(Stroke::new(1.0, colours.edge))
-                .wrap_mode(egui::TextWrapMode::Extend);
+            let edge = Stroke::new(1.0, colours.edge);
+            let button = Button::new(face).fill(fill).stroke(edge).wrap_mode(egui::TextWrapMode::Extend);
             let told = format!("{}: {}", title(fault, period, &name(*chosen)), account(tries));
             let examples = outcomes
                 .iter()
@@ -127,7 +111,9 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
             let response = response
                 .on_hover_text(format!("{told}.\n{}. Click to see such a run.", meaning(fault)))
                 .accessible_name(told);
-            out.extend(example.filter(|_| response.clicked()).map(ExploreMsg::Square));
+            if response.clicked() {
+                out.extend(example.map(ExploreMsg::Square));
+            }
         }
     }
     ui.label(RichText::new("A square counts the runs whose last fault came there: ✔ passed, ✖ failed. Masked runs were failing before that fault. A blank cannot come up.").small().weak());

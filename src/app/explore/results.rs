@@ -76,7 +76,9 @@ fn list(ui: &mut Ui, found: &Exploration, out: &mut Vec<ExploreMsg>) {
                 let open = ui
                     .add_enabled(rule != Rule::Protocol, Button::new("Show the run"))
                     .accessible_name(format!("Show the run that breaks {rule}"));
-                out.extend(open.clicked().then_some(ExploreMsg::Finding(index)));
+                if open.clicked() {
+                    out.push(ExploreMsg::Finding(index));
+                }
                 let copy =
                     ui.button("Copy its fixture").accessible_name(format!("Copy the fixture that breaks {rule}"));
                 if copy.on_hover_text("Saved in a file, it replays under reelcheck check --client").clicked() {

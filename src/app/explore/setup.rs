@@ -47,11 +47,8 @@ impl Setup {
         ui.radio_value(&mut self.is_outside, false, "The reference presenter");
         ui.radio_value(&mut self.is_outside, true, "Your command, or your page");
         if self.is_outside {
-            let field = TextEdit::singleline(command)
-                .hint_text("node client.js")
-                .desired_width(f32::INFINITY)
-                .code_editor()
-                .lock_focus(false);
+            let field = TextEdit::singleline(command).hint_text("node client.js");
+            let field = field.desired_width(f32::INFINITY).code_editor().lock_focus(false);
             ui.add(field).accessible_name("Client command").on_hover_text("Runs in your shell, once for each core");
         } else {
             let name = |bug: Option<Bug>| bug.map_or("with no bug", Bug::name);
@@ -101,7 +98,9 @@ pub fn start_or_stop(ui: &mut Ui, running: Option<&(Arc<SearchProgress>, usize)>
     let (face, ask) =
         if running.is_some() { ("Stop exploring", ExploreMsg::Stop) } else { ("Start exploring", ExploreMsg::Start) };
     let button = Button::new(face).fill(theme::palette(ui).selected);
-    out.extend(ui.add_sized([ui.available_width(), 30.0], button).clicked().then_some(ask));
+    if ui.add_sized([ui.available_width(), 30.0], button).clicked() {
+        out.push(ask);
+    }
     if let Some((progress, faults)) = running {
         let share = progress.thousandths.load(Relaxed) as f32 / 1000.0;
         ui.add(ProgressBar::new(share).desired_height(10.0)).accessible_name("Progress of the search");

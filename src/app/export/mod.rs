@@ -49,11 +49,8 @@ pub fn render_file(
         );
     }
     let (first, last) = (viewer.trace.start(), viewer.trace.end());
-    let candidates = verdict
-        .findings
-        .iter()
-        .enumerate()
-        .filter(|(_, found)| round.is_none_or(|round| found.finding.round == Some(round)));
+    let findings = verdict.findings.iter().enumerate();
+    let candidates = findings.filter(|(_, found)| round.is_none_or(|round| found.finding.round == Some(round)));
     match (at, candidates.min_by_key(|(_, found)| !found.fails())) {
         (Some(at), _) if (first.secs()..=last.secs()).contains(&at) => viewer.seek(Time::from_secs(at)),
         (Some(at), _) => {
@@ -73,7 +70,7 @@ pub fn render_file(
     let title =
         verdict.title.clone().unwrap_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
     write(ExportView::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
-        .map_err(|error| error.named(&out))
+        .map_err(|error| error.named(out))
 }
 
 pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
@@ -98,9 +95,9 @@ fn contact_sheet(layout: &DeckLayout) -> Result<Vec<u8>, FileError> {
     let (size, pages) = deck_pages::contact_sheet(layout, 2560.0, 4);
     let size = [size.x as u16, size.y.ceil() as u16];
     let draw = |ui: &mut Ui, _| {
-        pages
-            .iter()
-            .for_each(|&(view, rect)| _ = stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view))
+        for &(view, rect) in pages.iter() {
+            stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view);
+        }
     };
     png(&OffscreenUi::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
 }
@@ -120,11 +117,9 @@ fn gif(renderer: &mut FrameRenderer, progress: &Progress) -> Result<Vec<u8>, Fil
             .seek(times.start + Time::from_secs((times.end - times.start).secs() * index as f64 / frames as f64));
         let pixels = renderer.frame();
         let mut changes = pixels.clone();
-        changes
-            .chunks_mut(4)
-            .zip(before.chunks(4))
-            .filter(|(now, was)| now == was)
-            .for_each(|(pixel, _)| pixel.fill(0));
+        for (pixel, _) in changes.chunks_mut(4).zip(before.chunks(4)).filter(|(now, was)| now == was) {
+            pixel.fill(0);
+        }
         let frame = gif::Frame::from_rgba_speed(SIZE[0], SIZE[1], &mut changes, 10);
         encoder
             .write_frame(&gif::Frame { delay: FRAME, dispose: gif::DisposalMethod::Keep, ..frame })

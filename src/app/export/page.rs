@@ -36,11 +36,9 @@ impl Pictures for ReportPictures<'_> {
 
     fn placeholder(&self, reference: &Reference, placeholder: Option<&Placeholder>) -> Option<Vec<u8>> {
         if let Some(art) = Art::standing_for(reference) {
-            return png(
-                &OffscreenUi::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art)),
-                STAGE,
-            )
-            .ok();
+            let pixels =
+                OffscreenUi::new(STAGE, Theme::Dark).paint(|ui, rect| stage::paint_art(ui.painter(), rect, art));
+            return png(&pixels, STAGE).ok();
         }
         let (id, placeholder) = (reference.id.as_str(), placeholder?);
         let trace = IndexedTrace::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());

@@ -49,12 +49,8 @@ impl Canvas {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
             for corners in mesh.indices.as_chunks::<3>().0 {
-                self.fill(
-                    &mut pixels,
-                    clip_rect.intersect(whole),
-                    texture,
-                    corners.map(|index| mesh.vertices[index as usize]),
-                );
+                let triangle = corners.map(|index| mesh.vertices[index as usize]);
+                self.fill(&mut pixels, clip_rect.intersect(whole), texture, triangle);
             }
         }
         pixels.into_flattened()
@@ -79,7 +75,10 @@ impl Canvas {
         let opaque = flat.filter(|colour| colour[3] > 254.5).map(|colour| colour.map(|channel| channel.round() as u8));
 
         let covered = |from: f32, to: f32| (from - 0.5).ceil().max(0.0) as usize..(to - 0.5).ceil().max(0.0) as usize;
-        for row in covered(a.y.max(clip.top()), c.y.min(clip.bottom())).filter(|_| area != 0.0) {
+        if area == 0.0 {
+            return;
+        }
+        for row in covered(a.y.max(clip.top()), c.y.min(clip.bottom())) {
             let y = row as f32 + 0.5;
             let x_on = |from: Pos2, to: Pos2| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
             let (long, short) = (x_on(a, c), if y < b.y { x_on(a, b) } else { x_on(b, c) });

@@ -70,31 +70,21 @@ impl ClipPlayer {
         let size = [pixels.width(), pixels.height()].map(|side| side as usize);
         self.texture.take_if(|(shown, _)| *shown != index);
         let upload = || {
-            (
-                index,
-                ui.ctx().load_texture("clip", ColorImage::from_rgba_unmultiplied(size, pixels), TextureOptions::LINEAR),
-            )
+            let image = ColorImage::from_rgba_unmultiplied(size, pixels);
+            (index, ui.ctx().load_texture("clip", image, TextureOptions::LINEAR))
         };
         let (_, texture) = self.texture.get_or_insert_with(upload);
         let fitted = texture.resolution_vec2() * (rect.size() / texture.resolution_vec2()).min_elem();
         ui.painter().rect_filled(rect, 8, Color32::from_gray(12));
-        ui.painter().image(
-            texture.id(),
-            Rect::from_center_size(rect.center(), fitted),
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        ui.painter().image(texture.id(), Rect::from_center_size(rect.center(), fitted), whole, Color32::WHITE);
     }
 
     fn scrubber(&mut self, ui: &mut Ui, length: Time, pins: &[Time]) {
         let mut seconds = self.playhead.secs();
         ui.spacing_mut().slider_width = ui.available_width();
-        let slider = ui.add(
-            Slider::new(&mut seconds, 0.0..=length.secs())
-                .show_value(false)
-                .smart_aim(false)
-                .clamping(egui::SliderClamping::Edits),
-        );
+        let slider = Slider::new(&mut seconds, 0.0..=length.secs()).show_value(false).smart_aim(false);
+        let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
         if slider.changed() {
             (self.playhead, self.is_paused) = (Time::from_secs(seconds), true);
         }
@@ -109,10 +99,8 @@ impl ClipPlayer {
     fn controls(&mut self, ui: &mut Ui, length: Time) {
         let is_free = ui.memory(|memory| memory.focused().is_none());
         let pressed = |ui: &mut Ui, face: &str, name: &str, key: Key| {
-            let button = ui
-                .add(Button::new(face).min_size(vec2(30.0, 0.0)))
-                .accessible_name(name)
-                .on_hover_text(format!("{name} ({})", key.symbol_or_name()));
+            let button = ui.add(Button::new(face).min_size(vec2(30.0, 0.0))).accessible_name(name);
+            let button = button.on_hover_text(format!("{name} ({})", key.symbol_or_name()));
             button.clicked() || (is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)))
         };
         let back = pressed(ui, "⏪", "Previous frame", Key::ArrowLeft);
@@ -132,8 +120,8 @@ impl ClipPlayer {
             };
         }
         ui.monospace(format!("{:.3} s", self.playhead.secs()));
-        clip.iter().for_each(|clip| {
+        for clip in clip.iter() {
             _ = ui.weak(format!("Frame {} of {}", clip.frame_at(self.playhead) + 1, clip.frames.len()))
-        });
+        }
     }
 }

@@ -18,11 +18,8 @@ const REST: Time = Time::ms(500);
 pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut bool), out: &mut Vec<Msg>) {
     let all: Vec<_> = loaded.each().collect();
     ui.horizontal(|ui| {
-        ui.label(format!(
-            "{} of {} approved",
-            all.iter().filter(|(status, _)| status.state == ReviewState::Approved).count(),
-            all.len()
-        ));
+        let approved = all.iter().filter(|(status, _)| status.state == ReviewState::Approved).count();
+        ui.label(format!("{approved} of {} approved", all.len()));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.add_enabled(loaded.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
                 let blank = Reference {
@@ -77,23 +74,27 @@ fn card(
             ui.vertical(|ui| {
                 ui.add(Label::new(RichText::new(id.as_str()).strong()).wrap());
                 ui.colored_label(colour, format!("{mark} {}", status.state.words()));
-                status.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+                if let Some(trouble) = &status.trouble {
+                    ui.colored_label(colours.bad, printable(trouble));
+                }
                 ui.label(printable(&reference.purpose));
                 ui.weak(printable(&reference.condition()));
                 ui.weak(printable(&format!("Owner: {}", reference.owner_in_words())));
                 ui.add_space(4.0);
                 ui.horizontal_wrapped(|ui| {
-                    opens |= ui
-                        .add(Button::new("Review").fill(colours.selected))
-                        .accessible_name(format!("Review {id}"))
-                        .clicked();
+                    let review = ui.add(Button::new("Review").fill(colours.selected));
+                    opens |= review.accessible_name(format!("Review {id}")).clicked();
                     let context = ui
                         .add_enabled(reel.is_some(), Button::new("See in a round"))
                         .accessible_name(format!("See {id} in a round"));
-                    out.extend(context.clicked().then(|| ProjectMsg::InContext(id.clone())));
+                    if context.clicked() {
+                        out.push(ProjectMsg::InContext(id.clone()));
+                    }
                 });
             });
-            out.extend(opens.then(|| ProjectMsg::Open(Some(id.clone()))));
+            if opens {
+                out.push(ProjectMsg::Open(Some(id.clone())));
+            }
         });
     });
 }

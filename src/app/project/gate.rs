@@ -22,9 +22,11 @@ pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
         let (mark, colour) = if gate.is_closed() { ("✔", colours.good) } else { ("✖", colours.bad) };
         ui.label(RichText::new(format!("{mark} {}", gate.headline())).heading().color(colour));
         ui.add_space(4.0);
-        ScrollArea::vertical()
-            .auto_shrink(false)
-            .show(ui, |ui| gate.conditions.iter().for_each(|each| condition(ui, each, out)));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for each in &gate.conditions {
+                condition(ui, each, out);
+            }
+        });
     });
 }
 
@@ -36,7 +38,9 @@ fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<ProjectMsg>) {
             if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Open", colours.bad) };
         ui.label(RichText::new(format!("{verdict}: {}", condition.title)).size(15.0).color(colour));
         for (items, colour) in [(&condition.open, colours.text), (&condition.notes, colours.dim)] {
-            items.iter().take(MOST_ITEMS).for_each(|each| item(ui, each, colour, out));
+            for each in items.iter().take(MOST_ITEMS) {
+                item(ui, each, colour, out);
+            }
             if items.len() > MOST_ITEMS {
                 ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
             }
@@ -56,14 +60,18 @@ fn item(ui: &mut Ui, item: &GateItem, colour: egui::Color32, out: &mut Vec<Proje
         };
         let response =
             ui.link(face).on_hover_text(printable(link.name())).accessible_name(format!("{face} {}", link.name()));
-        out.extend(response.clicked().then(|| ProjectMsg::Follow(link.clone())));
+        if response.clicked() {
+            out.push(ProjectMsg::Follow(link.clone()));
+        }
     });
 }
 
 fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     let (game, colours) = (&gate.project.game, theme::palette(ui));
     Grid::new("proofs").striped(true).spacing([12.0, 7.0]).show(ui, |ui| {
-        ["Scenario"].into_iter().chain(COLUMNS).for_each(|column| _ = ui.weak(column));
+        for column in ["Scenario"].into_iter().chain(COLUMNS) {
+            ui.weak(column);
+        }
         ui.end_row();
         for row in &gate.rows {
             let scenario = printable(&row.scenario.words(game));
@@ -86,7 +94,9 @@ fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
                 };
                 let cell = ui.link(text).on_hover_text(printable(link.name()));
                 let is_clicked = cell.accessible_name(format!("{scenario}, {column}: {}", proof.words())).clicked();
-                out.extend(is_clicked.then_some(ProjectMsg::Follow(link)));
+                if is_clicked {
+                    out.push(ProjectMsg::Follow(link));
+                }
             }
             ui.end_row();
         }

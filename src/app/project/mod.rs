@@ -104,20 +104,17 @@ impl ProjectView {
                 if view == View::Gate {
                     Command::ExportReport.button(ui, "Export the report…", out);
                 } else if self.folder.is_some() {
-                    ui.add(
-                        TextEdit::singleline(&mut self.reviewer)
-                            .hint_text("Your name")
-                            .char_limit(80)
-                            .desired_width(170.0),
-                    )
-                    .accessible_name("Your name");
+                    let field = TextEdit::singleline(&mut self.reviewer).hint_text("Your name").char_limit(80);
+                    ui.add(field.desired_width(170.0)).accessible_name("Your name");
                     ui.weak("Reviewing as");
                 }
                 if self.folder.is_some() {
                     let refresh = ui.button("Refresh").on_hover_text(
                         "Read the folder again. A network drive does not always say that it has changed",
                     );
-                    out.extend(refresh.clicked().then_some(Msg::Project(ProjectMsg::Refresh)));
+                    if refresh.clicked() {
+                        out.push(Msg::Project(ProjectMsg::Refresh));
+                    }
                 } else {
                     Command::NewProject.button(ui, "New project…", out);
                     Command::OpenFolder.button(ui, "Open a project…", out);

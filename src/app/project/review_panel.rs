@@ -37,10 +37,8 @@ impl ReviewPanel {
     }
 
     fn shown<'a>(&self, status: &'a ReferenceStatus) -> Option<(&'a Review, &'a Attachment)> {
-        status
-            .versions()
-            .rfind(|(review, _)| self.chosen.is_some() && review.sha256 == self.chosen)
-            .or_else(|| status.latest())
+        let chosen = status.versions().rfind(|(review, _)| self.chosen.is_some() && review.sha256 == self.chosen);
+        chosen.or_else(|| status.latest())
     }
 
     /// The clip to decode, if the player lacks it or its file has changed.
@@ -97,19 +95,15 @@ impl ReviewPanel {
             if let Some((fits, words)) =
                 moving.and_then(|(_, clip)| status.reference.fit(&project.game.limits, clip.length()))
             {
-                ui.colored_label(
-                    if fits { colours.good } else { colours.warn },
-                    format!("{} {words}", if fits { "✔" } else { "⚠" }),
-                );
+                let (colour, mark) = if fits { (colours.good, "✔") } else { (colours.warn, "⚠") };
+                ui.colored_label(colour, format!("{mark} {words}"));
             }
-            if let Some((review, _)) = latest.filter(|_| !is_latest) {
+            if !is_latest && let Some((review, _)) = latest {
                 ui.horizontal(|ui| {
                     ui.colored_label(colours.warn, "⚠ This is an earlier version.");
-                    out.extend(
-                        ui.button("Back to the latest")
-                            .clicked()
-                            .then(|| ProjectMsg::Version(review.sha256.clone().unwrap_or_default())),
-                    );
+                    if ui.button("Back to the latest").clicked() {
+                        out.push(ProjectMsg::Version(review.sha256.clone().unwrap_or_default()));
+                    }
                 });
             }
             ui.add_space(4.0);
@@ -123,32 +117,35 @@ impl ReviewPanel {
         let (reference, colours) = (&status.reference, theme::palette(ui));
         let (mark, colour) = colours.state(status);
         ui.horizontal(|ui| {
-            out.extend(ui.button("◀ All references").clicked().then_some(ProjectMsg::Open(None)));
+            if ui.button("◀ All references").clicked() {
+                out.push(ProjectMsg::Open(None));
+            }
             ui.heading(reference.id.as_str());
             ui.colored_label(colour, format!("{mark} {}", status.state.words()));
         });
-        status.trouble.iter().for_each(|trouble| _ = ui.colored_label(colours.bad, printable(trouble)));
+        if let Some(trouble) = &status.trouble {
+            ui.colored_label(colours.bad, printable(trouble));
+        }
         ui.add(Label::new(printable(&reference.purpose)).truncate());
         ui.horizontal(|ui| {
             ui.weak(printable(&format!("{}. Owner:", reference.condition())));
             let mut owner = self.owner.take().unwrap_or_else(|| reference.owner.clone());
             let field = TextEdit::singleline(&mut owner).hint_text("nobody yet").char_limit(80).desired_width(170.0);
             let field = ui.add_enabled(project.folder.is_some(), field).accessible_name("Owner of the reference");
-            out.extend(
-                (field.lost_focus() && owner != reference.owner)
-                    .then(|| ProjectMsg::Owner(self.id.clone(), owner.clone())),
-            );
+            if field.lost_focus() && owner != reference.owner {
+                out.push(ProjectMsg::Owner(self.id.clone(), owner.clone()));
+            }
             self.owner = field.has_focus().then_some(owner);
-            out.extend(ui.link("See in a round").clicked().then(|| ProjectMsg::InContext(self.id.clone())));
+            if ui.link("See in a round").clicked() {
+                out.push(ProjectMsg::InContext(self.id.clone()));
+            }
         });
     }
 
     fn attach(&mut self, ui: &mut Ui, has_clip: bool, out: &mut Vec<ProjectMsg>) {
-        out.extend(
-            ui.button(if has_clip { "Attach a new version…" } else { "Attach a clip…" })
-                .clicked()
-                .then_some(ProjectMsg::Browse),
-        );
+        if ui.button(if has_clip { "Attach a new version…" } else { "Attach a clip…" }).clicked() {
+            out.push(ProjectMsg::Browse);
+        }
         let field =
             TextEdit::singleline(&mut self.path).hint_text("or type its path, then Enter").desired_width(f32::INFINITY);
         if ui.add(field).accessible_name("Path of a clip").lost_focus()
@@ -159,11 +156,8 @@ impl ReviewPanel {
     }
 
     fn decide(&mut self, ui: &mut Ui, status: &ReferenceStatus, out: &mut Vec<ProjectMsg>) {
-        let note = TextEdit::multiline(&mut self.note)
-            .hint_text("A note, or what should change")
-            .desired_rows(3)
-            .char_limit(2_000)
-            .desired_width(f32::INFINITY);
+        let note = TextEdit::multiline(&mut self.note).hint_text("A note, or what should change");
+        let note = note.desired_rows(3).char_limit(2_000).desired_width(f32::INFINITY);
         ui.add(note).accessible_name("Your note");
         self.player.is_paused |= ui.checkbox(&mut self.is_pinned, "Pin it to the playhead").changed();
         let (text, has_clip) = (self.note.trim().to_owned(), status.versions().next().is_some());
@@ -193,7 +187,9 @@ impl ReviewPanel {
                 let button = ui.add_enabled(hindrance.is_none(), button).on_disabled_hover_text(printable(
                     hindrance.unwrap_or("Only the latest version in your own project can be reviewed"),
                 ));
-                out.extend(button.clicked().then_some(ProjectMsg::Review(act)));
+                if button.clicked() {
+                    out.push(ProjectMsg::Review(act));
+                }
             }
         });
     }
@@ -223,7 +219,9 @@ impl ReviewPanel {
                 };
                 if goes {
                     out.extend(review.sha256.clone().map(ProjectMsg::Version));
-                    review.moment().into_iter().for_each(|t| (self.player.playhead, self.player.is_paused) = (t, true));
+                    if let Some(t) = review.moment() {
+                        (self.player.playhead, self.player.is_paused) = (t, true);
+                    }
                 }
                 version -= usize::from(is_attachment);
             });

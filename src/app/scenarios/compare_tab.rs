@@ -48,12 +48,9 @@ fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (id, colours) = (ui.scope_id().with("sides"), theme::palette(ui));
-    let is_stale = theme::has_changed(
-        ui,
-        "compared",
-        (Arc::as_ptr(document.reading()) as usize, document.text().len(), viewer.round),
-    );
-    let kept = ui.data(|data| data.get_temp::<Option<Arc<Sides>>>(id)).filter(|_| !is_stale);
+    let compared = (Arc::as_ptr(document.reading()) as usize, document.text().len(), viewer.round);
+    let is_stale = theme::has_changed(ui, "compared", compared);
+    let kept = if is_stale { None } else { ui.data(|data| data.get_temp::<Option<Arc<Sides>>>(id)) };
     let sides = kept.unwrap_or_else(|| sides(document, viewer));
     ui.data_mut(|data| data.insert_temp(id, sides.clone()));
     let Some(sides) = sides else {
@@ -75,11 +72,9 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Image, true, "The recorded round above the reference's, from the wager")
     });
-    out.extend(
-        response
-            .interact_pointer_pos()
-            .map(|pointer| Msg::Move(Move::To(start + board.axis.time(pointer.x).clamp(Time::ZERO, sides.end)))),
-    );
+    if let Some(pointer) = response.interact_pointer_pos() {
+        out.push(Msg::Move(Move::To(start + board.axis.time(pointer.x).clamp(Time::ZERO, sides.end))));
+    }
 
     let marks = [
         difference.map(|difference| difference.recorded_at),
@@ -91,13 +86,8 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             LANES.into_iter().filter_map(|lane| board.lane(lane, &sides.lanes[index], response.hover_pos())).last();
         let side = Rect::from_x_y_ranges(rect.x_range(), top..=board.top);
         ui.painter().hline(side.x_range(), top, Stroke::new(1.5, colours.dim));
-        ui.painter().text(
-            pos2(rect.left() + 8.0, top + 4.0),
-            Align2::LEFT_TOP,
-            name,
-            FontId::proportional(13.0),
-            colours.text,
-        );
+        let corner = pos2(rect.left() + 8.0, top + 4.0);
+        ui.painter().text(corner, Align2::LEFT_TOP, name, FontId::proportional(13.0), colours.text);
         if index == 0 {
             board.painter.vline(board.axis.x(viewer.playhead - start), side.y_range(), Stroke::new(1.5, colours.text));
         }
@@ -105,6 +95,8 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             board.painter.vline(x, side.y_range(), Stroke::new(2.5, colours.pointer));
             board.badge(pos2(x, top + 10.0), "≠", colours.pointer, true);
         }
-        hovered.into_iter().for_each(|item| _ = response.clone().on_hover_text_at_pointer(item.describe()));
+        if let Some(item) = hovered {
+            response.clone().on_hover_text_at_pointer(item.describe());
+        }
     }
 }

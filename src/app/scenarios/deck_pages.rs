@@ -34,10 +34,8 @@ pub fn contact_sheet(layout: &DeckLayout, width: f32, columns: usize) -> (egui::
     let place = |index: usize| {
         vec2((index % columns) as f32, (index / columns) as f32) * (cell + vec2(GAP, GAP)) + vec2(GAP, GAP)
     };
-    let pages: Vec<_> = views(layout)
-        .enumerate()
-        .map(|(index, view)| (view, Rect::from_min_size(place(index).to_pos2(), cell)))
-        .collect();
+    let placed = |(index, view)| (view, Rect::from_min_size(place(index).to_pos2(), cell));
+    let pages: Vec<_> = views(layout).enumerate().map(placed).collect();
     (vec2(width, pages.last().map_or(0.0, |(_, rect)| rect.bottom()) + GAP), pages)
 }
 
@@ -47,21 +45,18 @@ pub fn preview(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, viewer
     ui.horizontal(|ui| {
         files(ui, library, localised, out);
         ui.separator();
-        let first = views(layout).next().map(InfoView::place).filter(|_| view.is_none());
-        out.extend(
-            ui.add(Button::new("All pages").selected(view.is_none())).clicked().then_some(Msg::Move(Move::Page(first))),
-        );
-        out.extend(ui.button("Export the contact sheet…").clicked().then_some(Msg::Command(Command::ExportPng)));
+        let first = if view.is_none() { views(layout).next().map(InfoView::place) } else { None };
+        if ui.add(Button::new("All pages").selected(view.is_none())).clicked() {
+            out.push(Msg::Move(Move::Page(first)));
+        }
+        if ui.button("Export the contact sheet…").clicked() {
+            out.push(Msg::Command(Command::ExportPng));
+        }
     });
     let Some(view) = view else { return all_pages(ui, layout, out) };
     let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-    let text = layout
-        .page_blocks(view.place())
-        .unwrap_or_default()
-        .iter()
-        .map(|block| block.text(false))
-        .collect::<Vec<_>>()
-        .join(" ");
+    let blocks = layout.page_blocks(view.place()).unwrap_or_default();
+    let text = blocks.iter().map(|block| block.text(false)).collect::<Vec<_>>().join(" ");
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Image, true, format!("Preview of {}: {text}", page_name(view.place())))
     });
@@ -73,7 +68,9 @@ pub fn preview(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, viewer
         };
         button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         // Closing leads to the contact sheet.
-        out.extend(button.clicked().then(|| Msg::Move(Move::Page(click.leads(view.place(), view.dots)))));
+        if button.clicked() {
+            out.push(Msg::Move(Move::Page(click.leads(view.place(), view.dots))));
+        }
     }
 }
 
@@ -90,7 +87,9 @@ fn files(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, out: &mut Ve
         let button = ui
             .add(Button::selectable(deck_file == *own, (mark, name.as_str())))
             .accessible_name(format!("Show {name}"));
-        out.extend(button.clicked().then_some(Msg::Sibling(deck_file)));
+        if button.clicked() {
+            out.push(Msg::Sibling(deck_file));
+        }
     }
 }
 
@@ -108,7 +107,9 @@ fn all_pages(ui: &mut Ui, layout: &DeckLayout, out: &mut Vec<Msg>) {
                 .on_hover_cursor(egui::CursorIcon::PointingHand);
             button
                 .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Go to {}", page_name(view.place()))));
-            out.extend(button.clicked().then_some(Msg::Move(Move::Page(Some(view.place())))));
+            if button.clicked() {
+                out.push(Msg::Move(Move::Page(Some(view.place()))));
+            }
         }
     });
 }
@@ -125,9 +126,9 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         let first = &localised.deck.locales[0].id;
         ui.weak("The strings are in the locale files. The JSON tab has the deck's pages.");
         let edit = ui.button(words::printable(&format!("Edit the {first} strings")));
-        return out.extend(
-            edit.clicked().then(|| Msg::Sibling(DeckFile { locale: Some(first.clone()), ..deck_file.clone() })),
-        );
+        if edit.clicked() {
+            return out.push(Msg::Sibling(DeckFile { locale: Some(first.clone()), ..deck_file.clone() }));
+        }
     }
     let Some((.., page)) = localised.deck.pages().find(|(at, ..)| Some(*at) == viewer.page) else {
         ui.weak("Click a page to edit its strings.");
@@ -148,15 +149,10 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
                     if let Some(budget) =
                         item.filter(|item| item.text.as_ref() == Some(key)).and_then(|item| item.budget)
                     {
-                        let filled = localised
-                            .strings
-                            .get(key)
-                            .map(|text| localised.figures.fill(text, localised.locale.decimal_comma));
-                        ui.label(
-                            RichText::new(format!("{}/{budget}", filled.unwrap_or_default().trim().chars().count()))
-                                .small()
-                                .weak(),
-                        );
+                        let written = localised.strings.get(key);
+                        let filled = written.map(|text| localised.figures.fill(text, localised.locale.decimal_comma));
+                        let length = filled.unwrap_or_default().trim().chars().count();
+                        ui.label(RichText::new(format!("{length}/{budget}")).small().weak());
                     }
                     ui.add(Label::new(words::printable(key)).truncate());
                 });

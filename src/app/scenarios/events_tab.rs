@@ -31,26 +31,24 @@ pub fn table(
 ) {
     let has_moved = theme::has_changed(ui, "followed", followed);
     ui.style_mut().interaction.selectable_labels = false;
-    let table = TableBuilder::new(ui)
-        .sense(Sense::click())
-        .auto_shrink(false)
-        .min_scrolled_height(0.0)
-        .cell_layout(Layout::left_to_right(Align::Center));
+    let table = TableBuilder::new(ui).sense(Sense::click()).auto_shrink(false).min_scrolled_height(0.0);
+    let table = table.cell_layout(Layout::left_to_right(Align::Center));
     let mut table = columns.iter().fold(table, |table, (_, column)| table.column(column.clip(true)));
     if has_moved {
         table = table.scroll_to_row(followed, None).animate_scrolling(false);
     }
-    let table = table
-        .header(18.0, |mut header| columns.iter().for_each(|(heading, _)| _ = header.col(|ui| _ = ui.weak(*heading))));
+    let table = table.header(18.0, |mut header| {
+        for (heading, _) in columns.iter() {
+            header.col(|ui| _ = ui.weak(*heading));
+        }
+    });
     table.body(|body| body.rows(18.0, rows, |mut each| row(&mut each)));
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (events, colours, played) = (&viewer.trace.events, theme::palette(ui), viewer.trace.played_by(viewer.playhead));
-    let (current, number) = (
-        viewer.selected.unwrap_or(played.saturating_sub(1)),
-        if document.reading().recorded.is_empty() { "No." } else { "Line" },
-    );
+    let current = viewer.selected.unwrap_or(played.saturating_sub(1));
+    let number = if document.reading().recorded.is_empty() { "No." } else { "Line" };
     let columns = [(number, Column::exact(56.0)), ("Time", Column::exact(92.0)), ("Event", Column::remainder())];
     table(ui, &columns, events.len(), current, |row| {
         let index = row.index();
@@ -64,6 +62,8 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         ] {
             row.col(|ui| _ = ui.add(Label::new(RichText::new(text).monospace().color(colour)).truncate()));
         }
-        out.extend(row.response().clicked().then_some(Msg::Move(Move::Event(index))));
+        if row.response().clicked() {
+            out.push(Msg::Move(Move::Event(index)));
+        }
     });
 }

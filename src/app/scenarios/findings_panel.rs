@@ -43,7 +43,11 @@ impl FindingsPanel<'_> {
         ui.separator();
         let offers = [Command::Expect, Command::Waive].into_iter().filter(|command| command.applies_to(self.document));
         if findings.iter().any(|found| found.counts()) {
-            ui.horizontal(|ui| offers.for_each(|command| _ = command.button(ui, command.label(), out)));
+            ui.horizontal(|ui| {
+                for command in offers {
+                    command.button(ui, command.label(), out);
+                }
+            });
         }
         let has_moved = theme::has_changed(ui, "pointed", self.viewer.pointed);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -56,14 +60,14 @@ impl FindingsPanel<'_> {
                     _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
                 });
             }
-out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|| Msg::PointAt(first - 1)));
+if first > 0 && ui.button(format!("{first} earlier")).clicked() { out.push(Msg::PointAt(first - 1)); }
             for (index, found) in (first..end).zip(&findings[first..end]) {
                 let row = ui.push_id(index, |ui| self.row(ui, index, found, out)).response;
                 if has_moved && self.viewer.pointed == Some(index) {
                     row.scroll_to_me(Some(Align::Min));
                 }
             }
-            out.extend((end < findings.len() && ui.button(format!("{} more", findings.len() - end)).clicked()).then_some(Msg::PointAt(end)));
+            if end < findings.len() && ui.button(format!("{} more", findings.len() - end)).clicked() { out.push(Msg::PointAt(end)); }
         });
     }
 
@@ -77,50 +81,32 @@ out.extend((first > 0 && ui.button(format!("{first} earlier")).clicked()).then(|
         } else {
             found.severity.into()
         };
-        let round = finding
-            .round_id
-            .as_ref()
-            .map(|id| format!(" · {}", words::printable(&words::brief(id))))
-            .unwrap_or_default();
+        let round = finding.round_id.as_ref().map(|id| format!(" · {}", words::printable(&words::brief(id))));
+        let round = round.unwrap_or_default();
         let mut text = LayoutJob::default();
         let mut add = |part: &str, size: f32, colour| {
-            text.append(
-                part,
-                0.0,
-                TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), colour) },
-            )
+            let format = TextFormat::simple(FontId::proportional(size), colour);
+            text.append(part, 0.0, TextFormat { valign: Align::Center, ..format })
         };
         add(&format!("{mark} {}", finding.rule), 13.5, colour);
         add(&format!("\n{}", plain(&finding.message)), 13.0, colours.text);
         let waiver = found.waiver_note().map(|note| format!("\n{}", plain(&note))).unwrap_or_default();
-        add(
-            &format!(
-                "\n{} · {} fault{round}{waiver}",
-                words::capitalised(weight),
-                <&str>::from(finding.rule.row().party)
-            ),
-            theme::SMALL,
-            colours.dim,
-        );
+        let (weight_word, party) = (words::capitalised(weight), <&str>::from(finding.rule.row().party));
+        add(&format!("\n{weight_word} · {party} fault{round}{waiver}"), theme::SMALL, colours.dim);
 
         let button = Button::selectable(is_pointed, text).wrap().min_size([ui.available_width(), 0.0].into());
         let name = format!("Finding {}: {}{waiver}", finding.rule, finding.message);
-        out.extend(ui.add(button).accessible_name(name).clicked().then_some(Msg::PointAt(index)));
+        if ui.add(button).accessible_name(name).clicked() {
+            out.push(Msg::PointAt(index));
+        }
         if is_pointed {
             Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
                 ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.row().fix))).size(13.0));
-                ui.label(
-                    RichText::new(format!(
-                        "{}. Line {} of the file.",
-                        plain(&words::capitalised(&rules::standing(game, finding.rule))),
-                        found.at.line
-                    ))
-                    .small()
-                    .weak(),
-                );
-                out.extend(
-                    ui.button("About this rule").clicked().then_some(Msg::Show(Some(Dialog::Rules(finding.rule)))),
-                );
+                let standing = plain(&words::capitalised(&rules::standing(game, finding.rule)));
+                ui.label(RichText::new(format!("{standing}. Line {} of the file.", found.at.line)).small().weak());
+                if ui.button("About this rule").clicked() {
+                    out.push(Msg::Show(Some(Dialog::Rules(finding.rule))));
+                }
             });
         }
     }

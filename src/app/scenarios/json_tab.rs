@@ -53,22 +53,17 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         let margin = egui::Margin { left: gutter.min(120.0) as i8, right: 4, top: 2, bottom: 2 };
         let editor =
             TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace).margin(margin).interactive(is_whole);
-        let output = editor
-            .desired_width(f32::INFINITY)
-            .min_size(vec2(0.0, ui.available_height()))
-            .layouter(&mut layouter)
-            .show(ui);
+        let editor = editor.desired_width(f32::INFINITY).min_size(vec2(0.0, ui.available_height()));
+        let output = editor.layouter(&mut layouter).show(ui);
         let (galley, corner) = (&output.galley, output.galley_pos);
         let response = output.response.response.clone().accessible_name("JSON text");
         number_lines(ui, galley, corner, first_line);
 
         let pointed = underlines.iter().find(|underline| underline.is_pointed).map(|underline| underline.span.start);
         let has_moved = theme::has_changed(ui, "pointed", viewer.pointed);
-        if let Some(start) = pointed.filter(|_| has_moved) {
-            ui.scroll_to_rect(
-                galley.pos_from_cursor(CCursor::new(shown[..start].chars().count())).translate(corner.to_vec2()),
-                Some(Align::Center),
-            );
+        if has_moved && let Some(start) = pointed {
+            let cursor = galley.pos_from_cursor(CCursor::new(shown[..start].chars().count()));
+            ui.scroll_to_rect(cursor.translate(corner.to_vec2()), Some(Align::Center));
         }
         let hovered = response
             .hover_pos()
@@ -76,11 +71,8 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         if let Some(found) =
             hovered.and_then(|(byte, _)| underlines.iter().rfind(|underline| underline.span.contains(&byte))?.found)
         {
-            response.clone().on_hover_text_at_pointer(format!(
-                "{}\n{}",
-                found.finding.rule,
-                plain(&found.finding.message)
-            ));
+            let tip = format!("{}\n{}", found.finding.rule, plain(&found.finding.message));
+            response.clone().on_hover_text_at_pointer(tip);
         }
         if response.changed() {
             let now = ui.input(|input| input.time);
@@ -101,22 +93,19 @@ fn underlines<'a>(ui: &Ui, document: &'a Document, viewer: &Viewer, shown: Range
         let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
         let at = text[line_start..].char_indices().nth(column - 1).map_or(text.len(), |(byte, _)| line_start + byte);
         let span = text.floor_char_boundary(at.saturating_sub(1).max(line_start))..text.ceil_char_boundary(at + 1);
-        return [Underline { span, colour: colours.bad, is_pointed: true, found: None }]
-            .into_iter()
-            .filter(|_| shown.len() == text.len())
-            .collect();
+        let underline = Underline { span, colour: colours.bad, is_pointed: true, found: None };
+        return if shown.len() == text.len() { vec![underline] } else { Vec::new() };
     }
     let mut underlines = Vec::new();
     for (index, found) in document.reading().verdict.findings.iter().enumerate() {
         let is_pointed = viewer.pointed == Some(index);
-        let quotes = [Some(&found.quote), found.against.as_ref().filter(|_| is_pointed)]
-            .into_iter()
-            .flatten()
-            .filter(|quote| quote.place.is_some());
-        let spans = quotes
-            .map(|quote| &quote.excerpt.in_file)
-            .filter(|span| shown.start <= span.start && span.end <= shown.end);
-        let spans = spans.filter(|_| is_pointed || index < MOST_UNDERLINES || shown.len() < text.len());
+        if !is_pointed && index >= MOST_UNDERLINES && shown.len() == text.len() {
+            continue;
+        }
+        let against = if is_pointed { found.against.as_ref() } else { None };
+        let quotes = [&found.quote].into_iter().chain(against).filter(|quote| quote.place.is_some());
+        let spans = quotes.map(|quote| &quote.excerpt.in_file);
+        let spans = spans.filter(|span| shown.start <= span.start && span.end <= shown.end);
         underlines.extend(spans.map(|span| Underline {
             span: span.start - shown.start..span.end - shown.start,
             colour: colours.finding(found).1,
@@ -129,11 +118,8 @@ fn underlines<'a>(ui: &Ui, document: &'a Document, viewer: &Viewer, shown: Range
 }
 
 fn styled(text: &str, underlines: &[Underline], colour: Color32, pointer: Color32) -> LayoutJob {
-    let mut cuts: Vec<usize> = underlines
-        .iter()
-        .flat_map(|underline| [underline.span.start, underline.span.end])
-        .chain([0, text.len()])
-        .collect();
+    let edges = underlines.iter().flat_map(|underline| [underline.span.start, underline.span.end]);
+    let mut cuts: Vec<usize> = edges.chain([0, text.len()]).collect();
     cuts.sort_unstable();
     cuts.dedup();
     let (mut job, plain) = (LayoutJob::default(), TextFormat::simple(FontId::monospace(12.0), colour));

@@ -53,13 +53,12 @@ impl LibraryPanel {
             let members: Vec<usize> = group.members.iter().copied().filter(matches).collect();
             let is_open = !search.trim().is_empty() || self.toggled.contains(&group.name) == group.is_built_in;
             let failing = members.iter().filter(|&&index| !library.entry(index).summary.outcome.passes()).count();
-            rows.extend((!members.is_empty()).then_some(LibraryRow::Group {
-                group,
-                count: members.len(),
-                failing,
-                is_open,
-            }));
-            rows.extend(members.into_iter().filter(|_| is_open).map(LibraryRow::Entry));
+            if !members.is_empty() {
+                rows.push(LibraryRow::Group { group, count: members.len(), failing, is_open });
+            }
+            if is_open {
+                rows.extend(members.into_iter().map(LibraryRow::Entry));
+            }
         }
         rows
     }
@@ -74,8 +73,10 @@ impl LibraryPanel {
 
         let current = library.index();
         let has_moved = self.revealed.replace(current) != Some(current);
-        let holder = library.groups().iter().filter(|_| has_moved).find(|group| group.members.contains(&current));
-        holder.into_iter().for_each(|group| self.set_open(group, true));
+        let holder = library.groups().iter().find(|group| has_moved && group.members.contains(&current));
+        if let Some(group) = holder {
+            self.set_open(group, true);
+        }
         let rows = self.rows(library);
         if rows.is_empty() {
             ui.weak("Nothing matches.");
@@ -129,12 +130,10 @@ fn entry_row(ui: &mut Ui, library: &Library, index: usize, out: &mut Vec<Msg>) {
     let button =
         Button::selectable(index == library.index(), text).truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT));
     let response = ui.add(button).accessible_name(&label).on_hover_text(entry.summary.outcome.words());
-    ui.painter().text(
-        response.rect.left_center() + vec2(15.0, 0.0),
-        egui::Align2::CENTER_CENTER,
-        mark,
-        egui::FontId::proportional(12.5),
-        colour,
-    );
-    out.extend(response.clicked().then_some(Msg::Select(index)));
+    let centre = response.rect.left_center() + vec2(15.0, 0.0);
+    let font = egui::FontId::proportional(12.5);
+    ui.painter().text(centre, egui::Align2::CENTER_CENTER, mark, font, colour);
+    if response.clicked() {
+        out.push(Msg::Select(index));
+    }
 }

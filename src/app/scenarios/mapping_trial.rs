@@ -39,17 +39,12 @@ pub fn side_by_side(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial) 
             let is_marked = |&(at, _): &(usize, char)| spans.iter().any(|span| span.contains(&at));
             for run in places.chunk_by(|a, b| is_marked(a) == is_marked(b)) {
                 let underline = if is_marked(&run[0]) { Stroke::new(1.5, colours.bad) } else { Stroke::NONE };
-                job.append(
-                    &run.iter().map(|&(_, c)| c).collect::<String>(),
-                    0.0,
-                    TextFormat { underline, ..format.clone() },
-                );
+                let letters: String = run.iter().map(|&(_, c)| c).collect();
+                job.append(&letters, 0.0, TextFormat { underline, ..format.clone() });
             }
             Frame::new().fill(colours.sunken).corner_radius(6).inner_margin(8).show(ui, |ui| {
-                ScrollArea::vertical()
-                    .id_salt(heading)
-                    .auto_shrink(false)
-                    .show(ui, |ui| ui.vertical(|ui| ui.add(Label::new(job))));
+                let area = ScrollArea::vertical().id_salt(heading).auto_shrink(false);
+                area.show(ui, |ui| ui.vertical(|ui| ui.add(Label::new(job))));
             });
         }
     });
@@ -62,13 +57,15 @@ pub fn findings(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial, out:
         ui.set_min_height(22.0);
         ui.strong(format!("On your response ({})", verdict.findings.len() + verdict.error.iter().len()));
         let label = if sample.path.is_some() { "Open the file with it" } else { "Use this mapping" };
-        out.extend(ui.button(label).clicked().then_some(Msg::Mapping(MappingMsg::Use)));
+        if ui.button(label).clicked() {
+            out.push(Msg::Mapping(MappingMsg::Use));
+        }
     });
     ui.separator();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        verdict.error.iter().for_each(|error| {
+        if let Some(error) = &verdict.error {
             _ = ui.colored_label(colours.bad, plain(&format!("⊘ {}.", words::capitalised(&error.to_string()))))
-        });
+        }
         for found in &verdict.findings {
             let (mark, colour) = colours.finding(found);
             ui.colored_label(colour, format!("{mark} {}", found.finding.rule));

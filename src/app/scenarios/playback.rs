@@ -17,10 +17,8 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
     let (game, scene) = (document.game(), viewer.trace.scene(viewer.playhead));
     let pointed = viewer.pointed(document).filter(|found| viewer.time_of(found) == Some(viewer.playhead));
     // A receipt's cells are pointed at in the form. Here they would still be spinning.
-    let cells = pointed
-        .filter(|found| found.finding.rule.row().party != Party::Server)
-        .map(|found| found.finding.cells)
-        .unwrap_or_default();
+    let on_screen = pointed.filter(|found| found.finding.rule.row().party != Party::Server);
+    let cells = on_screen.map(|found| found.finding.cells).unwrap_or_default();
     response.widget_info(|| {
         let pointing = if cells.is_empty() { String::new() } else { format!(", pointing at {cells}") };
         WidgetInfo::labeled(Role::Image, true, format!("Stage: {}{pointing}", scene.describe(game)))
@@ -32,7 +30,9 @@ pub fn stage(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Ms
         let button =
             ui.interact(rect, response.id.with(&name), Sense::CLICK).on_hover_cursor(egui::CursorIcon::PointingHand);
         button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
-        out.extend(button.clicked().then_some(Msg::Command(Command::Press(press))));
+        if button.clicked() {
+            out.push(Msg::Command(Command::Press(press)));
+        }
     }
 }
 
@@ -65,12 +65,10 @@ pub fn strip(ui: &mut Ui, document: &Document, viewer: &Viewer) {
             let (number, line) = events_tab::line_of(document, viewer, event);
             RichText::new(format!("{number}: {line}")).monospace()
         }
-        (None, Some(range)) => RichText::new(format!(
-            "Measured {}, from {} to {}",
-            (range.end - range.start).length(),
-            range.start,
-            range.end
-        )),
+        (None, Some(range)) => {
+            let length = (range.end - range.start).length();
+            RichText::new(format!("Measured {}, from {} to {}", length, range.start, range.end))
+        }
         (None, None) => {
             RichText::new("Drag the ruler to scrub, or below it to measure. Wheel to zoom, with Shift to pan.")
                 .small()
@@ -90,11 +88,9 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
         let speeds =
             ComboBox::from_id_salt("speed").width(48.0).selected_text(format!("{}×", viewer.speed)).show_ui(ui, |ui| {
                 for speed in SPEEDS {
-                    out.extend(
-                        ui.selectable_label(speed == viewer.speed, format!("{speed}×"))
-                            .clicked()
-                            .then_some(Msg::Move(Move::Speed(speed))),
-                    );
+                    if ui.selectable_label(speed == viewer.speed, format!("{speed}×")).clicked() {
+                        out.push(Msg::Move(Move::Speed(speed)));
+                    }
                 }
             });
         speeds.response.accessible_name("Speed");
@@ -114,18 +110,15 @@ pub fn controls(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec
                 round += usize::from(
                     ui.add_enabled(round < rounds, Button::new("›")).accessible_name("Next round").clicked(),
                 );
-                ui.add(
-                    DragValue::new(&mut round)
-                        .range(1..=rounds)
-                        .speed(0.1)
-                        .prefix(if rounds < 100 { "Round " } else { "" })
-                        .suffix(format!(" of {rounds}")),
-                )
-                .accessible_name("Round");
+                let prefix = if rounds < 100 { "Round " } else { "" };
+                let field = DragValue::new(&mut round).range(1..=rounds).speed(0.1).prefix(prefix);
+                ui.add(field.suffix(format!(" of {rounds}"))).accessible_name("Round");
                 round -= usize::from(
                     ui.add_enabled(round > 1, Button::new("‹")).accessible_name("Previous round").clicked(),
                 );
-                out.extend((round != viewer.round + 1).then_some(Msg::Move(Move::Round(round - 1))));
+                if round != viewer.round + 1 {
+                    out.push(Msg::Move(Move::Round(round - 1)));
+                }
             });
         }
     });

@@ -32,20 +32,14 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             Content::Trace => (viewer.last_record(round), viewer.trace.round_times(round).start.to_string()),
             _ => {
                 let json = reading.value(&Place::new(round, ""));
-                (
-                    json.map(|(json, _)| Arc::new(read_receipt(document.game(), &json))),
-                    format!("line {}", reading.chunks[round].start.line),
-                )
+                let receipt = json.map(|(json, _)| Arc::new(read_receipt(document.game(), &json)));
+                (receipt, format!("line {}", reading.chunks[round].start.line))
             }
         };
-        let id = record
-            .as_ref()
-            .and_then(|record| record.round_id.as_deref())
-            .map_or_else(|| "–".to_owned(), words::printable);
-        let payout = record
-            .as_ref()
-            .and_then(|record| Some(record.payout?.shown(record.currency.as_deref())))
-            .unwrap_or_default();
+        let id = record.as_ref().and_then(|record| record.round_id.as_deref());
+        let id = id.map_or_else(|| "–".to_owned(), words::printable);
+        let payout = record.as_ref().and_then(|record| Some(record.payout?.shown(record.currency.as_deref())));
+        let payout = payout.unwrap_or_default();
         row.set_selected(round == viewer.round);
         for text in
             [(round + 1).to_string(), id, start, record.as_deref().map_or("no receipt".to_owned(), result), payout]
@@ -61,20 +55,15 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
                 },
                 Some(worst) => {
                     let ((mark, colour), more) = (colours.finding(worst), findings.len() - 1);
-                    let text = format!(
-                        "{mark} {}{}",
-                        worst.finding.rule,
-                        if more > 0 { format!(" and {more} more") } else { String::new() }
-                    );
+                    let others = if more > 0 { format!(" and {more} more") } else { String::new() };
+                    let text = format!("{mark} {}{others}", worst.finding.rule);
                     ui.add(Label::new(RichText::new(text).color(colour)).truncate());
                 }
             }
         });
-        out.extend(
-            row.response()
-                .clicked()
-                .then(|| findings.clone().next().map_or(Msg::Move(Move::Round(round)), Msg::PointAt)),
-        );
+        if row.response().clicked() {
+            out.push(findings.clone().next().map_or(Msg::Move(Move::Round(round)), Msg::PointAt));
+        }
     });
 }
 

@@ -30,20 +30,22 @@ pub fn ui(ui: &mut Ui, screenshots: &[(Time, Screenshot)], viewer: &Viewer, out:
                     let is_seen = ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, THUMBNAIL));
                     let texture = is_seen.then(|| texture(ui, shot)).flatten();
                     let image = texture.as_ref().map(|texture| Image::new(SizedTexture::from_handle(texture)));
-                    let face = image.clone().map_or_else(
-                        || Button::new("No picture"),
-                        |image| Button::new(image.fit_to_exact_size(THUMBNAIL)),
-                    );
+                    let thumbnail = image.clone().map(|image| Button::new(image.fit_to_exact_size(THUMBNAIL)));
+                    let face = thumbnail.unwrap_or_else(|| Button::new("No picture"));
                     let button = ui
                         .add(face.min_size(THUMBNAIL).selected(is_current))
                         .accessible_name(format!("Screenshot: {label} at {t}"));
                     if is_current && has_moved {
                         button.scroll_to_me(None);
                     }
-                    out.extend(button.clicked().then_some(Msg::Move(Move::To(t))));
+                    if button.clicked() {
+                        out.push(Msg::Move(Move::To(t)));
+                    }
                     button.on_hover_ui(|ui| {
                         ui.label(format!("{label}, at {t}"));
-                        image.into_iter().for_each(|image| _ = ui.add(image.fit_to_exact_size(THUMBNAIL * 6.0)));
+                        if let Some(image) = image {
+                            ui.add(image.fit_to_exact_size(THUMBNAIL * 6.0));
+                        }
                     });
                     let colour =
                         if shot.is_of_finding() { theme::palette(ui).bad } else { ui.visuals().weak_text_color() };
@@ -65,17 +67,12 @@ fn texture(ui: &Ui, shot: &Screenshot) -> Option<TextureHandle> {
         (limits.max_image_width, limits.max_image_height) = (Some(LARGEST), Some(LARGEST));
         reader.set_format(image::ImageFormat::WebP);
         reader.limits(limits);
-        let pixels = reader
-            .decode()
-            .ok()
-            .filter(|pixels| pixels.width().max(pixels.height()) as usize <= ui.input(|input| input.max_texture_side))?
-            .into_rgba8();
+        let longest = ui.input(|input| input.max_texture_side);
+        let pixels = reader.decode().ok().filter(|pixels| pixels.width().max(pixels.height()) as usize <= longest)?;
+        let pixels = pixels.into_rgba8();
         let image = ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
-        Some(ui.ctx().load_texture(
-            "screenshot",
-            image,
-            TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)),
-        ))
+        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+        Some(ui.ctx().load_texture("screenshot", image, options))
     });
     ui.memory_mut(|memory| memory.caches.cache::<Textures>().set(id, texture.clone()));
     texture

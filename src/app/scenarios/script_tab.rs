@@ -26,11 +26,11 @@ pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<M
                 None => RichText::new("✖ not played").color(theme::palette(ui).bad),
             };
             ui.horizontal(|ui| {
-                let remove = ui
-                    .button("×")
-                    .accessible_name(format!("Remove step {}", index + 1))
-                    .on_hover_text("Remove this step");
-                out.extend(remove.clicked().then(|| Msg::Edit(Edit::Splice(vec![(place.clone(), Change::Remove)]))));
+                let name = format!("Remove step {}", index + 1);
+                let remove = ui.button("×").accessible_name(name).on_hover_text("Remove this step");
+                if remove.clicked() {
+                    out.push(Msg::Edit(Edit::Splice(vec![(place.clone(), Change::Remove)])));
+                }
                 let mut ms = (step.offset.secs() * 1000.0).round() as u32;
                 let offset =
                     DragValue::new(&mut ms).range(0..=86_400_000).speed(5.0).suffix(" ms").update_while_editing(false);
@@ -38,10 +38,8 @@ pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<M
                     ui.add_sized([72.0, 22.0], offset).accessible_name(format!("Offset of step {}", index + 1));
                 if offset.changed() {
                     // One drag is one step of undo.
-                    let drag = ui
-                        .input(|input| input.pointer.press_start_time())
-                        .filter(|_| offset.dragged())
-                        .map(f64::to_bits);
+                    let pressed_at = ui.input(|input| input.pointer.press_start_time());
+                    let drag = if offset.dragged() { pressed_at.map(f64::to_bits) } else { None };
                     let is_same_drag = !theme::has_changed(ui, &place.pointer, drag) && drag.is_some();
                     let edit = Edit::Splice(vec![(place.join("/ms"), Change::Set(ms.to_string()))]);
                     out.push(if is_same_drag { Msg::Amend(edit) } else { Msg::Edit(edit) });
@@ -49,7 +47,9 @@ pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<M
                 let text = plain(&step.to_string());
                 let row =
                     ui.add(Button::selectable(is_pointed, (text.as_str(), when)).truncate()).accessible_name(text);
-                out.extend(event.filter(|_| row.clicked()).map(|event| Msg::Move(Move::Event(event))));
+                if row.clicked() {
+                    out.extend(event.map(|event| Msg::Move(Move::Event(event))));
+                }
             });
         }
     });
@@ -71,7 +71,9 @@ pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
                         ui.set_min_width(220.0);
                         ui.checkbox(&mut is_on, bug.name()).on_hover_text(format!("Breaks {}", bug.rule()))
                     });
-                out.extend(switch.inner.changed().then_some(Msg::Edit(Edit::Switch(bug, is_on))));
+                if switch.inner.changed() {
+                    out.push(Msg::Edit(Edit::Switch(bug, is_on)));
+                }
                 if is_new && on.first() == Some(&bug) {
                     switch.inner.scroll_to_me(Some(Align::Center));
                 }

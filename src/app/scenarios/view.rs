@@ -96,22 +96,16 @@ impl ScenariosView {
 
     pub fn ui(&mut self, ui: &mut Ui, frame: Frame, banner: Frame, library: &Library, out: &mut Vec<Msg>) {
         let widest = (ui.available_width() - 860.0).clamp(160.0, 420.0);
-        Panel::left("library")
-            .frame(frame)
-            .default_size(232.0)
-            .size_range(160.0..=widest)
-            .show(ui, |ui| self.library_panel.ui(ui, library, out));
+        let panel = Panel::left("library").frame(frame).default_size(232.0).size_range(160.0..=widest);
+        panel.show(ui, |ui| self.library_panel.ui(ui, library, out));
         if library.current().theirs.is_some() {
             Panel::top("clash").frame(banner).show(ui, |ui| clash_banner(ui, out));
         }
         Panel::top("title").frame(frame).show_separator_line(false).show(ui, |ui| self.title(ui, library, out));
 
         let (tallest, usual) = ((ui.available_height() - 270.0).max(160.0), (ui.available_height() * 0.36).max(256.0));
-        let details = Panel::bottom("details")
-            .frame(frame.inner_margin(0))
-            .resizable(true)
-            .default_size(usual)
-            .size_range(160.0..=tallest);
+        let details = Panel::bottom("details").frame(frame.inner_margin(0)).resizable(true);
+        let details = details.default_size(usual).size_range(160.0..=tallest);
         let tried = self.tried(ui, library.document());
         details.show(ui, |ui| {
             let findings = FindingsPanel {
@@ -153,20 +147,19 @@ impl ScenariosView {
         ui.horizontal(|ui| {
             ui.set_height(26.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                Frame::new()
-                    .fill(colour.gamma_multiply(0.14))
-                    .corner_radius(12)
-                    .inner_margin(egui::vec2(10.0, 3.0))
-                    .show(ui, |ui| {
-                        ui.colored_label(colour, format!("{mark} {}{tally}", outcome.words()));
-                    });
+                let badge = Frame::new().fill(colour.gamma_multiply(0.14)).corner_radius(12);
+                badge.inner_margin(egui::vec2(10.0, 3.0)).show(ui, |ui| {
+                    ui.colored_label(colour, format!("{mark} {}{tally}", outcome.words()));
+                });
                 if document.is_dirty() {
                     let label = if reading.content == Content::Trace && document.base().is_none() {
                         "Save the recording"
                     } else {
                         "Save edits"
                     };
-                    out.extend(ui.add(Button::new(label)).clicked().then_some(Msg::Command(Command::Save)));
+                    if ui.add(Button::new(label)).clicked() {
+                        out.push(Msg::Command(Command::Save));
+                    }
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let title = ui.add(Label::new(RichText::new(words::printable(entry.label())).heading()).truncate());
@@ -177,20 +170,18 @@ impl ScenariosView {
             });
         });
         let about = match &reading.content {
-            Content::Fixture(played) => played
-                .fixture
-                .about
-                .clone()
-                .unwrap_or_else(|| "A fixture, played by the reference presenter.".to_owned()),
+            Content::Fixture(played) => {
+                let usual = "A fixture, played by the reference presenter.";
+                played.fixture.about.clone().unwrap_or_else(|| usual.to_owned())
+            }
             Content::Help(localised) => deck_pages::about(document, localised),
             Content::Mapping(_) => {
                 "A mapping from your own format to a receipt. Edit it below, and the receipt follows.".to_owned()
             }
-            Content::Receipts if !reading.verdict.unjudged.is_empty() => format!(
-                "{} judged. {}.",
-                words::counted(reading.verdict.rounds, "round"),
-                reading.verdict.unjudged_words().unwrap_or_default()
-            ),
+            Content::Receipts if !reading.verdict.unjudged.is_empty() => {
+                let unjudged = reading.verdict.unjudged_words().unwrap_or_default();
+                format!("{} judged. {}.", words::counted(reading.verdict.rounds, "round"), unjudged)
+            }
             Content::Receipts => {
                 format!("{}, played by the reference presenter.", words::counted(reading.chunks.len(), "receipt"))
             }
@@ -200,11 +191,10 @@ impl ScenariosView {
             ),
         };
         let line = match document.problem() {
-            Some(problem) => RichText::new(plain(&format!(
-                "{}. Showing the last text that could be read.",
-                problem.named(&entry.file_name)
-            )))
-            .color(colours.bad),
+            Some(problem) => {
+                let named = problem.named(&entry.file_name);
+                RichText::new(plain(&format!("{named}. Showing the last text that could be read."))).color(colours.bad)
+            }
             None => RichText::new(plain(&about)).weak(),
         };
         ui.add(Label::new(line).truncate());

@@ -50,11 +50,8 @@ fn the_form_gives_a_round_any_trigger_breaks_it_and_mends_it() {
     {
         window.click("Options for bonus");
         window.click(&format!("Start it {way}"));
-        assert!(
-            window.text().contains(&format!("\"trigger\": \"{trigger}\"")) && window.rules().is_empty(),
-            "{}",
-            window.text()
-        );
+        let has_trigger = window.text().contains(&format!("\"trigger\": \"{trigger}\""));
+        assert!(has_trigger && window.rules().is_empty(), "{}", window.text());
     }
     window.fill("Bonus times", "9");
     assert_eq!(window.rules(), [Rule::WrongStart]);

@@ -96,15 +96,8 @@ fn version_1_drafts_and_preferences_still_open() {
 
     let preferences: Preferences =
         serde_json::from_str(include_str!("../../../tests/samples/v1/preferences.json")).unwrap();
-    assert_eq!(
-        preferences,
-        Preferences {
-            recent: vec!["/qa/night.jsonl".into()],
-            folder: Some("/qa".into()),
-            tab: Tab::Compare,
-            ..Default::default()
-        }
-    );
+    let (recent, folder) = (vec!["/qa/night.jsonl".into()], Some("/qa".into()));
+    assert_eq!(preferences, Preferences { recent, folder, tab: Tab::Compare, ..Default::default() });
 }
 
 #[test]

@@ -15,10 +15,8 @@ fn an_unknown_file_offers_a_mapping_whose_receipt_follows_each_edit() {
     window.sees("✖ Failed");
     window.sees("The receipt needs reveal, and the mapping does not say where it is.");
 
-    let edited = window
-        .text()
-        .replace("\"omits\": []", "\"omits\": [\"reveal\", \"balance\"]")
-        .replace("\"unit\": 100", "\"unit\": 1000");
+    let edited = window.text().replace("\"omits\": []", "\"omits\": [\"reveal\", \"balance\"]");
+    let edited = edited.replace("\"unit\": 100", "\"unit\": 1000");
     window.paste("JSON text", &edited);
     window.sees("\"bet\": 1000,");
     window.sees("It maps to a receipt with no finding");

@@ -71,16 +71,16 @@ impl Window {
     pub fn copied(&mut self) -> String {
         self.harness.step();
         let commands = self.harness.output().platform_output.commands.clone();
-        commands
-            .into_iter()
-            .find_map(|command| if let egui::OutputCommand::CopyText(text) = command { Some(text) } else { None })
-            .unwrap()
+        let text_of = |command| if let egui::OutputCommand::CopyText(text) = command { Some(text) } else { None };
+        commands.into_iter().find_map(text_of).unwrap()
     }
 
     pub fn drag(&mut self, from: egui::Pos2, to: egui::Pos2) {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
-        [from.lerp(to, 0.5), to].into_iter().for_each(|at| self.harness.hover_at(at));
+        for at in [from.lerp(to, 0.5), to] {
+            self.harness.hover_at(at);
+        }
         self.harness.drop_at(to);
         self.settle();
     }
@@ -127,7 +127,9 @@ impl Window {
         self.click(label);
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.key_press(Key::Backspace);
-        text.chars().for_each(|key| self.harness.event(egui::Event::Text(key.to_string())));
+        for key in text.chars() {
+            self.harness.event(egui::Event::Text(key.to_string()));
+        }
         self.settle();
     }
 
@@ -161,12 +163,8 @@ impl Window {
 
     #[track_caller]
     pub fn sees(&self, label: &str) {
-        assert!(
-            self.has(label),
-            "no \"{label}\"; status: {}; errors: {:?}",
-            self.app().notices.status,
-            self.app().notices.errors
-        );
+        let notices = &self.app().notices;
+        assert!(self.has(label), "no \"{label}\"; status: {}; errors: {:?}", notices.status, notices.errors);
     }
 
     pub fn has(&self, label: &str) -> bool {
@@ -238,10 +236,8 @@ fn a_receipt_is_opened_edited_and_saved_with_only_the_edits() {
         ("[2,1]], \"tier\": \"major\", \"award\": 5000", "[2,1], [2,2]], \"tier\": \"grand\", \"award\": 25000"),
         ("11000", "31000"),
     ];
-    assert_eq!(
-        fs::read_to_string(&path).unwrap(),
-        edits.iter().fold(RECEIPT.to_owned(), |text, (from, to)| text.replace(from, to))
-    );
+    let edited = edits.iter().fold(RECEIPT.to_owned(), |text, (from, to)| text.replace(from, to));
+    assert_eq!(fs::read_to_string(&path).unwrap(), edited);
     assert!(!window.has("Save edits"));
 }
 
@@ -255,10 +251,8 @@ fn a_broken_receipt_fails_closed_and_is_not_repaired() {
     window.sees("Stage: the failure screen, Spin disabled");
     let saved = window.save_as("broken.json");
     assert!(!fs::read_to_string(&saved).unwrap().contains("\"jackpot\""));
-    assert_eq!(
-        judge_file(&built_in_game(), &saved, None, &Default::default(), &mut |_| ()).unwrap(),
-        window.app().library.document().reading().verdict
-    );
+    let judged = judge_file(&built_in_game(), &saved, None, &Default::default(), &mut |_| ()).unwrap();
+    assert_eq!(judged, window.app().library.document().reading().verdict);
 
     window.harness.get_all_by_role_and_label(egui::Role::Button, "Seventh SEVEN lands: Major").last().unwrap().click();
     window.settle();
@@ -381,14 +375,8 @@ fn a_bad_file_is_named_and_unsaved_edits_stay() {
     window.open(&good);
     assert!(window.text().contains("\"count\": 8"));
 
-    window
-        .harness
-        .input_mut()
-        .viewports
-        .get_mut(&egui::ViewportId::ROOT)
-        .unwrap()
-        .events
-        .push(egui::ViewportEvent::Close);
+    let viewport = window.harness.input_mut().viewports.get_mut(&egui::ViewportId::ROOT).unwrap();
+    viewport.events.push(egui::ViewportEvent::Close);
     window.settle();
     window.sees("Not saved: good.json.");
 }
@@ -429,7 +417,9 @@ fn every_scenario_is_drawn_from_start_to_end_on_every_tab() {
         window.harness.state_mut().update(Msg::Move(Move::To(Time::ZERO)));
         let stride = 1 + window.app().scenarios.viewer.trace.events.len() / 8;
         while !window.app().scenarios.viewer.is_at_end() {
-            (0..stride).for_each(|_| window.harness.state_mut().scenarios.viewer.step(true));
+            for _ in 0..stride {
+                window.harness.state_mut().scenarios.viewer.step(true);
+            }
             window.harness.step();
         }
         window.sees("Passed");

@@ -14,9 +14,9 @@ use crate::testing::{LOSS, receipt, rules, verdict};
 #[test]
 fn in_five_clicks_a_grand_that_says_major_is_saved_as_an_expected_failure() {
     let mut window = Window::new();
-    ["Eight SEVENs: Grand", "Tier major", "Expect these findings", "Save edits", "Save here"]
-        .into_iter()
-        .for_each(|label| window.click(label));
+    for label in ["Eight SEVENs: Grand", "Tier major", "Expect these findings", "Save edits", "Save here"] {
+        window.click(label);
+    }
     let saved = fs::read_to_string(window.folder.path().join("2-grand.json")).unwrap();
     assert!(saved.contains("\"count\": 8") && saved.contains("\"tier\": \"major\""));
     assert!(verdict(&saved).passed() && rules(&verdict(&saved)).contains(&Rule::TierMismatch));
@@ -56,10 +56,8 @@ fn long_trace(rounds: usize, faulty: usize) -> String {
         if round == faulty {
             events.swap(4, 5);
         }
-        (0..)
-            .zip(events)
-            .map(|(step, event)| format!("{{\"t\":{},\"type\":{event}}}\n", round * 1000 + step * 50))
-            .collect::<String>()
+        let line = |(step, event): (usize, _)| format!("{{\"t\":{},\"type\":{event}}}\n", round * 1000 + step * 50);
+        (0..).zip(events).map(line).collect::<String>()
     };
     (1..=rounds).map(round).collect()
 }
@@ -70,10 +68,8 @@ fn in_three_steps_the_only_finding_of_ten_thousand_rounds_is_reached() {
     let path = window.file("night.jsonl", &long_trace(10_000, 7_654));
     window.open(&path);
     window.click("Next finding");
-    assert_eq!(
-        (window.app().scenarios.viewer.round, window.app().scenarios.viewer.playhead),
-        (7_653, Time::ms(7_654_200))
-    );
+    let viewer = &window.app().scenarios.viewer;
+    assert_eq!((viewer.round, viewer.playhead), (7_653, Time::ms(7_654_200)));
     window.sees("Finding spin/enabled-early: Spin came on at 7654.2 s, while round r-7654");
 
     window.click("Rounds tab");
@@ -151,13 +147,11 @@ fn any_field_can_be_made_wrong_null_or_absent() {
 #[test]
 fn a_receipt_is_broken_corrected_and_followed_by_another_round() {
     let mut window = Window::new();
-    ["Break it", "receipt/cells-mismatch", "Rounds", "Add a correction", "Rounds", "Add a round"]
-        .into_iter()
-        .for_each(|label| window.click(label));
-    assert_eq!(
-        (window.rules(), window.app().library.document().reading().verdict.rounds),
-        (vec![Rule::CellsMismatch], 2)
-    );
+    for label in ["Break it", "receipt/cells-mismatch", "Rounds", "Add a correction", "Rounds", "Add a round"] {
+        window.click(label);
+    }
+    let rounds = window.app().library.document().reading().verdict.rounds;
+    assert_eq!((window.rules(), rounds), (vec![Rule::CellsMismatch], 2));
     assert_eq!(window.harness.get_by_label("Round balance").value().as_deref(), Some("121800"));
 }
 
@@ -165,11 +159,13 @@ fn a_receipt_is_broken_corrected_and_followed_by_another_round() {
 fn the_generator_makes_a_fixture_by_outcome_and_fault() {
     let mut window = Window::new();
     window.press(Modifiers::COMMAND, Key::G);
-    ["Outcome to use", "grand", "Fault to use", "receipt/payout-sum", "Generate"]
-        .into_iter()
-        .for_each(|label| window.click(label));
+    for label in ["Outcome to use", "grand", "Fault to use", "receipt/payout-sum", "Generate"] {
+        window.click(label);
+    }
     assert!(window.text().contains("\"tier\":\"grand\"") && window.rules() == [Rule::PayoutSum]);
-    ["File", "Discard edits… in the menu", "Discard them"].into_iter().for_each(|label| window.click(label));
+    for label in ["File", "Discard edits… in the menu", "Discard them"] {
+        window.click(label);
+    }
     assert!(!window.has("Generated from seed"));
 }
 
@@ -184,11 +180,8 @@ fn steps_are_added_dragged_and_removed_on_the_timeline() {
 
     let handle = window.harness.get_by_label("Handle of step 1").rect().center();
     window.drag(handle, handle - vec2(130.0, 0.0));
-    assert!(
-        window.text().contains(r#""into": "anticipation""#) && !window.text().contains("\"line\""),
-        "{}",
-        window.text()
-    );
+    let text = window.text();
+    assert!(text.contains(r#""into": "anticipation""#) && !text.contains("\"line\""), "{text}");
     window.click("Handle of step 1");
     window.press(Modifiers::NONE, Key::Delete);
     assert!(window.text().contains("\"script\": []"));
@@ -212,10 +205,8 @@ fn a_range_is_measured_and_looped_and_an_event_shows_its_line() {
     window.click("Next event");
     window.sees(r#"13: {"t":9300,"type":"pressSkip"}"#);
     window.press(Modifiers::NONE, Key::I);
-    assert_eq!(
-        window.app().scenarios.viewer.visible.end - window.app().scenarios.viewer.visible.start,
-        Time::ms(7_000)
-    );
+    let visible = &window.app().scenarios.viewer.visible;
+    assert_eq!(visible.end - visible.start, Time::ms(7_000));
 }
 
 #[test]
@@ -241,11 +232,8 @@ fn a_waived_finding_stays_visible_and_passes() {
     window.click("Waive it");
     window.sees("Passed, with waived findings");
     window.sees("Finding spin/enabled-early");
-    assert!(
-        fs::read_to_string(window.folder.path().join("reelcheck.project.json"))
-            .unwrap()
-            .contains("\"reason\": \"GAME-7\"")
-    );
+    let project = fs::read_to_string(window.folder.path().join("reelcheck.project.json")).unwrap();
+    assert!(project.contains("\"reason\": \"GAME-7\""));
 }
 
 #[test]

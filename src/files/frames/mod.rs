@@ -28,11 +28,8 @@ pub struct Clip {
 impl Clip {
     pub fn decode(file: &ClipFile, goes_on: GoesOn) -> Result<Self, FileError> {
         if file.format.is_video() {
-            Self::of_picture(
-                &ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, goes_on)? },
-                Duration::ZERO,
-                goes_on,
-            )
+            let apng = ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, goes_on)? };
+            Self::of_picture(&apng, Duration::ZERO, goes_on)
         } else {
             Self::of_picture(file, Duration::from_millis(10), goes_on)
         }
@@ -88,7 +85,9 @@ fn measure(file: &ClipFile) -> Result<(u32, u32, usize), DecodeError> {
             options.skip_frame_decoding(true);
             let mut decoder = options.read_info(bytes)?;
             let (mut width, mut height, mut count) = (decoder.width(), decoder.height(), 0);
-            while let Some(frame) = decoder.next_frame_info()?.filter(|_| count <= MOST_FRAMES) {
+            while let Some(frame) = decoder.next_frame_info()?
+                && count <= MOST_FRAMES
+            {
                 (width, height, count) = (width.max(frame.width), height.max(frame.height), count + 1);
             }
             (width.into(), height.into(), count)

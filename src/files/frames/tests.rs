@@ -22,7 +22,9 @@ fn apng(shades: &[u8]) -> Vec<u8> {
         encoder.set_frame_delay(1, 10).unwrap();
     }
     let mut writer = encoder.write_header().unwrap();
-    shades.iter().for_each(|&shade| writer.write_image_data(&[shade; 16]).unwrap());
+    for &shade in shades.iter() {
+        writer.write_image_data(&[shade; 16]).unwrap();
+    }
     writer.finish().unwrap();
     bytes
 }
@@ -32,10 +34,8 @@ fn each_frame_comes_at_its_time() {
     for bytes in [gif(&[0, 90, 200]), apng(&[0, 90, 200])] {
         let clip = decode(&bytes).unwrap();
         let shade = |ms| clip.frames[clip.frame_at(Time::ms(ms))].1.get_pixel(1, 1).0[0];
-        assert_eq!(
-            (clip.length, clip.moves(), [0, 99, 100, 250, 900].map(shade)),
-            (Time::ms(300), true, [0, 0, 90, 200, 200])
-        );
+        let shades = [0, 99, 100, 250, 900].map(shade);
+        assert_eq!((clip.length, clip.moves(), shades), (Time::ms(300), true, [0, 0, 90, 200, 200]));
     }
 }
 
@@ -96,14 +96,9 @@ fn videos_and_webp_keep_their_frames_and_length() {
 fn a_video_with_sound_and_uneven_frames_plays_and_a_long_one_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let make = |options: &str| {
-        assert!(
-            Command::new("ffmpeg")
-                .args(format!("-v error -y {options} a.mp4").split(' '))
-                .current_dir(&folder)
-                .status()
-                .unwrap()
-                .success()
-        );
+        let arguments = format!("-v error -y {options} a.mp4");
+        let status = Command::new("ffmpeg").args(arguments.split(' ')).current_dir(&folder).status();
+        assert!(status.unwrap().success());
         open(&folder.path().join("a.mp4"))
     };
     let uneven = make("-f lavfi -i sine=duration=2 -f lavfi -i testsrc=size=64x48:rate=10:duration=2 -vf select=not(between(n\\,3\\,12)) -vsync vfr").unwrap();

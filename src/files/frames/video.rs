@@ -17,11 +17,8 @@ pub fn transcode(file: &ClipFile, goes_on: GoesOn) -> Result<Vec<u8>, FileError>
     std::fs::write(folder.path().join("in"), &file.bytes)?;
     // The container is named, so that ffmpeg cannot take the file for a playlist and open others.
     let container = if file.format == ClipFormat::WebM { "matroska" } else { "mov" };
-    let input = format!(
-        "-threads 2 -max_pixels {} -f {container} -i in -map 0:v:0 -frames:v {}",
-        LONGEST_SIDE * LONGEST_SIDE,
-        MOST_FRAMES + 1
-    );
+    let (pixels, frames) = (LONGEST_SIDE * LONGEST_SIDE, MOST_FRAMES + 1);
+    let input = format!("-threads 2 -max_pixels {pixels} -f {container} -i in -map 0:v:0 -frames:v {frames}");
 
     // This lists a line for each frame and decodes none.
     let listing = ffmpeg(folder.path(), &format!("{input} -c copy -f framecrc"), goes_on)?;
@@ -29,11 +26,8 @@ pub fn transcode(file: &ClipFile, goes_on: GoesOn) -> Result<Vec<u8>, FileError>
         return Err(too_large());
     }
     let scale = "scale='min(480,iw)':'min(480,ih)':force_original_aspect_ratio=decrease";
-    let apng = ffmpeg(
-        folder.path(),
-        &format!("{input} -fs {KEPT_BYTES} -vf {scale} -pix_fmt rgba -compression_level 1 -f apng"),
-        goes_on,
-    )?;
+    let options = format!("{input} -fs {KEPT_BYTES} -vf {scale} -pix_fmt rgba -compression_level 1 -f apng");
+    let apng = ffmpeg(folder.path(), &options, goes_on)?;
     if apng.len() < KEPT_BYTES { Ok(apng) } else { Err(FileError::new("the video is too long; export a shorter one")) }
 }
 

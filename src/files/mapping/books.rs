@@ -65,15 +65,11 @@ fn unjudged(events: &[Json]) -> Option<Name> {
         (kinds.iter().filter(|kind| *kind == "reveal").count() > 1, "respins"),
     ];
     let other = || {
-        kinds
-            .iter()
-            .find(|kind| !kind.is_empty() && !SINGLE_SPIN.contains(&kind.as_str()))
-            .map(|kind| format!("`{}` events", words::brief(kind)).into())
+        let kind = kinds.iter().find(|kind| !kind.is_empty() && !SINGLE_SPIN.contains(&kind.as_str()))?;
+        Some(format!("`{}` events", words::brief(kind)).into())
     };
-    other_game(events)
-        .or(named.into_iter().find(|(holds, _)| *holds).map(|(_, name)| name))
-        .map(Name::from)
-        .or_else(other)
+    let by_name = named.into_iter().find(|(holds, _)| *holds).map(|(_, name)| name);
+    other_game(events).or(by_name).map(Name::from).or_else(other)
 }
 
 pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Mapped {
@@ -94,10 +90,8 @@ pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Map
         ("payout", at("finalWin", "amount")),
     ];
     // A game can be built with no padding, and then its positions do not count any.
-    let is_padded = book
-        .at(&at("reveal", "board/0"))
-        .and_then(|reel| reel.items().ok())
-        .is_none_or(|reel| reel.len() != usize::from(game.rows));
+    let first_reel = book.at(&at("reveal", "board/0")).and_then(|reel| reel.items().ok());
+    let is_padded = first_reel.is_none_or(|reel| reel.len() != usize::from(game.rows));
     let mapping = Mapping {
         fields: fields.into_iter().map(|(field, path)| (field.into(), path)).collect(),
         grid: GridForm { padding: [is_padded.into(); 2], symbol: Some("name".to_owned()), ..GridForm::default() },
@@ -129,27 +123,20 @@ pub(super) fn mapped(game: &Game, book: &Json, unsupported: Option<&str>) -> Map
     }
     // The server gives a plain multiple of the bet. A file that has one writes it with a point.
     let is_decimal = book.at(&multiple).is_some_and(|json| json.compact().contains('.'));
-    check.same(
-        Rule::PayoutSum,
-        &multiple,
-        &last,
-        if list.ends_with("state") {
-            &[BET]
-        } else if is_decimal {
-            &[1, BET]
-        } else {
-            &[1]
-        },
-    );
+    let scales: &[_] = if list.ends_with("state") {
+        &[BET]
+    } else if is_decimal {
+        &[1, BET]
+    } else {
+        &[1]
+    };
+    check.same(Rule::PayoutSum, &multiple, &last, scales);
     for (win, pointer) in wins(events).zip((0..).map(|index| at("winInfo", &format!("wins/{index}")))) {
         check.same(Rule::LineAmount, &format!("{pointer}/meta/winWithoutMult"), &format!("{pointer}/win"), &[1]);
         let (stated, cells) = (win.get("kind"), win.get("positions").and_then(|cells| cells.items().ok()));
         if let Some((stated, cells)) = stated.zip(cells).filter(|(stated, cells)| stated.count() != Ok(cells.len())) {
-            check.flag(
-                Rule::LineMismatch,
-                &format!("{pointer}/kind"),
-                format!("{}, and the win has {}", stated.describe(), words::counted(cells.len(), "position")),
-            );
+            let problem = format!("{}, and the win has {}", stated.describe(), words::counted(cells.len(), "position"));
+            check.flag(Rule::LineMismatch, &format!("{pointer}/kind"), problem);
         }
     }
     mapped

@@ -34,17 +34,16 @@ impl Mapped {
         let mut mapper = Mapper { game, mapping, theirs, out: empty };
         let fields = Mapping::FIELDS.into_iter().filter(|field| !field.starts_with("lineWins."));
         for (field, ours) in fields.map(|field| (field, pointer(field))) {
-            mapper.field(field, &ours, "").into_iter().for_each(|json| put(&mut mapper.out.json, &ours, json));
+            if let Some(json) = mapper.field(field, &ours, "") {
+                put(&mut mapper.out.json, &ours, json);
+            }
         }
         for twice in theirs.repeated_keys() {
             let is_used =
                 mapper.out.origins.values().any(|origin| format!("{origin}/").starts_with(&format!("{twice}/")));
             if is_used {
-                mapper.note(
-                    Rule::InvalidValue,
-                    &format!("{THEIRS}{twice}"),
-                    format!("`{}` is given twice.", field_name(&twice)),
-                );
+                let message = format!("`{}` is given twice.", field_name(&twice));
+                mapper.note(Rule::InvalidValue, &format!("{THEIRS}{twice}"), message);
             }
         }
         mapper.out
@@ -63,10 +62,8 @@ impl Mapped {
     pub fn origin(&self, ours: &str) -> String {
         let holders = std::iter::successors(Some(ours), |pointer| Some(pointer.rsplit_once('/')?.0));
         let inside = || {
-            self.origins
-                .iter()
-                .find(|(pointer, _)| pointer.starts_with(ours) && !ours.is_empty())
-                .map(|(_, theirs)| theirs)
+            let found = self.origins.iter().find(|(pointer, _)| pointer.starts_with(ours) && !ours.is_empty());
+            found.map(|(_, theirs)| theirs)
         };
         let found =
             || holders.into_iter().find_map(|pointer| self.origins.get(pointer)).or_else(inside).map(String::as_str);
@@ -75,14 +72,16 @@ impl Mapped {
 
     /// A message with their names for our fields.
     pub fn reworded(&self, message: &str) -> String {
-        let theirs =
-            |name: &str| self.origins.get(&pointer(name)).filter(|_| !name.is_empty()).map(|origin| field_name(origin));
-        let is_ours = self.defects.iter().all(|defect| defect.message != message);
-        let parts = message.split('`').enumerate();
-        parts
-            .map(|(index, part)| theirs(part).filter(|_| index % 2 == 1 && is_ours).unwrap_or_else(|| part.to_owned()))
-            .collect::<Vec<_>>()
-            .join("`")
+        if self.defects.iter().any(|defect| defect.message == message) {
+            return message.to_owned();
+        }
+        let mut parts: Vec<String> = message.split('`').map(str::to_owned).collect();
+        for name in parts.iter_mut().skip(1).step_by(2).filter(|name| !name.is_empty()) {
+            if let Some(origin) = self.origins.get(&pointer(name)) {
+                *name = field_name(origin);
+            }
+        }
+        parts.join("`")
     }
 
     /// Puts what the mapping knows in place of what the reader could say of the mapped receipt.
@@ -118,21 +117,15 @@ impl Mapper<'_> {
 
     /// Leaves our field invalid. `problem` finishes a sentence that starts with their field and its value.
     fn wrong(&mut self, at: At, problem: &str) -> Json {
-        self.note(
-            Rule::InvalidValue,
-            at.ours,
-            format!("`{}` is {}, {problem}.", field_name(at.theirs), at.json.describe()),
-        );
+        let message = format!("`{}` is {}, {problem}.", field_name(at.theirs), at.json.describe());
+        self.note(Rule::InvalidValue, at.ours, message);
         made(Value::Null)
     }
 
     fn field(&mut self, field: &str, ours: &str, base: &str) -> Option<Json> {
         let Some(path) = self.mapping.fields.get(field) else {
-            self.note(
-                Rule::MissingField,
-                ours,
-                format!("The receipt needs `{field}`, and the mapping does not say where it is."),
-            );
+            let message = format!("The receipt needs `{field}`, and the mapping does not say where it is.");
+            self.note(Rule::MissingField, ours, message);
             return None;
         };
         let theirs = format!("{base}{}", pointer(path));
@@ -144,11 +137,9 @@ impl Mapper<'_> {
                 if holder.is_empty() { "The response".to_owned() } else { format!("`{}`", field_name(holder)) };
             let keys = words::list(found.members().iter().map(|member| format!("`{}`", words::brief(&member.key))));
             let has = if keys.is_empty() { format!("is {}", found.describe()) } else { format!("has {keys}") };
-            self.note(
-                Rule::MissingField,
-                ours,
-                format!("`{}`, which is mapped to `{field}`, is missing. {holder} {has}.", field_name(&theirs)),
-            );
+            let message =
+                format!("`{}`, which is mapped to `{field}`, is missing. {holder} {has}.", field_name(&theirs));
+            self.note(Rule::MissingField, ours, message);
             return None;
         };
         let at = At { json, ours, theirs: &theirs };
@@ -186,7 +177,9 @@ impl Mapper<'_> {
         let mut win = made(Value::Object(Vec::new()));
         for key in ["lineId", "symbol", "cells", "award"] {
             let value = self.field(&format!("lineWins.{key}"), &format!("{}/{key}", at.ours), at.theirs);
-            value.into_iter().for_each(|json| put(&mut win, &format!("/{key}"), json));
+            if let Some(json) = value {
+                put(&mut win, &format!("/{key}"), json);
+            }
         }
         win
     }
@@ -249,8 +242,8 @@ impl Mapper<'_> {
         } else if !form.flat && length(at.json) != Some(outer) {
             return self.wrong(at, &format!("where the mapping's `grid` expects a list of {outer} {of_outer}"));
         }
-        let mut lists = at.json.items().unwrap_or_default().iter().enumerate().filter(|_| !form.flat);
-        if let Some((index, json)) = lists.find(|(_, list)| length(list) != Some(inner)) {
+        let mut lists = at.json.items().unwrap_or_default().iter().enumerate();
+        if let Some((index, json)) = lists.find(|(_, list)| !form.flat && length(list) != Some(inner)) {
             let at = At { json, theirs: &format!("{}/{index}", at.theirs), ..at };
             return self.wrong(at, &format!("where the mapping's `grid` expects a list of {inner} {of_inner}"));
         }
@@ -258,10 +251,8 @@ impl Mapper<'_> {
         let mut symbol = |reel: usize, row: usize| {
             let (first, second) = if form.rows_first { (row + above, reel) } else { (reel, row + above) };
             let place = if form.flat { (first * inner + second).to_string() } else { format!("{first}/{second}") };
-            self.within(
-                (format!("{}/{reel}/{row}", at.ours), format!("{}/{place}{inside}", at.theirs)),
-                |mapper, at| mapper.name(at, "symbols"),
-            )
+            let pointers = (format!("{}/{reel}/{row}", at.ours), format!("{}/{place}{inside}", at.theirs));
+            self.within(pointers, |mapper, at| mapper.name(at, "symbols"))
         };
         made(Value::Array(
             (0..reels).map(|reel| made(Value::Array((0..rows).map(|row| symbol(reel, row)).collect()))).collect(),
@@ -274,12 +265,8 @@ impl Mapper<'_> {
         let (reels, height, [reel_key, row_key]) =
             (i64::from(game.reels), i64::from(game.rows) + above + below, form.keys());
         let whole = |json: Option<&Json>| json?.integer().ok()?.checked_sub(form.base.into());
-        let pair = at
-            .json
-            .items()
-            .ok()
-            .filter(|pair| pair.len() == 2)
-            .and_then(|pair| whole(pair.first()).zip(whole(pair.last())));
+        let pair = at.json.items().ok().filter(|pair| pair.len() == 2);
+        let pair = pair.and_then(|pair| whole(pair.first()).zip(whole(pair.last())));
         let (found, shape) = match form.form {
             CellShape::ReelRow => (pair, "[reel, row]".to_owned()),
             CellShape::RowReel => (pair.map(|(row, reel)| (reel, row)), "[row, reel]".to_owned()),
@@ -300,10 +287,9 @@ impl Mapper<'_> {
             }
             Some(_) => {
                 let (name, written) = (field_name(at.theirs), words::brief(&at.json.compact()));
-                let message = format!(
-                    "`{name}` is {written}, which is off the {reels}×{} grid if cells count from {}.",
-                    game.rows, form.base
-                );
+                let (rows, base) = (game.rows, form.base);
+                let message =
+                    format!("`{name}` is {written}, which is off the {reels}×{rows} grid if cells count from {base}.");
                 self.note(Rule::InvalidValue, at.ours, message);
                 made(Value::Null)
             }

@@ -50,11 +50,8 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
     for section in ["/fields", "/grid", "/cells"] {
         for member in file.json.at(section).into_iter().flat_map(Json::members) {
             let fits = member.json.compact().len() <= LONGEST_PATH;
-            file.require(
-                fits,
-                &format!("{section}{}", pointer_segment(&member.key)),
-                &format!("is over the limit of {LONGEST_PATH} bytes"),
-            )?;
+            let at = format!("{section}{}", pointer_segment(&member.key));
+            file.require(fits, &at, &format!("is over the limit of {LONGEST_PATH} bytes"))?;
         }
     }
     for section in ["/symbols", "/tiers"] {
@@ -65,16 +62,10 @@ pub fn read_mapping(chunks: &[Chunk]) -> Result<Mapping, FileError> {
             let is_plain = !member.json.is_null()
                 && !names.is_empty()
                 && names.iter().all(|name| !name.is_object() && name.items().is_err());
-            file.require(
-                is_plain,
-                &pointer,
-                "must be a string, a number, or a list of them. A null is written `[null]`",
-            )?;
-            file.require(
-                names.iter().all(|name| seen.insert(name.compact())),
-                &pointer,
-                "has a name that stands for something else too",
-            )?;
+            let problem = "must be a string, a number, or a list of them. A null is written `[null]`";
+            file.require(is_plain, &pointer, problem)?;
+            let are_new = names.iter().all(|name| seen.insert(name.compact()));
+            file.require(are_new, &pointer, "has a name that stands for something else too")?;
         }
     }
     file.read()

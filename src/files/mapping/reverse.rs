@@ -20,11 +20,9 @@ pub fn check_reversible(game: &Game) -> Result<(), MappingError> {
         "currency" | "teaser" | "nudges" => false,
         _ => !field.starts_with("jackpot") || game.jackpot.is_some(),
     };
-    let places: Vec<_> = mapping
-        .fields
-        .iter()
-        .map(|(field, path)| (field, field.starts_with("lineWins."), pointer(path) + "/"))
-        .collect();
+    let fields = mapping.fields.iter();
+    let places: Vec<_> =
+        fields.map(|(field, path)| (field, field.starts_with("lineWins."), pointer(path) + "/")).collect();
     if let Some(field) =
         Mapping::FIELDS.into_iter().find(|field| is_needed(field) && !mapping.fields.contains_key(*field))
     {
@@ -92,9 +90,9 @@ impl Writer<'_> {
 
     fn win(&self, ours: &Json) -> Json {
         let mut theirs = made(Value::Object(Vec::new()));
-        ["lineId", "symbol", "cells", "award"]
-            .iter()
-            .for_each(|key| self.copy(&format!("lineWins.{key}"), ours.get(key), &mut theirs));
+        for key in ["lineId", "symbol", "cells", "award"].iter() {
+            self.copy(&format!("lineWins.{key}"), ours.get(key), &mut theirs);
+        }
         theirs
     }
 

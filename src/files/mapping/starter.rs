@@ -12,7 +12,7 @@ const DEEPEST: usize = 5;
 fn values(json: &Json) -> Vec<(String, &Json)> {
     let (mut all, mut next) = (vec![(String::new(), json)], 0);
     while let Some((pointer, holder)) = all.get(next).cloned() {
-        let members = holder.members().iter().filter(|_| pointer.matches('/').count() < DEEPEST);
+        let members = if pointer.matches('/').count() < DEEPEST { holder.members().iter() } else { [].iter() };
         all.extend(members.map(|member| (format!("{pointer}{}", pointer_segment(&member.key)), &member.json)));
         next += 1;
     }
@@ -88,12 +88,8 @@ pub fn starter(game: &Game, response: &Json) -> String {
         _ => "reelRow",
     };
     let symbols: Vec<String> = game.symbol_names().map(|name| format!("{0}: {0}", text_of(&name))).collect();
-    let tiers: Vec<String> = game
-        .jackpot
-        .iter()
-        .flat_map(|jackpot| jackpot.tier_names())
-        .map(|name| format!("{0}: {0}", text_of(&name)))
-        .collect();
+    let tiers = game.jackpot.iter().flat_map(|jackpot| jackpot.tier_names());
+    let tiers: Vec<String> = tiers.map(|name| format!("{0}: {0}", text_of(&name))).collect();
     format!(
         r#"{{
   "kind": "mapping",

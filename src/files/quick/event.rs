@@ -88,11 +88,10 @@ impl ScannedFields<'_> {
             "balance" => Action::Balance { amount: amount? },
             "cellsSpin" => Action::CellsSpin { cells: set()? },
             "cellsLand" => {
-                let (cells, symbols) = self
-                    .cells
-                    .take()
-                    .zip(self.symbols.take())
-                    .filter(|(cells, symbols)| cells.len() == symbols.len())?;
+                let (cells, symbols) = (self.cells.take()?, self.symbols.take()?);
+                if cells.len() != symbols.len() {
+                    return None;
+                }
                 Action::CellsLand { cells, symbols }
             }
             "phaseEnd" => Action::PhaseEnd { phase: self.phase.parse().ok()?, line_id, amount },

@@ -19,7 +19,8 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn whole<T>(text: &'a str, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut scanner = Self { text, at: 0 };
-        read(&mut scanner).filter(|_| scanner.peek().is_none())
+        let value = read(&mut scanner)?;
+        scanner.peek().is_none().then_some(value)
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -48,7 +49,7 @@ impl<'a> Scanner<'a> {
         let (start, rest) = (self.at, self.rest());
         let length = plain_length(rest)?;
         self.at += length + 1;
-        self.text.get(start..start + length).filter(|_| rest[length] == b'"')
+        if rest[length] == b'"' { self.text.get(start..start + length) } else { None }
     }
 
     /// A whole number of up to 15 digits, which is always an amount of money.
@@ -90,10 +91,9 @@ impl<'a> Scanner<'a> {
                 self.each(*b"{}", |scanner| {
                     let (start, key) = (scanner.peek().map(|_| scanner.at)?, scanner.string()?.into());
                     let key_span = start..scanner.at;
-                    scanner
-                        .take(b':')
-                        .and_then(|()| scanner.json(depth))
-                        .map(|json| members.push(Member { key, key_span, json }))
+                    scanner.take(b':')?;
+                    members.push(Member { key, key_span, json: scanner.json(depth)? });
+                    Some(())
                 })?;
                 Value::Object(members)
             }

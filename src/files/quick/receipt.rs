@@ -67,12 +67,9 @@ impl<'a> Scanner<'a> {
             "cells" => scanner.cells(game, jackpot.cells.get_or_insert_default()).and(Some(2)),
             "tier" => {
                 let tier = scanner.string()?;
-                game.jackpot
-                    .as_ref()?
-                    .tier_names()
-                    .any(|known| known == tier)
-                    .then(|| jackpot.tier = Some(tier.into()))
-                    .and(Some(4))
+                let is_known = game.jackpot.as_ref()?.tier_names().any(|known| known == tier);
+                jackpot.tier = Some(tier.into());
+                is_known.then_some(4)
             }
             "award" => scanner.money(&mut jackpot.award).and(Some(8)),
             _ => None,
@@ -93,7 +90,9 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn receipt(&mut self, game: &Game, record: &mut RawReceipt) -> Option<()> {
         const CURRENCY: u16 = 256;
-        (game.wire.is_none() && game.pick_bonus.is_none()).then_some(())?;
+        if game.wire.is_some() || game.pick_bonus.is_some() {
+            return None;
+        }
         record.currency = None;
         let seen = self.fields(|scanner, key| match key {
             "roundId" => scanner.string().map(|id| record.round_id = Some(id.into())).and(Some(1)),
@@ -124,8 +123,8 @@ impl<'a> Scanner<'a> {
             _ => None,
         })?;
         let optional = [game.carries(Optional::Reveal), game.carries(Optional::Balance), game.jackpot.is_some()];
-        ((seen & !CURRENCY).count_ones() as usize == 5 + optional.into_iter().filter(|&is_due| is_due).count())
-            .then_some(())
+        let due = 5 + optional.into_iter().filter(|&is_due| is_due).count();
+        ((seen & !CURRENCY).count_ones() as usize == due).then_some(())
     }
 }
 

@@ -25,7 +25,9 @@ pub fn totals(start: &BonusPlay) -> Option<BTreeMap<Money, f64>> {
                     }
                 }
             }
-            (seen + next.len() <= MOST_STATES).then_some(())?;
+            if seen + next.len() > MOST_STATES {
+                return None;
+            }
         }
         seen += next.len();
         states = next.into_values().collect();
@@ -68,7 +70,9 @@ pub fn chances(game: &Game, bonus: &PickBonus) -> BTreeMap<Trigger, f64> {
     }
     let mut chances = BTreeMap::new();
     for (share, (_, triggers)) in settled(moves.iter().map(|(next, _)| next.clone()).collect()).iter().zip(&moves) {
-        triggers.iter().for_each(|(&trigger, chance)| *chances.entry(trigger).or_default() += share * chance);
+        for (&trigger, chance) in triggers.iter() {
+            *chances.entry(trigger).or_default() += share * chance;
+        }
     }
     chances
 }
@@ -76,7 +80,9 @@ pub fn chances(game: &Game, bonus: &PickBonus) -> BTreeMap<Trigger, f64> {
 /// Where a chain that starts in state 0 spends its time. Squaring 48 times is 2⁴⁸ steps, and standing still half the
 /// time keeps a cycle from never settling.
 fn settled(mut steps: Vec<Vec<f64>>) -> Vec<f64> {
-    steps.iter_mut().enumerate().for_each(|(state, row)| row[state] += 1.0);
+    for (state, row) in steps.iter_mut().enumerate() {
+        row[state] += 1.0;
+    }
     for _ in 0..48 {
         let squared = |row: &Vec<f64>| -> Vec<f64> {
             let to = |to: usize| row.iter().zip(&steps).map(|(chance, via)| chance * via[to]).sum();

@@ -134,10 +134,8 @@ impl BoardValue {
 /// `reach` hears how many of how many parts are done, and stops the work by answering false.
 pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool) -> Result<Simulation, SimulateError> {
     let bonus = game.pick_bonus.as_ref().ok_or(SimulateError::NoBonus)?;
-    let strip = game
-        .symbols
-        .iter()
-        .flat_map(|symbol| std::iter::repeat_n(&symbol.name, exact::weight(bonus, &symbol.name) as usize));
+    let weight = |name| exact::weight(bonus, name) as usize;
+    let strip = game.symbols.iter().flat_map(|symbol| std::iter::repeat_n(&symbol.name, weight(&symbol.name)));
     let mut house =
         Simulator { game, bonus, random: seeded(sizes.seed), strip: strip.collect(), grid: idle_grid(game) };
     let ways: Vec<_> = (bonus.starts())
@@ -154,7 +152,9 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
         let own = || boards.iter().filter(|board| board.trigger == Trigger::Purchase);
         let exact = own().map(|board| board.value.exact).sum::<Option<f64>>().map(|sum| sum / own().count() as f64);
         let mut sample = RunningMean::default();
-        (0..sizes.bonuses).for_each(|_| sample.add(times(house.any_board(&sale.start, BET), BET)));
+        for _ in 0..sizes.bonuses {
+            sample.add(times(house.any_board(&sale.start, BET), BET));
+        }
         let (value, price) = (sample.estimate(exact), sale.price.as_f64());
         Bought { price, value, rtp: value.scaled(1.0 / price), fair_price: value.best() / bonus.rtp.as_f64() }
     });
@@ -280,19 +280,17 @@ impl Simulator<'_> {
         let boards = self.bonus.boards.iter().filter(|board| board.scenario == BoardKind::UntilCollect);
         let levels = boards.flat_map(|board| (1..=board.levels.len() as u8).map(move |level| (board, level)));
         let value = |(board, level): (&Board, u8)| {
-            let play = BonusPlay::new(
-                board,
-                BonusTerms { picks: None, level, multiplier: 1, jackpot_scene: false },
-                BET,
-                self.bonus.cap,
-            );
+            let terms = BonusTerms { picks: None, level, multiplier: 1, jackpot_scene: false };
+            let play = BonusPlay::new(board, terms, BET, self.bonus.cap);
             let (mut sum, mut collects, mut on_collect, mut sample) = (0.0, 0, 0.0, RunningMean::default());
             for (index, (prize, &count)) in play.prizes().iter().zip(&play.left).enumerate() {
                 let is_collect = prize.does == Some(Effect::Collect);
                 *(if is_collect { &mut on_collect } else { &mut sum }) += times(play.award(index).times(count), BET);
                 collects += u32::from(is_collect) * u32::from(count);
             }
-            (0..bonuses).for_each(|_| sample.add(times(self.bonus(play.clone()), BET)));
+            for _ in 0..bonuses {
+                sample.add(times(self.bonus(play.clone()), BET));
+            }
             // A prize is won if it comes before every Collect. A Collect that pays adds its own mean.
             let exact = sum / f64::from(collects + 1) + on_collect / f64::from(collects.max(1));
             UntilCollect { board: board.id.clone(), level, sum, collects, value: sample.estimate(Some(exact)) }

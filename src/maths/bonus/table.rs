@@ -31,14 +31,18 @@ impl<'a> DealtBoard<'a> {
         let counts = self.play.left.iter().enumerate();
         self.layout = counts.flat_map(|(index, &count)| std::iter::repeat_n(index, count.into())).collect();
         if self.model == Resolution::PreResolved {
-            (1..self.layout.len()).rev().for_each(|last| self.layout.swap(last, below(&mut self.random, last + 1)));
+            for last in (1..self.layout.len()).rev() {
+                self.layout.swap(last, below(&mut self.random, last + 1));
+            }
         }
     }
 
     /// `None` if the tile is not closed, or the bonus has ended. A `forced` prize is moved under the tile.
     pub fn pick(&mut self, tile: u8, forced: Option<&Name>) -> Option<Opened> {
         let play = &self.play;
-        (play.ending.is_none() && play.is_closed(tile)).then_some(())?;
+        if play.ending.is_some() || !play.is_closed(tile) {
+            return None;
+        }
         let wanted = forced.and_then(|name| play.find(name));
         let from = match (wanted, self.model) {
             (Some(index), _) => play.closed().find(|&other| self.layout[usize::from(other)] == index)?,

@@ -95,11 +95,8 @@ fn a_boards_mean_cap_and_distribution_are_those_of_every_order_of_its_tiles() {
 
 #[test]
 fn pick_until_collect_is_worth_the_sum_over_one_more_than_the_collects() {
-    let found = simulated(
-        &game(json!({"random": {"chance": 0.5}, "boards": board("untilCollect", &["1259CC"])})),
-        1000,
-        20_000,
-    );
+    let by_chance = game(json!({"random": {"chance": 0.5}, "boards": board("untilCollect", &["1259CC"])}));
+    let found = simulated(&by_chance, 1000, 20_000);
     let wins = brute_force("untilCollect", &["1259CC"], 99);
     assert_eq!(f64::from(wins.iter().sum::<u32>()) / wins.len() as f64, 17.0 / 3.0);
     agrees(found.until_collect[0].value, 17.0 / 3.0);
@@ -139,7 +136,9 @@ fn the_triggers_chances_are_those_of_every_grid_on_every_meter() {
             }
         }
         let found = simulated(&game(rules), 10_000, 1000);
-        chances.iter().for_each(|(trigger, &chance)| agrees(found.triggers[trigger], chance));
+        for (trigger, &chance) in chances.iter() {
+            agrees(found.triggers[trigger], chance);
+        }
         agrees(found.spins_to_bonus, 1.0 / chances.values().sum::<f64>());
     }
 }
@@ -147,11 +146,8 @@ fn the_triggers_chances_are_those_of_every_grid_on_every_meter() {
 #[test]
 fn a_price_that_is_off_the_declared_return_is_an_objection() {
     let objects = |price: f64| {
-        let found = simulated(
-            &game(json!({"purchase": {"price": price}, "boards": board("untilCollect", &["9"])})),
-            1000,
-            1000,
-        );
+        let for_sale = game(json!({"purchase": {"price": price}, "boards": board("untilCollect", &["9"])}));
+        let found = simulated(&for_sale, 1000, 1000);
         found.objections().iter().any(|objection| objection.starts_with("A purchase"))
     };
     assert_eq!([9.9, 9.97, 10.0, 10.03, 10.1].map(objects), [true, false, false, false, true]);

@@ -81,7 +81,8 @@ pub fn enter(game: &Game, record: RawReceipt, entry: &BonusEntry) -> RawReceipt 
             unopened: None,
         }))
     });
-    let price = bonus.purchase.as_ref().filter(|_| trigger == Some(Trigger::Purchase)).map(|sale| sale.price.of(bet));
+    let sale = if trigger == Some(Trigger::Purchase) { bonus.purchase.as_ref() } else { None };
+    let price = sale.map(|sale| sale.price.of(bet));
     let triggers = Triggers { price, meter, bonus: started, ..record.triggers.clone() };
     restaked(record, triggers)
 }
@@ -104,7 +105,9 @@ pub fn triggering(game: &Game, mut grid: Grid, trigger: Trigger, scatters: usize
     cells.sort_by_key(|cell| ((cell.row + game.rows - cell.reel * 2 % game.rows) % game.rows, cell.reel));
     match (trigger, &bonus.scatter, &bonus.meter) {
         (Trigger::Scatter, Some(scatter), _) => {
-            cells.into_iter().take(scatters).for_each(|cell| grid.set(cell, &scatter.symbol));
+            for cell in cells.into_iter().take(scatters) {
+                grid.set(cell, &scatter.symbol);
+            }
         }
         (Trigger::Meter, _, Some(meter)) => {
             grid.set(*cells.get(usize::from(game.reels) / 2)?, &meter.symbol);

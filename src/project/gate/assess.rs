@@ -36,10 +36,8 @@ impl Gate {
                 let is_nested = |path: &Path| {
                     path.ancestors().take_while(|above| above != folder).any(|above| above.join(PROJECT_FILE).is_file())
                 };
-                let found = std::iter::once(folder)
-                    .chain(&kept)
-                    .flat_map(|folder| files_in(folder))
-                    .filter(|(path, _)| !is_nested(path));
+                let found = std::iter::once(folder).chain(&kept).flat_map(|folder| files_in(folder));
+                let found = found.filter(|(path, _)| !is_nested(path));
                 found.map(|(path, error)| (project.name_of(&path), Origin::File(path), error)).collect()
             }
             None => built_in_fixtures(Mechanic::Rounds)
@@ -61,10 +59,10 @@ impl Gate {
                 continue;
             }
             let is_named = project.settings.backend.iter().any(|scope| scope.holds(Path::new(&name)));
-            let read = error.map_or_else(
-                || Evidence::read(&project.game, name.clone(), origin.clone(), is_named),
-                |error| Err(error.into()),
-            );
+            let read = match error {
+                Some(error) => Err(error.into()),
+                None => Evidence::read(&project.game, name.clone(), origin.clone(), is_named),
+            };
             let is_evidence = is_named
                 || name.starts_with("recordings/")
                 || Path::new(&name).extension().is_some_and(|extension| {
@@ -127,33 +125,26 @@ impl Gate {
         let shown = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
             let own =
                 file.rounds.iter().enumerate().filter(|(_, round)| round.scenarios().any(|other| other == scenario));
-            let status = |(number, round): (usize, &rounds::GateRound)| match () {
-                () if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) => {
-                    Some((Status::Failed, index, number))
+            let status = |(number, round): (usize, &rounds::GateRound)| {
+                if round.has_failed || (file.failure.is_some() && number + 1 == file.rounds.len()) {
+                    return Some((Status::Failed, index, number));
                 }
-                () => (!matches!(file.role, Role::Unsigned(_)) && round.settles(scenario)).then_some((
-                    Status::Passed,
-                    index,
-                    number,
-                )),
+                let is_proof = !matches!(file.role, Role::Unsigned(_)) && round.settles(scenario);
+                is_proof.then_some((Status::Passed, index, number))
             };
             own.filter_map(status).collect()
         };
         let served = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
-            let (wrong, own) = (
-                file.wrong_receipts(),
-                file.receipts.iter().enumerate().filter(|(_, other)| **other == Some(scenario)),
-            );
+            let wrong = file.wrong_receipts();
+            let own = file.receipts.iter().enumerate().filter(|(_, other)| **other == Some(scenario));
             own.map(|(round, _)| {
                 (if wrong.contains(&Some(round)) { Status::Failed } else { Status::Passed }, index, round)
             })
             .collect()
         };
         // A fixture that shows a bug on purpose is not the scenario, and one that has no finding makes the best link.
-        let mut fixtures: Vec<_> = files(|file| file.role == Role::Fixture && file.verdict.passed())
-            .flat_map(shown)
-            .filter(|(status, ..)| *status == Status::Passed)
-            .collect();
+        let fixtures = files(|file| file.role == Role::Fixture && file.verdict.passed()).flat_map(shown);
+        let mut fixtures: Vec<_> = fixtures.filter(|(status, ..)| *status == Status::Passed).collect();
         fixtures.sort_by_key(|&(_, index, round)| (self.evidence[index].verdict.findings.len(), round));
         GateRow {
             scenario,
@@ -167,10 +158,12 @@ impl Gate {
     pub fn durations(&self) -> BTreeMap<Scenario, Vec<Time>> {
         let mut lengths: BTreeMap<Scenario, Vec<Time>> = BTreeMap::new();
         let rounds = self.evidence.iter().filter(|file| file.is_recording()).flat_map(|file| &file.rounds);
-        rounds
-            .filter_map(rounds::GateRound::timed)
-            .for_each(|(scenario, length)| lengths.entry(scenario).or_default().push(length));
-        lengths.values_mut().for_each(|lengths| lengths.sort_unstable());
+        for (scenario, length) in rounds.filter_map(rounds::GateRound::timed) {
+            lengths.entry(scenario).or_default().push(length);
+        }
+        for lengths in lengths.values_mut() {
+            lengths.sort_unstable();
+        }
         lengths
     }
 
@@ -190,7 +183,8 @@ impl Gate {
             disk::create(&self.project.inside(Path::new(name))?, text.as_bytes())?;
         }
         let is_whole = self.evidence.iter().all(|file| file.failure.is_none());
-        for (path, _) in files_in(&old).into_iter().filter(|_| is_whole) {
+        let replaced = if is_whole { files_in(&old) } else { Vec::new() };
+        for (path, _) in replaced {
             let is_new = runs.clone().any(|(name, _)| *name == self.project.name_of(&path));
             let read = || Evidence::read(game, String::new(), Origin::File(path.clone()), false);
             if !is_new && read().is_ok_and(|(file, _)| file.is_played()) {

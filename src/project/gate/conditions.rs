@@ -14,7 +14,9 @@ impl Evidence {
 
     /// Its first error of a party's, and how many more it has.
     fn fault(&self, party: Party) -> Option<GateItem> {
-        if let Some(failure) = self.failure.as_ref().filter(|_| party == Party::Client) {
+        if party == Party::Client
+            && let Some(failure) = &self.failure
+        {
             return Some(GateItem {
                 text: format!("{}: {failure}", self.name),
                 link: self.link(self.rounds.len().saturating_sub(1)),
@@ -25,13 +27,8 @@ impl Evidence {
         let more = Some(all.count())
             .filter(|&more| more > 0)
             .map(|more| format!(" It has {}.", words::counted(more, "more error")));
-        let text = format!(
-            "{} breaks `{}`: {}{}",
-            self.name,
-            first.finding.rule,
-            first.finding.message,
-            more.unwrap_or_default()
-        );
+        let (finding, more) = (&first.finding, more.unwrap_or_default());
+        let text = format!("{} breaks `{}`: {}{more}", self.name, finding.rule, finding.message);
         Some(GateItem { text, link: self.link(first.finding.round.unwrap_or(0)) })
     }
 }
@@ -96,11 +93,9 @@ impl Gate {
         }));
         // A recording that proves failing closed must have a wrong receipt, so these keep nothing open.
         let others = self.evidence.iter().filter(|file| !file.is_backend && file.speaks_for(Party::Server));
-        notes.extend(
-            others
-                .filter_map(|file| file.fault(Party::Server))
-                .map(|item| GateItem { text: format!("{} It is not named as the backend's.", item.text), ..item }),
-        );
+        for item in others.filter_map(|file| file.fault(Party::Server)) {
+            notes.push(GateItem { text: format!("{} It is not named as the backend's.", item.text), ..item });
+        }
         let unused =
             self.project.settings.backend.iter().filter(|scope| {
                 backend().next().is_some() && !backend().any(|file| scope.holds(Path::new(&file.name)))
@@ -119,17 +114,16 @@ impl Gate {
             let id = &status.reference.id;
             Some(GateItem { text: format!("{id}: {}", status.wanting()?), link: Some(GateLink::Reference(id.clone())) })
         });
-        let required = built_in_references().iter().filter(|_| project.game.id == built_in_game().id);
+        let required = if project.game.id == built_in_game().id { built_in_references().iter() } else { [].iter() };
         let dropped =
             required.filter(|reference| project.references.iter().all(|status| status.reference.id != reference.id));
         let mut open: Vec<GateItem> = wanting.collect();
         open.extend(dropped.map(|reference| {
             unlinked(format!("{}: this game needs it, and it is no longer in the registry.", reference.id))
         }));
-        open.extend(
-            (project.references.is_empty() && open.is_empty())
-                .then(|| unlinked("The registry lists no reference.".to_owned())),
-        );
+        if project.references.is_empty() && open.is_empty() {
+            open.push(unlinked("The registry lists no reference.".to_owned()));
+        }
         open.extend(project.unreadable.iter().map(|error| unlinked(format!("A review cannot be read. {error}."))));
         Condition {
             name: "references",
@@ -141,12 +135,8 @@ impl Gate {
 
     fn front_end(&self) -> Condition {
         let recordings = || self.evidence.iter().filter(|file| file.is_recording());
-        let mut open: Vec<GateItem> = self
-            .evidence
-            .iter()
-            .filter(|file| file.speaks_for(Party::Client))
-            .filter_map(|file| file.fault(Party::Client))
-            .collect();
+        let of_client = self.evidence.iter().filter(|file| file.speaks_for(Party::Client));
+        let mut open: Vec<GateItem> = of_client.filter_map(|file| file.fault(Party::Client)).collect();
         open.extend(match recordings().next() {
             Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
             None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),

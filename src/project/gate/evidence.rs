@@ -93,10 +93,9 @@ impl Evidence {
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
         let rounds = seen_rounds(game, &rounds, errors(&verdict, Party::Client).map(|found| &found.finding));
 
-        let meta = first
-            .iter()
-            .flat_map(Chunk::parse)
-            .find(|json| json.get("type").is_some_and(|kind| kind.string().is_ok_and(|kind| kind == "meta")));
+        let mut records = first.iter().flat_map(Chunk::parse);
+        let meta =
+            records.find(|json| json.get("type").is_some_and(|kind| kind.string().is_ok_and(|kind| kind == "meta")));
         let field = |key: &str| {
             meta.as_ref()?.get(key)?.string().ok().filter(|text| !text.trim().is_empty()).map(|text| text.to_string())
         };
@@ -158,10 +157,8 @@ impl Evidence {
 }
 
 pub fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &LocatedFinding> {
-    verdict
-        .findings
-        .iter()
-        .filter(move |found| found.severity == Severity::Error && found.finding.rule.row().party == party)
+    let findings = verdict.findings.iter();
+    findings.filter(move |found| found.severity == Severity::Error && found.finding.rule.row().party == party)
 }
 
 fn role_of(game: &Game, field: impl Fn(&str) -> Option<String>) -> Role {

@@ -58,11 +58,8 @@ impl Scenario {
         match (self, &game.jackpot) {
             (Self::Miss, Some(jackpot)) => format!("{}, then a miss", symbols(jackpot.one_short())),
             (Self::Tier(0), Some(jackpot)) if game.has_anticipation() => {
-                format!(
-                    "{}, then one more: {}",
-                    symbols(jackpot.one_short()),
-                    words::capitalised(&jackpot.tiers[0].name)
-                )
+                let tier = words::capitalised(&jackpot.tiers[0].name);
+                format!("{}, then one more: {}", symbols(jackpot.one_short()), tier)
             }
             (Self::Tier(index), Some(jackpot)) => {
                 format!("{}: {}", symbols(jackpot.tiers[index].count), words::capitalised(&jackpot.tiers[index].name))

@@ -67,10 +67,9 @@ impl TestProject {
     /// Writes a fixture's run as a studio's recorder would.
     fn record(&self, name: &str, fixture: &str) {
         let meta = json!({"t": 0, "type": "meta", "version": 1, "producer": "a test", "gameHash": files::built_in_game().hash});
-        let events = document(fixture).reading().played().unwrap().run.events[1..]
-            .iter()
-            .map(|timed| files::event_line(&files::built_in_game(), timed))
-            .collect::<String>();
+        let (document, game) = (document(fixture), files::built_in_game());
+        let events = &document.reading().played().unwrap().run.events[1..];
+        let events: String = events.iter().map(|timed| files::event_line(&game, timed)).collect();
         disk::create(&self.path(name), format!("{meta}\n{events}").as_bytes()).unwrap();
     }
 
@@ -95,22 +94,16 @@ impl TestProject {
         for entry in
             walkdir::WalkDir::new(self.path("")).into_iter().flatten().filter(|entry| entry.file_type().is_file())
         {
-            disk::create(
-                &copy.path("").join(entry.path().strip_prefix(self.path("")).unwrap()),
-                &fs::read(entry.path()).unwrap(),
-            )
-            .unwrap();
+            let to = copy.path("").join(entry.path().strip_prefix(self.path("")).unwrap());
+            disk::create(&to, &fs::read(entry.path()).unwrap()).unwrap();
         }
         copy
     }
 }
 
 fn bug_fixture(name: &str) -> &'static str {
-    built_in_fixtures(Mechanic::Rounds)
-        .into_iter()
-        .find(|(path, _)| path.ends_with(format!("bugs/{name}.json")))
-        .unwrap()
-        .1
+    let mut fixtures = built_in_fixtures(Mechanic::Rounds).into_iter();
+    fixtures.find(|(path, _)| path.ends_with(format!("bugs/{name}.json"))).unwrap().1
 }
 
 /// The condition that a change opens, words of the item that says so, and the change.
@@ -128,11 +121,8 @@ const WAYS: &[Way] = &[
     }),
     ("wire", "shows \"9 SEVENs: Super\"", |studio| {
         let text = fs::read_to_string(studio.path("backend/night.jsonl")).unwrap();
-        fs::write(
-            studio.path("backend/night.jsonl"),
-            text.lines().filter(|line| !line.contains("super")).collect::<Vec<_>>().join("\n"),
-        )
-        .unwrap();
+        let kept = text.lines().filter(|line| !line.contains("super")).collect::<Vec<_>>().join("\n");
+        fs::write(studio.path("backend/night.jsonl"), kept).unwrap();
     }),
     ("wire", "No passing fixture plays \"Skip during the count\"", |studio| {
         fs::remove_file(studio.path("fixtures/skip/2-count.json")).unwrap()
@@ -142,11 +132,8 @@ const WAYS: &[Way] = &[
         fs::write(studio.path("backend/api.json"), r#"{"data": {"roundId": "r-1"}}"#).unwrap()
     }),
     ("wire", "then one more: Major", |studio| {
-        fs::write(
-            studio.path("backend/night.jsonl"),
-            fs::read_to_string(studio.path("backend/night.jsonl")).unwrap().split_once('\n').unwrap().1,
-        )
-        .unwrap()
+        let log = fs::read_to_string(studio.path("backend/night.jsonl")).unwrap();
+        fs::write(studio.path("backend/night.jsonl"), log.split_once('\n').unwrap().1).unwrap()
     }),
     ("references", "Too fast", |studio| {
         let seen = studio.status(ID);
@@ -198,14 +185,9 @@ const HARMLESS: &[fn(&TestProject)] = &[
     |studio| fs::write(studio.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
     |studio| fs::write(studio.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
     |studio| {
-        studio.record(
-            "recordings/closed.jsonl",
-            built_in_fixtures(Mechanic::Rounds)
-                .iter()
-                .find(|(path, _)| path.ends_with("jackpot-missing.json"))
-                .unwrap()
-                .1,
-        )
+        let fixtures = built_in_fixtures(Mechanic::Rounds);
+        let missing = fixtures.iter().find(|(path, _)| path.ends_with("jackpot-missing.json"));
+        studio.record("recordings/closed.jsonl", missing.unwrap().1)
     },
     |studio| {
         init_project(&studio.path("other")).unwrap();
@@ -223,10 +205,8 @@ const HARMLESS: &[fn(&TestProject)] = &[
 
 fn closes_and_reopens_in_each_way(studio: &TestProject) {
     let open = |gate: &Gate| -> Vec<(&str, String)> {
-        gate.conditions
-            .iter()
-            .flat_map(|condition| condition.open.iter().map(|item| (condition.name, item.text.clone())))
-            .collect()
+        let conditions = gate.conditions.iter();
+        conditions.flat_map(|condition| condition.open.iter().map(|item| (condition.name, item.text.clone()))).collect()
     };
     assert_eq!(open(&studio.gate()), []);
     assert!(studio.copy().gate().is_closed(), "a project must work from any folder");
@@ -239,10 +219,8 @@ fn closes_and_reopens_in_each_way(studio: &TestProject) {
         let copy = studio.copy();
         change(&copy);
         let open = open(&copy.gate());
-        assert!(
-            open.iter().all(|(name, _)| *name == condition) && open.iter().any(|(_, text)| text.contains(words)),
-            "{words}: {open:?}"
-        );
+        let is_named = open.iter().any(|(_, text)| text.contains(words));
+        assert!(open.iter().all(|(name, _)| *name == condition) && is_named, "{words}: {open:?}");
     }
 }
 
@@ -259,10 +237,8 @@ fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
 #[test]
 #[ignore = "needs Node, and `npm run build` in js"]
 fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
-    let (studio, client) = (
-        TestProject::with_backend_and_approvals(),
-        concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\""),
-    );
+    let studio = TestProject::with_backend_and_approvals();
+    let client = concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\"");
     let with = |client| Gate::assess(studio.project(), Some(&Target::typed(client)), &Progress::default()).unwrap();
     with(client).keep_runs().unwrap();
     closes_and_reopens_in_each_way(&studio);
@@ -286,15 +262,11 @@ fn the_shipped_project_is_open_with_six_placeholders_and_a_fixture_for_each_scen
         [Project::built_in(), Project::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")).unwrap()]
     {
         let gate = Gate::assess(Arc::new(project), None, &Progress::default()).unwrap();
-        assert_eq!(
-            gate.project.references.iter().map(|status| status.state).collect::<Vec<_>>(),
-            [ReviewState::Placeholder; 6]
-        );
+        let states = gate.project.references.iter().map(|status| status.state).collect::<Vec<_>>();
+        assert_eq!(states, [ReviewState::Placeholder; 6]);
         assert_eq!(gate.conditions.iter().map(|condition| condition.open.len()).collect::<Vec<_>>(), [1, 6, 1]);
-        assert_eq!(
-            gate.rows.iter().map(|row| [row.fixture.status, row.front_end.status]).collect::<Vec<_>>(),
-            [[Status::Passed, Status::Never]; 18]
-        );
+        let statuses = gate.rows.iter().map(|row| [row.fixture.status, row.front_end.status]).collect::<Vec<_>>();
+        assert_eq!(statuses, [[Status::Passed, Status::Never]; 18]);
     }
 }
 
@@ -304,14 +276,8 @@ fn a_scenario_that_fails_once_has_failed() {
     let broken = bug_fixture("skip-in-jackpot-hangs");
     studio.record("recordings/a.jsonl", &broken.replace("\"skip-in-jackpot-hangs\"", ""));
     let status = || {
-        studio
-            .gate()
-            .rows
-            .iter()
-            .find(|row| row.scenario == Scenario::Skip(crate::model::Period::Phase(crate::model::PhaseKind::Jackpot)))
-            .unwrap()
-            .front_end
-            .status
+        let skip = Scenario::Skip(crate::model::Period::Phase(crate::model::PhaseKind::Jackpot));
+        studio.gate().rows.iter().find(|row| row.scenario == skip).unwrap().front_end.status
     };
     assert_eq!(status(), Status::Passed);
     studio.record("recordings/b.jsonl", broken);
@@ -322,11 +288,8 @@ fn a_scenario_that_fails_once_has_failed() {
 fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
     let studio = TestProject::new();
     let sorted: Value = serde_json::from_str(files::BUILT_IN_GAME).unwrap();
-    fs::write(
-        studio.path("game.json"),
-        format!("\u{feff}{sorted:#}").replace('\n', "\r\n").replace("\"reels\": 3", "\"reels\": 3.0"),
-    )
-    .unwrap();
+    let saved = format!("\u{feff}{sorted:#}").replace('\n', "\r\n").replace("\"reels\": 3", "\"reels\": 3.0");
+    fs::write(studio.path("game.json"), saved).unwrap();
     assert_eq!(studio.project().game.hash, disk::sha256(sorted.to_string().as_bytes()));
     assert_eq!(studio.project().game.hash, files::built_in_game().hash);
 }
@@ -384,10 +347,8 @@ fn nothing_outside_the_project_gets_into_its_page() {
 fn names_and_notes_stay_text_in_the_page() {
     let (studio, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
     studio.project().set_owner(ID, hostile).unwrap();
-    studio
-        .project()
-        .review(&studio.status(ID), hostile, ReviewAction::Note { text: hostile.into(), ms: None })
-        .unwrap();
+    let note = ReviewAction::Note { text: hostile.into(), ms: None };
+    studio.project().review(&studio.status(ID), hostile, note).unwrap();
     studio.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
     let page = crate::report::page(&studio.gate(), None);
     assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (3, true));
@@ -400,10 +361,8 @@ fn the_frozen_project_still_opens_whole() {
     let status = &project.references[0];
     let told: Vec<String> =
         status.reviews.iter().map(|review| format!("{}: {}", review.signature(), review.words())).collect();
-    assert_eq!(
-        (status.state, status.reference.owner.as_str(), project.settings.backend.len()),
-        (ReviewState::Approved, "Art", 1)
-    );
+    let found = (status.state, status.reference.owner.as_str(), project.settings.backend.len());
+    assert_eq!(found, (ReviewState::Approved, "Art", 1));
     assert_eq!(
         told,
         [

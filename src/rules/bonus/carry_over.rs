@@ -56,9 +56,12 @@ impl CarryOverCheck {
             _ if !record.defects.is_empty() => self.forget(),
             Some(last) if last.round_id == record.round_id => {}
             last => {
-                last.into_iter().for_each(|last| _ = (audit.keys_carried(last), audit.charged(last)));
+                if let Some(last) = last {
+                    audit.keys_carried(last);
+                    audit.charged(last);
+                }
                 let meter = keys.map(|keys| (keys.session.clone(), keys.after));
-                let wallet = record.balance.filter(|_| record.triggers.bonus.is_none());
+                let wallet = if record.triggers.bonus.is_some() { None } else { record.balance };
                 if last.is_none() && self.0.len() == MOST_PLAYERS {
                     self.0.pop_first();
                 }
@@ -69,10 +72,9 @@ impl CarryOverCheck {
     }
 
     pub fn paid(&mut self, round_id: &Name, wallet: Option<Money>) {
-        self.0
-            .values_mut()
-            .filter(|left| left.round_id.as_ref() == Some(round_id))
-            .for_each(|left| left.wallet = wallet);
+        for left in self.0.values_mut().filter(|left| left.round_id.as_ref() == Some(round_id)) {
+            left.wallet = wallet;
+        }
     }
 
     /// A round has gone by unseen.
@@ -87,7 +89,9 @@ impl ReceiptAudit<'_> {
         let (session, left) = last.meter.as_ref()?;
         let is_new = *session != keys.session;
         // A wallet that does not follow on shows that rounds of this session are missing from the file.
-        (is_new || last.wallet.is_none() || last.wallet == self.record.balance_before_bet()).then_some(())?;
+        if !is_new && last.wallet.is_some() && last.wallet != self.record.balance_before_bet() {
+            return None;
+        }
         let due = if is_new && !meter.persistent { 0 } else { *left };
         let rule = match keys.before.cmp(&due) {
             Ordering::Less => Rule::MeterLost,
@@ -107,7 +111,9 @@ impl ReceiptAudit<'_> {
 
     fn charged(&mut self, last: &CarriedOver) -> Option<()> {
         let (price, wallet) = self.record.triggers.price.filter(|&price| price > Money::ZERO).zip(last.wallet)?;
-        (wallet.minus(self.record.balance_before_bet()?)? == price).then_some(())?;
+        if wallet.minus(self.record.balance_before_bet()?)? != price {
+            return None;
+        }
         let message =
             format!("The wallet had {wallet}, and the purchase took {}: twice its price of {price}.", price.times(2));
         self.flag(Rule::ChargedTwice, "/balance", message).against(here("/price"), "the price");

@@ -69,8 +69,10 @@ fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &ReceivedSt
         None => {
             // A context that changed has been reported, and the journal may have either.
             let locked = &cx.status.latest.as_ref()?.receipt.triggers.bonus.as_ref()?.context;
-            let (key, written, sent) =
-                journal.context.difference(&state.context).filter(|_| journal.context != *locked)?;
+            if journal.context == *locked {
+                return None;
+            }
+            let (key, written, sent) = journal.context.difference(&state.context)?;
             (format!("context/{key}"), format!("a `{key}` of {written}"), sent)
         }
     };
@@ -81,22 +83,19 @@ fn agrees(cx: &mut Context, journal: &Journal, moment: Moment, last: &ReceivedSt
 }
 
 fn replays(cx: &mut Context, journal: &Journal, moment: Moment) -> Option<()> {
-    let receipt = &cx.status.latest.as_ref().filter(|_| journal.method.as_deref() == Some(METHOD))?.receipt;
+    if journal.method.as_deref() != Some(METHOD) {
+        return None;
+    }
+    let receipt = &cx.status.latest.as_ref()?.receipt;
     let (play, model) = (BonusPlay::of(cx.game, receipt)?, receipt.triggers.bonus.as_ref()?.model);
     let tiles = journal.opened.iter().map(|pick| pick.tile);
-    let again = journal
-        .seed
-        .as_u64()
-        .map(|seed| DealtBoard::new(play, model, seed).replay(tiles, &journal.forced))
-        .unwrap_or_default();
+    let again = journal.seed.as_u64().map(|seed| DealtBoard::new(play, model, seed).replay(tiles, &journal.forced));
+    let again = again.unwrap_or_default();
     let prize = |picks: &[Opened], index: usize| picks.get(index).map(|pick| words::brief(&pick.prize));
     let index = (0..journal.opened.len()).find(|&index| prize(&journal.opened, index) != prize(&again, index))?;
-    let message = format!(
-        "Pick {} found `{}`, and the journal's seed gives {}.",
-        index + 1,
-        prize(&journal.opened, index)?,
-        prize(&again, index).map_or_else(|| "no such pick".to_owned(), |name| format!("`{name}`"))
-    );
+    let (nth, found) = (index + 1, prize(&journal.opened, index)?);
+    let due = prize(&again, index).map_or_else(|| "no such pick".to_owned(), |name| format!("`{name}`"));
+    let message = format!("Pick {nth} found `{found}`, and the journal's seed gives {due}.");
     cx.flag_at(Rule::JournalReplay, moment, &format!("/journal/opened/{index}/prize"), message);
     Some(())
 }

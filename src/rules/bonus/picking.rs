@@ -91,11 +91,8 @@ impl Check for PickingCheck {
                 _ = self.pressed.insert(tile)
             }
             (_, Some(Action::Wager { purchase: true })) if !cx.game.sells_bonus() => {
-                cx.flag(
-                    Rule::BuyOffered,
-                    "/purchase",
-                    format!("A purchase was sent at {}, and this game has none.", cx.now.t),
-                );
+                let message = format!("A purchase was sent at {}, and this game has none.", cx.now.t);
+                cx.flag(Rule::BuyOffered, "/purchase", message);
             }
             (_, Some(Action::Bonus(BonusAction::BonusBoard(board)))) => {
                 (self.pressed, self.picked) = (BTreeSet::new(), board.opened.iter().map(|shown| shown.tile).collect());

@@ -101,7 +101,7 @@ impl Check for BonusScreenCheck {
     }
 
     fn close(&mut self, cx: &mut Context) {
-        let held = cx.status.latest.as_ref().filter(|_| cx.status.finished);
+        let held = cx.status.finished_receipt();
         if let Some((held, (shown, moment))) = held.zip(self.meter)
             && let Some(due) = held.receipt.triggers.meter.as_ref().map(|keys| keys.after).filter(|&due| due != shown)
         {
@@ -119,15 +119,13 @@ impl BonusScreenCheck {
         self.meter = Some((shown, cx.now));
         let filling =
             usize::from(stated.before)..=usize::from(stated.before) + keys(rules, &held.receipt.first_step().grid);
-        (shown != stated.after && !filling.contains(&shown.into())).then_some(())?;
-        let message = format!(
-            "The meter showed {shown} at {}, where the receipt goes from {} to {}.",
-            cx.now.t, stated.before, stated.after
-        );
-        let cells = rules
-            .meter
-            .as_ref()
-            .map_or(CellSet::default(), |meter| held.receipt.first_step().grid.cells_of(&meter.symbol));
+        if shown == stated.after || filling.contains(&shown.into()) {
+            return None;
+        }
+        let (at, before, after) = (cx.now.t, stated.before, stated.after);
+        let message = format!("The meter showed {shown} at {at}, where the receipt goes from {before} to {after}.");
+        let grid = held.receipt.first_step();
+        let cells = rules.meter.as_ref().map_or(CellSet::default(), |meter| grid.grid.cells_of(&meter.symbol));
         cx.flag(Rule::WrongMeter, "/keys", message).against(held.place("/meter"), "the receipt's meter").cells(cells);
         Some(())
     }
@@ -192,7 +190,10 @@ impl BonusScreenCheck {
     }
 
     fn board(&self, cx: &mut Context, held: &HeldReceipt, board: &BoardShown) -> Option<()> {
-        let play = BonusPlay::of(cx.game, &held.receipt).filter(|_| !self.is_restoring)?;
+        if self.is_restoring {
+            return None;
+        }
+        let play = BonusPlay::of(cx.game, &held.receipt)?;
         let ever = || self.stated.iter().copied().chain([(play.level, Money::ZERO, play.picks_left())]);
         let (level, _, left) = self.stated.last().copied().or(ever().next())?;
         let tiles = play.board.tiles(board.level, play.terms.jackpot_scene);
@@ -211,11 +212,16 @@ impl BonusScreenCheck {
 
     /// `picks` is how many of them the total has to include.
     fn running_total(&self, cx: &mut Context, held: &HeldReceipt, shown: Option<Money>, picks: usize) -> Option<()> {
-        let (shown, known) = (shown.filter(|_| !self.is_restoring)?, cx.round.bonus.known.as_ref());
+        if self.is_restoring {
+            return None;
+        }
+        let (shown, known) = (shown?, cx.round.bonus.known.as_ref());
         let stated =
             self.stated.iter().zip(&self.picks).filter(|(_, had)| **had >= picks).map(|(&(_, total, _), _)| total);
         let added = std::iter::once(Money::ZERO).chain(known.into_iter().flat_map(sums)).skip(picks);
-        stated.chain(added).all(|total| total != shown).then_some(())?;
+        if stated.chain(added).any(|total| total == shown) {
+            return None;
+        }
         let (money, due) = (|amount| held.receipt.money(amount), known.map_or(Money::ZERO, |known| known.state.total));
         let message =
             format!("The running total showed {} at {}, where the server has {}.", money(shown), cx.now.t, money(due));
@@ -227,27 +233,21 @@ impl BonusScreenCheck {
     fn total(&self, cx: &mut Context, held: &HeldReceipt, amount: Money) {
         let (money, at) = (|amount| held.receipt.money(amount), cx.now.t);
         let Some(last) = cx.round.bonus.in_hand().filter(|known| known.state.ended) else {
-            cx.flag(
-                Rule::WrongFigure,
-                "/amount",
-                format!("The bonus's total came up at {at}, before the server had ended it."),
-            );
+            let message = format!("The bonus's total came up at {at}, before the server had ended it.");
+            cx.flag(Rule::WrongFigure, "/amount", message);
             return;
         };
         if amount != last.state.total {
-            let message = format!(
-                "The bonus's total showed {} at {at}, where the server has {}.",
-                money(amount),
-                money(last.state.total)
-            );
+            let (shown, due) = (money(amount), money(last.state.total));
+            let message = format!("The bonus's total showed {shown} at {at}, where the server has {due}.");
             cx.flag(Rule::WrongFigure, "/amount", message).against(last.place("/total"), "the server's total");
         }
         let unshown = (0..last.state.opened.len()).find(|index| !self.shown.contains(index));
-        if let Some(index) = unshown.filter(|_| cx.status.restore.is_none()) {
-            let message = format!(
-                "The bonus's total came up at {at}, and tile {} had never been shown.",
-                last.state.opened[index].tile
-            );
+        if cx.status.restore.is_none()
+            && let Some(index) = unshown
+        {
+            let tile = last.state.opened[index].tile;
+            let message = format!("The bonus's total came up at {at}, and tile {tile} had never been shown.");
             cx.flag(Rule::TileUnshown, "", message).against(last.place(format_args!("/opened/{index}")), "this pick");
         }
     }
@@ -263,12 +263,13 @@ fn sums(known: &ReceivedState) -> impl Iterator<Item = Money> {
 
 fn on_level(cx: &mut Context, nth: usize) -> Option<()> {
     let bonus = &cx.round.bonus;
-    let (screen, known) = bonus.screen.as_ref().zip(bonus.in_hand()).filter(|_| cx.status.restore.is_none())?;
-    (nth > known.state.opened.len() && screen.level < known.state.level).then_some(())?;
-    let message = format!(
-        "Pick {nth} was made at {} on the board of level {}, and the bonus is on level {}.",
-        cx.now.t, screen.level, known.state.level
-    );
+    let (screen, known) = (bonus.screen.as_ref()?, bonus.in_hand()?);
+    if cx.status.restore.is_some() || nth <= known.state.opened.len() || screen.level >= known.state.level {
+        return None;
+    }
+    let (at, shown, due) = (cx.now.t, screen.level, known.state.level);
+    let message =
+        format!("Pick {nth} was made at {at} on the board of level {shown}, and the bonus is on level {due}.");
     cx.flag(Rule::WrongFigure, "", message).against(known.place("/level"), "the server's level");
     Some(())
 }
@@ -281,7 +282,10 @@ fn restored(cx: &mut Context, held: &HeldReceipt) -> Option<()> {
         return None;
     };
     // With no board up, or once the bonus has ended, the game is only waiting for a tap.
-    let (screen, state) = (bonus.screen.as_ref().filter(|_| !known.state.ended)?, &known.state);
+    if known.state.ended {
+        return None;
+    }
+    let (screen, state) = (bonus.screen.as_ref()?, &known.state);
     let times = |tile: u8| screen.opened.iter().filter(|&&other| other == tile).count();
     let (money, wrong) =
         (|amount| held.receipt.money(amount), state.on_level(state.level).find(|pick| times(pick.tile) != 1));
@@ -301,13 +305,9 @@ fn restored(cx: &mut Context, held: &HeldReceipt) -> Option<()> {
             ("total", format!("with a total of {}, where the server has {}", money(shown), money(state.total)))
         }
     };
-    cx.flag_at(
-        Rule::BonusNotRestored,
-        Moment { record: screen.drawn.record, ..cx.now },
-        "",
-        format!("{opening}, {problem}."),
-    )
-    .against(known.place(format_args!("/{key}")), "the server's state");
+    let drawn = Moment { record: screen.drawn.record, ..cx.now };
+    cx.flag_at(Rule::BonusNotRestored, drawn, "", format!("{opening}, {problem}."))
+        .against(known.place(format_args!("/{key}")), "the server's state");
     Some(())
 }
 

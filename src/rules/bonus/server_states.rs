@@ -155,11 +155,8 @@ fn history(cx: &mut Context, state: &BonusState) {
     }
     let mut new = state.opened.iter().enumerate().skip(earlier.len());
     if let Some((index, pick)) = new.find(|(index, pick)| !bonus.asked.contains(&(index + 1, pick.tile))) {
-        let message = format!(
-            "The state at {at} opens tile {} as pick {}, which the client never asked for.",
-            pick.tile,
-            index + 1
-        );
+        let (tile, nth) = (pick.tile, index + 1);
+        let message = format!("The state at {at} opens tile {tile} as pick {nth}, which the client never asked for.");
         cx.flag(Rule::UnaskedTile, &format!("/state/opened/{index}"), message);
     }
 }
@@ -168,20 +165,16 @@ fn audit(cx: &mut Context, state: &BonusState) -> Option<()> {
     let (held, at) = (cx.status.latest.as_ref()?, cx.now.t);
     let Some((bonus, mut play)) = held.receipt.triggers.bonus.as_ref().zip(BonusPlay::of(cx.game, &held.receipt))
     else {
-        cx.flag(
-            Rule::NoTrigger,
-            "/state",
-            format!("A bonus's state came at {at}, in a round whose receipt has no bonus."),
-        );
+        let message = format!("A bonus's state came at {at}, in a round whose receipt has no bonus.");
+        cx.flag(Rule::NoTrigger, "/state", message);
         return None;
     };
     context(cx, held, bonus, state);
-    if let Some(key) = secret(&state.seed, &state.unopened).filter(|_| !state.ended) {
-        cx.flag(
-            Rule::Leak,
-            &format!("/state/{key}"),
-            format!("The state at {at} sends `{key}`, with picks still to make."),
-        );
+    if !state.ended
+        && let Some(key) = secret(&state.seed, &state.unopened)
+    {
+        let message = format!("The state at {at} sends `{key}`, with picks still to make.");
+        cx.flag(Rule::Leak, &format!("/state/{key}"), message);
     }
     payment(cx, held, state);
     for (index, pick) in state.opened.iter().enumerate() {
@@ -204,31 +197,26 @@ fn follow(cx: &mut Context, play: &mut BonusPlay, index: usize, pick: &Opened) -
     let (pointer, nth, name) = (format!("/state/opened/{index}"), index + 1, words::brief(&pick.prize));
     let (rule, key, problem) = match (play.ending, play.find(&pick.prize)) {
         (Some(ending), _) => (Rule::WrongEnding, "", format!("comes after {}, which ends the bonus", ending.words())),
-        _ if pick.level != play.level => (
-            Rule::ImpossibleTile,
-            "/level",
-            format!("is on level {}, while the bonus is on level {}", pick.level, play.level),
-        ),
+        _ if pick.level != play.level => {
+            let problem = format!("is on level {}, while the bonus is on level {}", pick.level, play.level);
+            (Rule::ImpossibleTile, "/level", problem)
+        }
         _ if !play.is_closed(pick.tile) => {
             let problem =
                 format!("opens tile {}, which is not a closed one of the {}, counted from 0", pick.tile, play.tiles());
             (Rule::ImpossibleTile, "/tile", problem)
         }
-        (_, None) => (
-            Rule::ImpossibleTile,
-            "/prize",
-            format!("finds `{name}`, and level {} of `{}` has none left", play.level, play.board.id),
-        ),
+        (_, None) => {
+            let problem = format!("finds `{name}`, and level {} of `{}` has none left", play.level, play.board.id);
+            (Rule::ImpossibleTile, "/prize", problem)
+        }
         (_, Some(found)) => {
             let multiple = play.prizes()[found].multiple;
             if !multiple.map_or(pick.award == Money::ZERO, |multiple| multiple.gives(play.bet, pick.award)) {
                 let due = multiple
                     .map(|multiple| format!("{multiple} the bet of {}, which is {}", play.bet, play.award(found)));
-                let message = format!(
-                    "Pick {nth} awards {}, but `{name}` pays {}.",
-                    pick.award,
-                    due.as_deref().unwrap_or("nothing")
-                );
+                let due = due.as_deref().unwrap_or("nothing");
+                let message = format!("Pick {nth} awards {}, but `{name}` pays {}.", pick.award, due);
                 cx.flag(Rule::PrizeAmount, &format!("{pointer}/award"), message);
             }
             play.open(pick.tile, found, pick.award);
@@ -244,46 +232,30 @@ fn progress(cx: &mut Context, play: &BonusPlay, state: &BonusState) {
     let is_capped =
         cx.game.pick_bonus.as_ref().is_some_and(|rules| rules.cap.gives(play.bet, total) && total <= play.uncapped());
     if total > play.cap && !is_capped {
-        cx.flag(
-            Rule::OverCap,
-            "/state/total",
-            format!("{after} the total is {total}, and the cap on this bet is {}.", play.cap),
-        );
+        let message = format!("{after} the total is {total}, and the cap on this bet is {}.", play.cap);
+        cx.flag(Rule::OverCap, "/state/total", message);
     } else if total != play.total() && !is_capped {
-        let message = format!(
-            "{after} the total is {total}, but {} won and a multiplier of {} make {}.",
-            play.sum,
-            play.terms.multiplier,
-            play.total()
-        );
+        let (sum, times, due) = (play.sum, play.terms.multiplier, play.total());
+        let message = format!("{after} the total is {total}, but {sum} won and a multiplier of {times} make {due}.");
         cx.flag(Rule::WrongTotal, "/state/total", message);
     }
     match (play.ending, state.ended) {
         (Some(ending), false) => {
-            cx.flag(
-                Rule::WrongEnding,
-                "/state/ended",
-                format!("{after} the bonus goes on, though {} ends it.", ending.words()),
-            );
+            let message = format!("{after} the bonus goes on, though {} ends it.", ending.words());
+            cx.flag(Rule::WrongEnding, "/state/ended", message);
         }
         (None, true) if !is_capped => {
             let scenario = play.board.scenario.words();
-            cx.flag(
-                Rule::WrongEnding,
-                "/state/ended",
-                format!("{after} the bonus has ended, with nothing that ends {scenario}."),
-            );
+            let message = format!("{after} the bonus has ended, with nothing that ends {scenario}.");
+            cx.flag(Rule::WrongEnding, "/state/ended", message);
         }
         _ => {}
     }
     let left = state.picks_left.zip(play.picks_left()).filter(|(stated, due)| stated != due && !state.ended);
     let level = Some((state.level, play.level)).filter(|(stated, due)| stated != due);
     if let Some((key, (stated, due))) = level.map(|pair| ("level", pair)).or(left.map(|pair| ("picksLeft", pair))) {
-        cx.flag(
-            Rule::WrongProgress,
-            &format!("/state/{key}"),
-            format!("{after}, `{key}` is {stated}, and should be {due}."),
-        );
+        let message = format!("{after}, `{key}` is {stated}, and should be {due}.");
+        cx.flag(Rule::WrongProgress, &format!("/state/{key}"), message);
     }
 }
 
@@ -302,10 +274,8 @@ fn payment(cx: &mut Context, held: &HeldReceipt, state: &BonusState) -> Option<(
         ),
         balance => {
             let stated = balance.map_or_else(|| "no balance".to_owned(), |balance| format!("a balance of {balance}"));
-            (
-                Rule::PaidWrong,
-                format!("The bonus ends with {stated}, but {before} and the total of {total} make {due}."),
-            )
+            let message = format!("The bonus ends with {stated}, but {before} and the total of {total} make {due}.");
+            (Rule::PaidWrong, message)
         }
     };
     cx.flag(rule, "/state/balance", message).against(held.place("/balance"), "before the bonus");

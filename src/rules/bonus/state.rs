@@ -49,7 +49,7 @@ pub struct BonusRound {
 
 impl BonusRound {
     pub fn in_hand(&self) -> Option<&ReceivedState> {
-        self.known.as_ref().filter(|_| self.in_hand)
+        if self.in_hand { self.known.as_ref() } else { None }
     }
 
     pub fn is_on_screen(&self) -> bool {

@@ -59,9 +59,13 @@ pub fn check_triggers(game: &Game, record: &RawReceipt) -> Vec<Finding> {
         audit.purchase(rules);
         if audit.trigger(rules, grid) {
             audit.meter(rules, grid);
-            record.triggers.bonus.iter().for_each(|bonus| _ = audit.start(rules, grid, bonus));
+            if let Some(bonus) = &record.triggers.bonus {
+                audit.start(rules, grid, bonus);
+            }
         }
-        record.triggers.bonus.iter().for_each(|bonus| audit.locked(rules, bonus));
+        if let Some(bonus) = &record.triggers.bonus {
+            audit.locked(rules, bonus);
+        }
     }
     audit.findings
 }
@@ -71,11 +75,8 @@ impl ReceiptAudit<'_> {
         let pick = Some(&self.record.triggers).filter(|pick| pick.is_purchase())?;
         let pointer = if pick.price.is_some() { "/price" } else { "/bonus/trigger" };
         let Some(sale) = &rules.purchase else {
-            self.flag(
-                Rule::PurchaseForbidden,
-                pointer,
-                "A bonus was bought, and this game has no purchase.".to_owned(),
-            );
+            let message = "A bonus was bought, and this game has no purchase.";
+            self.flag(Rule::PurchaseForbidden, pointer, message.to_owned());
             return None;
         };
         let bet = self.record.bet.filter(|&bet| pick.price.is_none_or(|price| !sale.price.gives(bet, price)))?;
@@ -99,11 +100,10 @@ impl ReceiptAudit<'_> {
                 let found = words::counted(cells.len(), &scatter.symbol);
                 (format!("the grid has {found}, and a bonus takes {least}"), "/reels", cells)
             }
-            (Trigger::Meter, _, Some(meter)) => (
-                format!("the meter comes to {filled} of {}", meter.target),
-                "/meter/before",
-                grid.cells_of(&meter.symbol),
-            ),
+            (Trigger::Meter, _, Some(meter)) => {
+                let problem = format!("the meter comes to {filled} of {}", meter.target);
+                (problem, "/meter/before", grid.cells_of(&meter.symbol))
+            }
             (Trigger::Purchase, ..) => ("a price was paid".to_owned(), "/price", Default::default()),
             _ => (format!("this game has no `{}`", trigger.name()), "/bonus/trigger", Default::default()),
         };
@@ -141,8 +141,11 @@ impl ReceiptAudit<'_> {
     fn start(&mut self, rules: &PickBonus, grid: &Grid, bonus: &Bonus) -> Option<()> {
         let count = scatters(rules, grid);
         let (start, board) = rules.start(bonus.trigger, count).zip(rules.board(&bonus.board))?;
-        let scatter =
-            rules.scatter.as_ref().filter(|_| bonus.trigger == Trigger::Scatter).map(|scatter| &scatter.symbol);
+        let scatter = if bonus.trigger == Trigger::Scatter {
+            rules.scatter.as_ref().map(|scatter| &scatter.symbol)
+        } else {
+            None
+        };
         let cause =
             scatter.map_or_else(|| format!("`{}`", bonus.trigger.name()), |symbol| words::counted(count, symbol));
         let (stated, due) = (board.fit(bonus.terms()), start.on(board));
@@ -178,11 +181,8 @@ impl ReceiptAudit<'_> {
             self.flag(Rule::ContextChanged, &format!("/bonus/context/{key}"), message);
         }
         if let Some(key) = super::server_states::secret(&bonus.seed, &bonus.unopened) {
-            self.flag(
-                Rule::Leak,
-                &format!("/bonus/{key}"),
-                format!("The receipt sends `{key}` before the first pick."),
-            );
+            let message = format!("The receipt sends `{key}` before the first pick.");
+            self.flag(Rule::Leak, &format!("/bonus/{key}"), message);
         }
     }
 }

@@ -82,10 +82,8 @@ fn an_answer_that_is_overtaken_or_a_total_of_the_whole_round_is_no_fault() {
     let first = events.iter().find(|event| event["type"] == "bonusState").unwrap().to_string();
     let total = r#"{"type": "phaseStart", "phase": "total", "amount": 3000}"#;
     let end = r#"{"type": "phaseEnd", "phase": "total"}"#;
-    assert_eq!(
-        fired(&edited(events, &format!("tileOpen#3 then {first}; bonusEnd then {total}; phaseStart then {end}"))),
-        []
-    );
+    let edits = format!("tileOpen#3 then {first}; bonusEnd then {total}; phaseStart then {end}");
+    assert_eq!(fired(&edited(events, &edits)), []);
 }
 
 #[test]

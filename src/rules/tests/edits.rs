@@ -19,9 +19,11 @@ pub fn edited(mut events: Vec<Value>, edits: &str) -> Vec<Value> {
             let value = || serde_json::from_str::<Value>(rest).unwrap();
             match verb {
                 "drop" => _ = events.remove(index),
-                "late" => events[index..]
-                    .iter_mut()
-                    .for_each(|event| event["t"] = json!(event["t"].as_f64().unwrap() + value().as_f64().unwrap())),
+                "late" => {
+                    for event in events[index..].iter_mut() {
+                        event["t"] = json!(event["t"].as_f64().unwrap() + value().as_f64().unwrap());
+                    }
+                }
                 "then" => {
                     let mut event = value();
                     event["t"] = events[index]["t"].clone();

@@ -40,16 +40,7 @@ fn each_rule_fires_alone_and_its_near_miss_passes() {
 fn a_trace_of_the_modal_alone_needs_no_wager_and_a_click_during_a_turn_may_be_dropped() {
     let show = |t: u32, page: u8| json!({"t": t, "type": "infoShow", "tab": "i", "page": page, "dot": page, "dots": 5, "previous": page > 1, "next": true});
     let click = |t: u32, target: &str| json!({"t": t, "type": "pressInfo", "target": target});
-    assert_eq!(
-        fired(&[
-            click(0, "open"),
-            show(10, 1),
-            click(500, "next"),
-            click(600, "next"),
-            show(800, 2),
-            json!({"t": 9000, "type": "end"})
-        ]),
-        []
-    );
+    let (clicks, end) = ([click(500, "next"), click(600, "next")], json!({"t": 9000, "type": "end"}));
+    assert_eq!(fired(&[&[click(0, "open"), show(10, 1)][..], &clicks, &[show(800, 2), end]].concat()), []);
     assert_eq!(fired(&[click(0, "open"), show(10, 2)]), [Opening]);
 }

@@ -92,9 +92,7 @@ fn a_five_by_three_game_has_wilds_fractions_and_its_own_blocking_rules() {
     assert_eq!(check(text), (vec![], true));
     assert_eq!(check(&text.replace("\"payout\": 325", "\"payout\": 326")), (vec![PayoutSum], false));
     // Three wilds pay more than the four TENs that they also make.
-    let as_tens = text.replace(
-        r#""WILD", "cells": [[0,1],[1,1],[2,1]], "award": 250"#,
-        r#""TEN", "cells": [[0,1],[1,1],[2,1],[3,1]], "award": 7"#,
-    );
+    let tens = r#""TEN", "cells": [[0,1],[1,1],[2,1],[3,1]], "award": 7"#;
+    let as_tens = text.replace(r#""WILD", "cells": [[0,1],[1,1],[2,1]], "award": 250"#, tens);
     assert_eq!(check(&as_tens.replace("325", "82")), (vec![LineAmount], true));
 }

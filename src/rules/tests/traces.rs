@@ -159,11 +159,9 @@ fn anticipation_is_timed_from_its_first_start_alone() {
 
 #[test]
 fn a_finding_has_its_round_its_line_and_the_time_when_the_limit_ran_out() {
-    let found = verdict(&trace(
-        "1798000000000.25 pressSpin; 1798000000010.25 wager; 1798000000500 receipt loss; 1798000000600 land 0 1 2",
-    ))
-    .findings
-    .remove(0);
+    let events =
+        "1798000000000.25 pressSpin; 1798000000010.25 wager; 1798000000500 receipt loss; 1798000000600 land 0 1 2";
+    let found = verdict(&trace(events)).findings.remove(0);
     assert_eq!((found.finding.rule, found.finding.round_id, found.at.line), (NotLocked, Some(Name::from("r-1")), 2));
     assert_eq!(found.finding.t, Time::from_decimal_ms("1798000000110.25".parse().unwrap()));
     assert_eq!(found.finding.message, "Spin was still enabled 100 ms after the wager at 0.01 s.");

@@ -23,42 +23,31 @@ impl Form<'_> {
             Grid::new("bonus").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
                 if has_bonus {
                     self.choice(ui, "Trigger", "/bonus/trigger", Trigger::iter().map(Trigger::name).collect(), out);
-                    self.choice(
-                        ui,
-                        "Board",
-                        "/bonus/board",
-                        rules.boards.iter().map(|board| &*board.id).collect(),
-                        out,
-                    );
+                    let boards = rules.boards.iter().map(|board| &*board.id).collect();
+                    self.choice(ui, "Board", "/bonus/board", boards, out);
                     self.choice(ui, "Model", "/bonus/model", Resolution::iter().map(Into::into).collect(), out);
-                    self.figures(
-                        ui,
-                        &[("Picks", "/bonus/picks"), ("Level", "/bonus/level"), ("Times", "/bonus/multiplier")],
-                        out,
-                    );
+                    let terms = [("Picks", "/bonus/picks"), ("Level", "/bonus/level"), ("Times", "/bonus/multiplier")];
+                    self.figures(ui, &terms, out);
                 }
             });
             Grid::new("meter").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
                 if rules.meter.is_some() {
-                    self.figures(
-                        ui,
-                        &[("Keys", "/meter/before"), ("After", "/meter/after"), ("Session", "/meter/session")],
-                        out,
-                    );
+                    let meter = [("Keys", "/meter/before"), ("After", "/meter/after"), ("Session", "/meter/session")];
+                    self.figures(ui, &meter, out);
                 }
                 if self.record.triggers.is_purchase() {
                     self.figures(ui, &[("Price", "/price")], out);
                 }
                 if has_bonus {
                     let context = fields.label(ui, "Context".into(), "/bonus/context", out, nothing_more);
-                    ["context", "seed", "unopened"]
-                        .iter()
-                        .for_each(|key| fields.mark(ui, context.rect, &format!("/bonus/{key}")));
+                    for key in ["context", "seed", "unopened"].iter() {
+                        fields.mark(ui, context.rect, &format!("/bonus/{key}"));
+                    }
                     let scene = fields.label(ui, "Jackpot".into(), "/bonus/jackpotScene", out, nothing_more);
                     fields.mark(ui, scene.rect, "/bonus/jackpotScene");
                     ui.end_row();
                 }
-                if let Some(plan) = self.plan.as_ref().filter(|_| has_bonus) {
+                if has_bonus && let Some(plan) = &self.plan {
                     plan.label(ui, "Seed".into(), "/bonus/seed", out, |ui, out| {
                         ui.weak("Prizes to force, such as [\"gem\", \"collect\"]:");
                         plan.raw(ui, "Prizes to force", "/bonus/prizes", out);
@@ -103,7 +92,9 @@ impl Form<'_> {
             ("Add a teaser", "/teaser", "true".to_owned()),
             ("Nudge the last reel", "/nudges", format!("[{}]", self.game.reels - 1)),
         ] {
-            out.extend(ui.button(label).clicked().then(|| self.fields.change(pointer, Change::Set(value))));
+            if ui.button(label).clicked() {
+                out.push(self.fields.change(pointer, Change::Set(value)));
+            }
         }
         ui.separator();
     }

@@ -115,24 +115,16 @@ impl FieldWidgets<'_> {
     }
 
     pub fn string(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
-        let shown = self
-            .json
-            .at(pointer)
-            .and_then(|json| json.string().ok())
-            .map_or_else(|| self.written(pointer).to_owned(), Into::into);
+        let string = self.json.at(pointer).and_then(|json| json.string().ok());
+        let shown = string.map_or_else(|| self.written(pointer).to_owned(), Into::into);
         self.typed(ui, (name, pointer, NARROW), shown, |text| (!text.is_empty()).then(|| text_of(&text)), out)
     }
 
     /// A string of any length, in the width that is left. A line break is typed as `\n`.
     pub fn sentence(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
         let shown = self.json.at(pointer).and_then(|json| json.string().ok()).unwrap_or_default().to_string();
-        self.typed(
-            ui,
-            (name, pointer, ui.available_width() - 8.0),
-            shown,
-            |text| Some(text_of(&text.replace("\\n", "\n"))),
-            out,
-        )
+        let to_json = |text: &str| Some(text_of(&text.replace("\\n", "\n")));
+        self.typed(ui, (name, pointer, ui.available_width() - 8.0), shown, to_json, out)
     }
 
     fn typed(
@@ -145,10 +137,8 @@ impl FieldWidgets<'_> {
     ) -> Response {
         let (place, written) = (self.place.join(pointer), self.written(pointer));
         let id = ui.scope_id().with((place.record, &place.pointer));
-        let kept = ui
-            .data_mut(|data| data.remove_temp::<Option<Typing>>(id))
-            .flatten()
-            .filter(|typing| typing.written == written);
+        let kept = ui.data_mut(|data| data.remove_temp::<Option<Typing>>(id)).flatten();
+        let kept = kept.filter(|typing| typing.written == written);
         let mut typing = kept.unwrap_or_else(|| Typing {
             text: words::printable(&shown),
             written: written.to_owned(),
@@ -156,11 +146,8 @@ impl FieldWidgets<'_> {
         });
         let is_unfinished = !typing.text.is_empty() && value(&typing.text).is_none();
 
-        let edit = TextEdit::singleline(&mut typing.text)
-            .id(id)
-            .hint_text("missing")
-            .font(egui::TextStyle::Monospace)
-            .interactive(self.is_editable);
+        let edit = TextEdit::singleline(&mut typing.text).id(id).hint_text("missing");
+        let edit = edit.font(egui::TextStyle::Monospace).interactive(self.is_editable);
         let edit = edit.text_color_opt(is_unfinished.then_some(theme::palette(ui).bad));
         let response = ui.add_sized(vec2(width, 20.0), edit).accessible_name(name);
         self.mark(ui, response.rect, pointer);

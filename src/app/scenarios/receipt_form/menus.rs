@@ -18,16 +18,14 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
     if let (ShownReceipt::Receipt(place), false) = (&shown_receipt, *content == Content::Trace || document.is_mapped())
     {
         let tip = "Work out the jackpot, the lines, the payout and the balance from the grid and the bet";
-        out.extend(
-            ui.button("Make consistent")
-                .on_hover_text(tip)
-                .clicked()
-                .then(|| Msg::Edit(Edit::Consistent(place.clone()))),
-        );
+        if ui.button("Make consistent").on_hover_text(tip).clicked() {
+            out.push(Msg::Edit(Edit::Consistent(place.clone())));
+        }
         ui.menu_button("Break it", |ui| {
-            let chosen = Rule::of_receipts()
-                .chain(BREAKABLE.into_iter().filter(|_| document.game().pick_bonus.is_some()))
-                .filter(|rule| ui.button(rule.name()).on_hover_text(rule.row().what.replace('`', "")).clicked());
+            let of_bonus: &[Rule] = if document.game().pick_bonus.is_some() { &BREAKABLE } else { &[] };
+            let rules = Rule::of_receipts().chain(of_bonus.iter().copied());
+            let chosen =
+                rules.filter(|rule| ui.button(rule.name()).on_hover_text(rule.row().what.replace('`', "")).clicked());
             out.extend(chosen.map(|rule| Msg::Edit(Edit::Break(place.clone(), rule))));
         });
     }
@@ -36,7 +34,9 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         .filter(|&index| document.reading().verdict.findings[index].finding.rule == Rule::MissingField);
     if lacking.count() >= 3 && !document.is_mapped() && document.reading().played().is_none() {
         let button = ui.button("Map it").on_hover_text("Start a mapping, if this receipt is in a format of your own");
-        out.extend(button.clicked().then_some(Msg::Mapping(MappingMsg::Start)));
+        if button.clicked() {
+            out.push(Msg::Mapping(MappingMsg::Start));
+        }
     }
     match (content, &shown_receipt) {
         (Content::Fixture(played), _) => {
@@ -44,13 +44,9 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         }
         (_, ShownReceipt::Receipt(_)) => {
             let tip = "Start a new fixture from this receipt, to play on the reference presenter";
-            out.extend(
-                ui.button("To fixture")
-                    .accessible_name("Make a fixture")
-                    .on_hover_text(tip)
-                    .clicked()
-                    .then_some(Msg::MakeFixture),
-            );
+            if ui.button("To fixture").accessible_name("Make a fixture").on_hover_text(tip).clicked() {
+                out.push(Msg::MakeFixture);
+            }
         }
         _ => {}
     }
@@ -98,21 +94,19 @@ impl Form<'_> {
             let (step, colours) = (steps.iter().position(|step| step.contains(&cell)), crate::app::theme::palette(ui));
             let number = step.map_or_else(|| "–".to_owned(), |step| (step + 1).to_string());
             ui.painter().rect_filled(response.rect, 3, colours.raised);
-            ui.painter().text(
-                response.rect.center(),
-                egui::Align2::CENTER_CENTER,
-                &number,
-                egui::FontId::proportional(13.0),
-                colours.text,
-            );
+            let font = egui::FontId::proportional(13.0);
+            ui.painter().text(response.rect.center(), egui::Align2::CENTER_CENTER, &number, font, colours.text);
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reveal {cell}, step {number}"))
             });
-            out.extend(response.clicked().then(|| {
-                let others =
-                    steps.iter().map(|step| step.iter().copied().filter(|&other| other != cell).collect::<Vec<_>>());
-                set(&others.filter(|step| !step.is_empty()).chain([vec![cell]]).collect::<Vec<_>>())
-            }));
+            if response.clicked() {
+                out.push({
+                    let others = steps
+                        .iter()
+                        .map(|step| step.iter().copied().filter(|&other| other != cell).collect::<Vec<_>>());
+                    set(&others.filter(|step| !step.is_empty()).chain([vec![cell]]).collect::<Vec<_>>())
+                });
+            }
         });
     }
 

@@ -36,11 +36,9 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             ui.label(
                 "The script spins past the fixture's last round, so the mock server dealt this one from its wallet.",
             );
-            out.extend(
-                ui.button("Add it to the fixture")
-                    .clicked()
-                    .then(|| Msg::Edit(Edit::Splice(document.keeping_dealt_rounds()))),
-            );
+            if ui.button("Add it to the fixture").clicked() {
+                out.push(Msg::Edit(Edit::Splice(document.keeping_dealt_rounds())));
+            }
         }
     }
 }
@@ -57,7 +55,7 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
         return;
     }
     // A receipt in another format is shown as it is mapped, and edited in the JSON tab.
-    let ours = mapped(game, &json).filter(|_| document.is_mapped()).map(|mapped| mapped.json.compact());
+    let ours = if document.is_mapped() { mapped(game, &json).map(|mapped| mapped.json.compact()) } else { None };
     let (json, text) = ours.as_deref().and_then(|ours| Some((Json::parse(ours).ok()?, ours))).unwrap_or((json, text));
     let findings = viewer.findings_in(viewer.round).map(|index| &reading.verdict.findings[index]);
     let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
@@ -88,7 +86,11 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
                     None => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
                 };
                 for sections in columns {
-                    ui.vertical(|ui| sections.iter().for_each(|section| section(&form, ui, out)));
+                    ui.vertical(|ui| {
+                        for section in *sections {
+                            section(&form, ui, out);
+                        }
+                    });
                 }
             });
         });
@@ -106,11 +108,8 @@ impl Form<'_> {
             let rect =
                 Rect::from_min_size(area.min + vec2(cell.reel.into(), cell.row.into()) * side, Vec2::splat(side))
                     .shrink(1.5);
-            let response = ui.interact(
-                rect,
-                ui.scope_id().with((id, cell)),
-                if self.fields.is_editable { Sense::click() } else { Sense::hover() },
-            );
+            let sense = if self.fields.is_editable { Sense::click() } else { Sense::hover() };
+            let response = ui.interact(rect, ui.scope_id().with((id, cell)), sense);
             if self.fields.is_editable && (response.hovered() || response.has_focus()) {
                 ui.painter().rect_filled(rect.expand(1.5), 4, theme::palette(ui).accent);
             }
@@ -122,11 +121,8 @@ impl Form<'_> {
     fn grid(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let fields = &self.fields;
         fields.label(ui, heading("Grid"), "/reels", out, nothing_more);
-        let pointed = fields
-            .pointed
-            .filter(|found| fields.findings.contains(found))
-            .map(|found| found.finding.cells)
-            .unwrap_or_default();
+        let pointed = fields.pointed.filter(|found| fields.findings.contains(found));
+        let pointed = pointed.map(|found| found.finding.cells).unwrap_or_default();
         let side =
             (if self.game.pick_bonus.is_some() { 84.0 } else { 126.0 } / f32::from(self.game.rows)).clamp(24.0, 42.0);
         let area = self.cells(ui, side, "grid", |ui, cell, response| {
@@ -145,12 +141,11 @@ impl Form<'_> {
                     let button = ui
                         .add(Button::selectable(symbol.as_deref() == Some(choice), format!("       {choice}")))
                         .accessible_name(choice);
-                    paint_symbol(
-                        ui.painter(),
-                        Rect::from_center_size(button.rect.left_center() + vec2(12.0, 0.0), Vec2::splat(17.0)),
-                        choice,
-                    );
-                    out.extend(button.clicked().then(|| self.placing(cell, &pointer, choice)));
+                    let icon = Rect::from_center_size(button.rect.left_center() + vec2(12.0, 0.0), Vec2::splat(17.0));
+                    paint_symbol(ui.painter(), icon, choice);
+                    if button.clicked() {
+                        out.push(self.placing(cell, &pointer, choice));
+                    }
                 }
             });
             response.on_hover_text(name);
@@ -164,7 +159,9 @@ impl Form<'_> {
         if let Some(mut shown) = self.shows_correction {
             let toggle =
                 ui.checkbox(&mut shown, "Correction").on_hover_text("Show what the server answers to a reconcile");
-            out.extend(toggle.changed().then_some(Msg::Move(Move::Correction(shown))));
+            if toggle.changed() {
+                out.push(Msg::Move(Move::Correction(shown)));
+            }
         }
     }
 
@@ -188,17 +185,16 @@ impl Form<'_> {
         let (fields, Some(jackpot)) = (&self.fields, &self.game.jackpot) else { return };
         fields.label(ui, heading("Jackpot"), "/jackpot", out, nothing_more);
         let Some(stated) = fields.json.get("jackpot").filter(|json| json.is_object()) else {
-            let absent = fields
-                .json
-                .get("jackpot")
-                .map_or_else(|| "No jackpot object".to_owned(), |json| format!("Jackpot is {}", json.describe()));
+            let other = fields.json.get("jackpot");
+            let absent =
+                other.map_or_else(|| "No jackpot object".to_owned(), |json| format!("Jackpot is {}", json.describe()));
             let label = ui.add_sized([138.0, 40.0], egui::Label::new(absent).wrap());
             fields.mark(ui, label.rect, "/jackpot");
             let empty = format!("{{\"count\": 0, \"cells\": [], \"tier\": \"{NO_TIER}\", \"award\": 0}}");
-            return out.extend(
-                (fields.is_editable && ui.button("Add jackpot").clicked())
-                    .then(|| fields.change("/jackpot", Change::Set(empty))),
-            );
+            if fields.is_editable && ui.button("Add jackpot").clicked() {
+                out.push(fields.change("/jackpot", Change::Set(empty)));
+            }
+            return;
         };
         Grid::new("jackpot").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
             fields.label(ui, "Count".into(), "/jackpot/count", out, nothing_more);
@@ -215,10 +211,9 @@ impl Form<'_> {
             self.jackpot_cells(ui, stated, out);
             ui.end_row();
         });
-        out.extend(
-            (fields.is_editable && ui.small_button("Remove jackpot").clicked())
-                .then(|| fields.change("/jackpot", Change::Remove)),
-        );
+        if fields.is_editable && ui.small_button("Remove jackpot").clicked() {
+            out.push(fields.change("/jackpot", Change::Remove));
+        }
     }
 
     fn tiers(&self, ui: &mut Ui, names: &[&str], out: &mut Vec<Msg>) {
@@ -230,14 +225,11 @@ impl Form<'_> {
                     let button = Button::new(RichText::new(name).size(12.5))
                         .selected(stated == Some(name))
                         .min_size(vec2(41.0, 18.0));
-                    let is_clicked = ui
-                        .add_enabled(self.fields.is_editable || stated == Some(name), button)
-                        .accessible_name(format!("Tier {name}"))
-                        .clicked();
-                    out.extend(
-                        (is_clicked && self.fields.is_editable)
-                            .then(|| self.fields.change("/jackpot/tier", Change::Set(text_of(&name)))),
-                    );
+                    let button = ui.add_enabled(self.fields.is_editable || stated == Some(name), button);
+                    let is_clicked = button.accessible_name(format!("Tier {name}")).clicked();
+                    if is_clicked && self.fields.is_editable {
+                        out.push(self.fields.change("/jackpot/tier", Change::Set(text_of(&name))));
+                    }
                 }
             });
         }
@@ -257,10 +249,12 @@ impl Form<'_> {
             response.widget_info(|| {
                 WidgetInfo::selected(Role::CheckBox, self.fields.is_editable, is_chosen, format!("Jackpot cell {cell}"))
             });
-            out.extend(response.clicked().then(|| match listed.iter().rposition(|found| *found == Some(cell)) {
-                Some(index) => self.fields.change(&format!("/jackpot/cells/{index}"), Change::Remove),
-                None => self.fields.change("/jackpot/cells", Change::Push(text_of(&cell))),
-            }));
+            if response.clicked() {
+                out.push(match listed.iter().rposition(|found| *found == Some(cell)) {
+                    Some(index) => self.fields.change(&format!("/jackpot/cells/{index}"), Change::Remove),
+                    None => self.fields.change("/jackpot/cells", Change::Push(text_of(&cell))),
+                });
+            }
         });
         self.fields.mark(ui, area, "/jackpot/cells");
     }
@@ -272,10 +266,9 @@ impl Form<'_> {
         let whole = ui.scope(|ui| match fields.json.get("lineWins").map(Json::items) {
             Some(Ok([])) => _ = ui.weak("None"),
             Some(Ok(wins)) => {
-                wins.iter()
-                    .enumerate()
-                    .take(MOST_LINES)
-                    .for_each(|(index, win)| _ = ui.horizontal(|ui| self.win(ui, index, win, out)));
+                for (index, win) in wins.iter().enumerate().take(MOST_LINES) {
+                    ui.horizontal(|ui| self.win(ui, index, win, out));
+                }
                 if wins.len() > MOST_LINES {
                     ui.weak(format!("and {} more", wins.len() - MOST_LINES));
                 }
@@ -298,11 +291,8 @@ impl Form<'_> {
             self.win_menu(ui, &pointer, out)
         });
         let (icon, _) = ui.allocate_exact_size(Vec2::splat(18.0), Sense::hover());
-        paint_symbol(
-            ui.painter(),
-            icon,
-            win.get("symbol").and_then(|json| json.string().ok()).as_deref().unwrap_or("?"),
-        );
+        let symbol = win.get("symbol").and_then(|json| json.string().ok());
+        paint_symbol(ui.painter(), icon, symbol.as_deref().unwrap_or("?"));
         for part in ["lineId", "symbol", "cells"] {
             fields.mark(ui, label.rect.union(icon), &format!("{pointer}/{part}"));
         }
@@ -328,9 +318,9 @@ impl Form<'_> {
                 } else {
                     fields.number(ui, &name, pointer, out)
                 };
-                amount
-                    .into_iter()
-                    .for_each(|amount| _ = field.clone().on_hover_text(amount.shown(self.record.currency.as_deref())));
+                if let Some(amount) = amount {
+                    field.clone().on_hover_text(amount.shown(self.record.currency.as_deref()));
+                }
                 ui.end_row();
             }
         });

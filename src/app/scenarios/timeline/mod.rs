@@ -34,7 +34,7 @@ impl Timeline<'_> {
     /// With `is_live` off, as in an export, there is no script to edit.
     pub fn show(&self, ui: &mut Ui, is_live: bool, out: &mut Vec<Msg>) {
         let (viewer, colours) = (self.viewer, theme::palette(ui));
-        let played = self.document.reading().played().filter(|_| is_live);
+        let played = if is_live { self.document.reading().played() } else { None };
         let rows = 1 + played.iter().len() + Lane::iter().map(|lane| viewer.lanes.rows(lane).len()).sum::<usize>();
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let mut board = TimelinePainter::new(ui, rect, viewer.visible.clone(), rows, 62.0);
@@ -49,7 +49,9 @@ impl Timeline<'_> {
         let hovered = Lane::iter().filter_map(|lane| board.lane(lane, &viewer.lanes, body.hover_pos())).last();
         self.measurement(&board, colours);
         self.findings(ui, &board, findings_row, out);
-        script_row.into_iter().for_each(|(played, row)| script_steps::ui(ui, &board, row, played, out));
+        if let Some((played, row)) = script_row {
+            script_steps::ui(ui, &board, row, played, out);
+        }
         let x = board.axis.x(viewer.playhead);
         board.painter.vline(x, board.plot.y_range(), Stroke::new(1.5, colours.text));
         let head = [vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 8.0)].map(|corner| pos2(x, board.plot.top()) + corner);
@@ -65,9 +67,8 @@ impl Timeline<'_> {
     fn wheel(&self, ui: &Ui, board: &TimelinePainter, out: &mut Vec<Msg>) {
         let (scroll, pinch, pointer) =
             ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.hover_pos()));
-        if let Some(pointer) =
-            pointer.filter(|_| ui.rect_contains_pointer(board.plot) && (scroll != Vec2::ZERO || pinch != 1.0))
-        {
+        let is_turned = ui.rect_contains_pointer(board.plot) && (scroll != Vec2::ZERO || pinch != 1.0);
+        if is_turned && let Some(pointer) = pointer {
             let shift = Time::from_secs(-f64::from(scroll.x) * board.axis.seconds_a_point());
             out.push(Msg::Move(Move::Zoom {
                 about: board.axis.time(pointer.x),
@@ -91,24 +92,28 @@ impl Timeline<'_> {
         let snapped = |x: f32| {
             let (trace, t) = (&self.viewer.trace, time_at(x));
             let around = trace.events.iter().skip(trace.played_by(t).saturating_sub(1)).take(2).map(|timed| timed.t);
-            around
-                .filter(|&near| (axis.x(near) - x).abs() < SNAP)
-                .min_by_key(|&near| near.max(t) - near.min(t))
-                .unwrap_or(t.share(1))
+            let within_reach = around.filter(|&near| (axis.x(near) - x).abs() < SNAP);
+            within_reach.min_by_key(|&near| near.max(t) - near.min(t)).unwrap_or(t.share(1))
         };
         let (origin, pointer) = (ui.input(|input| input.pointer.press_origin()), body.interact_pointer_pos());
         if body.dragged_by(egui::PointerButton::Middle) {
             let shift = Time::from_secs(-f64::from(body.drag_delta().x) * axis.seconds_a_point());
             out.push(Msg::Move(Move::Zoom { about: axis.times.start, factor: 1.0, shift }));
-        } else if let Some((from, to)) = origin.zip(pointer).filter(|_| body.dragged_by(egui::PointerButton::Primary)) {
+        } else if body.dragged_by(egui::PointerButton::Primary)
+            && let Some((from, to)) = origin.zip(pointer)
+        {
             out.push(Msg::Move(Move::Measure(Some((snapped(from.x), snapped(to.x))))));
-        } else if let Some(pointer) = pointer.filter(|_| body.clicked()) {
+        } else if body.clicked()
+            && let Some(pointer) = pointer
+        {
             // A bar is selected where it was clicked, and a mark at its own instant.
             let at = hovered.filter(|item| item.fill.is_none()).map_or(time_at(pointer.x), |item| item.times.start);
             out.extend(
                 [Move::Measure(None), Move::To(at), Move::Select(hovered.map(|item| item.event))].map(Msg::Move),
             );
-        } else if let Some(pointer) = pointer.filter(|_| body.secondary_clicked()) {
+        } else if body.secondary_clicked()
+            && let Some(pointer) = pointer
+        {
             out.push(Msg::Move(Move::To(time_at(pointer.x))));
         }
         if PRESSES[0].applies_to(self.document) {
@@ -124,7 +129,9 @@ impl Timeline<'_> {
                 }
             });
         }
-        if let Some(item) = hovered.filter(|_| !body.dragged()) {
+        if !body.dragged()
+            && let Some(item) = hovered
+        {
             body.clone().on_hover_ui_at_pointer(|ui| {
                 ui.strong(item.describe());
                 ui.monospace(events_tab::line_of(self.document, self.viewer, item.event).1);
@@ -135,22 +142,12 @@ impl Timeline<'_> {
     fn measurement(&self, board: &TimelinePainter, colours: &theme::Palette) {
         let Some(range) = &self.viewer.measured else { return };
         let area = Rect::from_x_y_ranges(board.axis.x(range.start)..=board.axis.x(range.end), board.plot.y_range());
-        board.painter.rect(
-            area,
-            0,
-            colours.accent.gamma_multiply(0.15),
-            Stroke::new(1.0, colours.accent),
-            egui::StrokeKind::Middle,
-        );
-        let label = board.painter.layout_no_wrap(
-            (range.end - range.start).length(),
-            FontId::proportional(12.0),
-            Color32::WHITE,
-        );
-        let plate = Rect::from_center_size(
-            pos2(area.intersect(board.plot).center().x, area.top() + RULER_HEIGHT / 2.0),
-            label.size() + vec2(10.0, 3.0),
-        );
+        let outline = Stroke::new(1.0, colours.accent);
+        board.painter.rect(area, 0, colours.accent.gamma_multiply(0.15), outline, egui::StrokeKind::Middle);
+        let length = (range.end - range.start).length();
+        let label = board.painter.layout_no_wrap(length, FontId::proportional(12.0), Color32::WHITE);
+        let centre = pos2(area.intersect(board.plot).center().x, area.top() + RULER_HEIGHT / 2.0);
+        let plate = Rect::from_center_size(centre, label.size() + vec2(10.0, 3.0));
         board.painter.rect_filled(plate, 3, theme::bar::LINE);
         board.painter.galley(plate.center() - label.size() / 2.0, label, Color32::WHITE);
     }
@@ -186,7 +183,9 @@ impl Timeline<'_> {
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Mark of {}", found.finding.rule)));
             let response = response
                 .on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", found.finding.rule, plain(&found.finding.message))));
-            out.extend(response.clicked().then_some(Msg::PointAt(index)));
+            if response.clicked() {
+                out.push(Msg::PointAt(index));
+            }
         }
     }
 }

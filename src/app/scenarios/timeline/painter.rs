@@ -73,11 +73,8 @@ impl TimelinePainter {
         let digits = axis.times.end.secs().max(1.0).log10();
         let least = (axis.seconds_a_point() * (48.0 + 8.0 * digits)).max(0.001);
         let decade = 10_f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|times| times * decade)
-            .find(|&step| step >= least)
-            .unwrap_or(10.0 * decade);
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|times| times * decade);
+        let step = steps.find(|&step| step >= least).unwrap_or(10.0 * decade);
         let first = (axis.times.start.secs() / step).ceil();
         let ticks = (0..200).map(|index| Time::from_secs((first + f64::from(index)) * step));
         for t in ticks.take_while(|&t| t <= axis.times.end) {
@@ -95,18 +92,10 @@ impl TimelinePainter {
         self.top = row.bottom();
         if !name.is_empty() {
             let left = row.left() - 54.0;
-            self.frame.hline(
-                left - 8.0..=row.right(),
-                row.top(),
-                Stroke::new(1.0, self.colours.edge.gamma_multiply(0.6)),
-            );
-            self.frame.text(
-                pos2(left, row.center().y),
-                Align2::LEFT_CENTER,
-                name,
-                FontId::proportional(12.0),
-                self.colours.dim,
-            );
+            let divider = Stroke::new(1.0, self.colours.edge.gamma_multiply(0.6));
+            self.frame.hline(left - 8.0..=row.right(), row.top(), divider);
+            let font = FontId::proportional(12.0);
+            self.frame.text(pos2(left, row.center().y), Align2::LEFT_CENTER, name, font, self.colours.dim);
         }
         row
     }
@@ -157,7 +146,9 @@ impl TimelinePainter {
                 Rect::from_center_size(shape.center(), vec2(2.0, shape.height()))
             };
             mesh.add_colored_rect(shape, colour);
-            wide.extend((shape.width() > 4.0 * CROWD_STEP).then_some((item, shape)));
+            if shape.width() > 4.0 * CROWD_STEP {
+                wide.push((item, shape));
+            }
             hovered =
                 pointer.filter(|pointer| shape.x_range().expand(2.0).contains(pointer.x)).map(|_| item).or(hovered);
 
@@ -169,7 +160,9 @@ impl TimelinePainter {
             index += stride;
         }
         self.painter.add(mesh);
-        wide.into_iter().for_each(|(item, bar)| self.label(item, room_on(bar, row), row.center().y));
+        for (item, bar) in wide {
+            self.label(item, room_on(bar, row), row.center().y);
+        }
         hovered
     }
 
@@ -207,12 +200,10 @@ impl TimelinePainter {
         }
         let ink = if item.fill.is_some() { Color32::WHITE } else { self.colours.text };
         let word = item.label.split(' ').next().unwrap_or_default();
-        let letters =
-            [5, 3, 1].map(|count| &word[..word.floor_char_boundary(count)]).into_iter().filter(|_| item.fill.is_some());
-        let may_fit = [item.label.as_str(), word]
-            .into_iter()
-            .chain(letters)
-            .filter(|label| label.chars().count() as f32 * 3.5 < room.span());
+        let lengths: &[usize] = if item.fill.is_some() { &[5, 3, 1] } else { &[] };
+        let letters = lengths.iter().map(|&count| &word[..word.floor_char_boundary(count)]);
+        let labels = [item.label.as_str(), word].into_iter().chain(letters);
+        let may_fit = labels.filter(|label| label.chars().count() as f32 * 3.5 < room.span());
         let mut galleys =
             may_fit.map(|label| self.painter.layout_no_wrap(label.to_owned(), FontId::proportional(theme::SMALL), ink));
         if let Some(galley) = galleys.find(|galley| galley.size().x <= room.span()) {

@@ -14,13 +14,8 @@ pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, o
     let (colours, run) = (theme::palette(ui), &played.run);
     if played.fixture.script.is_empty() {
         let at = row.left_center() + vec2(10.0, 0.0);
-        board.painter.text(
-            at,
-            Align2::LEFT_CENTER,
-            "Right-click to add a step",
-            FontId::proportional(theme::SMALL),
-            colours.dim,
-        );
+        let font = FontId::proportional(theme::SMALL);
+        board.painter.text(at, Align2::LEFT_CENTER, "Right-click to add a step", font, colours.dim);
     }
     let steps = run.sources.iter().zip(&run.events).filter_map(|(source, timed)| {
         if let EventSource::Step(index) = source { Some((*index, timed.t)) } else { None }
@@ -47,11 +42,8 @@ pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, o
             *shift
         });
         let (x, rect) = (board.axis.x.clamp(x + shift), rect.translate(vec2(shift, 0.0)));
-        board.painter.vline(
-            x,
-            row.top()..=board.plot.bottom(),
-            Stroke::new(1.0, colours.accent.gamma_multiply(if response.dragged() { 1.0 } else { 0.4 })),
-        );
+        let guide = colours.accent.gamma_multiply(if response.dragged() { 1.0 } else { 0.4 });
+        board.painter.vline(x, row.top()..=board.plot.bottom(), Stroke::new(1.0, guide));
         let outline = if response.hovered() || response.has_focus() { colours.text } else { bar::LINE };
         board.painter.rect(rect, 3, bar::LINE, Stroke::new(1.0, outline), egui::StrokeKind::Inside);
         board.painter.galley(rect.center() - label.size() / 2.0, label, Color32::WHITE);
@@ -66,10 +58,13 @@ pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, o
         {
             out.push(removal());
         }
-        response.context_menu(|ui| out.extend(ui.button("Remove this step").clicked().then(removal)));
-        response.on_hover_text(format!(
-            "{}\nDrag to move it. Right-click, or click and press Delete, to remove it.",
-            plain(&step.to_string())
-        ));
+        response.context_menu(|ui| {
+            if ui.button("Remove this step").clicked() {
+                out.push(removal());
+            }
+        });
+        let words = plain(&step.to_string());
+        response
+            .on_hover_text(format!("{words}\nDrag to move it. Right-click, or click and press Delete, to remove it."));
     }
 }
