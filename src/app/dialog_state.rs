@@ -66,13 +66,8 @@ impl Dialog {
 
     pub fn waive(finding: &Finding) -> Self {
         let expires = today().saturating_add(30.days()).to_string();
-        Self::Waive(WaiverForm {
-            rule: finding.rule,
-            round_id: finding.round_id.clone(),
-            is_for_one_round: false,
-            reason: String::new(),
-            expires,
-        })
+        let (rule, round_id) = (finding.rule, finding.round_id.clone());
+        Self::Waive(WaiverForm { rule, round_id, is_for_one_round: false, reason: String::new(), expires })
     }
 
     pub fn is_about_the_document(&self) -> bool {

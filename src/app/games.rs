@@ -95,3 +95,21 @@ impl Games {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::{PROJECT_FILE, bonus_game};
+
+    #[test]
+    fn a_game_opened_in_one_project_leaves_another_its_own() {
+        let [one, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        for project in [&one, &other] {
+            crate::project::init_project(project.path()).unwrap();
+        }
+        let mut games = Games::new(built_in_game());
+        games.open_game(&one.path().join(PROJECT_FILE), Game::clone(&bonus_game()));
+        let id_in = |project: &Path| games.try_for(&project.join("round.json")).unwrap().id.clone();
+        assert_eq!([id_in(one.path()), id_in(other.path())], [bonus_game().id.clone(), built_in_game().id.clone()]);
+    }
+}

@@ -57,14 +57,8 @@ impl Lanes {
     }
 
     pub fn of(trace: &IndexedTrace) -> Self {
-        let mut builder = Builder {
-            trace,
-            index: 0,
-            items: Default::default(),
-            open: Vec::new(),
-            moving: CellSet::default(),
-            money: trace.scene(trace.start()),
-        };
+        let (money, moving) = (trace.scene(trace.start()), CellSet::default());
+        let mut builder = Builder { trace, index: 0, items: Default::default(), open: Vec::new(), moving, money };
         if !trace.events.is_empty() {
             builder.spin_button(true);
         }
@@ -247,12 +241,8 @@ impl Builder<'_> {
         if !self.open.iter().any(|(open, ..)| *open == what) {
             let items = &mut self.items[lane as usize];
             self.open.push((what, lane, items.len()));
-            items.push(LaneItem {
-                times: self.trace.events[self.index].t..self.trace.end(),
-                label,
-                fill: Some(fill),
-                event: self.index,
-            });
+            let times = self.trace.events[self.index].t..self.trace.end();
+            items.push(LaneItem { times, label, fill: Some(fill), event: self.index });
         }
     }
 

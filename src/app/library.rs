@@ -106,14 +106,8 @@ impl Library {
             }
         }
         let shown = scenario(ordered[0].1.1);
-        let mut library = Self {
-            entries: Vec::new(),
-            groups: Vec::new(),
-            by_path: HashMap::new(),
-            current: 0,
-            shown,
-            folders: Vec::new(),
-        };
+        let (entries, groups, folders) = (Vec::new(), Vec::new(), Vec::new());
+        let mut library = Self { entries, groups, by_path: HashMap::new(), current: 0, shown, folders };
         for (group, (path, text)) in ordered {
             library.add_built_in(&group, path, scenario(text));
         }
@@ -145,8 +139,9 @@ impl Library {
         let (index, is_built_in) = (self.entries.len(), built_in.is_some());
         self.by_path.extend(path.clone().map(|path| (path, index)));
         let summary = EntrySummary::of(&Verdict::default());
-        self.entries.push(LibraryEntry {
-            lower_name: file_name.to_lowercase(),
+        let lower_name = file_name.to_lowercase();
+        let entry = LibraryEntry {
+            lower_name,
             file_name,
             summary,
             path,
@@ -154,7 +149,8 @@ impl Library {
             document: None,
             theirs: None,
             is_gone: false,
-        });
+        };
+        self.entries.push(entry);
         match self.groups.iter_mut().rfind(|found| found.name == group) {
             Some(group) => group.members.push(index),
             None => {

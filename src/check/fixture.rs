@@ -42,13 +42,8 @@ pub fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: O
     }
     let (of_run, summaries) = run.judge(game);
     let rounds = summaries.kept.unwrap_or_default();
-    let mut verdict = Verdict {
-        rounds: rounds.len(),
-        coverage: summaries.coverage,
-        title: fixture.title.clone(),
-        stderr: run.stderr.clone(),
-        ..Verdict::default()
-    };
+    let (coverage, title, stderr) = (summaries.coverage, fixture.title.clone(), run.stderr.clone());
+    let mut verdict = Verdict { rounds: rounds.len(), coverage, title, stderr, ..Verdict::default() };
     verdict.recording = recorder.map(|client| recording(game, run, &client, None));
     let expected: Vec<(usize, Rule)> = expectations(fixture, client.is_some()).collect();
 

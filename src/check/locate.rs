@@ -6,12 +6,13 @@ use crate::model::{Finding, Game, Party, Place};
 
 pub fn locate(game: &Game, finding: Finding, quote: impl Fn(&Place) -> Quote) -> LocatedFinding {
     let (own, against) = (quote(&finding.place), finding.against.as_ref().map(|(place, _)| quote(place)));
+    let (severity, at) = (finding.rule.severity_in(game), own.excerpt.at);
     LocatedFinding {
-        severity: finding.rule.severity_in(game),
+        severity,
         expected: false,
         waiver: None,
         is_waived: false,
-        at: own.excerpt.at,
+        at,
         case: None,
         quote: own,
         against,

@@ -110,11 +110,8 @@ impl Verdict {
     pub fn thin(&mut self, most: usize) {
         let mut kept: BTreeMap<FindingGroup, usize> = BTreeMap::new();
         self.findings.retain(|found| {
-            let sort = FindingGroup {
-                rule: found.finding.rule,
-                is_error: found.severity == Severity::Error,
-                is_waived: found.is_waived,
-            };
+            let is_error = found.severity == Severity::Error;
+            let sort = FindingGroup { rule: found.finding.rule, is_error, is_waived: found.is_waived };
             let stays = found.expected || kept.get(&sort).copied().unwrap_or(0) < most;
             *if stays { &mut kept } else { &mut self.omitted }.entry(sort).or_default() += 1;
             stays

@@ -100,13 +100,8 @@ pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
     reporter.summary.passed_over = sources.iter().filter(|source| source.is_none()).count();
 
     let deadline = options.max_seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
-    let bound = Bound {
-        faults: options.faults,
-        random: options.random.into(),
-        seed: options.seed,
-        shard: options.shard,
-        deadline,
-    };
+    let random = options.random.into();
+    let bound = Bound { faults: options.faults, random, seed: options.seed, shard: options.shard, deadline };
     let subject = options.target.target().map_or(ExploredClient::Reference(options.bugs), ExploredClient::Outside);
     let modal = options.deck.map(|path| modal_of(&path).map_err(|error| error.named(&path))).transpose()?;
     let sources = sources.into_iter().flatten().map(|source| modal.iter().fold(source, ScenarioSource::with_modal));

@@ -65,12 +65,8 @@ impl Target {
 
 impl Connection {
     pub fn new(target: &Target) -> Self {
-        Self {
-            target: target.clone(),
-            running: None,
-            wire: LineProtocol::new(matches!(target, Target::Page { .. })),
-            stderr: String::new(),
-        }
+        let wire = LineProtocol::new(matches!(target, Target::Page { .. }));
+        Self { target: target.clone(), running: None, wire, stderr: String::new() }
     }
 
     pub fn ask(&mut self, t: Time, message: &Message) -> Result<Vec<Reply>, ClientFailure> {

@@ -40,11 +40,8 @@ impl SharedConnection {
 
 impl OutsideClient {
     pub fn new(target: &Target) -> Self {
-        Self {
-            shared: Rc::new(RefCell::new(SharedConnection { link: Connection::new(target), at: None })),
-            is_recorded: false,
-            history: Vec::new(),
-        }
+        let shared = Rc::new(RefCell::new(SharedConnection { link: Connection::new(target), at: None }));
+        Self { shared, is_recorded: false, history: Vec::new() }
     }
 
     pub fn recorded(self, is_recorded: bool) -> Self {

@@ -96,13 +96,8 @@ fn localised(
     let requirements = deck.requirements.as_ref().map(|name| location.read(&location.beside(name), read_requirements));
     let requirements = requirements.transpose()?.unwrap_or_default();
     let (figures, locale) = (Figures::of(game.as_deref(), &requirements.declares), deck.locales[locale].clone());
-    let supplies = LocaleContent {
-        location,
-        game: game.as_deref(),
-        strings,
-        figures: &figures,
-        decimal_comma: locale.decimal_comma,
-    };
+    let decimal_comma = locale.decimal_comma;
+    let supplies = LocaleContent { location, game: game.as_deref(), strings, figures: &figures, decimal_comma };
     let layout = Arc::new(supplies.lay_out(deck)?);
     Ok(LocalisedDeck { deck: deck.clone(), game, requirements, figures, locale, strings: strings.clone(), layout })
 }

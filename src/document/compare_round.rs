@@ -63,11 +63,8 @@ fn answer(game: &Game, recorded: &[Timed]) -> Option<FixtureRound> {
         return is_refused.then(|| FixtureRound::Refused { reason: "refused".into() });
     };
     let is_presentable = |record: &Arc<_>| check_receipt(game, record).1.is_some();
-    Some(FixtureRound::Settled {
-        correction: if is_presentable(&receipt) { None } else { receipts.find(is_presentable) },
-        receipt,
-        plan: plan(recorded),
-    })
+    let correction = if is_presentable(&receipt) { None } else { receipts.find(is_presentable) };
+    Some(FixtureRound::Settled { correction, receipt, plan: plan(recorded) })
 }
 
 /// The reference is dealt the prizes that the recording found, on the same tiles.
@@ -236,9 +233,6 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
         }
         _ => format!("The recording {}, where the reference {}.", words(own), words(other)),
     };
-    Some(Difference {
-        recorded_at: own.or(ours.last()).map_or(Time::ZERO, |seen| seen.0),
-        reference_at: other.map(|seen| seen.0),
-        message,
-    })
+    let recorded_at = own.or(ours.last()).map_or(Time::ZERO, |seen| seen.0);
+    Some(Difference { recorded_at, reference_at: other.map(|seen| seen.0), message })
 }

@@ -84,11 +84,8 @@ impl Document {
     /// the fault needs is replaced by one that has it.
     pub fn broken(&self, receipt: &Place, rule: Rule) -> Result<Changes, EditError> {
         let (game, record) = (self.game(), self.record(receipt));
-        let usable = RawReceipt {
-            reels: record.reels.clone().or(Some(maths::idle_grid(game))),
-            bet: record.bet.or(Some(Money(100))),
-            ..record.clone()
-        };
+        let reels = record.reels.clone().or(Some(maths::idle_grid(game)));
+        let usable = RawReceipt { reels, bet: record.bet.or(Some(Money(100))), ..record.clone() };
         let (sound, wallet) = self.sound(&usable)?;
         let with_wins = || maths::break_receipt(game, &maths::with_wins(game, &sound, wallet)?, rule);
         let broken = maths::break_receipt(game, &sound, rule).or_else(with_wins);

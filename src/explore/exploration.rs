@@ -92,12 +92,8 @@ pub fn explore(
             .then_some(ModalTourSummary { states: totals.modal_states, clicks: totals.modal_clicks }),
         time: started.elapsed(),
     };
-    let findings = VerdictBuilder {
-        replayer: Replayer::new(game, &subject),
-        scenarios: &scenarios,
-        places: &places,
-        totals: &totals,
-    };
+    let replayer = Replayer::new(game, &subject);
+    let findings = VerdictBuilder { replayer, scenarios: &scenarios, places: &places, totals: &totals };
     let (mut projects, mut first) = (ProjectCache::default(), 0);
     let results = sources.into_iter().map(|source| {
         let mut verdict = source.scenarios.map_or_else(Verdict::unusable, |own| {

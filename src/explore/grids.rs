@@ -77,13 +77,8 @@ impl<'a> Grids<'a> {
             rounds.iter().flat_map(FixtureRound::records).flat_map(|record| check_receipt(self.game, record).0);
         let mut expect: Vec<Rule> = findings.map(|finding| finding.rule).collect();
         expect.dedup();
-        Fixture {
-            title: Some(words::capitalised(title)),
-            game: files::name_to_write(self.game),
-            rounds,
-            expect,
-            ..Fixture::default()
-        }
+        let title = Some(words::capitalised(title));
+        Fixture { title, game: files::name_to_write(self.game), rounds, expect, ..Fixture::default() }
     }
 
     pub fn scenario(&self, title: &str, first: FixtureRound, second: Option<&Grid>) -> Fixture {

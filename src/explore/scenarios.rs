@@ -62,11 +62,8 @@ pub fn built_in_scenarios(game: &Arc<Game>) -> Vec<Fixture> {
         faults.into_iter().filter_map(|rule| Some((rule, as_sent(game, &maths::break_receipt(game, &sound, rule)?)?)));
     for (index, (rule, receipt)) in broken.enumerate() {
         if index < 2 {
-            let corrected = FixtureRound::Settled {
-                receipt: receipt.clone(),
-                correction: Some(Arc::new(sound.clone())),
-                plan: None,
-            };
+            let correction = Some(Arc::new(sound.clone()));
+            let corrected = FixtureRound::Settled { receipt: receipt.clone(), correction, plan: None };
             let title = format!("a receipt that breaks {rule}, and its correction");
             all.push(grids.scenario(&title, corrected, Some(&loss)));
         }

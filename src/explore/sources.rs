@@ -38,12 +38,8 @@ impl ScenarioSource {
             all
         });
         let extended = |(fixture, at)| (scenarios::with_second_round(game, fixture), at);
-        Self {
-            name,
-            file: file.map(Path::to_owned),
-            written,
-            scenarios: read.map(|all| all.into_iter().map(extended).collect()),
-        }
+        let scenarios = read.map(|all| all.into_iter().map(extended).collect());
+        Self { name, file: file.map(Path::to_owned), written, scenarios }
     }
 
     #[cfg(feature = "serve")]

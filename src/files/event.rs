@@ -70,11 +70,8 @@ impl<'a> EventReader<'a> {
         let input = match self.kind.as_str() {
             "meta" => {
                 let version = self.need("version", Json::count)?.try_into().unwrap_or(u32::MAX);
-                return Ok(Event::Meta {
-                    version,
-                    game: self.need("game", Json::string).ok(),
-                    info_modal: self.maybe("infoModal", read_info_modal)?,
-                });
+                let info_modal = self.maybe("infoModal", read_info_modal)?;
+                return Ok(Event::Meta { version, game: self.need("game", Json::string).ok(), info_modal });
             }
             "screenshot" if self.json.given("webp").is_some() => {
                 let label = self.maybe("label", Json::string)?.unwrap_or_default();
@@ -127,11 +124,10 @@ impl<'a> EventReader<'a> {
                 match name.parse() {
                     Err(_) => return Ok(Event::Unknown { kind: self.kind.clone(), phase: Some(name) }),
                     Ok(kind) if self.kind == "phaseStart" => Action::PhaseStart(self.phase(kind)?),
-                    Ok(phase) => Action::PhaseEnd {
-                        phase,
-                        line_id: self.maybe("lineId", Json::integer)?,
-                        amount: self.maybe("amount", Json::money)?,
-                    },
+                    Ok(phase) => {
+                        let line_id = self.maybe("lineId", Json::integer)?;
+                        Action::PhaseEnd { phase, line_id, amount: self.maybe("amount", Json::money)? }
+                    }
                 }
             }
             _ => return Ok(Event::Unknown { kind: self.kind.clone(), phase: None }),

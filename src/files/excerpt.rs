@@ -63,12 +63,9 @@ impl Excerpt {
         let from = line_start.max(text.floor_char_boundary(span.start.saturating_sub(Self::MARGIN)));
         let to = line_end.min(text.floor_char_boundary(span.end + Self::MARGIN));
         let (lead, trail) = (if from > line_start { "..." } else { "" }, if to < line_end { "..." } else { "" });
-        Self {
-            text: format!("{lead}{}{trail}", &text[from..to]),
-            span: span.start - from + lead.len()..span.end - from + lead.len(),
-            at: chunk.position(span.start),
-            in_file,
-        }
+        let in_text = span.start - from + lead.len()..span.end - from + lead.len();
+        let text = format!("{lead}{}{trail}", &text[from..to]);
+        Self { text, span: in_text, at: chunk.position(span.start), in_file }
     }
 
     fn first_character(text: &str, byte: usize) -> Range<usize> {

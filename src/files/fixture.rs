@@ -135,11 +135,8 @@ fn answer(game: &Game, is_mapped: bool, file: &VersionedFile, pointer: &str) -> 
         (Some(receipt), None) => {
             let has_plan = round.given("bonus").is_some() && game.pick_bonus.is_some();
             let plan = has_plan.then(|| plan(game, file, &format!("{pointer}/bonus")));
-            Ok(FixtureRound::Settled {
-                receipt: record(receipt),
-                correction: round.given("correction").map(record),
-                plan: plan.transpose()?,
-            })
+            let correction = round.given("correction").map(record);
+            Ok(FixtureRound::Settled { receipt: record(receipt), correction, plan: plan.transpose()? })
         }
         (None, Some(Ok(reason))) => Ok(FixtureRound::Refused { reason }),
         _ => Err(file.error(pointer, "must have either a `receipt`, or `refused` with the reason as a string")),

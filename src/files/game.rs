@@ -99,11 +99,8 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     file.require(limits.major_volume > 0.0.into(), "/limits/majorVolume", "must be above 0")?;
     let members = file.json.members().iter().filter(|member| member.key != "limits").map(Member::compact);
     let limits = format!("\"limits\":{}", serde_json::to_string(limits).unwrap_or_default());
-    Ok(Game {
-        written: format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(",")),
-        hash: file.hash(),
-        ..game
-    })
+    let written = format!("{{{}}}", members.chain([limits]).collect::<Vec<_>>().join(","));
+    Ok(Game { written, hash: file.hash(), ..game })
 }
 
 fn check_jackpot(file: &VersionedFile, game: &Game) -> Result<(), FileError> {

@@ -38,11 +38,8 @@ pub fn read_to_send(game: &Game, json: &Json, is_theirs: bool) -> Arc<RawReceipt
     let record = if is_theirs { read_receipt(game, json) } else { read_ours(game, json) };
     // No client takes a book, so it is sent the receipt that the book stands for.
     let ours = if game.mapping().is_none() { mapped.map(|mapped| mapped.json) } else { None };
-    Arc::new(RawReceipt {
-        written: Some(ours.as_ref().unwrap_or(json).compact().into()),
-        is_theirs: record.is_theirs && ours.is_none(),
-        ..record
-    })
+    let written = Some(ours.as_ref().unwrap_or(json).compact().into());
+    Arc::new(RawReceipt { written, is_theirs: record.is_theirs && ours.is_none(), ..record })
 }
 
 /// A receipt on one line, as the game's server would send it.

@@ -43,12 +43,8 @@ impl LiveServer {
         tell: impl Fn(LiveUpdate) + Send + Sync + 'static,
     ) -> Result<Self, ServeError> {
         check_reversible(&accounts.game)?;
-        let shared = LiveState {
-            game: accounts.game.clone(),
-            accounts: accounts.into(),
-            streams: Mutex::default(),
-            tell: Box::new(tell),
-        };
+        let game = accounts.game.clone();
+        let shared = LiveState { game, accounts: accounts.into(), streams: Mutex::default(), tell: Box::new(tell) };
         Self::listen(shared.into(), address, allowed).map_err(|cause| ServeError::Listen { address, cause })
     }
 

@@ -44,12 +44,8 @@ impl Streams {
         } else if self.all.len() >= MOST_STREAMS {
             return Err(RequestError::Full(MOST_STREAMS, "recordings"));
         }
-        self.all.push(Stream {
-            id,
-            text: String::new(),
-            events: 0,
-            check: TraceLog::new(game, RoundSummaries::default()),
-        });
+        let check = TraceLog::new(game, RoundSummaries::default());
+        self.all.push(Stream { id, text: String::new(), events: 0, check });
         Ok((self.all.len() - 1, 0))
     }
 

@@ -63,13 +63,8 @@ impl Account<FixtureDealer> {
     /// The wallet opens on whatever makes the first receipt's balance true.
     pub fn of_fixture(game: &Arc<Game>, written: &[FixtureRound], bugs: &[Bug]) -> Self {
         let opening = written.iter().find_map(outcome).and_then(|first| first.balance_before_bet());
-        let dealer = FixtureDealer {
-            written: written.into(),
-            played: 0,
-            further_grid: None,
-            before_wager: None,
-            bugs: bugs.into(),
-        };
+        let (written, bugs) = (written.into(), bugs.into());
+        let dealer = FixtureDealer { written, played: 0, further_grid: None, before_wager: None, bugs };
         Self::new(game, dealer, opening.unwrap_or(USUAL_WALLET).min(Money::MAX))
     }
 

@@ -238,12 +238,8 @@ impl Triggers {
 
 impl Bonus {
     pub fn terms(&self) -> BonusTerms {
-        BonusTerms {
-            picks: self.picks,
-            level: self.level,
-            multiplier: self.multiplier,
-            jackpot_scene: self.jackpot_scene,
-        }
+        let Self { picks, level, multiplier, jackpot_scene, .. } = *self;
+        BonusTerms { picks, level, multiplier, jackpot_scene }
     }
 }
 

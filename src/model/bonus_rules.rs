@@ -242,12 +242,8 @@ impl KeyMeter {
 impl Start {
     pub fn on(&self, board: &Board) -> BonusTerms {
         let level = self.level.min(board.levels.len() as u8);
-        board.fit(BonusTerms {
-            picks: self.picks,
-            level,
-            multiplier: self.multiplier,
-            jackpot_scene: self.jackpot_scene,
-        })
+        let Self { picks, multiplier, jackpot_scene, .. } = *self;
+        board.fit(BonusTerms { picks, level, multiplier, jackpot_scene })
     }
 }
 

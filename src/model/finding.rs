@@ -45,16 +45,8 @@ impl Place {
 
 impl Finding {
     pub fn new(rule: Rule, place: Place, message: impl Into<String>) -> Self {
-        Self {
-            rule,
-            message: message.into(),
-            place,
-            against: None,
-            cells: CellSet::default(),
-            t: None,
-            round: None,
-            round_id: None,
-        }
+        let message = message.into();
+        Self { rule, message, place, against: None, cells: CellSet::default(), t: None, round: None, round_id: None }
     }
 
     pub fn against(&mut self, place: Place, label: impl Into<String>) -> &mut Self {

@@ -32,13 +32,8 @@ impl Project {
         let references = files::built_in_references()
             .iter()
             .map(|reference| ReferenceStatus::new(reference.clone(), Vec::new(), |_, _| Ok(())));
-        Self {
-            folder: None,
-            game: files::built_in_game(),
-            settings: Settings::default(),
-            references: references.collect(),
-            unreadable: Vec::new(),
-        }
+        let (game, references) = (files::built_in_game(), references.collect());
+        Self { folder: None, game, settings: Settings::default(), references, unreadable: Vec::new() }
     }
 
     /// The project that `path` is in.
@@ -96,14 +91,8 @@ impl Project {
                     .all(|other| !other.id.eq_ignore_ascii_case(&id) && other.picture.as_deref() != Some(source))
                 {
                     let purpose = format!("The picture on {} of {}", page_name(place), deck.id);
-                    references.push(Reference {
-                        id,
-                        purpose,
-                        phase: None,
-                        picture: Some(source.into()),
-                        tier: None,
-                        owner: String::new(),
-                    });
+                    let picture = Some(source.into());
+                    references.push(Reference { id, purpose, phase: None, picture, tier: None, owner: String::new() });
                 }
             }
         }

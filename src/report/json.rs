@@ -152,12 +152,9 @@ impl<W: Write> Report for JsonReport<W> {
 
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         let error = verdict.error.as_ref().map(|error| error.named(path).to_string());
-        let rest = json_text(&FileResult {
-            passed: verdict.passed(),
-            error,
-            stderr: &verdict.stderr,
-            unjudged: &verdict.unjudged,
-        });
+        let result =
+            FileResult { passed: verdict.passed(), error, stderr: &verdict.stderr, unjudged: &verdict.unjudged };
+        let rest = json_text(&result);
         self.is_listing = false;
         write!(self.out, "],{}", &rest[1..])
     }

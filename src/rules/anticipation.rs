@@ -83,11 +83,8 @@ struct JackpotSymbols<'a> {
 
 fn jackpot_symbols<'a>(cx: &Context<'a>) -> Option<JackpotSymbols<'a>> {
     let jackpot = cx.game.jackpot.as_ref()?;
-    Some(JackpotSymbols {
-        symbol: &jackpot.symbol,
-        visible: cx.step.reels.showing(&jackpot.symbol),
-        one_short: jackpot.one_short(),
-    })
+    let visible = cx.step.reels.showing(&jackpot.symbol);
+    Some(JackpotSymbols { symbol: &jackpot.symbol, visible, one_short: jackpot.one_short() })
 }
 
 impl Check for AnticipationCheck {

@@ -17,12 +17,8 @@ pub struct RoundState {
 
 impl RoundState {
     pub fn open(spin_enabled: bool, last: Option<&Self>) -> Self {
-        Self {
-            status: RoundStatus::new(spin_enabled),
-            step: last.map(|last| last.step.following()).unwrap_or_default(),
-            bonus: BonusRound::default(),
-            is_covered: false,
-        }
+        let step = last.map(|last| last.step.following()).unwrap_or_default();
+        Self { status: RoundStatus::new(spin_enabled), step, bonus: BonusRound::default(), is_covered: false }
     }
 
     fn parts(&self) -> [&dyn RoundPart; 3] {

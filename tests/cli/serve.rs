@@ -318,3 +318,20 @@ fn bad_requests_and_those_past_a_limit_are_refused_with_their_cause() {
     waiting.set_read_timeout(None).unwrap();
     assert_eq!(waiting.read(&mut [0]).unwrap(), 1);
 }
+
+#[test]
+fn a_stream_is_judged_as_a_file_is() {
+    let server = Server::start(&["--mapping", "fixtures/mappings/flat-ids.json"]);
+    let mut socket = server.socket("/events");
+    socket.send(json!({"stream": "newer"})).next();
+    let refusal = socket.send(json!({"seq": 0, "event": {"t": 0, "type": "meta", "version": 99}})).next();
+    assert!(refusal["error"].as_str().unwrap().contains("this trace is version 99"), "{refusal}");
+
+    let mut receipt = server.post("/wager", json!({"bet": 250})).1;
+    receipt["b"] = json!("lots");
+    let mut socket = server.socket("/events");
+    socket.send(json!({"stream": "mapped"})).next();
+    socket.send(json!({"seq": 0, "event": {"t": 0, "type": "wager"}})).next();
+    let answer = socket.send(json!({"seq": 1, "event": {"t": 9, "type": "receipt", "receipt": receipt}})).next();
+    assert!(answer["finding"]["message"].as_str().unwrap().starts_with("`b` is"), "{answer}");
+}

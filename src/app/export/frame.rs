@@ -31,17 +31,8 @@ impl ExportView {
     pub fn new(document: &Document, viewer: &Viewer, title: &str, theme: Theme) -> Self {
         let Viewer { round, playhead, pointed, .. } = *viewer;
         let (visible, measured) = (viewer.visible.clone(), viewer.measured.clone());
-        Self {
-            document: document.clone(),
-            title: words::printable(title),
-            theme,
-            round,
-            playhead,
-            visible,
-            measured,
-            pointed,
-            layout: viewer.trace.layout.clone(),
-        }
+        let (title, layout) = (words::printable(title), viewer.trace.layout.clone());
+        Self { document: document.clone(), title, theme, round, playhead, visible, measured, pointed, layout }
     }
 }
 

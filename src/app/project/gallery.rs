@@ -22,14 +22,9 @@ pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut b
         ui.label(format!("{approved} of {} approved", all.len()));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.add_enabled(loaded.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
-                let blank = Reference {
-                    id: Default::default(),
-                    purpose: String::new(),
-                    phase: Some(PhaseKind::Jackpot),
-                    picture: None,
-                    tier: None,
-                    owner: String::new(),
-                };
+                let (id, purpose, owner) = Default::default();
+                let blank =
+                    Reference { id, purpose, phase: Some(PhaseKind::Jackpot), picture: None, tier: None, owner };
                 out.push(Msg::Show(Some(Dialog::NewReference(blank))));
             }
             ui.checkbox(is_paused, "Pause the loops");

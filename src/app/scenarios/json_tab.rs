@@ -106,12 +106,10 @@ fn underlines<'a>(ui: &Ui, document: &'a Document, viewer: &Viewer, shown: Range
         let quotes = [&found.quote].into_iter().chain(against).filter(|quote| quote.place.is_some());
         let spans = quotes.map(|quote| &quote.excerpt.in_file);
         let spans = spans.filter(|span| shown.start <= span.start && span.end <= shown.end);
-        underlines.extend(spans.map(|span| Underline {
-            span: span.start - shown.start..span.end - shown.start,
-            colour: colours.finding(found).1,
-            is_pointed,
-            found: Some(found),
-        }));
+        for span in spans {
+            let span = span.start - shown.start..span.end - shown.start;
+            underlines.push(Underline { span, colour: colours.finding(found).1, is_pointed, found: Some(found) });
+        }
     }
     underlines.sort_by_key(|underline| std::cmp::Reverse(underline.span.len()));
     underlines

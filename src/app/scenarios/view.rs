@@ -108,11 +108,8 @@ impl ScenariosView {
         let details = details.default_size(usual).size_range(160.0..=tallest);
         let tried = self.tried(ui, library.document());
         details.show(ui, |ui| {
-            let findings = FindingsPanel {
-                document: library.document(),
-                viewer: &self.viewer,
-                file_name: &library.current().file_name,
-            };
+            let file_name = &library.current().file_name;
+            let findings = FindingsPanel { document: library.document(), viewer: &self.viewer, file_name };
             let width = (ui.available_width() * 0.4).min(ui.available_width() - 588.0).max(240.0);
             Panel::right("findings").frame(frame).resizable(false).exact_size(width).show(ui, |ui| match &tried {
                 Some((sample, trial)) => mapping_trial::findings(ui, sample, trial, out),

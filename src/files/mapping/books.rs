@@ -150,11 +150,8 @@ struct Repeats<'a> {
 
 impl Repeats<'_> {
     fn flag(&mut self, rule: Rule, pointer: &str, problem: String) {
-        self.defects.push(Defect {
-            rule,
-            pointer: format!("{THEIRS}{pointer}"),
-            message: format!("`{}` is {problem}.", field_name(pointer)),
-        });
+        let message = format!("`{}` is {problem}.", field_name(pointer));
+        self.defects.push(Defect { rule, pointer: format!("{THEIRS}{pointer}"), message });
     }
 
     fn same(&mut self, rule: Rule, pointer: &str, other: &str, scales: &[u32]) -> Option<()> {

@@ -25,12 +25,8 @@ pub struct Mapped {
 
 impl Mapped {
     pub(super) fn by(game: &Game, mapping: &Mapping, theirs: &Json) -> Self {
-        let empty = Self {
-            json: made(Value::Object(Vec::new())),
-            origins: BTreeMap::new(),
-            defects: Vec::new(),
-            unjudged: None,
-        };
+        let empty = made(Value::Object(Vec::new()));
+        let empty = Self { json: empty, origins: BTreeMap::new(), defects: Vec::new(), unjudged: None };
         let mut mapper = Mapper { game, mapping, theirs, out: empty };
         let fields = Mapping::FIELDS.into_iter().filter(|field| !field.starts_with("lineWins."));
         for (field, ours) in fields.map(|field| (field, pointer(field))) {

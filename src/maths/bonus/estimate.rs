@@ -35,13 +35,8 @@ impl RunningMean {
     pub fn estimate(self, exact: Option<f64>) -> Estimate {
         let count = self.count.max(2) as f64;
         let margin = Z * (self.squares / (count - 1.0) / count).sqrt();
-        Estimate {
-            mean: self.mean,
-            low: (self.mean - margin).max(0.0),
-            high: self.mean + margin,
-            samples: self.count,
-            exact,
-        }
+        let (low, high) = ((self.mean - margin).max(0.0), self.mean + margin);
+        Estimate { mean: self.mean, low, high, samples: self.count, exact }
     }
 }
 
@@ -57,13 +52,8 @@ impl Estimate {
 
     pub fn scaled(self, factor: f64) -> Self {
         let Self { mean, low, high, samples, exact } = self;
-        Self {
-            mean: mean * factor,
-            low: low * factor,
-            high: high * factor,
-            samples,
-            exact: exact.map(|exact| exact * factor),
-        }
+        let exact = exact.map(|exact| exact * factor);
+        Self { mean: mean * factor, low: low * factor, high: high * factor, samples, exact }
     }
 
     /// The exact value where there is one.

@@ -89,11 +89,8 @@ pub fn enter(game: &Game, record: RawReceipt, entry: &BonusEntry) -> RawReceipt 
 
 fn restaked(record: RawReceipt, triggers: Triggers) -> RawReceipt {
     let (old, new) = (record.stake().unwrap_or_default(), triggers.price.or(record.bet).unwrap_or_default());
-    RawReceipt {
-        balance: record.balance.map(|balance| balance.plus(old).minus(new).unwrap_or_default()),
-        triggers,
-        ..record
-    }
+    let balance = record.balance.map(|balance| balance.plus(old).minus(new).unwrap_or_default());
+    RawReceipt { balance, triggers, ..record }
 }
 
 /// A grid with no scatter or key, changed to meet a trigger on an empty meter or one that is all but full.

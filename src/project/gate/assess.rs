@@ -45,13 +45,8 @@ impl Gate {
                 .map(|(path, text)| (project.name_of(path), Origin::Text(text.into()), None))
                 .collect(),
         };
-        let mut gate = Self {
-            project: project.clone(),
-            evidence: Vec::new(),
-            unreadable: Vec::new(),
-            rows: Vec::new(),
-            conditions: Vec::new(),
-        };
+        let (evidence, unreadable, rows, conditions) = Default::default();
+        let mut gate = Self { project: project.clone(), evidence, unreadable, rows, conditions };
         let (count, mut client) = (files.len(), client.map(OutsideClient::new));
         for (index, (name, origin, error)) in files.into_iter().enumerate() {
             progress.reach(index, count)?;

@@ -125,12 +125,8 @@ impl Gate {
             open.push(unlinked("The registry lists no reference.".to_owned()));
         }
         open.extend(project.unreadable.iter().map(|error| unlinked(format!("A review cannot be read. {error}."))));
-        Condition {
-            name: "references",
-            title: "Every placeholder has an approved moving reference",
-            open,
-            notes: Vec::new(),
-        }
+        let title = "Every placeholder has an approved moving reference";
+        Condition { name: "references", title, open, notes: Vec::new() }
     }
 
     fn front_end(&self) -> Condition {

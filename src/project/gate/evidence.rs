@@ -111,18 +111,9 @@ impl Evidence {
             }
             RoundsFormat::Receipts => (Role::Receipts, Vec::new()),
         };
-        let mut evidence = Self {
-            name,
-            origin,
-            role,
-            producer: field("producer"),
-            is_backend: false,
-            verdict,
-            failure: field("failure"),
-            screenshots,
-            rounds,
-            receipts,
-        };
+        let (producer, failure) = (field("producer"), field("failure"));
+        let mut evidence =
+            Self { name, origin, role, producer, is_backend: false, verdict, failure, screenshots, rounds, receipts };
         evidence.is_backend = is_named && (evidence.role == Role::Receipts || evidence.speaks_for(Party::Server));
         Ok((evidence, played))
     }

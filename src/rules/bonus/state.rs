@@ -82,13 +82,8 @@ impl BonusRound {
         match action {
             BonusAction::BonusBoard(board) => {
                 let opened = board.opened.iter().map(|shown| shown.tile).collect();
-                self.screen = Some(BoardOnScreen {
-                    drawn: now,
-                    level: board.level,
-                    opened,
-                    total: board.total,
-                    picks_left: board.picks_left,
-                });
+                let (level, total, picks_left) = (board.level, board.total, board.picks_left);
+                self.screen = Some(BoardOnScreen { drawn: now, level, opened, total, picks_left });
                 self.was_drawn = true;
             }
             &BonusAction::Picking { enabled } => self.is_picking = enabled,

@@ -139,11 +139,8 @@ impl FieldWidgets<'_> {
         let id = ui.scope_id().with((place.record, &place.pointer));
         let kept = ui.data_mut(|data| data.remove_temp::<Option<Typing>>(id)).flatten();
         let kept = kept.filter(|typing| typing.written == written);
-        let mut typing = kept.unwrap_or_else(|| Typing {
-            text: words::printable(&shown),
-            written: written.to_owned(),
-            has_edited: false,
-        });
+        let untouched = || Typing { text: words::printable(&shown), written: written.to_owned(), has_edited: false };
+        let mut typing = kept.unwrap_or_else(untouched);
         let is_unfinished = !typing.text.is_empty() && value(&typing.text).is_none();
 
         let edit = TextEdit::singleline(&mut typing.text).id(id).hint_text("missing");

@@ -70,11 +70,8 @@ impl Timeline<'_> {
         let is_turned = ui.rect_contains_pointer(board.plot) && (scroll != Vec2::ZERO || pinch != 1.0);
         if is_turned && let Some(pointer) = pointer {
             let shift = Time::from_secs(-f64::from(scroll.x) * board.axis.seconds_a_point());
-            out.push(Msg::Move(Move::Zoom {
-                about: board.axis.time(pointer.x),
-                factor: f64::from((-scroll.y / 200.0).exp() / pinch),
-                shift,
-            }));
+            let factor = f64::from((-scroll.y / 200.0).exp() / pinch);
+            out.push(Msg::Move(Move::Zoom { about: board.axis.time(pointer.x), factor, shift }));
         }
     }
 
