@@ -39,7 +39,7 @@ pub fn built_in_fixture(mechanic: Mechanic, name: &str) -> &'static str {
 
 /// The events of a fixture's run, as a trace has them.
 pub fn recording(fixture: &str) -> Vec<Value> {
-    let events = document(fixture).reading().played().unwrap().run.events.clone();
+    let events = document(fixture).judged().played().unwrap().run.events.clone();
     events.iter().map(|timed| serde_json::from_str(&files::event_line(&built_in_game(), timed)).unwrap()).collect()
 }
 
@@ -72,7 +72,7 @@ pub fn document(text: &str) -> Document {
 }
 
 pub fn verdict(text: &str) -> Verdict {
-    document(text).reading().verdict.clone()
+    document(text).judged().verdict.clone()
 }
 
 pub fn rules(verdict: &Verdict) -> Vec<Rule> {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use egui::{Context, Pos2, RawInput, Rect, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
+use super::document_viewer::Move;
 use super::message::{Edit, Msg};
 use super::preferences::Tab;
-use super::viewer::Move;
 use super::window::App;
 use crate::files::splice::Change;
 use crate::files::{built_in_game, fixture_around, receipt_text};
@@ -36,7 +36,7 @@ pub fn run() -> Result<(), Box<dyn Error>> {
 
     let mut app = App::new(&ctx, built_in_game(), Default::default(), None);
     open(&mut app, &trace);
-    let (verdict, whole) = (&app.library.document().reading().verdict, app.scenarios.viewer.trace.end());
+    let (verdict, whole) = (&app.library.document().judged().verdict, app.scenarios.viewer.trace.end());
     let events = app.scenarios.viewer.trace.events.len();
     println!("  {events} events, {} rounds, {} findings", verdict.rounds, verdict.findings.len());
     let at = |index: usize| Time::from_secs(whole.secs() * (index as f64 + 0.5) / FRAMES as f64);

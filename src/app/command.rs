@@ -170,23 +170,23 @@ impl Command {
     }
 
     pub fn applies_to(self, document: &Document) -> bool {
-        let reading = document.reading();
-        let (has_findings, is_recording) = (!reading.verdict.findings.is_empty(), reading.content == Content::Trace);
+        let judged = document.judged();
+        let (has_findings, is_recording) = (!judged.verdict.findings.is_empty(), judged.content == Content::Trace);
         match self {
             ExportGif | Expect | Extract | PlayPause | Restart | PreviousEvent | NextEvent | Loop | ByHand
             | Press(_) | ZoomIn | ZoomOut | Fit
-                if !reading.has_rounds() =>
+                if !judged.has_rounds() =>
             {
                 false
             }
-            ExportPng => !matches!(reading.content, Content::Mapping(_)),
+            ExportPng => !matches!(judged.content, Content::Mapping(_)),
             Undo => document.can_undo(),
             Redo => document.can_redo(),
             Discard => document.is_dirty(),
             NextFinding | CopyTicket => has_findings,
             Waive => has_findings && document.path().is_some(),
             Expect => has_findings && !is_recording,
-            Extract => reading.played().is_none() && reading.verdict.rounds + reading.verdict.unjudged.len() > 1,
+            Extract => judged.played().is_none() && judged.verdict.rounds + judged.verdict.unjudged.len() > 1,
             ByHand => !is_recording,
             Press(Press::Buy | Press::LoseAnswer) => !is_recording && document.game().pick_bonus.is_some(),
             Press(_) => !is_recording,

@@ -70,7 +70,7 @@ impl Dialog {
                 vec![("Quit without saving", Some(Msg::QuitUnsaved))]
             }
             Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
-            Self::Generate(order, count) => generate(ui, game, order, count),
+            Self::Generate(options, count) => generate(ui, game, options, count),
             Self::NewReference(reference) => reference_form(ui, game, reference),
             Self::Waive(form) => form.ui(ui, &library.current().file_name),
             Self::Rules(chosen) => {
@@ -111,22 +111,22 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
     ]
 }
 
-fn generate(ui: &mut Ui, game: &Game, order: &mut GeneratorOptions, count: &mut usize) -> Choices {
+fn generate(ui: &mut Ui, game: &Game, options: &mut GeneratorOptions, count: &mut usize) -> Choices {
     ui.heading("Generate receipts");
     Grid::new("order").spacing([12.0, 8.0]).show(ui, |ui| {
         ui.label("Seed");
-        ui.add(DragValue::new(&mut order.seed).range(0..=1_u64 << 53)).accessible_name("Seed to use");
+        ui.add(DragValue::new(&mut options.seed).range(0..=1_u64 << 53)).accessible_name("Seed to use");
         ui.end_row();
         ui.label("Count");
         ui.add(DragValue::new(count).range(1..=MOST_GENERATED)).accessible_name("How many");
         ui.end_row();
         let outcomes = WantedOutcome::all(game).into_iter().map(|outcome| (outcome.name().to_owned(), outcome));
-        choose(ui, "Outcome", "a mix", &mut order.outcome, outcomes.collect());
+        choose(ui, "Outcome", "a mix", &mut options.outcome, outcomes.collect());
         let faults = Rule::of_receipts().map(|rule| (rule.name().to_owned(), rule)).collect();
-        choose(ui, "Fault", "none", &mut order.fault, faults);
+        choose(ui, "Fault", "none", &mut options.fault, faults);
     });
     ui.weak("One receipt opens as a fixture, and more as a log. The same seed always gives the same receipts.");
-    vec![("Generate", Some(Msg::Generate(order.clone(), *count)))]
+    vec![("Generate", Some(Msg::Generate(options.clone(), *count)))]
 }
 
 pub(super) fn choose<T: PartialEq>(

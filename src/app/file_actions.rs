@@ -6,11 +6,11 @@ use std::sync::Arc;
 use notify_debouncer_full::notify::RecursiveMode;
 
 use super::dialog_state::{Dialog, Purpose};
+use super::document_viewer::{Move, Viewer};
 use super::draft_writer::DraftWriter;
 use super::job_result::{JobResult, Prepared};
 use super::message::{Msg, ProjectMsg, View};
 use super::serve::recording_name;
-use super::viewer::{Move, Viewer};
 use super::window::App;
 use crate::check::{Case, CheckError, Content, LocatedFinding};
 use crate::decks::DeckFile;
@@ -88,7 +88,7 @@ impl App {
     }
 
     fn show_at_finding(&mut self, name: &str, document: Document, is_wanted: impl Fn(&LocatedFinding) -> bool) {
-        let wanted = document.reading().verdict.findings.iter().position(is_wanted);
+        let wanted = document.judged().verdict.findings.iter().position(is_wanted);
         self.show_new(name, document);
         if let Some(index) = wanted {
             self.scenarios.point_at(self.library.document(), index);
@@ -159,7 +159,7 @@ impl App {
                     self.show_recording(&recording_name(number), document, viewer);
                 }
             }
-            JobResult::Explored(found) => self.explore.finish(found),
+            JobResult::SearchOutcome(found) => self.explore.finish(found),
             JobResult::Example(name, game, case) => self.show_case(&name, &game, &case, None),
             JobResult::Simulated(found) => self.maths.show(*found),
             JobResult::Project(result) => self.project.take(result, &mut self.notices, &mut self.jobs),
@@ -181,7 +181,7 @@ impl App {
 
     /// If a mapping is on show, the files of `file`'s project are read through it from now on.
     pub fn use_mapping(&mut self, file: Option<&Path>) -> Result<(), MappingError> {
-        let Content::Mapping(mapping) = &self.library.document().reading().content else { return Ok(()) };
+        let Content::Mapping(mapping) = &self.library.document().judged().content else { return Ok(()) };
         self.games.open_mapping(file, mapping.clone())?;
         self.notices.status = "Opened files are now read through this mapping.".to_owned();
         self.rejudge();
@@ -232,7 +232,7 @@ impl App {
         paths.dedup();
         self.project.note_changes(&paths);
         let own = self.library.document().path();
-        let is_of_deck = self.library.document().reading().deck_file.is_some()
+        let is_of_deck = self.library.document().judged().deck_file.is_some()
             && paths.iter().any(|path| Some(path.as_path()) != own);
         if is_of_deck || paths.iter().any(|path| path.ends_with(PROJECT_FILE)) {
             self.rejudge();

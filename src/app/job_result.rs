@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::document_viewer::Viewer;
 use super::library::EntrySummary;
 use super::loaded_project::LoadedProject;
-use super::viewer::Viewer;
 use crate::check::{Case, CheckError};
 use crate::document::Document;
 use crate::explore::Exploration;
@@ -36,7 +36,7 @@ pub enum JobResult {
     /// What an Open dialog returned. Nothing means Cancel, or that this desktop has no dialog.
     Picked(Vec<PathBuf>),
     PickedForSave(Option<PathBuf>),
-    Explored(Arc<Exploration>),
+    SearchOutcome(Arc<Exploration>),
     /// The run of a square of the matrix, and a name for it.
     Example(String, Arc<Game>, Case),
     Simulated(Box<crate::maths::bonus::Simulation>),

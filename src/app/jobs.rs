@@ -8,7 +8,7 @@ use std::time::Duration;
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
-use super::games::Games;
+use super::game_per_project::Games;
 use super::job_result::{JobResult, prepare};
 use super::library::EntrySummary;
 use crate::check::{CheckError, PathChecker, PathResult, Progress};
@@ -190,7 +190,7 @@ fn open_file(games: &Games, path: PathBuf, post: &ResultSender, progress: &Progr
     let opened = Document::open(&games.by_folder()(&path), &path, progress);
     // A deck's locale files are listed with it, so that their verdicts show.
     if let Ok(document) = &opened
-        && let Some(DeckFile { locale: None, .. }) = document.reading().deck_file
+        && let Some(DeckFile { locale: None, .. }) = document.judged().deck_file
     {
         list(games, path.parent().unwrap_or(&path), &path, post, progress);
     }

@@ -1,4 +1,4 @@
-//! A tape's events, sorted into the bars and marks of the timeline.
+//! A trace's events, sorted into the bars and marks of the timeline.
 
 use std::ops::Range;
 
@@ -236,7 +236,7 @@ impl Builder<'_> {
         self.items[lane as usize].push(LaneItem { times: t..t, label: label.into(), fill: None, event: self.index });
     }
 
-    /// A bar runs to the end of the tape until something ends it.
+    /// A bar runs to the end of the trace until something ends it.
     fn start(&mut self, what: Open, lane: Lane, label: String, fill: Color32) {
         if !self.open.iter().any(|(open, ..)| *open == what) {
             let items = &mut self.items[lane as usize];

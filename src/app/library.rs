@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::games::Games;
+use super::game_per_project::Games;
 use super::theme::VerdictMark;
 use crate::check::{Content, Verdict};
 use crate::decks::{DeckFile, DeckLocation};
@@ -37,7 +37,7 @@ impl EntrySummary {
     }
 
     fn of_document(document: &Document) -> Self {
-        let summary = Self::of(&document.reading().verdict);
+        let summary = Self::of(&document.judged().verdict);
         Self { outcome: if document.problem().is_some() { VerdictMark::Unusable } else { summary.outcome }, ..summary }
     }
 }
@@ -131,7 +131,7 @@ impl Library {
 
     pub fn find_built_in(&self, deck_file: &DeckFile) -> Option<usize> {
         self.entries.iter().position(|entry| {
-            entry.built_in.as_ref().is_some_and(|document| document.reading().deck_file.as_ref() == Some(deck_file))
+            entry.built_in.as_ref().is_some_and(|document| document.judged().deck_file.as_ref() == Some(deck_file))
         })
     }
 
@@ -328,7 +328,7 @@ impl Library {
         let (mut errors, game_for) = (Vec::new(), games.by_folder());
         for index in 0..self.entries.len() {
             let (None, Some(document)) = (&self.entries[index].built_in, self.held(index)) else { continue };
-            let game = match (document.path(), &document.reading().content) {
+            let game = match (document.path(), &document.judged().content) {
                 (Some(path), _) => game_for(path),
                 (None, Content::Mapping(_)) => games.latest.clone(),
                 (None, _) => continue,

@@ -20,7 +20,7 @@ impl LoadedProject {
     pub fn new(project: Arc<Project>) -> Self {
         let reel = |placeholder: Placeholder| {
             Some(PlaceholderTrace {
-                trace: IndexedTrace::new(placeholder.scenario.reading().played()?.run.events.iter().cloned()),
+                trace: IndexedTrace::new(placeholder.scenario.judged().played()?.run.events.iter().cloned()),
                 placeholder,
             })
         };

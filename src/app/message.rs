@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::command::Command;
 use super::dialog_state::{Dialog, Purpose};
-use super::viewer::Move;
+use super::document_viewer::Move;
 use crate::decks::DeckFile;
 use crate::document::Changes;
 use crate::live::AnswerFault;

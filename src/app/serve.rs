@@ -147,7 +147,7 @@ impl ServeBar {
                 }
             });
             outcomes.response.labelled_by(label.id);
-            let can_force = shown.game().hash == server.shared.game.hash && shown.reading().played().is_some();
+            let can_force = shown.game().hash == server.shared.game.hash && shown.judged().played().is_some();
             ask(ui.add_enabled(can_force, Button::new("Force the fixture on show")).clicked(), ServeMsg::ForceShown);
             ui.separator();
 

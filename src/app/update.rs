@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::command::Command;
 use super::dialog_state::{Dialog, Purpose};
+use super::document_viewer::{ShownReceipt, Viewer};
 use super::error::ActionError;
 use super::explore::SearchChoices;
 use super::export::{self, ExportView};
 use super::job_result::JobResult;
 use super::message::{Edit, ExploreMsg, MappingMsg, Msg, ProjectMsg, View};
-use super::viewer::{ShownReceipt, Viewer};
 use super::window::App;
 use crate::check::{Content, add_waiver};
 use crate::document::{Document, EditError, SampleResponse, generated};
@@ -74,10 +74,10 @@ impl App {
                 self.scenarios.ensure_fixture(&mut self.library)?;
                 self.scenarios.viewer.seek(Time::ZERO);
             }
-            Msg::Generate(order, count) => {
-                let name = format!("seed-{}.{}", order.seed, if count == 1 { "json" } else { "jsonl" });
+            Msg::Generate(options, count) => {
+                let name = format!("seed-{}.{}", options.seed, if count == 1 { "json" } else { "jsonl" });
                 self.dialog = None;
-                let text = generated(&self.games.latest, order, count)?;
+                let text = generated(&self.games.latest, options, count)?;
                 self.show_new(&name, Document::unsaved(&self.games.latest, text)?);
             }
             Msg::Waive { rule, round_id, reason, expires } => {
@@ -109,10 +109,10 @@ impl App {
 
     fn command(&mut self, command: Command) -> Result<(), ActionError> {
         let document = self.library.document();
-        if !document.reading().has_rounds() && !command.applies_to(document) {
+        if !document.judged().has_rounds() && !command.applies_to(document) {
             return Ok(());
         }
-        let findings = &document.reading().verdict.findings;
+        let findings = &document.judged().verdict.findings;
         let chosen = || self.scenarios.viewer.chosen(document).ok_or(ActionError::NoFinding);
         match command {
             Command::Open | Command::OpenFolder => self.jobs.pick(command == Command::OpenFolder),
@@ -139,7 +139,7 @@ impl App {
             Command::Expect => self.edit(Edit::Expect, false)?,
             Command::Extract => {
                 let (round, name) = (self.scenarios.viewer.round, Path::new(&self.library.current().file_name));
-                let extension = if document.reading().content == Content::Trace { "jsonl" } else { "json" };
+                let extension = if document.judged().content == Content::Trace { "jsonl" } else { "json" };
                 let name =
                     format!("{}-round-{}.{extension}", name.file_stem().unwrap_or_default().display(), round + 1);
                 self.show_new(&name, document.extract(round)?);
@@ -249,7 +249,7 @@ impl App {
                     (Some(path), _) => SampleResponse::at(&path)?,
                     (None, ShownReceipt::Receipt(place)) => SampleResponse::of(
                         document.path(),
-                        &document.reading().value(&place).ok_or(EditError::NoReceipt)?.0,
+                        &document.judged().value(&place).ok_or(EditError::NoReceipt)?.0,
                     ),
                     (None, _) => return Err(EditError::NoReceipt.into()),
                 };

@@ -13,8 +13,8 @@ use super::receipt_log::{ReceiptDecoder, ReceiptLog};
 use super::trace_log::{EventDecoder, TraceLog};
 use super::verdict::{FindingSink, Verdict};
 use crate::clients::OutsideClient;
-use crate::files::batch::{Batch, one_by_one};
-use crate::files::blocks::{decode_all, every_core};
+use crate::files::parallel_decode::{decode_all, every_core};
+use crate::files::record_batch::{Batch, one_by_one};
 use crate::files::{Chunk, FileError, Records, disk};
 use crate::model::{Game, Timed};
 use crate::rules::RoundSummaries;
@@ -81,12 +81,12 @@ pub fn judge(
         RoundsFormat::Trace => {
             let (mut log, mut record) = (TraceLog::new(&game, RoundSummaries::keeping_each()), 0);
             let read = one_by_one(&mut EventDecoder(&game), all(first), &mut |batch: &mut Batch<_>| {
-                let goes_on = log.take(batch, sink);
+                let on_progress = log.take(batch, sink);
                 if let Some(Ok((Some(t), event))) = batch.items.pop() {
                     keep(record, Timed { t, event });
                 }
                 record += 1;
-                goes_on
+                on_progress
             });
             let (verdict, rounds) = log.finish(read.err())?;
             JudgedFile { content: Content::Trace, verdict, rounds }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::judged_file::{Content, JudgedFile};
 use super::locate::{locate, quote, quote_theirs, reword};
 use super::play::{PlayedFixture, play, play_on};
-use super::recording::recording;
+use super::record_run::recording;
 use super::verdict::{Quote, Verdict};
 use crate::clients::OutsideClient;
 use crate::files::{Chunk, Excerpt, FileError, Parsed, Position, splice};
@@ -61,7 +61,10 @@ pub fn judge_fixture(game: &Arc<Game>, fixture: Fixture, file: &Chunk, client: O
     }
 
     for mut finding in of_run {
-        if let (EventSource::Server(served), true) = (run.sources[finding.place.record], fixture.is_mapped) {
+        let source = run.sources[finding.place.record];
+        if fixture.is_mapped
+            && let EventSource::Server(served) = source
+        {
             reword(game, file, &receipt_place(served).pointer, &mut finding);
         }
         let mut located = locate(game, finding, |place| played.quote(game, file, place));
@@ -90,7 +93,7 @@ impl PlayedFixture {
     /// A place in the run as the fixture has it, or else as the event would stand in a trace.
     fn quote(&self, game: &Game, file: &Parsed, place: &Place) -> Quote {
         let in_file = match self.run.sources[place.record] {
-            EventSource::Step(index) => Some(format!("/script/{index}")),
+            EventSource::Script(index) => Some(format!("/script/{index}")),
             EventSource::Server(served) if served.round < self.fixture.rounds.len() => {
                 Some(receipt_place(served).pointer + place.pointer.strip_prefix("/receipt").unwrap_or_default())
             }

@@ -7,7 +7,7 @@ use super::fixture::judge_fixture;
 use super::locate::{locate, quote_theirs, reword};
 use super::verdict::{FindingSink, OFFER_AT, Verdict};
 use crate::clients::OutsideClient;
-use crate::files::batch::{Batch, Decoder};
+use crate::files::record_batch::{Batch, Decoder};
 use crate::files::{self, Chunk, FileError, Json, Parsed};
 use crate::model::{Finding, Fixture, Game, Place, RawReceipt, Rule};
 use crate::rules::{CarryOverCheck, audit_receipt};

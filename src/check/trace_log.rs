@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::locate::{locate, quote_theirs, reword};
 use super::verdict::{FindingSink, LocatedFinding, OFFER_AT, Verdict};
-use crate::files::batch::{Batch, Decoder, Texts};
+use crate::files::record_batch::{Batch, Decoder, Texts};
 use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed};
 use crate::model::{Event, Finding, Game, Place, Time};
 use crate::rules::{Judge, RoundSummaries, RoundSummary};
@@ -33,7 +33,7 @@ impl Decoder for EventDecoder<'_> {
 
 /// The latest records of a trace, kept so that a finding can quote the event that led to it.
 #[derive(Default)]
-struct Recent {
+struct RecentRecords {
     /// Each with the number of its first record.
     batches: VecDeque<(usize, Texts)>,
     /// How many records have been judged. The last batch may hold more.
@@ -41,7 +41,7 @@ struct Recent {
     bytes: usize,
 }
 
-impl Recent {
+impl RecentRecords {
     const MOST: usize = 4_096;
     /// More than any one block.
     const MOST_BYTES: usize = 50 << 20;
@@ -86,13 +86,13 @@ impl Recent {
 
 /// The latest findings, which may yet learn their round's id, with their places in the file.
 #[derive(Default)]
-struct Pending {
+struct PendingFindings {
     findings: Vec<Finding>,
     located: Vec<LocatedFinding>,
 }
 
-impl Pending {
-    fn locate(&mut self, game: &Game, recent: &Recent) {
+impl PendingFindings {
+    fn locate(&mut self, game: &Game, recent: &RecentRecords) {
         if self.findings.len() > self.located.len() {
             self.located
                 .extend(self.findings[self.located.len()..].iter().map(|finding| recent.locate(game, finding.clone())));
@@ -110,8 +110,8 @@ impl Pending {
 pub struct TraceLog {
     game: Arc<Game>,
     judge: Judge,
-    recent: Recent,
-    pending: Pending,
+    recent: RecentRecords,
+    pending: PendingFindings,
     verdict: Verdict,
     too_new: Option<FileError>,
 }
@@ -121,8 +121,8 @@ impl TraceLog {
         Self {
             game: game.clone(),
             judge: Judge::new(game.clone(), summaries),
-            recent: Recent::default(),
-            pending: Pending::default(),
+            recent: RecentRecords::default(),
+            pending: PendingFindings::default(),
             verdict: Verdict { game: Some(game.clone()), ..Verdict::default() },
             too_new: None,
         }

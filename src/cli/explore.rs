@@ -12,15 +12,15 @@ use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::error::CliError;
+use super::front_end_choice::TargetChoice;
 use super::game_choice::GameChoice;
 use super::output::blame;
 use super::reporting::{ReportChoice, Reporter};
-use super::target::TargetChoice;
 use crate::check::{LocatedFinding, Verdict};
 use crate::decks::modal_of;
 use crate::explore::{Bound, ExploredClient, ScenarioSource, SearchProgress, explore};
-use crate::files::blocks::every_core;
 use crate::files::disk;
+use crate::files::parallel_decode::every_core;
 use crate::model::{Bug, Rule, Severity};
 
 #[derive(Args)]
@@ -95,7 +95,9 @@ pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
         paths => paths.iter().flat_map(|path| ScenarioSource::at(&game, path)).collect(),
     };
     // A folder that cannot be made is refused before the search, and not after it.
-    options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
+    if let Some(folder) = &options.out {
+        std::fs::create_dir_all(folder).map_err(|error| blame(folder, error))?;
+    }
     let mut reporter = Reporter::new(&game, options.report);
     reporter.summary.passed_over = sources.iter().filter(|source| source.is_none()).count();
 

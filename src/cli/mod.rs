@@ -3,6 +3,7 @@
 mod check;
 mod error;
 mod explore;
+mod front_end_choice;
 mod game_choice;
 mod generate;
 mod output;
@@ -11,7 +12,6 @@ mod reporting;
 #[cfg(feature = "serve")]
 mod serve;
 mod simulate;
-mod target;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -21,11 +21,11 @@ use clap::{Parser, Subcommand};
 
 use self::check::check;
 use self::error::CliError;
+use self::front_end_choice::TargetChoice;
 use self::game_choice::GameChoice;
 use self::generate::{generate, receipt_rule};
 use self::output::{TextOrJson, UNUSABLE, blame, complain, print};
 use self::reporting::ReportChoice;
-use self::target::TargetChoice;
 use crate::clients::OutsideClient;
 use crate::document::SampleResponse;
 use crate::files::{built_in_game, disk};

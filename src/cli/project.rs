@@ -6,8 +6,8 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::error::CliError;
+use super::front_end_choice::TargetChoice;
 use super::output::{FINDINGS, TextOrJson, print};
-use super::target::TargetChoice;
 use crate::check::Progress;
 use crate::files::{FileError, disk, project_folder};
 use crate::model::words::printable;

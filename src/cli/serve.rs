@@ -64,7 +64,9 @@ pub fn run(options: ServeOptions) -> Result<u8, CliError> {
         accounts.add(named);
     }
     accounts.pick_fixture(only.as_deref())?;
-    options.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| blame(folder, error)))?;
+    if let Some(folder) = &options.out {
+        std::fs::create_dir_all(folder).map_err(|error| blame(folder, error))?;
+    }
 
     let (sender, news) = mpsc::channel();
     let live = LiveServer::start(accounts, (options.listen, options.port).into(), options.allow, move |news| {

@@ -1,4 +1,4 @@
-//! The line to a studio's front end, whether that is a command or a page.
+//! The connection to a studio's front end, whether that is a command or a page.
 
 use std::path::PathBuf;
 

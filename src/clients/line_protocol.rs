@@ -58,7 +58,10 @@ impl LineProtocol {
 
     pub fn read(&mut self, line: &str) -> Result<ProtocolLine, AnswerError> {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let (Some(game), false) = (self.game.as_deref(), line.is_empty()) else { return Ok(ProtocolLine::Nothing) };
+        let game = match self.game.as_deref() {
+            Some(game) if !line.is_empty() => game,
+            _ => return Ok(ProtocolLine::Nothing),
+        };
         let json = Json::parse(line).ok().filter(Json::is_object);
         let json = json.ok_or_else(|| AnswerError::NotAnObject(words::brief(line)))?;
         let length = || {

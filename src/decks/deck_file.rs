@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::figures::{Figures, disclosure};
 #[cfg(feature = "window")]
 use super::fonts::lacking_glyph;
 use super::format::{Deck, Item, Strings};
-use super::laid_out::DeckLayout;
+use super::laid_out_deck::DeckLayout;
 use super::localised::LocalisedDeck;
 use super::page_rules::check_pages;
 use super::picture::{Picture, PictureError, picture};
+use super::quoted_figures::{Figures, disclosure};
 use super::read::{DeckLocation, read_deck, read_requirements, read_strings};
 use super::string_rules::check_strings;
 use crate::files::{self, Chunk, FileError, first_records, is_json, load_game, resolved};
@@ -169,12 +169,12 @@ struct LocaleContent<'a> {
 #[cfg(feature = "window")]
 impl LocaleContent<'_> {
     fn lay_out(&self, deck: &Deck) -> Result<DeckLayout, FileError> {
-        Ok(super::layout::lay_out(deck, self))
+        Ok(super::lay_out_pages::lay_out(deck, self))
     }
 }
 
 #[cfg(feature = "window")]
-impl super::layout::PageContent for LocaleContent<'_> {
+impl super::lay_out_pages::PageContent for LocaleContent<'_> {
     fn text(&self, key: &crate::model::Name) -> Option<String> {
         let text = self.strings.get(key).filter(|text| !text.trim().is_empty())?;
         Some(self.figures.fill(text, self.decimal_comma))

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::figures::Figures;
 use super::format::{Deck, Locale, Page, Requirements, Strings};
-use super::laid_out::DeckLayout;
+use super::laid_out_deck::DeckLayout;
+use super::quoted_figures::Figures;
 use crate::files::pointer_segment;
 use crate::model::{Game, Place};
 

@@ -1,17 +1,17 @@
 //! Help decks: their files, their pages as laid out, and the rules on both. They have nothing to do with rounds.
 
 mod deck_file;
-mod figures;
 #[cfg(feature = "window")]
 mod fonts;
 mod format;
-mod laid_out;
+mod laid_out_deck;
 #[cfg(feature = "window")]
-mod layout;
+mod lay_out_pages;
 mod localised;
 pub mod page_rules;
 mod picture;
 mod poker;
+mod quoted_figures;
 mod read;
 pub mod string_rules;
 
@@ -21,7 +21,9 @@ pub use self::deck_file::{
 #[cfg(feature = "window")]
 pub use self::fonts::font_definitions;
 pub use self::format::{Deck, Requirements};
-pub use self::laid_out::DeckLayout;
+pub use self::laid_out_deck::DeckLayout;
 pub use self::localised::LocalisedDeck;
 pub use self::picture::{Art, Card, Picture, picture};
-pub use self::read::{DeckLocation, read_requirements, read_strings};
+pub use self::read::DeckLocation;
+#[cfg(any(test, feature = "fuzz"))]
+pub use self::read::{read_requirements, read_strings};

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use strum::IntoEnumIterator;
 
-use super::figures::{disclosure, quoted};
 use super::format::{Need, Topic};
-use super::laid_out::PageBlock;
+use super::laid_out_deck::PageBlock;
 use super::localised::LocalisedDeck;
 use super::picture::Picture;
 use super::poker::hand_rank;
+use super::quoted_figures::{disclosure, quoted};
 use crate::model::{Finding, Place, Rule, page_name, rule_rows, words};
 
 rule_rows! {
@@ -43,7 +43,7 @@ rule_rows! {
         fix "Correct the path, which starts from the deck's folder, or use `art:` as a placeholder."
 }
 
-/// `edition` is that of the first locale.
+/// `localised` is that of the first locale.
 pub fn check_pages(localised: &LocalisedDeck) -> Vec<Finding> {
     let mut audit = PageAudit { localised, findings: Vec::new() };
     audit.counts();

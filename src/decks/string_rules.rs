@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::figures::{Figure, FigureUnit, disclosure, placeholders, quoted};
 use super::format::{Item, Strings};
 use super::localised::LocalisedDeck;
+use super::quoted_figures::{Figure, FigureUnit, disclosure, placeholders, quoted};
 use crate::files::pointer_segment;
 use crate::model::{Finding, Name, Place, Rule, page_name, rule_rows, words};
 

@@ -157,13 +157,13 @@ impl VisibleEvent {
 }
 
 /// What is seen up to the first reconnect, after which any order is right, or until Spin comes on.
-fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> Vec<(Time, VisibleEvent)> {
-    let (mut sights, mut landed) = (Vec::new(), std::collections::BTreeMap::new());
+fn visible_events(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> Vec<(Time, VisibleEvent)> {
+    let (mut visible_events, mut landed) = (Vec::new(), std::collections::BTreeMap::new());
     let mut lines = BTreeSet::new();
     for Timed { t, event } in
         events.iter().skip_while(|timed| !timed.event.is_wager()).take_while(|timed| timed.event.kind() != "reconnect")
     {
-        let sight = match event.action() {
+        let visible = match event.action() {
             Some(Action::CellsLand { cells: landing, symbols }) => {
                 let was_complete = landed.len() == cells;
                 landed.extend(landing.iter().zip(symbols.iter().cloned()));
@@ -192,14 +192,14 @@ fn sights(events: &[Timed], cells: usize, has_tier: bool, was_skipped: bool) -> 
             },
             _ => None,
         };
-        match (sights.last_mut(), sight) {
+        match (visible_events.last_mut(), visible) {
             (Some((_, VisibleEvent::SpinOn)), _) => break,
             (Some((_, VisibleEvent::Lines(shown))), Some(VisibleEvent::Lines(more))) => shown.extend(more),
             (Some((_, VisibleEvent::Anticipation { .. })), Some(VisibleEvent::Anticipation { .. })) | (_, None) => {}
-            (_, Some(sight)) => sights.push((*t, sight)),
+            (_, Some(visible)) => visible_events.push((*t, visible)),
         }
     }
-    sights
+    visible_events
 }
 
 fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Difference> {
@@ -209,7 +209,7 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
     let has = |events: &[Timed], kind: &str| events.iter().any(|timed| timed.event.kind() == kind);
     let has_tier = reference.iter().any(|timed| timed.event.phase() == Some(PhaseKind::Jackpot));
     let [mut ours, mut theirs] =
-        [recorded, reference].map(|events| sights(events, cells, has_tier, has(recorded, "pressSkip")));
+        [recorded, reference].map(|events| visible_events(events, cells, has_tier, has(recorded, "pressSkip")));
     if has(recorded, "reconnect") {
         // Each side is cut off part-way through whatever it was showing.
         let shared = ours.len().min(theirs.len()).saturating_sub(1);
@@ -220,7 +220,7 @@ fn first_difference(recorded: &[Timed], reference: &[Timed]) -> Option<Differenc
         .find(|&index| ours.get(index).map(|seen| &seen.1) != theirs.get(index).map(|seen| &seen.1))?;
     let (own, other) = (ours.get(index), theirs.get(index));
     let words = |seen: Option<&(Time, VisibleEvent)>| {
-        seen.map_or_else(|| "shows nothing more".to_owned(), |(_, sight)| sight.words())
+        seen.map_or_else(|| "shows nothing more".to_owned(), |(_, visible)| visible.words())
     };
     let message = match (own, other) {
         (Some((_, VisibleEvent::Grid(shown))), Some((_, VisibleEvent::Grid(due)))) => {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::error::EditError;
-use super::interpretation::Interpretation;
-use super::text::Document;
+use super::judged_text::JudgedText;
+use super::open_file::Document;
 use crate::check::Content;
 use crate::files::splice;
 use crate::model::{Action, Event, Input, Rule, Timed};
@@ -13,9 +13,9 @@ use crate::model::{Action, Event, Input, Rule, Timed};
 const MOST_BEFORE: usize = 3;
 
 /// The rules that fire in one round.
-fn fired(reading: &Interpretation, round: usize) -> BTreeSet<Rule> {
+fn fired(judged: &JudgedText, round: usize) -> BTreeSet<Rule> {
     let findings =
-        reading.verdict.findings.iter().map(|found| &found.finding).filter(|finding| finding.round == Some(round));
+        judged.verdict.findings.iter().map(|found| &found.finding).filter(|finding| finding.round == Some(round));
     // A cut makes a round the last, and a name that was reported earlier the first of its kind.
     findings.map(|finding| finding.rule).filter(|rule| !matches!(rule, Rule::Incomplete | Rule::UnknownEvent)).collect()
 }
@@ -23,22 +23,22 @@ fn fired(reading: &Interpretation, round: usize) -> BTreeSet<Rule> {
 impl Document {
     /// A new, unsaved document. It is checked to break the same rules in that round.
     pub fn extract(&self, round: usize) -> Result<Self, EditError> {
-        let reading = self.reading();
+        let judged = self.judged();
         let no_round = || EditError::NoRound;
-        match reading.content {
+        match judged.content {
             Content::Fixture(_) => {
                 return Err(EditError::AlreadySmall);
             }
             Content::Receipts => {
-                let chunk = reading.chunks.get(round).ok_or_else(no_round)?;
+                let chunk = judged.chunks.get(round).ok_or_else(no_round)?;
                 return Self::unsaved(self.game(), format!("{}\n", chunk.text));
             }
             Content::Help(_) | Content::Mapping(_) => return Err(no_round()),
             Content::Trace => {}
         }
-        let cutter = RoundCutter::new(reading);
+        let cutter = RoundCutter::new(judged);
         cutter.wagers.get(round).ok_or_else(no_round)?;
-        let (wanted, named) = (fired(reading, round), cutter.named_by(round));
+        let (wanted, named) = (fired(judged, round), cutter.named_by(round));
         let with_named = [BTreeSet::new(), named].into_iter();
         let choices = (0..=MOST_BEFORE.min(round)).flat_map(|before| {
             with_named
@@ -48,32 +48,32 @@ impl Document {
         let attempt = |rounds: BTreeSet<usize>| {
             Self::unsaved(self.game(), cutter.text(&rounds))
                 .ok()
-                .filter(|cut| fired(cut.reading(), rounds.len() - 1) == wanted)
+                .filter(|cut| fired(cut.judged(), rounds.len() - 1) == wanted)
         };
         choices.into_iter().find_map(attempt).ok_or(EditError::NotExtractable)
     }
 }
 
 struct RoundCutter<'a> {
-    reading: &'a Interpretation,
+    judged: &'a JudgedText,
     /// Indices into the recorded events.
     wagers: Vec<usize>,
 }
 
 impl<'a> RoundCutter<'a> {
-    fn new(reading: &'a Interpretation) -> Self {
-        let events = reading.recorded.iter().enumerate();
+    fn new(judged: &'a JudgedText) -> Self {
+        let events = judged.recorded.iter().enumerate();
         let wagers = events.filter(|(_, (_, timed))| timed.event.is_wager()).map(|(index, _)| index).collect();
-        Self { reading, wagers }
+        Self { judged, wagers }
     }
 
     fn event(&self, index: usize) -> &Event {
-        &self.reading.recorded[index].1.event
+        &self.judged.recorded[index].1.event
     }
 
     /// A round's part of the file starts at the press that led to its wager.
     fn start(&self, round: usize) -> usize {
-        let Some(&wager) = self.wagers.get(round) else { return self.reading.recorded.len() };
+        let Some(&wager) = self.wagers.get(round) else { return self.judged.recorded.len() };
         let after = round.checked_sub(1).map_or(0, |before| self.wagers[before] + 1);
         (after..wager)
             .rfind(|&index| matches!(self.event(index), Event::Input(Input::PressSpin | Input::PressBuy)))
@@ -94,7 +94,7 @@ impl<'a> RoundCutter<'a> {
     }
 
     fn text(&self, rounds: &BTreeSet<usize>) -> String {
-        let (recorded, chunks) = (&self.reading.recorded, &self.reading.chunks);
+        let (recorded, chunks) = (&self.judged.recorded, &self.judged.chunks);
         let record = |index: usize| recorded.get(index).map_or(chunks.len(), |(record, _)| *record);
         let (first, last) = (self.start(*rounds.first().unwrap_or(&0)), *rounds.last().unwrap_or(&0));
         // What the first round inherits: the recording's `meta`, and the balance.

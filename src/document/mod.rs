@@ -4,17 +4,17 @@ mod compare_round;
 mod drafts;
 mod error;
 mod extract_round;
-mod interpretation;
+mod judged_text;
+mod open_file;
 mod receipt_edits;
 mod sample_response;
 mod script_edits;
 #[cfg(test)]
 mod tests;
-mod text;
 
 pub use self::compare_round::{Comparison, compare};
 pub use self::drafts::{Draft, DraftStore};
 pub use self::error::EditError;
+pub use self::open_file::{Changes, Document, SaveError};
 pub use self::receipt_edits::generated;
 pub use self::sample_response::{MappingTrial, SampleResponse};
-pub use self::text::{Changes, Document, SaveError};

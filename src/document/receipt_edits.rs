@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::error::EditError;
-use super::text::{Changes, Document};
+use super::open_file::{Changes, Document};
 use crate::check::receipt_place;
 use crate::files;
 use crate::files::splice::{Change, text_of};
@@ -18,12 +18,12 @@ use crate::model::{
 
 impl Document {
     fn record(&self, receipt: &Place) -> RawReceipt {
-        self.reading().value(receipt).map(|(json, _)| files::read_ours(self.game(), &json)).unwrap_or_default()
+        self.judged().value(receipt).map(|(json, _)| files::read_ours(self.game(), &json)).unwrap_or_default()
     }
 
     /// Whether its receipts are in a format other than ours, and so are edited only as text.
     pub fn is_mapped(&self) -> bool {
-        self.reading().played().map_or(self.game().wire.is_some(), |played| played.fixture.is_mapped)
+        self.judged().played().map_or(self.game().wire.is_some(), |played| played.fixture.is_mapped)
     }
 
     fn round_text(&self, answer: &FixtureRound) -> String {
@@ -101,13 +101,13 @@ impl Document {
 
     /// Adds the round that the mock server would deal next.
     pub fn adding_round(&self) -> Changes {
-        let rounds = self.reading().played().map_or(&[][..], |played| &played.fixture.rounds);
+        let rounds = self.judged().played().map_or(&[][..], |played| &played.fixture.rounds);
         vec![(Place::new(0, "/rounds"), Change::Push(self.round_text(&mock_server::next_round(self.game(), rounds))))]
     }
 
     /// Writes into a fixture the rounds that the mock server dealt beyond its last.
     pub fn keeping_dealt_rounds(&self) -> Changes {
-        let Some(played) = self.reading().played() else { return Changes::new() };
+        let Some(played) = self.judged().played() else { return Changes::new() };
         let answer_to = |round: usize| {
             let first_answer = EventSource::Server(Served { round, is_correction: false });
             let index = played.run.sources.iter().position(|source| *source == first_answer)?;
@@ -125,14 +125,14 @@ impl Document {
         if on {
             return vec![(Place::new(0, "/bugs"), Change::Push(text_of(&bug.name())))];
         }
-        let listed = self.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
+        let listed = self.judged().played().map_or(&[][..], |played| &played.fixture.bugs);
         let indices = (0..listed.len()).rev().filter(|&index| listed[index] == bug);
         indices.map(|index| (Place::new(0, format!("/bugs/{index}")), Change::Remove)).collect()
     }
 
     /// Makes a fixture expect just the rules that fire now.
     pub fn expecting(&self) -> Changes {
-        let fired = self.reading().verdict.findings.iter().map(|found| found.finding.rule);
+        let fired = self.judged().verdict.findings.iter().map(|found| found.finding.rule);
         let rules = fired.filter(|rule| rule.family() != Family::Fixture).collect::<BTreeSet<_>>();
         let names: Vec<String> = rules.iter().map(text_of).collect();
         vec![(Place::new(0, "/expect"), Change::Set(format!("[{}]", names.join(", "))))]
@@ -140,7 +140,7 @@ impl Document {
 
     /// A new, unsaved fixture around one of this document's receipts.
     pub fn receipt_as_fixture(&self, place: &Place) -> Result<Self, EditError> {
-        let (json, text) = self.reading().value(place).ok_or(EditError::NoReceipt)?;
+        let (json, text) = self.judged().value(place).ok_or(EditError::NoReceipt)?;
         let (game, record) = (self.game(), files::read_to_send(self.game(), &json, true));
         let (id, is_book) = (record.round_id.clone(), game.wire.is_some() && !record.is_theirs);
         let receipt = if is_book { files::receipt_text(&record, "") } else { text[json.span].to_owned() };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::text::Document;
+use super::open_file::Document;
 use crate::check::Verdict;
 use crate::files::mapping::{self, MappingError};
 use crate::files::{self, Chunk, FileError, FileKind, Json, Records, disk};
@@ -53,7 +53,7 @@ impl SampleResponse {
         };
         MappingTrial {
             receipt: mapped.map(|mapped| mapped.json.spread("")).unwrap_or_default(),
-            verdict: judged.map_or_else(Verdict::unusable, |document| document.reading().verdict.clone()),
+            verdict: judged.map_or_else(Verdict::unusable, |document| document.judged().verdict.clone()),
             irreversible: mapping::check_reversible(&game).err(),
         }
     }

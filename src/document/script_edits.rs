@@ -1,7 +1,7 @@
 //! Adding and moving the steps of a fixture's script.
 
 use super::error::EditError;
-use super::text::Document;
+use super::open_file::Document;
 use crate::check::{PlayedFixture, play};
 use crate::decks::{Deck, DeckLocation};
 use crate::files;
@@ -15,7 +15,7 @@ fn step_place(index: usize) -> Place {
 
 impl Document {
     fn played(&self) -> Result<&PlayedFixture, EditError> {
-        self.reading().played().ok_or(EditError::NoScript)
+        self.judged().played().ok_or(EditError::NoScript)
     }
 
     /// Adds a press at time `t` of the run. The result names the steps that this made impossible.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::compare_round::compare;
-use super::text::{Document, SaveError};
+use super::open_file::{Document, SaveError};
 use crate::check::{CheckError, Progress, judge_file};
 use crate::files::splice::Change;
 use crate::files::{FileError, built_in_fixtures, built_in_game};
@@ -49,7 +49,7 @@ proptest! {
         let (folder, game, text) = (tempfile::tempdir().unwrap(), built_in_game(), written(&receipt, style));
         let (path, copy) = (folder.path().join("in.json"), folder.path().join("out.json"));
         fs::write(&path, encoded(&text, style)).unwrap();
-        let mut document = Document::open(&game, &path, &Progress::default()).unwrap(); prop_assert_eq!(&document.reading().verdict, &judge_file(&game, &path, None, &Progress::default(), &mut |_| ()).unwrap());
+        let mut document = Document::open(&game, &path, &Progress::default()).unwrap(); prop_assert_eq!(&document.judged().verdict, &judge_file(&game, &path, None, &Progress::default(), &mut |_| ()).unwrap());
         document.save(&copy, false).unwrap();
         prop_assert_eq!(fs::read(&copy).unwrap(), fs::read(&path).unwrap());
 
@@ -58,7 +58,7 @@ proptest! {
         prop_assert_eq!(fs::read(&copy).unwrap(), encoded(&text.replace("\"mark\": 1", "\"mark\": 2"), style));
 
         let of_receipt = |document: &Document| {
-            let findings = document.reading().verdict.findings.iter().filter(|found| found.finding.rule.family() == Family::Receipt);
+            let findings = document.judged().verdict.findings.iter().filter(|found| found.finding.rule.family() == Family::Receipt);
             findings.map(|found| found.finding.message.clone()).collect::<Vec<_>>()
         };
         prop_assert_eq!(of_receipt(&document.receipt_as_fixture(&Place::default()).unwrap()), of_receipt(&document));
@@ -78,7 +78,7 @@ proptest! {
             text.replace_range(start..text.floor_char_boundary(start + length), &junk);
         }
         match Document::new(&built_in_game(), text.clone()) {
-            Ok(document) => prop_assert!(document.reading().verdict.findings.iter().all(|found| found.at.line <= text.lines().count())),
+            Ok(document) => prop_assert!(document.judged().verdict.findings.iter().all(|found| found.at.line <= text.lines().count())),
             Err(CheckError::Broken(error)) => prop_assert!(error.at.is_some(), "{error:?}"),
             Err(_) => prop_assert!(!text.contains("\"kind\": \"fixture\"") || which.index(4) == 0),
         }
@@ -196,7 +196,7 @@ fn a_press_takes_out_the_steps_that_it_makes_impossible_and_undo_restores_them()
     let mut document = document(&text);
     assert_eq!(document.press(Press::Reconnect, Time::ms(200)).unwrap(), ["Skip 200 ms into anticipation in round 1"]);
     assert!(document.text().contains(r#"{"do": "reconnect", "round": 1, "after": "receipt", "ms": 50}"#));
-    assert_eq!(rules(&document.reading().verdict), []);
+    assert_eq!(rules(&document.judged().verdict), []);
     document.undo();
     assert_eq!((&**document.text(), document.is_dirty()), (text.as_str(), false));
 }
@@ -207,9 +207,9 @@ fn making_a_receipt_consistent_changes_only_what_is_wrong() {
     assert_eq!(document.consistent(&Place::default()).unwrap(), []);
     document.edit(&set("/reels/2/0", "\"SEVEN\"")).unwrap();
     let due = [Rule::CountMismatch, Rule::CellsMismatch, Rule::LineMissing, Rule::LineMissing];
-    assert_eq!(rules(&document.reading().verdict), due);
+    assert_eq!(rules(&document.judged().verdict), due);
     document.edit(&document.consistent(&Place::default()).unwrap()).unwrap();
-    assert_eq!(rules(&document.reading().verdict), []);
+    assert_eq!(rules(&document.judged().verdict), []);
     assert!(document.text().contains("\"payout\": 43000,\n  \"balance\": 142900"));
 }
 
@@ -242,7 +242,7 @@ fn break_it_gives_each_rule_in_place_of_any_other_fault() {
         let mut document = document(&receipt(grid).to_string());
         for rule in Rule::of_receipts() {
             document.edit(&document.broken(&Place::default(), rule).unwrap()).unwrap();
-            let verdict = &document.reading().verdict;
+            let verdict = &document.judged().verdict;
             assert!(rules(verdict).contains(&rule), "{grid} {rule}");
             assert_eq!(verdict.findings.iter().find(|found| found.fails() && found.finding.rule != rule), None);
         }
@@ -263,7 +263,7 @@ fn recordings() -> impl Iterator<Item = Document> {
                 }
             }
         }
-        let played = document(&fixture.to_string()).reading().played().unwrap().clone();
+        let played = document(&fixture.to_string()).judged().played().unwrap().clone();
         document(&played.run.events.iter().map(|timed| crate::files::splice::text_of(timed) + "\n").collect::<String>())
     })
 }
@@ -271,15 +271,15 @@ fn recordings() -> impl Iterator<Item = Document> {
 #[test]
 fn any_round_can_be_extracted_with_its_findings() {
     let in_round = |document: &Document, round: usize| {
-        let findings = document.reading().verdict.findings.iter().map(|found| &found.finding);
+        let findings = document.judged().verdict.findings.iter().map(|found| &found.finding);
         let own = findings.filter(|finding| finding.round == Some(round) && finding.rule != Rule::Incomplete);
         own.map(|finding| finding.rule).collect::<Vec<_>>()
     };
     let mut with_context = 0;
     for recording in recordings() {
-        for round in 0..recording.reading().verdict.rounds {
+        for round in 0..recording.judged().verdict.rounds {
             let cut = recording.extract(round).unwrap();
-            let rounds = cut.reading().verdict.rounds;
+            let rounds = cut.judged().verdict.rounds;
             assert_eq!(in_round(&cut, rounds - 1), in_round(&recording, round));
             with_context += usize::from(rounds > 1);
         }
@@ -291,9 +291,9 @@ fn any_round_can_be_extracted_with_its_findings() {
 #[test]
 fn a_comparison_marks_a_difference_just_where_a_client_rule_fires() {
     for recording in recordings() {
-        let events: Vec<_> = recording.reading().recorded.iter().map(|(_, timed)| timed.clone()).collect();
+        let events: Vec<_> = recording.judged().recorded.iter().map(|(_, timed)| timed.clone()).collect();
         for (round, events) in events.chunk_by(|_, next| !next.event.is_wager()).skip(1).enumerate() {
-            let findings = recording.reading().verdict.findings.iter().map(|found| &found.finding);
+            let findings = recording.judged().verdict.findings.iter().map(|found| &found.finding);
             let of_client = findings.filter(|finding| {
                 finding.round == Some(round) && !["receipt", "trace"].contains(&finding.rule.family().name())
             });
@@ -315,7 +315,7 @@ fn a_files_text_stays_text_in_a_ticket() {
     let mut receipt = receipt(MAJOR);
     (receipt["roundId"], receipt["payout"]) = (json!("@team <b>[x](https://a.example) ```"), json!(1));
     let document = document(&receipt.to_string());
-    let ticket = crate::report::ticket(&document, "a_*b*.json", &document.reading().verdict.findings[0]);
+    let ticket = crate::report::ticket(&document, "a_*b*.json", &document.judged().verdict.findings[0]);
     let heading = "## `receipt/payout-sum` in a\\_\\*b\\*.json, round @\u{2060}team \\<b\\>\\[x\\](https:\u{2060}//a.example) \\`\\`\\`\n";
     assert!(ticket.starts_with(heading) && ticket.contains("````json\n{\"balance"), "{ticket}");
 }

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::cases::{Replayer, size};
 use super::client_factory::{ExploredClient, PresenterFactory};
+use super::failing_case::{Replayer, size};
 use super::fault::FaultPlan;
-use super::passes::{Explored, search};
+use super::passes::{SearchOutcome, search};
 use super::settings::{Bound, SearchProgress};
 use super::sources::ScenarioSource;
 use super::totals::{Breakdown, SearchTotals};
@@ -71,8 +71,8 @@ pub fn explore(
     let (scenarios, places): (Vec<Fixture>, Vec<Position>) =
         listed.map(|(fixture, at)| (subject.adapt(fixture), *at)).unzip();
     let started = Instant::now();
-    let Explored { totals, complete_to } = match &subject {
-        _ if scenarios.is_empty() => Explored { totals: SearchTotals::default(), complete_to: None },
+    let SearchOutcome { totals, complete_to } = match &subject {
+        _ if scenarios.is_empty() => SearchOutcome { totals: SearchTotals::default(), complete_to: None },
         ExploredClient::Reference(_) => search(game, &scenarios, bound, (threads, || PresenterFactory), progress),
         ExploredClient::Outside(target) => {
             search(game, &scenarios, bound, (threads, || OutsideClient::new(target)), progress)

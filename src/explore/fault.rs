@@ -1,4 +1,4 @@
-//! The faults that can be injected, and the trail that leads to a run.
+//! The faults that can be injected, and the plan that leads to a run.
 
 use crate::model::{Client, Completion, EventSource, FaultKind, Outcome, Period, Press, Square, Time};
 use crate::runner::{RunWatcher, World};
@@ -63,7 +63,7 @@ impl Fault {
     /// Injects the fault, and plays out its instant.
     pub fn inject<C: Client, W: RunWatcher>(self, world: &mut World<C, W>) {
         match self {
-            Self::Press(press, repeats) => _ = world.press(press, repeats, EventSource::Step(0)),
+            Self::Press(press, repeats) => _ = world.press(press, repeats, EventSource::Script(0)),
             Self::Refusal => world.refuse(),
         }
         world.run_until(world.now());

@@ -1,9 +1,9 @@
 //! Tries every placement of a few faults, and shrinks the runs that break a rule.
 
 mod bonus_scenarios;
-mod cases;
 mod client_factory;
 mod exploration;
+mod failing_case;
 mod fault;
 mod grids;
 mod modal_tour;

@@ -15,7 +15,7 @@ use crate::model::{Fixture, Game};
 const UNITS: usize = 64;
 
 #[derive(Debug)]
-pub struct Explored {
+pub struct SearchOutcome {
     pub totals: SearchTotals,
     /// Every placement of up to this many faults was tried, within the shard.
     pub complete_to: Option<usize>,
@@ -48,7 +48,7 @@ pub fn search<F: ClientFactory>(
     bound: &Bound,
     (threads, open): (usize, impl Fn() -> F + Sync),
     progress: &SearchProgress,
-) -> Explored {
+) -> SearchOutcome {
     let queue = Mutex::new(units(scenarios, F::MERGES, bound));
     let work = || {
         // With a game of its own, a thread does not contend for the count of its references.
@@ -72,5 +72,5 @@ pub fn search<F: ClientFactory>(
         }
     });
     let complete_to = totals.first_open.map_or(Some(bound.faults), |pass| pass.checked_sub(1));
-    Explored { complete_to, totals }
+    SearchOutcome { complete_to, totals }
 }

@@ -1,4 +1,4 @@
-//! From a trail of faults to a fixture, and from that to the smallest that still fails.
+//! From a plan of faults to a fixture, and from that to the smallest that still fails.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use crate::mock_server::refusal;
 use crate::model::{Client, Fixture, FixtureRound, Game, ScriptStep, Time};
 use crate::runner::{Run, World, step_after};
 
-/// The fixture that plays a trail. Each fault is anchored to the events before it, which takes one
+/// The fixture that plays a plan. Each fault is anchored to the events before it, which takes one
 /// run up to the last fault. That fault itself is not injected, since it may hang the client.
 pub fn fixture_of(game: &Arc<Game>, scenario: &Fixture, plan: &FaultPlan, client: impl Client) -> Fixture {
     let mut fixture = scenario.clone();

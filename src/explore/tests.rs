@@ -156,8 +156,8 @@ fn a_built_in_scenario_is_the_same_when_it_has_been_written_and_read() {
         let (read, direct) =
             (document(&fixture_text(&game, scenario)), runner::run(&game, scenario, Presenter::new(&[])));
         let direct: Vec<Rule> = direct.judge(&game).0.iter().map(|finding| finding.rule).collect();
-        assert_eq!(rules(&read.reading().verdict), direct, "{:?}", scenario.title);
-        assert!(read.reading().verdict.passed(), "{:?}", scenario.title);
+        assert_eq!(rules(&read.judged().verdict), direct, "{:?}", scenario.title);
+        assert!(read.judged().verdict.passed(), "{:?}", scenario.title);
     }
     assert!(scenarios.iter().any(|scenario| scenario.expect.contains(&Rule::MissingField)));
 }
@@ -179,7 +179,7 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
             });
         let case = case.unwrap_or_else(|| panic!("{bug:?} was not found"));
         let replayed = document(&case.fixture);
-        let findings = &replayed.reading().verdict.findings;
+        let findings = &replayed.judged().verdict.findings;
         let most = if bug.mechanic() == Mechanic::Modal { 4 } else { 2 };
         assert!(case.faults.len() <= most, "{bug:?}: {:?}", case.faults);
         assert!(findings.iter().any(|found| found.finding.rule == bug.rule() && found.counts()), "{bug:?}");
@@ -192,7 +192,7 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
 fn shrinking_drops_the_round_and_the_bug_that_are_not_needed() {
     let found = search(one(MAJOR), &[Bug::ALL[0], Bug::AnticipationOnTimer], &Bound::of(1));
     let sizes = unexpected(&found).into_iter().map(|found| {
-        let fixture = document(&found.case.as_ref().unwrap().fixture).reading().played().unwrap().fixture.clone();
+        let fixture = document(&found.case.as_ref().unwrap().fixture).judged().played().unwrap().fixture.clone();
         (fixture.rounds.len(), fixture.script.len(), fixture.bugs.len())
     });
     assert_eq!(sizes.min(), Some((1, 0, 1)));

@@ -1,4 +1,4 @@
-//! What a search has found. Tallies add up to the same in any order.
+//! What a search has found. Totals add up to the same in any order.
 
 use std::collections::BTreeMap;
 

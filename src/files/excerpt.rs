@@ -1,3 +1,5 @@
+//! The text around a value, for a report to quote.
+
 use std::cell::OnceCell;
 use std::ops::Range;
 

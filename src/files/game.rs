@@ -86,7 +86,7 @@ pub fn read_game(chunks: &[Chunk]) -> Result<Game, FileError> {
     let is_share = game.declares.rtp.is_none_or(|rtp| rtp.as_f64() < 2.0);
     file.require(is_share, "/declaresInHelp/rtp", "must be a share, such as 0.96 for 96%")?;
     check_jackpot(&file, &game)?;
-    super::bonus::check(&file, &game)?;
+    super::validate_bonus::check(&file, &game)?;
     for (index, rule) in game.blocking.iter().enumerate() {
         file.require(rule.family() == Family::Receipt, &format!("/blocking/{index}"), "must be a `receipt/*` rule")?;
     }

@@ -1,8 +1,5 @@
 //! Bytes to model and back: records with their positions, lossless edits and safe saving.
 
-pub mod batch;
-pub mod blocks;
-mod bonus;
 mod built_in_fixtures;
 mod clip;
 pub mod disk;
@@ -20,13 +17,16 @@ mod json_parse;
 mod json_values;
 mod kind;
 pub mod mapping;
+pub mod parallel_decode;
 mod project;
 mod quick;
 mod receipt;
+pub mod record_batch;
 mod records;
 mod references;
 pub mod splice;
 mod unpack;
+mod validate_bonus;
 mod versioned;
 
 pub use self::built_in_fixtures::built_in_fixtures;

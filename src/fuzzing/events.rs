@@ -23,7 +23,7 @@ fn recording(choices: &mut Unstructured) -> Result<&'static MangledTrace> {
     Ok(recording.get_or_init(|| {
         let document = Document::new(&built_in_game(), (*text).to_owned()).expect("a built-in scenario opens");
         let (game, events) =
-            (document.game(), document.reading().played().into_iter().flat_map(|played| &played.run.events));
+            (document.game(), document.judged().played().into_iter().flat_map(|played| &played.run.events));
         let lines = events.flat_map(|timed| serde_json::from_str(&files::event_line(game, timed)));
         (game.clone(), lines.take(300).collect())
     }))
@@ -84,7 +84,7 @@ pub fn stage(bytes: &[u8]) {
     });
     let Some((&[width, height, moment], bytes)) = bytes.split_first_chunk() else { return };
     let Ok(document) = trace(&mut Unstructured::new(bytes)) else { return };
-    let mut trace = IndexedTrace::new(document.reading().recorded.iter().map(|(_, timed)| timed.clone()));
+    let mut trace = IndexedTrace::new(document.judged().recorded.iter().map(|(_, timed)| timed.clone()));
     trace.layout = trace.modal().and_then(|modal| built_in_layout(document.game(), modal.deck.as_ref()?));
     let size = egui::vec2(f32::from(width / 16) * 64.0, f32::from(height / 16) * 48.0);
     let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, size);

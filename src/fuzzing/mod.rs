@@ -1,7 +1,7 @@
 //! What the seeded tests and `fuzz/` both run. Each target takes any bytes, and panics only on a fault of ours.
 
 mod events;
-mod lines;
+mod long_logs;
 mod mutate;
 mod readers;
 mod reports;

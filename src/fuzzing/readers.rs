@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use arbitrary::Unstructured;
 use serde_json::Value;
 
-use super::lines::in_blocks;
+use super::long_logs::in_blocks;
 use super::mutate::mutate;
 use super::reports::report;
 use crate::check::judge_deck_file;
@@ -52,7 +52,7 @@ pub fn readers(bytes: &[u8]) {
     for game in GAMES.iter() {
         if let Ok(document) = Document::new(game, text.clone()) {
             report(&document);
-            document.reading().preview(document.game(), &Place::default());
+            document.judged().preview(document.game(), &Place::default());
         }
     }
     let first = records(&text);

@@ -5,7 +5,7 @@ use crate::report::{JsonReport, Report, Summary, TextReport};
 
 /// Every finding must lie in its file, and be fit to print.
 pub fn report(document: &Document) {
-    let (verdict, game, lines) = (&document.reading().verdict, document.game(), document.text().lines().count());
+    let (verdict, game, lines) = (&document.judged().verdict, document.game(), document.text().lines().count());
     assert!(verdict.findings.iter().all(|found| found.at.line <= lines.max(1)));
     let (mut text, mut json, mut summary) = (Vec::new(), Vec::new(), Summary::default());
     summary.add(verdict);

@@ -1,123 +1,12 @@
 //! What a grid pays, and receipts made to order.
 
 pub mod bonus;
-mod faults;
+mod broken_receipts;
 mod generate;
+mod pays;
+mod random;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-
-pub use self::faults::{break_receipt, with_wins};
+pub use self::broken_receipts::{break_receipt, with_wins};
 pub use self::generate::{GenerateError, Generator, GeneratorOptions, WantedOutcome};
-use crate::model::{
-    Cell, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
-};
-
-/// A seed must give the same draws in every release, so neither this nor [`below`] may change.
-pub fn seeded(seed: u64) -> ChaCha8Rng {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    ChaCha8Rng::from_seed(key)
-}
-
-pub fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
-    ((u64::from(random.next_u32()) * bound as u64) >> 32) as usize
-}
-
-/// A line's best reading on a grid.
-#[derive(Debug, PartialEq)]
-pub struct LineRun<'a> {
-    pub symbol: &'a Name,
-    pub cells: Vec<Cell>,
-    pub multiple: Multiple,
-}
-
-/// Whether the symbol `found` counts as `wanted` on a line.
-pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
-    let takes_wilds = || game.symbol(wanted).is_some_and(|symbol| !symbol.scatter && !symbol.wild);
-    found == wanted || (game.symbol(found).is_some_and(|symbol| symbol.wild) && takes_wilds())
-}
-
-/// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
-pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<LineRun<'a>> {
-    let symbols = || line.cells().filter_map(|cell| grid.get(cell));
-    // Nearly every line is lost on its second reel.
-    let mut leading = symbols();
-    if let Some((first, second)) = leading.next().zip(leading.next()).filter(|(first, second)| first != second)
-        && !game.symbols.iter().any(|symbol| {
-            (symbol.wild && [first, second].contains(&&symbol.name))
-                || (symbol.name == *first && symbol.pays.contains_key(&1))
-        })
-    {
-        return None;
-    }
-    let first_natural = symbols().find(|name| game.symbol(name).is_some_and(|symbol| !symbol.wild));
-    let (symbol, length, multiple) = [symbols().next().filter(|&first| Some(first) != first_natural), first_natural]
-        .into_iter()
-        .flatten()
-        .filter_map(|name| {
-            let length = symbols().take_while(|found| stands_for(game, found, name)).count();
-            let (&length, &multiple) = game.symbol(name)?.pays.range(..=u8::try_from(length).ok()?).next_back()?;
-            Some((name, length, multiple))
-        })
-        .max_by_key(|&(_, _, multiple)| multiple)?;
-    Some(LineRun { symbol, cells: line.cells().take(length.into()).collect(), multiple })
-}
-
-/// What a grid's lines and jackpot pay.
-fn grid_win(game: &Game, grid: &Grid, bet: Money) -> Money {
-    let lines = game.lines.iter().filter_map(|line| Some(best_run(game, grid, line)?.multiple));
-    let tier = game.jackpot.as_ref().and_then(|jackpot| jackpot.tier_for(grid.cells_of(&jackpot.symbol).len()));
-    lines.chain(tier.map(|tier| tier.multiple)).map(|multiple| multiple.of(bet)).sum()
-}
-
-/// The receipt that a correct server sends for a grid, revealed by reel. `wallet` is the balance before the bet.
-pub fn settle(game: &Game, round_id: Name, grid: &Grid, bet: Money, wallet: Money) -> RawReceipt {
-    let mut line_wins = Vec::new();
-    for line in &game.lines {
-        let Some(run) = best_run(game, grid, line) else { continue };
-        let (symbol, award) = (Some(run.symbol.clone()), Some(run.multiple.of(bet)));
-        line_wins.push(RawLineWin { line_id: Some(line.id), symbol, cells: Some(run.cells), award });
-    }
-    let jackpot = game.jackpot.as_ref().map(|jackpot| {
-        let cells = grid.cells_of(&jackpot.symbol);
-        let tier = jackpot.tier_for(cells.len());
-        RawJackpot {
-            count: Some(cells.len()),
-            cells: Some(cells.iter().collect()),
-            tier: Some(tier.map_or(NO_TIER.into(), |tier| tier.name.clone())),
-            award: Some(tier.map_or(Money::ZERO, |tier| tier.multiple.of(bet))),
-        }
-    });
-    let awards = line_wins.iter().map(|win| win.award).chain(jackpot.iter().map(|jackpot| jackpot.award));
-    let payout: Money = awards.flatten().sum();
-    let reveal = || (0..game.reels).map(|reel| game.reel(reel).collect()).collect();
-    let record = RawReceipt {
-        round_id: Some(round_id),
-        currency: None,
-        bet: Some(bet),
-        reels: Some(grid.clone()),
-        reveal: game.carries(Optional::Reveal).then(reveal),
-        jackpot,
-        line_wins: Some(line_wins),
-        payout: Some(payout),
-        balance: game.carries(Optional::Balance).then(|| wallet.minus(bet).unwrap_or_default().plus(payout)),
-        ..RawReceipt::default()
-    };
-    bonus::enter(game, record, &bonus::BonusEntry::default())
-}
-
-/// The symbols that start nothing: no jackpot's, scatter or key.
-pub fn plain_symbols(game: &Game) -> impl Iterator<Item = &Symbol> + Clone {
-    let is_special = |name: &Name| {
-        game.jackpot.as_ref().is_some_and(|jackpot| jackpot.symbol == *name)
-            || game.pick_bonus.as_ref().is_some_and(|bonus| bonus.counts(name))
-    };
-    game.symbols.iter().filter(move |symbol| !is_special(&symbol.name))
-}
-
-/// A grid to rest on when no round has given one: the game's symbols in turn.
-pub fn idle_grid(game: &Game) -> Grid {
-    let mut names = game.symbol_names().cycle().map(Name::from);
-    Grid((0..game.reels).map(|_| names.by_ref().take(game.rows.into()).collect()).collect())
-}
+pub use self::pays::{best_run, grid_win, idle_grid, plain_symbols, settle, stands_for};
+pub use self::random::{below, seeded};

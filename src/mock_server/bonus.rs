@@ -97,8 +97,9 @@ impl ServerBonus {
             false if self.has(Bug::ServerRepeatsPick) => play.closed().next(),
             false => None,
         };
-        let (Some(tile), false) = (tile, state.ended) else {
-            return Some(PickResult { state: state.into(), is_new: false, journal: None });
+        let tile = match tile {
+            Some(tile) if !state.ended => tile,
+            _ => return Some(PickResult { state: state.into(), is_new: false, journal: None }),
         };
         self.tiles.push(tile);
         let (state, _) = self.deal(game)?;

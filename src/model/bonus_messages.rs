@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use strum::{EnumIter, IntoStaticStr, VariantNames};
 
-use super::bonus_rules::{BonusTerms, Trigger};
+use super::bonus_config::{BonusTerms, Trigger};
 use super::{Money, Name, Time};
-use crate::model::bonus_rules::one;
+use crate::model::bonus_config::one;
 
 /// The part of a receipt that only a game with a bonus has.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]

@@ -1,3 +1,5 @@
+//! A place on the grid, and sets of them.
+
 use std::fmt;
 
 use serde::{Serialize, Serializer};

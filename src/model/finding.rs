@@ -1,3 +1,5 @@
+//! One broken rule, and where it is in its file.
+
 use super::{CellSet, Name, Rule, Time};
 
 /// One violation of one rule.
@@ -11,7 +13,7 @@ pub struct Finding {
     pub against: Option<(Place, String)>,
     /// The cells concerned.
     pub cells: CellSet,
-    /// When, on the trace's own clock.
+    /// When, in the trace's own clock.
     pub t: Option<Time>,
     /// Which round of the file, from 0.
     pub round: Option<usize>,

@@ -1,10 +1,12 @@
+//! A game as its file describes it: the grid, the symbols, the lines and the jackpot.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bonus_rules::PickBonus;
+use super::bonus_config::PickBonus;
 use super::limits::Limits;
 use super::mapping::Optional;
 use super::mechanic::Mechanic;

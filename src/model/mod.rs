@@ -1,7 +1,7 @@
 //! Plain data that every other layer shares. Nothing here reads a file or judges anything.
 
+mod bonus_config;
 mod bonus_messages;
-mod bonus_rules;
 mod bug;
 mod cell;
 mod client_interface;
@@ -21,18 +21,18 @@ mod receipt;
 mod reference;
 mod rule;
 mod rule_row;
+mod rule_situation;
 mod run;
 mod schema;
-mod situation;
 mod time;
 mod waiver;
 pub mod words;
 
+pub use self::bonus_config::{Board, BoardKind, BonusTerms, Effect, MOST_TILES, PickBonus, Prize, Start, Trigger};
 pub use self::bonus_messages::{
     BoardShown, Bonus, BonusAction, BonusContext, BonusPlan, BonusState, Journal, Keys, Opened, Resolution, TileShown,
     Triggers,
 };
-pub use self::bonus_rules::{Board, BoardKind, BonusTerms, Effect, MOST_TILES, PickBonus, Prize, Start, Trigger};
 pub use self::bug::Bug;
 pub use self::cell::{Cell, CellSet};
 pub use self::client_interface::{Client, ClientFailure, Message, Reply};
@@ -47,14 +47,14 @@ pub use self::mechanic::Mechanic;
 pub use self::modal::{Click, InfoAction, InfoModal, InfoView, TabSize, page_name};
 pub use self::money::{Money, Multiple};
 pub use self::outcome::Outcome;
-pub use self::phase::{Phase, PhaseKey, PhaseKind, PhaseLength};
+pub use self::phase::{Phase, PhaseCause, PhaseKey, PhaseKind, PhaseLength};
 pub use self::receipt::{Award, Defect, Grid, LineWin, RawJackpot, RawLineWin, RawReceipt, Receipt, RoundStep};
 pub use self::reference::{Attachment, Reference, Review, ReviewAction};
 pub use self::rule::{Family, Rule, RuleSet, UnknownRule};
 pub(crate) use self::rule_row::rule_rows;
 pub use self::rule_row::{Basis, Level, Observable, Party, RuleRow, Severity, Spared};
+pub use self::rule_situation::{Situation, Situations, situations_where};
 pub use self::run::{EventSource, MOST_REQUESTS, MOST_WORK, RunEnding, Served, Stall};
-pub use self::situation::{Situation, Situations, situations_where};
 pub use self::time::Time;
 pub use self::waiver::Waiver;
 

@@ -1,3 +1,5 @@
+//! Amounts in minor units, and exact multiples of a bet.
+
 use std::fmt;
 
 use iso_currency::Currency;

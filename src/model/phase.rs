@@ -51,6 +51,7 @@ pub struct PhaseRow {
     /// What a finding calls it, and what the gate does.
     pub noun: &'static str,
     pub gate_noun: &'static str,
+    pub cause: PhaseCause,
     pub length: PhaseLength,
     /// Whether a player who takes their time over it is no sign of a client that is stuck.
     pub waits_for_player: bool,
@@ -59,6 +60,14 @@ pub struct PhaseRow {
     /// Whether a game's gate asks for a reconnect during it, and whether for a skip as well.
     pub is_at_gate: fn(&Game) -> bool,
     pub is_skipped_at_gate: bool,
+}
+
+/// The part of a receipt that calls for a phase, and that a finding on it points to.
+pub enum PhaseCause {
+    Tier,
+    TierAndCells,
+    LineWin,
+    Payout,
 }
 
 /// Which of a game's limits a phase has to keep within.
@@ -78,6 +87,7 @@ impl PhaseKind {
         match self {
             Self::Anticipation => PhaseRow {
                 rank: None,
+                cause: PhaseCause::Tier,
                 noun: "anticipation",
                 gate_noun: "anticipation",
                 length: PhaseLength::UpToAnticipationLimit,
@@ -88,6 +98,7 @@ impl PhaseKind {
             },
             Self::Miss => PhaseRow {
                 rank: Some(0),
+                cause: PhaseCause::Tier,
                 noun: "the miss",
                 gate_noun: "the miss",
                 length: PhaseLength::ShorterThanMajor,
@@ -98,6 +109,7 @@ impl PhaseKind {
             },
             Self::Count => PhaseRow {
                 rank: Some(0),
+                cause: PhaseCause::TierAndCells,
                 noun: "the count",
                 gate_noun: "the count",
                 length: PhaseLength::UpToStall,
@@ -108,6 +120,7 @@ impl PhaseKind {
             },
             Self::Line => PhaseRow {
                 rank: Some(1),
+                cause: PhaseCause::LineWin,
                 noun: "the line",
                 gate_noun: "the lines",
                 length: PhaseLength::UpToStallForEachLine,
@@ -118,6 +131,7 @@ impl PhaseKind {
             },
             Self::Jackpot => PhaseRow {
                 rank: Some(2),
+                cause: PhaseCause::TierAndCells,
                 noun: "the jackpot",
                 gate_noun: "the tier popup",
                 length: PhaseLength::Unlimited,
@@ -128,6 +142,7 @@ impl PhaseKind {
             },
             Self::Total => PhaseRow {
                 rank: Some(3),
+                cause: PhaseCause::Payout,
                 noun: "the total",
                 gate_noun: "the total",
                 length: PhaseLength::UpToTotalLimit,
@@ -138,6 +153,7 @@ impl PhaseKind {
             },
             Self::Failure => PhaseRow {
                 rank: None,
+                cause: PhaseCause::Tier,
                 noun: "the failure screen",
                 gate_noun: "the failure",
                 length: PhaseLength::Unlimited,

@@ -22,7 +22,7 @@ pub enum EventSource {
     /// The client, or the player who spins each round.
     Run,
     /// The script step, or the injected fault, with this index.
-    Step(usize),
+    Script(usize),
     Server(Served),
 }
 

@@ -1,3 +1,5 @@
+//! A moment of a trace, or a length of time.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 

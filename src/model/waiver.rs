@@ -1,3 +1,5 @@
+//! An accepted finding: its rule, its scope, the reason, and when it lapses.
+
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

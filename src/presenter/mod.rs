@@ -1,7 +1,7 @@
 //! The reference presenter: a front end with no clock, no I/O and no pictures.
 //!
-//! A round is a queue of beats. The core deals with the wager, Spin, the wallet, reconnects and
-//! failure; `reels`, `results` and `bonus` add their beats to the queue and play them. Each switchable bug is
+//! A round is a queue of animations. The core deals with the wager, Spin, the wallet, reconnects and
+//! failure; `reels`, `results` and `bonus` add their animations to the queue and play them. Each switchable bug is
 //! a wrong turn in that logic, at the place where a real client would take it.
 
 mod bonus;

@@ -68,7 +68,7 @@ impl PresenterState {
         self.has(Bug::CalculatesTotal).then(calculated).flatten().unwrap_or(receipt.payout)
     }
 
-    /// How long the beat lasts, or `None` if it is over at once.
+    /// How long the animation lasts, or `None` if it is over at once.
     pub(super) fn start_show(&mut self, show: &ResultAnimation) -> Option<Time> {
         let (receipt, limits) = (self.screen.receipt.clone()?, self.game.limits.clone());
         // The game's limits come first: long enough to read, and no longer than a jackpot.

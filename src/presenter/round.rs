@@ -171,7 +171,7 @@ impl PresenterState {
         self.start_animation();
     }
 
-    /// Starts the first beat in the queue, or ends the round.
+    /// Starts the first animation in the queue, or ends the round.
     pub fn start_animation(&mut self) {
         let length = match self.screen.queue.front().cloned() {
             Some(Animation::Reels(stop)) => Some(self.start_stop(&stop)),

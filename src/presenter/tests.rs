@@ -33,7 +33,7 @@ fn played(game: &Arc<Game>, rounds: &[Value], bugs: &[Bug], presses: Presses) ->
         Document::new(game, json!({"kind": "fixture", "version": 1, "rounds": rounds, "bugs": bugs}).to_string())
             .unwrap();
     for (press, event, offset) in presses {
-        let t = event.get(&document.reading().played().unwrap().run.events).t + Time::ms(offset);
+        let t = event.get(&document.judged().played().unwrap().run.events).t + Time::ms(offset);
         let result = document.press(press, t);
         assert!(result.is_ok() || press == Press::StaleCompletion, "{result:?}");
     }
@@ -42,7 +42,7 @@ fn played(game: &Arc<Game>, rounds: &[Value], bugs: &[Bug], presses: Presses) ->
 
 /// An unfinished last round is the server's doing here: it never sent a receipt that could be shown.
 fn client_findings(document: &Document) -> Vec<String> {
-    let findings = document.reading().verdict.findings.iter().map(|found| &found.finding);
+    let findings = document.judged().verdict.findings.iter().map(|found| &found.finding);
     let ours = findings.filter(|finding| finding.rule.row().party != Party::Server);
     ours.filter(|finding| finding.rule != Rule::Incomplete || !finding.message.ends_with("receipt to wait for."))
         .map(|finding| finding.message.clone())
@@ -50,7 +50,7 @@ fn client_findings(document: &Document) -> Vec<String> {
 }
 
 fn actions(document: &Document) -> Vec<&Action> {
-    document.reading().played().unwrap().run.events.iter().filter_map(|timed| timed.event.action()).collect()
+    document.judged().played().unwrap().run.events.iter().filter_map(|timed| timed.event.action()).collect()
 }
 
 proptest! {
@@ -75,7 +75,7 @@ proptest! {
         presses in any_presses(),
     ) {
         let document = played(&built_in_game(), &rounds, &bugs, presses);
-        prop_assert!(document.reading().played().unwrap().run.ending != crate::model::RunEnding::CutOff);
+        prop_assert!(document.judged().played().unwrap().run.ending != crate::model::RunEnding::CutOff);
     }
 
     #[test]
@@ -86,7 +86,7 @@ proptest! {
         share in 0.0..=1.0_f64,
     ) {
         let mut document = played(&built_in_game(), &rounds, &[], presses);
-        let events = |document: &Document| document.reading().played().unwrap().run.events.clone();
+        let events = |document: &Document| document.judged().played().unwrap().run.events.clone();
         let mut before = events(&document);
         let t = Time::from_secs(before.pop().unwrap().t.secs() * share).share(1);
         before.retain(|timed| timed.t <= t);
@@ -105,10 +105,10 @@ fn every_bug_has_a_fixture_that_shows_its_rule_only_with_the_bug_on() {
         let scenarios = built_in_fixtures(bug.mechanic());
         let (_, text) = scenarios.iter().find(|(path, _)| path.ends_with(format!("{}.json", bug.name()))).unwrap();
         let mut document = document(text);
-        let verdict = &document.reading().verdict;
+        let verdict = &document.judged().verdict;
         assert!(verdict.passed() && rules(verdict).contains(&bug.rule()), "{bug:?}");
         document.edit(&document.switching(bug, false)).unwrap();
-        assert!(!rules(&document.reading().verdict).contains(&bug.rule()), "{bug:?}");
+        assert!(!rules(&document.judged().verdict).contains(&bug.rule()), "{bug:?}");
     }
 }
 
@@ -130,16 +130,16 @@ fn the_server_deals_further_rounds_from_its_wallet_until_that_is_empty() {
     loss["balance"] = json!(150);
     let mut document = played(&built_in_game(), &[json!({"receipt": loss})], &[], Vec::new());
     for _ in 0..2 {
-        document.press(Press::Spin, document.reading().played().unwrap().run.events.last().unwrap().t).unwrap();
+        document.press(Press::Spin, document.judged().played().unwrap().run.events.last().unwrap().t).unwrap();
     }
     let balances = actions(&document)
         .into_iter()
         .filter_map(|action| if let Action::Balance { amount } = action { Some(amount.0) } else { None });
     assert_eq!(balances.collect::<Vec<_>>(), [250, 150, 150, 50, 50]);
-    let run = document.reading().played().unwrap().run.clone();
+    let run = document.judged().played().unwrap().run.clone();
     assert_eq!(run.events.iter().filter(|timed| timed.event.kind() == "refused").count(), 1);
 
     document.edit(&document.keeping_dealt_rounds()).unwrap();
     let shown_before: Vec<&Action> = run.events.iter().filter_map(|timed| timed.event.action()).collect();
-    assert_eq!((document.reading().played().unwrap().fixture.rounds.len(), actions(&document)), (3, shown_before));
+    assert_eq!((document.judged().played().unwrap().fixture.rounds.len(), actions(&document)), (3, shown_before));
 }

@@ -25,12 +25,12 @@ impl Placeholder {
             .map(|(_, text)| text.to_owned())
             .chain(built_in_scenarios(game).into_iter().map(|fixture| fixture_text(game, &fixture)));
         let documents = texts.filter_map(|text| Document::new(game, text).ok());
-        let scenarios: Vec<Document> = documents.filter(|document| document.reading().verdict.passed()).collect();
+        let scenarios: Vec<Document> = documents.filter(|document| document.judged().verdict.passed()).collect();
         references.map(|reference| scenarios.iter().find_map(|scenario| Self::within(scenario, reference))).collect()
     }
 
     fn within(scenario: &Document, reference: &Reference) -> Option<Self> {
-        let played = scenario.reading().played()?;
+        let played = scenario.judged().played()?;
         let record = played.fixture.rounds.first()?.records().next_back()?;
         let tier = record.jackpot.as_ref().and_then(|jackpot| jackpot.tier.as_ref());
         let round = played.run.events.split(|timed| timed.event.is_wager()).nth(1)?;

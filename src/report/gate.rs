@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::model::Status;
 use crate::model::words::printable;
-use crate::project::{Gate, GateItem, Proof};
+use crate::project::{Gate, GateItem, GateLink, Proof};
 
 pub const COLUMNS: [&str; 3] = ["Fixture", "Backend", "Front end"];
 
@@ -21,9 +21,9 @@ pub fn text(gate: &Gate) -> String {
     for (index, condition) in gate.conditions.iter().enumerate() {
         let state = if condition.open.is_empty() { "holds" } else { "OPEN" };
         lines.push(format!("{}. {}: {state}", index + 1, condition.title));
-        let told = |(bullet, item): (&str, &GateItem)| {
-            let link = item.link.as_ref().map(|link| link.name()).filter(|name| !item.text.contains(name));
-            format!("   {bullet} {}{}", item.text, link.map(|name| format!(" See {name}")).unwrap_or_default())
+        let told = |(bullet, item): (&str, &GateItem)| match &item.link {
+            Some(GateLink::File { name, is_example: true, .. }) => format!("   {bullet} {} See {name}", item.text),
+            _ => format!("   {bullet} {}", item.text),
         };
         lines.extend(condition.open.iter().map(|item| told(("-", item))));
         lines.extend(condition.notes.iter().map(|item| told(("note:", item))));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Report, Summary, account, stderr_lines};
+use super::{Report, Summary, in_full, stderr_lines};
 use crate::check::Verdict;
 use crate::files::Position;
 use crate::model::words::printable;
@@ -37,7 +37,7 @@ impl<W: Write> Report for GithubReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         for found in verdict.findings.iter().filter(|found| !found.expected) {
             let level = if found.is_waived { "notice" } else { found.severity.into() };
-            self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &account(found))?;
+            self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &in_full(found))?;
         }
         verdict.omissions().try_for_each(|line| self.annotate("notice", (path, None), "repeated findings", &line))?;
         if let Some(error) = &verdict.error {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, Summary, account, stderr_lines};
+use super::{Report, Summary, in_full, stderr_lines};
 use crate::check::{LocatedFinding, Verdict};
 use crate::model::words::printable;
 
@@ -33,7 +33,7 @@ impl<W: Write> Report for JunitReport<W> {
         let told = |found: &&LocatedFinding| {
             let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
             let (at, rule) = (found.at, found.finding.rule);
-            format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, account(found))
+            format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, in_full(found))
         };
         let (failing, others): (Vec<_>, Vec<_>) =
             verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());

@@ -2,10 +2,10 @@
 
 pub mod coverage;
 pub mod gate;
+mod gate_html;
 mod github;
 mod json;
 mod junit;
-mod page;
 pub mod rules;
 mod schema;
 pub mod simulation;
@@ -17,10 +17,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use self::gate_html::{Pictures, page};
 pub use self::github::GithubReport;
 pub use self::json::{JsonReport, json_text};
 pub use self::junit::JunitReport;
-pub use self::page::{Pictures, page};
 pub use self::schema::{SCHEMAS, json_schema_of};
 pub use self::text::TextReport;
 pub use self::ticket::ticket;
@@ -172,7 +172,7 @@ fn help(game: &Game, rule: Rule) -> &'static str {
 }
 
 /// A finding in full, as plain lines.
-fn account(found: &LocatedFinding) -> String {
+fn in_full(found: &LocatedFinding) -> String {
     let round = found.finding.round_id.as_ref().map(|id| format!("round {}", words::brief(id)));
     let help = format!("help: {}", found.finding.rule.row().fix);
     let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(found)).chain([help]);

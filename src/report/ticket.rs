@@ -66,9 +66,9 @@ pub fn ticket(document: &Document, file_name: &str, found: &LocatedFinding) -> S
 }
 
 fn steps(document: &Document, file_name: &str, found: &LocatedFinding) -> Vec<String> {
-    let (reading, file, round) = (document.reading(), escaped(file_name), found.finding.round.unwrap_or(0));
+    let (judged, file, round) = (document.judged(), escaped(file_name), found.finding.round.unwrap_or(0));
     let last = format!("To see it again, open {file} in reelcheck, or give it to `reelcheck check`.");
-    let mut steps = match &reading.content {
+    let mut steps = match &judged.content {
         Content::Mapping(_) => Vec::new(),
         Content::Help(_) => vec!["Open the info modal on the page that is named below.".to_owned()],
         Content::Receipts => vec!["Have the server settle the round whose receipt is below.".to_owned()],
@@ -114,15 +114,15 @@ fn steps(document: &Document, file_name: &str, found: &LocatedFinding) -> Vec<St
 }
 
 fn round_events(document: &Document, round: usize) -> &[(usize, Timed)] {
-    let rounds = document.reading().recorded.chunk_by(|_, (_, next)| !next.event.is_wager());
+    let rounds = document.judged().recorded.chunk_by(|_, (_, next)| !next.event.is_wager());
     rounds.filter(|events| events[0].1.event.is_wager()).nth(round).unwrap_or_default()
 }
 
 /// The first receipt of the finding's round.
 fn receipt_of(document: &Document, found: &LocatedFinding) -> Option<String> {
     const LONGEST: usize = 4_000;
-    let (reading, round) = (document.reading(), found.finding.round?);
-    let place = match reading.content {
+    let (judged, round) = (document.judged(), found.finding.round?);
+    let place = match judged.content {
         Content::Help(_) | Content::Mapping(_) => return None,
         Content::Receipts => Place::new(round, ""),
         Content::Fixture(_) => Place::new(0, format!("/rounds/{round}/receipt")),
@@ -131,7 +131,7 @@ fn receipt_of(document: &Document, found: &LocatedFinding) -> Option<String> {
             Place::new(arrival?.0, "/receipt")
         }
     };
-    let (json, text) = reading.value(&place)?;
+    let (json, text) = judged.value(&place)?;
     let text = &text[json.span];
     let indent = text.lines().last().map_or(0, |last| last.len() - last.trim_start().len());
     let lines: Vec<&str> =

@@ -81,7 +81,7 @@ impl Judge {
         let before = out.len();
         self.event(record, t, event, out);
         let is_the_runs_doing = |finding: &mut Finding| match source {
-            EventSource::Step(_) => finding.rule.row().party == Party::Server,
+            EventSource::Script(_) => finding.rule.row().party == Party::Server,
             EventSource::Server(served) => finding.rule == Rule::OldReceipt && Some(served.round) < finding.round,
             EventSource::Run => false,
         };

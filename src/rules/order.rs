@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::context::{Check, Context};
-use crate::model::{Action, CellSet, Event, Input, PhaseKey, PhaseKind, RoundStep, Rule, rule_rows, words};
+use crate::model::{Action, CellSet, Event, Input, PhaseCause, PhaseKey, PhaseKind, RoundStep, Rule, rule_rows, words};
 
 rule_rows! {
     BeforeFinalGrid: Error, Client, Specification,
@@ -85,7 +85,10 @@ impl Check for OrderCheck {
     fn close(&mut self, cx: &mut Context) {
         omissions(cx);
         let (status, phases) = (cx.status, &cx.step.phases);
-        let (Some(held), true, None) = (status.in_hand(), status.finished, cx.step.skipped) else { return };
+        let Some(held) = status.in_hand() else { return };
+        if !status.finished || cx.step.skipped.is_some() {
+            return;
+        }
         let required = phases
             .required(status, &held.receipt)
             .filter(|key| !(key.kind == PhaseKind::Jackpot && self.player_closed_jackpot));
@@ -106,13 +109,11 @@ fn is_unreadable(cx: &Context, key: PhaseKey) -> bool {
 
 /// What calls for a phase: its pointer in the receipt, and its cells.
 fn cause_of(step: &RoundStep, key: PhaseKey) -> (String, CellSet) {
-    match key.kind {
-        PhaseKind::Count | PhaseKind::Jackpot => ("/jackpot/tier".to_owned(), step.jackpot_cells),
-        PhaseKind::Anticipation | PhaseKind::Miss | PhaseKind::Failure => {
-            ("/jackpot/tier".to_owned(), CellSet::default())
-        }
-        PhaseKind::Total => ("/payout".to_owned(), CellSet::default()),
-        PhaseKind::Line => match step.lines.iter().position(|line| Some(line.id) == key.line_id) {
+    match key.kind.row().cause {
+        PhaseCause::Tier => ("/jackpot/tier".to_owned(), CellSet::default()),
+        PhaseCause::TierAndCells => ("/jackpot/tier".to_owned(), step.jackpot_cells),
+        PhaseCause::Payout => ("/payout".to_owned(), CellSet::default()),
+        PhaseCause::LineWin => match step.lines.iter().position(|line| Some(line.id) == key.line_id) {
             Some(index) => (format!("/lineWins/{index}"), step.lines[index].cells),
             None => ("/lineWins".to_owned(), CellSet::default()),
         },
@@ -158,7 +159,10 @@ fn result_starts(cx: &mut Context, key: PhaseKey) {
 }
 
 fn reveal(cx: &mut Context, landing: CellSet) {
-    let (Some(held), None, false) = (cx.status.in_hand(), cx.step.skipped, cx.status.corrected) else { return };
+    let Some(held) = cx.status.in_hand() else { return };
+    if cx.step.skipped.is_some() || cx.status.corrected {
+        return;
+    }
     let stops = &cx.status.step_of(&held.receipt).reveal;
     let Some(last) = stops.iter().rposition(|stop| !stop.within(landing).is_empty()) else { return };
     let due = stops[..last].iter().fold(CellSet::default(), |due, &stop| due.union(stop));
@@ -178,7 +182,7 @@ fn omissions(cx: &mut Context) {
     let unshown: BTreeSet<_> = cx.step.phases.unshown(status, &held.receipt).collect();
     let Some(&first) = unshown.first() else { return };
     let omission = format!("{} was over at {} and never showed {}", status.name(), over.t, words::list(&unshown));
-    let finding = match cx.step.hurried() {
+    let finding = match cx.step.cut_short() {
         Some(press) => {
             let message =
                 format!("{omission}. The player skipped at {}, which may shorten a phase but not drop one.", press.t);

@@ -50,15 +50,15 @@ impl RoundState {
 
     /// What stands between the round and its finish.
     pub fn owed(&self, game: &Game) -> String {
-        let debts: Vec<String> = match self.status.in_hand() {
+        let unfinished: Vec<String> = match self.status.in_hand() {
             Some(held) => self.parts().iter().flat_map(|part| part.owed(game, &self.status, &held.receipt)).collect(),
             None if self.status.failed.is_some() => vec!["a corrected receipt to wait for".to_owned()],
             None => vec!["its receipt to wait for".to_owned()],
         };
-        // The debts hold lists of their own, so the last is set off with a comma.
-        match debts.split_last() {
+        // The parts hold lists of their own, so the last is set off with a comma.
+        match unfinished.split_last() {
             Some((last, rest)) if !rest.is_empty() => format!("{}, and {last}", rest.join(", ")),
-            _ => debts.concat(),
+            _ => unfinished.concat(),
         }
     }
 

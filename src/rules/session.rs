@@ -255,7 +255,7 @@ impl SessionState {
         }
     }
 
-    /// Stamps a finding with its round, and with its time on the trace's own clock.
+    /// Stamps a finding with its round, and with its time in the trace's own clock.
     pub fn report(&self, finding: Finding, out: &mut Vec<Finding>) {
         let id = || self.round()?.status.ids.last().cloned();
         out.push(Finding {

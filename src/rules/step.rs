@@ -1,8 +1,8 @@
 //! What is known of one step of a round: its reels, its phases and its skip.
 
 use super::clock::Moment;
-use super::phases::ShownPhases;
-use super::reels::ShownReels;
+use super::shown_phases::ShownPhases;
+use super::shown_reels::ShownReels;
 use crate::model::{Event, Input};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,7 +20,7 @@ impl StepState {
     }
 
     /// The first press that may cut a phase short.
-    pub fn hurried(&self) -> Option<Moment> {
+    pub fn cut_short(&self) -> Option<Moment> {
         self.skipped.or(self.popup_closed)
     }
 

@@ -4,10 +4,10 @@ mod player;
 mod run;
 mod script;
 
+mod virtual_world;
 mod watcher;
-mod world;
 
 pub use self::run::{Run, run};
 pub use self::script::{PressError, step_after, step_at};
+pub use self::virtual_world::World;
 pub use self::watcher::RunWatcher;
-pub use self::world::World;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::script::{Script, StepError};
+use super::script::{Script, UnplayedStep};
+use super::virtual_world::World;
 use super::watcher::RunWatcher;
-use super::world::World;
 use crate::model::{Client, Event, EventSource, Finding, Fixture, Game, RunEnding, Time, Timed};
 use crate::rules::{Judge, RoundSummaries};
 
@@ -19,7 +19,7 @@ pub struct Run {
     /// What the client sent that was no valid event, each after the event with this index.
     invalid: Vec<(usize, String)>,
     /// The steps that could not be played.
-    pub unplayed: Vec<StepError>,
+    pub unplayed: Vec<UnplayedStep>,
     pub ending: RunEnding,
     /// The last of the client's standard error.
     pub stderr: String,
@@ -56,7 +56,7 @@ pub fn run(game: &Arc<Game>, fixture: &Fixture, client: impl Client) -> Run {
             break;
         };
         let step = &fixture.script[index];
-        world.press(step.press, step.repeats, EventSource::Step(index)).unwrap_or_else(|| script.fail(index));
+        world.press(step.press, step.repeats, EventSource::Script(index)).unwrap_or_else(|| script.fail(index));
     }
     let ending = world.finish();
     // A client that has broken down is reported as that, and not for the steps that it missed.

@@ -6,7 +6,7 @@ use crate::model::{Action, Anchor, BonusAction, Completion, Event, Input, Press,
 
 /// A step that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StepError {
+pub struct UnplayedStep {
     pub step: usize,
     pub cause: UnplayedCause,
 }
@@ -45,7 +45,7 @@ pub struct Script<'a> {
     round: usize,
     /// The steps whose anchors have come, by time and then in the order of the script.
     due: BTreeSet<(Time, usize)>,
-    failed: Vec<StepError>,
+    failed: Vec<UnplayedStep>,
     has_animated: bool,
 }
 
@@ -85,18 +85,19 @@ impl<'a> Script<'a> {
             Press::LoseAnswer => UnplayedCause::NoPick,
             _ => UnplayedCause::NoCompletion,
         };
-        self.failed.push(StepError { step, cause });
+        self.failed.push(UnplayedStep { step, cause });
     }
 
     /// A client that keeps its own timers has no completion that could come again, which is no fault.
-    pub fn unplayed(mut self) -> Vec<StepError> {
+    pub fn unplayed(mut self) -> Vec<UnplayedStep> {
         self.failed.retain(|error| self.has_animated || self.steps[error.step].press != Press::StaleCompletion);
         let waiting =
             self.steps.iter().zip(self.matched).enumerate().filter(|(_, (step, matched))| *matched < step.anchor.nth);
         self.failed.extend(
-            waiting.map(|(step, (found, _))| StepError { step, cause: UnplayedCause::NoAnchor(found.anchor.clone()) }),
+            waiting
+                .map(|(step, (found, _))| UnplayedStep { step, cause: UnplayedCause::NoAnchor(found.anchor.clone()) }),
         );
-        let late = self.due.iter().map(|&(_, step)| StepError { step, cause: UnplayedCause::RunEnded });
+        let late = self.due.iter().map(|&(_, step)| UnplayedStep { step, cause: UnplayedCause::RunEnded });
         self.failed.extend(late);
         self.failed.sort_by_key(|error| error.step);
         self.failed

@@ -1,6 +1,6 @@
 //! The shape of `src`: the order of its layers, no circle of imports, and one type to a name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use petgraph::algo::tarjan_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -119,16 +119,18 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn no_two_types_share_a_name() {
-    let (mut names, mut repeated) = (BTreeSet::new(), Vec::new());
+    let (mut names, mut repeated) = (BTreeMap::new(), Vec::new());
     for (module, text) in sources() {
         for item in syn::parse_file(&text).unwrap().items {
             let name = match item {
                 Item::Struct(item) => item.ident,
                 Item::Enum(item) => item.ident,
                 Item::Trait(item) => item.ident,
+                Item::Type(item) => item.ident,
                 _ => continue,
             };
-            if !names.insert(name.to_string()) {
+            // One file may declare a type once for each system.
+            if names.insert(name.to_string(), module.clone()).is_some_and(|other| other != module) {
                 repeated.push(format!("{module}::{name}"));
             }
         }

@@ -1,4 +1,4 @@
-//! The matrix of phase and fault, for one outcome or for all.
+//! The heat map of phase and fault, for one outcome or for all.
 
 use egui::{Align2, Button, FontId, Rect, RichText, Sense, Stroke, Ui, vec2};
 
@@ -31,7 +31,7 @@ fn meaning(fault: FaultKind) -> &'static str {
     }
 }
 
-fn account(tries: Tries) -> String {
+fn tally_words(tries: Tries) -> String {
     let runs = |count: u64| counted(count as usize, "run");
     match tries.status() {
         Status::Never => "never exercised".to_owned(),
@@ -100,7 +100,7 @@ pub fn ui(ui: &mut Ui, found: &Exploration, chosen: &mut Option<Outcome>, out: &
             };
             let edge = Stroke::new(1.0, colours.edge);
             let button = Button::new(face).fill(fill).stroke(edge).wrap_mode(egui::TextWrapMode::Extend);
-            let told = format!("{}: {}", title(fault, period, &name(*chosen)), account(tries));
+            let told = format!("{}: {}", title(fault, period, &name(*chosen)), tally_words(tries));
             let examples = outcomes
                 .iter()
                 .filter_map(|&outcome| found.totals.examples.get_key_value(&Square { outcome, period, fault }));

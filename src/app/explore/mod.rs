@@ -19,7 +19,7 @@ use crate::check::Case;
 use crate::clients::Target;
 use crate::decks::{DeckLayout, modal_of};
 use crate::explore::{Bound, Exploration, ExploredClient, ScenarioSource, SearchProgress, explore};
-use crate::files::blocks::every_core;
+use crate::files::parallel_decode::every_core;
 use crate::model::{Game, Outcome, Rule, Square};
 
 #[derive(Default)]
@@ -90,7 +90,7 @@ impl ExploreView {
             let (sources, bound) =
                 (vec![modal.iter().fold(source, ScenarioSource::with_modal)], Bound { random, ..Bound::of(faults) });
             let found = explore(&game, sources, client, (&bound, every_core()), &progress);
-            post.send(JobResult::Explored(Arc::new(found)));
+            post.send(JobResult::SearchOutcome(Arc::new(found)));
         });
         Ok(())
     }

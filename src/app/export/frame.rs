@@ -6,15 +6,15 @@ use std::sync::Arc;
 use egui::{Label, Rect, RichText, Theme, Ui, UiBuilder};
 
 use super::offscreen::{OffscreenUi, SIZE};
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::scenarios::{Timeline, playback};
 use crate::app::theme::{self, VerdictMark};
-use crate::app::viewer::{Move, Viewer};
 use crate::decks::DeckLayout;
 use crate::document::Document;
 use crate::model::words::plain;
 use crate::model::{Time, words};
 
-/// What to draw. It holds no tape, so it is quick to take however long the trace is.
+/// What to draw. It holds no trace, so it is quick to take however long the trace is.
 pub struct ExportView {
     pub document: Document,
     pub title: String,
@@ -64,7 +64,7 @@ impl ExportView {
         let (body, foot) = rest.split_top_bottom_at_y(rest.bottom() - 44.0);
         let (stage, timeline) = body.split_left_right_at_x(body.left() + 340.0);
         let within = |rect| UiBuilder::new().max_rect(rect);
-        let outcome = VerdictMark::of(&document.reading().verdict);
+        let outcome = VerdictMark::of(&document.judged().verdict);
         ui.scope_builder(within(head).layout(egui::Layout::right_to_left(egui::Align::Min)), |ui| {
             let (mark, colour) = colours.outcome(outcome);
             ui.colored_label(colour, format!("{mark} {}", outcome.words()));

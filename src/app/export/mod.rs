@@ -2,8 +2,8 @@
 
 mod frame;
 mod offscreen;
-mod page;
 pub(super) mod raster;
+mod report_pictures;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,9 +14,9 @@ pub use self::frame::ExportView;
 use self::frame::FrameRenderer;
 pub use self::offscreen::icon;
 use self::offscreen::{OffscreenUi, SIZE, png};
-pub use self::page::illustrated_page;
+pub use self::report_pictures::illustrated_page;
+use super::document_viewer::{Move, Viewer};
 use super::scenarios::deck_pages;
-use super::viewer::{Move, Viewer};
 use crate::check::Progress;
 use crate::decks::DeckLayout;
 use crate::document::Document;
@@ -42,7 +42,7 @@ pub fn render_file(
     };
     let document =
         Document::open(game, path, &Progress::default()).map_err(|reason| FileError::from(reason).named(path))?;
-    let (mut viewer, verdict) = (Viewer::new(&document), &document.reading().verdict);
+    let (mut viewer, verdict) = (Viewer::new(&document), &document.judged().verdict);
     if let Some(round) = round.filter(|&round| round >= viewer.rounds(&document)) {
         return Err(
             FileError::new(format!("there is no round {}; it has {}", round + 1, viewer.rounds(&document))).named(path)
@@ -74,7 +74,7 @@ pub fn render_file(
 }
 
 pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
-    if let Some(localised) = shot.document.reading().localised() {
+    if let Some(localised) = shot.document.judged().localised() {
         return if is_gif {
             Err(FileError::new("a deck is exported as a .png"))
         } else {

@@ -52,14 +52,14 @@ impl ProjectView {
             jobs.watch(folder.clone(), RecursiveMode::Recursive);
         }
         (self.is_outdated, self.is_reading, self.readings) = (false, true, self.readings + 1);
-        let (folder, reading) = (self.folder.clone(), self.readings);
+        let (folder, judged) = (self.folder.clone(), self.readings);
         jobs.spawn(None, move |post, progress| {
             let load = || {
                 let project = read(folder.as_deref())?;
                 let gate = if view == View::Gate { Some(Gate::assess(project.clone(), None, progress)?) } else { None };
                 Ok(Box::new((LoadedProject::new(project), gate)))
             };
-            post.send(JobResult::Project(ProjectResult::Read(reading, load())));
+            post.send(JobResult::Project(ProjectResult::Read(judged, load())));
         });
     }
 
@@ -93,7 +93,7 @@ impl ProjectView {
         match message {
             ProjectMsg::Open(id) => self.review(id, jobs),
             ProjectMsg::Follow(GateLink::Reference(id)) => self.review(Some(id), jobs),
-            ProjectMsg::Follow(GateLink::File { name, origin, round }) => {
+            ProjectMsg::Follow(GateLink::File { name, origin, round, .. }) => {
                 jobs.spawn(Some("Opening"), move |post, _| {
                     post.send(match origin.document(&project.game) {
                         Ok(document) => JobResult::Linked(name, Box::new(document), round),
@@ -179,7 +179,7 @@ impl ProjectView {
 
     pub fn take(&mut self, result: ProjectResult, notices: &mut Notices, jobs: &mut Jobs) {
         match (result, &mut self.review_panel) {
-            (ProjectResult::Read(reading, _), _) if reading != self.readings => {}
+            (ProjectResult::Read(judged, _), _) if judged != self.readings => {}
             (ProjectResult::Read(_, found), _) => {
                 (self.loaded, self.gate) = match found {
                     Ok(found) => (Some(Ok(found.0)), found.1),

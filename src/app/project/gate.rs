@@ -55,7 +55,7 @@ fn item(ui: &mut Ui, item: &GateItem, colour: egui::Color32, out: &mut Vec<Proje
         let Some(link) = &item.link else { return };
         let face = match link {
             GateLink::Reference(_) => "Review",
-            GateLink::File { name, .. } if item.text.contains(name) => "Open",
+            GateLink::File { is_example: false, .. } => "Open",
             GateLink::File { .. } => "See an example",
         };
         let response =

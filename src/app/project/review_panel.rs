@@ -1,4 +1,4 @@
-//! One reference on the desk: attach a clip, watch it, write notes, and decide.
+//! One reference under review: attach a clip, watch it, write notes, and decide.
 
 use std::sync::Arc;
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use egui::{Align2, FontId, Rect, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2};
 
 use super::timeline::TimelinePainter;
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::lanes::{Lane, Lanes};
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::document::{Comparison, Document, compare};
 use crate::model::words::plain;
 use crate::model::{Action, Event, Family, Party, Time, Timed};
@@ -23,7 +23,7 @@ struct Sides {
 }
 
 fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
-    let findings = viewer.findings_in(viewer.round).map(|index| &document.reading().verdict.findings[index]);
+    let findings = viewer.findings_in(viewer.round).map(|index| &document.judged().verdict.findings[index]);
     let of_client = findings.filter(|found| {
         found.finding.rule.row().party == Party::Client && found.finding.rule.family() != Family::Trace
     });
@@ -48,7 +48,7 @@ fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (id, colours) = (ui.scope_id().with("sides"), theme::palette(ui));
-    let compared = (Arc::as_ptr(document.reading()) as usize, document.text().len(), viewer.round);
+    let compared = (Arc::as_ptr(document.judged()) as usize, document.text().len(), viewer.round);
     let is_stale = theme::has_changed(ui, "compared", compared);
     let kept = if is_stale { None } else { ui.data(|data| data.get_temp::<Option<Arc<Sides>>>(id)) };
     let sides = kept.unwrap_or_else(|| sides(document, viewer));

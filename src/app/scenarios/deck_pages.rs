@@ -4,10 +4,10 @@ use egui::{Button, Label, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInf
 
 use super::receipt_form::FieldWidgets;
 use crate::app::command::Command;
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::library::Library;
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::decks::{DeckFile, DeckLayout, LocalisedDeck};
 use crate::document::Document;
 use crate::files::pointer_segment;
@@ -18,7 +18,7 @@ const GAP: f32 = 10.0;
 
 pub fn about(document: &Document, localised: &LocalisedDeck) -> String {
     let game = localised.game.as_ref().map_or_else(|| "no game file".to_owned(), |game| game.id.to_string());
-    match document.reading().deck_file.as_ref().and_then(|deck_file| deck_file.locale.as_ref()) {
+    match document.judged().deck_file.as_ref().and_then(|deck_file| deck_file.locale.as_ref()) {
         Some(locale) => format!("The {locale} strings of a help deck, with the figures of {game}."),
         None => format!("A help deck for {game}. Its pages are checked against its requirements as they are painted."),
     }
@@ -76,7 +76,7 @@ pub fn preview(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, viewer
 
 /// A button for the deck and one for each locale, with its verdict.
 fn files(ui: &mut Ui, library: &Library, localised: &LocalisedDeck, out: &mut Vec<Msg>) {
-    let (Some(own), colours) = (&library.document().reading().deck_file, theme::palette(ui)) else { return };
+    let (Some(own), colours) = (&library.document().judged().deck_file, theme::palette(ui)) else { return };
     for locale in [None].into_iter().chain(localised.deck.locales.iter().map(Some)) {
         let deck_file = DeckFile { location: own.location.clone(), locale: locale.map(|locale| locale.id.clone()) };
         let path = locale.map_or_else(|| own.location.path().to_owned(), |locale| own.location.beside(&locale.file));
@@ -116,9 +116,9 @@ fn all_pages(ui: &mut Ui, layout: &DeckLayout, out: &mut Vec<Msg>) {
 
 /// The Strings tab.
 pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (reading, place) = (document.reading(), Place::default());
+    let (judged, place) = (document.judged(), Place::default());
     let (Some((localised, deck_file)), Some((json, text))) =
-        (reading.localised().zip(reading.deck_file.as_ref()), reading.value(&place))
+        (judged.localised().zip(judged.deck_file.as_ref()), judged.value(&place))
     else {
         return;
     };
@@ -134,7 +134,7 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         ui.weak("Click a page to edit its strings.");
         return;
     };
-    let (findings, is_editable) = (reading.verdict.findings.iter().collect(), document.problem().is_none());
+    let (findings, is_editable) = (judged.verdict.findings.iter().collect(), document.problem().is_none());
     let fields =
         FieldWidgets { place: &place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
     let mut keys: Vec<_> = page.keys().collect();

@@ -1,10 +1,10 @@
 //! Makes an edit to the document on show.
 
 use super::view::ScenariosView;
+use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::error::ActionError;
 use crate::app::library::Library;
 use crate::app::message::Edit;
-use crate::app::viewer::{ShownReceipt, Viewer};
 use crate::check::Content;
 use crate::document::{Document, EditError};
 use crate::model::{Click, Press, Time, words};
@@ -28,7 +28,7 @@ impl ScenariosView {
         };
         self.viewer.is_by_hand |= matches!(edit, Edit::Press(Press::Tile(_), _));
         if matches!(edit, Edit::Press(..) | Edit::Switch(..) | Edit::Expect) {
-            if library.document().reading().content == Content::Trace {
+            if library.document().judged().content == Content::Trace {
                 return Err(ActionError::Recording);
             }
             self.ensure_fixture(library)?;
@@ -46,7 +46,7 @@ impl ScenariosView {
     /// Only a fixture has a script and bugs. A receipt is left as it is, and a new fixture is made around it.
     pub fn ensure_fixture(&mut self, library: &mut Library) -> Result<(), EditError> {
         let (document, playhead) = (library.document(), self.viewer.playhead);
-        if let (None, ShownReceipt::Receipt(place)) = (document.reading().played(), self.viewer.shown_receipt(document))
+        if let (None, ShownReceipt::Receipt(place)) = (document.judged().played(), self.viewer.shown_receipt(document))
         {
             library.show("fixture.json", document.receipt_as_fixture(&place)?);
             self.watch(library.document(), Viewer::new(library.document()));
@@ -87,6 +87,6 @@ pub fn losses(steps: &[String]) -> Option<String> {
 }
 
 pub fn added(document: &Document) -> String {
-    let step = document.reading().played().and_then(|played| played.fixture.script.last());
+    let step = document.judged().played().and_then(|played| played.fixture.script.last());
     step.map(|step| format!("Added to the script: {step}.")).unwrap_or_default()
 }

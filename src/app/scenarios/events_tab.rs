@@ -3,9 +3,9 @@
 use egui::{Align, Label, Layout, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder, TableRow};
 
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::document::Document;
 use crate::files::splice;
 use crate::model::words;
@@ -13,8 +13,8 @@ use crate::model::words;
 /// An event's line in its file or, in a fixture's run, its number; and its text, as a trace has it.
 pub fn line_of(document: &Document, viewer: &Viewer, event: usize) -> (usize, String) {
     const LONGEST: usize = 600;
-    let reading = document.reading();
-    let (number, text) = match reading.recorded.get(event).map(|&(record, _)| &reading.chunks[record]) {
+    let judged = document.judged();
+    let (number, text) = match judged.recorded.get(event).map(|&(record, _)| &judged.chunks[record]) {
         Some(chunk) => (chunk.start.line, chunk.text.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ")),
         None => (event + 1, splice::text_of(&viewer.trace.events[event].event)),
     };
@@ -48,7 +48,7 @@ pub fn table(
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (events, colours, played) = (&viewer.trace.events, theme::palette(ui), viewer.trace.played_by(viewer.playhead));
     let current = viewer.selected.unwrap_or(played.saturating_sub(1));
-    let number = if document.reading().recorded.is_empty() { "No." } else { "Line" };
+    let number = if document.judged().recorded.is_empty() { "No." } else { "Line" };
     let columns = [(number, Column::exact(56.0)), ("Time", Column::exact(92.0)), ("Event", Column::remainder())];
     table(ui, &columns, events.len(), current, |row| {
         let index = row.index();

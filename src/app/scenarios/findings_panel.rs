@@ -5,9 +5,9 @@ use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextForma
 
 use crate::app::command::Command;
 use crate::app::dialog_state::Dialog;
+use crate::app::document_viewer::Viewer;
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::Viewer;
 use crate::check::{Content, LocatedFinding};
 use crate::document::Document;
 use crate::model::words::{self, plain};
@@ -24,8 +24,8 @@ pub struct FindingsPanel<'a> {
 
 impl FindingsPanel<'_> {
     pub fn ui(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        let (reading, colours) = (self.document.reading(), theme::palette(ui));
-        let findings = &reading.verdict.findings;
+        let (judged, colours) = (self.document.judged(), theme::palette(ui));
+        let findings = &judged.verdict.findings;
         let first = self.viewer.pointed.unwrap_or(0) / PAGE * PAGE;
         let end = findings.len().min(first + PAGE);
         ui.horizontal(|ui| {
@@ -51,11 +51,11 @@ impl FindingsPanel<'_> {
         }
         let has_moved = theme::has_changed(ui, "pointed", self.viewer.pointed);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if let Some(error) = &reading.verdict.error {
+            if let Some(error) = &judged.verdict.error {
                 ui.colored_label(colours.bad, format!("⊘ {}", error.named(self.file_name)));
             } else if findings.is_empty() {
                 ui.colored_label(colours.good, "✔ No rule is broken.");
-                ui.weak(match reading.content {
+                ui.weak(match judged.content {
                     Content::Help(_) => "The deck and each of its locales have a verdict of their own, marked on their buttons above the page.", Content::Trace => "Every round of this recording was shown as its receipt requires.",
                     _ => "Try to break it: edit the receipt, press the buttons under the grid at an awkward moment, or switch on a bug.",
                 });

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align, Align2, Color32, FontId, Galley, ScrollArea, Stroke, TextBuffer, TextEdit, TextFormat, Ui, vec2};
 
+use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
-use crate::app::viewer::{ShownReceipt, Viewer};
 use crate::check::LocatedFinding;
 use crate::document::Document;
 use crate::files::Position;
@@ -28,13 +28,13 @@ struct Underline<'a> {
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (reading, is_whole) = (document.reading(), document.text().len() <= LONGEST);
+    let (judged, is_whole) = (document.judged(), document.text().len() <= LONGEST);
     let (shown, offset, first_line) = if is_whole {
         (&**document.text(), 0, 1)
     } else {
         ui.weak("This file is too long to edit as text. Here is the record of the receipt on show; Extract round makes a small file of it.");
         let record = if let ShownReceipt::Receipt(place) = viewer.shown_receipt(document) { place.record } else { 0 };
-        let Some(chunk) = reading.chunks.get(record) else { return };
+        let Some(chunk) = judged.chunks.get(record) else { return };
         (&chunk.text[..chunk.text.floor_char_boundary(LONGEST)], chunk.offset, chunk.start.line)
     };
     let underlines = underlines(ui, document, viewer, offset..offset + shown.len());
@@ -79,8 +79,12 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             // A burst goes on only from the text that its last key left, not after an undo or a form edit.
             let last: Option<(f64, String)> =
                 ui.data_mut(|data| data.get_temp_mut_or(id, None).replace((now, text.clone())));
-            let goes_on = last.is_some_and(|(then, left)| now - then < ONE_BURST && left == shown);
-            out.push(if goes_on { Msg::Amend(Edit::Text(text.clone())) } else { Msg::Edit(Edit::Text(text.clone())) });
+            let on_progress = last.is_some_and(|(then, left)| now - then < ONE_BURST && left == shown);
+            out.push(if on_progress {
+                Msg::Amend(Edit::Text(text.clone()))
+            } else {
+                Msg::Edit(Edit::Text(text.clone()))
+            });
         }
     });
 }
@@ -97,7 +101,7 @@ fn underlines<'a>(ui: &Ui, document: &'a Document, viewer: &Viewer, shown: Range
         return if shown.len() == text.len() { vec![underline] } else { Vec::new() };
     }
     let mut underlines = Vec::new();
-    for (index, found) in document.reading().verdict.findings.iter().enumerate() {
+    for (index, found) in document.judged().verdict.findings.iter().enumerate() {
         let is_pointed = viewer.pointed == Some(index);
         if !is_pointed && index >= MOST_UNDERLINES && shown.len() == text.len() {
             continue;

@@ -4,8 +4,8 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, RichText, Role, Se
 
 use super::events_tab;
 use crate::app::command::{Command, PRESSES};
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::Msg;
-use crate::app::viewer::{Move, Viewer};
 use crate::document::Document;
 use crate::model::{Party, Press};
 use crate::stage::{self, Hotspot};

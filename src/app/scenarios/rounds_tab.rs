@@ -7,16 +7,16 @@ use egui_extras::Column;
 
 use super::events_tab;
 use crate::app::command::Command;
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::check::Content;
 use crate::document::Document;
 use crate::files::read_receipt;
 use crate::model::{NO_TIER, Place, RawReceipt, words};
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (reading, colours, rounds) = (document.reading(), theme::palette(ui), viewer.rounds(document));
+    let (judged, colours, rounds) = (document.judged(), theme::palette(ui), viewer.rounds(document));
     ui.horizontal(|ui| {
         ui.weak(format!("{}, {} with findings", words::counted(rounds, "round"), viewer.rounds_with_findings));
         if Command::Extract.applies_to(document) {
@@ -28,12 +28,12 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     let columns = columns.into_iter().chain([("Findings", Column::remainder())]).collect::<Vec<_>>();
     events_tab::table(ui, &columns, rounds, viewer.round, |row| {
         let round = row.index();
-        let (record, start) = match reading.content {
+        let (record, start) = match judged.content {
             Content::Trace => (viewer.last_record(round), viewer.trace.round_times(round).start.to_string()),
             _ => {
-                let json = reading.value(&Place::new(round, ""));
+                let json = judged.value(&Place::new(round, ""));
                 let receipt = json.map(|(json, _)| Arc::new(read_receipt(document.game(), &json)));
-                (receipt, format!("line {}", reading.chunks[round].start.line))
+                (receipt, format!("line {}", judged.chunks[round].start.line))
             }
         };
         let id = record.as_ref().and_then(|record| record.round_id.as_deref());
@@ -48,7 +48,7 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         }
         let findings = viewer.findings_in(round);
         row.col(|ui| {
-            match findings.clone().map(|index| &reading.verdict.findings[index]).min_by_key(|found| !found.fails()) {
+            match findings.clone().map(|index| &judged.verdict.findings[index]).min_by_key(|found| !found.fails()) {
                 None => match record.as_ref().and_then(|record| record.unjudged.as_ref()) {
                     Some(what) => _ = ui.weak(words::plain(&format!("○ not judged: {what}"))),
                     None => _ = ui.colored_label(colours.good, "✔"),

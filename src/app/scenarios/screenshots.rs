@@ -3,9 +3,9 @@
 use egui::load::SizedTexture;
 use egui::{Button, ColorImage, Id, Image, ScrollArea, TextureHandle, TextureOptions, Ui, vec2};
 
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::Msg;
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::model::{Screenshot, Time, words};
 
 pub const HEIGHT: f32 = 104.0;

@@ -2,23 +2,23 @@
 
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::document::Document;
 use crate::files::splice::Change;
 use crate::model::words::plain;
 use crate::model::{Bug, EventSource, Mechanic, Place};
 
 pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let Some(played) = document.reading().played().filter(|played| !played.fixture.script.is_empty()) else {
+    let Some(played) = document.judged().played().filter(|played| !played.fixture.script.is_empty()) else {
         ui.weak("No steps yet. Each press of a button under the grid is added here, anchored to the event before it, so that it replays exactly.");
         return;
     };
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, played.fixture.script.len(), |ui, visible| {
         for index in visible {
             let (step, place) = (&played.fixture.script[index], Place::new(0, format!("/script/{index}")));
-            let event = played.run.sources.iter().position(|source| *source == EventSource::Step(index));
+            let event = played.run.sources.iter().position(|source| *source == EventSource::Script(index));
             let is_pointed =
                 viewer.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place)));
             let when = match event {
@@ -56,10 +56,10 @@ pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<M
 }
 
 pub fn bugs(ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
-    let on = document.reading().played().map_or(&[][..], |played| &played.fixture.bugs);
+    let on = document.judged().played().map_or(&[][..], |played| &played.fixture.bugs);
     let is_new = theme::has_changed(ui, "shown", ());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let has_modal = document.reading().played().is_some_and(|played| played.fixture.info_modal.is_some());
+        let has_modal = document.judged().played().is_some_and(|played| played.fixture.info_modal.is_some());
         let applies = |bug: &Bug| {
             on.contains(bug) || document.game().has(bug.mechanic()) || (bug.mechanic() == Mechanic::Modal && has_modal)
         };

@@ -13,11 +13,11 @@ use super::{
     script_tab,
 };
 use crate::app::command::Command;
+use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::library::{EntrySummary, Library};
 use crate::app::message::Msg;
 use crate::app::preferences::Tab;
 use crate::app::theme::{self, PADDING};
-use crate::app::viewer::{ShownReceipt, Viewer};
 use crate::check::Content;
 use crate::decks::{DeckLayout, LocalisedDeck};
 use crate::document::{Document, MappingTrial, SampleResponse};
@@ -58,9 +58,9 @@ impl ScenariosView {
             && document.game().mapping().is_some()
             && let ShownReceipt::Receipt(place) = viewer.shown_receipt(document)
         {
-            self.sample = document.reading().value(&place).map(|(json, _)| SampleResponse::of(document.path(), &json));
+            self.sample = document.judged().value(&place).map(|(json, _)| SampleResponse::of(document.path(), &json));
         }
-        if let Some(LocalisedDeck { deck, layout, .. }) = document.reading().localised().map(Arc::as_ref) {
+        if let Some(LocalisedDeck { deck, layout, .. }) = document.judged().localised().map(Arc::as_ref) {
             // Another locale opens on the same page.
             if self.last_deck.as_ref() == Some(&deck.id) && self.viewer.trace.events.is_empty() {
                 let first_page = (deck.tabs[0].id, 1);
@@ -118,7 +118,7 @@ impl ScenariosView {
             CentralPanel::no_frame().frame(frame).show(ui, |ui| self.tabs(ui, library, out));
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
-        CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&library.document().reading().content, &tried) {
+        CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&library.document().judged().content, &tried) {
   (Content::Help(localised), _) => deck_pages::preview(ui, library, localised, &self.viewer, out),
   (_, Some((sample, trial))) => mapping_trial::side_by_side(ui, sample, trial),
   (Content::Mapping(_), None) => theme::introduction(ui, "Open a captured response", "Opened files are read through this mapping. Come back here to see a response beside the receipt that it becomes."),
@@ -127,16 +127,16 @@ impl ScenariosView {
 
     fn tried(&self, ui: &Ui, document: &Document) -> Option<(SampleResponse, Arc<MappingTrial>)> {
         let sample = self.sample.as_ref()?;
-        let Content::Mapping(read) = &document.reading().content else { return None };
+        let Content::Mapping(read) = &document.judged().content else { return None };
         Some((sample.clone(), mapping_trial::trial(ui, document, read, sample)))
     }
 
     fn title(&self, ui: &mut Ui, library: &Library, out: &mut Vec<Msg>) {
         let (entry, document, colours) = (library.current(), library.document(), theme::palette(ui));
-        let reading = document.reading();
+        let judged = document.judged();
         // A mapping has the verdict of the response that it is tried on.
         let tried = if document.problem().is_none() { self.tried(ui, document) } else { None };
-        let verdict = tried.as_ref().map_or(&reading.verdict, |(_, trial)| &trial.verdict);
+        let verdict = tried.as_ref().map_or(&judged.verdict, |(_, trial)| &trial.verdict);
         let outcome = if tried.is_some() { EntrySummary::of(verdict).outcome } else { entry.summary.outcome };
         let (mark, colour) = colours.outcome(outcome);
         let errors = if outcome == theme::VerdictMark::Failed { verdict.count(Severity::Error) } else { 0 };
@@ -149,7 +149,7 @@ impl ScenariosView {
                     ui.colored_label(colour, format!("{mark} {}{tally}", outcome.words()));
                 });
                 if document.is_dirty() {
-                    let label = if reading.content == Content::Trace && document.base().is_none() {
+                    let label = if judged.content == Content::Trace && document.base().is_none() {
                         "Save the recording"
                     } else {
                         "Save edits"
@@ -166,7 +166,7 @@ impl ScenariosView {
                 });
             });
         });
-        let about = match &reading.content {
+        let about = match &judged.content {
             Content::Fixture(played) => {
                 let usual = "A fixture, played by the reference presenter.";
                 played.fixture.about.clone().unwrap_or_else(|| usual.to_owned())
@@ -175,16 +175,16 @@ impl ScenariosView {
             Content::Mapping(_) => {
                 "A mapping from your own format to a receipt. Edit it below, and the receipt follows.".to_owned()
             }
-            Content::Receipts if !reading.verdict.unjudged.is_empty() => {
-                let unjudged = reading.verdict.unjudged_words().unwrap_or_default();
-                format!("{} judged. {}.", words::counted(reading.verdict.rounds, "round"), unjudged)
+            Content::Receipts if !judged.verdict.unjudged.is_empty() => {
+                let unjudged = judged.verdict.unjudged_words().unwrap_or_default();
+                format!("{} judged. {}.", words::counted(judged.verdict.rounds, "round"), unjudged)
             }
             Content::Receipts => {
-                format!("{}, played by the reference presenter.", words::counted(reading.chunks.len(), "receipt"))
+                format!("{}, played by the reference presenter.", words::counted(judged.chunks.len(), "receipt"))
             }
             Content::Trace => format!(
                 "A recording of {}. The stage shows what that front end showed.",
-                words::counted(reading.verdict.rounds, "round")
+                words::counted(judged.verdict.rounds, "round")
             ),
         };
         let line = match document.problem() {
@@ -216,10 +216,10 @@ impl ScenariosView {
         let (above, controls) = cut(right.with_min_x(right.left() + f32::from(PADDING)), CONTROLS_HEIGHT, 7.0);
         let (mut timeline, strip) = cut(above, STRIP_HEIGHT, 4.0);
         let within = |rect| UiBuilder::new().max_rect(rect);
-        if !document.reading().screenshots.is_empty() {
+        if !document.judged().screenshots.is_empty() {
             let pictures;
             (timeline, pictures) = cut(timeline, screenshots::HEIGHT, 4.0);
-            ui.scope_builder(within(pictures), |ui| screenshots::ui(ui, &document.reading().screenshots, viewer, out));
+            ui.scope_builder(within(pictures), |ui| screenshots::ui(ui, &document.judged().screenshots, viewer, out));
         }
         ui.scope_builder(within(stage), |ui| playback::stage(ui, document, viewer, out));
         ui.scope_builder(within(presses), |ui| playback::presses(ui, document, out));
@@ -229,7 +229,7 @@ impl ScenariosView {
     }
 
     fn tabs_on_offer(document: &Document) -> &'static [Tab] {
-        match document.reading().content {
+        match document.judged().content {
             Content::Fixture(_) => &[Tab::Receipt, Tab::Json, Tab::Script, Tab::Bugs, Tab::Events],
             Content::Receipts => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
             Content::Trace => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
@@ -246,7 +246,7 @@ impl ScenariosView {
     fn tabs(&mut self, ui: &mut Ui, library: &Library, out: &mut Vec<Msg>) {
         let (document, viewer) = (library.document(), &self.viewer);
         let (shown, tabs) = (self.shown_tab(document), Self::tabs_on_offer(document));
-        let fixture = document.reading().played().map(|played| &played.fixture);
+        let fixture = document.judged().played().map(|played| &played.fixture);
         ui.horizontal(|ui| {
             ui.set_min_height(22.0);
             ui.spacing_mut().item_spacing.x = 3.0;

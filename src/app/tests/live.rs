@@ -1,4 +1,4 @@
-//! The mock server's switch, a recording that fills in, and a film strip.
+//! The mock server's switch, a recording that fills in, and its screenshots.
 
 use base64::Engine;
 use serde_json::{Value, json};

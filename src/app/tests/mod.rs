@@ -3,12 +3,12 @@
 mod bonus;
 mod deck;
 mod disk;
+mod editing_and_tickets;
 mod explorer;
 mod live;
 mod mapping;
-mod studio;
+mod references_and_gate;
 mod views;
-mod workbench;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,10 +17,10 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use super::document_viewer::Move;
 use super::export::raster::Canvas;
 use super::message::Msg;
 use super::preferences::{Preferences, Tab};
-use super::viewer::Move;
 use super::window::App;
 use crate::check::judge_file;
 use crate::files::built_in_game;
@@ -176,7 +176,7 @@ impl Window {
     }
 
     pub fn rules(&self) -> Vec<Rule> {
-        rules(&self.app().library.document().reading().verdict)
+        rules(&self.app().library.document().judged().verdict)
     }
 }
 
@@ -252,7 +252,7 @@ fn a_broken_receipt_fails_closed_and_is_not_repaired() {
     let saved = window.save_as("broken.json");
     assert!(!fs::read_to_string(&saved).unwrap().contains("\"jackpot\""));
     let judged = judge_file(&built_in_game(), &saved, None, &Default::default(), &mut |_| ()).unwrap();
-    assert_eq!(judged, window.app().library.document().reading().verdict);
+    assert_eq!(judged, window.app().library.document().judged().verdict);
 
     window.harness.get_all_by_role_and_label(egui::Role::Button, "Seventh SEVEN lands: Major").last().unwrap().click();
     window.settle();
@@ -292,10 +292,10 @@ fn presses_go_into_the_script_and_replay_from_the_saved_file() {
     window.sees("Reconnect 100 ms into total in round 1");
     window.sees("✔ Passed");
 
-    let played = window.app().library.document().reading().played().unwrap().clone();
+    let played = window.app().library.document().judged().played().unwrap().clone();
     assert_eq!(played.fixture.script.len(), 5);
     let saved = fs::read_to_string(window.save_as("mine.json")).unwrap();
-    assert_eq!(crate::testing::document(&saved).reading().played(), Some(&played));
+    assert_eq!(crate::testing::document(&saved).judged().played(), Some(&played));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub const KEPT_SIDE: u32 = 720;
 pub const KEPT_BYTES: usize = 200 << 20;
 
 /// Is told how many frames are done of how many, and can stop the work.
-pub type GoesOn<'a> = &'a dyn Fn(usize, usize) -> Result<(), FileError>;
+pub type OnProgress<'a> = &'a dyn Fn(usize, usize) -> Result<(), FileError>;
 
 pub fn too_large() -> FileError {
     FileError::new(format!(

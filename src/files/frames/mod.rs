@@ -13,7 +13,7 @@ use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, RgbaImage, imageops};
 
-use self::limits::{GoesOn, KEPT_BYTES, KEPT_SIDE, LONGEST_SIDE, MOST_FRAMES, MOST_PIXELS, too_large};
+use self::limits::{KEPT_BYTES, KEPT_SIDE, LONGEST_SIDE, MOST_FRAMES, MOST_PIXELS, OnProgress, too_large};
 use super::{ClipFile, ClipFormat, FileError};
 use crate::model::Time;
 
@@ -26,17 +26,17 @@ pub struct Clip {
 }
 
 impl Clip {
-    pub fn decode(file: &ClipFile, goes_on: GoesOn) -> Result<Self, FileError> {
+    pub fn decode(file: &ClipFile, on_progress: OnProgress) -> Result<Self, FileError> {
         if file.format.is_video() {
-            let apng = ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, goes_on)? };
-            Self::of_picture(&apng, Duration::ZERO, goes_on)
+            let apng = ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, on_progress)? };
+            Self::of_picture(&apng, Duration::ZERO, on_progress)
         } else {
-            Self::of_picture(file, Duration::from_millis(10), goes_on)
+            Self::of_picture(file, Duration::from_millis(10), on_progress)
         }
     }
 
     /// Browsers show a frame that is `too_brief` for a tenth of a second, and so that is what its maker saw.
-    fn of_picture(file: &ClipFile, too_brief: Duration, goes_on: GoesOn) -> Result<Self, FileError> {
+    fn of_picture(file: &ClipFile, too_brief: Duration, on_progress: OnProgress) -> Result<Self, FileError> {
         let corrupt = |error: DecodeError| FileError::new(format!("the picture is damaged: {error}"));
         let (width, height, count) = measure(file).map_err(corrupt)?;
         if width.max(height) > LONGEST_SIDE
@@ -50,7 +50,7 @@ impl Clip {
         let [kept_width, kept_height] = [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
         let mut clip = Self { frames: Vec::new(), length: Time::ZERO };
         for frame in frames(file, count).map_err(corrupt)?.take(count) {
-            goes_on(clip.frames.len(), count)?;
+            on_progress(clip.frames.len(), count)?;
             let frame = frame.map_err(|error| corrupt(error.into()))?;
             let delay = Duration::from(frame.delay());
             let pixels = if scale < 1.0 {

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use super::limits::{GoesOn, KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, too_large};
+use super::limits::{KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, OnProgress, too_large};
 use crate::files::{ClipFile, ClipFormat, FileError};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const NO_FFMPEG: &str = "playing MP4, MOV or WebM needs ffmpeg, which was not found. Install it (Windows: `winget install ffmpeg`; macOS: `brew install ffmpeg`; Debian or Ubuntu: `sudo apt install ffmpeg`) and start reelcheck again, or attach a GIF, WebP or APNG";
 
 /// A video as an APNG with the same frames and times.
-pub fn transcode(file: &ClipFile, goes_on: GoesOn) -> Result<Vec<u8>, FileError> {
+pub fn transcode(file: &ClipFile, on_progress: OnProgress) -> Result<Vec<u8>, FileError> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("in"), &file.bytes)?;
     // The container is named, so that ffmpeg cannot take the file for a playlist and open others.
@@ -21,18 +21,18 @@ pub fn transcode(file: &ClipFile, goes_on: GoesOn) -> Result<Vec<u8>, FileError>
     let input = format!("-threads 2 -max_pixels {pixels} -f {container} -i in -map 0:v:0 -frames:v {frames}");
 
     // This lists a line for each frame and decodes none.
-    let listing = ffmpeg(folder.path(), &format!("{input} -c copy -f framecrc"), goes_on)?;
+    let listing = ffmpeg(folder.path(), &format!("{input} -c copy -f framecrc"), on_progress)?;
     if listing.split(|&byte| byte == b'\n').filter(|line| line.starts_with(b"0,")).count() > MOST_FRAMES {
         return Err(too_large());
     }
     let scale = "scale='min(480,iw)':'min(480,ih)':force_original_aspect_ratio=decrease";
     let options = format!("{input} -fs {KEPT_BYTES} -vf {scale} -pix_fmt rgba -compression_level 1 -f apng");
-    let apng = ffmpeg(folder.path(), &options, goes_on)?;
+    let apng = ffmpeg(folder.path(), &options, on_progress)?;
     if apng.len() < KEPT_BYTES { Ok(apng) } else { Err(FileError::new("the video is too long; export a shorter one")) }
 }
 
 /// Runs it in `folder`, and gives what it wrote.
-fn ffmpeg(folder: &Path, options: &str, goes_on: GoesOn) -> Result<Vec<u8>, FileError> {
+fn ffmpeg(folder: &Path, options: &str, on_progress: OnProgress) -> Result<Vec<u8>, FileError> {
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg.args(format!("-nostdin -y -v error -xerror {options} out").split(' ')).current_dir(folder);
     ffmpeg.stdout(Stdio::null()).stderr(std::fs::File::create(folder.join("log"))?);
@@ -46,7 +46,7 @@ fn ffmpeg(folder: &Path, options: &str, goes_on: GoesOn) -> Result<Vec<u8>, File
         }
         let late = (started.elapsed() > PATIENCE)
             .then(|| FileError::new("ffmpeg took too long; export a shorter or smaller clip"));
-        if let Some(error) = goes_on(0, 1).err().or(late) {
+        if let Some(error) = on_progress(0, 1).err().or(late) {
             child.kill().and_then(|()| child.wait())?;
             return Err(error);
         }

@@ -136,7 +136,7 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
     let bonus = game.pick_bonus.as_ref().ok_or(SimulateError::NoBonus)?;
     let weight = |name| exact::weight(bonus, name) as usize;
     let strip = game.symbols.iter().flat_map(|symbol| std::iter::repeat_n(&symbol.name, weight(&symbol.name)));
-    let mut house =
+    let mut simulator =
         Simulator { game, bonus, random: seeded(sizes.seed), strip: strip.collect(), grid: idle_grid(game) };
     let ways: Vec<_> = (bonus.starts())
         .flat_map(|(trigger, count, start)| bonus.boards_of(start).map(move |board| (trigger, count, start, board)))
@@ -146,14 +146,14 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
     let mut boards = Vec::new();
     for &(trigger, count, start, board) in &ways {
         go_on(boards.len())?;
-        boards.push(house.board_value((trigger, count), board, start.on(board), sizes.bonuses));
+        boards.push(simulator.board_value((trigger, count), board, start.on(board), sizes.bonuses));
     }
     let purchase = bonus.purchase.as_ref().map(|sale| {
         let own = || boards.iter().filter(|board| board.trigger == Trigger::Purchase);
         let exact = own().map(|board| board.value.exact).sum::<Option<f64>>().map(|sum| sum / own().count() as f64);
         let mut sample = RunningMean::default();
         for _ in 0..sizes.bonuses {
-            sample.add(times(house.any_board(&sale.start, BET), BET));
+            sample.add(times(simulator.any_board(&sale.start, BET), BET));
         }
         let (value, price) = (sample.estimate(exact), sale.price.as_f64());
         Bought { price, value, rtp: value.scaled(1.0 / price), fair_price: value.best() / bonus.rtp.as_f64() }
@@ -163,7 +163,7 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
     let (chance, mut spins, mut bets) = (chances.values().sum::<f64>(), Spins::default(), Vec::new());
     for bet in BETS {
         go_on(ways.len() + bets.len())?;
-        let value = house.spin(bet, sizes.spins, &mut spins).estimate(None);
+        let value = simulator.spin(bet, sizes.spins, &mut spins).estimate(None);
         bets.push(AtBet { bet, chance: Estimate::share(value.samples, sizes.spins, Some(chance)), value });
     }
     let share = |(&trigger, &exact): (&Trigger, &f64)| {
@@ -179,7 +179,7 @@ pub fn simulate(game: &Game, sizes: Sizes, reach: &dyn Fn(usize, usize) -> bool)
         spins_to_bonus: spins.wait.estimate((chance > 0.0).then(|| 1.0 / chance)),
         triggers: chances.iter().filter(|(_, chance)| **chance > 0.0).map(share).collect(),
         waits: spins.waits.into_iter().collect(),
-        until_collect: house.until_collect(sizes.bonuses),
+        until_collect: simulator.until_collect(sizes.bonuses),
         bets,
         boards,
         purchase,

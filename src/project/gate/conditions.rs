@@ -9,7 +9,7 @@ use crate::model::{Party, Status, words};
 
 impl Evidence {
     fn link(&self, round: usize) -> Option<GateLink> {
-        Some(GateLink::File { name: self.name.clone(), origin: self.origin.clone(), round })
+        Some(GateLink::File { name: self.name.clone(), origin: self.origin.clone(), round, is_example: false })
     }
 
     /// Its first error of a party's, and how many more it has.
@@ -35,7 +35,9 @@ impl Evidence {
 
 impl Gate {
     pub fn link(&self, proof: Proof) -> Option<GateLink> {
-        proof.by.and_then(|(file, round)| self.evidence[file].link(round))
+        let (index, round) = proof.by?;
+        let Evidence { name, origin, .. } = &self.evidence[index];
+        Some(GateLink::File { name: name.clone(), origin: origin.clone(), round, is_example: true })
     }
 
     pub fn conditions(&self) -> Vec<Condition> {
@@ -78,7 +80,8 @@ impl Gate {
         open.extend(self.lacking(|row| Some(row.fixture), "No passing fixture plays"));
         let mut notes = Vec::new();
         for file in &self.unreadable {
-            let link = Some(GateLink::File { name: file.name.clone(), origin: file.origin.clone(), round: 0 });
+            let (name, origin) = (file.name.clone(), file.origin.clone());
+            let link = Some(GateLink::File { name, origin, round: 0, is_example: false });
             let (items, advice) = if file.is_evidence {
                 (&mut open, "It may hide a failure: mend it or take it out")
             } else {

@@ -23,9 +23,9 @@ struct TestProject(tempfile::TempDir);
 
 impl TestProject {
     fn new() -> Self {
-        let studio = Self(tempfile::tempdir().unwrap());
-        init_project(&studio.path("")).unwrap();
-        studio
+        let folder = Self(tempfile::tempdir().unwrap());
+        init_project(&folder.path("")).unwrap();
+        folder
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -68,25 +68,25 @@ impl TestProject {
     fn record(&self, name: &str, fixture: &str) {
         let meta = json!({"t": 0, "type": "meta", "version": 1, "producer": "a test", "gameHash": files::built_in_game().hash});
         let (document, game) = (document(fixture), files::built_in_game());
-        let events = &document.reading().played().unwrap().run.events[1..];
+        let events = &document.judged().played().unwrap().run.events[1..];
         let events: String = events.iter().map(|timed| files::event_line(&game, timed)).collect();
         disk::create(&self.path(name), format!("{meta}\n{events}").as_bytes()).unwrap();
     }
 
     /// All but the front end's proof.
     fn with_backend_and_approvals() -> Self {
-        let studio = Self::new();
+        let folder = Self::new();
         let results = built_in_fixtures(Mechanic::Rounds)
             .into_iter()
             .filter(|(path, _)| path.starts_with("outcomes") && !path.ends_with("4-super-off-target.json"));
         let receipts = results
             .map(|(_, text)| format!("{}\n", serde_json::from_str::<Value>(text).unwrap()["rounds"][0]["receipt"]));
-        fs::write(studio.path("backend/night.jsonl"), receipts.collect::<String>()).unwrap();
+        fs::write(folder.path("backend/night.jsonl"), receipts.collect::<String>()).unwrap();
         for reference in files::built_in_references() {
-            studio.attach(&reference.id, &[0, 90, 200]);
-            studio.review(&reference.id, ReviewAction::Approve { seen: 0 }).unwrap();
+            folder.attach(&reference.id, &[0, 90, 200]);
+            folder.review(&reference.id, ReviewAction::Approve { seen: 0 }).unwrap();
         }
-        studio
+        folder
     }
 
     fn copy(&self) -> Self {
@@ -111,112 +111,112 @@ type Way = (&'static str, &'static str, fn(&TestProject));
 
 const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
 const WAYS: &[Way] = &[
-    ("wire", "no receipt from the backend yet", |studio| fs::remove_file(studio.path("backend/night.jsonl")).unwrap()),
-    ("wire", "names no files", |studio| studio.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
-    ("wire", "no receipt from the backend yet", |studio| {
-        studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["fixtures"]"#)
+    ("wire", "no receipt from the backend yet", |folder| fs::remove_file(folder.path("backend/night.jsonl")).unwrap()),
+    ("wire", "names no files", |folder| folder.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
+    ("wire", "no receipt from the backend yet", |folder| {
+        folder.replace("reelcheck.project.json", r#"["backend"]"#, r#"["fixtures"]"#)
     }),
-    ("wire", "receipt/missing-field", |studio| {
-        studio.replace("backend/night.jsonl", r#""tier":"grand""#, r#""note":"grand""#)
+    ("wire", "receipt/missing-field", |folder| {
+        folder.replace("backend/night.jsonl", r#""tier":"grand""#, r#""note":"grand""#)
     }),
-    ("wire", "shows \"9 SEVENs: Super\"", |studio| {
-        let text = fs::read_to_string(studio.path("backend/night.jsonl")).unwrap();
+    ("wire", "shows \"9 SEVENs: Super\"", |folder| {
+        let text = fs::read_to_string(folder.path("backend/night.jsonl")).unwrap();
         let kept = text.lines().filter(|line| !line.contains("super")).collect::<Vec<_>>().join("\n");
-        fs::write(studio.path("backend/night.jsonl"), kept).unwrap();
+        fs::write(folder.path("backend/night.jsonl"), kept).unwrap();
     }),
-    ("wire", "No passing fixture plays \"Skip during the count\"", |studio| {
-        fs::remove_file(studio.path("fixtures/skip/2-count.json")).unwrap()
+    ("wire", "No passing fixture plays \"Skip during the count\"", |folder| {
+        fs::remove_file(folder.path("fixtures/skip/2-count.json")).unwrap()
     }),
-    ("wire", "may hide a failure", |studio| fs::write(studio.path("recordings/cut.jsonl"), "{\"t\": 0, \"ty").unwrap()),
-    ("wire", "wrapped in something else", |studio| {
-        fs::write(studio.path("backend/api.json"), r#"{"data": {"roundId": "r-1"}}"#).unwrap()
+    ("wire", "may hide a failure", |folder| fs::write(folder.path("recordings/cut.jsonl"), "{\"t\": 0, \"ty").unwrap()),
+    ("wire", "wrapped in something else", |folder| {
+        fs::write(folder.path("backend/api.json"), r#"{"data": {"roundId": "r-1"}}"#).unwrap()
     }),
-    ("wire", "then one more: Major", |studio| {
-        let log = fs::read_to_string(studio.path("backend/night.jsonl")).unwrap();
-        fs::write(studio.path("backend/night.jsonl"), log.split_once('\n').unwrap().1).unwrap()
+    ("wire", "then one more: Major", |folder| {
+        let log = fs::read_to_string(folder.path("backend/night.jsonl")).unwrap();
+        fs::write(folder.path("backend/night.jsonl"), log.split_once('\n').unwrap().1).unwrap()
     }),
-    ("references", "Too fast", |studio| {
-        let seen = studio.status(ID);
-        studio.review(ID, ReviewAction::RequestChanges { text: "Too fast".into() }).unwrap();
-        studio.project().review(&seen, "Another", ReviewAction::Approve { seen: seen.requests() }).unwrap();
+    ("references", "Too fast", |folder| {
+        let seen = folder.status(ID);
+        folder.review(ID, ReviewAction::RequestChanges { text: "Too fast".into() }).unwrap();
+        folder.project().review(&seen, "Another", ReviewAction::Approve { seen: seen.requests() }).unwrap();
     }),
-    ("frontEnd", "spin/enabled-early", |studio| {
-        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
-        studio.replace("recordings/bad.jsonl", &files::built_in_game().hash[12..], "");
+    ("frontEnd", "spin/enabled-early", |folder| {
+        folder.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        folder.replace("recordings/bad.jsonl", &files::built_in_game().hash[12..], "");
     }),
-    ("references", "is void", |studio| fs::write(studio.clip(), gif(&[1, 2])).unwrap()),
-    ("references", "the file is missing", |studio| fs::remove_file(studio.clip()).unwrap()),
-    ("references", "waiting for approval", |studio| studio.attach(ID, &[3, 4])),
-    ("references", "a still image", |studio| studio.attach(ID, &[3])),
-    ("references", "Too slow", |studio| {
-        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap()
+    ("references", "is void", |folder| fs::write(folder.clip(), gif(&[1, 2])).unwrap()),
+    ("references", "the file is missing", |folder| fs::remove_file(folder.clip()).unwrap()),
+    ("references", "waiting for approval", |folder| folder.attach(ID, &[3, 4])),
+    ("references", "a still image", |folder| folder.attach(ID, &[3])),
+    ("references", "Too slow", |folder| {
+        folder.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap()
     }),
-    ("references", "NEW-01: Still a placeholder", |studio| {
-        studio.project().add_reference(&Reference { id: "NEW-01".into(), ..studio.status(ID).reference }).unwrap();
+    ("references", "NEW-01: Still a placeholder", |folder| {
+        folder.project().add_reference(&Reference { id: "NEW-01".into(), ..folder.status(ID).reference }).unwrap();
     }),
-    ("references", "no longer in the registry", |studio| studio.replace("references.json", ID, "RENAMED")),
-    ("references", "A review cannot be read", |studio| fs::write(studio.path("reviews/half.json"), "{").unwrap()),
-    ("frontEnd", "goes through \"Skip during the count\"", |studio| fs::remove_file(studio.path(SKIP)).unwrap()),
-    ("frontEnd", "goes through \"Skip during the count\"", |studio| studio.replace(SKIP, "gameHash", "note")),
-    ("frontEnd", "goes through \"Skip during the count\"", |studio| studio.replace(SKIP, "producer", "note")),
-    ("frontEnd", "goes through \"Skip during the count\"", |studio| {
-        let text = fs::read_to_string(studio.path(SKIP)).unwrap();
-        fs::write(studio.path(SKIP), text.split_inclusive("\"pressSkip\"}").next().unwrap()).unwrap();
+    ("references", "no longer in the registry", |folder| folder.replace("references.json", ID, "RENAMED")),
+    ("references", "A review cannot be read", |folder| fs::write(folder.path("reviews/half.json"), "{").unwrap()),
+    ("frontEnd", "goes through \"Skip during the count\"", |folder| fs::remove_file(folder.path(SKIP)).unwrap()),
+    ("frontEnd", "goes through \"Skip during the count\"", |folder| folder.replace(SKIP, "gameHash", "note")),
+    ("frontEnd", "goes through \"Skip during the count\"", |folder| folder.replace(SKIP, "producer", "note")),
+    ("frontEnd", "goes through \"Skip during the count\"", |folder| {
+        let text = fs::read_to_string(folder.path(SKIP)).unwrap();
+        fs::write(folder.path(SKIP), text.split_inclusive("\"pressSkip\"}").next().unwrap()).unwrap();
     }),
-    ("frontEnd", "spin/enabled-early", |studio| {
-        studio.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
-        studio.replace("recordings/bad.jsonl", "gameHash", "note");
+    ("frontEnd", "spin/enabled-early", |folder| {
+        folder.record("recordings/bad.jsonl", bug_fixture("spin-before-total"));
+        folder.replace("recordings/bad.jsonl", "gameHash", "note");
     }),
-    ("frontEnd", "it crashed", |studio| {
-        studio.replace(SKIP, "\"gameHash\"", "\"failure\":\"it crashed\",\"gameHash\"")
+    ("frontEnd", "it crashed", |folder| {
+        folder.replace(SKIP, "\"gameHash\"", "\"failure\":\"it crashed\",\"gameHash\"")
     }),
-    ("frontEnd", "Nothing from the real front end", |studio| {
-        studio.replace("game.json", "\"reels\"", "\"build\": 2, \"reels\"")
+    ("frontEnd", "Nothing from the real front end", |folder| {
+        folder.replace("game.json", "\"reels\"", "\"build\": 2, \"reels\"")
     }),
-    ("frontEnd", "spin/stale-enable", |studio| {
-        studio.record("recordings/bad.jsonl", bug_fixture("stale-completion-enables-spin"));
-        add_waiver(&studio.path("recordings/bad.jsonl"), Rule::StaleEnable, None, "Known", today()).unwrap();
+    ("frontEnd", "spin/stale-enable", |folder| {
+        folder.record("recordings/bad.jsonl", bug_fixture("stale-completion-enables-spin"));
+        add_waiver(&folder.path("recordings/bad.jsonl"), Rule::StaleEnable, None, "Known", today()).unwrap();
     }),
 ];
 
 /// What must not reopen it.
 const HARMLESS: &[fn(&TestProject)] = &[
-    |studio| fs::write(studio.path("gate.json"), "").unwrap(),
-    |studio| fs::write(studio.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
-    |studio| fs::write(studio.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
-    |studio| {
+    |folder| fs::write(folder.path("gate.json"), "").unwrap(),
+    |folder| fs::write(folder.path("config.json"), r#"{"symbols": [], "lines": 20, "rows": 3}"#).unwrap(),
+    |folder| fs::write(folder.path("recordings/idle.jsonl"), r#"{"t": 0, "type": "balance", "amount": 1}"#).unwrap(),
+    |folder| {
         let fixtures = built_in_fixtures(Mechanic::Rounds);
         let missing = fixtures.iter().find(|(path, _)| path.ends_with("jackpot-missing.json"));
-        studio.record("recordings/closed.jsonl", missing.unwrap().1)
+        folder.record("recordings/closed.jsonl", missing.unwrap().1)
     },
-    |studio| {
-        init_project(&studio.path("other")).unwrap();
-        studio.record("other/recordings/bad.jsonl", bug_fixture("spin-before-total"));
+    |folder| {
+        init_project(&folder.path("other")).unwrap();
+        folder.record("other/recordings/bad.jsonl", bug_fixture("spin-before-total"));
     },
-    |studio| {
-        fs::remove_file(studio.clip()).unwrap();
-        studio.attach(ID, &[0, 90, 200]);
+    |folder| {
+        fs::remove_file(folder.clip()).unwrap();
+        folder.attach(ID, &[0, 90, 200]);
     },
-    |studio| {
-        studio.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap();
-        studio.review(ID, ReviewAction::Approve { seen: 1 }).unwrap();
+    |folder| {
+        folder.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap();
+        folder.review(ID, ReviewAction::Approve { seen: 1 }).unwrap();
     },
 ];
 
-fn closes_and_reopens_in_each_way(studio: &TestProject) {
+fn closes_and_reopens_in_each_way(folder: &TestProject) {
     let open = |gate: &Gate| -> Vec<(&str, String)> {
         let conditions = gate.conditions.iter();
         conditions.flat_map(|condition| condition.open.iter().map(|item| (condition.name, item.text.clone()))).collect()
     };
-    assert_eq!(open(&studio.gate()), []);
-    assert!(studio.copy().gate().is_closed(), "a project must work from any folder");
+    assert_eq!(open(&folder.gate()), []);
+    assert!(folder.copy().gate().is_closed(), "a project must work from any folder");
     for change in HARMLESS {
-        let copy = studio.copy();
+        let copy = folder.copy();
         change(&copy);
         assert_eq!(open(&copy.gate()), []);
     }
     for &(condition, words, change) in WAYS {
-        let copy = studio.copy();
+        let copy = folder.copy();
         change(&copy);
         let open = open(&copy.gate());
         let is_named = open.iter().any(|(_, text)| text.contains(words));
@@ -226,33 +226,33 @@ fn closes_and_reopens_in_each_way(studio: &TestProject) {
 
 #[test]
 fn recordings_close_the_gate_and_each_loss_of_evidence_reopens_it() {
-    let studio = TestProject::with_backend_and_approvals();
-    assert!(!studio.gate().is_closed(), "the reference presenter proves nothing");
+    let folder = TestProject::with_backend_and_approvals();
+    assert!(!folder.gate().is_closed(), "the reference presenter proves nothing");
     for (path, text) in built_in_fixtures(Mechanic::Rounds).into_iter().filter(|(path, _)| !path.starts_with("bugs")) {
-        studio.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
+        folder.record(&format!("recordings/.client/fixtures/{}l", path.display()), text);
     }
-    closes_and_reopens_in_each_way(&studio);
+    closes_and_reopens_in_each_way(&folder);
 }
 
 #[test]
 #[ignore = "needs Node, and `npm run build` in js"]
 fn an_outside_client_closes_the_gate_and_each_loss_of_evidence_reopens_it() {
-    let studio = TestProject::with_backend_and_approvals();
+    let folder = TestProject::with_backend_and_approvals();
     let client = concat!("node \"", env!("CARGO_MANIFEST_DIR"), "/js/dist/examples/sevens.js\"");
-    let with = |client| Gate::assess(studio.project(), Some(&Target::typed(client)), &Progress::default()).unwrap();
+    let with = |client| Gate::assess(folder.project(), Some(&Target::typed(client)), &Progress::default()).unwrap();
     with(client).keep_runs().unwrap();
-    closes_and_reopens_in_each_way(&studio);
+    closes_and_reopens_in_each_way(&folder);
     let mut passes = true;
-    PathChecker::new(&|_| files::built_in_game(), None, &Progress::default()).check(&studio.path(""), |checked| {
+    PathChecker::new(&|_| files::built_in_game(), None, &Progress::default()).check(&folder.path(""), |checked| {
         passes &= !matches!(checked, PathResult::File(_, verdict) if !verdict.passed())
     });
     assert!(passes, "keeping the runs must not fail a check of the project");
 
-    studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["recordings"]"#);
-    assert!(!studio.gate().is_closed(), "the receipts of a played run are ours");
-    studio.replace("reelcheck.project.json", r#"["recordings"]"#, r#"["backend"]"#);
+    folder.replace("reelcheck.project.json", r#"["backend"]"#, r#"["recordings"]"#);
+    assert!(!folder.gate().is_closed(), "the receipts of a played run are ours");
+    folder.replace("reelcheck.project.json", r#"["recordings"]"#, r#"["backend"]"#);
     with("exit 3").keep_runs().unwrap();
-    let gate = studio.gate();
+    let gate = folder.gate();
     assert!(!gate.is_closed() && gate.evidence.iter().filter(|file| file.is_recording()).count() > 40);
 }
 
@@ -272,60 +272,60 @@ fn the_shipped_project_is_open_with_six_placeholders_and_a_fixture_for_each_scen
 
 #[test]
 fn a_scenario_that_fails_once_has_failed() {
-    let studio = TestProject::new();
+    let folder = TestProject::new();
     let broken = bug_fixture("skip-in-jackpot-hangs");
-    studio.record("recordings/a.jsonl", &broken.replace("\"skip-in-jackpot-hangs\"", ""));
+    folder.record("recordings/a.jsonl", &broken.replace("\"skip-in-jackpot-hangs\"", ""));
     let status = || {
         let skip = Scenario::Skip(crate::model::Period::Phase(crate::model::PhaseKind::Jackpot));
-        studio.gate().rows.iter().find(|row| row.scenario == skip).unwrap().front_end.status
+        folder.gate().rows.iter().find(|row| row.scenario == skip).unwrap().front_end.status
     };
     assert_eq!(status(), Status::Passed);
-    studio.record("recordings/b.jsonl", broken);
+    folder.record("recordings/b.jsonl", broken);
     assert_eq!(status(), Status::Failed);
 }
 
 #[test]
 fn the_games_hash_ignores_layout_and_is_the_same_in_every_release() {
-    let studio = TestProject::new();
+    let folder = TestProject::new();
     let sorted: Value = serde_json::from_str(files::BUILT_IN_GAME).unwrap();
     let saved = format!("\u{feff}{sorted:#}").replace('\n', "\r\n").replace("\"reels\": 3", "\"reels\": 3.0");
-    fs::write(studio.path("game.json"), saved).unwrap();
-    assert_eq!(studio.project().game.hash, disk::sha256(sorted.to_string().as_bytes()));
-    assert_eq!(studio.project().game.hash, files::built_in_game().hash);
+    fs::write(folder.path("game.json"), saved).unwrap();
+    assert_eq!(folder.project().game.hash, disk::sha256(sorted.to_string().as_bytes()));
+    assert_eq!(folder.project().game.hash, files::built_in_game().hash);
 }
 
 #[test]
 fn a_still_cannot_be_approved_and_nor_can_a_version_that_its_reviewer_has_not_seen() {
-    let studio = TestProject::new();
-    studio.attach(ID, &[5]);
-    assert!(studio.review(ID, ReviewAction::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
-    studio.attach(ID, &[1, 2]);
-    let seen = studio.status(ID);
-    studio.attach(ID, &[3, 4]);
-    studio.project().review(&seen, "Production", ReviewAction::Approve { seen: 0 }).unwrap();
-    assert_eq!((studio.status(ID).state, studio.status(ID).versions().count()), (ReviewState::InReview, 3));
+    let folder = TestProject::new();
+    folder.attach(ID, &[5]);
+    assert!(folder.review(ID, ReviewAction::Approve { seen: 0 }).unwrap_err().to_string().contains("still image"));
+    folder.attach(ID, &[1, 2]);
+    let seen = folder.status(ID);
+    folder.attach(ID, &[3, 4]);
+    folder.project().review(&seen, "Production", ReviewAction::Approve { seen: 0 }).unwrap();
+    assert_eq!((folder.status(ID).state, folder.status(ID).versions().count()), (ReviewState::InReview, 3));
 }
 
 #[test]
 fn two_people_who_write_at_once_both_keep_their_notes() {
-    let studio = TestProject::new();
-    let (project, seen) = (studio.project(), studio.status(ID));
+    let folder = TestProject::new();
+    let (project, seen) = (folder.project(), folder.status(ID));
     for by in ["Art", "QA"] {
         project.review(&seen, by, ReviewAction::Note { text: "Brighter".into(), ms: Some(40) }).unwrap();
     }
-    assert_eq!(studio.status(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
+    assert_eq!(folder.status(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
 }
 
 #[test]
 fn nothing_outside_the_project_gets_into_its_page() {
-    let (studio, secret) = (TestProject::new(), gif(&[0, 90, 200]));
-    let outside = studio.0.path().join("secret.gif");
+    let (folder, secret) = (TestProject::new(), gif(&[0, 90, 200]));
+    let outside = folder.0.path().join("secret.gif");
     fs::write(&outside, &secret).unwrap();
-    studio.attach(ID, &[0, 90, 200]);
-    let has_clip = || crate::report::page(&studio.gate(), None).contains("data:image/gif");
+    folder.attach(ID, &[0, 90, 200]);
+    let has_clip = || crate::report::page(&folder.gate(), None).contains("data:image/gif");
     assert!(has_clip());
 
-    let (clip, review) = (studio.clip(), files_in(&studio.path("reviews")).remove(0).0);
+    let (clip, review) = (folder.clip(), files_in(&folder.path("reviews")).remove(0).0);
     let mut text: Value = serde_json::from_str(&fs::read_to_string(&review).unwrap()).unwrap();
     let mut paths = vec![json!("../secret.gif"), json!("clips/../../secret.gif"), json!(outside)];
     fs::remove_file(&clip).unwrap();
@@ -334,23 +334,23 @@ fn nothing_outside_the_project_gets_into_its_page() {
     for path in paths {
         text["file"] = path;
         fs::write(&review, text.to_string()).unwrap();
-        assert!(!has_clip() && studio.status(ID).trouble.unwrap().contains("outside the project"), "{text}");
+        assert!(!has_clip() && folder.status(ID).trouble.unwrap().contains("outside the project"), "{text}");
     }
-    studio.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
-    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("must be inside"));
-    studio.replace("reelcheck.project.json", r#"["../backend"]"#, "[]");
-    studio.replace("reelcheck.project.json", "references.json", "../references.json");
-    assert!(Project::open(&studio.path("")).err().unwrap().to_string().contains("outside the project"));
+    folder.replace("reelcheck.project.json", r#"["backend"]"#, r#"["../backend"]"#);
+    assert!(Project::open(&folder.path("")).err().unwrap().to_string().contains("must be inside"));
+    folder.replace("reelcheck.project.json", r#"["../backend"]"#, "[]");
+    folder.replace("reelcheck.project.json", "references.json", "../references.json");
+    assert!(Project::open(&folder.path("")).err().unwrap().to_string().contains("outside the project"));
 }
 
 #[test]
 fn names_and_notes_stay_text_in_the_page() {
-    let (studio, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
-    studio.project().set_owner(ID, hostile).unwrap();
+    let (folder, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
+    folder.project().set_owner(ID, hostile).unwrap();
     let note = ReviewAction::Note { text: hostile.into(), ms: None };
-    studio.project().review(&studio.status(ID), hostile, note).unwrap();
-    studio.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
-    let page = crate::report::page(&studio.gate(), None);
+    folder.project().review(&folder.status(ID), hostile, note).unwrap();
+    folder.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
+    let page = crate::report::page(&folder.gate(), None);
     assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (3, true));
     assert!(!page.contains("<script") && !page.contains("<img"));
 }

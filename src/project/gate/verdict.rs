@@ -31,6 +31,8 @@ pub enum GateLink {
         name: String,
         origin: Origin,
         round: usize,
+        /// Whether it shows what is wanted. If not, it is the file that the item speaks of.
+        is_example: bool,
     },
 }
 

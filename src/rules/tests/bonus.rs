@@ -93,7 +93,7 @@ fn a_log_of_receipts_carries_the_meter_unless_rounds_are_missing_from_it() {
     second["meter"]["session"] = json!("s-1");
     let judged = |second: &Value| {
         let log = Document::new(&crate::files::bonus_game(), format!("{first}\n{second}")).unwrap();
-        rules(&log.reading().verdict)
+        rules(&log.judged().verdict)
     };
     assert_eq!(judged(&second), [MeterLost]);
     second["balance"] = json!(5000);
@@ -108,7 +108,7 @@ fn a_game_with_no_bonus_reads_none_of_its_fields_or_events() {
         &json!({"kind": "fixture", "version": 1, "game": 7, "rounds": [{"receipt": receipt, "bonus": 1}]}).to_string(),
     );
     events.insert(2, json!({"t": 0, "type": "pick", "what": "a colour"}));
-    let found = document(&json!(events).to_string()).reading().verdict.findings.clone();
+    let found = document(&json!(events).to_string()).judged().verdict.findings.clone();
     assert_eq!(found.iter().map(|found| found.finding.rule).collect::<Vec<_>>(), [UnknownEvent]);
     assert!(found[0].finding.message.ends_with("the game `classic-fruits-3x3` has none."));
 }
@@ -127,7 +127,7 @@ fn a_bonus_that_cannot_be_read_blocks_and_names_its_field() {
     ] {
         let mut fixture: Value = serde_json::from_str(pick_fixture("triggers/last-pick")).unwrap();
         *fixture["rounds"][0]["receipt"].pointer_mut(pointer).unwrap() = value;
-        let found = document(&fixture.to_string()).reading().verdict.findings.clone();
+        let found = document(&fixture.to_string()).judged().verdict.findings.clone();
         assert_eq!((found[0].finding.message.as_str(), found[1].finding.rule), (message, Incomplete));
     }
 }

@@ -3,8 +3,8 @@
 use egui::{Button, Ui};
 
 use super::fields::Form;
+use crate::app::document_viewer::{Move, ShownReceipt, Viewer};
 use crate::app::message::{Edit, MappingMsg, Msg};
-use crate::app::viewer::{Move, ShownReceipt, Viewer};
 use crate::check::Content;
 use crate::document::Document;
 use crate::files::splice::{Change, text_of};
@@ -14,9 +14,9 @@ use crate::model::{Cell, FixtureRound, Money, Place, RawLineWin, Rule};
 
 /// The buttons at the right of the tab bar, from the right.
 pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
-    let (shown_receipt, content) = (viewer.shown_receipt(document), &document.reading().content);
-    if let (ShownReceipt::Receipt(place), false) = (&shown_receipt, *content == Content::Trace || document.is_mapped())
-    {
+    let (shown_receipt, content) = (viewer.shown_receipt(document), &document.judged().content);
+    let is_editable = *content != Content::Trace && !document.is_mapped();
+    if is_editable && let ShownReceipt::Receipt(place) = &shown_receipt {
         let tip = "Work out the jackpot, the lines, the payout and the balance from the grid and the bet";
         if ui.button("Make consistent").on_hover_text(tip).clicked() {
             out.push(Msg::Edit(Edit::Consistent(place.clone())));
@@ -31,8 +31,8 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
     }
     let lacking = viewer
         .findings_in(viewer.round)
-        .filter(|&index| document.reading().verdict.findings[index].finding.rule == Rule::MissingField);
-    if lacking.count() >= 3 && !document.is_mapped() && document.reading().played().is_none() {
+        .filter(|&index| document.judged().verdict.findings[index].finding.rule == Rule::MissingField);
+    if lacking.count() >= 3 && !document.is_mapped() && document.judged().played().is_none() {
         let button = ui.button("Map it").on_hover_text("Start a mapping, if this receipt is in a format of your own");
         if button.clicked() {
             out.push(Msg::Mapping(MappingMsg::Start));

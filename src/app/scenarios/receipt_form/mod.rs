@@ -9,9 +9,9 @@ use egui::{Button, Grid, Popup, Rect, Response, RichText, Role, ScrollArea, Sens
 pub use self::fields::FieldWidgets;
 use self::fields::{Form, heading, nothing_more};
 pub use self::menus::toolbar;
+use crate::app::document_viewer::{Move, ShownReceipt, Viewer};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
-use crate::app::viewer::{Move, ShownReceipt, Viewer};
 use crate::check::Content;
 use crate::document::Document;
 use crate::files::mapping::mapped;
@@ -44,8 +44,8 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
 }
 
 fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out: &mut Vec<Msg>) {
-    let (reading, game) = (document.reading(), document.game());
-    let Some((json, text)) = reading.value(place) else {
+    let (judged, game) = (document.judged(), document.game());
+    let Some((json, text)) = judged.value(place) else {
         ui.label("This record is not JSON.");
         return;
     };
@@ -57,14 +57,14 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
     // A receipt in another format is shown as it is mapped, and edited in the JSON tab.
     let ours = if document.is_mapped() { mapped(game, &json).map(|mapped| mapped.json.compact()) } else { None };
     let (json, text) = ours.as_deref().and_then(|ours| Some((Json::parse(ours).ok()?, ours))).unwrap_or((json, text));
-    let findings = viewer.findings_in(viewer.round).map(|index| &reading.verdict.findings[index]);
+    let findings = viewer.findings_in(viewer.round).map(|index| &judged.verdict.findings[index]);
     let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
-    let is_editable = reading.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
+    let is_editable = judged.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
     let fields = FieldWidgets { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
-    let answer = reading.played().and_then(|played| played.fixture.rounds.get(viewer.round));
+    let answer = judged.played().and_then(|played| played.fixture.rounds.get(viewer.round));
     let shows_correction =
         matches!(answer, Some(FixtureRound::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
-    let round = answer.and_then(|_| reading.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
+    let round = answer.and_then(|_| judged.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
     let round_place = Place::new(0, format!("/rounds/{}", viewer.round));
     let plan = round.as_ref().map(|(json, text)| FieldWidgets {
         place: &round_place,

@@ -10,10 +10,10 @@ pub use self::painter::TimelinePainter;
 use self::painter::{BADGE, RULER_HEIGHT};
 use super::events_tab;
 use crate::app::command::{Command, FURTHER_PRESSES, PRESSES};
+use crate::app::document_viewer::{Move, Viewer};
 use crate::app::lanes::{Lane, LaneItem};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
-use crate::app::viewer::{Move, Viewer};
 use crate::document::Document;
 use crate::model::Time;
 use crate::model::words::plain;
@@ -34,7 +34,7 @@ impl Timeline<'_> {
     /// With `is_live` off, as in an export, there is no script to edit.
     pub fn show(&self, ui: &mut Ui, is_live: bool, out: &mut Vec<Msg>) {
         let (viewer, colours) = (self.viewer, theme::palette(ui));
-        let played = if is_live { self.document.reading().played() } else { None };
+        let played = if is_live { self.document.judged().played() } else { None };
         let rows = 1 + played.iter().len() + Lane::iter().map(|lane| viewer.lanes.rows(lane).len()).sum::<usize>();
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let mut board = TimelinePainter::new(ui, rect, viewer.visible.clone(), rows, 62.0);
@@ -160,7 +160,7 @@ impl Timeline<'_> {
             free_from = centre + BADGE;
             next += 1 + marks[next + 1..].partition_point(|&(later, _)| axis.x(later) + 3.0 * BADGE < free_from);
         }
-        let findings = &self.document.reading().verdict.findings;
+        let findings = &self.document.judged().verdict.findings;
         let pointed = self.viewer.pointed.filter(|pointed| shown.iter().all(|(_, index, _)| index != pointed));
         shown
             .extend(pointed.and_then(|index| self.viewer.time_of(findings.get(index)?).map(|t| (t, index, axis.x(t)))));

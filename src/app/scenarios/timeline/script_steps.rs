@@ -18,7 +18,7 @@ pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, o
         board.painter.text(at, Align2::LEFT_CENTER, "Right-click to add a step", font, colours.dim);
     }
     let steps = run.sources.iter().zip(&run.events).filter_map(|(source, timed)| {
-        if let EventSource::Step(index) = source { Some((*index, timed.t)) } else { None }
+        if let EventSource::Script(index) = source { Some((*index, timed.t)) } else { None }
     });
     let mut free_from = f32::MIN;
     for (index, t) in steps.filter(|&(_, t)| row.x_range().contains(board.axis.x(t))) {

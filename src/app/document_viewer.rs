@@ -12,7 +12,7 @@ use crate::model::{
 };
 use crate::stage::IndexedTrace;
 
-/// A tape that is longer than this is shown a round at a time.
+/// A trace that is longer than this is shown a round at a time.
 const LONGEST_WHOLE: Time = Time::ms(45_000);
 
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ pub struct Viewer {
     /// The time that the timeline shows.
     pub visible: Range<Time>,
     is_zoomed: bool,
-    /// From 0. In a log of receipts, the one that is on the tape.
+    /// From 0. In a log of receipts, the one that is in the trace.
     pub round: usize,
     pub shows_correction: bool,
     /// An index into the verdict's findings.
@@ -66,7 +66,7 @@ pub struct Viewer {
     pub is_by_hand: bool,
     /// In a deck, the page on show, or `None` for all of them.
     pub page: Option<(char, u8)>,
-    /// The findings that are on the tape, by time, and all of them by round.
+    /// The findings that are in the trace, by time, and all of them by round.
     pub marks: Vec<(Time, usize)>,
     by_round: Vec<(Option<usize>, usize)>,
     pub rounds_with_findings: usize,
@@ -90,7 +90,7 @@ impl Viewer {
             measured: None,
             is_looping: false,
             is_by_hand: false,
-            page: document.reading().localised().map(|localised| (localised.deck.tabs[0].id, 1)),
+            page: document.judged().localised().map(|localised| (localised.deck.tabs[0].id, 1)),
             marks: Vec::new(),
             by_round: Vec::new(),
             rounds_with_findings: 0,
@@ -102,13 +102,13 @@ impl Viewer {
 
     /// Follows a change to the document, and stays where it is.
     pub fn refresh(&mut self, document: &Document) {
-        let reading = document.reading();
-        self.is_log = reading.content == Content::Receipts;
+        let judged = document.judged();
+        self.is_log = judged.content == Content::Receipts;
         if self.is_log {
-            self.round = self.round.min(reading.chunks.len().saturating_sub(1));
+            self.round = self.round.min(judged.chunks.len().saturating_sub(1));
         }
         self.by_round =
-            reading.verdict.findings.iter().enumerate().map(|(index, found)| (found.finding.round, index)).collect();
+            judged.verdict.findings.iter().enumerate().map(|(index, found)| (found.finding.round, index)).collect();
         self.by_round.sort_unstable();
         self.rounds_with_findings =
             self.by_round.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0.is_some()).count();
@@ -116,14 +116,14 @@ impl Viewer {
     }
 
     fn load_trace(&mut self, document: &Document) {
-        let reading = document.reading();
+        let judged = document.judged();
         let (named, layout) = (self.trace.modal().cloned(), self.trace.layout.take());
-        self.trace = match &reading.content {
+        self.trace = match &judged.content {
             Content::Help(_) | Content::Mapping(_) => IndexedTrace::default(),
             Content::Fixture(played) => IndexedTrace::new(played.run.events.iter().cloned()),
-            Content::Trace => IndexedTrace::new(reading.recorded.iter().map(|(_, timed)| timed.clone())),
+            Content::Trace => IndexedTrace::new(judged.recorded.iter().map(|(_, timed)| timed.clone())),
             Content::Receipts => {
-                let preview = reading.preview(document.game(), &Place::new(self.round, ""));
+                let preview = judged.preview(document.game(), &Place::new(self.round, ""));
                 IndexedTrace::new(preview.into_iter().flat_map(|played| played.run.events))
             }
         };
@@ -133,13 +133,13 @@ impl Viewer {
             _ => built_in(),
         };
         self.lanes = Lanes::of(&self.trace);
-        let findings = reading.verdict.findings.iter().enumerate();
+        let findings = judged.verdict.findings.iter().enumerate();
         self.marks = findings.filter_map(|(index, found)| Some((self.time_of(found)?, index))).collect();
         self.marks.sort_unstable();
         self.settle(document);
     }
 
-    /// Brings the position within a tape that has changed.
+    /// Brings the position within a trace that has changed.
     fn settle(&mut self, document: &Document) {
         self.playhead = self.playhead.clamp(self.trace.start(), self.trace.end());
         self.round = self.round.min(self.rounds(document).saturating_sub(1));
@@ -168,10 +168,10 @@ impl Viewer {
     }
 
     pub fn rounds(&self, document: &Document) -> usize {
-        match &document.reading().content {
+        match &document.judged().content {
             Content::Fixture(played) => played.fixture.rounds.len().max(self.trace.rounds()),
             Content::Trace | Content::Help(_) | Content::Mapping(_) => self.trace.rounds(),
-            Content::Receipts => document.reading().chunks.len(),
+            Content::Receipts => document.judged().chunks.len(),
         }
     }
 
@@ -302,7 +302,7 @@ impl Viewer {
 
     /// Stops at a finding, in its round.
     pub fn point_at(&mut self, document: &Document, index: usize) {
-        let Some(found) = document.reading().verdict.findings.get(index) else { return };
+        let Some(found) = document.judged().verdict.findings.get(index) else { return };
         if let Some(round) = found.finding.round {
             self.go_to_round(document, round);
         }
@@ -314,11 +314,11 @@ impl Viewer {
         let correction = receipt_place(Served { round: self.round, is_correction: true });
         self.shows_correction = found.places().any(|place| place.is_within(&correction));
         self.page =
-            document.reading().localised().and_then(|localised| localised.page_of(&found.finding.place)).or(self.page);
+            document.judged().localised().and_then(|localised| localised.page_of(&found.finding.place)).or(self.page);
         (self.pointed, self.is_playing) = (Some(index), false);
     }
 
-    /// Where a finding is on the tape. In a log of receipts, that is where its receipt arrives.
+    /// Where a finding is in the trace. In a log of receipts, that is where its receipt arrives.
     pub fn time_of(&self, found: &LocatedFinding) -> Option<Time> {
         if self.is_log {
             if found.finding.round != Some(self.round) {
@@ -331,15 +331,15 @@ impl Viewer {
     }
 
     pub fn pointed<'a>(&self, document: &'a Document) -> Option<&'a LocatedFinding> {
-        document.reading().verdict.findings.get(self.pointed?)
+        document.judged().verdict.findings.get(self.pointed?)
     }
 
     /// The chosen finding or, with none chosen, the first that fails.
     pub fn chosen<'a>(&self, document: &'a Document) -> Option<&'a LocatedFinding> {
-        self.pointed(document).or_else(|| document.reading().verdict.findings.iter().min_by_key(|found| !found.fails()))
+        self.pointed(document).or_else(|| document.judged().verdict.findings.iter().min_by_key(|found| !found.fails()))
     }
 
-    /// The last receipt that a round of the tape was sent.
+    /// The last receipt that a round of the trace was sent.
     pub fn last_record(&self, round: usize) -> Option<Arc<RawReceipt>> {
         match &self.trace.events[self.receipts(round).last()?].event {
             Event::Input(Input::Receipt { receipt }) => Some(receipt.clone()),
@@ -355,8 +355,8 @@ impl Viewer {
     }
 
     pub fn shown_receipt(&self, document: &Document) -> ShownReceipt {
-        let (reading, round) = (document.reading(), self.round);
-        match &reading.content {
+        let (judged, round) = (document.judged(), self.round);
+        match &judged.content {
             Content::Help(_) | Content::Mapping(_) => ShownReceipt::Unanswered,
             Content::Receipts => ShownReceipt::Receipt(Place::new(round, "")),
             Content::Fixture(played) => match played.fixture.rounds.get(round) {
@@ -369,7 +369,7 @@ impl Viewer {
             },
             Content::Trace => {
                 // The one that the chosen finding is about, or else the latest to have arrived.
-                let place = |index: usize| Place::new(reading.recorded[index].0, "/receipt");
+                let place = |index: usize| Place::new(judged.recorded[index].0, "/receipt");
                 let is_pointed_at = |index: &usize| {
                     self.pointed(document).is_some_and(|found| found.places().any(|at| at.is_within(&place(*index))))
                 };

@@ -66,7 +66,8 @@ impl Games {
 
     /// `file` is the mapping's own, or the response that it was made for.
     pub fn open_mapping(&mut self, file: Option<&Path>, mapping: Box<Mapping>) -> Result<(), MappingError> {
-        check_names(&self.latest, &mapping)?;
+        let own_game = file.and_then(|file| self.try_for(file).ok());
+        check_names(own_game.as_ref().unwrap_or(&self.latest), &mapping)?;
         let format = Arc::new(WireFormat::Mapped(mapping));
         self.latest = self.latest.with_wire_format(Some(format.clone()));
         self.mappings.open(file.and_then(project_folder), format);

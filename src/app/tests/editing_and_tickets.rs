@@ -1,4 +1,4 @@
-//! Crafting, looking and handing over.
+//! Editing rounds and scripts, finding one's way in a long trace, and making tickets.
 
 use std::fs;
 
@@ -6,8 +6,8 @@ use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::{RECEIPT, TRACE, Window};
+use crate::app::document_viewer::Move;
 use crate::app::message::Msg;
-use crate::app::viewer::Move;
 use crate::model::{Rule, Time};
 use crate::testing::{LOSS, receipt, rules, verdict};
 
@@ -150,7 +150,7 @@ fn a_receipt_is_broken_corrected_and_followed_by_another_round() {
     for label in ["Break it", "receipt/cells-mismatch", "Rounds", "Add a correction", "Rounds", "Add a round"] {
         window.click(label);
     }
-    let rounds = window.app().library.document().reading().verdict.rounds;
+    let rounds = window.app().library.document().judged().verdict.rounds;
     assert_eq!((window.rules(), rounds), (vec![Rule::CellsMismatch], 2));
     assert_eq!(window.harness.get_by_label("Round balance").value().as_deref(), Some("121800"));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::drafts::Draft;
 use super::error::EditError;
-use super::interpretation::Interpretation;
+use super::judged_text::JudgedText;
 use crate::check::{CheckError, Progress, ProjectCache};
 use crate::decks::{DeckFile, DeckFinder, DeckLocation};
 use crate::files::disk::{self, Encoding};
@@ -39,7 +39,7 @@ pub struct Document {
     waivers: Vec<Waiver>,
     text: Arc<str>,
     /// Of the last text that could be read.
-    reading: Arc<Interpretation>,
+    judged: Arc<JudgedText>,
     /// Why the present text cannot be.
     problem: Option<FileError>,
     path: Option<PathBuf>,
@@ -60,7 +60,7 @@ impl Document {
     ) -> Result<Self, CheckError> {
         Ok(Self {
             game: game.clone(),
-            reading: Arc::new(Interpretation::of(game, (&text, deck_file.as_ref()), &waivers, progress)?),
+            judged: Arc::new(JudgedText::of(game, (&text, deck_file.as_ref()), &waivers, progress)?),
             waivers,
             problem: None,
             path: None,
@@ -105,7 +105,7 @@ impl Document {
     /// A recording that is still being made, so it may have no round yet, or an unfinished one.
     pub fn growing(game: &Arc<Game>, text: String) -> Result<Self, EditError> {
         let mut document = Self::unsaved(game, text)?;
-        let findings = &mut Arc::make_mut(&mut document.reading).verdict.findings;
+        let findings = &mut Arc::make_mut(&mut document.judged).verdict.findings;
         findings.retain(|found| ![Rule::Incomplete, Rule::NoRounds].contains(&found.finding.rule));
         Ok(document)
     }
@@ -137,19 +137,19 @@ impl Document {
             base: self.base.clone(),
             text: self.text.clone(),
             deck: self
-                .reading
+                .judged
                 .deck_file
                 .as_ref()
-                .zip(self.reading.localised())
+                .zip(self.judged.localised())
                 .filter(|(deck_file, _)| matches!(deck_file.location, DeckLocation::BuiltIn(_)))
                 .map(|(deck_file, localised)| (localised.deck.id.clone(), deck_file.locale.clone())),
-            last_readable: self.problem.as_ref().map(|_| self.reading.text.clone()),
+            last_readable: self.problem.as_ref().map(|_| self.judged.text.clone()),
         }
     }
 
     /// The game that it is judged by, which a fixture or a trace may name for itself.
     pub fn game(&self) -> &Arc<Game> {
-        self.reading.verdict.game.as_ref().unwrap_or(&self.game)
+        self.judged.verdict.game.as_ref().unwrap_or(&self.game)
     }
 
     /// The game that it was opened with.
@@ -161,8 +161,8 @@ impl Document {
         &self.text
     }
 
-    pub fn reading(&self) -> &Arc<Interpretation> {
-        &self.reading
+    pub fn judged(&self) -> &Arc<JudgedText> {
+        &self.judged
     }
 
     pub fn problem(&self) -> Option<&FileError> {
@@ -194,9 +194,9 @@ impl Document {
         let waivers =
             self.path.as_ref().map(|path| ProjectCache::default().waivers_for(path)).transpose()?.unwrap_or_default();
         // A deck's other files may have changed.
-        if (game, &waivers) != (&self.game, &self.waivers) || self.reading.deck_file.is_some() {
-            let source = (&self.reading.text, self.reading.deck_file.as_ref());
-            self.reading = Arc::new(Interpretation::of(game, source, &waivers, &Progress::default())?);
+        if (game, &waivers) != (&self.game, &self.waivers) || self.judged.deck_file.is_some() {
+            let source = (&self.judged.text, self.judged.deck_file.as_ref());
+            self.judged = Arc::new(JudgedText::of(game, source, &waivers, &Progress::default())?);
             (self.game, self.waivers) = (game.clone(), waivers);
         }
         Ok(())
@@ -254,16 +254,16 @@ impl Document {
 
     /// Returns the old text.
     fn put(&mut self, text: Arc<str>) -> Arc<str> {
-        let source = (&text, self.reading.deck_file.as_ref());
-        let reading = Interpretation::of(&self.game, source, &self.waivers, &Progress::default());
-        let reading = reading.map_err(FileError::from);
+        let source = (&text, self.judged.deck_file.as_ref());
+        let judged = JudgedText::of(&self.game, source, &self.waivers, &Progress::default());
+        let judged = judged.map_err(FileError::from);
         // Half-typed JSON can pass for a log with a bad record in it.
-        let is_newly_broken = self.reading.verdict.error.is_none();
-        let reading = reading.and_then(|reading| match &reading.verdict.error {
+        let is_newly_broken = self.judged.verdict.error.is_none();
+        let judged = judged.and_then(|judged| match &judged.verdict.error {
             Some(error) if is_newly_broken => Err(error.clone()),
-            _ => Ok(reading),
+            _ => Ok(judged),
         });
-        self.problem = reading.map(|reading| self.reading = Arc::new(reading)).err();
+        self.problem = judged.map(|judged| self.judged = Arc::new(judged)).err();
         self.is_dirty = self.base.as_ref() != Some(&text);
         std::mem::replace(&mut self.text, text)
     }

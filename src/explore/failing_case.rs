@@ -38,8 +38,8 @@ impl<'a> Replayer<'a> {
         run.unplayed.is_empty().then(|| run.judge(self.game).0.into_iter().map(|finding| finding.rule).collect())
     }
 
-    /// The smallest fixture that breaks `rule` as a trail does, with nothing newly wrong in its receipts.
-    /// `None` if the trail no longer breaks it.
+    /// The smallest fixture that breaks `rule` as a plan does, with nothing newly wrong in its receipts.
+    /// `None` if the plan no longer breaks it.
     pub fn smallest(&self, scenario: &Fixture, plan: &FaultPlan, rule: Rule) -> Option<Fixture> {
         let fixture = self.fixture(scenario, plan);
         let before = self.rules(&fixture).filter(|rules| rules.contains(&rule))?;

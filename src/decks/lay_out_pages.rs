@@ -2,7 +2,7 @@
 
 use super::fonts;
 use super::format::{Deck, Item, Layout, Page, Style};
-use super::laid_out::{DeckLayout, PageBlock, PlacedPicture, TextLine};
+use super::laid_out_deck::{DeckLayout, PageBlock, PlacedPicture, TextLine};
 use super::picture::{Picture, PictureError};
 use crate::model::Name;
 

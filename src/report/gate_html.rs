@@ -57,7 +57,7 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (printable(&project.name())) ": presentation gate" }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(include_str!("gate_html.css"))) }
             }
             body {
                 h1 class=(if gate.is_closed() { "passed" } else { "failed" }) { (gate.headline()) }
@@ -79,7 +79,7 @@ fn conditions(gate: &Gate) -> Markup {
             (plain(&item.text)) " "
             @match &item.link {
                 Some(GateLink::Reference(id)) => a href={"#reference-" (id)} { "See it" },
-                Some(GateLink::File { name, .. }) if !item.text.contains(name) => span.dim { "For an example, see " (printable(name)) },
+                Some(GateLink::File { name, is_example: true, .. }) => span.dim { "For an example, see " (printable(name)) },
                 _ => {}
             }
         }
@@ -197,10 +197,10 @@ fn references(gate: &Gate, pictures: Option<&dyn Pictures>) -> Markup {
             return Some(html! { img src=(embedded("image/png", &png)) alt="The placeholder"; });
         };
         let file = project.clip(attachment, attached.sha256.as_deref()).ok()?;
-        let (Some(left), ..=LARGEST_CLIP) = (room.checked_sub(file.bytes.len()), file.bytes.len()) else {
+        if file.bytes.len() > room.min(LARGEST_CLIP) {
             return Some(html! { p.dim { "The clip is too large to go in this page." } });
-        };
-        room = left;
+        }
+        room -= file.bytes.len();
         let source = embedded(file.format.mime(), &file.bytes);
         Some(
             html! { @if file.format.is_video() { video src=(source) controls loop muted {} } @else { img src=(source) alt="The clip under review"; } },

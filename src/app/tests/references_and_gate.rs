@@ -10,7 +10,7 @@ use crate::testing::gif;
 
 const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
 
-/// A new project, with a reference open on the desk.
+/// A new project, with a reference open under review.
 fn in_review() -> (Window, PathBuf) {
     let mut window = Window::new();
     window.click("References view");

@@ -1,7 +1,7 @@
 //! Decodes the rest of a log on several threads, and hands it over in order.
 //!
 //! Where records have been one to a line, a `{` at the start of a line begins a record, so the log
-//! can be cut there unread. The cuts do not depend on the number of threads. The taker goes from
+//! can be cut there unread. The cuts do not depend on the number of threads. The consumer goes from
 //! thread to thread, so that records are made, judged and freed in one core's cache.
 
 use std::io::{BufRead, Read};
@@ -11,7 +11,7 @@ use std::sync::mpsc::{Receiver, sync_channel};
 
 use memchr::memmem;
 
-use super::batch::{Batch, BatchConsumer, Decoder, Text, one_by_one};
+use super::record_batch::{Batch, BatchConsumer, Decoder, Text, one_by_one};
 use super::records::{LONGEST, too_long};
 use super::{Chunk, FileError, Position, Records, quick};
 
@@ -132,7 +132,7 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: BatchConsumer<D::Out> + Send
     let _ = first.send(take);
     let shared =
         Mutex::new((BlockReader { reader, next: LogBlock { bytes: Vec::new(), offset, start, last: None } }, turn));
-    // A block comes with where to wait for the taker, and where to pass it on.
+    // A block comes with where to wait for the consumer, and where to pass it on.
     let next = || {
         let (mut shared, (pass_on, later)) = (shared.lock().ok()?, sync_channel(1));
         Some((shared.0.cut()?, std::mem::replace::<Receiver<&mut F>>(&mut shared.1, later), pass_on))
@@ -141,7 +141,7 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: BatchConsumer<D::Out> + Send
         let mut batch = Batch::default();
         while let Some((block, turn, pass_on)) = next() {
             let LogBlock { bytes, offset, start, last } = block.decode(&mut decoder, &mut batch);
-            // A thread that stops does not pass the taker on, and so the others stop too.
+            // A thread that stops does not pass the consumer on, and so the others stop too.
             let Ok(take) = turn.recv() else { break };
             let rest = Records::resumed(&bytes[..], offset, start).chain(last);
             if !(take(&mut batch) && one_by_one(&mut decoder, rest, take)? && pass_on.send(take).is_ok()) {

@@ -34,9 +34,9 @@ struct Budget {
 
 /// A count of messages, which is no part of a world's state.
 #[derive(Clone, Debug, Default)]
-struct Sent(u64);
+struct MessageCount(u64);
 
-impl PartialEq for Sent {
+impl PartialEq for MessageCount {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -57,7 +57,7 @@ pub struct World<C, W> {
     completions: Vec<(usize, u64)>,
     receipts: Vec<(usize, Arc<RawReceipt>)>,
     halted: Option<RunEnding>,
-    sent: Sent,
+    sent: MessageCount,
 }
 
 impl<C: Client, W: RunWatcher> World<C, W> {
@@ -75,7 +75,7 @@ impl<C: Client, W: RunWatcher> World<C, W> {
             completions: Vec::new(),
             receipts: Vec::new(),
             halted: None,
-            sent: Sent::default(),
+            sent: MessageCount::default(),
         };
         world.extend_deadline(0);
         let meta = Event::Meta { version: TRACE_VERSION, game: name_to_write(game), info_modal: world.modal.clone() };

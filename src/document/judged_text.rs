@@ -12,7 +12,7 @@ use crate::model::{Event, Fixture, Game, Place, Screenshot, Time, Timed, Waiver}
 const MOST_RECORDS: usize = 4_000_000;
 
 #[derive(Clone, Debug)]
-pub struct Interpretation {
+pub struct JudgedText {
     pub text: Arc<str>,
     pub chunks: Vec<Chunk>,
     pub content: Content,
@@ -24,7 +24,7 @@ pub struct Interpretation {
     pub deck_file: Option<DeckFile>,
 }
 
-impl Interpretation {
+impl JudgedText {
     pub fn of(
         game: &Arc<Game>,
         (text, deck_file): (&Arc<str>, Option<&DeckFile>),

@@ -1,7 +1,7 @@
 //! The way that a long log takes: in blocks, and by the short cuts, which must agree with the full readers.
 
-use crate::files::batch::{Batch, Decoder};
-use crate::files::blocks::decode_all;
+use crate::files::parallel_decode::decode_all;
+use crate::files::record_batch::{Batch, Decoder};
 use crate::files::{self, FileError, Json, Records};
 use crate::model::{Game, RawReceipt};
 

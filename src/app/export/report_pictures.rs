@@ -6,7 +6,7 @@ use egui::Theme;
 
 use super::frame::{ExportView, FrameRenderer};
 use super::offscreen::{OffscreenUi, SIZE, png};
-use crate::app::viewer::Viewer;
+use crate::app::document_viewer::Viewer;
 use crate::check::{LocatedFinding, Progress};
 use crate::decks::Art;
 use crate::model::{CellSet, Game, Reference};
@@ -28,7 +28,7 @@ pub fn illustrated_page(gate: &Gate, progress: &Progress) -> String {
 impl Pictures for ReportPictures<'_> {
     fn finding(&self, file: &Evidence, found: &LocatedFinding) -> Option<Vec<u8>> {
         let document = (!self.progress.is_cancelled()).then(|| file.origin.document(self.game).ok())??;
-        let index = document.reading().verdict.findings.iter().position(|other| other.finding == found.finding)?;
+        let index = document.judged().verdict.findings.iter().position(|other| other.finding == found.finding)?;
         let mut viewer = Viewer::new(&document);
         viewer.point_at(&document, index);
         png(&FrameRenderer::new(ExportView::new(&document, &viewer, &file.name, Theme::Dark)).frame(), SIZE).ok()
@@ -41,7 +41,7 @@ impl Pictures for ReportPictures<'_> {
             return png(&pixels, STAGE).ok();
         }
         let (id, placeholder) = (reference.id.as_str(), placeholder?);
-        let trace = IndexedTrace::new(placeholder.scenario.reading().played()?.run.events.iter().cloned());
+        let trace = IndexedTrace::new(placeholder.scenario.judged().played()?.run.events.iter().cloned());
         let scene = trace.scene(placeholder.moment(placeholder.length().share(4).times(3)));
         let draw = |ui: &mut egui::Ui, rect| {
             _ = stage::paint_as(ui.painter(), rect, self.game, &scene, (CellSet::default(), Some(id)))
