@@ -38,7 +38,8 @@ fn sources() -> BTreeMap<String, String> {
         let entry = entry.unwrap();
         let path = entry.path().strip_prefix(root().join("src")).unwrap().with_extension("");
         let parts: Vec<_> = path.iter().map(|part| part.to_str().unwrap()).filter(|part| *part != "mod").collect();
-        if entry.file_type().is_file() && !parts.contains(&"tests") {
+        let is_rust = entry.path().extension().is_some_and(|extension| extension == "rs");
+        if is_rust && !parts.contains(&"tests") {
             sources.insert(parts.join("::"), std::fs::read_to_string(entry.path()).unwrap());
         }
     }
