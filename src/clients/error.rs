@@ -13,13 +13,17 @@ pub enum StartError {
     #[cfg(not(feature = "browser"))]
     #[error("this build cannot drive a browser")]
     NoBrowserSupport,
+    #[cfg(feature = "browser")]
     #[error("no Chrome or Chromium was found. Install one, or name it with `--browser FILE`")]
     NoBrowser,
+    #[cfg(feature = "browser")]
     #[error("cannot start the browser `{program}`: {cause}")]
     Browser { program: String, cause: Box<Self> },
     /// With the last line of its standard error.
+    #[cfg(feature = "browser")]
     #[error("it ended at once. {0}")]
     Ended(String),
+    #[cfg(feature = "browser")]
     #[error("it did not answer in time. {0}")]
     Silent(String),
     #[cfg(feature = "browser")]
@@ -49,8 +53,10 @@ pub enum AnswerError {
     #[error("ended ({0})")]
     Ended(ExitStatus),
     /// In the words of the script that drives the page.
+    #[cfg(feature = "browser")]
     #[error("{}", .0.trim_end_matches('.'))]
     PageFailed(String),
+    #[cfg(feature = "browser")]
     #[error("came with HTTP status {0}; check the address")]
     HttpStatus(u16),
     #[cfg(feature = "browser")]

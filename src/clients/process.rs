@@ -12,7 +12,9 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::error::{AnswerError, StartError};
+use super::error::AnswerError;
+#[cfg(feature = "browser")]
+use super::error::StartError;
 use super::process_group::{ProcessGroup, shell};
 use crate::model::ClientFailure;
 
