@@ -15,6 +15,7 @@ mod quoted_figures;
 mod read;
 pub mod string_rules;
 mod swapped_rewards;
+mod wording;
 
 pub use self::deck_file::{
     DeckFile, DeckFinder, built_in_layout, game_of, is_named_like_a_deck, modal_of, rules_broken_by_locales,

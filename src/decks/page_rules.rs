@@ -1,5 +1,6 @@
 //! `info/*` on a deck: its painted pages against its requirements and its game. Places are in the deck's file.
 
+use super::wording::{asserts, has_words, is_same};
 use std::path::Path;
 
 use strum::IntoEnumIterator;
@@ -66,12 +67,6 @@ pub fn check_pages(localised: &LocalisedDeck) -> Vec<Finding> {
         audit.topic(topic);
     }
     audit.findings
-}
-
-/// Without what writers differ in: case, spaces, punctuation, and the sign for times.
-fn comparable(text: &str) -> String {
-    let kept = text.chars().filter(|c| !c.is_whitespace() && !".,:;!?…'’\"“”-–—()/".contains(*c));
-    kept.map(|c| if c == '×' { 'x' } else { c }).flat_map(char::to_lowercase).collect()
 }
 
 /// An item's text, without its title.
@@ -160,6 +155,7 @@ impl PageAudit<'_> {
     fn meeting(&self, place: (char, u8), need: &Need) -> Vec<&PageBlock> {
         let page = self.localised.deck.pages().find(|(at, ..)| *at == place).map(|(.., page)| page);
         let blocks = self.localised.layout.page_blocks(place).unwrap_or_default();
+        let is_forbidden = need.count == Some(0);
         let meets = |block: &PageBlock, need: &Need| {
             let item = page.zip(block.item).map(|(page, index)| &page.items[index]);
             let has_key = |key: &Name| {
@@ -172,12 +168,15 @@ impl PageAudit<'_> {
                 painted.and_then(|(source, _)| Path::new(source.rsplit([':', '\\']).next()?).file_stem()?.to_str());
             let rank = painted
                 .and_then(|(_, picture)| if let Picture::Cards(cards) = picture { hand_rank(cards) } else { None });
-            let text = comparable(&block.text(need.gold));
+            let (text, title) = (block.text(need.gold), block.text(true));
+            let is_said = if is_forbidden { asserts } else { has_words };
             // A number or a remark may stand beside a title, as in "Stage 1: Flop (three cards)".
-            let titles: Vec<String> =
-                block.text(true).split([':', '(', ')', '.', '–', '—', '·', '/']).map(comparable).collect();
-            need.text.as_ref().is_none_or(|due| due.all().iter().any(|due| text.contains(&comparable(due))))
-                && need.title.as_ref().is_none_or(|due| due.all().iter().any(|due| titles.contains(&comparable(due))))
+            let titles: Vec<&str> = title.split([':', '(', ')', '.', '–', '—', '·', '/']).collect();
+            need.text.as_ref().is_none_or(|due| due.all().iter().any(|due| is_said(&text, due)))
+                && need
+                    .title
+                    .as_ref()
+                    .is_none_or(|due| due.all().iter().any(|due| titles.iter().any(|title| is_same(title, due))))
                 && need.key.as_ref().is_none_or(has_key)
                 && (!need.described || has_own_description(block, blocks))
                 && need.picture.as_ref().is_none_or(|name| stem == Some(name))
@@ -203,6 +202,10 @@ impl PageAudit<'_> {
         }
         let (what, name) = (self.all_wanted(need), page_name(place));
         let message = match need.count {
+            Some(0) => format!(
+                "{criterion}{name} must have no item with {what}, and says \"{}\".",
+                words::brief(&blocks[0].text(false))
+            ),
             Some(count) => {
                 format!("{criterion}{name} paints {} with {what}, and needs {count}.", words::counted(found, "item"))
             }

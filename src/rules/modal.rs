@@ -223,7 +223,7 @@ impl ModalCheck {
             Click::Dot { .. } => Rule::DotJump,
         };
         let result = match changed {
-            Some(_) if place == from => "moved and came back".to_owned(),
+            Some(_) if place == from => format!("changed, and was then {} again", state(place)),
             Some(_) => format!("was then {}", state(place)),
             None => "stayed so".to_owned(),
         };
