@@ -1,4 +1,4 @@
-import { hasDigit, isDrawn } from './dom-texts.js';
+import { hasDigit, hasWords, isDrawn, type TextTest } from './dom-texts.js';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 type Area = [x: number, y: number, width: number, height: number];
@@ -39,10 +39,10 @@ export function installCanvasTexts(): void {
   }
 }
 
-/** The texts with digits that stand on the page's 2D canvases. */
-export function canvasTexts(): string[] {
+/** The texts of this kind that stand on the page's 2D canvases. */
+export function canvasTexts(isWanted: TextTest): string[] {
   const canvases = Array.from(document.getElementsByTagName('canvas')).filter((canvas) => painted.has(canvas) && isDrawn(canvas));
-  return canvases.flatMap((canvas) => painted.get(canvas) ?? []).map(({ text }) => text);
+  return canvases.flatMap((canvas) => painted.get(canvas) ?? []).map(({ text }) => text).filter(isWanted);
 }
 
 function after(prototype: object, name: string, see: (context: Context, args: unknown[]) => unknown): void {
@@ -54,7 +54,7 @@ function after(prototype: object, name: string, see: (context: Context, args: un
 }
 
 function paintText(context: Context, [text, x, y]: unknown[]): void {
-  if (hasDigit(String(text))) add(context, [String(text)], Number(x), Number(y));
+  if (hasDigit(String(text)) || hasWords(String(text))) add(context, [String(text)], Number(x), Number(y));
 }
 
 /** A canvas that is drawn on another takes its texts along. A picture covers what it is drawn over if it fills the canvas. */

@@ -10,14 +10,21 @@ export function hasDigit(text: string): boolean {
   return DIGIT.test(text);
 }
 
-/** The texts with digits that a player can see. */
-export function domTexts(): string[] {
+/** More than a symbol's letter, or the label of a button such as Stop. */
+export function hasWords(text: string): boolean {
+  return /\p{L}(?:.*?\p{L}){4}/su.test(text);
+}
+
+export type TextTest = (text: string) => boolean;
+
+/** The texts of this kind that a player can see. */
+export function domTexts(isWanted: TextTest): string[] {
   const texts: string[] = [];
   for (const root of roots()) {
     const parents = new Set<Element>();
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (node.parentElement && hasDigit(node.nodeValue ?? '')) parents.add(node.parentElement);
+      if (node.parentElement && isWanted(node.nodeValue ?? '')) parents.add(node.parentElement);
     }
     const joined = new Set<Element>();
     for (const element of parents) {
@@ -31,7 +38,7 @@ export function domTexts(): string[] {
       if (text.length <= LONGEST_JOINED) texts.push(text);
     }
     for (const field of Array.from(root.querySelectorAll('input'))) {
-      if (field.type !== 'range' && hasDigit(field.value) && isInSight(field, root)) texts.push(field.value);
+      if (field.type !== 'range' && isWanted(field.value) && isInSight(field, root)) texts.push(field.value);
     }
   }
   return texts;

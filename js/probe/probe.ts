@@ -6,10 +6,12 @@ import { PageTime } from '../driver/time.js';
 import type { ProbePort } from '../src/driven.js';
 import { Buttons, drawn } from './buttons.js';
 import { canvasTexts, installCanvasTexts } from './canvas-texts.js';
-import { domTexts } from './dom-texts.js';
+import { domTexts, hasDigit, hasWords, type TextTest } from './dom-texts.js';
+import { FailureNotice } from './failure-notice.js';
 import { installFetch } from './fetch.js';
 import type { Happening, Turn, TurnResult } from './messages.js';
-import { installPixiTexts, pixiTexts } from './pixi-texts.js';
+import { onPixiRenderer, renderSparingly, type Renderer } from './pixi-scene.js';
+import { pixiTexts } from './pixi-texts.js';
 import { installSockets } from './socket.js';
 import { WebGlSwitch } from './webgl.js';
 import { Wire } from './wire.js';
@@ -28,6 +30,8 @@ export class Probe implements ProbePort {
   readonly #wire = new Wire((happening) => this.#note(happening));
   readonly #webGl = new WebGlSwitch();
   readonly #buttons = new Buttons();
+  readonly #renderers: Renderer[] = [];
+  readonly #failureNotice = new FailureNotice(() => this.#texts(hasWords));
   #happenings: { at: number; happening: Happening }[] = [];
   #hasRequest = false;
   #lastTexts = '[]';
@@ -40,17 +44,22 @@ export class Probe implements ProbePort {
       this.#time = new PageTime(0, this.#onError, FRAME_MS * 1000);
       this.#time.install();
       this.#webGl.install();
+      this.#failureNotice.install();
       navigator.sendBeacon = () => true;
     }
     for (const install of [installFetch, installXhr, installSockets]) install(this.#wire);
     installCanvasTexts();
-    installPixiTexts();
+    onPixiRenderer((renderer) => {
+      this.#renderers.push(renderer);
+      if (this.#time) renderSparingly(renderer, () => this.#webGl.isDrawing);
+    });
     onPageError(this.#onError);
   }
 
   /** Delivers the replies, and lets the page run until the time is up or it sends a request. */
   async play({ ms, replies }: Turn): Promise<TurnResult> {
     const [began, realEnd] = [this.#now(), realNow() + LONGEST_TURN_MS];
+    if (replies.some(({ type }) => type === 'fail')) this.#failureNotice.connectionFailed();
     for (const reply of replies) this.#wire.deliver(reply);
     await promisesSettled();
     while (!this.#hasRequest && this.#now() < began + ms && realNow() < realEnd) {
@@ -82,6 +91,10 @@ export class Probe implements ProbePort {
     window.focus();
   }
 
+  hasSaidNothingOfFailure(): boolean {
+    return this.#failureNotice.isMissing;
+  }
+
   noteControls(): void {
     this.#buttons.noteControls();
   }
@@ -108,8 +121,13 @@ export class Probe implements ProbePort {
     } while (time.now < end && !this.#hasRequest);
   }
 
+  #texts(isWanted: TextTest): string[] {
+    return [...domTexts(isWanted), ...canvasTexts(isWanted), ...pixiTexts(this.#renderers, isWanted)];
+  }
+
   #readTexts(): void {
-    const all = [...domTexts(), ...canvasTexts(), ...pixiTexts()].map((text) => text.replace(/[ \t\r\n]+/g, ' ').trim());
+    this.#failureNotice.look();
+    const all = this.#texts(hasDigit).map((text) => text.replace(/[ \t\r\n]+/g, ' ').trim());
     const texts = [...new Set(all)].filter((text) => text.length <= LONGEST_TEXT).map(wellFormed).sort();
     if (JSON.stringify(texts) === this.#lastTexts) return;
     this.#lastTexts = JSON.stringify(texts);

@@ -22,9 +22,11 @@ pub fn check(
     report: ReportChoice,
 ) -> Result<u8, CliError> {
     let (mut reporter, mut saved) = (Reporter::new(game, report), Ok(()));
+    let games: RefCell<HashMap<_, _>> =
+        RefCell::new(HashMap::from_iter(paths.first().map(|first| (project_folder(first), Ok(game.clone())))));
     for given in paths {
         let progress = Progress::default();
-        let games = RefCell::new(HashMap::from([(project_folder(&paths[0]), Ok(game.clone()))]));
+
         // A folder may hold projects of its own.
         let game_for = |file: &Path| {
             let load = || {

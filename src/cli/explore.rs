@@ -1,9 +1,11 @@
 //! `reelcheck explore`.
 
 use crate::clients::PageOptions;
+use clap::builder::PossibleValuesParser;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use strum::VariantNames;
 
 use std::time::{Duration, Instant};
 
@@ -21,11 +23,9 @@ use crate::decks::modal_of;
 use crate::explore::{Bound, ExploredClient, ScenarioSource, SearchProgress, explore};
 use crate::files::disk;
 use crate::files::parallel_decode::every_core;
-use crate::model::{Bug, Rule, Severity};
+use crate::model::{Bug, OutsideFault, Rule, Severity};
 
 const USUAL_FAULTS: usize = 2;
-const FAULT_KINDS: [&str; 11] =
-    ["skip", "double", "early", "hold", "refused", "late", "slow", "lost", "reload", "autoplay", "turbo"];
 
 #[derive(Args)]
 pub struct ExploreOptions {
@@ -38,7 +38,7 @@ pub struct ExploreOptions {
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(0..=Bound::MOST_FAULTS as u64))]
     faults: Option<usize>,
     /// With --adapter, make only these faults
-    #[arg(long, value_name = "KIND,...", value_delimiter = ',', ignore_case = true, value_parser = FAULT_KINDS)]
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(OutsideFault::VARIANTS))]
     only: Vec<String>,
     /// With --adapter, how many winning rounds to pick [default: up to 3, as the mechanics need]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=100))]

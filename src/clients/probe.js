@@ -418,13 +418,16 @@
   function hasDigit(text) {
     return DIGIT.test(text);
   }
-  function domTexts() {
+  function hasWords(text) {
+    return /\p{L}(?:.*?\p{L}){4}/su.test(text);
+  }
+  function domTexts(isWanted) {
     const texts = [];
     for (const root of roots()) {
       const parents = /* @__PURE__ */ new Set();
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
       for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-        if (node.parentElement && hasDigit(node.nodeValue ?? "")) parents.add(node.parentElement);
+        if (node.parentElement && isWanted(node.nodeValue ?? "")) parents.add(node.parentElement);
       }
       const joined = /* @__PURE__ */ new Set();
       for (const element of parents) {
@@ -438,7 +441,7 @@
         if (text.length <= LONGEST_JOINED) texts.push(text);
       }
       for (const field of Array.from(root.querySelectorAll("input"))) {
-        if (field.type !== "range" && hasDigit(field.value) && isInSight(field, root)) texts.push(field.value);
+        if (field.type !== "range" && isWanted(field.value) && isInSight(field, root)) texts.push(field.value);
       }
     }
     return texts;
@@ -526,9 +529,9 @@
       });
     }
   }
-  function canvasTexts() {
+  function canvasTexts(isWanted) {
     const canvases = Array.from(document.getElementsByTagName("canvas")).filter((canvas) => painted.has(canvas) && isDrawn(canvas));
-    return canvases.flatMap((canvas) => painted.get(canvas) ?? []).map(({ text }) => text);
+    return canvases.flatMap((canvas) => painted.get(canvas) ?? []).map(({ text }) => text).filter(isWanted);
   }
   function after(prototype, name, see) {
     const real = Reflect.get(prototype, name);
@@ -538,7 +541,7 @@
     });
   }
   function paintText(context, [text, x, y]) {
-    if (hasDigit(String(text))) add(context, [String(text)], Number(x), Number(y));
+    if (hasDigit(String(text)) || hasWords(String(text))) add(context, [String(text)], Number(x), Number(y));
   }
   function paintImage(context, [source, ...numbers]) {
     const copied = painted.get(source) ?? [];
@@ -574,6 +577,35 @@
     const alpha = typeof fillStyle === "string" ? /^rgba\(.*,(.*)\)$/.exec(fillStyle)?.[1] : void 0;
     return Number(alpha ?? "1") * globalAlpha >= LEAST_COVER_ALPHA2;
   }
+
+  // probe/failure-notice.ts
+  var FailureNotice = class {
+    constructor(wordsOnScreen) {
+      this.wordsOnScreen = wordsOnScreen;
+    }
+    wordsOnScreen;
+    /** The words that were on screen at the latest failure, until others come. */
+    #before;
+    install() {
+      for (const name of ["alert", "confirm"]) {
+        const show = window[name].bind(window);
+        Reflect.set(window, name, (message) => {
+          this.#before = void 0;
+          return show(message);
+        });
+      }
+    }
+    connectionFailed() {
+      this.#before = new Set(this.wordsOnScreen());
+    }
+    look() {
+      const before = this.#before;
+      if (before && this.wordsOnScreen().some((words) => !before.has(words))) this.#before = void 0;
+    }
+    get isMissing() {
+      return this.#before !== void 0;
+    }
+  };
 
   // probe/wire.ts
   var Wire = class {
@@ -660,18 +692,45 @@
     });
   }
 
+  // probe/pixi-scene.ts
+  var MOST_LEFT_OUT = 15;
+  function onPixiRenderer(take) {
+    Object.assign(globalThis, { __PIXI_RENDERER_INIT__: take });
+  }
+  function renderSparingly(renderer, isDrawing) {
+    const render = renderer.render.bind(renderer);
+    let leftOut = 0;
+    let needsEachFrame = true;
+    const renderScene = (scene, request) => {
+      leftOut = 0;
+      needsEachFrame = hasRenderCallback(scene);
+      render(request);
+    };
+    renderer.render = (request, ...rest) => {
+      const scene = "container" in request ? request.container : request;
+      const isForTexture = rest.length > 0 || "target" in request && Boolean(request.target);
+      if (isForTexture || scene !== renderer.lastObjectRendered) render(request, ...rest);
+      else if (needsEachFrame || isDrawing() || leftOut >= MOST_LEFT_OUT) renderScene(scene, request);
+      else leftOut += 1;
+    };
+    const catchUp = () => {
+      const scene = renderer.lastObjectRendered;
+      if (scene && leftOut > 0) renderScene(scene, scene);
+    };
+    for (const type of ["pointerover", "pointermove", "pointerdown", "pointerup"]) addEventListener(type, catchUp, true);
+  }
+  function hasRenderCallback(node) {
+    return Boolean(node.onRender) || (node.children ?? []).some(hasRenderCallback);
+  }
+
   // probe/pixi-texts.ts
   var FAINTEST2 = 0.05;
-  var renderers = [];
-  function installPixiTexts() {
-    Object.assign(globalThis, { __PIXI_RENDERER_INIT__: (renderer) => renderers.push(renderer) });
-  }
-  function pixiTexts() {
+  function pixiTexts(renderers, isWanted) {
     const texts = [];
     const read = (node, outerAlpha) => {
       const alpha = outerAlpha * node.alpha;
       if (!node.visible || node.renderable === false || alpha < FAINTEST2) return;
-      if (typeof node.text === "string" && hasDigit(node.text)) texts.push(node.text);
+      if (typeof node.text === "string" && isWanted(node.text)) texts.push(node.text);
       for (const child of node.children ?? []) read(child, alpha);
     };
     for (const { lastObjectRendered } of renderers) if (lastObjectRendered) read(lastObjectRendered, 1);
@@ -890,6 +949,8 @@
     #wire = new Wire((happening) => this.#note(happening));
     #webGl = new WebGlSwitch();
     #buttons = new Buttons();
+    #renderers = [];
+    #failureNotice = new FailureNotice(() => this.#texts(hasWords));
     #happenings = [];
     #hasRequest = false;
     #lastTexts = "[]";
@@ -901,16 +962,21 @@
         this.#time = new PageTime(0, this.#onError, FRAME_MS * 1e3);
         this.#time.install();
         this.#webGl.install();
+        this.#failureNotice.install();
         navigator.sendBeacon = () => true;
       }
       for (const install of [installFetch, installXhr, installSockets]) install(this.#wire);
       installCanvasTexts();
-      installPixiTexts();
+      onPixiRenderer((renderer) => {
+        this.#renderers.push(renderer);
+        if (this.#time) renderSparingly(renderer, () => this.#webGl.isDrawing);
+      });
       onPageError(this.#onError);
     }
     /** Delivers the replies, and lets the page run until the time is up or it sends a request. */
     async play({ ms, replies }) {
       const [began, realEnd] = [this.#now(), realNow() + LONGEST_TURN_MS];
+      if (replies.some(({ type }) => type === "fail")) this.#failureNotice.connectionFailed();
       for (const reply of replies) this.#wire.deliver(reply);
       await promisesSettled();
       while (!this.#hasRequest && this.#now() < began + ms && realNow() < realEnd) {
@@ -937,6 +1003,9 @@
       if (focused instanceof HTMLButtonElement || focused instanceof HTMLIFrameElement) focused.blur();
       window.focus();
     }
+    hasSaidNothingOfFailure() {
+      return this.#failureNotice.isMissing;
+    }
     noteControls() {
       this.#buttons.noteControls();
     }
@@ -958,8 +1027,12 @@
         await time.fireDue();
       } while (time.now < end && !this.#hasRequest);
     }
+    #texts(isWanted) {
+      return [...domTexts(isWanted), ...canvasTexts(isWanted), ...pixiTexts(this.#renderers, isWanted)];
+    }
     #readTexts() {
-      const all = [...domTexts(), ...canvasTexts(), ...pixiTexts()].map((text) => text.replace(/[ \t\r\n]+/g, " ").trim());
+      this.#failureNotice.look();
+      const all = this.#texts(hasDigit).map((text) => text.replace(/[ \t\r\n]+/g, " ").trim());
       const texts = [...new Set(all)].filter((text) => text.length <= LONGEST_TEXT).map(wellFormed).sort();
       if (JSON.stringify(texts) === this.#lastTexts) return;
       this.#lastTexts = JSON.stringify(texts);

@@ -159,6 +159,12 @@ impl ProbedPage {
         self.place_of("buttonLeadingOn()")?.map(|place| self.push_pointer(place)).transpose()
     }
 
+    /// Whether no new words have come on screen since a connection failed. Any other frame might have had them.
+    pub fn has_said_nothing_of_failure(&mut self) -> Result<bool, DevToolsError> {
+        let [frame] = self.frames()[..] else { return Ok(false) };
+        Ok(self.call_probe(frame, "hasSaidNothingOfFailure()", true)?.is_some_and(|result| result["value"] == true))
+    }
+
     /// The buttons that the page has now are the game's own controls, and dismiss nothing.
     pub fn note_controls(&mut self) -> Result<(), DevToolsError> {
         self.call_every_probe("noteControls()")

@@ -207,7 +207,11 @@ impl PageAudit<'_> {
                 words::brief(&blocks[0].text(false))
             ),
             Some(count) => {
-                format!("{criterion}{name} paints {} with {what}, and needs {count}.", words::counted(found, "item"))
+                let repeats = if found < blocks.len() { " A sentence that is there twice counts once." } else { "" };
+                format!(
+                    "{criterion}{name} paints {} with {what}, and needs {count}.{repeats}",
+                    words::counted(found, "item")
+                )
             }
             None => format!("{criterion}{name} paints no item with {what}."),
         };
@@ -286,7 +290,9 @@ impl PageAudit<'_> {
     fn lacking(&self, blocks: &[&PageBlock], groups: &[Vec<String>]) -> Option<String> {
         let whole = blocks.iter().map(|block| block.text(false)).collect::<Vec<_>>().join("; ");
         if let Some(name) = groups.iter().flatten().find(|name| !self.shows_figure(&whole, name)) {
-            return Some(format!("lacks {}", self.figure(name)));
+            let is_misplaced = name.ends_with(".count") && whole.contains(" pick");
+            let note = if is_misplaced { " (a figure that stands before \"picks\" gives their number)" } else { "" };
+            return Some(format!("lacks {}{note}", self.figure(name)));
         }
         let passages = self.passages(blocks, &groups.iter().filter_map(|group| group.first()).collect::<Vec<_>>());
         let is_given =

@@ -216,12 +216,17 @@ impl<'a> StringAudit<'a> {
             let symbol = symbol.filter(|prefix| figures.named.keys().any(|name| name.starts_with(prefix)));
             // A stake can be returned in full, or by half.
             let is_like_rtp = typed.value > 50.into() && typed.value < 100.into();
+            // A fair bet returns 100%, which is no claim on the game's own RTP.
+            let is_claim =
+                typed.value != 100.into() || ["rtp is", "rtp of", "rtp:"].iter().any(|words| about.contains(words));
             let subject = |name: &str| match typed.unit {
                 FigureUnit::Times if alone(FigureUnit::Times) && !tiers.is_empty() && !is_most => {
                     tiers.iter().any(|tier| tier == name)
                 }
                 FigureUnit::Times => !tiers.is_empty() || symbol.as_ref().is_none_or(|prefix| name.starts_with(prefix)),
-                FigureUnit::Percent => alone(FigureUnit::Percent) && (has("rtp") || (has("return") && is_like_rtp)),
+                FigureUnit::Percent => {
+                    alone(FigureUnit::Percent) && ((has("rtp") && is_claim) || (has("return") && is_like_rtp))
+                }
                 FigureUnit::Money => alone(FigureUnit::Money) && is_most && (has("bet") || has("stake")),
                 FigureUnit::Count => false,
             };

@@ -8,7 +8,6 @@ use crate::maths;
 use crate::maths::bonus::{BonusEntry, enter};
 use crate::model::{BonusPlan, Bug, FixtureRound, Game, Grid, Money, Name, RawReceipt, Trigger, Triggers};
 
-const USUAL_BET: Money = Money(100);
 const USUAL_WALLET: Money = Money(100_000);
 pub const NOT_TAKEN: &str = "the bet was not taken";
 
@@ -134,7 +133,8 @@ impl FixtureDealer {
         let last_first = || self.written.iter().rev().filter_map(outcome);
         let grid = self.further_grid.clone().or_else(|| last_first().find_map(|record| record.first_grid().cloned()));
         let grid = grid.unwrap_or_else(|| maths::idle_grid(game));
-        let bet = last_first().find_map(|record| record.bet).filter(|&bet| bet > Money::ZERO).unwrap_or(USUAL_BET);
+        let bet =
+            last_first().find_map(|record| record.bet).filter(|&bet| bet > Money::ZERO).unwrap_or(Money::USUAL_BET);
         let currency = last_first().find_map(|record| record.currency.clone());
         let record = RawReceipt { currency, ..maths::settle(game, self.unused_id(wagers + 1), &grid, bet, *wallet) };
         let board = last_triggers.bonus.as_ref().map(|bonus| bonus.board.clone());

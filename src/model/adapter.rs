@@ -39,6 +39,9 @@ pub struct Adapter {
     pub turbo: Vec<Control>,
     #[serde(default)]
     pub autoplay: Vec<Control>,
+    /// What raises the bet by one level.
+    #[serde(default)]
+    pub raise_bet: Vec<Control>,
     /// The bets that the server offers, such as 0.2 and 1. `$betLevels` stands for them.
     #[serde(default)]
     pub bet_levels: Vec<Amount>,

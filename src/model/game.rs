@@ -2,6 +2,7 @@
 
 use super::market::Market;
 use super::play_controls::{PlayControls, Speed};
+use super::time::Time;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -228,6 +229,11 @@ impl Game {
         let of_bonus = self.pick_bonus.iter().filter_map(|bonus| Some(bonus.purchase.as_ref()?.price));
         let modes = self.step_rules.iter().flat_map(|rules| &rules.modes);
         of_bonus.chain(modes.filter(|mode| mode.buys.is_some()).map(|mode| mode.cost))
+    }
+
+    /// How long its client waits for the answer to a wager.
+    pub fn timeout(&self) -> Option<Time> {
+        self.play_controls.as_ref()?.timeout_ms
     }
 
     pub fn bet_levels(&self) -> &[Money] {

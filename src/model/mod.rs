@@ -22,6 +22,7 @@ mod modal;
 mod money;
 mod observation;
 mod outcome;
+mod outside_fault;
 mod phase;
 mod play_controls;
 mod raw_step;
@@ -67,6 +68,7 @@ pub use self::modal::{Click, InfoAction, InfoModal, InfoView, TabSize, page_name
 pub use self::money::{Money, Multiple};
 pub use self::observation::{AnswerFate, AnsweredRequest, Observation, ObservedTerms};
 pub use self::outcome::Outcome;
+pub use self::outside_fault::OutsideFault;
 pub use self::phase::{Phase, PhaseCause, PhaseKey, PhaseKind, PhaseLength};
 pub use self::play_controls::{AutoplayTerms, ControlAction, ControlPress, PlayControls, Speed};
 pub use self::raw_step::{CellValue, MOST_STEPS, RawStep, RawSteps, RawWin};

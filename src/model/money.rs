@@ -15,6 +15,8 @@ pub struct Money(pub u64);
 
 impl Money {
     pub const ZERO: Self = Self(0);
+    /// What is bet where nothing says otherwise.
+    pub const USUAL_BET: Self = Self(100);
     /// The largest whole number that every JSON reader holds exactly.
     pub const MAX: Self = Self((1 << 53) - 1);
 

@@ -23,6 +23,10 @@ pub enum Observation {
     /// Autoplay was started. Until the next `release` or `load`, this and `hold` excuse any number of bets.
     Autoplay,
     Release,
+    /// The controls that raise the bet are about to be pressed. `from` is the latest stake.
+    RaiseBet {
+        from: Amount,
+    },
     /// After a skip, or with `byTurbo` in the quick mode, the round took `ms`. Undisturbed it takes `usualMs`.
     Length {
         ms: Time,

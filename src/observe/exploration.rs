@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use super::error::PlayError;
 use super::page_player::{KnownRound, PagePlayer, rules_of, sends_currency, tests_spacebar_apart};
-use super::plan::{Disturbance, OutsideFault, RoundShape, pairs_of};
+use super::plan::{Disturbance, RoundShape, pairs_of};
 use super::progress::ObserveProgress;
 use super::search::{ObservedResult, PageSearch};
 use crate::check::Verdict;
 use crate::clients::{PageClock, ProbedPage, without_query};
 use crate::explore::SearchSummary;
 use crate::files::FileError;
-use crate::model::{RuleSet, words};
+use crate::model::{OutsideFault, RuleSet, words};
 
 /// Each run that fails costs a fresh page. After so many, a kind of fault has shown what it has to show.
 const MOST_SPOILT_RUNS: usize = 4;

@@ -1,32 +1,16 @@
 //! The faults that can be made from outside, and where in a round each is placed.
 
-use enumset::{EnumSet, EnumSetType};
-use strum::{EnumString, IntoStaticStr};
+use enumset::EnumSet;
 
 use super::own_server::{LATE_BY, Mishap, SLOW_BY};
 use super::player::Interference;
-use crate::model::{Adapter, AnsweredRequest, Time};
+use crate::model::{Adapter, AnsweredRequest, OutsideFault, Time};
 
 /// How much of the page's time the runs of one round may take together.
 const TIME_FOR_SKIPS: Time = Time::ms(150_000);
 const TIME_FOR_RELOADS: Time = Time::ms(60_000);
-
-/// In the order in which they are tried. Those that need a reload are last, since that is what takes time.
-#[derive(Debug, PartialOrd, Ord, EnumSetType, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum OutsideFault {
-    Skip,
-    Double,
-    Early,
-    Hold,
-    Refused,
-    Late,
-    Slow,
-    Lost,
-    Reload,
-    Autoplay,
-    Turbo,
-}
+/// Just after the answer, when no game has shown its result.
+const EARLY_IN_ROUND: Time = Time::ms(250);
 
 /// One fault in its place. Each time counts from the bet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +30,11 @@ pub enum Disturbance {
     Turbo,
     /// So many bets, each as soon as the game takes it.
     Rush(usize),
+    /// The bet is raised before the round, which may then be interrupted by a reload.
+    RaiseBet {
+        reloads: bool,
+    },
+    RaiseBetInRound,
 }
 
 /// What the placing of faults needs to know of a round.
@@ -76,6 +65,7 @@ impl OutsideFault {
             Self::Slow => "a slow server",
             Self::Autoplay => "autoplay",
             Self::Turbo => "turbo",
+            Self::Bet => "a change of bet",
         }
     }
 
@@ -85,6 +75,7 @@ impl OutsideFault {
             Self::Refused if adapter.refusal.is_none() => Some("the adapter has no `refusal`"),
             Self::Autoplay if adapter.autoplay.is_empty() => Some("the adapter has no `autoplay`"),
             Self::Turbo if adapter.turbo.is_empty() => Some("the adapter has no `turbo`"),
+            Self::Bet if adapter.raise_bet.is_empty() => Some("the adapter has no `raiseBet`"),
             _ => None,
         }
     }
@@ -123,6 +114,9 @@ impl OutsideFault {
             Self::Autoplay if is_loss => vec![Disturbance::Autoplay],
             _ if !is_main => Vec::new(),
             Self::Turbo => vec![Disturbance::Turbo],
+            Self::Bet => {
+                vec![Disturbance::RaiseBetInRound, Disturbance::RaiseBet { reloads: adapter.has_open_rounds() }]
+            }
             Self::Slow => vec![Disturbance::Answer(AnsweredRequest::Bet, Mishap::Slow)],
             Self::Double => vec![Disturbance::DoublePress(None), Disturbance::DoublePress(Some(Time::ms(32)))],
             Self::Refused => vec![Disturbance::Answer(AnsweredRequest::Bet, Mishap::Refused)],
@@ -135,8 +129,8 @@ impl OutsideFault {
 
 /// Each two kinds that can meet in one round. A kind can meet itself only if it is a skip.
 pub fn pairs_of(kinds: EnumSet<OutsideFault>) -> Vec<[OutsideFault; 2]> {
-    use OutsideFault::{Autoplay, Hold, Late, Lost, Refused, Skip, Slow, Turbo};
-    let kinds = kinds - (Hold | Autoplay | Turbo);
+    use OutsideFault::{Autoplay, Bet, Hold, Late, Lost, Refused, Skip, Slow, Turbo};
+    let kinds = kinds - (Hold | Autoplay | Turbo | Bet);
     let mut pairs = Vec::new();
     for first in kinds {
         for second in kinds.iter().filter(|&second| second > first || second == Skip && first == Skip) {
@@ -159,8 +153,15 @@ impl Disturbance {
             Self::Answer(AnsweredRequest::Bet, Mishap::Late) => {
                 Some((LATE_BY - Time::ms(400), Interference::PressSpin))
             }
+            Self::RaiseBet { reloads } => reloads.then_some((EARLY_IN_ROUND, Interference::Reload)),
+            Self::RaiseBetInRound => Some((EARLY_IN_ROUND, Interference::RaiseBet)),
             Self::Answer(..) | Self::Hold | Self::Autoplay | Self::Turbo | Self::Rush(_) => None,
         }
+    }
+
+    /// Whether it may leave the game set otherwise than a fresh page is.
+    pub fn changes_settings(self) -> bool {
+        matches!(self, Self::Turbo | Self::Autoplay | Self::RaiseBet { .. } | Self::RaiseBetInRound)
     }
 
     /// As a step in a ticket.
@@ -185,6 +186,11 @@ impl Disturbance {
                 "Start autoplay in place of that press, and reload the page after its second bet".to_owned()
             }
             Self::Turbo => "Switch turbo on before that press".to_owned(),
+            Self::RaiseBet { reloads: false } => "Raise the bet before that press".to_owned(),
+            Self::RaiseBet { reloads: true } => {
+                "Raise the bet before that press, and reload the page as the reels turn".to_owned()
+            }
+            Self::RaiseBetInRound => "Raise the bet as the reels turn".to_owned(),
             Self::Rush(bets) => format!("Keep pressing Spin until {bets} bets have gone out"),
             Self::Answer(request, Mishap::Slow) => {
                 format!("Hold the answer to {} back for {}", noun(request), SLOW_BY.length())

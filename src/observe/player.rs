@@ -1,5 +1,6 @@
 //! What any player does: gets past the splash screen, presses Spin, dismisses what waits, and sees the round to its end.
 
+use super::ways_of_playing::raise_bet;
 use std::time::{Duration, Instant};
 
 use super::error::PlayError;
@@ -26,6 +27,7 @@ const REAL_PAUSE: Duration = Duration::from_millis(100);
 /// While a page loads, its clock goes at about four times the real one, so that its own timeouts do not run out.
 const LOADING_STEP: (Time, Duration) = (Time::ms(128), Duration::from_millis(30));
 const STILL_PERCENT: usize = 1;
+const SPINNING_PERCENT: usize = 3;
 const MIDDLE: Control = Control::Place([0.5, 0.5]);
 
 /// Something to do at a time, while the round goes on.
@@ -36,6 +38,7 @@ pub enum Interference {
     /// Presses Spin this often until a bet goes out.
     BetAtOnce(Time),
     Reload,
+    RaiseBet,
 }
 
 pub struct OutsidePlayer<'a> {
@@ -238,7 +241,10 @@ impl<'a> OutsidePlayer<'a> {
     pub fn come_to_rest(&mut self, interferences: &[(Time, Interference)]) -> Result<Time, PlayError> {
         let bets = self.session.bets.len();
         let mut last_news = self.settle(interferences)?;
-        if self.session.was_answer_lost && self.session.log.game().owes_anything() {
+        if self.is_left_in_doubt() && self.session.own_server().is_some() && self.bets_in_spite_of_loss()? {
+            last_news = self.settle(&[])?;
+        }
+        if self.is_left_in_doubt() {
             // A game that cannot know how things stand may ask for a reload.
             self.reload()?;
             last_news = self.settle(&[])?;
@@ -247,6 +253,37 @@ impl<'a> OutsidePlayer<'a> {
             self.note_rest()?;
         }
         Ok(last_news)
+    }
+
+    fn is_left_in_doubt(&self) -> bool {
+        self.session.was_answer_lost && self.session.log.game().owes_anything()
+    }
+
+    /// A game that takes a bet did not ask for a reload, and so was at rest as it stood. Nor did one that spins on in silence.
+    fn bets_in_spite_of_loss(&mut self) -> Result<bool, PlayError> {
+        let bets = self.session.bets.len();
+        self.session.film_frame("rest")?;
+        self.session.log.mark_possible_rest(true);
+        self.press_spin()?;
+        let has_bet = self.bet_comes(bets, BET_PATIENCE)?;
+        self.session.log.mark_possible_rest(false);
+        if !has_bet
+            && !self.is_blind()
+            && self.session.page.has_said_nothing_of_failure()?
+            && self.moves_within(QUIET)?
+        {
+            self.session.log.observe(Observation::NoBet { presses: 1 });
+            self.session.take_due_frames()?;
+        }
+        Ok(has_bet)
+    }
+
+    /// Whether more of the picture changes in that time than an idle animation would.
+    fn moves_within(&mut self, time: Time) -> Result<bool, PlayError> {
+        let first = self.session.reduced_picture()?;
+        self.session.wait(time)?;
+        let moved = first.zip(self.session.reduced_picture()?).map(|(first, second)| first.differences(&second));
+        Ok(moved.is_some_and(|moved| moved.count() * 100 > moved.0.len() * SPINNING_PERCENT))
     }
 
     fn note_rest(&mut self) -> Result<(), PlayError> {
@@ -325,6 +362,7 @@ impl<'a> OutsidePlayer<'a> {
                 self.press_spin()
             }
             Interference::Reload => self.reload(),
+            Interference::RaiseBet => raise_bet(&mut self.session),
         }
     }
 

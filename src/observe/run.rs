@@ -96,10 +96,11 @@ pub fn play_run(
     let was_refused = disturbances.contains(&Disturbance::Answer(AnsweredRequest::Bet, Mishap::Refused));
     // What moves slowly on screen has moved on by then.
     let was_kept_waiting = disturbances.contains(&Disturbance::Answer(AnsweredRequest::Bet, Mishap::Slow));
+    let has_changed_settings = disturbances.iter().any(|own| own.changes_settings());
     let is_comparable = |player: &OutsidePlayer| {
         let session = &player.session;
         session.bets.len() == 1
-            && !(is_turbo
+            && !(has_changed_settings
                 || was_kept_waiting
                 || was_refused
                 || session.was_reloaded
@@ -121,7 +122,7 @@ pub fn play_run(
 
     if player.place_bet()? {
         player.come_to_rest(&[])?;
-        let has_changed_settings = is_turbo || disturbances.contains(&Disturbance::Autoplay);
+
         run.is_page_sound = !player.session.log.game().owes_anything() && !has_changed_settings;
     }
     Ok(run)

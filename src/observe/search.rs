@@ -6,12 +6,11 @@ use std::time::Instant;
 
 use enumset::EnumSet;
 
-use super::plan::OutsideFault;
 use crate::check::{Verdict, judge};
 use crate::clients::{PageFailure, PageOptions};
 use crate::explore::ChosenRounds;
 use crate::files::{FileError, Records};
-use crate::model::{Adapter, Game};
+use crate::model::{Adapter, Game, OutsideFault};
 
 #[derive(Clone, Debug)]
 pub struct PageSearch {

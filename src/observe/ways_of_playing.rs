@@ -1,4 +1,4 @@
-//! The ways to start a run other than one press of Spin: a held key, autoplay, turbo, and pressing again and again.
+//! The ways to start a run other than one press of Spin: a held key, autoplay, turbo, another bet, and pressing again and again.
 
 use super::error::PlayError;
 use super::game_session::{FRAME, GameSession, PressPurpose};
@@ -16,6 +16,7 @@ pub fn begin(session: &mut GameSession, disturbance: Disturbance) -> Result<(), 
     match disturbance {
         Disturbance::Hold => hold(session, &adapter.spin),
         Disturbance::Turbo => press_each(session, &adapter.turbo),
+        Disturbance::RaiseBet { .. } => raise_bet(session),
         Disturbance::Autoplay => {
             session.log.observe(Observation::Autoplay);
             press_each(session, &adapter.autoplay)?;
@@ -33,8 +34,16 @@ pub fn begin(session: &mut GameSession, disturbance: Disturbance) -> Result<(), 
         | Disturbance::DoublePress(_)
         | Disturbance::EarlyBet { .. }
         | Disturbance::Answer(..)
+        | Disturbance::RaiseBetInRound
         | Disturbance::Reload(_) => Ok(()),
     }
+}
+
+pub fn raise_bet(session: &mut GameSession) -> Result<(), PlayError> {
+    if let Some(from) = session.own_server().and_then(|own| own.server.round()).map(|round| round.stake) {
+        session.log.observe(Observation::RaiseBet { from });
+    }
+    press_each(session, &session.adapter.clone().raise_bet)
 }
 
 fn until_bets(

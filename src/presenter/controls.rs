@@ -6,8 +6,6 @@ use crate::model::{
     Time,
 };
 
-const USUAL_BET: Money = Money(100);
-
 impl PresenterState {
     fn offers(&self, is_offered: fn(&PlayControls) -> bool) -> bool {
         self.game.play_controls.as_ref().is_some_and(is_offered)
@@ -44,7 +42,7 @@ impl PresenterState {
     }
 
     pub(super) fn open_controls(&mut self) {
-        self.controls.first_bet = self.bet_levels().into_iter().min_by_key(|level| level.apart_from(USUAL_BET));
+        self.controls.first_bet = self.bet_levels().into_iter().min_by_key(|level| level.apart_from(Money::USUAL_BET));
         self.set_bet(self.controls.first_bet);
     }
 
@@ -164,12 +162,7 @@ impl PresenterState {
             Some(market) if self.has(Bug::NoLeastAverage) => market.least_round.as_ref().map(|least| least.ms),
             market => market.map(|market| market.least_time()).filter(|&least| least > Time::ZERO),
         };
-        let timeout = self
-            .game
-            .play_controls
-            .as_ref()
-            .and_then(|controls| controls.timeout_ms)
-            .filter(|_| !self.has(Bug::WaitsForEver));
+        let timeout = self.game.timeout().filter(|_| !self.has(Bug::WaitsForEver));
         self.controls.least_timer = least.map(|least| self.start_timer(least));
         self.controls.timeout_timer = timeout.map(|timeout| self.start_timer(timeout));
         (self.controls.awaits_least_time, self.controls.has_given_up) = (false, false);

@@ -15,8 +15,6 @@ use crate::rules::check_receipt;
 /// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
 /// stays on the failure screen.
 const RETRY_AFTER: [Time; 3] = [Time::ms(600), Time::ms(1_200), Time::ms(2_400)];
-/// The server chooses the bet of a run, so a debit at the press is this, or the last round's bet.
-const USUAL_BET: Money = Money(100);
 const REFUSAL: Time = Time::ms(1_200);
 
 impl PresenterState {
@@ -135,7 +133,8 @@ impl PresenterState {
             self.set_spin(false);
         }
         if self.game.required_styles.debit_at_press {
-            let bet = self.previous.as_ref().map_or(USUAL_BET, |previous| previous.bet.max(Money(1)));
+            // The server chooses the bet of a run, so a debit at the press is the usual bet, or the last round's.
+            let bet = self.previous.as_ref().map_or(Money::USUAL_BET, |previous| previous.bet.max(Money(1)));
             self.log(Action::Balance { amount: self.confirmed_balance.minus(bet).unwrap_or_default() });
         }
         self.log(Action::CellsSpin { cells: self.game.cells() });

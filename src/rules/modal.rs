@@ -148,7 +148,7 @@ impl ModalCheck {
         if let Some(asked) = self.asked.take_if(|asked| asked.is_over(shown, now))
             && !asked.may_end_on(shown)
         {
-            self.misled(&asked, asked.moved, out);
+            self.misled(&asked, asked.moved, None, out);
         }
     }
 
@@ -167,7 +167,7 @@ impl ModalCheck {
         let may_close = to.is_none() && self.reason_to_close.is_some_and(has_reason);
         match self.asked.take().filter(|asked| !asked.was_answered_long_before(from, changed)) {
             _ if may_close => {}
-            Some(asked) => self.misled(&asked, Some(changed), out),
+            Some(asked) => self.misled(&asked, Some(changed), asked.moved.filter(|_| from == asked.due), out),
             // It may be the late answer to a click that has been reported.
             None if self.start == Some(changed.t) || !self.fired.is_disjoint(CLICK_RULES) => {}
             None => {
@@ -212,8 +212,15 @@ impl ModalCheck {
         self.flag(Rule::Arrows, (changed, &format!("/{arrow}")), message, out).map(drop)
     }
 
-    /// The modal is not where a click should have led. `changed` is when it went elsewhere.
-    fn misled(&mut self, asked: &PendingClicks, changed: Option<Moment>, out: &mut Vec<Finding>) {
+    /// The modal is not where a click should have led. `changed` is when it went elsewhere, and
+    /// `answered` when it had got to the right page before that.
+    fn misled(
+        &mut self,
+        asked: &PendingClicks,
+        changed: Option<Moment>,
+        answered: Option<Moment>,
+        out: &mut Vec<Finding>,
+    ) {
         let (PendingClicks { click, at, from, due, .. }, place) = (asked.clone(), self.settled);
         let rule = match click {
             Click::Open => Rule::Opening,
@@ -228,7 +235,15 @@ impl ModalCheck {
             None => "stayed so".to_owned(),
         };
         let (t, was, due) = (at.t, state(from), state(due));
-        let message = format!("\"{click}\" was clicked at {t}. The modal was {was}, and {result}. It should be {due}.");
+        let message = match answered.zip(changed) {
+            Some((answered, changed)) => format!(
+                "\"{click}\" was clicked at {t}, and at {} the modal was {due}, as it should be. At {} it was {}, with no further click.",
+                answered.t,
+                changed.t,
+                state(place)
+            ),
+            None => format!("\"{click}\" was clicked at {t}. The modal was {was}, and {result}. It should be {due}."),
+        };
         if let Some(finding) = self.flag(rule, (changed.unwrap_or(at), ""), message, out)
             && changed.is_some()
         {
@@ -268,7 +283,7 @@ impl ModalCheck {
         self.settle(out);
         let (shown, is_open) = (self.settled, self.is_open());
         if let Some(asked) = self.asked.take_if(|asked| asked.has_stopped_short(shown, now)) {
-            self.misled(&asked, asked.moved, out);
+            self.misled(&asked, asked.moved, None, out);
         }
         let earlier = self.asked.take();
         self.asked = Some(PendingClicks::after(earlier, (click, now), shown, |page| self.leads(click, page)));

@@ -143,7 +143,7 @@ impl RoundState {
         match event.action() {
             Some(Action::Control(ControlAction::GiveUp)) => status.unanswered <= 1,
             Some(Action::PhaseStart(Phase::Failure)) => {
-                let has_timeout = game.play_controls.as_ref().is_some_and(|controls| controls.timeout_ms.is_some());
+                let has_timeout = game.timeout().is_some();
                 has_timeout
                     && status.unanswered == 1
                     && status.latest.is_none()

@@ -513,7 +513,7 @@ impl SessionState {
         let id = || self.round()?.status.ids.last().cloned();
         out.push(Finding {
             t: self.clock.origin.map(|origin| origin + finding.t.unwrap_or(self.clock.now.t)),
-            round: self.rounds.checked_sub(1),
+            round: finding.round.or(self.rounds.checked_sub(1)),
             round_id: finding.round_id.clone().or_else(id),
             ..finding
         });

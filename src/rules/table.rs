@@ -101,7 +101,7 @@ impl Rule {
         let is_seen_from_outside = match self.family() {
             Family::Outside => true,
             Family::Market => !matches!(self, Self::FalseWin | Self::MarketPurchase),
-            _ => self == Self::BetNotALevel,
+            _ => matches!(self, Self::BetNotALevel | Self::BetNotShown | Self::BetChanged | Self::BetAfterReload),
         };
         row.party == Party::Client && !is_seen_from_outside && !is_on_format
     }

@@ -3,9 +3,6 @@
 use super::player::Player;
 use crate::model::{AutoplayTerms, ControlPress, Game, Money, Press, Speed};
 
-/// The bet of the built-in scenarios.
-const USUAL_BET: Money = Money(100);
-
 /// Those that its market forbids are among them, since the client must then ignore them.
 pub fn control_presses(game: &Game, player: &Player) -> Vec<Press> {
     let Some(controls) = &game.play_controls else { return Vec::new() };
@@ -18,13 +15,13 @@ pub fn control_presses(game: &Game, player: &Player) -> Vec<Press> {
         presses.push(ControlPress::StopAutoplay);
     } else if controls.autoplay {
         let plain = AutoplayTerms { spins: Some(2), ..AutoplayTerms::default() };
-        let limited = AutoplayTerms { loss_limit: Some(USUAL_BET), win_limit: Some(USUAL_BET), ..plain };
+        let limited = AutoplayTerms { loss_limit: Some(Money::USUAL_BET), win_limit: Some(Money::USUAL_BET), ..plain };
         presses.extend([plain, limited].map(ControlPress::PressAutoplay));
     }
     if controls.hold_to_spin {
         presses.push(if player.held_for.is_some() { ControlPress::ReleaseSpin } else { ControlPress::HoldSpin });
     }
-    let other_bet = controls.bet_levels.iter().copied().filter(|&level| level != USUAL_BET).max();
+    let other_bet = controls.bet_levels.iter().copied().filter(|&level| level != Money::USUAL_BET).max();
     presses.extend(other_bet.map(|amount| ControlPress::PressBet { amount }));
     let keeps_skipping = (!player.skips_each_round).then_some(Press::SkipEachRound);
     presses.into_iter().map(Press::Control).chain(keeps_skipping).collect()

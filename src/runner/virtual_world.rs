@@ -238,11 +238,8 @@ impl<C: Client, W: RunWatcher> World<C, W> {
             Press::Control(press) => Input::Control(press),
             Press::DelayAnswer => {
                 let (_, answer) = self.queue.remove(self.answer_to_wager()?);
-                let controls = self.server.standing().game.play_controls.as_ref();
-                self.schedule(
-                    controls.and_then(|controls| controls.timeout_ms).unwrap_or(USUAL_TIMEOUT) + PAST_TIMEOUT,
-                    answer,
-                );
+                let timeout = self.server.standing().game.timeout();
+                self.schedule(timeout.unwrap_or(USUAL_TIMEOUT) + PAST_TIMEOUT, answer);
                 self.was_delayed = true;
                 self.watcher.see(self.now, Event::SlowAnswer, source);
                 return Some(());
@@ -282,9 +279,7 @@ impl<C: Client, W: RunWatcher> World<C, W> {
     pub fn control_presses(&self) -> Vec<Press> {
         let game = &self.server.standing().game;
         let mut presses = control_presses(game, &self.player);
-        if game.play_controls.as_ref().is_some_and(|controls| controls.timeout_ms.is_some())
-            && self.answer_to_wager().is_some()
-        {
+        if game.timeout().is_some() && self.answer_to_wager().is_some() {
             presses.push(Press::DelayAnswer);
         }
         presses
@@ -395,7 +390,7 @@ impl<C: Client, W: RunWatcher> World<C, W> {
     fn extend_deadline(&mut self, parts: usize) {
         let limits = &self.server.standing().game.limits;
         let thinking = self.server.bonus_plan().and_then(|plan| plan.think_ms).unwrap_or_default();
-        let timeout = self.server.standing().game.play_controls.as_ref().and_then(|controls| controls.timeout_ms);
+        let timeout = self.server.standing().game.timeout();
         let longest = timeout.unwrap_or_default() + thinking + limits.total_max_ms + limits.stall_ms.times(6 + parts);
         self.budget.deadline = self.budget.deadline.max(self.now + longest);
     }

@@ -20,6 +20,16 @@ fn explore(url: &str, options: &[&str]) -> Outcome {
     tidily(&[&["explore", BOOKS, "--url", url, "--format", "json"], adapter, options].concat(), None)
 }
 
+/// The built-in adapter, with the sample game's keys for turbo, autoplay and the bet.
+fn adapter_with_controls(folder: &std::path::Path) -> String {
+    let mut adapter = reelcheck(root(), &["adapter", "stake"]).json();
+    for (control, key) in [("turbo", "T"), ("autoplay", "A"), ("raiseBet", "ArrowUp")] {
+        adapter[control] = json!([{"key": key}]);
+    }
+    std::fs::write(folder.join("adapter.json"), adapter.to_string()).unwrap();
+    folder.join("adapter.json").to_str().unwrap().to_owned()
+}
+
 /// Each result's name with each of its rules.
 fn findings(outcome: &Outcome) -> Vec<(String, String)> {
     let mut all = Vec::new();
@@ -62,12 +72,14 @@ fn serve_files(page: &str) -> u16 {
 #[ignore = "needs Chromium, and `npm run build` in js"]
 fn the_sample_game_passes_and_every_outside_rule_is_put_to_the_test() {
     assert!(!std::fs::read_to_string(root().join("js/dist/plain/game.js")).unwrap().contains("reelcheck"));
-    let outcome = explore(GAME, &["--rounds", "2"]);
+    let folder = tempfile::tempdir().unwrap();
+    let outcome = explore(GAME, &["--rounds", "2", "--adapter", &adapter_with_controls(folder.path())]);
     assert_eq!((outcome.status, &outcome.json()["summary"]["complete"]), (0, &json!(true)), "{}", outcome.stdout);
     let rules = outcome.json()["coverage"]["rules"].take();
     for row in rules.as_array().unwrap() {
-        let is_seen_from_outside =
-            row["rule"].as_str().unwrap().starts_with("outside/") || row["rule"] == "bet/not-a-level";
+        let rule = row["rule"].as_str().unwrap();
+        let needs_logs = ["bet/price-as-bet", "bet/help-amount"].contains(&rule);
+        let is_seen_from_outside = rule.starts_with("outside/") || (rule.starts_with("bet/") && !needs_logs);
         assert_eq!(is_seen_from_outside, row["notObserved"] != true, "{row}");
     }
 }
@@ -100,14 +112,16 @@ fn other_correct_styles_pass() {
 fn each_planted_bug_is_caught_under_its_fault_and_its_trace_fails_in_the_same_way() {
     let bugs: Vec<Value> =
         serde_json::from_slice(&std::fs::read(root().join("js/dist/plain/bugs.json")).unwrap()).unwrap();
-    assert_eq!(bugs.len(), 14);
+    assert_eq!(bugs.len(), 21);
+    let folder = tempfile::tempdir().unwrap();
+    let adapter = adapter_with_controls(folder.path());
     for planted in &bugs {
         let [bug, rule, fault] = ["bug", "rule", "fault"].map(|key| planted[key].as_str().unwrap());
         let out = tempfile::tempdir().unwrap();
         let only = if fault == "none" { ["--faults", "0"] } else { ["--only", fault] };
         let outcome = explore(
             &format!("{GAME}?bug={bug}"),
-            &[&only[..], &["--rounds", "1", "--out", out.path().to_str().unwrap()]].concat(),
+            &[&only[..], &["--adapter", &adapter, "--rounds", "1", "--out", out.path().to_str().unwrap()]].concat(),
         );
         let name = if fault == "none" { "load" } else { fault };
         let told = findings(&outcome).iter().filter(|found| **found == (name.to_owned(), rule.to_owned())).count();
@@ -127,7 +141,9 @@ fn each_planted_bug_is_caught_under_its_fault_and_its_trace_fails_in_the_same_wa
         );
         let stem = rule.replace('/', "-");
         let frames = [format!("{stem}.webp"), format!("{stem}-undisturbed.webp")];
-        for frame in &frames[..if fault == "none" { 1 } else { 2 }] {
+        // That the game was at rest there is known only from the bet that follows, so it has no undisturbed frame.
+        let has_one_frame = fault == "none" || bug == "swallows-lost-end";
+        for frame in &frames[..if has_one_frame { 1 } else { 2 }] {
             assert!(std::fs::read_to_string(&ticket).unwrap().contains(&format!("]({frame})")), "{bug}");
             assert!(std::fs::read(ticket.with_file_name(frame)).unwrap().starts_with(b"RIFF"), "{bug}");
         }

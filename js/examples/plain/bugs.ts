@@ -16,6 +16,13 @@ export const BUGS = [
   { bug: 'late-win-timer', rule: 'outside/stale-figure', fault: 'early' },
   { bug: 'skip-throws', rule: 'outside/page-error', fault: 'skip' },
   { bug: 'always-dollars', rule: 'outside/wrong-currency', fault: 'none' },
+  { bug: 'swallows-lost-end', rule: 'outside/wrong-balance', fault: 'lost' },
+  { bug: 'spins-on-after-loss', rule: 'outside/spin-dead', fault: 'lost' },
+  { bug: 'autoplay-survives-reload', rule: 'outside/bet-without-press', fault: 'autoplay' },
+  { bug: 'turbo-hides-win', rule: 'outside/win-not-shown', fault: 'turbo' },
+  { bug: 'bets-opening-amount', rule: 'bet/not-as-shown', fault: 'bet' },
+  { bug: 'raises-bet-in-round', rule: 'bet/changed-in-round', fault: 'bet' },
+  { bug: 'resumes-at-opening-bet', rule: 'bet/wrong-after-reload', fault: 'bet' },
 ] as const;
 
 export type Bug = (typeof BUGS)[number]['bug'];

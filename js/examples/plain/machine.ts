@@ -5,6 +5,7 @@ import type { Options } from './options.js';
 import { sleep } from './pace.js';
 import { byId } from './page.js';
 import type { Played, Round, Server } from './server.js';
+import type { Settings } from './settings.js';
 import type { Stage } from './stage.js';
 import { Turn } from './turn.js';
 import { Refusal } from './wire.js';
@@ -20,6 +21,7 @@ export class Machine {
     private readonly options: Options,
     private readonly server: Server,
     private readonly stage: Stage,
+    private readonly settings: Settings,
   ) {}
 
   /** Starts from the round that the server has, which is open or is the last one. */
@@ -44,12 +46,22 @@ export class Machine {
     else if (options.skip === 'on') state.skip();
   }
 
+  changeSetting(code: string): void {
+    this.settings.take(code, this.state !== 'ready');
+    this.playOn();
+  }
+
+  private playOn(): void {
+    if (this.state === 'ready' && this.settings.isAutoplaying) this.run((turn) => this.spin(turn));
+  }
+
   private run(play: (turn: Turn) => Promise<State>): void {
     const turn = new Turn(this.options, this.server, this.stage);
     this.enter(turn);
     play(turn).then(
       (next) => this.enter(next),
       () => {
+        if (this.options.bug === 'spins-on-after-loss') return;
         this.stage.reels.stop(null);
         this.enter('blocked');
         askForReload();
@@ -59,7 +71,7 @@ export class Machine {
 
   private async resume(turn: Turn, round: Round): Promise<State> {
     const { stage } = this;
-    stage.bet = round.amount;
+    if (this.options.bug !== 'resumes-at-opening-bet') stage.bet = round.amount;
     if (this.options.bug === 'ends-without-showing') {
       stage.balance = await this.server.endRound();
     } else {
@@ -92,7 +104,7 @@ export class Machine {
 
   private async placeBet(): Promise<Played> {
     try {
-      return await this.server.play(this.stage.bet);
+      return await this.server.play(this.settings.bet);
     } catch (error) {
       if (error instanceof Refusal || this.options.bug !== 'resends-bet') throw error;
       await sleep(RESEND_MS);
@@ -101,6 +113,7 @@ export class Machine {
   }
 
   private async recover({ message }: Refusal): Promise<State> {
+    this.settings.isAutoplaying = false;
     this.stage.reels.stop(null);
     this.enter('blocked');
     await reportRefusal(message);
@@ -113,5 +126,6 @@ export class Machine {
     const button = byId('spin');
     button.textContent = skips ? 'SKIP' : 'SPIN';
     button.ariaDisabled = String(state !== 'ready' && !skips);
+    this.playOn();
   }
 }

@@ -5,6 +5,7 @@ import { closeAnnouncement, refuseToStart } from './notices.js';
 import { readOptions } from './options.js';
 import { byId, clickOn } from './page.js';
 import { Server } from './server.js';
+import { Settings } from './settings.js';
 import { Stage } from './stage.js';
 
 async function start(): Promise<void> {
@@ -19,7 +20,7 @@ async function start(): Promise<void> {
   await splashClicked;
   if (options.extras) await startAudio();
 
-  const machine = new Machine(options, server, stage);
+  const machine = new Machine(options, server, stage, new Settings(opening.config, stage, options.bug));
   machine.open(opening.round ?? null);
   stage.drawEachFrame();
   byId('splash').hidden = true;
@@ -33,6 +34,7 @@ function listen(machine: Machine): void {
     else closeAnnouncement();
   });
   addEventListener('keydown', (event) => {
+    machine.changeSetting(event.code);
     if (event.code !== 'Space') return;
     // A focused button would take the same key as a click.
     button.blur();

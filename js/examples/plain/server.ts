@@ -17,7 +17,11 @@ export interface Round {
 
 export interface Opening {
   balance: Balance;
-  config: { defaultBetLevel: number };
+  config: {
+    defaultBetLevel: number;
+    betLevels?: number[];
+    jurisdiction?: { disabledTurbo?: boolean; disabledAutoplay?: boolean };
+  };
   round?: Round | null;
 }
 

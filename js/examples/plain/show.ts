@@ -13,14 +13,16 @@ const TRIGGER_MS = 500;
 const WIN_HOLD_MS = 300;
 
 export class Show {
-  private timing = PAID_SPIN;
+  private timing: typeof PAID_SPIN;
 
   constructor(
     private readonly round: Round,
     private readonly stage: Stage,
     private readonly pace: Pace,
     private readonly bug: Bug | null,
-  ) {}
+  ) {
+    this.timing = stage.isTurbo ? FREE_SPIN : PAID_SPIN;
+  }
 
   async play(): Promise<void> {
     const { round, stage } = this;
@@ -68,6 +70,7 @@ export class Show {
   }
 
   private async countTo(total: number): Promise<void> {
+    if (this.bug === 'turbo-hides-win' && this.stage.isTurbo) return;
     const counting = this.stage.win.countTo(total, this.timing.countMs, this.pace);
     if (this.bug !== 'spin-during-count') await counting;
   }

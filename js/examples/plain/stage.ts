@@ -17,6 +17,7 @@ export class Stage {
   balance: number;
   bet: number;
   caption = '';
+  isTurbo = false;
   private readonly money: Intl.NumberFormat;
   private readonly screen: Screen;
   private drawn = '';

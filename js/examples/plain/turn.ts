@@ -50,6 +50,7 @@ export class Turn {
 
   private async end(): Promise<number> {
     if (this.options.bug === 'skip-drops-end' && this.skipped) return this.stage.balance;
+    if (this.options.bug === 'swallows-lost-end') return this.server.endRound().catch(() => this.stage.balance);
     const paid = await this.endedBySkip;
     // A refusal of the second call is passed over, so that ending twice stays the only mistake.
     return paid === null ? this.server.endRound() : this.server.endRound().catch(() => paid);

@@ -17,7 +17,8 @@ const VERSION: i64 = 1;
 /// The name of the adapter that is built in.
 pub const STAKE_ADAPTER: &str = "stake";
 pub const STAKE_TEXT: &str = include_str!("stake.json");
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
+    "raiseBet",
     "turbo",
     "autoplay",
     "betLevels",
@@ -105,7 +106,12 @@ pub fn read_adapter(chunks: &[Chunk]) -> Result<Adapter, FileError> {
 fn check_controls(file: &VersionedFile, adapter: &Adapter) -> Result<(), FileError> {
     let mut controls = vec![("/spin".to_owned(), &adapter.spin)];
     controls.extend(adapter.skip.iter().map(|skip| ("/skip".to_owned(), skip)));
-    for (key, list) in [("continue", &adapter.continues), ("turbo", &adapter.turbo), ("autoplay", &adapter.autoplay)] {
+    for (key, list) in [
+        ("continue", &adapter.continues),
+        ("turbo", &adapter.turbo),
+        ("autoplay", &adapter.autoplay),
+        ("raiseBet", &adapter.raise_bet),
+    ] {
         controls.extend(list.iter().enumerate().map(|(index, control)| (format!("/{key}/{index}"), control)));
     }
     for (at, control) in controls {

@@ -1,6 +1,7 @@
 //! Holds each observation against `outside/*`.
 
 use super::observed_game::ObservedGame;
+use super::raised_bet::RaisedBet;
 use super::stale_figures::StaleFigures;
 use crate::model::{
     Amount, AnswerFate, Finding, Observation, Place, Rule, RuleSet, Situation, Situations, Time, situations_where,
@@ -26,6 +27,7 @@ pub struct OutsideCheck {
     situations: Situations,
     fired: RuleSet,
     stale: StaleFigures,
+    raised_bet: RaisedBet,
     /// A bet that went out before this win was on screen.
     hasty_bet: Option<(Moment, Amount)>,
     last_dismissal: Option<Time>,
@@ -53,7 +55,12 @@ impl OutsideCheck {
             Observation::Rest => self.rest(&mut broken),
             Observation::Load => (self.stale, self.hasty_bet) = Default::default(),
             Observation::NoBet { presses } => {
-                let message = format!("Spin was pressed {presses} times{}, and no bet went out.", self.after_failure());
+                let message = match presses {
+                    1 if self.game.owes_anything() => {
+                        "After a lost answer the game spins on, tells the player nothing, and takes no bet.".to_owned()
+                    }
+                    _ => format!("Spin was pressed {presses} times{}, and no bet went out.", self.after_failure()),
+                };
                 broken.push((Rule::SpinDead, message));
             }
             Observation::Error { message } => broken.push((Rule::PageError, format!("The page threw {message}."))),
@@ -62,6 +69,7 @@ impl OutsideCheck {
             _ => {}
         }
         self.game.apply(observation);
+        broken.extend(self.raised_bet.observe(observation, (&self.game, now.t), &mut self.situations));
         self.screen(matches!(observation, Observation::Screen { .. }), &mut broken);
 
         let mut findings = Vec::new();

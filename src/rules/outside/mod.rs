@@ -3,5 +3,6 @@
 pub mod checks;
 pub mod figures;
 pub mod observed_game;
+mod raised_bet;
 pub mod rows;
 mod stale_figures;

@@ -75,6 +75,7 @@ impl ObservedGame {
             // One more bet may have been on its way.
             Observation::Release => (self.bets_by_itself, self.presses) = (false, 1),
             Observation::Dismissal
+            | Observation::RaiseBet { .. }
             | Observation::Length { .. }
             | Observation::NoBet { .. }
             | Observation::Error { .. }

@@ -62,7 +62,7 @@ rule_rows! {
     SpinDead: Error, Client, Specification,
         situation Some(SpinTried), observes [], spared [],
         must "At rest, Spin places a bet."
-        what "Spin is pressed again and again, with any popup dismissed in between, and no bet goes out."
+        what "Spin is pressed again and again, with any popup dismissed in between, and no bet goes out. Or an answer is lost, and the picture keeps moving with no new word on screen and no way to bet."
         why "The player has to reload the game, or leaves."
         example "A refused bet throws past the line that unlocks Spin."
         fix "Return to idle on every path out of a round, the failures too."

@@ -40,15 +40,23 @@ pub struct PlayChecks {
 pub struct PlayMoment<'a> {
     pub game: &'a Game,
     pub round: Option<&'a RoundState>,
+    pub round_index: Option<usize>,
     pub now: Moment,
     pub is_unlogged: bool,
 }
 
 impl PlayChecks {
     fn run<T>(&mut self, at: PlayMoment, check: impl FnOnce(&mut Self, &mut Surroundings) -> T) -> (T, Vec<Finding>) {
-        let PlayMoment { game, round, now, is_unlogged } = at;
-        let mut around =
-            Surroundings { game, round, now, is_unlogged, situations: self.situations, findings: Vec::new() };
+        let PlayMoment { game, round, round_index, now, is_unlogged } = at;
+        let mut around = Surroundings {
+            game,
+            round,
+            round_index,
+            now,
+            is_unlogged,
+            situations: self.situations,
+            findings: Vec::new(),
+        };
         let result = check(self, &mut around);
         self.situations = around.situations;
         (result, around.findings)

@@ -66,10 +66,9 @@ const OBSERVED_GAIN: Time = Time::ms(500);
 pub struct ForbiddenPlayCheck {
     /// Whether the latest press that could bet was of the space bar.
     is_space_pressed: bool,
-    /// From outside: whether each press is of the space bar, and how many bets autoplay or a held key has placed.
+    /// From outside: whether each press is of the space bar, and what has been set to place bets by itself.
     tests_spacebar: bool,
-    automatic_bets: Option<u32>,
-    is_observed_autoplay: bool,
+    observed_cause: Option<WagerCause>,
 }
 
 /// Its place is a pointer into the receipt.
@@ -139,10 +138,11 @@ impl ForbiddenPlayCheck {
             }
             Observation::Dismissal => self.is_space_pressed = false,
             Observation::Hold | Observation::Autoplay => {
-                (self.automatic_bets, self.is_observed_autoplay) = (Some(0), *observation == Observation::Autoplay);
+                let is_held = *observation == Observation::Hold;
+                self.observed_cause = Some(if is_held { WagerCause::HeldKey } else { WagerCause::Autoplay });
                 around.note(Situation::AutoplayAsked);
             }
-            Observation::Release | Observation::Load => self.automatic_bets = None,
+            Observation::Release | Observation::Load => self.observed_cause = None,
             Observation::Length { ms, usual_ms, by_turbo } => {
                 let (situation, rule, cause) = match by_turbo {
                     true => (Situation::SpeedAsked, Rule::MarketTurbo, "With turbo pressed"),
@@ -165,8 +165,8 @@ impl ForbiddenPlayCheck {
     /// One wager breaks one of the rules on presses, the first that its market has.
     pub fn wager(&mut self, cause: WagerCause, is_pressed: bool, purchase: bool, around: &mut Surroundings) {
         let at = around.now.t;
-        let is_held = cause == WagerCause::HeldKey || (self.automatic_bets.is_some() && !self.is_observed_autoplay);
-        let is_autoplay = cause == WagerCause::Autoplay || (self.automatic_bets.is_some() && self.is_observed_autoplay);
+        let cause = self.observed_cause.unwrap_or(cause);
+        let (is_held, is_autoplay) = (cause == WagerCause::HeldKey, cause == WagerCause::Autoplay);
         let without_press = match (is_autoplay, is_held) {
             (true, _) => format!("Autoplay placed a bet at {at}."),
             (false, true) => format!("A bet went out at {at} for a key that had been held down, with no new press."),

@@ -1,7 +1,7 @@
 //! Times the reels of each paid spin, for the rules that compare one round with another.
 
-use super::surroundings::Surroundings;
-use crate::model::{Action, Event, Input, Name, Phase, Speed, Time};
+use super::surroundings::{PastRound, Surroundings};
+use crate::model::{Action, Event, Input, Phase, Speed, Time};
 use crate::rules::clock::Moment;
 use crate::rules::steps::tease::survives_skip;
 
@@ -11,7 +11,7 @@ const SAME_FRAME: Time = Time::ms(20);
 /// A first grid that has landed at the normal speed, with no reconnect, failure or timeout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TimedSpin {
-    pub round_id: Name,
+    pub round: PastRound,
     pub wager: Moment,
     pub receipt: Moment,
     pub landed: Moment,
@@ -75,7 +75,7 @@ impl ReelTimer {
                 if reels.unlanded(around.game).is_empty() {
                     let timer = std::mem::take(self);
                     return Some(TimedSpin {
-                        round_id: receipt.round_id.clone(),
+                        round: PastRound { index: around.round_index, id: receipt.round_id.clone() },
                         wager,
                         receipt: timer.receipt?,
                         landed: now,

@@ -103,7 +103,6 @@ impl SlamStopCheck {
         };
         let Some((skip, _)) = spin.skips else { return };
         let message = format!("Skip was pressed at {}, and {effect}.", skip.t);
-        let finding = around.flag_at(Rule::SlamStop, spin.landed, "", message).against(skip.place(), "the skip");
-        finding.round_id = Some(spin.round_id.clone());
+        around.flag_in(Rule::SlamStop, (&spin.round, spin.landed), message).against(skip.place(), "the skip");
     }
 }

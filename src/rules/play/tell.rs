@@ -1,7 +1,7 @@
 //! `skip/tell`: whether the speed of a skip says what is coming.
 
 use super::reel_times::TimedSpin;
-use super::surroundings::Surroundings;
+use super::surroundings::{PastRound, Surroundings};
 use crate::model::{Rule, Time, rule_rows};
 use crate::rules::clock::Moment;
 
@@ -19,15 +19,16 @@ const FEWEST_WITHOUT: u32 = 3;
 const NOTICEABLE: Time = Time::ms(100);
 
 /// How long some skips took to land the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Delays {
     count: u32,
     shortest: Time,
     longest: Time,
     first: Moment,
+    first_round: PastRound,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct SkipComparison {
     with_feature: Option<Delays>,
     without: Option<Delays>,
@@ -41,9 +42,10 @@ pub struct TellCheck {
 }
 
 impl SkipComparison {
-    fn both(self) -> Option<(Delays, Delays)> {
+    fn both(&self) -> Option<(&Delays, &Delays)> {
         self.with_feature
-            .zip(self.without)
+            .as_ref()
+            .zip(self.without.as_ref())
             .filter(|(with, without)| with.count >= FEWEST_WITH_FEATURE && without.count >= FEWEST_WITHOUT)
     }
 }
@@ -63,17 +65,24 @@ impl TellCheck {
             if skip.active < spin.receipt.active { &mut self.before_receipt } else { &mut self.after_receipt };
         let kind = if spin.has_feature { &mut comparison.with_feature } else { &mut comparison.without };
         let delay = spin.landed.active - skip.active.max(spin.receipt.active);
-        let delays = kind.get_or_insert(Delays { count: 0, shortest: delay, longest: delay, first: skip });
+        let delays = kind.get_or_insert(Delays {
+            count: 0,
+            shortest: delay,
+            longest: delay,
+            first: skip,
+            first_round: spin.round.clone(),
+        });
         (delays.count, delays.shortest, delays.longest) =
             (delays.count.saturating_add(1), delays.shortest.min(delay), delays.longest.max(delay));
     }
 
     pub fn finish(&self, around: &mut Surroundings) {
-        for (with, without) in [self.after_receipt, self.before_receipt].into_iter().filter_map(SkipComparison::both) {
+        for (with, without) in [&self.after_receipt, &self.before_receipt].into_iter().filter_map(SkipComparison::both)
+        {
             let (quick, slow) = if with.longest < without.longest { (with, without) } else { (without, with) };
             // Where no skip takes effect, the rounds differ only by their anticipation.
             if slow.shortest - quick.longest > NOTICEABLE && quick.longest <= around.game.limits.skip_within_ms {
-                let span = |delays: Delays| match delays.shortest == delays.longest {
+                let span = |delays: &Delays| match delays.shortest == delays.longest {
                     true => delays.longest.length(),
                     false => format!("{} to {}", delays.shortest.length(), delays.longest.length()),
                 };
@@ -85,7 +94,7 @@ impl TellCheck {
                     without.count
                 );
                 around
-                    .flag_at(Rule::SkipTell, with.first, "", message)
+                    .flag_in(Rule::SkipTell, (&with.first_round, with.first), message)
                     .against(without.first.place(), "a skip in another round");
                 return;
             }

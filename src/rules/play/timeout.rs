@@ -40,7 +40,7 @@ impl Check for TimeoutCheck {
     fn after(&mut self, cx: &mut Context, event: &Event) {
         match (event, event.action()) {
             (_, Some(Action::Wager { .. })) => {
-                let timeout = cx.game.play_controls.as_ref().and_then(|controls| controls.timeout_ms);
+                let timeout = cx.game.timeout();
                 self.answer_by = timeout.map(|timeout| Deadline::new(cx.now, timeout));
             }
             (Event::Input(Input::Receipt { .. } | Input::Refused { .. } | Input::Reconnect), _)

@@ -8,7 +8,13 @@ impl SessionState {
     /// Runs some of the checks on ways of playing, if the game has any.
     pub(super) fn with_play<T: Default>(&mut self, check: impl FnOnce(&mut PlayChecks, PlayMoment) -> T) -> T {
         let (round, is_unlogged) = (self.open.as_ref().map(|open| &open.state), self.is_unlogged());
-        let at = PlayMoment { game: &self.game, round, now: self.clock.now, is_unlogged };
+        let at = PlayMoment {
+            game: &self.game,
+            round,
+            round_index: self.rounds.checked_sub(1),
+            now: self.clock.now,
+            is_unlogged,
+        };
         self.play.as_mut().map(|play| check(play, at)).unwrap_or_default()
     }
 

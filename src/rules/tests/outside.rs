@@ -78,6 +78,8 @@ fn trace(start: Value, steps: &str) -> Vec<Value> {
             "refused" | "lost" => json!({"what": "answer", "to": "bet", "how": verb}),
             "ended" => json!({"what": "answer", "to": "end", "how": "delivered"}),
             "end-lost" => json!({"what": "answer", "to": "end", "how": "lost"}),
+            "raise" => json!({"what": "raiseBet", "from": 1}),
+            "round-at-2" => json!({"what": "round", "stake": 2, "payout": 5, "open": true}),
             "no-bet" => json!({"what": "noBet", "presses": 8}),
             "error" => json!({"what": verb, "message": "\"boom\""}),
             "picture" => json!({"what": verb, "differing": number, "compared": 50_000}),
@@ -136,4 +138,29 @@ fn a_trace_with_no_bet_does_not_pass_and_a_studios_own_observed_event_is_left_al
     assert_eq!(fired(&trace(start(json!({})), "rest")), [NoRounds]);
     let own = [json!({"t": 0, "type": "observed", "by": "analytics"}), json!({"t": 1, "type": "wager"})];
     assert_eq!(fired(&own), [UnknownEvent, Incomplete, NoRounds]);
+}
+
+#[test]
+fn a_raised_bet_is_the_one_that_is_sent_stays_during_its_round_and_comes_back_after_a_reload() {
+    let raised = "screen €8,765.43 €1.00; raise; screen €8,765.43 €2.00; press; bet";
+    let reloaded = format!("{raised}; round-at-2; wallet 8763.43; answer; load");
+    let paid = "end; wallet 8768.43; ended; screen €8,768.43; rest";
+    let cases = [
+        (BetNotShown, format!("{raised}; round 0"), format!("{raised}; round-at-2")),
+        (BetNotShown, format!("{raised}; round 0"), "raise; screen €8,765.43 €2.00; press; bet; round 0".to_owned()),
+        (
+            BetAfterReload,
+            format!("{reloaded}; screen €1.00 €5.00; {paid}"),
+            format!("{reloaded}; screen €2.00 €5.00; {paid}"),
+        ),
+        (
+            BetChanged,
+            "WIN €1.00; raise; screen €8,764.43 €2.00".to_owned(),
+            "WIN €1.00; raise; screen €8,764.43 €1.00 €2.00; screen €1.00 €2.50; screen €2.00 €2.50".to_owned(),
+        ),
+    ];
+    for (rule, broken, near_miss) in cases {
+        let fired = |steps: &str| fired(&trace(start(json!({"betLevels": [1, 2]})), steps));
+        assert_eq!((fired(&broken), fired(&near_miss)), (vec![rule], vec![]), "{broken}");
+    }
 }
