@@ -11,18 +11,22 @@ use egui_extras::{Column, TableBuilder};
 
 use super::document_viewer::Move;
 use super::message::{Edit, Msg};
-use super::preferences::Tab;
+use super::preferences::{Tab, View};
 use super::window::App;
 use crate::files::splice::Change;
-use crate::files::{built_in_game, fixture_around, receipt_text};
-use crate::maths::{Generator, GeneratorOptions};
-use crate::model::{Bug, Fixture, Place, Time, Timed};
+use crate::files::{built_in_game, fixture_around, receipt_text, wire_line};
+use crate::maths::{GenerateError, Generator, GeneratorOptions};
+use crate::model::{Bug, Fixture, Place, Rule, Time, Timed};
 use crate::presenter::Presenter;
 use crate::runner;
 
 const EVENTS: usize = 1_000_000;
 const FIXTURES: usize = 5_000;
 const FRAMES: usize = 1_000;
+const RECORDINGS: usize = 500;
+const FINDINGS: usize = 100_000;
+const EDITED_BYTES: usize = 50_100_000;
+const EDITS: usize = 10;
 
 pub fn run() -> Result<(), Box<dyn Error>> {
     let folder = std::env::temp_dir().join(format!("reelcheck-bench-{}", std::process::id()));
@@ -62,16 +66,73 @@ pub fn run() -> Result<(), Box<dyn Error>> {
     }
 
     app.scenarios.tab = Tab::Receipt;
+    results_and_edits(&mut app, &folder)?;
     open(&mut app, &fixtures);
+    app.update(Msg::View(View::Scenarios));
     let playing = |index: usize| Msg::Move(Move::To(Time::ms(index as i64 * 16 % 8_000)));
     report("5,000 fixtures, playing", |index| app_frame(&mut app, playing(index)));
     app.scenarios.library_panel.search = "tier 7".to_owned();
     report("5,000 fixtures, playing, with a search", |index| app_frame(&mut app, playing(index)));
     report("5,000 fixtures, an edit and the frame that shows it", |index| {
         let edit = Edit::Splice(vec![(Place::new(0, "/rounds/0/receipt/payout"), Change::Set(index.to_string()))]);
-        app_frame(&mut app, Msg::Edit(edit))
+        let time = app_frame(&mut app, Msg::Edit(edit));
+        while app.pending_edit.is_some() {
+            std::thread::sleep(Duration::from_millis(1));
+            app.collect();
+        }
+        time
     });
     Ok(fs::remove_dir_all(folder)?)
+}
+
+/// A folder with 100,000 findings in the table, and edits to a trace of 50 MB.
+fn results_and_edits(app: &mut App, folder: &Path) -> Result<(), Box<dyn Error>> {
+    let (night, game) = (folder.join("night"), built_in_game());
+    fs::create_dir(&night)?;
+    let mut generator =
+        Generator::new(&game, GeneratorOptions { fault: Some(Rule::PayoutSum), ..GeneratorOptions::default() });
+    for index in 0..RECORDINGS {
+        let receipts = (0..FINDINGS / RECORDINGS).map(|_| Ok(wire_line(&game, &generator.receipt()?) + "\n"));
+        fs::write(night.join(format!("{index:03}.jsonl")), receipts.collect::<Result<String, GenerateError>>()?)?;
+    }
+    open(app, &night);
+    app.results.table.unfold(Rule::PayoutSum);
+    let tallies = app.library.under(&night).flat_map(|index| app.library.entry(index).summary.tallies.values());
+    println!("  {RECORDINGS} files, {} findings", tallies.map(|tally| tally.count).sum::<usize>());
+    let idle = || Msg::Move(Move::Speed(1.0));
+    report("results, a new filter in each frame", |index| {
+        app.results.filter.search = ["payout", "sum of", "r-1", ""][index % 4].to_owned();
+        app_frame(app, idle())
+    });
+    report("results, all unfolded, jumping each frame", |index| {
+        app.results.table.row_to_show = Some(index * 997 % FINDINGS);
+        app_frame(app, idle())
+    });
+
+    let (whole, trace) = (fs::read_to_string(folder.join("night.jsonl"))?, folder.join("fifty.jsonl"));
+    let end = whole[..whole.floor_char_boundary(EDITED_BYTES)].rfind('\n').unwrap_or(0);
+    fs::write(&trace, &whole[..=end])?;
+    open(app, &trace);
+    let (started, mut times, last) = (Instant::now(), Vec::new(), app.library.document().judged().chunks.len() - 1);
+    for edit in 0..EDITS {
+        times.push(app_frame(
+            app,
+            Msg::Edit(Edit::Splice(vec![(Place::new(last, "/note"), Change::Set(edit.to_string()))])),
+        ));
+        times.extend(frames_until_idle(app));
+    }
+    let seconds = started.elapsed().as_secs_f64() / EDITS as f64;
+    print_times(&format!("{EDITS} edits of {} MB ({seconds:.1} s each)", end / 1_000_000), times);
+    Ok(())
+}
+
+fn frames_until_idle(app: &mut App) -> Vec<Duration> {
+    let mut times = Vec::new();
+    while app.jobs.is_busy() {
+        std::thread::sleep(Duration::from_millis(16));
+        times.push(app_frame(app, Msg::Move(Move::Speed(1.0))));
+    }
+    times
 }
 
 /// Generated rounds on the reference presenter, with a bug that gives most of them a finding.
@@ -100,12 +161,9 @@ fn write_inputs(trace: &Path, fixtures: &Path) -> Result<(), Box<dyn Error>> {
 
 /// Goes on drawing while the path loads, as the window does.
 fn open(app: &mut App, path: &Path) {
-    let (started, mut times) = (Instant::now(), Vec::new());
+    let started = Instant::now();
     app.update(Msg::Open(vec![path.to_owned()]));
-    while app.jobs.is_busy() {
-        std::thread::sleep(Duration::from_millis(16));
-        times.push(app_frame(app, Msg::Move(Move::Speed(1.0))));
-    }
+    let times = frames_until_idle(app);
     let name = path.file_name().unwrap_or_default().display();
     let title = format!("while opening {} ({:.1} s)", name, started.elapsed().as_secs_f64());
     print_times(&title, times);

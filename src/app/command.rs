@@ -5,17 +5,23 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::check::Content;
 use crate::document::Document;
-use crate::model::Press;
+use crate::model::{AutoplayTerms, ControlPress, Game, Press, Speed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Open,
     OpenFolder,
     NewProject,
+    NewGame,
+    NewFixture,
+    NewReceipt,
     Generate,
     Save,
     SaveAs,
     Discard,
+    TicketFolder,
+    Keys,
+    Guide,
     ExportPng,
     ExportGif,
     ExportReport,
@@ -46,7 +52,8 @@ pub const MENUS: [(&str, &[&[Command]]); 6] = [
     (
         "File",
         &[
-            &[Open, OpenFolder, NewProject, Generate],
+            &[Open, OpenFolder],
+            &[NewGame, NewFixture, NewReceipt, NewProject, Generate],
             &[Save, SaveAs, Discard],
             &[ExportPng, ExportGif, ExportReport],
             &[Quit],
@@ -54,9 +61,9 @@ pub const MENUS: [(&str, &[&[Command]]); 6] = [
     ),
     ("Edit", &[&[Undo, Redo]]),
     ("Run", &[&[PlayPause, Restart, PreviousEvent, NextEvent, Loop, ByHand], &PRESSES, &FURTHER_PRESSES]),
-    ("Finding", &[&[NextFinding], &[CopyTicket, SaveTicket, Expect, Extract, Waive]]),
+    ("Finding", &[&[NextFinding], &[CopyTicket, SaveTicket, Expect, Extract, Waive], &[TicketFolder]]),
     ("View", &[&[ZoomIn, ZoomOut, Fit]]),
-    ("Help", &[&[Rules]]),
+    ("Help", &[&[Guide, Keys, Rules]]),
 ];
 
 /// Those that have a button under the stage.
@@ -70,6 +77,27 @@ pub const PRESSES: [Command; 5] = [
 
 pub const FURTHER_PRESSES: [Command; 3] = [Press(Press::RepeatReceipt), Press(Press::Buy), Press(Press::LoseAnswer)];
 
+/// Those of the script that only a game with `playControls` has.
+pub fn presses_of_controls(game: &Game) -> Vec<Press> {
+    let Some(controls) = &game.play_controls else { return Vec::new() };
+    let mut presses = Vec::new();
+    if !controls.speeds.is_empty() {
+        presses.extend(
+            controls.speeds.keys().copied().chain([Speed::Normal]).map(|mode| ControlPress::PressSpeed { mode }),
+        );
+    }
+    if controls.autoplay {
+        presses.extend([
+            ControlPress::PressAutoplay(AutoplayTerms { spins: Some(3), ..AutoplayTerms::default() }),
+            ControlPress::StopAutoplay,
+        ]);
+    }
+    presses.extend([ControlPress::HoldSpin, ControlPress::ReleaseSpin]);
+    presses.extend(controls.bet_levels.iter().take(8).map(|&amount| ControlPress::PressBet { amount }));
+    let delay = game.timeout().map(|_| Press::DelayAnswer);
+    presses.into_iter().map(Press::Control).chain(delay).chain([Press::SkipEachRound]).collect()
+}
+
 impl Command {
     pub fn label(self) -> &'static str {
         match self {
@@ -82,13 +110,19 @@ impl Command {
             ExportPng => "Export this moment as PNG…",
             ExportGif => "Export this round as GIF…",
             NewProject => "New project…",
+            NewGame => "New game…",
+            NewFixture => "New fixture",
+            NewReceipt => "New receipt",
+            TicketFolder => "Where tickets go…",
+            Keys => "Keys",
+            Guide => "Guide",
             ExportReport => "Export the report as HTML…",
             Quit => "Quit",
             Undo => "Undo",
             Redo => "Redo",
             NextFinding => "Next finding",
             CopyTicket => "Copy as ticket",
-            SaveTicket => "Save ticket…",
+            SaveTicket => "Save ticket",
             Expect => "Expect these findings",
             Extract => "Extract round",
             Waive => "Waive…",
@@ -109,7 +143,7 @@ impl Command {
     pub fn tip(self) -> &'static str {
         match self {
             CopyTicket => "Copy the chosen finding as Markdown, with steps, expected and actual",
-            SaveTicket => "Save the chosen finding as Markdown, with its frames beside it",
+            SaveTicket => "Save the chosen finding in a folder of its own: the text, a picture, and the round alone",
             Expect => "Make this a regression fixture, which passes just as long as these rules fire",
             Extract => "Save this round as a small file that fails in the same way",
             Waive => "Let the chosen finding pass until a date, for a reason",
@@ -133,6 +167,7 @@ impl Command {
             Open => (command, Key::O),
             OpenFolder => (shifted, Key::O),
             Generate => (command, Key::G),
+            NewFixture => (command, Key::N),
             Save => (command, Key::S),
             SaveAs => (shifted, Key::S),
             ExportPng => (command, Key::E),
@@ -161,7 +196,12 @@ impl Command {
             ZoomOut => (plain, Key::O),
             Fit => (plain, Key::F),
             Rules => (plain, Key::F1),
-            NewProject
+            NewGame
+            | NewReceipt
+            | TicketFolder
+            | Keys
+            | Guide
+            | NewProject
             | ExportReport
             | Discard
             | Expect
@@ -176,7 +216,21 @@ impl Command {
 
     /// Whether it makes sense while no document is on show.
     pub fn stands_alone(self) -> bool {
-        matches!(self, Open | OpenFolder | NewProject | ExportReport | Generate | Quit | Rules)
+        matches!(
+            self,
+            Open | OpenFolder
+                | NewProject
+                | ExportReport
+                | Generate
+                | Quit
+                | Rules
+                | NewGame
+                | NewFixture
+                | NewReceipt
+                | TicketFolder
+                | Keys
+                | Guide
+        )
     }
 
     pub fn applies_to(self, document: &Document) -> bool {
@@ -189,12 +243,11 @@ impl Command {
             {
                 false
             }
-            ExportPng => !matches!(judged.content, Content::Mapping(_)),
+            ExportPng => !matches!(judged.content, Content::Mapping(_) | Content::GameFile),
             Undo => document.can_undo(),
             Redo => document.can_redo(),
             Discard => document.is_dirty(),
-            NextFinding | CopyTicket => has_findings,
-            SaveTicket => has_findings && !judged.screenshots.is_empty(),
+            NextFinding | CopyTicket | SaveTicket => has_findings,
             Waive => has_findings && document.path().is_some(),
             Expect => has_findings && !is_recording,
             Extract => judged.played().is_none() && judged.verdict.rounds + judged.verdict.unjudged.len() > 1,

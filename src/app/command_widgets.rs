@@ -7,7 +7,7 @@ use super::message::Msg;
 use crate::document::Document;
 
 impl Command {
-    fn keys(self, ui: &Ui) -> String {
+    pub fn keys(self, ui: &Ui) -> String {
         self.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default()
     }
 

@@ -1,20 +1,18 @@
-//! The questions that the window asks, and the reference to the rules.
+//! The questions that the window asks.
 
-use std::path::{Path, PathBuf};
-
-use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use egui::{ComboBox, Context, DragValue, Grid, Id, Key, Modal, TextEdit, Ui};
 use strum::IntoEnumIterator;
 
 use super::dialog_state::{Dialog, Purpose, WaiverForm};
 use super::library::Library;
 use super::message::{Msg, ProjectMsg};
-use super::theme;
+use super::path_field::typed_path;
+use super::{help, theme};
 use crate::check::today;
 use crate::files::PROJECT_FILE;
 use crate::maths::{GeneratorOptions, WantedOutcome};
-use crate::model::words::{self, plain, printable};
-use crate::model::{Game, PhaseKind, Reference, Rule};
-use crate::report::rules;
+use crate::model::words::{self, printable};
+use crate::model::{Game, PhaseKind, Reference, Rule, Waiver};
 
 /// The window generates on its own thread. The command has no limit.
 const MOST_GENERATED: usize = 5_000;
@@ -27,13 +25,13 @@ impl Dialog {
         let modal = Modal::new(Id::unique("dialog"))
             .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
             .show(ctx, |ui| {
-                let widest = if matches!(self, Self::Rules(_)) { 760.0_f32 } else { 480.0 };
+                let is_for_reading = matches!(self, Self::Rules(_) | Self::Keys | Self::Guide(_));
+                let widest = if is_for_reading { 820.0_f32 } else { 540.0 };
                 ui.set_width(widest.min(ctx.content_rect().width() - 48.0));
                 ui.spacing_mut().item_spacing.y = 8.0;
                 let choices = self.body(ui, game, library, out);
                 ui.horizontal(|ui| {
-                    let leave =
-                        (if matches!(self, Self::Rules(_)) { "Close" } else { "Cancel" }, Some(Msg::Show(None)));
+                    let leave = (if is_for_reading { "Close" } else { "Cancel" }, Some(Msg::Show(None)));
                     let is_chosen = |(label, message): &(&str, Option<Msg>)| {
                         ui.add_enabled(message.is_some(), egui::Button::new(*label)).clicked()
                     };
@@ -72,9 +70,17 @@ impl Dialog {
             Self::Path { purpose, typed, error } => path(ui, *purpose, typed, error.as_deref(), out),
             Self::Generate(options, count) => generate(ui, game, options, count),
             Self::NewReference(reference) => reference_form(ui, game, reference),
-            Self::Waive(form) => form.ui(ui, &library.current().file_name),
+            Self::Waive(form) => form.ui(ui),
+            Self::Keys => {
+                help::keys(ui);
+                Vec::new()
+            }
+            Self::Guide(page) => {
+                help::guide(ui, page);
+                Vec::new()
+            }
             Self::Rules(chosen) => {
-                reference(ui, library.document().game(), chosen);
+                help::rules(ui, library.document().game(), chosen);
                 Vec::new()
             }
         }
@@ -91,11 +97,15 @@ pub(super) fn focus_first(ui: &Ui, field: &egui::Response) {
 /// The path is typed, so that saving works on a desktop with no file dialog too.
 fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, out: &mut Vec<Msg>) -> Choices {
     ui.heading(match purpose.extension() {
-        _ if purpose == Purpose::Ticket => "Save the ticket, with its frames beside it".to_owned(),
+        _ if purpose == Purpose::Tickets => "Save tickets in this folder".to_owned(),
+        _ if purpose == Purpose::Game => "Start a game in this folder".to_owned(),
         Some(extension) => format!("Export as {}", extension.to_uppercase()),
         None if purpose == Purpose::Project => "Start a project in this folder".to_owned(),
         None => "Save as".to_owned(),
     });
+    if purpose == Purpose::Game {
+        ui.weak("The folder is made for you, and the game is named after it. It will hold the game's description, art, fixtures and reviews.");
+    }
     let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY)).accessible_name("Path to save to");
     focus_first(ui, &field);
     if let Some(error) = error {
@@ -107,7 +117,7 @@ fn path(ui: &mut Ui, purpose: Purpose, typed: &mut String, error: Option<&str>, 
         out.extend(save.clone());
     }
     vec![
-        (if purpose == Purpose::Project { "Start it" } else { "Save here" }, save),
+        (if matches!(purpose, Purpose::Project | Purpose::Game) { "Start it" } else { "Save here" }, save),
         ("Browse…", Some(Msg::Browse(path.unwrap_or_default()))),
     ]
 }
@@ -150,84 +160,85 @@ pub(super) fn choose<T: PartialEq>(
     ui.end_row();
 }
 
-impl WaiverForm {
-    fn ui(&mut self, ui: &mut Ui, file_name: &str) -> Choices {
-        ui.heading(format!("Waive {}", self.rule));
-        ui.weak(words::printable(&format!("In {file_name}. The finding stays visible, and fails again after the date. The waiver goes into {PROJECT_FILE}.")));
-        let expires = self.expires.trim().parse().ok().filter(|&date| date >= today());
-        Grid::new("waiver").spacing([12.0, 8.0]).show(ui, |ui| {
-            ui.label("Reason");
-            let field = TextEdit::singleline(&mut self.reason).hint_text("A ticket number, or why this is accepted");
-            let reason = ui.add(field.desired_width(400.0));
-            focus_first(ui, &reason.accessible_name("Reason for the waiver"));
-            ui.end_row();
-            ui.label("Until");
-            ui.horizontal(|ui| {
-                ui.add(TextEdit::singleline(&mut self.expires).desired_width(100.0))
-                    .accessible_name("Last day of the waiver");
-                if expires.is_none() {
-                    ui.colored_label(theme::palette(ui).bad, "✖ Type today or a later day, as YYYY-MM-DD");
-                }
-            });
-            ui.end_row();
-        });
-        if let Some(id) = &self.round_id {
-            ui.checkbox(&mut self.is_for_one_round, format!("Only in round {}", words::printable(&words::brief(id))));
-        }
-        let (rule, reason) = (self.rule, self.reason.clone());
-        let round_id = if self.is_for_one_round { self.round_id.clone() } else { None };
-        let waive = match expires {
-            Some(expires) if !reason.trim().is_empty() => Some(Msg::Waive { rule, round_id, reason, expires }),
-            _ => None,
-        };
-        vec![("Waive it", waive)]
-    }
+/// A label above a field that is as wide as the dialog. In a grid, a field is given no more than its column's least width.
+fn wide_field(ui: &mut Ui, (label, name): (&str, &str), text: &mut String, hint: &str) -> egui::Response {
+    ui.label(label);
+    ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY)).accessible_name(name)
 }
 
-fn reference(ui: &mut Ui, game: &Game, chosen: &mut Rule) {
-    ui.horizontal_top(|ui| {
-        ui.set_height(420.0_f32.min(ui.ctx().content_rect().height() - 110.0));
-        ui.vertical(|ui| {
-            ui.set_width(240.0);
-            ui.spacing_mut().item_spacing.y = 1.0;
-            let is_new = theme::has_changed(ui, "rule", *chosen);
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for &rule in Rule::ALL {
-                    let row = ui.selectable_value(chosen, rule, rule.name());
-                    if is_new && rule == *chosen {
-                        row.scroll_to_me(None);
-                    }
-                }
-            });
-        });
-        ui.vertical(|ui| {
-            ui.heading(chosen.name());
-            let weight = words::capitalised(rules::weight(game, *chosen));
-            ui.weak(plain(&format!("{}; {}.", weight, rules::standing(game, *chosen))));
-            for (heading, text) in rules::sections(*chosen) {
-                ui.add_space(4.0);
-                ui.label(RichText::new(heading.to_uppercase()).small().weak());
-                ui.label(plain(&text));
+impl WaiverForm {
+    fn ui(&mut self, ui: &mut Ui) -> Choices {
+        ui.heading(format!("Waive {}", self.rule));
+        let file = self.project.join(PROJECT_FILE);
+        ui.weak(printable(&format!(
+            "The finding stays visible, and fails again after the date. The waiver is kept in {}.",
+            file.display()
+        )));
+        let reason = wide_field(
+            ui,
+            ("Reason", "Reason for the waiver"),
+            &mut self.reason,
+            "A ticket number, or why this is accepted",
+        );
+        focus_first(ui, &reason);
+
+        let expires = self.expires.trim().parse().ok().filter(|&date| date >= today());
+        ui.horizontal(|ui| {
+            ui.label("Until");
+            ui.add(TextEdit::singleline(&mut self.expires).desired_width(110.0))
+                .accessible_name("Last day of the waiver");
+            if expires.is_none() {
+                ui.colored_label(theme::palette(ui).bad, "✖ Type today or a later day, as YYYY-MM-DD");
             }
         });
-    });
+        if let Some([file, folder]) = self.scopes.clone() {
+            ui.horizontal(|ui| {
+                ui.radio_value(&mut self.path, folder, "In every file of the folder");
+                ui.radio_value(&mut self.path, file, "In this file alone");
+            });
+        }
+        wide_field(
+            ui,
+            ("Files that it covers (a dot is all of the project)", "Files of the waiver"),
+            &mut self.path,
+            "A file, a folder, or a pattern such as night-*.jsonl",
+        );
+        if let Some(id) = &self.round_id {
+            ui.checkbox(&mut self.is_for_one_round, format!("Only in round {}", printable(&words::brief(id))));
+        }
+
+        let round_id = self.round_id.clone().filter(|_| self.is_for_one_round);
+        let (path, reason) = (self.path.trim().to_owned(), self.reason.trim().to_owned());
+        let new = expires.filter(|_| !reason.is_empty() && !path.is_empty()).map(|expires| Waiver {
+            rule: self.rule,
+            path,
+            round_id,
+            reason,
+            expires,
+        });
+        let change = |new| Msg::ChangeWaiver { project: self.project.clone(), old: self.old.clone(), new };
+        let mut choices =
+            vec![(if self.old.is_some() { "Save the waiver" } else { "Waive it" }, new.map(|new| change(Some(new))))];
+        if self.old.is_some() {
+            choices.push(("Remove the waiver", Some(change(None))));
+        }
+        choices
+    }
 }
 
 pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Choices {
     ui.heading("Add a reference");
+    let mut id = reference.id.to_string();
+    for (label, text, hint) in [
+        ("Id", &mut id, "VIS-CF3-FAILURE-01"),
+        ("Purpose", &mut reference.purpose, "What it must get across"),
+        ("Owner", &mut reference.owner, ""),
+    ] {
+        let field = wide_field(ui, (label, &format!("{label} of the reference")), text, hint);
+        focus_first(ui, &field);
+    }
+    reference.id = id.trim().into();
     Grid::new("reference").spacing([12.0, 8.0]).show(ui, |ui| {
-        let mut id = reference.id.to_string();
-        for (label, text, hint) in [
-            ("Id", &mut id, "VIS-CF3-FAILURE-01"),
-            ("Purpose", &mut reference.purpose, "What it must get across"),
-            ("Owner", &mut reference.owner, ""),
-        ] {
-            ui.label(label);
-            let field = ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(400.0));
-            focus_first(ui, &field.accessible_name(format!("{label} of the reference")));
-            ui.end_row();
-        }
-        reference.id = id.trim().into();
         ui.label("Phase");
         let list =
             ComboBox::from_id_salt("phase").width(240.0).selected_text(reference.phase.map_or("", PhaseKind::name));
@@ -249,11 +260,4 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
     }
     let is_complete = is_id && !reference.purpose.trim().is_empty();
     vec![("Add it", is_complete.then(|| Msg::Project(ProjectMsg::Add(reference.clone()))))]
-}
-
-/// A path as people type or paste it: in quotes, or from the home folder.
-pub fn typed_path(text: &str) -> Option<PathBuf> {
-    let path = Path::new(Some(text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?);
-    let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    Some(in_home.unwrap_or_else(|| path.to_owned()))
 }

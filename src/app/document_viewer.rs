@@ -74,6 +74,10 @@ pub struct Viewer {
     pub marks: Vec<(Time, usize)>,
     by_round: Vec<(Option<usize>, usize)>,
     pub rounds_with_findings: usize,
+    /// The findings that fail, and then the others.
+    by_weight: Vec<usize>,
+    /// Whether an edit is being judged, so that the document is behind what has been typed.
+    pub is_awaiting_edit: bool,
     is_log: bool,
 }
 
@@ -99,6 +103,8 @@ impl Viewer {
             marks: Vec::new(),
             by_round: Vec::new(),
             rounds_with_findings: 0,
+            by_weight: Vec::new(),
+            is_awaiting_edit: false,
             is_log: false,
         };
         viewer.refresh(document);
@@ -115,6 +121,11 @@ impl Viewer {
         self.by_round =
             judged.verdict.findings.iter().enumerate().map(|(index, found)| (found.finding.round, index)).collect();
         self.by_round.sort_unstable();
+        self.by_weight = (0..judged.verdict.findings.len()).collect();
+        self.by_weight.sort_by_key(|&index| {
+            let found = &judged.verdict.findings[index];
+            (!found.fails(), !found.counts())
+        });
         self.rounds_with_findings =
             self.by_round.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0.is_some()).count();
         self.load_trace(document);
@@ -124,7 +135,7 @@ impl Viewer {
         let judged = document.judged();
         let (named, layout) = (self.trace.modal().cloned(), self.trace.layout.take());
         self.trace = match &judged.content {
-            Content::Help(_) | Content::Mapping(_) | Content::StakeTable => IndexedTrace::default(),
+            Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile => IndexedTrace::default(),
             Content::Fixture(played) => IndexedTrace::new(played.run.events.iter().cloned()),
             Content::Trace => IndexedTrace::new(judged.recorded.iter().map(|(_, timed)| timed.clone())),
             Content::Receipts => {
@@ -156,13 +167,22 @@ impl Viewer {
     }
 
     /// As [`Self::refresh`], with the heavy work already done in `fresh`.
-    pub fn take_over(&mut self, fresh: Self, document: &Document) {
-        if fresh.is_log {
-            return self.refresh(document);
+    pub fn take_over(&mut self, mut fresh: Self, document: &Document) {
+        (self.rounds_with_findings, self.is_log) = (fresh.rounds_with_findings, fresh.is_log);
+        std::mem::swap(&mut self.by_round, &mut fresh.by_round);
+        std::mem::swap(&mut self.by_weight, &mut fresh.by_weight);
+        if self.is_log {
+            self.round = self.round.min(self.rounds(document).saturating_sub(1));
+            return self.load_trace(document);
         }
-        let Self { trace, lanes, marks, by_round, rounds_with_findings, is_log, .. } = fresh;
-        (self.trace, self.lanes, self.marks, self.by_round) = (trace, lanes, marks, by_round);
-        (self.rounds_with_findings, self.is_log) = (rounds_with_findings, is_log);
+        if self.trace.layout.is_some() && self.trace.modal() == fresh.trace.modal() {
+            fresh.trace.layout = self.trace.layout.take();
+        }
+        std::mem::swap(&mut self.trace, &mut fresh.trace);
+        std::mem::swap(&mut self.lanes, &mut fresh.lanes);
+        std::mem::swap(&mut self.marks, &mut fresh.marks);
+        // Freeing a long trace takes many frames.
+        std::thread::spawn(move || drop(fresh));
         self.settle(document);
     }
 
@@ -175,7 +195,9 @@ impl Viewer {
     pub fn rounds(&self, document: &Document) -> usize {
         match &document.judged().content {
             Content::Fixture(played) => played.fixture.rounds.len().max(self.trace.rounds()),
-            Content::Trace | Content::Help(_) | Content::Mapping(_) | Content::StakeTable => self.trace.rounds(),
+            Content::Trace | Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile => {
+                self.trace.rounds()
+            }
             Content::Receipts => document.judged().chunks.len(),
         }
     }
@@ -358,7 +380,17 @@ impl Viewer {
 
     /// The chosen finding or, with none chosen, the first that fails.
     pub fn chosen<'a>(&self, document: &'a Document) -> Option<&'a LocatedFinding> {
-        self.pointed(document).or_else(|| document.judged().verdict.findings.iter().min_by_key(|found| !found.fails()))
+        document.judged().verdict.findings.get(self.chosen_index()?)
+    }
+
+    pub fn chosen_index(&self) -> Option<usize> {
+        self.pointed.or(self.by_weight.first().copied())
+    }
+
+    /// Errors come first, then warnings, and then what is waived or expected.
+    pub fn next_finding(&self) -> Option<usize> {
+        let place = self.pointed.and_then(|pointed| self.by_weight.iter().position(|&index| index == pointed));
+        self.by_weight.get(place.map_or(0, |place| (place + 1) % self.by_weight.len())).copied()
     }
 
     /// The last receipt that a round of the trace was sent.
@@ -379,7 +411,9 @@ impl Viewer {
     pub fn shown_receipt(&self, document: &Document) -> ShownReceipt {
         let (judged, round) = (document.judged(), self.round);
         match &judged.content {
-            Content::Help(_) | Content::Mapping(_) | Content::StakeTable => ShownReceipt::Unanswered,
+            Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile => {
+                ShownReceipt::Unanswered
+            }
             Content::Receipts => ShownReceipt::Receipt(Place::new(round, "")),
             Content::Fixture(played) => match played.fixture.rounds.get(round) {
                 Some(FixtureRound::Settled { correction, .. }) => ShownReceipt::Receipt(receipt_place(Served {

@@ -36,8 +36,15 @@ impl DraftWriter {
     }
 
     pub fn keep(&mut self, drafts: Vec<Draft>) {
-        let address = |draft: &Draft| (Arc::as_ptr(&draft.text), draft.base.as_ref().map(Arc::as_ptr));
-        if !drafts.iter().map(address).eq(self.sent.iter().map(address)) {
+        // A document's text may be long, and is the same only where it is shared.
+        let is_same = |(new, old): (&Draft, &Draft)| match new.is_of_forms {
+            true => new.text == old.text,
+            false => {
+                Arc::ptr_eq(&new.text, &old.text)
+                    && new.base.as_ref().map(Arc::as_ptr) == old.base.as_ref().map(Arc::as_ptr)
+            }
+        };
+        if drafts.len() != self.sent.len() || !drafts.iter().zip(&self.sent).all(is_same) {
             self.sent.clone_from(&drafts);
             // The writer outlives every send.
             let _ = self.sender.send(drafts);

@@ -25,6 +25,12 @@ pub enum ActionError {
     Serve(#[from] ServeError),
     #[error(transparent)]
     Request(#[from] RequestError),
+    #[error(transparent)]
+    Save(#[from] crate::document::SaveError),
+    #[error("open the game that the pictures are for first")]
+    NoGameOpen,
+    #[error("wait until the new version is in the list")]
+    StillSaving,
     #[error("the file has not changed")]
     Unchanged,
     #[error("there is no finding")]

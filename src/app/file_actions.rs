@@ -7,19 +7,18 @@ use notify_debouncer_full::notify::RecursiveMode;
 
 use super::dialog_state::{Dialog, Purpose};
 use super::document_viewer::{Move, Viewer};
-use super::draft_writer::DraftWriter;
 use super::job_result::{JobResult, Prepared};
 use super::message::{Msg, ProjectMsg, View};
+use super::pending_edit::{Deferred, DocumentChange};
 use super::serve::recording_name;
 use super::window::App;
 use crate::check::{Case, CheckError, Content, LocatedFinding};
 use crate::decks::DeckFile;
-use crate::document::{Document, DraftStore, SampleResponse, SaveError};
+use crate::document::{Document, SampleResponse, SaveError};
 use crate::files::mapping::MappingError;
-use crate::files::{FileError, PROJECT_FILE, disk, is_looked_at, project_folder, resolved};
+use crate::files::{FileError, PROJECT_FILE, is_looked_at, project_folder, resolved};
 use crate::model::{Game, Rule, words};
 use crate::project::init_project;
-use crate::report::{ticket_files, ticket_stem};
 
 pub const NO_DIALOG: &str = "Nothing was chosen. If no dialog appeared, type the path, or drop the file on the window.";
 
@@ -29,12 +28,15 @@ impl App {
         for path in paths.iter().filter(|path| path.exists()) {
             self.preferences.visited(path);
             match self.games.try_for(path) {
-                Ok(game) => self.games.latest = game,
+                Ok(game) => self.games.set_latest(game),
                 Err(error) => self.notices.complain(error),
             }
         }
         if let Some(folder) = paths.iter().find_map(|path| project_folder(path)) {
             self.project.open(folder);
+        }
+        if let Some(folder) = paths.iter().rfind(|path| path.is_dir()) {
+            self.results.show(folder.clone(), &self.games);
         }
         if !paths.is_empty() {
             self.jobs.open(&self.games, paths);
@@ -115,12 +117,30 @@ impl App {
 
     /// Takes what another thread has finished.
     pub fn take(&mut self, loaded: JobResult) {
+        if let Some(pending) = self.pending_edit.as_mut().filter(|_| !matches!(loaded, JobResult::Edited(_))) {
+            return pending.waiting.push_back(Deferred::Result(loaded));
+        }
         match loaded {
+            JobResult::Edited(edited) => self.take_edit(*edited),
+            JobResult::Found(path, prepared, finding) => {
+                self.opened(&path, prepared);
+                self.scenarios.point_at(self.library.document(), finding);
+                self.view = View::Scenarios;
+            }
+            JobResult::TicketSaved(folder) => self.notices.ticket = Some(folder),
+            JobResult::GamePicked(Some(path)) => self.update(Msg::ChooseGame(path)),
+            JobResult::ArtPicked(paths, symbol) if !paths.is_empty() => self.update(Msg::AddArt(paths, symbol)),
+            JobResult::GamePicked(None) | JobResult::ArtPicked(..) => self.notices.status = NO_DIALOG.to_owned(),
+            JobResult::ArtKept(game_file, symbols) => self.art_kept(&game_file, symbols),
             JobResult::File(path, Ok(prepared)) => self.opened(&path, prepared),
             JobResult::Game(path, game) => {
                 self.games.open_game(&path, *game);
-                self.notices.status =
-                    words::printable(&format!("Opened files are now checked against {}.", path.display()));
+                let files = if project_folder(&path).is_some() {
+                    "Its project, and files that are in none,"
+                } else {
+                    "Files that are in no project"
+                };
+                self.notices.status = words::printable(&format!("{files} are now judged by {}.", path.display()));
                 self.rejudge();
             }
             JobResult::File(path, Err(reason @ (CheckError::Unrelated | CheckError::Unmapped(_)))) => {
@@ -135,8 +155,8 @@ impl App {
             }
             JobResult::File(path, Err(reason)) => self.notices.complain(FileError::from(reason).named(&path)),
             JobResult::Listed { folder, path, summary } => self.library.listed(&folder, &path, summary),
-            JobResult::FolderOpened(folder) => {
-                if let Some(index) = self.library.first_in(&folder) {
+            JobResult::FolderOpened(folder, shows_first) => {
+                if let Some(index) = self.library.first_in(&folder).filter(|_| shows_first) {
                     self.select(index);
                 }
                 if !self.library.folders.contains(&folder) {
@@ -209,7 +229,7 @@ impl App {
     }
 
     /// A file is watched through its folder, since most editors save by replacing it.
-    fn follow(&mut self, path: &Path) {
+    pub fn follow(&mut self, path: &Path) {
         let is_watched = self.library.folders.iter().any(|folder| path.starts_with(folder));
         if let Some(folder) = path.parent()
             && !is_watched
@@ -221,10 +241,13 @@ impl App {
 
     /// The game or a project file has changed.
     pub fn rejudge(&mut self) {
-        for error in self.library.rejudge(&self.games) {
-            self.notices.complain(error);
+        for (index, game) in self.library.with_games(&self.games) {
+            self.change_document(index, DocumentChange::Rejudge(game));
         }
-        self.scenarios.viewer.refresh(self.library.document());
+        if let Some(folder) = self.results.folder.clone() {
+            self.results.show(folder, &self.games);
+        }
+        self.project.is_outdated = true;
         self.jobs
             .relist(&self.games, self.library.folders.iter().map(|folder| (folder.clone(), folder.clone())).collect());
     }
@@ -241,6 +264,7 @@ impl App {
         }
         let mut to_list = Vec::new();
         for path in paths {
+            self.reload_game(&path);
             let held: Vec<Document> =
                 self.library.under(&path).filter_map(|index| self.library.held(index).cloned()).collect();
             for document in held {
@@ -284,48 +308,23 @@ impl App {
         }
     }
 
-    /// Opens the store of drafts, and brings back what a window that crashed left in it.
-    pub fn recover(&mut self, folder: &Path) {
-        let unkept = |error: String| format!("Unsaved edits cannot be kept for recovery after a crash: {error}");
-        let (store, drafts) = match DraftStore::open(folder) {
-            Ok(opened) => opened,
-            Err(error) => return self.notices.complain(unkept(error.to_string())),
-        };
-        for mut draft in drafts.iter().cloned() {
-            // Two windows may have left edits to one file. Both come back, the second with no file.
-            if draft.path.take_if(|path| self.library.find(path).is_some()).is_some() {
-                draft.base = None;
-            }
-            let name = draft.name.clone();
-            let game = draft.path.as_deref().map_or_else(|| self.games.latest.clone(), self.games.by_folder());
-            match Document::recover(&game, draft) {
-                Ok(document) => {
-                    if let Some(path) = document.path() {
-                        self.follow(path);
-                    }
-                    self.jobs.reread(document.clone());
-                    self.show_new(&name, document);
-                    self.notices.status =
-                        format!("Recovered the unsaved edits of {}.", words::counted(drafts.len(), "file"));
-                }
-                Err(error) => self.notices.complain(error.named(&name)),
-            }
-        }
-        let post = self.jobs.post.clone();
-        self.draft_writer =
-            Some(DraftWriter::new(store, drafts, move |error| post.send(JobResult::Failed(unkept(error)))));
-    }
-
     pub fn ask_for_path(&mut self, purpose: Purpose) {
         let folder = || self.preferences.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let suggested = || folder().join(&self.library.current().file_name);
+        // A fixture of the user's own game belongs in that game's project.
+        let of_game = self.library.document().game().file.as_deref().and_then(project_folder);
+        let of_game =
+            of_game.map(|project| Some(project.join("fixtures")).filter(|inner| inner.is_dir()).unwrap_or(project));
+        let suggested = || of_game.clone().unwrap_or_else(folder).join(&self.library.current().file_name);
+        // No project goes inside another.
+        let outside =
+            || project_folder(&folder()).and_then(|project| Some(project.parent()?.to_owned())).unwrap_or_else(folder);
         let path = self.library.document().path().map_or_else(suggested, Path::to_owned);
         let path = match (purpose, purpose.extension()) {
-            (Purpose::Project, _) => folder().join("sevens-project"),
+            (Purpose::Project, _) => outside().join("sevens-project"),
+            (Purpose::Game, _) => outside().join("my-game"),
+            (Purpose::Tickets, _) => self.preferences.ticket_folder(),
             (Purpose::Report, _) => folder().join("gate-report.html"),
-            (Purpose::Ticket, _) if let Some(found) = self.scenarios.viewer.chosen(self.library.document()) => {
-                folder().join(format!("{}.md", ticket_stem(found)))
-            }
+
             (_, Some(extension)) => path.with_extension(extension),
             (_, None) => path,
         };
@@ -343,15 +342,17 @@ impl App {
                     self.open(vec![path.clone()]);
                 })
             }
+            Purpose::Game => self.start_game(&path),
+            Purpose::Tickets => {
+                self.preferences.tickets = Some(path.clone());
+                Ok(())
+            }
             _ if path.exists() && !overwrite => Err(SaveError::WouldOverwrite),
             Purpose::Report => {
                 self.project.export_report(path.clone(), &mut self.jobs);
                 Ok(())
             }
-            Purpose::Ticket => {
-                self.save_ticket(&path);
-                Ok(())
-            }
+
             Purpose::Png | Purpose::Gif => {
                 self.export(purpose, path.clone());
                 Ok(())
@@ -363,38 +364,30 @@ impl App {
         });
     }
 
-    fn save_ticket(&mut self, path: &Path) {
-        let document = self.library.document();
-        let Some(found) = self.scenarios.viewer.chosen(document) else { return };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let files = ticket_files(document, &self.library.current().file_name, found, &stem);
-        for (index, (name, bytes)) in files.iter().enumerate() {
-            let file = if index == 0 { path.to_owned() } else { path.with_file_name(name) };
-            if let Err(error) = disk::create(&file, bytes) {
-                return self.notices.complain(error.named(&file));
-            }
-        }
-        let frames = words::counted(files.len() - 1, "frame");
-        self.notices.status = words::printable(&format!("Saved {}, with {frames}.", path.display()));
-    }
-
-    fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
+    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
         if self.library.find(path).is_some_and(|index| index != self.library.index() && self.library.is_dirty(index)) {
             return Err(SaveError::OpenWithEdits);
         }
         let left = self.library.document().path().map(Path::to_owned);
-        self.library.change(|document| document.save(path, overwrite))?;
+        let mut document = self.library.document().clone();
+        let retitling = document.retitling(path);
+        // A text that does not parse is saved as it is.
+        if !retitling.is_empty() && document.problem().is_none() {
+            document.edit(&retitling).map_err(|error| FileError::new(error).named(path))?;
+        }
+        document.save(path, overwrite)?;
+        self.library.change(|shown| *shown = document);
         self.library.saved_as(path);
         self.notices.status = words::printable(&format!("Saved {}", path.display()));
+        self.reload_game(path);
         if left.as_deref() != Some(path) {
             self.preferences.visited(path);
+            self.games.keep_for(path.parent().unwrap_or(path), self.library.document().game());
             self.follow(path);
             // The file that it came from is listed as it is on disk, and the new one may fall under a project.
             self.changed(left.into_iter().collect());
             let game = self.library.document().game().clone();
-            if let Err(error) = self.library.change(|document| document.rejudge(&game)) {
-                self.notices.complain(error.named(path));
-            }
+            self.change_shown(DocumentChange::Rejudge(game));
         }
         Ok(())
     }

@@ -1,13 +1,15 @@
-//! The game, and the mapping, that each file is judged by. Both belong to the file's project.
+//! The game, and the mapping, that each file is judged by. Both belong to the file's project, unless the user chooses.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::preferences::GameChosen;
 use crate::files::mapping::{MappingError, check_names, with_mapping};
 use crate::files::{
-    NamedError, built_in_game, game_file_for, load_game, mapping_file_for, project_folder, with_project_markets,
+    NamedError, built_in_game, game_file_for, is_built_in, load_game, mapping_file_for, project_folder,
+    with_project_markets,
 };
 use crate::model::{Game, Mapping, Market, WireFormat};
 
@@ -19,36 +21,45 @@ pub struct Games {
     market: Option<Arc<Market>>,
     /// That of what was opened last. It serves whatever has no file, such as generated rounds.
     pub latest: Arc<Game>,
+    /// Each game file that has been in use, as it is now.
+    own: BTreeMap<PathBuf, Arc<Game>>,
 }
 
 /// What the user has put in the place of a project's own game or mapping.
 #[derive(Clone)]
 struct Chosen<T> {
-    /// On the command line. It holds for every file, until another is opened.
+    /// On the command line. It holds wherever nothing else is chosen.
     given: Option<T>,
-    /// By the project that its file is in.
-    opened: HashMap<Option<PathBuf>, T>,
     /// For files that are in no project.
-    last: Option<T>,
+    loose: Option<T>,
+    /// For all that is under a folder, apart from projects inside it.
+    by_folder: BTreeMap<PathBuf, T>,
 }
 
 impl<T: Clone> Chosen<T> {
     fn new(given: Option<T>) -> Self {
-        Self { last: given.clone(), given, opened: HashMap::new() }
+        Self { given, loose: None, by_folder: BTreeMap::new() }
     }
 
-    fn open(&mut self, project: Option<PathBuf>, value: T) {
-        (self.given, self.last) = (None, Some(value.clone()));
-        self.opened.insert(project, value);
-    }
-
-    /// A project that names its own takes none from outside itself.
-    fn for_project(&self, project: &Option<PathBuf>, names_its_own: bool) -> Option<T> {
-        if project.is_none() {
-            return self.last.clone();
+    fn choose(&mut self, folder: Option<PathBuf>, value: T) {
+        match folder {
+            Some(folder) => {
+                self.by_folder
+                    .retain(|inner, _| !inner.starts_with(&folder) || project_folder(inner) != project_folder(&folder));
+                self.by_folder.insert(folder, value);
+            }
+            None => {
+                self.by_folder.retain(|folder, _| project_folder(folder).is_some());
+                self.loose = Some(value);
+            }
         }
-        let from_outside = if names_its_own { None } else { self.opened.get(&None) };
-        self.opened.get(project).or(self.given.as_ref()).or(from_outside).cloned()
+    }
+
+    fn for_path(&self, path: &Path, project: Option<&Path>) -> Option<T> {
+        let mut folders =
+            path.ancestors().take_while(|folder| project.is_none_or(|project| folder.starts_with(project)));
+        let loose = self.loose.as_ref().filter(|_| project.is_none());
+        folders.find_map(|folder| self.by_folder.get(folder)).or(loose).or(self.given.as_ref()).cloned()
     }
 }
 
@@ -56,21 +67,83 @@ impl Games {
     /// `game` is the command line's.
     pub fn new(game: Arc<Game>) -> Self {
         let given = (game.hash != built_in_game().hash).then(|| game.clone());
-        Self {
-            games: Chosen::new(given),
-            mappings: Chosen::new(game.wire.clone()),
-            market: game.market.clone(),
-            latest: game,
-        }
+        let (mappings, market) = (Chosen::new(game.wire.clone()), game.market.clone());
+        let mut games =
+            Self { games: Chosen::new(given), mappings, market, latest: game.clone(), own: BTreeMap::new() };
+        games.set_latest(game);
+        games
     }
 
     pub fn is_chosen(&self) -> bool {
-        self.games.last.is_some() || self.latest.wire.is_some()
+        self.games.given.is_some()
+            || self.games.loose.is_some()
+            || !is_built_in(&self.latest)
+            || self.latest.wire.is_some()
     }
 
+    pub fn own(&self) -> impl Iterator<Item = &Arc<Game>> {
+        self.own.values()
+    }
+
+    pub fn set_latest(&mut self, game: Arc<Game>) {
+        self.own.extend(game.file.clone().map(|file| (file, game.clone())));
+        self.latest = game;
+    }
+
+    /// It holds for its own project, and for the files that are in none.
     pub fn open_game(&mut self, file: &Path, game: Game) {
-        self.latest = game.with_wire_format(self.latest.wire.clone());
-        self.games.open(project_folder(file), game.into());
+        let game = Arc::new(game);
+        self.choose(None, game.clone());
+        self.choose(project_folder(file), game);
+    }
+
+    pub fn choose(&mut self, folder: Option<PathBuf>, game: Arc<Game>) {
+        self.set_latest(game.with_wire_format(self.latest.wire.clone()));
+        self.games.choose(folder, game);
+    }
+
+    /// A folder is about to become a project, or to get a file, and is to keep the game and the mapping that are in use.
+    pub fn keep_for(&mut self, folder: &Path, game: &Arc<Game>) {
+        if project_folder(folder).is_some() {
+            return;
+        }
+        if !is_built_in(game) {
+            self.games.by_folder.insert(folder.to_owned(), game.clone());
+        }
+        if let Some(format) = game.wire.clone().filter(|_| game.mapping().is_some()) {
+            self.mappings.by_folder.insert(folder.to_owned(), format);
+        }
+    }
+
+    /// For the next time that the window opens.
+    pub fn choices(&self) -> Vec<GameChosen> {
+        let loose = self.games.loose.iter().map(|game| (None, game));
+        let all = loose.chain(self.games.by_folder.iter().map(|(folder, game)| (Some(folder.clone()), game)));
+        all.map(|(folder, game)| GameChosen {
+            folder,
+            game: game.file.clone().unwrap_or_else(|| game.id.as_str().into()),
+        })
+        .collect()
+    }
+
+    /// Reads a game file again if it is in use, and says whether it is.
+    pub fn reload(&mut self, file: &Path) -> Result<bool, NamedError> {
+        let Some(own) = self.own.get_mut(file) else { return Ok(false) };
+        *own = load_game(file).map_err(|error| error.named(file))?.into();
+        let mut games = self.games.clone();
+        for game in games.given.iter_mut().chain(&mut games.loose).chain(games.by_folder.values_mut()) {
+            *game = self.renewed(game);
+        }
+        (self.games, self.latest) = (games, self.renewed(&self.latest));
+        Ok(true)
+    }
+
+    /// A game as its file now has it.
+    pub fn renewed(&self, game: &Arc<Game>) -> Arc<Game> {
+        match game.file.as_ref().and_then(|file| self.own.get(file)) {
+            Some(own) => own.with_wire_format(game.wire.clone()).with_markets_of(game),
+            None => game.clone(),
+        }
     }
 
     /// `file` is the mapping's own, or the response that it was made for.
@@ -78,13 +151,14 @@ impl Games {
         check_names(&file.map_or_else(|| self.latest.clone(), |file| self.for_file(file)), &mapping)?;
         let format = Arc::new(WireFormat::Mapped(mapping));
         self.latest = self.latest.with_wire_format(Some(format.clone()));
-        self.mappings.open(file.and_then(project_folder), format);
+        self.mappings.choose(None, format.clone());
+        self.mappings.choose(file.and_then(project_folder), format);
         Ok(())
     }
 
     pub fn try_for(&self, path: &Path) -> Result<Arc<Game>, NamedError> {
-        let (project, game_file, mapping_file) = (project_folder(path), game_file_for(path), mapping_file_for(path));
-        let game = match (self.games.for_project(&project, game_file.is_some()), game_file) {
+        let project = project_folder(path);
+        let game = match (self.games.for_path(path, project.as_deref()), game_file_for(path)) {
             (Some(game), _) => game,
             (None, Some(file)) => Arc::new(load_game(&file).map_err(|error| error.named(&file))?),
             (None, None) => built_in_game(),
@@ -93,7 +167,7 @@ impl Games {
             Some(market) => game.with_market(Some(market.clone())),
             None => with_project_markets(&game, path)?,
         };
-        match (self.mappings.for_project(&project, mapping_file.is_some()), mapping_file) {
+        match (self.mappings.for_path(path, project.as_deref()), mapping_file_for(path)) {
             (None, Some(file)) => with_mapping(&game, &file).map_err(|error| error.named(&file)),
             (format, _) => Ok(game.with_wire_format(format)),
         }
@@ -116,17 +190,22 @@ impl Games {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::{PROJECT_FILE, bonus_game};
+    use crate::files::{EMPTY_PROJECT, PROJECT_FILE, bonus_game};
 
     #[test]
-    fn a_game_opened_in_one_project_leaves_another_its_own() {
-        let [one, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    fn an_opened_game_holds_for_its_own_project_or_else_for_the_files_that_are_in_none() {
+        let [one, other, unnamed, loose] = [(); 4].map(|()| tempfile::tempdir().unwrap());
         for project in [&one, &other] {
-            crate::project::init_project(project.path(), &crate::files::built_in_game()).unwrap();
+            crate::project::init_project(project.path(), &built_in_game()).unwrap();
         }
-        let mut games = Games::new(built_in_game());
-        games.open_game(&one.path().join(PROJECT_FILE), Game::clone(&bonus_game()));
-        let id_in = |project: &Path| games.try_for(&project.join("round.json")).unwrap().id.clone();
-        assert_eq!([id_in(one.path()), id_in(other.path())], [bonus_game().id.clone(), built_in_game().id.clone()]);
+        std::fs::write(unnamed.path().join(PROJECT_FILE), EMPTY_PROJECT).unwrap();
+        for (place, due) in [(&one, [true, false, false, true]), (&loose, [false, false, false, true])] {
+            let mut games = Games::new(built_in_game());
+            games.open_game(&place.path().join("game.json"), Game::clone(&bonus_game()));
+            let has_it = |folder: &tempfile::TempDir| {
+                games.try_for(&folder.path().join("round.json")).unwrap().id == bonus_game().id
+            };
+            assert_eq!([&one, &other, &unnamed, &loose].map(has_it), due);
+        }
     }
 }

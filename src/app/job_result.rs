@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::document_viewer::Viewer;
-use super::library::EntrySummary;
+use super::entry_summary::EntrySummary;
 use super::loaded_project::LoadedProject;
 use super::message::GameField;
 use crate::check::{Case, CheckError};
-use crate::document::Document;
+use crate::document::{Document, EditError};
 use crate::explore::{Exploration, SearchSummary};
 use crate::files::{Clip, NamedError};
-use crate::model::{Game, Name};
+use crate::model::{Game, Name, Remark};
 use crate::observe::ObservedResult;
 use crate::project::{Gate, GateError};
 
@@ -26,7 +26,17 @@ pub enum JobResult {
         path: PathBuf,
         summary: Option<EntrySummary>,
     },
-    FolderOpened(PathBuf),
+    /// With whether its first failure is to be shown.
+    FolderOpened(PathBuf, bool),
+    Edited(Box<EditedDocument>),
+    /// A file, and the index of a finding in it.
+    Found(PathBuf, Prepared, usize),
+    TicketSaved(PathBuf),
+    GamePicked(Option<PathBuf>),
+    /// With the symbol that they are for, if there is one.
+    ArtPicked(Vec<PathBuf>, Option<Name>),
+    /// Pictures of these symbols are now beside this game file.
+    ArtKept(PathBuf, Vec<Name>),
     /// The system says that these have changed.
     Changed(Vec<PathBuf>),
     /// An open file no longer holds the base of `was`. `theirs` is `None` if it is gone.
@@ -56,6 +66,15 @@ pub enum JobResult {
     Game(PathBuf, Box<Game>),
 }
 
+pub struct EditedDocument {
+    /// Of its entry in the library.
+    pub index: usize,
+    pub prepared: Prepared,
+    pub summary: EntrySummary,
+    /// What is worth saying of the edit.
+    pub status: Result<String, EditError>,
+}
+
 pub fn prepare(document: Document) -> Prepared {
     let viewer = Viewer::new(&document);
     Box::new((document, viewer))
@@ -68,8 +87,10 @@ pub enum ProjectResult {
     /// A clip, by its hash.
     Decoded(String, Result<Arc<Clip>, NamedError>),
 
-    /// The project has been changed from here. `note` is the text of a note that is now kept.
-    Changed { status: String, note: Option<String> },
+    /// The project has been changed from here. `note` is one that is now kept, with what it is on.
+    Changed { status: String, note: Option<(Name, Remark)> },
+    /// With the reason, unless the user stopped it.
+    Unchanged(Option<String>),
 }
 
 /// What comes of playing a game through an adapter.

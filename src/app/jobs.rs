@@ -8,14 +8,19 @@ use std::time::Duration;
 use notify_debouncer_full::notify::{RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
 
+use super::entry_summary::{EntrySummary, MOST_LISTED};
 use super::game_per_project::Games;
 use super::job_result::{GameNews, JobResult, prepare};
-use super::library::EntrySummary;
 use super::message::GameField;
 use crate::check::{CheckError, PathChecker, PathResult, Progress};
 use crate::decks::DeckFile;
 use crate::document::Document;
+use crate::files::symbol_art::ART_EXTENSIONS;
 use crate::files::{EXTENSIONS, FileError, LOG_EXTENSIONS, PACKED, disk, is_of_interest, load_game};
+use crate::model::Name;
+
+const OPENING: &str = "Opening";
+const JUDGING: &str = "Judging again";
 
 /// Takes results to the window, from any thread.
 #[derive(Clone)]
@@ -84,11 +89,11 @@ impl Jobs {
 
     pub fn open(&mut self, games: &Games, paths: Vec<PathBuf>) {
         let games = games.clone();
-        self.spawn(Some("Opening"), move |post, progress| {
+        self.spawn(Some(OPENING), move |post, progress| {
             for path in paths {
                 let result = if path.is_dir() {
                     list(&games, &path, &path, post, progress);
-                    JobResult::FolderOpened(path)
+                    JobResult::FolderOpened(path, true)
                 } else {
                     open_file(&games, path, post, progress)
                 };
@@ -100,10 +105,25 @@ impl Jobs {
         });
     }
 
+    /// Opens a folder, and shows none of its files.
+    pub fn list_folder(&mut self, games: &Games, folder: PathBuf) {
+        let games = games.clone();
+        self.spawn(Some(OPENING), move |post, progress| {
+            list(&games, &folder, &folder, post, progress);
+            post.send(JobResult::FolderOpened(folder, false));
+        });
+    }
+
+    /// Whether verdicts on a folder's files may be yet to come.
+    pub fn is_listing(&self) -> bool {
+        self.jobs.iter().any(|job| matches!(job.label, Some(OPENING | JUDGING)))
+    }
+
     /// Checks again each path, which is paired with the opened folder that it is under.
     pub fn relist(&mut self, games: &Games, paths: Vec<(PathBuf, PathBuf)>) {
         let games = games.clone();
-        self.spawn(None, move |post, progress| {
+        let label = paths.iter().any(|(folder, path)| folder == path).then_some(JUDGING);
+        self.spawn(label, move |post, progress| {
             let game_for = games.by_folder();
             let game_for = |file: &Path| Ok(game_for(file));
             let mut checker = PathChecker::new(&game_for, None, progress);
@@ -184,13 +204,26 @@ impl Jobs {
         });
     }
 
-    pub fn pick_for_save(&mut self, suggested: PathBuf) {
+    pub fn pick_game_file(&mut self) {
+        self.spawn(None, |post, _| {
+            post.send(JobResult::GamePicked(rfd::FileDialog::new().add_filter("Game files", &["json"]).pick_file()))
+        });
+    }
+
+    pub fn pick_art(&mut self, symbol: Option<Name>) {
+        self.spawn(None, move |post, _| {
+            let dialog = rfd::FileDialog::new().add_filter("Pictures", &ART_EXTENSIONS);
+            let picked = if symbol.is_some() { dialog.pick_file().map(|path| vec![path]) } else { dialog.pick_files() };
+            post.send(JobResult::ArtPicked(picked.unwrap_or_default(), symbol));
+        });
+    }
+
+    pub fn pick_for_save(&mut self, suggested: PathBuf, is_folder: bool) {
         self.spawn(None, move |post, _| {
             let dialog =
                 rfd::FileDialog::new().set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy());
-            post.send(JobResult::PickedForSave(
-                dialog.set_directory(suggested.parent().unwrap_or(&suggested)).save_file(),
-            ));
+            let dialog = dialog.set_directory(suggested.parent().unwrap_or(&suggested));
+            post.send(JobResult::PickedForSave(if is_folder { dialog.pick_folder() } else { dialog.save_file() }));
         });
     }
 }
@@ -218,8 +251,8 @@ fn list(games: &Games, folder: &Path, inner: &Path, post: &ResultSender, progres
     PathChecker::new(&|file| Ok(game_for(file)), None, progress).check(inner, |result| {
         let (path, verdict) = match result {
             PathResult::File(path, verdict) => (path, verdict),
-            // The list shows only how many findings there are.
-            PathResult::Part(_, verdict) => return verdict.thin(1),
+
+            PathResult::Part(_, verdict) => return verdict.thin(MOST_LISTED),
             PathResult::PassedOver(_) => return,
         };
         if path != inner || !inner.is_dir() {

@@ -91,10 +91,17 @@ impl Lanes {
         for lane in [Lane::Steps, Lane::Reels, Lane::Phases, Lane::Spin].into_iter().filter(|_| is_unlogged) {
             lanes.0[lane as usize].clear();
         }
-        for lane in [Lane::Steps, Lane::Counters, Lane::Bonus, Lane::Info, Lane::Speed, Lane::Autoplay, Lane::Bet] {
-            lanes.0[lane as usize].retain(|row| !row.is_empty());
+        for rows in &mut lanes.0 {
+            rows.retain(|row| !row.is_empty());
         }
         lanes
+    }
+
+    pub fn later_by(mut self, time: Time) -> Self {
+        for item in self.0.iter_mut().flatten().flatten() {
+            item.times = item.times.start + time..item.times.end + time;
+        }
+        self
     }
 }
 
@@ -176,6 +183,7 @@ impl Builder<'_> {
             Observation::Hold => self.start(Open::HeldKey, Lane::Autoplay, "held".to_owned(), bar::NEUTRAL),
             Observation::Autoplay => self.start(Open::Autoplay, Lane::Autoplay, "on".to_owned(), bar::ENABLED),
             Observation::Release => self.end(|open| matches!(open, Open::HeldKey | Open::Autoplay)),
+            Observation::RaiseBet { .. } => self.mark(Lane::Bet, "raised"),
             Observation::End => self.mark(Lane::Server, "end round"),
             Observation::Answer { how: AnswerFate::Lost, .. } => self.mark(Lane::Server, "lost"),
             Observation::Rest => self.mark(Lane::Other, "at rest"),

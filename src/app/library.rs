@@ -1,7 +1,8 @@
 //! Everything that can be shown: the built-in scenarios, and what has been opened.
 //! Each entry keeps its own edits, so choosing another never loses any.
 
-use std::collections::{BTreeSet, HashMap};
+use super::entry_summary::EntrySummary;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,8 +11,8 @@ use super::theme::VerdictMark;
 use crate::check::{Content, Verdict};
 use crate::decks::{DeckFile, DeckLocation};
 use crate::document::Document;
-use crate::files::{NamedError, built_in_fixtures, built_in_game};
-use crate::model::{Mechanic, words};
+use crate::files::{built_in_fixtures, built_in_game};
+use crate::model::{Game, Mechanic, words};
 
 /// Each mechanic's folders in the order that they are listed, and what their names start with there.
 const BUILT_IN: [(Mechanic, &str, &[&str]); 6] = [
@@ -23,27 +24,6 @@ const BUILT_IN: [(Mechanic, &str, &[&str]); 6] = [
     (Mechanic::Market, "Markets: ", &["obeyed", "bugs"]),
 ];
 const OPENED: &str = "Opened";
-
-/// What the list says of a file.
-pub struct EntrySummary {
-    title: Option<String>,
-    pub outcome: VerdictMark,
-    /// The title and the rules that fire, in lower case.
-    pub keywords: String,
-}
-
-impl EntrySummary {
-    pub fn of(verdict: &Verdict) -> Self {
-        let rules: BTreeSet<_> = verdict.findings.iter().map(|found| found.finding.rule.name()).collect();
-        let keywords = verdict.title.as_deref().into_iter().chain(rules).collect::<Vec<_>>().join(" ").to_lowercase();
-        Self { title: verdict.title.clone(), outcome: VerdictMark::of(verdict), keywords }
-    }
-
-    fn of_document(document: &Document) -> Self {
-        let summary = Self::of(&document.judged().verdict);
-        Self { outcome: if document.problem().is_some() { VerdictMark::Unusable } else { summary.outcome }, ..summary }
-    }
-}
 
 pub struct LibraryEntry {
     /// The file's name, or what to call the file if it is saved.
@@ -63,6 +43,14 @@ pub struct LibraryEntry {
 }
 
 impl LibraryEntry {
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.built_in.is_some()
+    }
+
     pub fn label(&self) -> &str {
         self.summary.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&self.file_name)
     }
@@ -94,6 +82,8 @@ pub struct Library {
     /// The current entry's document is out here, so that there always is one.
     shown: Document,
     pub folders: Vec<PathBuf>,
+    /// Goes up whenever a summary changes.
+    pub revision: u64,
 }
 
 impl Library {
@@ -110,7 +100,7 @@ impl Library {
         }
         let shown = scenario(ordered[0].1.1);
         let (entries, groups, folders) = (Vec::new(), Vec::new(), Vec::new());
-        let mut library = Self { entries, groups, by_path: HashMap::new(), current: 0, shown, folders };
+        let mut library = Self { entries, groups, by_path: HashMap::new(), current: 0, shown, folders, revision: 0 };
         for (group, (path, text)) in ordered {
             library.add_built_in(&group, path, scenario(text));
         }
@@ -130,6 +120,12 @@ impl Library {
     fn add_built_in(&mut self, group: &str, path: &Path, document: Document) {
         let index = self.add(group, name_of(path), None, Some(document.clone()));
         self.entries[index].hold(document);
+    }
+
+    /// The first built-in entry that fits, with its group's name.
+    pub fn find_example(&self, fits: impl Fn(&str, &LibraryEntry) -> bool) -> Option<usize> {
+        let mut groups = self.groups.iter().filter(|group| group.is_built_in);
+        groups.find_map(|group| group.members.iter().copied().find(|&index| fits(&group.name, &self.entries[index])))
     }
 
     pub fn find_built_in(&self, deck_file: &DeckFile) -> Option<usize> {
@@ -220,6 +216,7 @@ impl Library {
 
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> T {
         let result = change(&mut self.shown);
+        self.revision += 1;
         self.entries[self.current].summary = EntrySummary::of_document(&self.shown);
         result
     }
@@ -231,7 +228,23 @@ impl Library {
         } else if let Some(mut document) = self.entries[index].document.take() {
             change(&mut document);
             self.entries[index].hold(document);
+            self.revision += 1;
         }
+    }
+
+    /// The same, with a summary that another thread has made.
+    pub fn replace(&mut self, index: usize, document: Document, summary: EntrySummary) {
+        let held = if index == self.current { Some(&mut self.shown) } else { self.entries[index].document.as_mut() };
+        if let Some(held) = held {
+            let left =
+                (std::mem::replace(held, document), std::mem::replace(&mut self.entries[index].summary, summary));
+            std::thread::spawn(move || drop(left));
+            self.revision += 1;
+        }
+    }
+
+    pub fn set_outcome(&mut self, outcome: VerdictMark) {
+        self.entries[self.current].summary.outcome = outcome;
     }
 
     pub fn set_theirs(&mut self, index: usize, theirs: Option<Arc<str>>) {
@@ -258,6 +271,7 @@ impl Library {
             None => self.add(OPENED, name.to_owned(), None, None),
         };
         let is_taken = !self.is_dirty(index);
+        self.revision += 1;
         match is_taken {
             true if index == self.current => self.change(|shown| *shown = document),
             true => self.entries[index].hold(document),
@@ -269,6 +283,7 @@ impl Library {
 
     /// Notes what a check of a folder found at `path`: a file, or nothing of ours at or under it.
     pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<EntrySummary>) {
+        self.revision += 1;
         let Some(summary) = summary else {
             let lost = self.under(path).filter(|&index| self.held(index).is_none()).collect::<Vec<_>>();
             for index in lost {
@@ -326,21 +341,20 @@ impl Library {
         }
     }
 
-    /// Judges the opened documents again. One with no file keeps its game, unless it is a mapping that is being tried.
-    pub fn rejudge(&mut self, games: &Games) -> Vec<NamedError> {
-        let (mut errors, game_for) = (Vec::new(), games.by_folder());
+    /// The opened documents, each with the game that it should now be judged by.
+    pub fn with_games(&self, games: &Games) -> Vec<(usize, Arc<Game>)> {
+        let (mut all, game_for) = (Vec::new(), games.by_folder());
         for index in 0..self.entries.len() {
             let (None, Some(document)) = (&self.entries[index].built_in, self.held(index)) else { continue };
-            let game = match (document.path(), &document.judged().content) {
-                (Some(path), _) => game_for(path),
-                (None, Content::Mapping(_)) => games.latest.clone(),
-                (None, _) => continue,
-            };
-            let name = self.entries[index].file_name.clone();
-            self.change_at(index, |document| {
-                errors.extend(document.rejudge(&game).err().map(|error| error.named(name)))
-            });
+            all.push((
+                index,
+                match (document.path(), &document.judged().content) {
+                    (None, Content::Mapping(_)) => games.latest.clone(),
+                    (None, _) | (_, Content::GameFile) => games.renewed(document.chosen_game()),
+                    (Some(path), _) => game_for(path),
+                },
+            ));
         }
-        errors
+        all
     }
 }

@@ -81,10 +81,11 @@ impl MathsView {
 fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
     ui.columns_const(|[left, right]| {
         card(left, &simulation::frequency(found), |ui| waits(ui, found));
-        for (section, declared) in
-            [(simulation::returns(found), Some(found.declared_rtp)), (simulation::bets(found), None)]
-        {
-            card(left, &section, |ui| estimates(ui, &section, declared));
+        for (section, percent_of, declared) in [
+            (simulation::returns(found), "% of bets paid back", Some(found.declared_rtp)),
+            (simulation::bets(found), "% of spins with a bonus", None),
+        ] {
+            card(left, &section, |ui| estimates(ui, &section, percent_of, declared));
         }
         if let Some(board) = found.boards.get(*chosen) {
             let rows = [
@@ -102,7 +103,7 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
             });
         }
         for section in [simulation::until_collect(found), simulation::capped(found)] {
-            card(right, &section, |ui| estimates(ui, &section, None));
+            card(right, &section, |ui| estimates(ui, &section, "% of bonuses capped", None));
         }
     });
 }
@@ -158,7 +159,7 @@ fn waits(ui: &mut Ui, found: &Simulation) {
     let width = (found.waits.last().map_or(1.0, |&(longest, _)| longest as f64) / BARS).ceil();
     let bins =
         binned(found.waits.iter().map(|&(spins, times)| (spins as f64 - 0.5 - width / 2.0, times as f64 / all)), width);
-    plot("spins since the last bonus", "% of bonuses").show(ui, |plot| {
+    plot("Spins since the last bonus", "% of bonuses").show(ui, |plot| {
         bars(plot, bins.into_iter().map(|[at, share]| [at + width / 2.0, share]).collect(), width, colours.accent);
         if let Some(spins) = found.spins_to_bonus.exact {
             plot.vline(VLine::new("1/p", spins).color(colours.warn).width(2.0));
@@ -170,7 +171,7 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
     let (colours, top) = (theme::palette(ui), board.totals.last().map_or(1.0, |total| total.multiple.max(1.0)));
     let width = if top > BARS { (top / BARS).ceil() } else { top / BARS };
     let exact = binned(board.totals.iter().filter_map(|total| Some((total.multiple, total.exact?))), width);
-    plot("× bet", "% of bonuses").include_x(0.0).show(ui, |plot| {
+    plot("What one bonus paid, in bets", "% of bonuses").include_x(0.0).show(ui, |plot| {
         let bins = binned(board.totals.iter().map(|total| (total.multiple, total.share)), width);
         bars(plot, bins, width, colours.accent);
         if !exact.is_empty() {
@@ -180,24 +181,28 @@ fn totals(ui: &mut Ui, board: &BoardValue) {
 }
 
 /// One plot for each unit that the rows have.
-fn estimates(ui: &mut Ui, section: &EstimateSection, declared: Option<f64>) {
+fn estimates(ui: &mut Ui, section: &EstimateSection, percent_of: &'static str, declared: Option<f64>) {
     let (colours, numbered) = (theme::palette(ui), (1_u32..).zip(&section.rows).collect::<Vec<_>>());
     let mut groups = Vec::new();
-    for (name, scale, unit) in [("%", 100.0, EstimateUnit::Percent), ("× bet", 1.0, EstimateUnit::Times)] {
+    for (name, scale, unit) in
+        [(percent_of, 100.0, EstimateUnit::Percent), ("Bonus pay, in bets", 1.0, EstimateUnit::Times)]
+    {
         groups.push((name, scale, numbered.iter().filter(|(_, row)| row.unit == unit).collect::<Vec<_>>()));
     }
     groups.retain(|(.., rows)| !rows.is_empty());
     ui.columns(groups.len(), |columns| {
         for (ui, (unit, scale, rows)) in columns.iter_mut().zip(groups) {
             let (first, last) = (f64::from(rows[0].0), f64::from(rows[rows.len() - 1].0));
-            let frame =
-                plot("row", unit).id(ui.scope_id().with(unit)).height(140.0).set_margin_fraction([0.0, 0.3].into());
+            let frame = plot("Row of the table below", unit)
+                .id(ui.scope_id().with(unit))
+                .height(160.0)
+                .set_margin_fraction([0.0, 0.3].into());
             let frame = frame.include_x(first - 0.5).include_x(last + 0.5 + (last - first + 1.0) * 0.6);
             let label = move |mark: egui_plot::GridMark, _: &_| {
                 if mark.value > last { String::new() } else { mark.value.to_string() }
             };
             frame.x_grid_spacer(uniform_grid_spacer(|_| [1.0, 1.0, 1.0])).x_axis_formatter(label).show(ui, |plot| {
-                if unit == "%"
+                if unit == percent_of
                     && let Some(rtp) = declared
                 {
                     plot.hline(HLine::new("Declared", rtp * scale).color(colours.good));

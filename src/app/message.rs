@@ -1,15 +1,17 @@
 //! What the views ask for. Drawing returns these, and `App::update` applies them.
 
+use super::entry_summary::ListedFinding;
 use std::path::PathBuf;
 
 use super::command::Command;
 use super::dialog_state::{Dialog, Purpose};
 use super::document_viewer::Move;
+pub use super::preferences::View;
 use crate::decks::DeckFile;
 use crate::document::Changes;
 use crate::live::AnswerFault;
 use crate::maths::GeneratorOptions;
-use crate::model::{Bug, Name, Place, Press, Reference, ReviewAction, Rule, Square, Time, Trigger};
+use crate::model::{Bug, Name, Place, Press, Reference, Remark, ReviewAction, Rule, Square, Time, Trigger, Waiver};
 use crate::project::GateLink;
 
 /// Something that the user asked for.
@@ -32,12 +34,31 @@ pub enum Msg {
     /// Starts a fixture from the receipt on show.
     MakeFixture,
     Generate(GeneratorOptions, usize),
-    Waive {
+    /// Adds, replaces or removes a waiver of the project in this folder.
+    ChangeWaiver {
+        project: PathBuf,
+        old: Option<Waiver>,
+        new: Option<Waiver>,
+    },
+    /// Opens the dialog for a finding in this file.
+    StartWaiver {
+        file: PathBuf,
         rule: Rule,
         round_id: Option<Name>,
-        reason: String,
-        expires: jiff::civil::Date,
     },
+    OfFinding(FindingAction, PathBuf, ListedFinding),
+    /// For what is on show: a game file, a Stake Engine folder, or a built-in game's id.
+    ChooseGame(PathBuf),
+    BrowseForGame,
+    EditGame(PathBuf),
+    /// Pictures, or folders of them, for one symbol or else for those that they are named after.
+    AddArt(Vec<PathBuf>, Option<Name>),
+    BrowseForArt(Option<Name>),
+    /// Shows a built-in scenario, by the name of its group.
+    ShowExample(&'static str),
+    /// Opens a deck with its notes.
+    ReviewDeck(PathBuf),
+    SwitchTicketGif,
     Write {
         purpose: Purpose,
         path: PathBuf,
@@ -58,14 +79,23 @@ pub enum Msg {
     View(View),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
-pub enum View {
-    Game,
-    Scenarios,
-    Explore,
-    References,
-    Gate,
-    Maths,
+impl Msg {
+    /// Whether it neither reads nor changes a document, and so need not wait for an edit.
+    pub fn is_of_the_view_alone(&self) -> bool {
+        matches!(
+            self,
+            Self::View(_)
+                | Self::Move(Move::To(_) | Move::Zoom { .. } | Move::Measure(_) | Move::Speed(_) | Move::Select(_))
+        )
+    }
+}
+
+/// What is done with a finding that is chosen in the Results view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FindingAction {
+    Show,
+    SaveTicket,
+    CopyTicket,
 }
 
 /// A change to the current document.
@@ -79,6 +109,7 @@ pub enum Edit {
     Trigger(Place, Option<(Trigger, usize)>),
     Steps(Place, crate::document::StepEdit),
     Correct(usize),
+    Game(crate::document::GameEdit),
     Expect,
     Switch(Bug, bool),
     Press(Press, Time),
@@ -104,6 +135,10 @@ pub enum ProjectMsg {
     Browse,
     Attach(PathBuf),
     Review(ReviewAction),
+    /// With the id of a page of a help deck.
+    NoteOnPage(Name, Remark),
+    /// The version with this hash, or the placeholder, goes beside the one on show.
+    Beside(Option<String>),
     Owner(Name, String),
     Refresh,
     Add(Reference),

@@ -9,13 +9,19 @@ mod dialog_state;
 mod dialogs;
 mod document_viewer;
 mod draft_writer;
+mod edit_actions;
+mod entry_summary;
 mod error;
 mod explore;
 mod export;
 mod file_actions;
+mod finding_actions;
 mod frames;
 mod game;
+mod game_actions;
 mod game_per_project;
+mod game_picker;
+mod help;
 mod job_result;
 mod jobs;
 mod lanes;
@@ -24,10 +30,16 @@ mod loaded_project;
 mod maths;
 mod message;
 mod notices;
+mod path_field;
+mod pending_edit;
 mod preferences;
 mod project;
+mod recovery;
+mod results;
 mod scenarios;
 mod serve;
+mod start;
+mod status_bar;
 #[cfg(test)]
 mod tests;
 pub mod theme;
@@ -53,7 +65,11 @@ pub fn open_window(game: Arc<Game>, paths: Vec<PathBuf>) -> eframe::Result {
     let create = |creation: &eframe::CreationContext| {
         let drafts = eframe::storage_dir(NAME).map(|folder| folder.join("drafts"));
         let mut app = App::new(&creation.egui_ctx, game, Preferences::load(creation.storage), drafts);
-        app.open(paths);
+        if paths.is_empty() {
+            app.restore_session();
+        } else {
+            app.update(message::Msg::Open(paths));
+        }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native(NAME, options, Box::new(create))

@@ -1,5 +1,8 @@
 //! What the window has to tell: the status line, and the banner of errors.
 
+use super::command::Command;
+use super::error::ActionError;
+use crate::model::words::{plain, printable};
 use std::path::PathBuf;
 
 use egui::{Align, Layout, Ui};
@@ -8,6 +11,7 @@ use super::message::{MappingMsg, Msg};
 use super::theme;
 
 const MOST_ERRORS: usize = 3;
+const NOT_DONE: &str = "Not done";
 
 #[derive(Default)]
 pub struct Notices {
@@ -17,6 +21,8 @@ pub struct Notices {
     pub errors: Vec<String>,
     /// The file of unknown shape that was last opened, for which the banner offers a mapping.
     pub unmapped: Option<PathBuf>,
+    /// The folder of the ticket that was just saved.
+    pub ticket: Option<PathBuf>,
 }
 
 impl Notices {
@@ -25,6 +31,33 @@ impl Notices {
         if !self.errors.contains(&error) {
             self.errors.push(error);
         }
+    }
+
+    pub fn refuse(&mut self, error: &ActionError) {
+        self.status = format!("{NOT_DONE}: {}.", plain(error.to_string().trim_end_matches('.')));
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.status.starts_with(NOT_DONE)
+    }
+
+    pub fn ticket_banner(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {
+        let Some(path) = self.ticket.as_ref().map(|folder| folder.to_string_lossy().into_owned()) else { return };
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.button("Close").accessible_name("Close the notice of the ticket").clicked() {
+                    self.ticket = None;
+                }
+                Command::TicketFolder.button(ui, "Next time, elsewhere…", out);
+                if ui.button("Copy the path").clicked() {
+                    ui.ctx().copy_text(path.clone());
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let text = format!("✔ The ticket, its picture and its round are in {}", printable(&path));
+                    ui.add(egui::Label::new(egui::RichText::new(text).color(theme::palette(ui).good)).wrap());
+                });
+            })
+        });
     }
 
     pub fn banner(&mut self, ui: &mut Ui, out: &mut Vec<Msg>) {

@@ -21,6 +21,7 @@ pub enum Tab {
     Rounds,
     Compare,
     Strings,
+    Notes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +44,50 @@ pub struct Preferences {
     /// Who signs notes and approvals.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// Where tickets go, if not in the home folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tickets: Option<PathBuf>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tickets_have_gif: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<LastSession>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumIter, strum::IntoStaticStr)]
+#[serde(rename_all = "camelCase")]
+pub enum View {
+    #[default]
+    Start,
+    Game,
+    Scenarios,
+    Results,
+    Explore,
+    References,
+    Gate,
+    Maths,
+}
+
+/// What was open.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LastSession {
+    pub view: View,
+    /// The one in the Results view is last.
+    pub folders: Vec<PathBuf>,
+    pub file: Option<PathBuf>,
+    /// The title of the built-in scenario that was on show.
+    pub scenario: Option<String>,
+    pub reference: Option<String>,
+    pub games: Vec<GameChosen>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GameChosen {
+    /// With none, it is for the files that are in no project.
+    pub folder: Option<PathBuf>,
+    /// Its file, or a built-in game's id.
+    pub game: PathBuf,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +125,10 @@ impl Preferences {
         if let Ok(text) = serde_json::to_string(self) {
             storage.set_string(KEY, text);
         }
+    }
+
+    pub fn ticket_folder(&self) -> PathBuf {
+        self.tickets.clone().unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join("reelcheck-tickets"))
     }
 
     pub fn visited(&mut self, path: &Path) {

@@ -105,6 +105,7 @@ impl Palette {
             VerdictMark::Clean => ("✔", self.good),
             VerdictMark::AsExpected => ("◆", self.accent),
             VerdictMark::Waived => ("◇", self.warn),
+            VerdictMark::NotJudged | VerdictMark::PartlyJudged => ("○", self.warn),
             VerdictMark::Warned => ("⚠", self.warn),
             VerdictMark::Failed => ("✖", self.bad),
             VerdictMark::Unusable => ("⊘", self.bad),
@@ -121,6 +122,8 @@ pub enum VerdictMark {
     Warned,
     Failed,
     Unusable,
+    PartlyJudged,
+    NotJudged,
 }
 
 impl VerdictMark {
@@ -129,6 +132,10 @@ impl VerdictMark {
             Self::Unusable
         } else if !verdict.passed() {
             Self::Failed
+        } else if verdict.is_unjudged() {
+            Self::NotJudged
+        } else if !verdict.unjudged.is_empty() {
+            Self::PartlyJudged
         } else if verdict.count(Severity::Warning) > 0 {
             Self::Warned
         } else if verdict.waived() > 0 {
@@ -151,6 +158,8 @@ impl VerdictMark {
             Self::Waived => "Passed, with waived findings",
             Self::Warned => "Passed, with warnings",
             Self::Failed => "Failed",
+            Self::NotJudged => "Not judged",
+            Self::PartlyJudged => "Not all rounds were judged",
             Self::Unusable => "Cannot be read in full",
         }
     }
@@ -160,6 +169,24 @@ impl VerdictMark {
 pub fn section(ui: &mut Ui, name: &str) {
     ui.add_space(8.0);
     ui.label(egui::RichText::new(name).small().weak());
+}
+
+/// The button that most people will want.
+pub fn main_button<'a>(ui: &Ui, label: &'a str) -> egui::Button<'a> {
+    egui::Button::new(label).fill(palette(ui).selected)
+}
+
+/// A box on the sunken colour, as wide as there is room.
+pub fn card<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = egui::Frame::new().fill(palette(ui).sunken).corner_radius(6).inner_margin(10);
+    frame
+        .show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            // A field's usual ground is the card's own.
+            ui.visuals_mut().extreme_bg_color = palette(ui).raised.lerp_to_gamma(palette(ui).sunken, 0.35);
+            contents(ui)
+        })
+        .inner
 }
 
 /// What a view says before it has anything to show.

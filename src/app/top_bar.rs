@@ -1,25 +1,22 @@
-//! The menu bar, with the status and the progress of work in the background.
+//! The menus, and the tabs of the views.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use egui::{Align, Label, Layout, MenuBar, ProgressBar, RichText, ThemePreference, Ui};
+use egui::{Align, Layout, MenuBar, ThemePreference, Ui};
 
 use super::command::{Command, MENUS};
 use super::message::{Msg, ServeMsg, View};
-use super::theme;
+
 use crate::document::Document;
-use crate::model::{Game, words};
+use crate::model::words;
 
 pub struct TopBar<'a> {
     pub view: View,
     pub document: &'a Document,
-    /// That of the view on show.
-    pub game: &'a Game,
+
     pub recent: &'a [PathBuf],
     pub is_serving: bool,
-    pub progress: Option<(&'static str, f32)>,
-    pub status: &'a str,
+    pub tickets_have_gif: bool,
 }
 
 impl TopBar<'_> {
@@ -47,28 +44,13 @@ impl TopBar<'_> {
                     out.push(Msg::View(view));
                 }
             }
-            ui.separator();
-            let switch = ui
-                .checkbox(&mut { self.is_serving }, "Serve")
-                .on_hover_text("Be the server of your game in a browser, and watch what it does");
-            if switch.clicked() {
-                out.push(Msg::Serve(ServeMsg::Switch));
-            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let mapped = if self.game.mapping().is_some() { ", mapped" } else { "" };
-                // That view names its own.
-                if self.view != View::Game {
-                    ui.weak(format!("Game: {}{mapped}", words::printable(&words::brief(&self.game.id))));
+                let switch = ui
+                    .checkbox(&mut { self.is_serving }, "Serve")
+                    .on_hover_text("Be the server of your game in a browser, and watch what it does");
+                if switch.clicked() {
+                    out.push(Msg::Serve(ServeMsg::Switch));
                 }
-                if let Some((label, fraction)) = self.progress {
-                    if ui.button("Stop").accessible_name(format!("Stop {}", label.to_lowercase())).clicked() {
-                        out.push(Msg::CancelLoading);
-                    }
-                    ui.add(ProgressBar::new(fraction).desired_width(160.0).desired_height(14.0)).accessible_name(label);
-                    ui.label(label);
-                    ui.ctx().request_repaint_after(Duration::from_millis(50));
-                }
-                ui.add(Label::new(RichText::new(self.status).color(theme::palette(ui).accent)).truncate());
             });
         });
     }
@@ -88,6 +70,11 @@ impl TopBar<'_> {
                         }
                     })
                 });
+            }
+            Command::TicketFolder => {
+                if ui.checkbox(&mut { self.tickets_have_gif }, "Put a GIF in each ticket").clicked() {
+                    out.push(Msg::SwitchTicketGif);
+                }
             }
             Command::Fit => {
                 ui.separator();

@@ -6,30 +6,39 @@ use super::command::Command;
 use super::dialog_state::{Dialog, Purpose};
 use super::document_viewer::{ShownReceipt, Viewer};
 use super::error::ActionError;
-use super::explore::SearchChoices;
 use super::export::{self, ExportView};
 use super::job_result::JobResult;
 use super::message::{Edit, ExploreMsg, GameMsg, MappingMsg, Msg, ProjectMsg, View};
+use super::pending_edit::{Deferred, DocumentChange};
+use super::preferences::Tab;
 use super::window::App;
-use crate::check::{Content, add_waiver};
-use crate::document::{Document, EditError, SampleResponse, generated};
+use crate::check::Content;
+use crate::document::{Document, EditError, GameEdit, SampleResponse, generated};
 use crate::files::PROJECT_FILE;
-use crate::model::words::{self, plain};
+
 use crate::model::{Rule, Time};
 use crate::project::{GateLink, Placeholder};
 use crate::report;
 
 impl App {
     pub fn update(&mut self, message: Msg) {
+        if let Some(pending) = self.pending_edit.as_mut().filter(|_| !message.is_of_the_view_alone()) {
+            return pending.waiting.push_back(Deferred::Message(message));
+        }
         if let Msg::Move(change) = message {
             return self.scenarios.viewer.apply(self.library.document(), change);
         }
         self.notices.status.clear();
         if let Err(error) = self.apply(message) {
-            self.notices.status = format!("Not done: {}.", plain(error.to_string().trim_end_matches('.')));
+            self.notices.refuse(&error);
         }
-        self.project.refresh(self.view, &mut self.jobs);
-        self.keep_drafts();
+        self.follow_changes();
+    }
+
+    fn follow_changes(&mut self) {
+        self.scenarios.mark_mapping(&mut self.library);
+        self.project.refresh((self.view, self.needs_project()), &mut self.jobs);
+        self.keep_drafts(true);
     }
 
     fn apply(&mut self, message: Msg) -> Result<(), ActionError> {
@@ -41,7 +50,7 @@ impl App {
                 // A producer who opens a project stays with its references or its gate.
                 let is_project = |path: &PathBuf| path.join(PROJECT_FILE).is_file();
                 if !matches!(self.view, View::References | View::Gate) || !paths.iter().all(is_project) {
-                    self.view = View::Scenarios;
+                    self.view = if paths.iter().all(|path| path.is_dir()) { View::Results } else { View::Scenarios };
                 }
                 self.open(paths);
             }
@@ -61,17 +70,24 @@ impl App {
             }
             Msg::Move(change) => self.scenarios.viewer.apply(self.library.document(), change),
             Msg::PointAt(index) => self.scenarios.point_at(self.library.document(), index),
-            Msg::Edit(edit) => self.edit(edit, false)?,
+            Msg::Edit(edit) => {
+                if let Edit::Game(GameEdit::Rename { old, new }) = &edit {
+                    self.carry_art_over(old, new)?;
+                }
+                self.edit(edit, false)?;
+            }
             Msg::Amend(edit) => self.edit(edit, true)?,
             Msg::Resolve { takes_theirs } => {
                 let theirs = self.library.current().theirs.clone().ok_or(ActionError::Unchanged)?;
                 self.library.set_theirs(self.library.index(), None);
-                self.scenarios.change(&mut self.library, |document| {
-                    if takes_theirs { document.reload(theirs) } else { document.rebase(Some(theirs)) }
+                self.change_shown(if takes_theirs {
+                    DocumentChange::Reload(theirs)
+                } else {
+                    DocumentChange::Rebase(theirs)
                 });
             }
             Msg::MakeFixture => {
-                self.scenarios.ensure_fixture(&mut self.library)?;
+                self.ensure_fixture()?;
                 self.scenarios.viewer.seek(Time::ZERO);
             }
             Msg::Generate(options, count) => {
@@ -80,14 +96,28 @@ impl App {
                 let text = generated(&self.games.latest, options, count)?;
                 self.show_new(&name, Document::unsaved(&self.games.latest, text)?);
             }
-            Msg::Waive { rule, round_id, reason, expires } => {
-                self.dialog = None;
-                let project = add_waiver(self.saved_path()?, rule, round_id, &reason, expires)?;
-                self.rejudge();
-                self.notices.status = words::printable(&format!("Waived in {}", project.display()));
+            Msg::ChangeWaiver { project, old, new } => self.change_waiver(&project, old.as_ref(), new.as_ref())?,
+            Msg::StartWaiver { file, rule, round_id } => self.start_waiver(&file, rule, round_id),
+            Msg::OfFinding(action, path, listed) => self.act_on_finding(action, path, listed),
+            Msg::SwitchTicketGif => self.preferences.tickets_have_gif ^= true,
+            Msg::ChooseGame(name) => self.choose_game(&name)?,
+            Msg::BrowseForGame => self.jobs.pick_game_file(),
+            Msg::EditGame(file) => self.edit_game(&file)?,
+            Msg::AddArt(paths, symbol) => self.add_art(paths, symbol)?,
+            Msg::BrowseForArt(symbol) => self.jobs.pick_art(symbol),
+            Msg::ShowExample(group) => {
+                self.select(self.library.find_example(|own, _| own == group).unwrap_or(0));
+                self.view = View::Scenarios;
+            }
+            Msg::ReviewDeck(path) => {
+                (self.view, self.scenarios.tab) = (View::Scenarios, Tab::Notes);
+                self.jobs.open(&self.games, vec![path]);
             }
             Msg::Write { purpose, path, overwrite } => self.write(purpose, &path, overwrite),
-            Msg::Browse(suggested) => self.jobs.pick_for_save(suggested),
+            Msg::Browse(suggested) => {
+                let is_folder = matches!(self.dialog, Some(Dialog::Path { purpose, .. }) if purpose.is_folder());
+                self.jobs.pick_for_save(suggested, is_folder);
+            }
             Msg::Show(dialog) => self.dialog = dialog,
             Msg::Explore(message) => self.update_explore(message)?,
             Msg::Game(message) => self.update_game(message)?,
@@ -113,7 +143,7 @@ impl App {
         if !document.judged().has_rounds() && !command.applies_to(document) {
             return Ok(());
         }
-        let findings = &document.judged().verdict.findings;
+
         let chosen = || self.scenarios.viewer.chosen(document).ok_or(ActionError::NoFinding);
         match command {
             Command::Open | Command::OpenFolder => self.jobs.pick(command == Command::OpenFolder),
@@ -127,17 +157,29 @@ impl App {
             }
             Command::Discard => self.dialog = document.is_dirty().then_some(Dialog::Discard),
             Command::NewProject => self.ask_for_path(Purpose::Project),
+            Command::NewGame => self.ask_for_path(Purpose::Game),
+            Command::NewFixture | Command::NewReceipt => self.start_round(command == Command::NewFixture)?,
+            Command::TicketFolder => self.ask_for_path(Purpose::Tickets),
+            Command::Keys => self.dialog = Some(Dialog::Keys),
+            Command::Guide => {
+                let page = match self.view {
+                    View::References | View::Gate => 1,
+                    View::Game => 2,
+                    _ => 0,
+                };
+                self.dialog = Some(Dialog::Guide(page));
+            }
             Command::ExportReport => self.ask_for_path(Purpose::Report),
             Command::ExportPng => self.ask_for_path(Purpose::Png),
             Command::ExportGif => self.ask_for_path(Purpose::Gif),
             Command::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
-            Command::Undo => self.scenarios.change(&mut self.library, Document::undo),
-            Command::Redo => self.scenarios.change(&mut self.library, Document::redo),
+            Command::Undo => self.change_shown(DocumentChange::Undo),
+            Command::Redo => self.change_shown(DocumentChange::Redo),
             Command::CopyTicket => {
                 self.ctx.copy_text(report::ticket(document, &self.library.current().file_name, chosen()?));
                 self.notices.status = format!("Copied {} as a ticket, in Markdown.", chosen()?.finding.rule);
             }
-            Command::SaveTicket => self.ask_for_path(Purpose::Ticket),
+            Command::SaveTicket => self.save_ticket()?,
             Command::Expect => self.edit(Edit::Expect, false)?,
             Command::Extract => {
                 let (round, name) = (self.scenarios.viewer.round, Path::new(&self.library.current().file_name));
@@ -148,15 +190,16 @@ impl App {
                 self.ask_for_path(Purpose::Save);
             }
             Command::Waive => {
-                self.saved_path()?;
-                self.dialog = Some(Dialog::waive(&chosen()?.finding));
+                let (file, finding) = (self.saved_path()?.to_owned(), chosen()?.finding.clone());
+                self.start_waiver(&file, finding.rule, finding.round_id);
             }
             Command::PlayPause => self.scenarios.viewer.toggle(),
             Command::Restart => self.scenarios.viewer.seek(Time::ZERO),
             Command::PreviousEvent | Command::NextEvent => self.scenarios.viewer.step(command == Command::NextEvent),
             Command::NextFinding => {
-                let next = self.scenarios.viewer.pointed.map_or(0, |index| (index + 1) % findings.len().max(1));
-                self.scenarios.point_at(self.library.document(), next)
+                if let Some(next) = self.scenarios.viewer.next_finding() {
+                    self.scenarios.point_at(self.library.document(), next);
+                }
             }
             Command::Loop => self.scenarios.viewer.is_looping ^= true,
             Command::ByHand => self.scenarios.viewer.is_by_hand ^= true,
@@ -171,15 +214,8 @@ impl App {
         Ok(())
     }
 
-    fn saved_path(&self) -> Result<&Path, ActionError> {
+    pub fn saved_path(&self) -> Result<&Path, ActionError> {
         self.library.document().path().ok_or(ActionError::Unsaved)
-    }
-
-    /// An edit stops playback, so that the form does not move to another round under the user's hands.
-    /// A press is part of the play, and lets it go on.
-    fn edit(&mut self, edit: Edit, is_amendment: bool) -> Result<(), ActionError> {
-        self.notices.status = self.scenarios.edit(&mut self.library, &edit, is_amendment)?;
-        Ok(())
     }
 
     /// Takes what other threads have finished.
@@ -190,25 +226,18 @@ impl App {
             has_news = true;
         }
         self.serve.follow_recordings(&mut self.jobs);
-        self.project.refresh(self.view, &mut self.jobs);
         if has_news {
-            self.keep_drafts();
-        }
-    }
-
-    fn keep_drafts(&mut self) {
-        if let Some(writer) = &mut self.draft_writer {
-            writer.keep(self.library.unsaved().map(|(entry, document)| document.draft(&entry.file_name)).collect());
+            self.follow_changes();
+        } else {
+            self.project.refresh((self.view, self.needs_project()), &mut self.jobs);
         }
     }
 
     fn update_explore(&mut self, message: ExploreMsg) -> Result<(), ActionError> {
         match message {
             ExploreMsg::Start => {
-                let (game_with_bonus, last_deck) = (self.game_with_bonus().clone(), self.scenarios.last_deck());
-                let choices =
-                    SearchChoices { library: &self.library, game: &self.games.latest, game_with_bonus, last_deck };
-                self.explore.start(choices, &mut self.jobs)?;
+                let search = self.explore.plan(&self.search_choices())?;
+                self.explore.start(search, &mut self.jobs);
             }
             ExploreMsg::Stop => self.explore.stop(),
             ExploreMsg::Square(square) => self.explore.replay(square, &mut self.jobs),
@@ -257,9 +286,11 @@ impl App {
                 }
             }
             ProjectMsg::Open(_) | ProjectMsg::Follow(GateLink::Reference(_)) => self.view = View::References,
-            ProjectMsg::Attach(_) | ProjectMsg::Review(_) | ProjectMsg::Owner(..) | ProjectMsg::Add(_) => {
-                self.notices.errors.clear()
-            }
+            ProjectMsg::NoteOnPage(..)
+            | ProjectMsg::Attach(_)
+            | ProjectMsg::Review(_)
+            | ProjectMsg::Owner(..)
+            | ProjectMsg::Add(_) => self.notices.errors.clear(),
             _ => {}
         }
         let closes_dialog = matches!(message, ProjectMsg::Add(_));

@@ -15,6 +15,8 @@ pub enum Content {
     /// A deck, or one of its locale files.
     Help(Arc<LocalisedDeck>),
     Mapping(Box<Mapping>),
+    /// A game file that is being edited in the window.
+    GameFile,
     Receipts,
     /// The index of a Stake Engine folder, or one of its lookup tables.
     StakeTable,

@@ -28,7 +28,7 @@ pub use self::judged_file::{Content, JudgedFile};
 pub use self::locate::{locate, quote};
 pub use self::paths::{PathChecker, PathResult, empty_folder};
 pub use self::play::{PlayedFixture, play, play_on};
-pub use self::policy::{ProjectCache, ProjectPolicy, add_waiver, today};
+pub use self::policy::{ProjectCache, ProjectPolicy, change_waiver, today, waiver_path};
 pub use self::progress::Progress;
 pub use self::record_run::{PLAYED_BY_ADAPTER, PLAYED_ON_COMMAND, PLAYED_ON_PAGE, recording};
 pub use self::stake_folder::StakeFile;

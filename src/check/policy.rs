@@ -1,4 +1,4 @@
-//! What a project says of a file's findings: its waivers and its rules' levels. Also adds a waiver.
+//! What a project says of a file's findings: its waivers and its rules' levels. Also changes its waivers.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::files::splice::{self, Change};
 use crate::files::{
     self, EMPTY_PROJECT, FileError, PROJECT_FILE, Settings, disk, first_records, project_folder, resolved, settings_at,
 };
-use crate::model::{Name, Rule, RuleLevel, Severity, Waiver};
+use crate::model::{Rule, RuleLevel, Severity, Waiver};
 
 pub fn today() -> Date {
     jiff::ZonedDateTime::now().date()
@@ -106,28 +106,35 @@ impl Verdict {
     }
 }
 
-/// Adds a waiver for one file to its project file, or to a new one beside it, and says which.
-pub fn add_waiver(
-    file: &Path,
-    rule: Rule,
-    round_id: Option<Name>,
-    reason: &str,
-    expires: Date,
-) -> Result<PathBuf, FileError> {
-    if rule.is_absolute() {
+/// A path as a waiver has it, from its project's folder.
+pub fn waiver_path(project: &Path, path: &Path) -> String {
+    let inner = path.strip_prefix(project).unwrap_or(path);
+    let parts: Vec<String> = inner.iter().map(|part| globset::escape(&part.to_string_lossy())).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// Adds, replaces or removes a waiver in the project file of this folder, which is made if there is none.
+pub fn change_waiver(folder: &Path, old: Option<&Waiver>, new: Option<&Waiver>) -> Result<(), FileError> {
+    if let Some(rule) = new.map(|new| new.rule).filter(|rule| rule.is_absolute()) {
         return Err(FileError::new(format!("`{rule}` cannot be waived, since it says that nothing was judged")));
     }
-    let beside = || (file.with_file_name(PROJECT_FILE), PathBuf::from(file.file_name().unwrap_or_default()));
-    let (project, inner) = project_of(file).unwrap_or_else(beside);
-    let path = inner.iter().map(|part| globset::escape(&part.to_string_lossy())).collect::<Vec<_>>().join("/");
-    let waiver = Waiver { rule, path, round_id, reason: reason.trim().to_owned(), expires };
+    let project = folder.join(PROJECT_FILE);
     let write = || {
         let (text, encoding) =
             if project.is_file() { disk::read(&project)? } else { (EMPTY_PROJECT.to_owned(), Default::default()) };
-        files::read_project(&first_records(&text)?)?;
-        let text = splice::apply(&text, "/waivers", &Change::Push(splice::text_of(&waiver))).unwrap_or(text);
+        let waivers = files::read_project(&first_records(&text)?)?.waivers;
+        let (pointer, change) = match (old, new.map(splice::text_of)) {
+            (None, None) => return Ok(()),
+            (None, Some(new)) => ("/waivers".to_owned(), Change::Push(new)),
+            (Some(old), new) => {
+                let index = waivers.iter().position(|(waiver, _)| waiver == old);
+                let index = index.ok_or_else(|| FileError::new("somebody else has changed or removed that waiver"))?;
+                (format!("/waivers/{index}"), new.map_or(Change::Remove, Change::Set))
+            }
+        };
+        let text = splice::apply(&text, &pointer, &change).unwrap_or(text);
         files::read_project(&first_records(&text)?)?;
         Ok(disk::save(&project, &encoding.encode(&text))?)
     };
-    write().map_err(|error| blame(&project, &error)).map(|()| project)
+    write().map_err(|error: FileError| FileError::new(error.named(&project)))
 }

@@ -174,7 +174,7 @@ fn keep_files(game: &Arc<Game>, result: &mut ObservedResult, out: Option<&Path>)
             .iter_mut()
             .filter(|found| found.case.as_ref().is_none_or(|case| case.trace.as_ref() == Some(&run.trace)))
         {
-            let files = ticket_files(&document, &file_name, found, &ticket_stem(found));
+            let files = ticket_files(&document, &file_name, found, &ticket_stem(found), Vec::new());
             for (name, bytes) in &files {
                 save(&folder.join(&run.name).join(name), bytes)?;
             }

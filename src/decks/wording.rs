@@ -5,7 +5,7 @@ const DENIALS: [&str; 5] = ["no", "not", "never", "cannot", "cant"];
 
 /// Without what writers differ in: case, punctuation, and the sign for times.
 fn words_of(text: &str) -> Vec<String> {
-    let plain = text.to_lowercase().replace('×', "x").replace(['\'', '’'], "");
+    let plain = text.to_lowercase().replace('×', "x").replace('&', " and ").replace(['\'', '’'], "");
     let words = plain.split(|c: char| c.is_whitespace() || PUNCTUATION.contains(c));
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
@@ -64,6 +64,7 @@ mod tests {
             ("payout=odds x wager", "Payout = Odds × Wager"),
             ("PRE-FLOP (2 cards), FLOP (5)", "PRE-FLOP, FLOP"),
             ("Can’t lose", "Can't Lose"),
+            ("TURN & RIVER", "TURN and RIVER"),
         ] {
             assert!(has_words(text, wanted), "{text}");
         }

@@ -31,6 +31,19 @@ pub struct Draft {
     /// For a file of a built-in deck, the ids of the deck and of the locale.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deck: Option<(Name, Option<Name>)>,
+    /// Whether `text` is what has been typed into the window's forms, and no document.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_forms: bool,
+    /// The file of its game, where that does not follow from its own path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<PathBuf>,
+}
+
+impl Draft {
+    pub fn of_forms(text: Arc<str>) -> Self {
+        let (name, path, encoding, base, last_readable, deck, game) = Default::default();
+        Self { name, path, encoding, base, text, last_readable, deck, is_of_forms: true, game }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +97,7 @@ impl DraftStore {
         // JSON cannot hold a path that is not Unicode. The text matters more.
         for draft in drafts.iter_mut() {
             draft.path.take_if(|path| path.to_str().is_none());
+            draft.game.take_if(|path| path.to_str().is_none());
         }
         disk::save(&self.folder.join(DRAFTS), &serde_json::to_vec(&DraftFile { version: VERSION, drafts })?)
     }

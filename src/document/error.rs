@@ -24,6 +24,8 @@ pub enum EditError {
     NoReceipt,
     #[error("only a fixture has a script")]
     NoScript,
+    #[error("another symbol has that name")]
+    TakenName,
     #[error("there is no such step")]
     NoStep,
     #[error("there is no such round")]

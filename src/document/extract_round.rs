@@ -36,7 +36,7 @@ impl Document {
                 judged.chunks.get(round).ok_or_else(no_round)?;
                 return self.extract_receipt(round);
             }
-            Content::Help(_) | Content::Mapping(_) | Content::StakeTable => return Err(no_round()),
+            Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile => return Err(no_round()),
             Content::Trace => {}
         }
         let cutter = RoundCutter::new(judged);

@@ -8,7 +8,7 @@ use crate::check::{
     CheckError, Content, PlayedFixture, Progress, ProjectPolicy, Verdict, judge, judge_deck_file, play, too_many,
 };
 use crate::decks::{DeckFile, LocalisedDeck};
-use crate::files::{self, Chunk, Json, Records, Unwrapper, Wanted};
+use crate::files::{self, Chunk, FileError, Json, Records, Unwrapper, Wanted};
 use crate::model::{Event, Fixture, Game, Place, RawReceipt, Screenshot, Time, Timed};
 use crate::rules::RoundSoFar;
 
@@ -26,6 +26,8 @@ pub struct JudgedText {
     /// Which file of which deck it is, if it is one.
     pub deck_file: Option<DeckFile>,
     pub stake_file: Option<StakeFile>,
+    /// Why a game file cannot be used yet. It may pass through such states while it is edited.
+    pub game_problem: Option<FileError>,
 }
 
 /// For a log whose records are not all ours as they stand.
@@ -49,6 +51,7 @@ impl JudgedText {
             let chunk = chunks.push_mut(record?);
             progress.reach(chunk.offset, text.len()).map(|()| chunk.clone())
         });
+        let mut game_problem = None;
         let (content, mut verdict) = match deck_file {
             Some(deck_file) => {
                 records.for_each(drop);
@@ -62,6 +65,10 @@ impl JudgedText {
                 Err(CheckError::Mapping) => {
                     let mapping = files::mapping::read_mapping(&chunks)?;
                     (Content::Mapping(mapping.into()), Verdict::default())
+                }
+                Err(_) if files::identify(&chunks) == Ok(files::FileKind::Game) => {
+                    game_problem = files::read_game(&chunks).err();
+                    (Content::GameFile, Verdict::default())
                 }
                 judged => judged.map(|judged| (judged.content, judged.verdict))?,
             },
@@ -85,6 +92,7 @@ impl JudgedText {
             screenshots,
             deck_file: deck_file.cloned(),
             stake_file: None,
+            game_problem,
         })
     }
 
@@ -106,6 +114,7 @@ impl JudgedText {
             screenshots,
             deck_file: None,
             stake_file: Some(file),
+            game_problem: None,
         })
     }
 
@@ -123,7 +132,7 @@ impl JudgedText {
     }
 
     /// The record with this index in `text`, which is this text or an edit of it.
-    pub fn record_in(&self, text: &str, index: usize) -> Option<Result<Chunk, files::FileError>> {
+    pub fn record_in(&self, text: &str, index: usize) -> Option<Result<Chunk, FileError>> {
         let mut records = Records::new(text.as_bytes());
         match unwrapper(&self.content, &self.verdict) {
             Some(unwrapper) => unwrapper.all(records).nth(index),
@@ -138,8 +147,12 @@ impl JudgedText {
         }
     }
 
+    pub fn has_verdict(&self) -> bool {
+        !matches!(self.content, Content::Mapping(_) | Content::GameFile)
+    }
+
     pub fn has_rounds(&self) -> bool {
-        !matches!(self.content, Content::Help(_) | Content::Mapping(_) | Content::StakeTable)
+        !matches!(self.content, Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile)
     }
 
     pub fn localised(&self) -> Option<&Arc<LocalisedDeck>> {

@@ -7,7 +7,7 @@ use super::drafts::Draft;
 use super::error::EditError;
 use super::judged_text::JudgedText;
 use crate::check::StakeFile;
-use crate::check::{CheckError, Progress, ProjectCache, ProjectPolicy};
+use crate::check::{CheckError, Content, Progress, ProjectCache, ProjectPolicy};
 use crate::decks::{DeckFile, DeckFinder, DeckLocation};
 use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
@@ -28,6 +28,8 @@ pub enum SaveError {
     Compressed,
     #[error("That file is open with unsaved edits of its own. Choose another name.")]
     OpenWithEdits,
+    #[error("The game is not complete: {0}.")]
+    IncompleteGame(String),
     #[error(transparent)]
     Unwritten(#[from] NamedError),
     #[error("{}", words::capitalised(&.0.to_string()))]
@@ -120,6 +122,16 @@ impl Document {
     }
 
     pub fn open(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, CheckError> {
+        let document = Self::open_to_edit(game, path, progress)?;
+        match (&document.judged.content, &document.judged.game_problem) {
+            (_, Some(problem)) => Err(problem.clone().into()),
+            (Content::GameFile, None) => Err(CheckError::Game),
+            _ => Ok(document),
+        }
+    }
+
+    /// The same, and a game file too.
+    pub fn open_to_edit(game: &Arc<Game>, path: &Path, progress: &Progress) -> Result<Self, CheckError> {
         let (text, encoding) = disk::read(path)?;
         Ok(Self { path: Some(path.to_owned()), encoding, ..Self::at(game, path, text.into(), progress)? })
     }
@@ -152,6 +164,10 @@ impl Document {
                 .zip(self.judged.localised())
                 .filter(|(deck_file, _)| matches!(deck_file.location, DeckLocation::BuiltIn(_)))
                 .map(|(deck_file, localised)| (localised.deck.id.clone(), deck_file.locale.clone())),
+            is_of_forms: false,
+            game: self.game.file.clone().filter(|_| {
+                self.game.wire.is_none() && (self.path.is_none() || self.judged.content == Content::GameFile)
+            }),
             last_readable: self.problem.as_ref().map(|_| self.judged.text.clone()),
         }
     }
@@ -294,6 +310,14 @@ impl Document {
     pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<(), SaveError> {
         let is_as_left =
             || self.path() == Some(path) && disk::read(path).is_ok_and(|(text, _)| self.base.as_deref() == Some(&text));
+        if let Some(problem) = self
+            .problem
+            .as_ref()
+            .filter(|_| self.judged.content == Content::GameFile)
+            .or(self.judged.game_problem.as_ref())
+        {
+            return Err(SaveError::IncompleteGame(words::plain(&problem.to_string())));
+        }
         if disk::is_packed(path) {
             return Err(SaveError::Compressed);
         }

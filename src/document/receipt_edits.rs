@@ -1,14 +1,15 @@
 //! Edits to receipts and rounds that the window makes on request, as changes to a document's text.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::error::EditError;
 use super::open_file::{Changes, Document};
 use super::step_edits::step_differences;
 use crate::check::receipt_place;
-use crate::files;
 use crate::files::splice::{Change, text_of};
+use crate::files::{self, Json};
 use crate::maths::bonus::{BonusEntry, enter, triggering};
 use crate::maths::steps::RoundTerms;
 use crate::maths::{self, Generator, GeneratorOptions};
@@ -17,6 +18,8 @@ use crate::model::{
     Bug, CellSet, Event, EventSource, Family, FixtureRound, Game, Input, Money, Name, Place, RawReceipt, Rule, Served,
     Trigger, words,
 };
+
+const NEW_TITLE: &str = "New fixture";
 
 impl Document {
     pub(super) fn record(&self, receipt: &Place) -> RawReceipt {
@@ -151,15 +154,42 @@ impl Document {
         vec![(Place::new(0, "/expect"), Change::Set(format!("[{}]", names.join(", "))))]
     }
 
+    /// A fixture that is saved under a new name is no longer the one that its title and description tell of.
+    pub fn retitling(&self, path: &Path) -> Changes {
+        let Some(played) = self.judged().played().filter(|_| self.path() != Some(path)) else { return Changes::new() };
+        let original = self.base().and_then(|base| Json::parse(base).ok());
+        let is_inherited = |key: &str, own: &Option<String>| {
+            own.is_some()
+                && original.as_ref().and_then(|json| json.get(key)?.string().ok()).as_deref() == own.as_deref()
+        };
+        let mut changes = Changes::new();
+        if is_inherited("title", &played.fixture.title) || played.fixture.title.as_deref() == Some(NEW_TITLE) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().replace(['-', '_'], " ");
+            changes.push((Place::new(0, "/title"), Change::Set(text_of(&words::capitalised(&name)))));
+        }
+        if is_inherited("about", &played.fixture.about) && self.is_dirty() {
+            changes.push((Place::new(0, "/about"), Change::Remove));
+        }
+        changes
+    }
+
     /// A new, unsaved fixture around one of this document's receipts.
     pub fn receipt_as_fixture(&self, place: &Place) -> Result<Self, EditError> {
         let (json, text) = self.judged().value(place).ok_or(EditError::NoReceipt)?;
         let (game, record) = (self.game(), files::read_to_send(self.game(), &json, true));
         let (id, is_book) = (record.round_id.clone(), game.wire.is_some() && !record.is_theirs);
         let receipt = if is_book { files::receipt_text(&record, "") } else { text[json.span].to_owned() };
-        let title = id.map_or_else(|| "New fixture".to_owned(), |id| format!("Round {}", words::brief(&id)));
+        let title = id.map_or_else(|| NEW_TITLE.to_owned(), |id| format!("Round {}", words::brief(&id)));
         Self::unsaved(game, files::fixture_around(game, &title, &receipt, record.is_theirs))
     }
+}
+
+/// The text of a round that wins nothing, alone or in a fixture.
+pub fn blank_round(game: &Game, is_fixture: bool) -> Result<String, maths::GenerateError> {
+    let of = |outcome| Generator::new(game, GeneratorOptions { outcome, ..GeneratorOptions::default() }).receipt();
+    // A game of very few symbols may win on every grid.
+    let receipt = files::receipt_text(&of(Some(maths::WantedOutcome::Loss)).or_else(|_| of(None))?, "");
+    Ok(if is_fixture { files::fixture_around(game, NEW_TITLE, &receipt, false) } else { receipt + "\n" })
 }
 
 /// Generated receipts as a document's text: one as a fixture, and more as the log that the command writes.

@@ -1,5 +1,7 @@
 //! A game from what a person names: a game file, a built-in game, or a Stake Engine folder.
 
+use super::folder::resolved;
+use super::symbol_art::art_beside;
 use std::path::Path;
 
 use super::disk;
@@ -23,5 +25,7 @@ pub fn load_game(path: &Path) -> Result<Game, FileError> {
         let ids = words::list(built_in_games().iter().map(|game| &game.id));
         return Err(FileError::new(format!("no such file, and no such built-in game; those are {ids}")));
     }
-    read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)
+    let game = read_game(&Records::new(disk::stream(path)?).take(2).collect::<Result<Vec<_>, _>>()?)?;
+    let file = resolved(path);
+    Ok(Game { art: art_beside(&file), file: Some(file), ..game })
 }

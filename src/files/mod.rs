@@ -32,6 +32,7 @@ mod references;
 pub mod splice;
 pub mod stake;
 mod step_reader;
+pub mod symbol_art;
 mod time_unit;
 mod unpack;
 mod unwrap;
@@ -52,7 +53,7 @@ pub use self::folder::{
     EXTENSIONS, FileName, LOG_EXTENSIONS, PACKED, entries_in, files_in, is_json, is_looked_at, is_of_interest, resolved,
 };
 #[cfg(feature = "window")]
-pub use self::frames::Clip;
+pub use self::frames::{Clip, Sound};
 pub use self::game::{
     bonus_game, built_in_game, built_in_game_text, built_in_games, game_for, game_named, game_with_controls,
     game_with_step, is_built_in, name_to_write, read_game,
@@ -67,8 +68,8 @@ pub use self::market::{
     built_in_market_text, built_in_markets, load_market, read_market, with_named_market, with_project_markets,
 };
 pub use self::project::{
-    EMPTY_PROJECT, PROJECT_FILE, ProjectFile, Settings, adapter_for, game_file_for, mapping_file_for, project_folder,
-    read_project, settings_at,
+    EMPTY_PROJECT, PROJECT_FILE, ProjectFile, Scope, Settings, adapter_for, game_file_for, mapping_file_for,
+    project_folder, read_project, settings_at,
 };
 pub use self::quick::{read_plain_event, read_plain_receipt};
 pub use self::receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};

@@ -4,7 +4,9 @@ use super::market::Market;
 use super::play_controls::{PlayControls, Speed};
 use super::time::Time;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -65,6 +67,18 @@ pub struct Game {
     /// Those of its project, among which a file can choose.
     #[serde(skip)]
     pub project_markets: Vec<Arc<Market>>,
+    /// Where it was read from. A built-in game has none.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    /// The pictures beside that file, by their names in capitals. They are no part of its hash.
+    #[serde(skip)]
+    pub art: BTreeMap<Name, ArtFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ArtFile {
+    pub path: PathBuf,
+    pub changed: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
@@ -176,6 +190,10 @@ impl Game {
 
     pub fn symbol(&self, name: &str) -> Option<&Symbol> {
         self.symbols.iter().find(|symbol| symbol.name == name)
+    }
+
+    pub fn art_of(&self, symbol: &str) -> Option<&ArtFile> {
+        if self.art.is_empty() { None } else { self.art.get(symbol.to_uppercase().as_str()) }
     }
 
     pub fn symbol_names(&self) -> impl Iterator<Item = &str> + Clone {

@@ -36,6 +36,26 @@ impl Money {
         self.0.checked_sub(other.0).map(Self)
     }
 
+    /// An amount as a person types it, such as `€1,109.5` or `110,00 EUR`. Three digits after a lone mark are thousands,
+    /// unless the currency has as many decimals.
+    pub fn typed(text: &str, decimals: u16) -> Option<Self> {
+        let figure = text.trim_matches(|c: char| c.is_alphabetic() || c.is_whitespace() || "€$£¥".contains(c));
+        let is_decimal = |&(_, part): &(&str, &str)| part.len() <= decimals.into();
+        let (whole, part) = figure.rsplit_once(['.', ',']).filter(is_decimal).unwrap_or((figure, ""));
+        let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+        let is_grouped = (1..=3).contains(&groups[0].len())
+            && !whole.starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3);
+        let digits = format!("{}{part:0<width$}", groups.concat(), width = decimals.into());
+        let is_number =
+            figure.contains(|c: char| c.is_ascii_digit()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+        digits
+            .parse()
+            .ok()
+            .map(Self)
+            .filter(|&amount| is_number && (groups.len() == 1 || is_grouped) && amount <= Self::MAX)
+    }
+
     /// The amount as a player sees it, with the currency's own decimals. With no known currency
     /// the size of a unit is unknown, so the figure stays in minor units.
     pub fn shown(self, currency: Option<&str>) -> String {
@@ -172,6 +192,28 @@ mod tests {
         assert_eq!(shown(Some("BTC")), "0.00110900 BTC");
         assert_eq!(shown(Some("coins")), "110900");
         assert_eq!(shown(None), "110900");
+    }
+
+    #[test]
+    fn money_is_read_as_people_type_it() {
+        for (text, due) in [
+            ("110", 11_000),
+            ("€110.00", 11_000),
+            ("110,5 EUR", 11_050),
+            (".5", 50),
+            ("5.", 500),
+            ("1,109.00", 110_900),
+            ("1.109,00 €", 110_900),
+            ("1,000", 100_000),
+            ("1 000", 100_000),
+        ] {
+            assert_eq!(Money::typed(text, 2), Some(Money(due)), "{text}");
+        }
+        for text in ["", "€", "null", "0.005", "1.2345", "12,34,56.00", "-5", "\"5\"", "1e3", "99999999999999999999"]
+        {
+            assert_eq!(Money::typed(text, 2), None, "{text}");
+        }
+        assert_eq!([Money::typed("1.500", 3), Money::typed("1,500", 0)], [Some(Money(1_500)); 2]);
     }
 
     #[test]

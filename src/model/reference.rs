@@ -43,19 +43,39 @@ pub struct Review {
 #[serde(tag = "did", rename_all = "camelCase")]
 pub enum ReviewAction {
     Attach(Attachment),
-    Note {
-        text: String,
-        /// The moment of the clip that it is pinned to.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        ms: Option<u32>,
-    },
-    RequestChanges {
-        text: String,
-    },
+    Note(Remark),
+    RequestChanges(Remark),
     Approve {
         /// How many requests for changes its author had seen. One that comes in later is not answered by it.
         seen: usize,
     },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Remark {
+    pub text: String,
+    /// The moment of the clip that it is pinned to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<FrameMark>,
+    /// The `at` of the note that it answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<Timestamp>,
+    /// Whether that note is now resolved, or open again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolves: Option<bool>,
+}
+
+/// The left, top, right and bottom of a box on a frame, in thousandths of its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FrameMark(pub [u16; 4]);
+
+impl Remark {
+    pub fn saying(text: &str) -> Self {
+        Self { text: text.trim().to_owned(), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +93,13 @@ impl Reference {
     pub fn is_id(id: &str) -> bool {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
         (1..=80).contains(&id.len()) && id.chars().all(is_plain) && !id.starts_with('.') && !id.ends_with('.')
+    }
+
+    /// What the notes on a page of a help deck are kept under, in place of a reference's id.
+    pub fn id_of_page(deck: &str, (tab, page): (char, u8)) -> Name {
+        let deck: String = deck.chars().take(50).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        let tab = if tab.is_ascii_lowercase() { tab.to_string() } else { u32::from(tab).to_string() };
+        format!("PAGE-{deck}-{tab}-{page}").into()
     }
 
     /// Whether an attachment is the kind of picture that it needs.
@@ -130,16 +157,51 @@ impl Review {
 
     /// The moment that a note is pinned to.
     pub fn moment(&self) -> Option<Time> {
-        if let ReviewAction::Note { ms: Some(ms), .. } = self.act { Some(Time::ms(ms.into())) } else { None }
+        Some(Time::ms(self.remark()?.ms?.into()))
+    }
+
+    pub fn remark(&self) -> Option<&Remark> {
+        match &self.act {
+            ReviewAction::Note(remark) | ReviewAction::RequestChanges(remark) => Some(remark),
+            ReviewAction::Attach(_) | ReviewAction::Approve { .. } => None,
+        }
+    }
+
+    pub fn replies<'a>(&self, all: &'a [Self]) -> impl DoubleEndedIterator<Item = &'a Self> + use<'a> {
+        let at = self.at;
+        all.iter().filter(move |other| other.remark().is_some_and(|remark| remark.reply_to == Some(at)))
+    }
+
+    /// A reply whose note is missing stands by itself.
+    pub fn is_reply(&self, all: &[Self]) -> bool {
+        let answered = self.remark().and_then(|remark| remark.reply_to);
+        all.iter()
+            .any(|other| Some(other.at) == answered && other.remark().is_some_and(|remark| remark.reply_to.is_none()))
+    }
+
+    pub fn is_resolved(&self, all: &[Self]) -> bool {
+        self.replies(all).rev().find_map(|reply| reply.remark()?.resolves) == Some(true)
+    }
+
+    /// How many notes and requests have not been resolved.
+    pub fn open_notes(all: &[Self]) -> usize {
+        all.iter()
+            .filter(|review| review.remark().is_some() && !review.is_reply(all) && !review.is_resolved(all))
+            .count()
     }
 
     /// What was done, in words.
     pub fn words(&self) -> String {
         match &self.act {
             ReviewAction::Attach(attachment) => format!("Attached {}", attachment.name),
-            ReviewAction::Note { text, ms: Some(ms) } => format!("At {}: {text}", Time::ms((*ms).into())),
-            ReviewAction::Note { text, ms: None } => text.clone(),
-            ReviewAction::RequestChanges { text } => format!("Asked for changes: {text}"),
+            ReviewAction::Note(Remark { text, .. }) => match self.moment() {
+                Some(t) => format!("At {t}: {text}"),
+                None => text.clone(),
+            },
+            ReviewAction::RequestChanges(Remark { text, .. }) => match self.moment() {
+                Some(t) => format!("Asked for changes at {t}: {text}"),
+                None => format!("Asked for changes: {text}"),
+            },
             ReviewAction::Approve { .. } => "Approved".to_owned(),
         }
     }

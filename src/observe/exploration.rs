@@ -13,7 +13,7 @@ use crate::check::Verdict;
 use crate::clients::{PageClock, ProbedPage, without_query};
 use crate::explore::SearchSummary;
 use crate::files::FileError;
-use crate::model::{OutsideFault, RuleSet, words};
+use crate::model::{OutsideFault, Rule, RuleSet, words};
 
 /// Each run that fails costs a fresh page. After so many, a kind of fault has shown what it has to show.
 const MOST_SPOILT_RUNS: usize = 4;
@@ -182,6 +182,15 @@ impl<'a> PageExplorer<'a> {
         self.begin(kind.name().to_owned());
         self.try_plans(plans, RuleSet::new())?;
         self.told.insert(kind, rules_of(&self.result.verdict));
+        if std::mem::take(&mut self.page.were_controls_idle) && self.result.verdict.passed() {
+            let is_forbidden = kind == OutsideFault::Autoplay && self.search.game().is_bound_by(Rule::MarketAutoplay);
+            let (name, meaning) =
+                (kind.words(), if is_forbidden { "as the market demands" } else { "so it was not tested" });
+            self.notes.push(format!("The adapter's controls for {name} changed no bet, {meaning}."));
+            if !is_forbidden {
+                self.result = ObservedResult::default();
+            }
+        }
         self.finish();
         Ok(())
     }

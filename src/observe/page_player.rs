@@ -46,6 +46,7 @@ pub struct PagePlayer<'a> {
     pub unconfirmed: RuleSet,
     /// Even with no fault a round comes to rest in different ways, so no fault can be blamed for that.
     pub rests_unevenly: bool,
+    pub were_controls_idle: bool,
 }
 
 /// A run that has been judged.
@@ -68,6 +69,7 @@ impl<'a> PagePlayer<'a> {
             bets: 0,
             unconfirmed: RuleSet::new(),
             rests_unevenly: false,
+            were_controls_idle: false,
         }
     }
 
@@ -255,6 +257,7 @@ impl<'a> PagePlayer<'a> {
     ) -> Result<(PlayedRun, JudgedRun), PlayError> {
         let played = play_run(&mut self.player, round, faults, at_rest, film)?;
         self.needs_fresh_page = !played.is_page_sound;
+        self.were_controls_idle |= played.were_controls_idle;
         Ok((played, self.judged(result)))
     }
 

@@ -241,7 +241,8 @@ impl<'a> OutsidePlayer<'a> {
     pub fn come_to_rest(&mut self, interferences: &[(Time, Interference)]) -> Result<Time, PlayError> {
         let bets = self.session.bets.len();
         let mut last_news = self.settle(interferences)?;
-        if self.is_left_in_doubt() && self.session.own_server().is_some() && self.bets_in_spite_of_loss()? {
+        let can_tell = self.is_left_in_doubt() && self.session.own_server().is_some() && !self.is_blind();
+        if can_tell && self.session.page.has_said_nothing_of_failure()? && self.bets_in_spite_of_loss()? {
             last_news = self.settle(&[])?;
         }
         if self.is_left_in_doubt() {
@@ -259,7 +260,7 @@ impl<'a> OutsidePlayer<'a> {
         self.session.was_answer_lost && self.session.log.game().owes_anything()
     }
 
-    /// A game that takes a bet did not ask for a reload, and so was at rest as it stood. Nor did one that spins on in silence.
+    /// For a game that has said nothing, and so has asked for no reload. If it takes a bet, it was at rest as it stood.
     fn bets_in_spite_of_loss(&mut self) -> Result<bool, PlayError> {
         let bets = self.session.bets.len();
         self.session.film_frame("rest")?;
@@ -267,11 +268,7 @@ impl<'a> OutsidePlayer<'a> {
         self.press_spin()?;
         let has_bet = self.bet_comes(bets, BET_PATIENCE)?;
         self.session.log.mark_possible_rest(false);
-        if !has_bet
-            && !self.is_blind()
-            && self.session.page.has_said_nothing_of_failure()?
-            && self.moves_within(QUIET)?
-        {
+        if !has_bet && self.session.page.has_said_nothing_of_failure()? && self.moves_within(QUIET)? {
             self.session.log.observe(Observation::NoBet { presses: 1 });
             self.session.take_due_frames()?;
         }

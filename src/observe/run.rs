@@ -1,7 +1,7 @@
 //! One run: a round with its faults, the rest that follows, and a loss that shows whether the game can go on.
 
 use super::error::PlayError;
-use super::game_session::Film;
+use super::game_session::{Film, GameServer};
 use super::own_server::Mishap;
 use super::plan::Disturbance;
 use super::player::OutsidePlayer;
@@ -26,6 +26,8 @@ pub struct PlayedRun {
     pub sample: Option<RestSample>,
     /// Whether the page has ended as a fresh one would, so that the next run can use it.
     pub is_page_sound: bool,
+    /// Whether the adapter's controls for autoplay or the bet were pressed, and changed nothing on the wire.
+    pub were_controls_idle: bool,
 }
 
 pub fn steps_of(round: &PlayableRound, disturbances: &[Disturbance]) -> Vec<String> {
@@ -53,10 +55,22 @@ pub fn play_run(
             }
         }
     }
-    let mut run = PlayedRun { length: Time::ZERO, has_waited: true, sample: None, is_page_sound: false };
+    let mut run = PlayedRun {
+        length: Time::ZERO,
+        has_waited: true,
+        sample: None,
+        is_page_sound: false,
+        were_controls_idle: false,
+    };
+    let stake = |player: &OutsidePlayer| match &player.session.server {
+        GameServer::Own(own) => own.server.round().map(|round| round.stake),
+        GameServer::Real(_) => None,
+    };
+    let stake_before = stake(player);
     for &disturbance in disturbances {
         ways_of_playing::begin(&mut player.session, disturbance)?;
     }
+    run.were_controls_idle = disturbances == [Disturbance::Autoplay] && player.session.bets.is_empty();
     if disturbances.contains(&Disturbance::Autoplay) && !player.session.bets.is_empty() {
         player.reload()?;
     }
@@ -70,6 +84,7 @@ pub fn play_run(
     }
 
     let bet = player.session.bets[0];
+    run.were_controls_idle |= matches!(disturbances, [Disturbance::RaiseBet { .. }]) && stake(player) == stake_before;
     player.session.has_dismissed = false;
     let since_bet = player.session.now() - bet;
     let interferences: Vec<_> = disturbances

@@ -1,5 +1,6 @@
 //! A project as read from its folder: its game, and its references with their reviews.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,6 +26,10 @@ pub struct Project {
     /// Whether warnings keep its gate open.
     pub is_strict: bool,
     pub references: Vec<ReferenceStatus>,
+    /// The help decks of its game.
+    pub decks: Vec<(PathBuf, Deck)>,
+    /// The reviews that are of no reference, by what they are of.
+    pub page_notes: BTreeMap<Name, Vec<Review>>,
     /// Review files that cannot be read. Any of them might be one that takes an approval back.
     pub unreadable: Vec<NamedError>,
 }
@@ -35,7 +40,16 @@ impl Project {
             .iter()
             .map(|reference| ReferenceStatus::new(reference.clone(), Vec::new(), |_, _| Ok(())));
         let (game, references) = (files::built_in_game(), references.collect());
-        Self { folder: None, game, settings: Settings::default(), is_strict: false, references, unreadable: Vec::new() }
+        Self {
+            folder: None,
+            game,
+            settings: Settings::default(),
+            is_strict: false,
+            references,
+            decks: Vec::new(),
+            page_notes: BTreeMap::new(),
+            unreadable: Vec::new(),
+        }
     }
 
     /// The project that `path` is in.
@@ -64,12 +78,20 @@ impl Project {
             settings,
             is_strict: false,
             references: Vec::new(),
+            decks: Vec::new(),
+            page_notes: BTreeMap::new(),
             unreadable: Vec::new(),
         };
         let registry = project.registry().map_err(|error| blame(&file, error))?;
         let references = project.registry_text().and_then(|(text, _)| files::read_registry(&first_records(&text)?));
         let (references, reviews) = (references.map_err(|error| blame(&registry, error))?, project.reviews(&registry));
+        project.decks = project.own_decks();
         let references = project.with_deck_pictures(references);
+        for review in
+            reviews.iter().filter(|review| references.iter().all(|reference| reference.id != review.reference))
+        {
+            project.page_notes.entry(review.reference.clone()).or_default().push(review.clone());
+        }
         let status = |reference: Reference| {
             let own = reviews.iter().filter(|review| review.reference == reference.id).cloned().collect();
             ReferenceStatus::new(reference, own, |attachment, hash| project.clip(attachment, hash).map(drop))
@@ -78,19 +100,30 @@ impl Project {
         Ok(project)
     }
 
-    /// Adds each placeholder picture of the project's decks that the registry does not list.
-    pub fn with_deck_pictures(&self, mut references: Vec<Reference>) -> Vec<Reference> {
-        let paths = self.folder.iter().flat_map(|folder| files_in(folder)).map(|(path, _)| path);
-        for location in paths
-            .filter(|path| is_named_like_a_deck(path) && project_folder(path) == self.folder)
-            .map(DeckLocation::Disk)
-        {
+    fn own_decks(&self) -> Vec<(PathBuf, Deck)> {
+        let (paths, mut decks) =
+            (self.folder.iter().flat_map(|folder| files_in(folder)).map(|(path, _)| path), Vec::new());
+        for path in paths.filter(|path| is_named_like_a_deck(path) && project_folder(path) == self.folder) {
+            let location = DeckLocation::Disk(path.clone());
             let is_ours = |deck: &Deck| {
                 game_of(&self.game, &location, deck).is_ok_and(|game| game.is_none_or(|game| game.id == self.game.id))
             };
-            let Some(deck) = location.deck().ok().filter(|deck| deck.expect.is_empty() && is_ours(deck)) else {
-                continue;
-            };
+            decks.extend(
+                location.deck().ok().filter(|deck| deck.expect.is_empty() && is_ours(deck)).map(|deck| (path, deck)),
+            );
+        }
+        decks
+    }
+
+    /// The oldest first.
+    pub fn notes_on_page(&self, page: &str) -> &[Review] {
+        self.page_notes.get(page).map_or(&[], Vec::as_slice)
+    }
+
+    /// Adds each placeholder picture of the project's decks that the registry does not list.
+    fn with_deck_pictures(&self, mut references: Vec<Reference>) -> Vec<Reference> {
+        for (path, deck) in &self.decks {
+            let location = DeckLocation::Disk(path.clone());
             for (place, (_, source)) in
                 deck.pages().flat_map(|(place, _, page)| page.pictures().map(move |found| (place, found)))
             {

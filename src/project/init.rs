@@ -1,10 +1,11 @@
 //! Lays out a new project.
 
+use crate::files::splice::{self, Change};
 use std::path::{Path, PathBuf};
 
 use super::folder::REGISTRY;
 use crate::files::{BUILT_IN_REGISTRY, FileError, PROJECT_FILE, built_in_fixtures, disk};
-use crate::files::{Json, built_in_game, built_in_game_text};
+use crate::files::{Json, built_in_game, built_in_game_text, first_records, read_game};
 use crate::model::{Game, Mechanic};
 
 const PROJECT: &str = r#"{
@@ -17,6 +18,7 @@ const PROJECT: &str = r#"{
 }
 "#;
 const STEPS_REGISTRY: &str = include_str!("../../fixtures/games/steps.references.json");
+const STARTER_GAME: &str = include_str!("starter_game.json");
 const BACKEND: &str = "Put receipts from the real server here, as .json or .jsonl files.\n";
 const RECORDINGS: &str = "Put traces recorded from the real front end here, as .jsonl files.\n";
 
@@ -48,4 +50,15 @@ pub fn init_project(folder: &Path, game: &Game) -> Result<(), FileError> {
         return Err(FileError::new(problem));
     }
     files.iter().try_for_each(|(path, text)| disk::create(&folder.join(path), text.as_bytes()))
+}
+
+/// Starts a project on a small game of five reels and three rows, which is named after the folder. Gives its game file.
+pub fn init_own_game(folder: &Path) -> Result<PathBuf, FileError> {
+    let id = splice::text_of(&folder.file_name().unwrap_or_default().to_string_lossy());
+    let text = splice::apply(STARTER_GAME, "/id", &Change::Set(id)).unwrap_or_default();
+    init_project(folder, &read_game(&first_records(&text)?)?)?;
+    let file = folder.join("game.json");
+    disk::create(&file, text.as_bytes())?;
+    std::fs::create_dir_all(folder.join("fixtures"))?;
+    Ok(file)
 }

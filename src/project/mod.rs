@@ -11,6 +11,6 @@ mod reviewing;
 pub use self::error::ReviewError;
 pub use self::folder::Project;
 pub use self::gate::{Condition, Evidence, Gate, GateError, GateItem, GateLink, Proof};
-pub use self::init::init_project;
+pub use self::init::{init_own_game, init_project};
 pub use self::placeholder::Placeholder;
 pub use self::reference_status::{ReferenceStatus, ReviewState};

@@ -7,7 +7,7 @@ use super::folder::{CLIPS, Project, REVIEWS};
 use super::reference_status::ReferenceStatus;
 use crate::files::splice::{self, Change};
 use crate::files::{self, ClipFile, disk, first_records};
-use crate::model::{Attachment, Reference, Review, ReviewAction, Time};
+use crate::model::{Attachment, Name, Reference, Remark, Review, ReviewAction, Time};
 
 impl Project {
     pub fn takes_reviews(&self, by: &str) -> Result<(), ReviewError> {
@@ -28,7 +28,8 @@ impl Project {
         let path = format!("{CLIPS}/{}/{}.{}", to.reference.id, &sha256[..16], file.format.extension());
         let attachment =
             Attachment { file: path.clone(), name: name.to_owned(), ms: (length.secs() * 1e3).round() as u32, moves };
-        let review = signed(to, by, Some(sha256.clone()), ReviewAction::Attach(attachment));
+        let review =
+            signed((&to.reference.id, &to.reviews), by, Some(sha256.clone()), ReviewAction::Attach(attachment));
         disk::create(&self.beside_registry(&path)?, &file.bytes)?;
         // The same clip again only puts its file back, and with that any approval.
         let is_latest = to.latest().is_some_and(|(latest, _)| latest.sha256 == review.sha256);
@@ -39,11 +40,6 @@ impl Project {
     pub fn review(&self, to: &ReferenceStatus, by: &str, act: ReviewAction) -> Result<(), ReviewError> {
         let latest = to.latest();
         match (&act, latest) {
-            (ReviewAction::Note { text, .. } | ReviewAction::RequestChanges { text }, _)
-                if !(1..=LONGEST_NOTE).contains(&text.trim().len()) =>
-            {
-                return Err(ReviewError::NoNote);
-            }
             (ReviewAction::Approve { .. } | ReviewAction::RequestChanges { .. }, None) => {
                 return Err(ReviewError::NoClip);
             }
@@ -55,12 +51,25 @@ impl Project {
             }
             _ => {}
         }
-        self.keep(&signed(to, by, latest.and_then(|(attached, _)| attached.sha256.clone()), act))
+        self.keep(&signed(
+            (&to.reference.id, &to.reviews),
+            by,
+            latest.and_then(|(attached, _)| attached.sha256.clone()),
+            act,
+        ))
+    }
+
+    /// `page` is from [`Reference::id_of_page`].
+    pub fn note_on_page(&self, page: &Name, by: &str, remark: Remark) -> Result<(), ReviewError> {
+        self.keep(&signed((page, self.notes_on_page(page)), by, None, ReviewAction::Note(remark)))
     }
 
     /// The name holds a hash of the content, so two different reviews cannot share one.
     fn keep(&self, review: &Review) -> Result<(), ReviewError> {
         self.takes_reviews(&review.by)?;
+        if review.remark().is_some_and(|remark| !(1..=LONGEST_NOTE).contains(&remark.text.trim().len())) {
+            return Err(ReviewError::NoNote);
+        }
         let text = files::review_text(review);
         let when: String = review.at.to_string().chars().filter(char::is_ascii_digit).take(14).collect();
         let name = format!("{REVIEWS}/{}/{when}-{}.json", review.reference, &disk::sha256(text.as_bytes())[..12]);
@@ -99,8 +108,8 @@ impl Project {
 }
 
 /// A review comes after all that its author has seen, even if that was dated by a clock that runs ahead.
-fn signed(to: &ReferenceStatus, by: &str, sha256: Option<String>, act: ReviewAction) -> Review {
-    let after = to.reviews.last().and_then(|last| last.at.checked_add(SignedDuration::from_millis(1)).ok());
+fn signed((id, earlier): (&Name, &[Review]), by: &str, sha256: Option<String>, act: ReviewAction) -> Review {
+    let after = earlier.last().and_then(|last| last.at.checked_add(SignedDuration::from_millis(1)).ok());
     let at = after.unwrap_or(Timestamp::MIN).max(Timestamp::now());
-    Review { reference: to.reference.id.clone(), by: by.trim().to_owned(), at, sha256, act }
+    Review { reference: id.clone(), by: by.trim().to_owned(), at, sha256, act }
 }

@@ -85,6 +85,10 @@ fn conditions(gate: &Gate) -> Markup {
         }
     };
     html! {
+        @for steps in gate.next_steps().chunk_by(|one, next| one.who == next.who) {
+            h3 { "Next: " (printable(&steps[0].who)) }
+            ul { @for step in steps { li { (plain(&step.what)) } } }
+        }
         @for condition in &gate.conditions {
             article {
                 @if condition.open.is_empty() { h3.passed { "✔ Holds: " (condition.title) } }

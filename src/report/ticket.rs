@@ -74,14 +74,18 @@ fn ticket_with(document: &Document, file_name: &str, found: &LocatedFinding, fra
     )
 }
 
-/// The ticket as `STEM.md`, and then the pictures that it shows.
+/// A picture that goes with a ticket: its caption, its file's name and its bytes.
+pub type TicketPicture = (&'static str, String, Vec<u8>);
+
+/// The ticket as `STEM.md`, and then the pictures that it shows: the finding's own frames, and `drawn`.
 pub fn ticket_files(
     document: &Document,
     file_name: &str,
     found: &LocatedFinding,
     stem: &str,
+    drawn: Vec<TicketPicture>,
 ) -> Vec<(String, Vec<u8>)> {
-    let (frames, mut links) = (frames(document, found, stem), String::new());
+    let (frames, mut links) = ([frames(document, found, stem), drawn].concat(), String::new());
     for (caption, name, _) in &frames {
         let address: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
         links += &format!("\n{caption}:\n\n![{caption}]({})\n", address.replace('+', "%20"));
@@ -94,8 +98,7 @@ pub fn ticket_stem(found: &LocatedFinding) -> String {
     found.finding.rule.name().replace('/', "-")
 }
 
-/// The caption, the file's name and the bytes of each picture of a finding.
-fn frames(document: &Document, found: &LocatedFinding, stem: &str) -> Vec<(&'static str, String, Vec<u8>)> {
+fn frames(document: &Document, found: &LocatedFinding, stem: &str) -> Vec<TicketPicture> {
     let [own, undisturbed] = Screenshot::of_finding(&document.judged().screenshots, &found.finding);
     let all = [("Where it went wrong", "", own), ("The undisturbed round", "-undisturbed", undisturbed)];
     let file = |(caption, suffix, shot): (_, &str, Option<&Screenshot>)| {
@@ -108,7 +111,7 @@ fn steps(document: &Document, file_name: &str, found: &LocatedFinding) -> Vec<St
     let (judged, file, round) = (document.judged(), escaped(file_name), found.finding.round.unwrap_or(0));
     let last = format!("To see it again, open {file} in reelcheck, or give it to `reelcheck check`.");
     let mut steps = match &judged.content {
-        Content::Mapping(_) | Content::StakeTable => Vec::new(),
+        Content::Mapping(_) | Content::StakeTable | Content::GameFile => Vec::new(),
         Content::Help(_) => vec!["Open the info modal on the page that is named below.".to_owned()],
         Content::Receipts => vec!["Have the server settle the round whose receipt is below.".to_owned()],
         Content::Fixture(played) => {
@@ -165,7 +168,7 @@ fn receipt_of(document: &Document, found: &LocatedFinding) -> Option<String> {
     const LONGEST: usize = 4_000;
     let (judged, round) = (document.judged(), found.finding.round?);
     let place = match judged.content {
-        Content::Help(_) | Content::Mapping(_) | Content::StakeTable => return None,
+        Content::Help(_) | Content::Mapping(_) | Content::StakeTable | Content::GameFile => return None,
         Content::Receipts => Place::new(round, ""),
         Content::Fixture(_) => Place::new(0, format!("/rounds/{round}/receipt")),
         Content::Trace => {

@@ -98,6 +98,8 @@ pub struct ModalCheck {
     last_input: Option<(Click, Moment)>,
     /// The latest click on the open modal, unless a press of Spin was waiting then.
     over_spin: Option<(Click, Moment)>,
+    /// With no deck, the number of dots that each tab first had.
+    first_dots: std::collections::BTreeMap<char, u8>,
     pub was_opened: bool,
     /// Each rule fires once a round.
     fired: RuleSet,
@@ -189,7 +191,10 @@ impl ModalCheck {
             asked.redrawn = Some(changed);
         }
         let view = self.view?;
-        let pages = self.deck.as_ref().map_or(Some(view.dots), |deck| deck.pages(view.tab));
+        let pages = match &self.deck {
+            Some(deck) => deck.pages(view.tab),
+            None => Some(*self.first_dots.entry(view.tab).or_insert(view.dots)),
+        };
         let (name, due) = (page_name(view.place()), InfoView::of(view.tab, view.page, pages.unwrap_or(view.dots)));
         let dots = match pages {
             None => Some(("/tab", "the deck has no such tab".to_owned())),
@@ -232,12 +237,12 @@ impl ModalCheck {
         let result = match changed {
             Some(_) if place == from => format!("changed, and was then {} again", state(place)),
             Some(_) => format!("was then {}", state(place)),
-            None => "stayed so".to_owned(),
+            None => "stayed so for over a second".to_owned(),
         };
         let (t, was, due) = (at.t, state(from), state(due));
         let message = match answered.zip(changed) {
             Some((answered, changed)) => format!(
-                "\"{click}\" was clicked at {t}, and at {} the modal was {due}, as it should be. At {} it was {}, with no further click.",
+                "\"{click}\" was clicked at {t}, and at {} the modal was {due}, as it should be. At {} it was {}, which no click asked for.",
                 answered.t,
                 changed.t,
                 state(place)

@@ -6,7 +6,7 @@ use super::bonus_scene::BonusScene;
 use super::grid_area::GridArea;
 use super::overlays::{banner, fitted};
 use super::scene::Hotspot;
-use super::{Scene, colours, paint_symbol};
+use super::{Scene, colours, paint_built_in_symbol};
 use crate::model::{Cell, Effect, Game, Money, PickBonus, Press, TileShown, words};
 
 /// How long a nudge or a teaser is drawn for, and a tile takes to turn, in seconds.
@@ -22,7 +22,7 @@ pub fn strip(painter: &Painter, rect: Rect, rules: &PickBonus, scene: &Scene, sp
             let at = Rect::from_min_size(left.min + vec2(f32::from(slot) * (unit + 2.0), 0.0), Vec2::splat(unit));
             painter.rect(at, 4, colours::WELL, Stroke::new(1.0, colours::CABINET_EDGE), StrokeKind::Inside);
             if u32::from(keys) * u32::from(slots) >= u32::from(slot + 1) * u32::from(meter.target) {
-                paint_symbol(painter, at.shrink(2.0), &meter.symbol);
+                paint_built_in_symbol(painter, at.shrink(2.0), &meter.symbol);
             }
         }
         let count = scene.bonus.keys.map_or_else(|| "–".to_owned(), |keys| keys.to_string());
@@ -106,7 +106,7 @@ fn closed_tile(painter: &Painter, rect: Rect, bonus: &BonusScene, tile: u8) {
     painter.rect(rect, 6, colours::SPIN_OFF, edge, StrokeKind::Inside);
     let mut faded = painter.clone();
     faded.multiply_opacity(if bonus.is_picking || is_asked { 1.0 } else { 0.55 });
-    paint_symbol(&faded, rect.shrink(rect.width() * 0.17), "CHEST");
+    paint_built_in_symbol(&faded, rect.shrink(rect.width() * 0.17), "CHEST");
     let (size, label) = ((rect.width() * 0.16).max(9.0), if is_asked { format!("{tile}…") } else { tile.to_string() });
     fitted(painter, rect.min + vec2(size * 1.1, size * 0.8), size * 2.0, &label, size, colours::TEXT_DIM);
 }

@@ -1,6 +1,7 @@
 //! Paints one instant of a trace. It draws what the client showed, wrong symbols and all, and is a
 //! pure function of the trace and the time.
 
+mod art;
 mod bonus;
 mod bonus_scene;
 mod cabinet;
@@ -19,6 +20,7 @@ mod step_scene;
 mod steps;
 mod symbols;
 
+pub use self::art::paint_symbol;
 pub use self::cabinet::{paint, paint_as};
 pub use self::cards::fit;
 pub use self::hedgeem_art::paint_art;
@@ -27,4 +29,4 @@ pub use self::modal::{PANEL, paint_modal};
 pub use self::scene::{Hotspot, Scene};
 pub use self::step_scene::StepScene;
 pub use self::steps::paint_value;
-pub use self::symbols::paint_symbol;
+pub use self::symbols::paint_built_in_symbol;

@@ -33,7 +33,7 @@ pub fn paint(painter: &Painter, board: GridArea, game: &Game, scene: &Scene) {
         }
     }
     if let Some(removed) = removed {
-        steps::paint_tumble(painter, board, scene, removed);
+        steps::paint_tumble(painter, board, game, scene, removed);
     }
     let pulse = 0.5 + 0.5 * (scene.t.secs() * 9.0).sin() as f32;
     for cell in teased.iter() {
@@ -87,12 +87,12 @@ fn paint_cell(painter: &Painter, board: GridArea, game: &Game, scene: &Scene, ce
         Some(Face::Old(symbol)) => {
             painter.rect_filled(rect, 0, colours::REEL_MOVING);
             inside.multiply_opacity(0.4);
-            paint_symbol(&inside, symbol_at(0.0, 1.0), symbol);
+            paint_symbol(&inside, symbol_at(0.0, 1.0), game, symbol);
         }
         Some(Face::Landed { symbol, at }) => {
             let age = scene.age(*at).min(1.0);
             painter.rect_filled(rect, 0, colours::REEL);
-            paint_symbol(&inside, symbol_at(0.14 * (age * 24.0).sin() * (-age * 11.0).exp(), 1.0), symbol);
+            paint_symbol(&inside, symbol_at(0.14 * (age * 24.0).sin() * (-age * 11.0).exp(), 1.0), game, symbol);
         }
         Some(Face::Spinning) => {
             painter.rect_filled(rect, 0, colours::REEL_MOVING);
@@ -103,7 +103,12 @@ fn paint_cell(painter: &Painter, board: GridArea, game: &Game, scene: &Scene, ce
             for above in 0..=1 {
                 let index = (passed + above - i64::from(cell.row)).rem_euclid(game.symbols.len() as i64) as usize;
                 for smear in [-0.1, 0.0, 0.1] {
-                    paint_symbol(&inside, symbol_at(offset - above as f32 + smear, 1.05), &game.symbols[index].name);
+                    paint_symbol(
+                        &inside,
+                        symbol_at(offset - above as f32 + smear, 1.05),
+                        game,
+                        &game.symbols[index].name,
+                    );
                 }
             }
         }

@@ -2,31 +2,36 @@
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 
+use super::art::paint_symbol;
 use super::colours;
 use super::grid_area::GridArea;
 use super::overlays::fitted;
 use super::scene::{Face, Scene};
-use super::symbols::paint_symbol;
 use crate::maths::steps::fallen;
-use crate::model::{Cell, CellSet, CellValue, Multiple, StepKind};
+use crate::model::{Cell, CellSet, CellValue, Game, Multiple, StepKind};
 
 /// In seconds: the winners shrink away, and then the rest fall.
 const VANISHING: f32 = 0.2;
 const FALLING: f32 = 0.3;
 
 /// The symbols of the step before, in the cells that a tumble has set moving.
-pub fn paint_tumble(painter: &Painter, board: GridArea, scene: &Scene, removed: CellSet) {
+pub fn paint_tumble(painter: &Painter, board: GridArea, game: &Game, scene: &Scene, removed: CellSet) {
     let (age, before) = (scene.age(scene.step.since), &scene.step.before);
     let is_moving = |cell: Cell| scene.faces.get(&cell) == Some(&Face::Spinning);
     let symbol_in = |rect: Rect, size: f32| Rect::from_center_size(rect.center(), vec2(size, size) * 0.76 * board.side);
     for (cell, symbol) in
         before.iter().filter(|&(&cell, _)| removed.contains(cell) && is_moving(cell) && age < VANISHING)
     {
-        paint_symbol(painter, symbol_in(board.cell(*cell), 1.0 - age / VANISHING), symbol);
+        paint_symbol(painter, symbol_in(board.cell(*cell), 1.0 - age / VANISHING), game, symbol);
     }
     let fall = ((age - VANISHING) / FALLING).clamp(0.0, 1.0).powi(2);
     for (from, to) in fallen(before.keys().copied().collect(), removed).filter(|&(_, to)| is_moving(to)) {
-        paint_symbol(painter, symbol_in(board.cell(from).lerp_towards(&board.cell(to), fall), 1.0), &before[&from]);
+        paint_symbol(
+            painter,
+            symbol_in(board.cell(from).lerp_towards(&board.cell(to), fall), 1.0),
+            game,
+            &before[&from],
+        );
     }
 }
 

@@ -188,7 +188,7 @@ impl SymbolPainter<'_> {
 }
 
 /// Fills `rect` with a symbol. A rectangle that is not square stretches it.
-pub fn paint_symbol(painter: &Painter, rect: Rect, name: &str) {
+pub fn paint_built_in_symbol(painter: &Painter, rect: Rect, name: &str) {
     let pen = SymbolPainter { painter, centre: rect.center(), scale: rect.size() / 2.0 };
     match name {
         "CHERRY" => pen.cherry(),

@@ -86,6 +86,24 @@ fn the_sample_game_passes_and_every_outside_rule_is_put_to_the_test() {
 
 #[test]
 #[ignore = "needs Chromium, and `npm run build` in js"]
+fn controls_that_do_nothing_are_no_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    let adapter = adapter_with_controls(folder.path());
+    let text = std::fs::read_to_string(&adapter).unwrap();
+    std::fs::write(&adapter, text.replace("\"A\"", "\"B\"").replace("ArrowUp", "ArrowDown")).unwrap();
+    let outcome = explore(GAME, &["--adapter", &adapter, "--rounds", "1", "--only", "autoplay,bet"]);
+    assert_eq!(outcome.stdout.matches("changed no bet, so it was not tested").count(), 2, "{}", outcome.stdout);
+    assert!(
+        outcome.json()["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|result| result["path"] != "autoplay" && result["path"] != "bet")
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm run build` in js"]
 fn other_correct_styles_pass() {
     // The lobby's frame is on another site.
     let port = serve_files(

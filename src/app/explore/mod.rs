@@ -23,7 +23,7 @@ use crate::explore::{Bound, Exploration, ExploredClient, ScenarioSource, SearchP
 use crate::files::game_with_step;
 use crate::files::parallel_decode::every_core;
 use crate::model::StepKind;
-use crate::model::{Game, Outcome, Rule, Square};
+use crate::model::{Game, InfoModal, Outcome, Rule, Square, words};
 
 #[derive(Default)]
 pub struct ExploreView {
@@ -45,17 +45,62 @@ pub struct SearchChoices<'a> {
     pub last_deck: Option<&'a Arc<DeckLayout>>,
 }
 
+pub struct PlannedSearch {
+    game: Arc<Game>,
+    client: ExploredClient,
+    modal: Option<Arc<InfoModal>>,
+    /// Of the open document.
+    name: String,
+    text: Arc<str>,
+}
+
 impl ExploreView {
     pub fn new(command: String) -> Self {
         Self { command, ..Self::default() }
     }
 
+    /// The one that the next search would play.
+    fn game(&self, choices: &SearchChoices) -> Arc<Game> {
+        match self.setup.rounds {
+            Rounds::Open => choices.library.document().game().clone(),
+            Rounds::Bonuses => choices.game_with_bonus.clone(),
+            Rounds::FreeSpins => game_with_step(choices.game, StepKind::FreeSpin),
+            Rounds::Tumbles => game_with_step(choices.game, StepKind::Tumble),
+            Rounds::Controls => game_with_controls(choices.game),
+            Rounds::BuiltIn | Rounds::Patterns => choices.game.clone(),
+        }
+    }
+
+    /// That of the results or, while there are none, of the next search.
+    pub fn game_on_show(&self, choices: &SearchChoices) -> Arc<Game> {
+        self.found.as_ref().map_or_else(|| self.game(choices), |found| found.game().clone())
+    }
+
+    pub fn note_on_game(&self, choices: &SearchChoices) -> String {
+        let (played, chosen) = (self.game(choices), choices.game);
+        let [id, chosen_id] = [&played.id, &chosen.id].map(|id| words::printable(&words::brief(id)));
+        match self.setup.rounds {
+            _ if played.hash == chosen.hash => format!("It plays {id}."),
+            Rounds::Open => format!("It plays {id}, which is that file's game."),
+            _ => format!("{chosen_id} has no such rounds, so it plays {id}."),
+        }
+    }
+
+    pub fn forget_results(&mut self) {
+        self.found = None;
+    }
+
     /// `open` names the document that is open in the Scenarios view.
-    pub fn ui(&mut self, ui: &mut Ui, frame: Frame, open: &str, out: &mut Vec<Msg>) {
+    pub fn ui(&mut self, ui: &mut Ui, frame: Frame, (open, note_on_game): (&str, &str), out: &mut Vec<Msg>) {
         let mut asks = Vec::new();
         Panel::left("search").frame(frame).resizable(false).exact_size(250.0).show(ui, |ui| {
-            ui.add_enabled_ui(self.running.is_none(), |ui| self.setup.ui(ui, &mut self.command, open));
-            setup::start_or_stop(ui, self.running.as_ref(), &mut asks);
+            Panel::bottom("start exploring").frame(Frame::NONE.inner_margin(4)).show(ui, |ui| {
+                ui.label(note_on_game);
+                setup::start_or_stop(ui, self.running.as_ref(), &mut asks);
+            });
+            egui::ScrollArea::vertical().show(ui, |ui| {
+                ui.add_enabled_ui(self.running.is_none(), |ui| self.setup.ui(ui, &mut self.command, open))
+            });
         });
         match &self.found {
             Some(found) => results::ui(ui, frame, found, &mut self.outcome, &mut asks),
@@ -64,8 +109,8 @@ impl ExploreView {
         out.extend(asks.into_iter().map(Msg::Explore));
     }
 
-    pub fn start(&mut self, choices: SearchChoices, jobs: &mut Jobs) -> Result<(), ActionError> {
-        let Setup { is_outside, bug, rounds, faults, random, has_modal } = self.setup;
+    pub fn plan(&self, choices: &SearchChoices) -> Result<PlannedSearch, ActionError> {
+        let Setup { is_outside, bug, has_modal, .. } = self.setup;
         let modal = match choices.last_deck {
             _ if !has_modal => None,
             Some(layout) => Some(Arc::new(layout.modal.clone())),
@@ -77,14 +122,11 @@ impl ExploreView {
             _ => ExploredClient::Reference(bug.into_iter().collect()),
         };
         let (name, text) = (choices.library.current().file_name.clone(), choices.library.document().text().clone());
-        let game = match rounds {
-            Rounds::Open => choices.library.document().game().clone(),
-            Rounds::Bonuses => choices.game_with_bonus,
-            Rounds::FreeSpins => game_with_step(choices.game, StepKind::FreeSpin),
-            Rounds::Tumbles => game_with_step(choices.game, StepKind::Tumble),
-            Rounds::Controls => game_with_controls(choices.game),
-            Rounds::BuiltIn | Rounds::Patterns => choices.game.clone(),
-        };
+        Ok(PlannedSearch { game: self.game(choices), client, modal, name, text })
+    }
+
+    pub fn start(&mut self, PlannedSearch { game, client, modal, name, text }: PlannedSearch, jobs: &mut Jobs) {
+        let Setup { rounds, faults, random, .. } = self.setup;
         let progress = Arc::new(SearchProgress::default());
         (self.running, self.found) = (Some((progress.clone(), faults)), None);
         jobs.spawn(None, move |post, _| {
@@ -100,7 +142,6 @@ impl ExploreView {
             let found = explore(&game, sources, client, (&bound, every_core()), &progress);
             post.send(JobResult::SearchOutcome(Arc::new(found)));
         });
-        Ok(())
     }
 
     /// Plays the shortest run of a square again, on another thread.

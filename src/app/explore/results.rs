@@ -54,7 +54,10 @@ fn headline(ui: &mut Ui, found: &Exploration) {
             }
             None => RichText::new("✔ Passed").color(colours.good),
         };
-        ui.label(heading.heading());
+        ui.horizontal(|ui| {
+            ui.label(heading.heading());
+            ui.heading(format!("on {}", words::printable(&words::brief(&found.game().id))));
+        });
         ui.label(plain(
             &verdict.error.as_ref().map_or_else(|| found.searched.sentence(), |error| error.named(name).to_string()),
         ));

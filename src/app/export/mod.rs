@@ -1,32 +1,26 @@
 //! Pictures of the grid and the timeline, drawn by the window's own views.
 
+mod bundle;
 mod frame;
 mod offscreen;
+mod picture;
 pub(super) mod raster;
 mod report_pictures;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use egui::{Theme, Ui};
+use egui::Theme;
 
+pub use self::bundle::TicketBundle;
 pub use self::frame::ExportView;
-use self::frame::FrameRenderer;
 pub use self::offscreen::icon;
-use self::offscreen::{OffscreenUi, SIZE, png};
 pub use self::report_pictures::illustrated_page;
 use super::document_viewer::{Move, Viewer};
-use super::scenarios::deck_pages;
 use crate::check::Progress;
-use crate::decks::DeckLayout;
 use crate::document::Document;
 use crate::files::{FileError, NamedError, disk};
 use crate::model::{Game, Time};
-use crate::stage;
-
-/// A GIF's frames last this many hundredths of a second. Past the most frames, it plays faster.
-const FRAME: u16 = 8;
-const MOST_FRAMES: usize = 400;
 
 /// The `render` command. With no round or time it shows the first finding, if there is one.
 pub fn render_file(
@@ -74,57 +68,5 @@ pub fn render_file(
 }
 
 pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {
-    if let Some(localised) = shot.document.judged().localised() {
-        return if is_gif {
-            Err(FileError::new("a deck is exported as a .png"))
-        } else {
-            Ok(disk::save(path, &contact_sheet(&localised.layout)?)?)
-        };
-    }
-    let mut renderer = FrameRenderer::new(shot);
-    let bytes = if is_gif {
-        gif(&mut renderer, progress)?
-    } else {
-        png(&renderer.frame(), SIZE).map_err(|error| FileError::new(error.to_string()))?
-    };
-    Ok(disk::save(path, &bytes)?)
-}
-
-/// Every page of a deck, at a size that can be read.
-fn contact_sheet(layout: &DeckLayout) -> Result<Vec<u8>, FileError> {
-    let (size, pages) = deck_pages::contact_sheet(layout, 2560.0, 4);
-    let size = [size.x as u16, size.y.ceil() as u16];
-    let draw = |ui: &mut Ui, _| {
-        for &(view, rect) in pages.iter() {
-            stage::paint_modal(ui.painter(), rect, (&layout.modal, Some(layout)), view);
-        }
-    };
-    png(&OffscreenUi::new(size, Theme::Dark).paint(draw), size).map_err(|error| FileError::new(error.to_string()))
-}
-
-/// The measured range or else the round. Each frame holds only what changed, which keeps it small.
-fn gif(renderer: &mut FrameRenderer, progress: &Progress) -> Result<Vec<u8>, FileError> {
-    let failed = |error: gif::EncodingError| FileError::new(error.to_string());
-    let (times, usual) = (renderer.viewer.loop_range(), f64::from(FRAME) / 100.0);
-    let frames = (((times.end - times.start).secs() / usual).ceil() as usize).clamp(1, MOST_FRAMES);
-    let mut encoder = gif::Encoder::new(Vec::new(), SIZE[0], SIZE[1], &[]).map_err(failed)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-    let mut before = Vec::new();
-    for index in 0..frames {
-        progress.reach(index, frames)?;
-        renderer
-            .viewer
-            .seek(times.start + Time::from_secs((times.end - times.start).secs() * index as f64 / frames as f64));
-        let pixels = renderer.frame();
-        let mut changes = pixels.clone();
-        for (pixel, _) in changes.chunks_mut(4).zip(before.chunks(4)).filter(|(now, was)| now == was) {
-            pixel.fill(0);
-        }
-        let frame = gif::Frame::from_rgba_speed(SIZE[0], SIZE[1], &mut changes, 10);
-        encoder
-            .write_frame(&gif::Frame { delay: FRAME, dispose: gif::DisposalMethod::Keep, ..frame })
-            .map_err(failed)?;
-        before = pixels;
-    }
-    encoder.into_inner().map_err(failed)
+    Ok(disk::save(path, &picture::picture_bytes(shot, is_gif, progress)?)?)
 }

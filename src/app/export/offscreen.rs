@@ -47,6 +47,6 @@ pub fn png(pixels: &[u8], [width, height]: [u16; 2]) -> Result<Vec<u8>, png::Enc
 pub fn icon() -> egui::IconData {
     const SIDE: u16 = 128;
     let rgba = OffscreenUi::new([SIDE; 2], Theme::Light)
-        .paint(|ui, rect| crate::stage::paint_symbol(ui.painter(), rect.shrink(8.0), "SEVEN"));
+        .paint(|ui, rect| crate::stage::paint_built_in_symbol(ui.painter(), rect.shrink(8.0), "SEVEN"));
     egui::IconData { rgba, width: SIDE.into(), height: SIDE.into() }
 }

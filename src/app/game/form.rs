@@ -6,9 +6,9 @@ use std::sync::Arc;
 use egui::{Align, ComboBox, Layout, TextEdit, Ui};
 use enumset::EnumSet;
 
-use crate::app::dialogs::typed_path;
 use crate::app::error::ActionError;
 use crate::app::message::{GameField, GameMsg};
+use crate::app::path_field::typed_path;
 use crate::app::preferences::{GameFields, ProtocolChoice};
 use crate::app::theme::section;
 use crate::clients::{PageOptions, Viewport};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use notify_debouncer_full::notify::RecursiveMode;
 
 use super::ProjectView;
-use super::review_panel::ReviewPanel;
+
 use crate::app::error::ActionError;
 use crate::app::export::illustrated_page;
 use crate::app::job_result::{JobResult, ProjectResult};
@@ -16,7 +16,7 @@ use crate::app::message::{ProjectMsg, View};
 use crate::app::notices::Notices;
 use crate::check::Progress;
 use crate::files::{Clip, ClipFile, FileError, NamedError, PROJECT_FILE, disk};
-use crate::model::{Name, ReviewAction, words};
+use crate::model::{Name, Remark, ReviewAction, words};
 use crate::project::{Gate, GateError, GateLink, Placeholder, Project, ReviewError};
 
 fn read(folder: Option<&Path>) -> Result<Arc<Project>, NamedError> {
@@ -32,7 +32,8 @@ impl ProjectView {
     pub fn open(&mut self, folder: PathBuf) {
         if self.folder.as_ref() != Some(&folder) {
             let fresh = Self::new(Some(folder.clone()), std::mem::take(&mut self.reviewer));
-            *self = Self { folder: Some(folder), readings: self.readings + 1, ..fresh };
+            let (unsent, saving) = (std::mem::take(&mut self.unsent), self.saving);
+            *self = Self { folder: Some(folder), readings: self.readings + 1, unsent, saving, ..fresh };
         }
         self.is_outdated = true;
     }
@@ -43,8 +44,11 @@ impl ProjectView {
     }
 
     /// A project is read only while it is on show, and by one thread at a time.
-    pub fn refresh(&mut self, view: View, jobs: &mut Jobs) {
-        if !matches!(view, View::References | View::Gate) || !self.is_outdated || self.is_reading {
+    pub fn refresh(&mut self, (view, is_on_show): (View, bool), jobs: &mut Jobs) {
+        if let Some(panel) = self.review_panel.as_mut().filter(|_| view != View::References) {
+            panel.player.sound.stop();
+        }
+        if !is_on_show || !(self.is_outdated || self.loaded.is_none()) || self.is_reading {
             return;
         }
         self.folder = self.folder_to_read();
@@ -110,6 +114,20 @@ impl ProjectView {
                 self.load_clip(jobs);
             }
             ProjectMsg::Refresh => self.is_outdated = true,
+            ProjectMsg::Beside(hash) => {
+                if let Some(panel) = &mut self.review_panel {
+                    panel.beside = Some(hash);
+                }
+                self.load_clip(jobs);
+            }
+            ProjectMsg::NoteOnPage(page, remark) => {
+                project.takes_reviews(&by)?;
+                let note = Some((page.clone(), remark.clone()));
+                self.change_project(jobs, "Your note is saved.".to_owned(), note, move |_| {
+                    project.note_on_page(&page, &by, remark)
+                });
+            }
+            ProjectMsg::Review(_) if self.saving > 0 => return Err(ActionError::StillSaving),
             ProjectMsg::Browse => {
                 let id = reviewed?.reference.id;
                 jobs.spawn(None, |post, _| {
@@ -122,7 +140,10 @@ impl ProjectView {
                 let (reviewed, name) = (reviewed?, path.file_name().unwrap_or_default().to_string_lossy().into_owned());
                 project.takes_reviews(&by)?;
                 let post = jobs.post.clone();
-                change_project(jobs, format!("Attached {name}."), None, move |progress| {
+                if let Some(panel) = &mut self.review_panel {
+                    (panel.chosen, panel.beside) = (None, None);
+                }
+                self.change_project(jobs, format!("Attached {name}."), None, move |progress| {
                     // Only a clip that decodes in full is let into the project.
                     let file = ClipFile::read(&path).map_err(|error| error.named(&name))?;
                     let clip = decode(&file, progress).map_err(|error| error.named(&name))?;
@@ -134,22 +155,27 @@ impl ProjectView {
             ProjectMsg::Review(action) => {
                 let reviewed = reviewed?;
                 let (done, note) = match &action {
-                    ReviewAction::Note { text, .. } | ReviewAction::RequestChanges { text } => {
-                        ("Your note is saved.", Some(text.clone()))
+                    ReviewAction::Note(remark) => {
+                        ("Your note is saved.", Some((reviewed.reference.id.clone(), remark.clone())))
+                    }
+                    ReviewAction::RequestChanges(remark) => {
+                        ("Your request is saved.", Some((reviewed.reference.id.clone(), remark.clone())))
                     }
                     ReviewAction::Approve { .. } | ReviewAction::Attach(_) => ("Approved.", None),
                 };
                 project.takes_reviews(&by)?;
-                change_project(jobs, done.to_owned(), note, move |_| project.review(&reviewed, &by, action));
+                self.change_project(jobs, done.to_owned(), note, move |_| project.review(&reviewed, &by, action));
             }
             ProjectMsg::Owner(id, owner) => {
-                change_project(jobs, "The owner is saved.".to_owned(), None, move |_| project.set_owner(&id, &owner));
+                self.change_project(jobs, "The owner is saved.".to_owned(), None, move |_| {
+                    project.set_owner(&id, &owner)
+                });
             }
             ProjectMsg::Add(reference) => {
                 if project.references.iter().any(|other| other.reference.id.eq_ignore_ascii_case(&reference.id)) {
                     return Err(ActionError::TakenId);
                 }
-                change_project(jobs, format!("Added {}.", reference.id), None, move |_| {
+                self.change_project(jobs, format!("Added {}.", reference.id), None, move |_| {
                     project.add_reference(&reference)
                 });
             }
@@ -159,22 +185,21 @@ impl ProjectView {
 
     /// Opens a reference or, with none, the gallery.
     fn review(&mut self, id: Option<Name>, jobs: &mut Jobs) {
-        self.unsent.extend(self.review_panel.take().map(|left| (left.id, left.note)));
-        self.review_panel = id.map(|id| ReviewPanel::new(id.clone(), self.unsent.remove(&id).unwrap_or_default()));
+        self.return_to(id);
         self.load_clip(jobs);
     }
 
-    /// Starts decoding the clip that the review panel should show, unless it has that one.
+    /// Starts decoding each clip that the review panel should show, and lacks.
     fn load_clip(&mut self, jobs: &mut Jobs) {
         let (Some(project), Some(status)) = (self.project().cloned(), self.status().cloned()) else { return };
-        let Some((hash, attachment)) = self.review_panel.as_mut().and_then(|panel| panel.wants(&status)) else {
-            return;
-        };
-        jobs.spawn(Some("Reading the clip"), move |post, progress| {
-            let clip = project.clip(&attachment, Some(&hash)).and_then(|file| decode(&file, progress));
-            let clip = clip.map_err(|error| error.named(&attachment.name));
-            post.send(JobResult::Project(ProjectResult::Decoded(hash, clip)));
-        });
+        for (hash, attachment) in self.review_panel.as_mut().map(|panel| panel.wants(&status)).unwrap_or_default() {
+            let project = project.clone();
+            jobs.spawn(Some("Reading the clip"), move |post, progress| {
+                let clip = project.clip(&attachment, Some(&hash)).and_then(|file| decode(&file, progress));
+                let clip = clip.map_err(|error| error.named(&attachment.name));
+                post.send(JobResult::Project(ProjectResult::Decoded(hash, clip)));
+            });
+        }
     }
 
     pub fn take(&mut self, result: ProjectResult, notices: &mut Notices, jobs: &mut Jobs) {
@@ -185,34 +210,44 @@ impl ProjectView {
                     Ok(found) => (Some(Ok(found.0)), found.1),
                     Err(error) => (Some(Err(error)), None),
                 };
-                self.is_reading = false;
+                (self.is_reading, self.is_behind) = (false, self.is_behind && self.is_outdated);
                 self.load_clip(jobs);
             }
-            (ProjectResult::Decoded(hash, clip), Some(panel)) => panel.take(&hash, clip),
+            (ProjectResult::Decoded(hash, clip), Some(panel)) => panel.take(hash, clip),
             (ProjectResult::Decoded(..), None) => {}
-            (ProjectResult::Changed { status, note }, panel) => {
-                if let Some(panel) = panel {
-                    panel.saved(note.as_deref());
+            (ProjectResult::Changed { status, note }, _) => {
+                if let Some((id, remark)) = note {
+                    self.unsent.entry(self.draft_key(&id)).or_default().was_saved(&remark);
                 }
-                (notices.status, self.is_outdated) = (words::printable(&status), true);
+                (notices.status, self.is_outdated, self.is_behind) = (words::printable(&status), true, true);
+                self.saving = self.saving.saturating_sub(1);
+            }
+            (ProjectResult::Unchanged(reason), _) => {
+                if let Some(reason) = reason {
+                    notices.complain(format!("Not saved: {reason}."));
+                }
+                self.saving = self.saving.saturating_sub(1);
             }
         }
+    }
+
+    fn change_project(
+        &mut self,
+        jobs: &mut Jobs,
+        status: String,
+        note: Option<(Name, Remark)>,
+        change: impl FnOnce(&Progress) -> Result<(), ReviewError> + Send + 'static,
+    ) {
+        self.saving += 1;
+        jobs.spawn(Some("Saving"), move |post, progress| {
+            post.send(JobResult::Project(match change(progress) {
+                Ok(()) => ProjectResult::Changed { status, note },
+                Err(error) => ProjectResult::Unchanged((!progress.is_cancelled()).then(|| error.to_string())),
+            }));
+        });
     }
 }
 
 fn decode(file: &ClipFile, progress: &Progress) -> Result<Arc<Clip>, FileError> {
     Clip::decode(file, &|done, all| progress.reach(done, all)).map(Arc::new)
-}
-
-fn change_project(
-    jobs: &mut Jobs,
-    status: String,
-    note: Option<String>,
-    change: impl FnOnce(&Progress) -> Result<(), ReviewError> + Send + 'static,
-) {
-    jobs.spawn(Some("Saving"), move |post, progress| match change(progress) {
-        Ok(()) => post.send(JobResult::Project(ProjectResult::Changed { status, note })),
-        Err(_) if progress.is_cancelled() => {}
-        Err(error) => post.send(JobResult::Failed(format!("Not saved: {error}."))),
-    });
 }

@@ -7,8 +7,8 @@ use crate::app::dialog_state::Dialog;
 use crate::app::loaded_project::{LoadedProject, PlaceholderTrace};
 use crate::app::message::{Msg, ProjectMsg};
 use crate::app::theme;
-use crate::model::words::printable;
-use crate::model::{PhaseKind, Reference, Time};
+use crate::model::words::{counted, printable};
+use crate::model::{PhaseKind, Reference, Review, Time};
 use crate::project::{ReferenceStatus, ReviewState};
 
 const NARROWEST_CARD: f32 = 480.0;
@@ -30,6 +30,20 @@ pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut b
             ui.checkbox(is_paused, "Pause the loops");
         });
     });
+    for (path, deck) in &loaded.project.decks {
+        ui.horizontal(|ui| {
+            let on_page = |(page, ..): ((char, u8), String, _)| {
+                Review::open_notes(loaded.project.notes_on_page(&Reference::id_of_page(&deck.id, page)))
+            };
+            let (name, open) = (printable(&deck.id), deck.pages().map(on_page).sum::<usize>());
+            if ui.link(format!("Review the help pages of {name}")).clicked() {
+                out.push(Msg::ReviewDeck(path.clone()));
+            }
+            if open > 0 {
+                ui.weak(format!("{} not resolved", counted(open, "note")));
+            }
+        });
+    }
     for error in &loaded.project.unreadable {
         ui.colored_label(theme::palette(ui).bad, printable(&format!("✖ A review cannot be read. {error}")));
     }
@@ -71,6 +85,9 @@ fn card(
                 ui.colored_label(colour, format!("{mark} {}", status.state.words()));
                 if let Some(trouble) = &status.trouble {
                     ui.colored_label(colours.bad, printable(trouble));
+                }
+                if let open @ 1.. = Review::open_notes(&status.reviews) {
+                    ui.weak(format!("{} not resolved", counted(open, "note")));
                 }
                 ui.label(printable(&reference.purpose));
                 ui.weak(printable(&reference.condition()));

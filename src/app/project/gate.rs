@@ -1,12 +1,12 @@
 //! The Gate view: what keeps each condition open, and how each scenario stands.
 
-use egui::{CentralPanel, Frame, Grid, Panel, RichText, ScrollArea, Ui};
+use egui::{CentralPanel, CollapsingHeader, Frame, Grid, Panel, RichText, ScrollArea, Ui};
 
 use crate::app::message::ProjectMsg;
 use crate::app::theme;
 use crate::model::Status;
 use crate::model::words::{plain, printable};
-use crate::project::{Condition, Gate, GateItem, GateLink};
+use crate::project::{Condition, Gate, GateLink};
 use crate::report::gate::mark;
 
 /// Of a condition's open items, and again of its notes.
@@ -14,15 +14,22 @@ const MOST_ITEMS: usize = 100;
 
 pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
-    let width = (ui.available_width() * 0.42).max(560.0);
+    let width = (ui.available_width() * 0.36).max(540.0);
     Panel::right("scenarios").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
         ScrollArea::both().auto_shrink(false).show(ui, |ui| table(ui, gate, out));
     });
     CentralPanel::no_frame().frame(frame).show(ui, |ui| {
         let (mark, colour) = if gate.is_closed() { ("✔", colours.good) } else { ("✖", colours.bad) };
         ui.label(RichText::new(format!("{mark} {}", gate.headline())).heading().color(colour));
+        ui.weak(if gate.is_closed() {
+            "The presentation can be signed off."
+        } else {
+            "The presentation cannot be signed off yet. This is who has to do what."
+        });
         ui.add_space(4.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            next_steps(ui, gate, out);
+            theme::section(ui, "THE CONDITIONS, IN DETAIL");
             for each in &gate.conditions {
                 condition(ui, each, out);
             }
@@ -30,36 +37,54 @@ pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     });
 }
 
+fn next_steps(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
+    for steps in gate.next_steps().chunk_by(|one, next| one.who == next.who) {
+        theme::card(ui, |ui| {
+            ui.label(RichText::new(printable(&steps[0].who)).size(15.0).color(theme::palette(ui).accent));
+            for step in steps.iter().take(MOST_ITEMS) {
+                item(ui, (&format!("• {}", step.what), step.link.as_ref()), "Next: ", theme::palette(ui).text, out);
+            }
+        });
+    }
+}
+
 fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
-    Frame::new().fill(colours.sunken).corner_radius(6).inner_margin(10).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        let (verdict, colour) =
-            if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Open", colours.bad) };
-        ui.label(RichText::new(format!("{verdict}: {}", condition.title)).size(15.0).color(colour));
+    let (verdict, colour) =
+        if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Open", colours.bad) };
+    let title = RichText::new(format!("{verdict}: {}", condition.title)).color(colour);
+    CollapsingHeader::new(title).id_salt(condition.name).default_open(true).show(ui, |ui| {
         for (items, colour) in [(&condition.open, colours.text), (&condition.notes, colours.dim)] {
             for each in items.iter().take(MOST_ITEMS) {
-                item(ui, each, colour, out);
+                item(ui, (&each.text, each.link.as_ref()), "", colour, out);
             }
             if items.len() > MOST_ITEMS {
                 ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
             }
         }
     });
-    ui.add_space(2.0);
 }
 
-fn item(ui: &mut Ui, item: &GateItem, colour: egui::Color32, out: &mut Vec<ProjectMsg>) {
+/// `prefix` tells its link from another to the same place, for a screen reader.
+fn item(
+    ui: &mut Ui,
+    (text, link): (&str, Option<&GateLink>),
+    prefix: &str,
+    colour: egui::Color32,
+    out: &mut Vec<ProjectMsg>,
+) {
     ui.horizontal_wrapped(|ui| {
-        ui.colored_label(colour, plain(&item.text));
-        let Some(link) = &item.link else { return };
+        ui.colored_label(colour, plain(text));
+        let Some(link) = link else { return };
         let face = match link {
             GateLink::Reference(_) => "Review",
             GateLink::File { is_example: false, .. } => "Open",
             GateLink::File { .. } => "See an example",
         };
-        let response =
-            ui.link(face).on_hover_text(printable(link.name())).accessible_name(format!("{face} {}", link.name()));
+        let response = ui
+            .link(face)
+            .on_hover_text(printable(link.name()))
+            .accessible_name(format!("{prefix}{face} {}", link.name()));
         if response.clicked() {
             out.push(ProjectMsg::Follow(link.clone()));
         }

@@ -4,16 +4,19 @@ mod actions;
 mod clip_player;
 mod gallery;
 mod gate;
+mod notes;
 mod placeholder;
 mod review_panel;
+mod sound_player;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Align, CentralPanel, Frame, Layout, Panel, TextEdit, Ui};
+use egui::{Align, CentralPanel, Frame, Layout, Panel, Ui};
 
-use self::review_panel::ReviewPanel;
+pub use self::notes::NoteDraft;
+use self::review_panel::{ReviewPanel, UnderReview};
 use super::command::Command;
 use super::loaded_project::LoadedProject;
 use super::message::{Msg, ProjectMsg, View};
@@ -37,8 +40,11 @@ pub struct ProjectView {
     gate: Option<Gate>,
     /// The reference under review. With none, the gallery shows.
     review_panel: Option<ReviewPanel>,
-    /// Notes that were begun on other references, and not yet added.
-    unsent: HashMap<Name, String>,
+    /// Notes that have not been added yet, by their project's folder and what they are on.
+    unsent: BTreeMap<String, NoteDraft>,
+    /// How many changes are being saved, and whether one has yet to be read back.
+    saving: usize,
+    is_behind: bool,
     is_paused: bool,
     clock: Time,
 }
@@ -61,6 +67,64 @@ impl ProjectView {
         }
     }
 
+    /// For the same reason. Each review keeps its fraction of a second, by which a reply finds it.
+    #[cfg(test)]
+    pub fn forget_times(&mut self) {
+        let at_start = |at: jiff::Timestamp| jiff::Timestamp::new(0, at.subsec_nanosecond()).unwrap();
+        let loaded = self.loaded.as_mut().unwrap().as_mut().unwrap();
+        let mut project = Project::open(loaded.project.folder.as_ref().unwrap()).unwrap();
+        for review in project.references.iter_mut().flat_map(|status| &mut status.reviews) {
+            review.at = at_start(review.at);
+            if let crate::model::ReviewAction::Note(remark) = &mut review.act {
+                remark.reply_to = remark.reply_to.map(at_start);
+            }
+        }
+        loaded.project = project.into();
+    }
+
+    pub fn under_review(&self) -> Option<&Name> {
+        Some(&self.review_panel.as_ref()?.id)
+    }
+
+    pub fn return_to(&mut self, id: Option<Name>) {
+        self.review_panel = id.map(ReviewPanel::new);
+    }
+
+    pub fn unsent_notes(&self) -> BTreeMap<String, NoteDraft> {
+        self.unsent
+            .iter()
+            .filter(|(_, draft)| !draft.is_empty())
+            .map(|(key, draft)| (key.clone(), draft.clone()))
+            .collect()
+    }
+
+    pub fn take_back_notes(&mut self, notes: BTreeMap<String, NoteDraft>) {
+        self.unsent.extend(notes);
+    }
+
+    fn draft_key(&self, id: &str) -> String {
+        format!("{}\n{id}", self.folder.clone().unwrap_or_default().display())
+    }
+
+    fn is_changing(&self) -> bool {
+        self.saving > 0 || self.is_behind
+    }
+
+    /// For the Notes tab of a deck.
+    pub fn page_notes(&mut self, ui: &mut Ui, page: Name, out: &mut Vec<Msg>) {
+        let Some(project) = self.project().filter(|project| project.folder.is_some()).cloned() else {
+            ui.weak("Notes are kept in a project. Open yours, or start one.");
+            ui.horizontal(|ui| {
+                Command::OpenFolder.button(ui, "Open a project…", out);
+                Command::NewProject.button(ui, "New project…", out);
+            });
+            return;
+        };
+        let draft = self.unsent.entry(self.draft_key(&page)).or_default();
+        let note = notes::on_page(ui, project.notes_on_page(&page), draft, &mut self.reviewer);
+        out.extend(note.map(|note| Msg::Project(ProjectMsg::NoteOnPage(page, note))));
+    }
+
     fn status(&self) -> Option<&ReferenceStatus> {
         self.loaded.as_ref()?.as_ref().ok()?.find(&self.review_panel.as_ref()?.id).map(|(status, _)| status)
     }
@@ -70,6 +134,7 @@ impl ProjectView {
         let say = |ui: &mut Ui, text: &str| {
             _ = CentralPanel::no_frame().frame(frame).show(ui, |ui| ui.label(words::printable(text)))
         };
+        let (key, is_changing) = (self.draft_key(self.under_review().map_or("", Name::as_str)), self.is_changing());
         match (&self.loaded, view) {
             (None, _) => say(ui, "Reading the project…"),
             (Some(Err(error)), _) => say(ui, &format!("✖ {error}")),
@@ -82,7 +147,10 @@ impl ProjectView {
                 .as_mut()
                 .and_then(|review_panel| Some((loaded.find(&review_panel.id)?, review_panel)))
             {
-                Some((found, review_panel)) => review_panel.ui(ui, frame, &loaded.project, found, &mut asks),
+                Some(((status, reel), review_panel)) => {
+                    let review = UnderReview { project: &loaded.project, status, reel, is_changing };
+                    review_panel.ui(ui, frame, review, self.unsent.entry(key).or_default(), &mut asks);
+                }
                 None => {
                     if !self.is_paused {
                         self.clock = self.clock + Time::from_secs(ui.input(|input| input.stable_dt).into());
@@ -104,8 +172,7 @@ impl ProjectView {
                 if view == View::Gate {
                     Command::ExportReport.button(ui, "Export the report…", out);
                 } else if self.folder.is_some() {
-                    let field = TextEdit::singleline(&mut self.reviewer).hint_text("Your name").char_limit(80);
-                    ui.add(field.desired_width(170.0)).accessible_name("Your name");
+                    notes::name_field(ui, &mut self.reviewer);
                     ui.weak("Reviewing as");
                 }
                 if self.folder.is_some() {

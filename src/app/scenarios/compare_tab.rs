@@ -19,7 +19,8 @@ const LANES: [Lane; 5] = [Lane::Player, Lane::Reels, Lane::Phases, Lane::Bonus, 
 struct Sides {
     comparison: Comparison,
     lanes: [Lanes; 2],
-    end: Time,
+    /// As the timeline counts them.
+    times: std::ops::Range<Time>,
 }
 
 fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
@@ -30,9 +31,10 @@ fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
     let findings: Vec<_> = of_client.filter_map(|found| Some((viewer.time_of(found)?, &found.finding))).collect();
     let comparison = compare(document.game(), &viewer.trace.events[viewer.trace.round(viewer.round)], &findings)?;
     // A client may disable Spin just before it logs the wager.
+    let start = viewer.trace.round_times(viewer.round).start;
     let lock =
         Timed { t: Time::ZERO, event: Event::Client { action: Action::SpinButton { enabled: false }, round_id: None } };
-    let lock = viewer.trace.scene(viewer.trace.round_times(viewer.round).start).spin_locked.then_some(lock);
+    let lock = viewer.trace.scene(start).spin_locked.then_some(lock);
     let traces = [
         IndexedTrace::new(lock.into_iter().chain(comparison.recorded.iter().cloned())),
         IndexedTrace::new(comparison.reference.iter().cloned()),
@@ -43,7 +45,11 @@ fn sides(document: &Document, viewer: &Viewer) -> Option<Arc<Sides>> {
     };
     let marked = comparison.difference.as_ref().map_or(Time::ZERO, |difference| difference.recorded_at);
     let end = last_act(&traces[0]).max(last_act(&traces[1])).max(marked) + Time::ms(800);
-    Some(Arc::new(Sides { lanes: [Lanes::of(&traces[0]), Lanes::of(&traces[1])], comparison, end }))
+    Some(Arc::new(Sides {
+        lanes: traces.map(|trace| Lanes::of(&trace).later_by(start)),
+        comparison,
+        times: start..start + end,
+    }))
 }
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -67,13 +73,17 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
     let (rect, start) =
         (ui.allocate_exact_size(ui.available_size(), Sense::hover()).0, viewer.trace.round_times(viewer.round).start);
     let rows = sides.lanes.iter().flat_map(|lanes| LANES.map(|lane| lanes.rows(lane).len())).sum();
-    let mut board = TimelinePainter::new(ui, rect, Time::ZERO..sides.end, rows, 132.0);
+    let mut board = TimelinePainter::new(ui, rect, sides.times.clone(), rows, 132.0);
     let response = ui.interact(board.plot, id, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
-        WidgetInfo::labeled(Role::Image, true, "The recorded round above the reference's, from the wager")
+        WidgetInfo::labeled(
+            Role::Image,
+            true,
+            format!("The recorded round above the reference's, from {}", sides.times.start),
+        )
     });
     if let Some(pointer) = response.interact_pointer_pos() {
-        out.push(Msg::Move(Move::To(start + board.axis.time(pointer.x).clamp(Time::ZERO, sides.end))));
+        out.push(Msg::Move(Move::To(board.axis.time(pointer.x).clamp(start, sides.times.end))));
     }
 
     let marks = [
@@ -89,14 +99,16 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         let corner = pos2(rect.left() + 8.0, top + 4.0);
         ui.painter().text(corner, Align2::LEFT_TOP, name, FontId::proportional(13.0), colours.text);
         if index == 0 {
-            board.painter.vline(board.axis.x(viewer.playhead - start), side.y_range(), Stroke::new(1.5, colours.text));
+            board.painter.vline(board.axis.x(viewer.playhead), side.y_range(), Stroke::new(1.5, colours.text));
         }
-        if let Some(x) = mark.map(|t| board.axis.x(t)) {
+        if let Some(x) = mark.map(|t| board.axis.x(start + t)) {
             board.painter.vline(x, side.y_range(), Stroke::new(2.5, colours.pointer));
+            board.paint_labels();
             board.badge(pos2(x, top + 10.0), "≠", colours.pointer, true);
         }
         if let Some(item) = hovered {
             response.clone().on_hover_text_at_pointer(item.describe());
         }
     }
+    board.paint_labels();
 }

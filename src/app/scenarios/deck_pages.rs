@@ -135,9 +135,11 @@ pub fn strings(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
         ui.weak("Click a page to edit its strings.");
         return;
     };
-    let (findings, is_editable) = (judged.verdict.findings.iter().collect(), document.problem().is_none());
-    let fields =
-        FieldWidgets { place: &place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let fields = FieldWidgets {
+        findings: judged.verdict.findings.iter().collect(),
+        pointed: viewer.pointed(document),
+        ..FieldWidgets::plain(&place, (&json, text), (document, viewer))
+    };
     let mut keys: Vec<_> = page.keys().collect();
     let mut seen = std::collections::HashSet::new();
     keys.retain(|(key, _)| seen.insert(*key));

@@ -33,19 +33,19 @@ impl FindingsPanel<'_> {
             ui.strong(format!("Findings ({})", findings.len()));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                for (command, face) in [(Command::CopyTicket, "Copy as ticket"), (Command::NextFinding, "Next")] {
-                    if command.applies_to(self.document) {
-                        command.button(ui, face, out);
-                    }
+                if Command::NextFinding.applies_to(self.document) {
+                    Command::NextFinding.button(ui, "Next", out);
                 }
             });
         });
         ui.separator();
-        let offers = [Command::Expect, Command::Waive, Command::SaveTicket]
-            .into_iter()
-            .filter(|command| command.applies_to(self.document));
+        let mut offers = vec![Command::SaveTicket, Command::CopyTicket];
         if findings.iter().any(|found| found.counts()) {
-            ui.horizontal(|ui| {
+            offers.extend([Command::Waive, Command::Expect]);
+        }
+        offers.retain(|command| command.applies_to(self.document));
+        if !offers.is_empty() {
+            ui.horizontal_wrapped(|ui| {
                 for command in offers {
                     command.button(ui, command.label(), out);
                 }
@@ -55,6 +55,10 @@ impl FindingsPanel<'_> {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             if let Some(error) = &judged.verdict.error {
                 ui.colored_label(colours.bad, format!("⊘ {}", error.named(self.file_name)));
+            } else if judged.verdict.is_unjudged() {
+                ui.colored_label(colours.warn, "○ Nothing was judged.");
+            } else if findings.is_empty() && !judged.verdict.unjudged.is_empty() {
+                ui.colored_label(colours.warn, "○ No rule is broken in the rounds that were judged.");
             } else if findings.is_empty() && judged.verdict.turned_off.is_empty() {
                 ui.colored_label(colours.good, "✔ No rule is broken.");
                 let unobserved = coverage::observed_sentence(self.document.game(), &judged.verdict.coverage);

@@ -11,7 +11,9 @@ use crate::app::message::{Edit, Msg};
 use crate::app::theme;
 use crate::check::LocatedFinding;
 use crate::document::Document;
-use crate::files::Position;
+use crate::files::splice::Change;
+use crate::files::{Json, Position};
+use crate::model::Place;
 use crate::model::words::plain;
 
 /// The longest text that is laid out whole, in bytes.
@@ -19,6 +21,13 @@ const LONGEST: usize = 200_000;
 /// Keys within this many seconds of each other are one step of undo.
 const ONE_BURST: f64 = 1.0;
 const MOST_UNDERLINES: usize = 500;
+
+/// What the field holds, which is ahead of the document while an edit is being judged.
+#[derive(Clone)]
+struct TypedRecord {
+    record: usize,
+    text: String,
+}
 
 struct Underline<'a> {
     span: Range<usize>,
@@ -29,16 +38,23 @@ struct Underline<'a> {
 
 pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
     let (judged, is_whole) = (document.judged(), document.text().len() <= LONGEST);
+    let id = ui.scope_id().with("source");
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    let typed = ui.data_mut(|data| data.remove_temp::<Option<TypedRecord>>(id.with("typed"))).flatten();
+    let typed = typed.filter(|_| has_focus || viewer.is_awaiting_edit);
+    let record = typed.as_ref().map_or_else(|| record_on_show(document, viewer), |typed| typed.record);
     let (shown, offset, first_line) = if is_whole {
         (&**document.text(), 0, 1)
     } else {
-        ui.weak("This file is too long to edit as text. Here is the record of the receipt on show; Extract round makes a small file of it.");
-        let record = if let ShownReceipt::Receipt(place) = viewer.shown_receipt(document) { place.record } else { 0 };
+        ui.weak("This file is long, so here is one record: the chosen event, or else the receipt. An edit counts once it is valid JSON.");
         let Some(chunk) = judged.chunks.get(record) else { return };
         (&chunk.text[..chunk.text.floor_char_boundary(LONGEST)], chunk.offset, chunk.start.line)
     };
     let underlines = underlines(ui, document, viewer, offset..offset + shown.len());
-    let (mut text, plain_colour) = (shown.to_owned(), theme::palette(ui).text);
+    let is_editable = is_whole || judged.chunks[record].text.len() <= LONGEST;
+    let is_ahead = |typed: &String| viewer.is_awaiting_edit || (!is_whole && Json::parse(typed).is_err());
+    let before = typed.map(|typed| typed.text).filter(is_ahead).unwrap_or_else(|| shown.to_owned());
+    let (mut text, plain_colour) = (before.clone(), theme::palette(ui).text);
     let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
         // In the frame of a key, the spans are still those of the text before it.
         let underlines = if buffer.as_str() == shown { &underlines[..] } else { &[] };
@@ -47,12 +63,14 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
         ui.painter().layout_job(job)
     };
 
-    let id = ui.scope_id().with("source");
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let gutter = 14.0 + 7.5 * (first_line + shown.lines().count()).to_string().len() as f32;
         let margin = egui::Margin { left: gutter.min(120.0) as i8, right: 4, top: 2, bottom: 2 };
-        let editor =
-            TextEdit::multiline(&mut text).id(id).font(egui::TextStyle::Monospace).margin(margin).interactive(is_whole);
+        let editor = TextEdit::multiline(&mut text)
+            .id(id)
+            .font(egui::TextStyle::Monospace)
+            .margin(margin)
+            .interactive(is_editable);
         let editor = editor.desired_width(f32::INFINITY).min_size(vec2(0.0, ui.available_height()));
         let output = editor.layouter(&mut layouter).show(ui);
         let (galley, corner) = (&output.galley, output.galley_pos);
@@ -74,16 +92,30 @@ pub fn ui(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>)
             let tip = format!("{}\n{}", found.finding.rule, plain(&found.finding.message));
             response.clone().on_hover_text_at_pointer(tip);
         }
-        if response.changed() {
+        if response.changed() && (is_whole || Json::parse(&text).is_ok()) {
             let now = ui.input(|input| input.time);
             // A burst goes on only from the text that its last key left, not after an undo or a form edit.
             let last: Option<(f64, String)> =
                 ui.data_mut(|data| data.get_temp_mut_or(id, None).replace((now, text.clone())));
-            let is_same_burst = last.is_some_and(|(then, left)| now - then < ONE_BURST && left == shown);
-            let edit = Edit::Text(text.clone());
+            let is_same_burst = last.is_some_and(|(then, left)| now - then < ONE_BURST && left == before);
+            let edit = if is_whole {
+                Edit::Text(text.clone())
+            } else {
+                Edit::Splice(vec![(Place::new(record, ""), Change::Set(text.trim().to_owned()))])
+            };
             out.push(if is_same_burst { Msg::Amend(edit) } else { Msg::Edit(edit) });
         }
     });
+    ui.data_mut(|data| data.insert_temp(id.with("typed"), Some(TypedRecord { record, text })));
+}
+
+fn record_on_show(document: &Document, viewer: &Viewer) -> usize {
+    let of_event = viewer.selected.and_then(|event| document.judged().recorded.get(event)).map(|&(record, _)| record);
+    match (of_event, viewer.shown_receipt(document)) {
+        (Some(record), _) => record,
+        (None, ShownReceipt::Receipt(place)) => place.record,
+        (None, _) => 0,
+    }
 }
 
 /// Spans within `shown`, from its start, the longest first. Text that does not parse has only that mark.

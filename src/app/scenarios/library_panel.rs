@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use egui::{Button, Key, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use crate::app::dialogs::typed_path;
 use crate::app::library::{Library, LibraryGroup};
 use crate::app::message::Msg;
+use crate::app::path_field::path_field;
 use crate::app::theme;
 use crate::model::words;
 
@@ -14,7 +14,6 @@ const ROW_HEIGHT: f32 = 22.0;
 
 #[derive(Default)]
 pub struct LibraryPanel {
-    typed: String,
     pub search: String,
     /// The groups that are not as they start: built-in ones start folded, and the rest unfolded.
     toggled: HashSet<String>,
@@ -64,10 +63,7 @@ impl LibraryPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, library: &Library, out: &mut Vec<Msg>) {
-        let typed = ui.add(field(&mut self.typed, "🗁 Type a path, then Enter")).accessible_name("Path to open");
-        if typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            out.extend(typed_path(&self.typed).map(|path| Msg::Open(vec![path])));
-        }
+        out.extend(path_field(ui, "Path to open", "🗁 Type a path, then Enter").map(|path| Msg::Open(vec![path])));
         ui.add(field(&mut self.search, "🔍 Search by name or rule")).accessible_name("Search the library");
         ui.add_space(2.0);
 
@@ -129,7 +125,8 @@ fn entry_row(ui: &mut Ui, library: &Library, index: usize, out: &mut Vec<Msg>) {
     let text = format!("      {}{label}", if library.is_dirty(index) { "• " } else { "" });
     let button =
         Button::selectable(index == library.index(), text).truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT));
-    let response = ui.add(button).accessible_name(&label).on_hover_text(entry.summary.outcome.words());
+    let response =
+        ui.add(button).accessible_name(&label).on_hover_text(format!("{label}\n{}", entry.summary.outcome.words()));
     let centre = response.rect.left_center() + vec2(15.0, 0.0);
     let font = egui::FontId::proportional(12.5);
     ui.painter().text(centre, egui::Align2::CENTER_CENTER, mark, font, colour);

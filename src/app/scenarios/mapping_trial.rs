@@ -1,28 +1,13 @@
 //! A mapping in the window: a captured response beside the receipt that it becomes.
 
-use std::sync::Arc;
-
 use egui::text::LayoutJob;
 use egui::{FontId, Frame, Label, RichText, ScrollArea, Stroke, TextFormat, Ui};
 
 use crate::app::message::{MappingMsg, Msg};
 use crate::app::theme;
 use crate::document::{Document, MappingTrial, SampleResponse};
-use crate::model::Mapping;
-use crate::model::words::{self, plain, printable};
 
-/// What the mapping on show makes of the sample. It is worked out again only when either changes.
-pub fn trial(ui: &Ui, document: &Document, read: &Mapping, sample: &SampleResponse) -> Arc<MappingTrial> {
-    let (id, key) = (egui::Id::unique("trial"), (read.clone(), sample.clone(), document.game().hash.clone()));
-    let kept = ui
-        .data(|data| data.get_temp::<((Mapping, SampleResponse, String), Arc<MappingTrial>)>(id))
-        .filter(|(of, _)| *of == key);
-    kept.map(|(_, trial)| trial).unwrap_or_else(|| {
-        let trial = Arc::new(sample.through(document.game(), read));
-        ui.data_mut(|data| data.insert_temp(id, (key, trial.clone())));
-        trial
-    })
-}
+use crate::model::words::{self, plain, printable};
 
 pub fn side_by_side(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial) {
     let colours = theme::palette(ui);
@@ -51,8 +36,17 @@ pub fn side_by_side(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial) 
 }
 
 /// The findings on the sample, in place of the mapping's own.
-pub fn findings(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial, out: &mut Vec<Msg>) {
+pub fn findings(
+    ui: &mut Ui,
+    (sample, trial): (&SampleResponse, &MappingTrial),
+    mapping: &Document,
+    out: &mut Vec<Msg>,
+) {
     let (colours, verdict) = (theme::palette(ui), &trial.verdict);
+    if mapping.problem().is_some() {
+        ui.colored_label(colours.bad, "⊘ The mapping cannot be read as it stands, so it has not been tried.");
+        return;
+    }
     ui.horizontal(|ui| {
         ui.set_min_height(22.0);
         ui.strong(format!("On your response ({})", verdict.findings.len() + verdict.error.iter().len()));
@@ -71,7 +65,9 @@ pub fn findings(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial, out:
             ui.colored_label(colour, format!("{mark} {}", found.finding.rule));
             ui.label(plain(&found.finding.message));
         }
-        if verdict.error.is_none() && verdict.findings.is_empty() {
+        if let Some(unjudged) = verdict.unjudged_words() {
+            ui.colored_label(colours.warn, plain(&format!("○ {unjudged}.")));
+        } else if verdict.error.is_none() && verdict.findings.is_empty() {
             ui.colored_label(colours.good, "✔ It maps to a receipt with no finding.");
         }
         let reverse = match &trial.irreversible {

@@ -2,9 +2,9 @@
 
 mod compare_tab;
 pub mod deck_pages;
-mod editing;
 mod events_tab;
 mod findings_panel;
+mod game_form;
 mod json_tab;
 mod library_panel;
 mod mapping_trial;
@@ -14,6 +14,7 @@ mod rounds_tab;
 mod screenshots;
 mod script_tab;
 mod timeline;
+mod title;
 mod view;
 
 pub use self::timeline::Timeline;

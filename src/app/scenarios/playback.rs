@@ -69,11 +69,12 @@ pub fn strip(ui: &mut Ui, document: &Document, viewer: &Viewer) {
             let length = (range.end - range.start).length();
             RichText::new(format!("Measured {}, from {} to {}", length, range.start, range.end))
         }
-        (None, None) => {
-            RichText::new("Drag the ruler to scrub, or below it to measure. Wheel to zoom, with Shift to pan.")
-                .small()
-                .weak()
-        }
+        (None, None) => RichText::new(match document.judged().played() {
+            Some(_) => "Drag to scrub or measure. Wheel to zoom. Right-click to add a step.",
+            None => "Drag the ruler to scrub, or below it to measure. Wheel to zoom.",
+        })
+        .small()
+        .weak(),
     };
     ui.add(Label::new(text).truncate());
 }

@@ -1,5 +1,6 @@
 //! The Script and Bugs tabs: what the player does in a fixture, and how the presenter misbehaves.
 
+use crate::app::command::{Command, FURTHER_PRESSES, PRESSES, presses_of_controls};
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
 use crate::app::document_viewer::{Move, Viewer};
@@ -10,7 +11,19 @@ use crate::files::splice::Change;
 use crate::model::words::plain;
 use crate::model::{Bug, EventSource, Mechanic, Place};
 
+/// A button for each step that can be added at the playhead.
+pub fn presses_menu(ui: &mut Ui, prefix: &str, (document, viewer): (&Document, &Viewer), out: &mut Vec<Msg>) {
+    let commands = PRESSES.into_iter().chain(FURTHER_PRESSES).filter(|command| command.applies_to(document));
+    let usual = commands.filter_map(|command| if let Command::Press(press) = command { Some(press) } else { None });
+    for press in usual.chain(presses_of_controls(document.game())) {
+        if ui.button(format!("{prefix}{press}")).clicked() {
+            out.push(Msg::Edit(Edit::Press(press, viewer.playhead)));
+        }
+    }
+}
+
 pub fn script(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
+    ui.menu_button("Add a step at the playhead", |ui| presses_menu(ui, "Add: ", (document, viewer), out));
     let Some(played) = document.judged().played().filter(|played| !played.fixture.script.is_empty()) else {
         ui.weak("No steps yet. Each press of a button under the grid is added here, anchored to the event before it, so that it replays exactly.");
         return;

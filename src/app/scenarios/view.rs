@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Align, Button, CentralPanel, Frame, Label, Layout, Panel, Rect, RichText, Ui, UiBuilder};
+use egui::{Align, CentralPanel, Frame, Layout, Panel, Rect, Ui, UiBuilder};
 
 use super::findings_panel::FindingsPanel;
 use super::library_panel::LibraryPanel;
@@ -12,17 +12,18 @@ use super::{
     compare_tab, deck_pages, events_tab, json_tab, mapping_trial, playback, receipt_form, rounds_tab, screenshots,
     script_tab,
 };
-use crate::app::command::Command;
+use super::{game_form, title};
 use crate::app::document_viewer::{ShownReceipt, Viewer};
-use crate::app::library::{EntrySummary, Library};
+use crate::app::library::Library;
 use crate::app::message::Msg;
 use crate::app::preferences::Tab;
-use crate::app::theme::{self, PADDING};
+use crate::app::project::ProjectView;
+use crate::app::theme::{self, PADDING, VerdictMark};
 use crate::check::Content;
 use crate::decks::{DeckLayout, LocalisedDeck};
 use crate::document::{Document, MappingTrial, SampleResponse};
-use crate::model::words::{self, plain};
-use crate::model::{Name, Place, Severity};
+
+use crate::model::{Name, Place, Reference};
 
 const CONTROLS_HEIGHT: f32 = 30.0;
 const STRIP_HEIGHT: f32 = 20.0;
@@ -36,6 +37,7 @@ pub struct ScenariosView {
     pub tab: Tab,
     /// The response that a mapping is tried on.
     pub sample: Option<SampleResponse>,
+    trial: Option<MappingTrial>,
     last_deck: Option<Name>,
     /// Each deck that has been looked at, as it was then.
     layouts: HashMap<Name, Arc<DeckLayout>>,
@@ -44,7 +46,7 @@ pub struct ScenariosView {
 impl ScenariosView {
     pub fn new(document: &Document, tab: Tab) -> Self {
         let (library_panel, viewer) = (LibraryPanel::default(), Viewer::new(document));
-        Self { library_panel, viewer, tab, sample: None, last_deck: None, layouts: HashMap::new() }
+        Self { library_panel, viewer, tab, sample: None, trial: None, last_deck: None, layouts: HashMap::new() }
     }
 
     pub fn last_deck(&self) -> Option<&Arc<DeckLayout>> {
@@ -94,31 +96,48 @@ impl ScenariosView {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, frame: Frame, banner: Frame, library: &Library, out: &mut Vec<Msg>) {
-        let widest = (ui.available_width() - 860.0).clamp(160.0, 420.0);
-        let panel = Panel::left("library").frame(frame).default_size(232.0).size_range(160.0..=widest);
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        (frame, banner): (Frame, Frame),
+        (library, project): (&Library, &mut ProjectView),
+        out: &mut Vec<Msg>,
+    ) {
+        let widest = (ui.available_width() - 900.0).clamp(160.0, 420.0);
+        let panel = Panel::left("library").frame(frame).default_size(280.0).size_range(160.0..=widest);
         panel.show(ui, |ui| self.library_panel.ui(ui, library, out));
         if library.current().theirs.is_some() {
             Panel::top("clash").frame(banner).show(ui, |ui| clash_banner(ui, out));
         }
-        Panel::top("title").frame(frame).show_separator_line(false).show(ui, |ui| self.title(ui, library, out));
+        let verdict = self.trial.as_ref().map_or(&library.document().judged().verdict, |trial| &trial.verdict);
+        Panel::top("title")
+            .frame(frame)
+            .show_separator_line(false)
+            .show(ui, |ui| title::ui(ui, (library, &self.viewer), verdict, out));
+        if library.document().judged().content == Content::GameFile {
+            CentralPanel::no_frame()
+                .frame(frame)
+                .show(ui, |ui| game_form::ui(ui, library.document(), &self.viewer, out));
+            return;
+        }
 
-        let (tallest, usual) = ((ui.available_height() - 270.0).max(160.0), (ui.available_height() * 0.36).max(256.0));
+        let (tallest, usual) = ((ui.available_height() - 270.0).max(160.0), (ui.available_height() * 0.36).max(270.0));
         let details = Panel::bottom("details").frame(frame.inner_margin(0)).resizable(true);
         let details = details.default_size(usual).size_range(160.0..=tallest);
-        let tried = self.tried(ui, library.document());
         details.show(ui, |ui| {
             let file_name = &library.current().file_name;
             let findings = FindingsPanel { document: library.document(), viewer: &self.viewer, file_name };
-            let width = (ui.available_width() * 0.4).min(ui.available_width() - 588.0).max(240.0);
-            Panel::right("findings").frame(frame).resizable(false).exact_size(width).show(ui, |ui| match &tried {
-                Some((sample, trial)) => mapping_trial::findings(ui, sample, trial, out),
-                None => findings.ui(ui, out),
+            let width = (ui.available_width() * 0.4).min(ui.available_width() - 650.0).max(240.0);
+            Panel::right("findings").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
+                match self.sample.as_ref().zip(self.trial.as_ref()) {
+                    Some((sample, trial)) => mapping_trial::findings(ui, (sample, trial), library.document(), out),
+                    None => findings.ui(ui, out),
+                }
             });
-            CentralPanel::no_frame().frame(frame).show(ui, |ui| self.tabs(ui, library, out));
+            CentralPanel::no_frame().frame(frame).show(ui, |ui| self.tabs(ui, library, project, out));
         });
         let centre = frame.inner_margin(egui::Margin { top: 0, ..PADDING.into() });
-        CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&library.document().judged().content, &tried) {
+        CentralPanel::no_frame().frame(centre).show(ui, |ui| match (&library.document().judged().content, self.sample.as_ref().zip(self.trial.as_ref())) {
   (Content::Help(localised), _) => deck_pages::preview(ui, library, localised, &self.viewer, out),
   (_, Some((sample, trial))) => mapping_trial::side_by_side(ui, sample, trial),
   (Content::Mapping(_), None) => theme::introduction(ui, "Open a captured response", "Opened files are read through this mapping. Come back here to see a response beside the receipt that it becomes."),
@@ -126,85 +145,29 @@ impl ScenariosView {
 _ => self.stage_and_timeline(ui, library.document(), out) });
     }
 
-    fn tried(&self, ui: &Ui, document: &Document) -> Option<(SampleResponse, Arc<MappingTrial>)> {
-        let sample = self.sample.as_ref()?;
-        let Content::Mapping(read) = &document.judged().content else { return None };
-        Some((sample.clone(), mapping_trial::trial(ui, document, read, sample)))
+    /// A mapping has the verdict of the response that it is tried on.
+    pub fn mark_mapping(&mut self, library: &mut Library) {
+        let document = library.document();
+        let (Some(sample), Content::Mapping(read)) = (&self.sample, &document.judged().content) else {
+            self.trial = None;
+            return;
+        };
+        let trial = sample.through(document.game(), read);
+        if document.problem().is_none() {
+            library.set_outcome(VerdictMark::of(&trial.verdict));
+        }
+        self.trial = Some(trial);
     }
 
-    fn title(&self, ui: &mut Ui, library: &Library, out: &mut Vec<Msg>) {
-        let (entry, document, colours) = (library.current(), library.document(), theme::palette(ui));
-        let judged = document.judged();
-        // A mapping has the verdict of the response that it is tried on.
-        let tried = if document.problem().is_none() { self.tried(ui, document) } else { None };
-        let verdict = tried.as_ref().map_or(&judged.verdict, |(_, trial)| &trial.verdict);
-        let outcome = if tried.is_some() { EntrySummary::of(verdict).outcome } else { entry.summary.outcome };
-        let (mark, colour) = colours.outcome(outcome);
-        let errors = if outcome == theme::VerdictMark::Failed { verdict.count(Severity::Error) } else { 0 };
-        let tally = if errors > 0 { format!(": {}", words::counted(errors, "error")) } else { String::new() };
-        ui.horizontal(|ui| {
-            ui.set_height(26.0);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let badge = Frame::new().fill(colour.gamma_multiply(0.14)).corner_radius(12);
-                badge.inner_margin(egui::vec2(10.0, 3.0)).show(ui, |ui| {
-                    ui.colored_label(colour, format!("{mark} {}{tally}", outcome.words()));
-                });
-                if document.is_dirty() {
-                    let label = if judged.content == Content::Trace && document.base().is_none() {
-                        "Save the recording"
-                    } else {
-                        "Save edits"
-                    };
-                    if ui.add(Button::new(label)).clicked() {
-                        out.push(Msg::Command(Command::Save));
-                    }
-                }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    let title = ui.add(Label::new(RichText::new(words::printable(entry.label())).heading()).truncate());
-                    if let Some(path) = document.path() {
-                        title.on_hover_text(path.to_string_lossy());
-                    }
-                });
-            });
-        });
-        let about = match &judged.content {
-            Content::Fixture(played) => {
-                let usual = "A fixture, played by the reference presenter.";
-                played.fixture.about.clone().unwrap_or_else(|| usual.to_owned())
-            }
-            Content::Help(localised) => deck_pages::about(document, localised),
-            Content::Mapping(_) => {
-                "A mapping from your own format to a receipt. Edit it below, and the receipt follows.".to_owned()
-            }
-            Content::StakeTable => "A part of a Stake Engine folder.".to_owned(),
-            Content::Receipts if !judged.verdict.unjudged.is_empty() => {
-                let unjudged = judged.verdict.unjudged_words().unwrap_or_default();
-                format!("{} judged. {}.", words::counted(judged.verdict.rounds, "round"), unjudged)
-            }
-            Content::Receipts => {
-                format!("{}, played by the reference presenter.", words::counted(judged.chunks.len(), "receipt"))
-            }
-            Content::Trace if let Some(terms) = judged.observed_terms() => match terms.steps.is_empty() {
-                true => format!("{} of a game that was watched.", words::counted(judged.verdict.rounds, "round")),
-                false => format!("{}.", terms.steps.join(". ")),
-            },
-            Content::Trace => format!(
-                "A recording of {}. The stage shows what that front end showed.",
-                words::counted(judged.verdict.rounds, "round")
-            ),
-        };
-        let about = match judged.verdict.stated_words() {
-            Some(stated) => format!("{about} {}.", words::capitalised(&stated)),
-            None => about,
-        };
-        let line = match document.problem() {
-            Some(problem) => {
-                let named = problem.named(&entry.file_name);
-                RichText::new(plain(&format!("{named}. Showing the last text that could be read."))).color(colours.bad)
-            }
-            None => RichText::new(plain(&about)).weak(),
-        };
-        ui.add(Label::new(line).truncate());
+    pub fn shows_notes(&self, document: &Document) -> bool {
+        self.shown_tab(document) == Tab::Notes
+    }
+
+    /// For a new round, whose landed grid is what there is to look at.
+    pub fn begin_crafting(&mut self) {
+        self.tab = Tab::Receipt;
+        self.viewer.seek(self.viewer.trace.end());
+        self.viewer.is_playing = false;
     }
 
     fn stage_and_timeline(&self, ui: &mut Ui, document: &Document, out: &mut Vec<Msg>) {
@@ -251,8 +214,8 @@ _ => self.stage_and_timeline(ui, library.document(), out) });
             Content::Receipts => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Bugs, Tab::Events],
             Content::Trace if document.judged().verdict.coverage.is_unlogged() => &[Tab::Events, Tab::Json],
             Content::Trace => &[Tab::Receipt, Tab::Json, Tab::Rounds, Tab::Compare, Tab::Events],
-            Content::Help(_) => &[Tab::Strings, Tab::Json],
-            Content::Mapping(_) | Content::StakeTable => &[Tab::Json],
+            Content::Help(_) => &[Tab::Strings, Tab::Notes, Tab::Json],
+            Content::Mapping(_) | Content::StakeTable | Content::GameFile => &[Tab::Json],
         }
     }
 
@@ -261,7 +224,7 @@ _ => self.stage_and_timeline(ui, library.document(), out) });
         if tabs.contains(&self.tab) { self.tab } else { tabs[0] }
     }
 
-    fn tabs(&mut self, ui: &mut Ui, library: &Library, out: &mut Vec<Msg>) {
+    fn tabs(&mut self, ui: &mut Ui, library: &Library, project: &mut ProjectView, out: &mut Vec<Msg>) {
         let (document, viewer) = (library.document(), &self.viewer);
         let (shown, tabs) = (self.shown_tab(document), Self::tabs_on_offer(document));
         let fixture = document.judged().played().map(|played| &played.fixture);
@@ -290,6 +253,10 @@ _ => self.stage_and_timeline(ui, library.document(), out) });
         ui.push_id((shown as u8, library.index()), |ui| match shown {
             Tab::Receipt => receipt_form::ui(ui, document, viewer, out),
             Tab::Strings => deck_pages::strings(ui, document, viewer, out),
+            Tab::Notes => match document.judged().localised().zip(viewer.page) {
+                Some((localised, page)) => project.page_notes(ui, Reference::id_of_page(&localised.deck.id, page), out),
+                None => _ = ui.weak("Click a page to read and write notes on it."),
+            },
             Tab::Json => json_tab::ui(ui, document, viewer, out),
             Tab::Script => script_tab::script(ui, document, viewer, out),
             Tab::Bugs => script_tab::bugs(ui, document, out),

@@ -51,6 +51,7 @@ fn a_folders_marks_are_live_and_searchable_by_rule() {
         (window.file("a.json", RECEIPT), window.file("b.json", RECEIPT), window.file("c.json", RECEIPT));
     let folder = window.folder.path().to_owned();
     window.open(&folder);
+    window.click("Scenarios view");
     window.fill("Search the library", "payout-sum json");
     assert!(!window.has("b.json"));
     fs::remove_file(third).unwrap();

@@ -107,7 +107,7 @@ fn the_form_and_the_json_stay_in_step_and_half_typed_json_loses_nothing() {
     assert_eq!((window.text(), window.rules()[0]), (half.as_str(), Rule::CountMismatch));
     window.paste("JSON text", &RECEIPT.replace("\"bet\": 100", "\"bet\": 200"));
     window.click("Receipt tab");
-    assert_eq!(window.harness.get_by_label("Round bet").value().as_deref(), Some("200"));
+    assert_eq!(window.harness.get_by_label("Round bet").value().as_deref(), Some("€2.00"));
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.text(), edited);
 }
@@ -153,7 +153,7 @@ fn a_receipt_is_broken_corrected_and_followed_by_another_round() {
     }
     let rounds = window.app().library.document().judged().verdict.rounds;
     assert_eq!((window.rules(), rounds), (vec![Rule::CellsMismatch], 2));
-    assert_eq!(window.harness.get_by_label("Round balance").value().as_deref(), Some("121800"));
+    assert_eq!(window.harness.get_by_label("Round balance").value().as_deref(), Some("€1218.00"));
 }
 
 #[test]

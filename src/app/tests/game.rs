@@ -40,15 +40,14 @@ fn an_observed_run_shows_its_own_frames_and_its_ticket_is_saved_with_both() {
     window.sees("Where it went wrong");
     window.sees("The undisturbed round");
 
-    let ticket = window.file("placeholder", "").with_file_name("my ticket.md");
-    window.click("Save ticket…");
-    window.enter("Path to save to", ticket.to_str().unwrap());
+    window.click("Save ticket");
+    let ticket = window.app().notices.ticket.as_ref().unwrap().join("ticket.md");
     let text = std::fs::read_to_string(&ticket).unwrap();
     assert!(
-        text.contains("2. Have the server refuse the bet.") && text.contains("](my%20ticket-undisturbed.webp)"),
+        text.contains("2. Have the server refuse the bet.") && text.contains("](ticket-undisturbed.webp)"),
         "{text}"
     );
-    for frame in ["my ticket.webp", "my ticket-undisturbed.webp"] {
+    for frame in ["ticket.webp", "ticket-undisturbed.webp"] {
         assert!(std::fs::read(ticket.with_file_name(frame)).unwrap().starts_with(b"RIFF"));
     }
 }

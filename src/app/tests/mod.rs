@@ -8,7 +8,12 @@ mod explorer;
 mod game;
 mod live;
 mod mapping;
+mod misleading;
+mod own_game;
 mod references_and_gate;
+mod results;
+mod reviewing;
+mod start;
 mod steps;
 mod views;
 
@@ -22,7 +27,7 @@ use egui_kittest::kittest::Queryable;
 use super::document_viewer::Move;
 use super::export::raster::Canvas;
 use super::message::Msg;
-use super::preferences::{Preferences, Tab};
+use super::preferences::{Preferences, Tab, View};
 use super::window::App;
 use crate::check::judge_file;
 use crate::files::built_in_game;
@@ -44,16 +49,71 @@ impl Window {
     }
 
     pub fn with_drafts(drafts: Option<&Path>) -> Self {
-        let canvas = Canvas::new(WINDOW_SIZE.map(usize::from));
-        let builder = Harness::builder().with_size(WINDOW_SIZE.map(f32::from)).with_step_dt(0.01).renderer(canvas);
+        Self::of(WINDOW_SIZE, Preferences::default(), drafts).on_scenarios()
+    }
+
+    /// As it starts with no path.
+    pub fn of(size: [u16; 2], preferences: Preferences, drafts: Option<&Path>) -> Self {
+        let canvas = Canvas::new(size.map(usize::from));
+        let builder = Harness::builder().with_size(size.map(f32::from)).with_step_dt(0.01).renderer(canvas);
         let folder = tempfile::tempdir().unwrap();
-        let (preferences, drafts) =
-            (Preferences { folder: Some(folder.path().to_owned()), ..Default::default() }, drafts.map(Path::to_owned));
-        let harness =
-            builder.build_eframe(|creation| App::new(&creation.egui_ctx, built_in_game(), preferences, drafts));
+        let tickets = Some(folder.path().join("tickets"));
+        let preferences = Preferences { folder: Some(folder.path().to_owned()), tickets, ..preferences };
+        let drafts = drafts.map(Path::to_owned);
+        let harness = builder.build_eframe(|creation| {
+            let mut app = App::new(&creation.egui_ctx, built_in_game(), preferences, drafts);
+            app.restore_session();
+            app
+        });
         let mut window = Self { harness, folder };
         window.settle();
         window
+    }
+
+    pub fn on_scenarios(mut self) -> Self {
+        self.harness.state_mut().view = View::Scenarios;
+        self.settle();
+        self
+    }
+
+    pub fn drop_files(&mut self, paths: &[PathBuf]) {
+        for path in paths {
+            self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
+        }
+        self.settle();
+    }
+
+    pub fn value(&self, label: &str) -> String {
+        self.harness.get_by_label(label).value().unwrap_or_default()
+    }
+
+    /// Scrolls to a widget that may be out of sight, and clicks it.
+    pub fn reach(&mut self, label: &str) {
+        self.harness.get_by_label(label).scroll_to_me();
+        self.harness.run_steps(60);
+        self.click(label);
+    }
+
+    /// The same window after it has been killed, once `typed` has reached its drafts.
+    pub fn killed_after(self, typed: &str, drafts: &Path) -> Self {
+        let has_it = |store: fs::DirEntry| {
+            fs::read_to_string(store.path().join("drafts.json")).is_ok_and(|text| text.contains(typed))
+        };
+        for _ in 0..600 {
+            if fs::read_dir(drafts).unwrap().flatten().any(has_it) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        let Self { harness, folder } = self;
+        let preferences =
+            Preferences { session: Some(harness.state().session()), ..harness.state().preferences.clone() };
+        let copy = drafts.with_file_name("after the kill").join("store");
+        fs::create_dir_all(&copy).unwrap();
+        let store = fs::read_dir(drafts).unwrap().next().unwrap().unwrap().path();
+        fs::copy(store.join("drafts.json"), copy.join("drafts.json")).unwrap();
+        drop(harness);
+        Self { folder, ..Self::of(WINDOW_SIZE, preferences, copy.parent()) }
     }
 
     /// For news from the system's file watcher, which comes in its own time.
@@ -107,6 +167,9 @@ impl Window {
             self.harness.step();
         }
         self.harness.run_steps(12);
+        if self.app().jobs.is_busy() {
+            self.settle();
+        }
     }
 
     pub fn click(&mut self, label: &str) {
@@ -227,8 +290,8 @@ fn a_receipt_is_opened_edited_and_saved_with_only_the_edits() {
     window.click("SEVEN");
     window.click("Jackpot cell [2,2]");
     window.click("Tier grand");
-    window.enter("Jackpot award", "25000");
-    window.enter("Round payout", "31000");
+    window.enter("Jackpot award", "250");
+    window.enter("Round payout", "€310.00");
     assert_eq!(window.rules(), [Rule::LineMissing, Rule::LineMissing]);
 
     window.click("Save edits");
@@ -294,9 +357,9 @@ fn presses_go_into_the_script_and_replay_from_the_saved_file() {
     window.sees("Reconnect 100 ms into total in round 1");
     window.sees("✔ Passed");
 
+    let saved = fs::read_to_string(window.save_as("mine.json")).unwrap();
     let played = window.app().library.document().judged().played().unwrap().clone();
     assert_eq!(played.fixture.script.len(), 5);
-    let saved = fs::read_to_string(window.save_as("mine.json")).unwrap();
     assert_eq!(crate::testing::document(&saved).judged().played(), Some(&played));
 }
 
@@ -335,7 +398,7 @@ fn a_finding_in_a_log_of_receipts_brings_up_its_receipt() {
     window.open(&path);
     window.click("Events tab");
     window.click_containing("Finding receipt/payout-sum");
-    assert_eq!(window.harness.get_by_label("Round payout").value().as_deref(), Some("7"));
+    assert_eq!(window.harness.get_by_label("Round payout").value().as_deref(), Some("$0.07"));
     window.click("Make consistent");
     assert_eq!((window.rules(), window.text().starts_with(RECEIPT)), (vec![], true));
 }
@@ -358,8 +421,9 @@ fn a_dropped_folder_opens_on_its_failing_trace_which_shows_what_the_client_showe
     let mut window = Window::new();
     window.file("a.json", RECEIPT);
     window.file("b.jsonl", TRACE);
-    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(window.folder.path().to_owned())));
-    window.settle();
+    window.drop_files(&[window.folder.path().to_owned()]);
+    window.sees("2 files, ");
+    window.click("Scenarios view");
     window.click_containing("Finding spin/enabled-early");
     window.sees("Stage: the total, Spin enabled");
     window.click("Skip");

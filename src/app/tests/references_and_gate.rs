@@ -8,11 +8,14 @@ use egui::{Key, Modifiers};
 use super::Window;
 use crate::testing::gif;
 
-const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
+pub const ID: &str = "VIS-CF3-SEVEN-COUNT-01";
 
 /// A new project, with a reference open under review.
-fn in_review() -> (Window, PathBuf) {
-    let mut window = Window::new();
+pub fn in_review() -> (Window, PathBuf) {
+    in_review_with(Window::new())
+}
+
+pub fn in_review_with(mut window: Window) -> (Window, PathBuf) {
     window.click("References view");
     window.click("New project…");
     window.click("Start it");
@@ -22,7 +25,7 @@ fn in_review() -> (Window, PathBuf) {
     (window, folder)
 }
 
-fn attach(window: &mut Window, bytes: &[u8]) {
+pub fn attach(window: &mut Window, bytes: &[u8]) {
     let path = window.folder.path().join("take.gif");
     fs::write(&path, bytes).unwrap();
     window.paste("Path of a clip", path.to_str().unwrap());

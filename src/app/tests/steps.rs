@@ -28,6 +28,7 @@ fn a_step_is_removed_and_the_round_is_mended_and_broken_again() {
 fn a_stake_engine_folder_opens_with_no_game_file() {
     let mut window = Window::new();
     window.open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v2/stake-tumbles"));
+    window.click("Scenarios view");
     window.harness.get_all_by_label_contains("books_base.jsonl").next().unwrap().click();
     window.settle();
     let document = window.app().library.document();

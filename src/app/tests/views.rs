@@ -1,12 +1,20 @@
-//! One picture of each view, drawn on the CPU. `UPDATE_SNAPSHOTS=1 cargo test` redraws those in `tests/snapshots`.
+//! Each view, small in the dark theme and large in the light one, drawn on the CPU. `UPDATE_SNAPSHOTS=1 cargo test`
+//! redraws those in `tests/snapshots`.
 
-use egui::{Color32, Context, FullOutput, TexturesDelta};
+use egui::{Color32, Context, FullOutput, TexturesDelta, Theme};
 use egui_kittest::{SnapshotOptions, TestRenderer};
 
+use super::own_game::{pictures, with_new_game};
+use super::references_and_gate::in_review_with;
+use super::results::night;
+use super::reviewing::with_second_version;
 use super::{TRACE, WINDOW_SIZE, Window};
 use crate::app::export::raster::Canvas;
+use crate::app::preferences::Preferences;
 use crate::maths::bonus::Sizes;
 use crate::testing::pick_fixture;
+
+const LARGE: [u16; 2] = [1920, 1080];
 
 impl TestRenderer for Canvas {
     fn handle_delta(&mut self, delta: &mut TexturesDelta) {
@@ -14,72 +22,132 @@ impl TestRenderer for Canvas {
     }
 
     fn render(&mut self, ctx: &Context, output: &FullOutput) -> Result<image::RgbaImage, String> {
-        let pixels = self.paint(Color32::BLACK, &ctx.tessellate(output.shapes.clone(), 1.0));
-        Ok(image::RgbaImage::from_raw(WINDOW_SIZE[0].into(), WINDOW_SIZE[1].into(), pixels).unwrap())
+        let (pixels, size) =
+            (self.paint(Color32::BLACK, &ctx.tessellate(output.shapes.clone(), 1.0)), ctx.viewport_rect().size());
+        Ok(image::RgbaImage::from_raw(size.x as u32, size.y as u32, pixels).unwrap())
     }
 }
 
+fn windows() -> impl Iterator<Item = Window> {
+    [(WINDOW_SIZE, Theme::Dark), (LARGE, Theme::Light)].into_iter().map(|(size, theme)| {
+        let window = Window::of(size, Preferences::default(), None);
+        window.harness.ctx.set_theme(theme);
+        window.on_scenarios()
+    })
+}
+
 fn assert_picture(window: &mut Window, name: &str) {
+    // It may name a temporary folder.
+    window.harness.state_mut().notices.status.clear();
     window.harness.remove_cursor();
     window.settle();
-    window.harness.snapshot_options(format!("view-{name}"), &SnapshotOptions::new());
+    let size = if window.harness.ctx.theme() == Theme::Light { "-large" } else { "" };
+    window.harness.try_snapshot_options(format!("view-{name}{size}"), &SnapshotOptions::new()).unwrap();
+}
+
+#[test]
+fn start_game_and_help() {
+    for mut window in windows() {
+        for view in ["Start", "Game"] {
+            window.click(&format!("{view} view"));
+            assert_picture(&mut window, &view.to_lowercase());
+        }
+        window.click("Help");
+        window.click("Keys in the menu");
+        assert_picture(&mut window, "keys");
+    }
 }
 
 #[test]
 fn scenarios_with_a_fixture_a_bonus_and_a_deck() {
-    let mut window = Window::new();
-    window.fill("Search the library", "stale-enable");
-    window.click("Stale completion enables Spin");
-    window.click("Next finding");
-    assert_picture(&mut window, "scenarios");
+    for mut window in windows() {
+        window.fill("Search the library", "stale-enable");
+        window.click("Stale completion enables Spin");
+        window.click("Next finding");
+        assert_picture(&mut window, "scenarios");
 
-    window.fill("Search the library", "texas");
-    window.click("texas-hedgeem: en");
-    assert_picture(&mut window, "deck");
+        window.fill("Search the library", "texas");
+        window.click("texas-hedgeem: en");
+        assert_picture(&mut window, "deck");
 
-    let document = crate::testing::document(pick_fixture("triggers/four-scatters"));
-    window.harness.state_mut().show_new("bonus.json", document);
-    window.pause_at(6_000);
-    assert_picture(&mut window, "bonus");
+        let document = crate::testing::document(pick_fixture("triggers/four-scatters"));
+        window.harness.state_mut().show_new("bonus.json", document);
+        window.pause_at(6_000);
+        assert_picture(&mut window, "bonus");
+    }
+}
+
+#[test]
+fn a_new_game_and_a_round_of_it() {
+    for window in windows() {
+        let (mut window, _) = with_new_game(window);
+        window.drop_files(&pictures(&window, &["owl", "fox"]));
+        window.reach("Free spins");
+        window.reach("Name of the game");
+        window.click("Form tab");
+        assert_picture(&mut window, "new-game");
+        window.click("Save, and craft a round");
+        window.click("Paint with A");
+        assert_picture(&mut window, "new-round");
+    }
 }
 
 #[test]
 fn a_trace_beside_the_reference() {
-    let mut window = Window::new();
-    window.harness.state_mut().show_new("trace.jsonl", crate::testing::document(TRACE));
-    window.settle();
-    window.click("Next finding");
-    window.click("Compare tab");
-    assert_picture(&mut window, "trace");
+    for mut window in windows() {
+        window.harness.state_mut().show_new("trace.jsonl", crate::testing::document(TRACE));
+        window.settle();
+        window.click("Next finding");
+        window.click("Compare tab");
+        assert_picture(&mut window, "trace");
+    }
+}
+
+#[test]
+fn results_and_waivers() {
+    for mut window in windows() {
+        night(&mut window, true);
+        window.click("✖ spin/enabled-early");
+        window.click("All of spin/enabled-early");
+        assert_picture(&mut window, "results");
+        window.click("Waivers tab");
+        assert_picture(&mut window, "waivers");
+    }
 }
 
 #[test]
 fn explore() {
-    let mut window = Window::new();
-    window.click("Explore view");
-    window.click("Start exploring");
-    window.harness.state_mut().explore.forget_duration();
-    assert_picture(&mut window, "explore");
+    for mut window in windows() {
+        window.click("Explore view");
+        window.click("Start exploring");
+        window.harness.state_mut().explore.forget_duration();
+        assert_picture(&mut window, "explore");
+    }
 }
 
 #[test]
-fn references_and_gate() {
-    let mut window = Window::new();
-    window.click("References view");
-    window.harness.state_mut().project.pause_at_start();
-    assert_picture(&mut window, "references");
-    window.click("Review VIS-CF3-SEVEN-COUNT-01");
-    window.harness.state_mut().project.pause_at_start();
-    assert_picture(&mut window, "review");
-    window.click("Gate view");
-    assert_picture(&mut window, "gate");
+fn references_a_review_and_the_gate() {
+    for mut window in windows() {
+        window.click("References view");
+        window.harness.state_mut().project.pause_at_start();
+        assert_picture(&mut window, "references");
+
+        let (mut window, _) = in_review_with(window);
+        with_second_version(&mut window);
+        window.click("See the mark at 0.2 s");
+        window.harness.state_mut().project.forget_times();
+        assert_picture(&mut window, "review");
+        window.click("Gate view");
+        assert_picture(&mut window, "gate");
+    }
 }
 
 #[test]
 fn maths() {
-    let mut window = Window::new();
-    window.harness.state_mut().maths.sizes = Sizes { seed: 1, spins: 2_000, bonuses: 1_000 };
-    window.click("Maths view");
-    window.click("Simulate");
-    assert_picture(&mut window, "maths");
+    for mut window in windows() {
+        window.harness.state_mut().maths.sizes = Sizes { seed: 1, spins: 2_000, bonuses: 1_000 };
+        window.click("Maths view");
+        window.click("Simulate");
+        assert_picture(&mut window, "maths");
+    }
 }

@@ -1,6 +1,7 @@
 //! A clip as frames that can be scrubbed, decoded within fixed limits of size and memory.
 
 mod limits;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod video;
@@ -14,6 +15,7 @@ use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, RgbaImage, imageops};
 
 use self::limits::{KEPT_BYTES, KEPT_SIDE, LONGEST_SIDE, MOST_FRAMES, MOST_PIXELS, OnProgress, too_large};
+pub use self::sound::Sound;
 use super::{ClipFile, ClipFormat, FileError};
 use crate::model::Time;
 
@@ -23,13 +25,15 @@ pub struct Clip {
     /// Each with the time at which it comes. There is at least one.
     pub frames: Vec<(Time, RgbaImage)>,
     pub length: Time,
+    pub sound: Option<Sound>,
 }
 
 impl Clip {
     pub fn decode(file: &ClipFile, on_progress: OnProgress) -> Result<Self, FileError> {
         if file.format.is_video() {
-            let apng = ClipFile { format: ClipFormat::Png, bytes: video::transcode(file, on_progress)? };
-            Self::of_picture(&apng, Duration::ZERO, on_progress)
+            let (bytes, sound) = video::transcode(file, on_progress)?;
+            let apng = ClipFile { format: ClipFormat::Png, bytes };
+            Ok(Self { sound, ..Self::of_picture(&apng, Duration::ZERO, on_progress)? })
         } else {
             Self::of_picture(file, Duration::from_millis(10), on_progress)
         }
@@ -48,7 +52,7 @@ impl Clip {
         let by_memory = (KEPT_BYTES as f64 / (4.0 * f64::from(width * height) * count as f64)).sqrt();
         let scale = by_memory.min(f64::from(KEPT_SIDE) / f64::from(width.max(height))).min(1.0);
         let [kept_width, kept_height] = [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
-        let mut clip = Self { frames: Vec::new(), length: Time::ZERO };
+        let mut clip = Self { frames: Vec::new(), length: Time::ZERO, sound: None };
         for frame in frames(file, count).map_err(corrupt)?.take(count) {
             on_progress(clip.frames.len(), count)?;
             let frame = frame.map_err(|error| corrupt(error.into()))?;

@@ -116,3 +116,24 @@ fn a_vp9_clip_keeps_its_alpha() {
     let alpha = open(&folder.path().join("a.webm")).unwrap().frames[0].1.get_pixel(16, 16)[3];
     assert!((120..136).contains(&alpha), "{alpha}");
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_videos_sound_is_kept_and_is_played_from_the_playhead() {
+    let folder = tempfile::tempdir().unwrap();
+    let make = |name: &str, sound: &str| {
+        let arguments = format!("-v error {sound}-f lavfi -i testsrc=size=32x32:rate=10:duration=2 {name}");
+        assert!(Command::new("ffmpeg").args(arguments.split(' ')).current_dir(&folder).status().unwrap().success());
+        open(&folder.path().join(name)).unwrap().sound
+    };
+    assert!(make("silent.mp4", "").is_none());
+    let sound = make("late.mp4", "-f lavfi -i aevalsrc=0.5*sin(2000*t)*gt(t\\,1.5):d=2 ").unwrap();
+    assert!(sound.peak(Time::ZERO, Time::ms(1_400)) < 0.01 && sound.peak(Time::ms(1_600), Time::ms(1_900)) > 0.3);
+
+    // SDL can write what it would play to a file.
+    let (mut player, heard) = (super::Sound::player(), folder.path().join("heard.raw"));
+    player.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", &heard);
+    assert!(sound.play(&mut player, Time::ms(1_500)).unwrap().wait().unwrap().success());
+    let heard = super::Sound(std::fs::read(heard).unwrap().into());
+    assert!(heard.peak(Time::ZERO, Time::ms(1_000)) > 0.3);
+}

@@ -1,5 +1,6 @@
 //! Videos, through the user's ffmpeg.
 
+use super::sound::{SAMPLE_RATE, Sound};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,10 +10,11 @@ use super::limits::{KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, OnProgress, too_large
 use crate::files::{ClipFile, ClipFormat, FileError};
 
 const PATIENCE: Duration = Duration::from_secs(120);
+const MOST_SOUND_SECONDS: usize = 300;
 const NO_FFMPEG: &str = "playing MP4, MOV or WebM needs ffmpeg, which was not found. Install it (Windows: `winget install ffmpeg`; macOS: `brew install ffmpeg`; Debian or Ubuntu: `sudo apt install ffmpeg`) and start reelcheck again, or attach a GIF, WebP or APNG";
 
-/// A video as an APNG with the same frames and times.
-pub fn transcode(file: &ClipFile, on_progress: OnProgress) -> Result<Vec<u8>, FileError> {
+/// A video as an APNG with the same frames and times, and its sound if it has any.
+pub fn transcode(file: &ClipFile, on_progress: OnProgress) -> Result<(Vec<u8>, Option<Sound>), FileError> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("in"), &file.bytes)?;
     // The container is named, so that ffmpeg cannot take the file for a playlist and open others.
@@ -28,7 +30,18 @@ pub fn transcode(file: &ClipFile, on_progress: OnProgress) -> Result<Vec<u8>, Fi
     let scale = "scale='min(480,iw)':'min(480,ih)':force_original_aspect_ratio=decrease";
     let options = format!("{input} -fs {KEPT_BYTES} -vf {scale} -pix_fmt rgba -compression_level 1 -f apng");
     let apng = ffmpeg(folder.path(), &format!("{}{options}", alpha_decoder(&listing, folder.path())), on_progress)?;
-    if apng.len() < KEPT_BYTES { Ok(apng) } else { Err(FileError::new("the video is too long; export a shorter one")) }
+    if apng.len() >= KEPT_BYTES {
+        return Err(FileError::new("the video is too long; export a shorter one"));
+    }
+    let mut sound = None;
+    if ffmpeg(folder.path(), &format!("-f {container} -i in -map 0:a:0 -frames:a 1 -c copy -f framecrc"), on_progress)
+        .is_ok()
+    {
+        let options =
+            format!("-f {container} -i in -map 0:a:0 -t {MOST_SOUND_SECONDS} -ac 1 -ar {SAMPLE_RATE} -f s16le");
+        sound = Some(Sound(ffmpeg(folder.path(), &options, on_progress)?.into()));
+    }
+    Ok((apng, sound))
 }
 
 /// ffmpeg's own decoders for VP8 and VP9 drop the alpha channel. Those of libvpx keep it, in a build that has them.

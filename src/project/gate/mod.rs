@@ -3,6 +3,7 @@
 mod assess;
 mod conditions;
 mod evidence;
+mod next_steps;
 mod rounds;
 #[cfg(all(test, feature = "window"))]
 mod tests;

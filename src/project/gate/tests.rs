@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::rounds::Scenario;
 use super::verdict::Gate;
-use crate::check::{PathChecker, PathResult, Progress, add_waiver, today};
+use crate::check::{PathChecker, PathResult, Progress, change_waiver, today};
 use crate::clients::Target;
 use crate::files::{self, Clip, ClipFile, built_in_fixtures, disk, files_in};
-use crate::model::{Mechanic, Reference, ReviewAction, Rule, Status};
+use crate::model::{Mechanic, Reference, Remark, ReviewAction, Rule, Status, Waiver};
 use crate::project::error::ReviewError;
 use crate::project::folder::Project;
 use crate::project::init::init_project;
@@ -137,7 +137,7 @@ const WAYS: &[Way] = &[
     }),
     ("references", "Too fast", |folder| {
         let seen = folder.status(ID);
-        folder.review(ID, ReviewAction::RequestChanges { text: "Too fast".into() }).unwrap();
+        folder.review(ID, ReviewAction::RequestChanges(Remark::saying("Too fast"))).unwrap();
         folder.project().review(&seen, "Another", ReviewAction::Approve { seen: seen.requests() }).unwrap();
     }),
     ("frontEnd", "spin/enabled-early", |folder| {
@@ -149,7 +149,7 @@ const WAYS: &[Way] = &[
     ("references", "waiting for approval", |folder| folder.attach(ID, &[3, 4])),
     ("references", "a still image", |folder| folder.attach(ID, &[3])),
     ("references", "Too slow", |folder| {
-        folder.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap()
+        folder.review(ID, ReviewAction::RequestChanges(Remark::saying("Too slow"))).unwrap()
     }),
     ("references", "NEW-01: Still a placeholder", |folder| {
         folder.project().add_reference(&Reference { id: "NEW-01".into(), ..folder.status(ID).reference }).unwrap();
@@ -175,7 +175,14 @@ const WAYS: &[Way] = &[
     }),
     ("frontEnd", "spin/stale-enable", |folder| {
         folder.record("recordings/bad.jsonl", bug_fixture("stale-completion-enables-spin"));
-        add_waiver(&folder.path("recordings/bad.jsonl"), Rule::StaleEnable, None, "Known", today()).unwrap();
+        let waiver = Waiver {
+            rule: Rule::StaleEnable,
+            path: "recordings/bad.jsonl".into(),
+            round_id: None,
+            reason: "Known".into(),
+            expires: today(),
+        };
+        change_waiver(&folder.path(""), None, Some(&waiver)).unwrap();
     }),
 ];
 
@@ -198,7 +205,7 @@ const HARMLESS: &[fn(&TestProject)] = &[
         folder.attach(ID, &[0, 90, 200]);
     },
     |folder| {
-        folder.review(ID, ReviewAction::RequestChanges { text: "Too slow".into() }).unwrap();
+        folder.review(ID, ReviewAction::RequestChanges(Remark::saying("Too slow"))).unwrap();
         folder.review(ID, ReviewAction::Approve { seen: 1 }).unwrap();
     },
 ];
@@ -311,7 +318,7 @@ fn two_people_who_write_at_once_both_keep_their_notes() {
     let folder = TestProject::new();
     let (project, seen) = (folder.project(), folder.status(ID));
     for by in ["Art", "QA"] {
-        project.review(&seen, by, ReviewAction::Note { text: "Brighter".into(), ms: Some(40) }).unwrap();
+        project.review(&seen, by, ReviewAction::Note(Remark { ms: Some(40), ..Remark::saying("Brighter") })).unwrap();
     }
     assert_eq!(folder.status(ID).reviews.iter().map(|review| review.by.as_str()).collect::<Vec<_>>(), ["Art", "QA"]);
 }
@@ -347,7 +354,7 @@ fn nothing_outside_the_project_gets_into_its_page() {
 fn names_and_notes_stay_text_in_the_page() {
     let (folder, hostile) = (TestProject::new(), "\"><script>alert(1)</script>");
     folder.project().set_owner(ID, hostile).unwrap();
-    let note = ReviewAction::Note { text: hostile.into(), ms: None };
+    let note = ReviewAction::Note(Remark::saying(hostile));
     folder.project().review(&folder.status(ID), hostile, note).unwrap();
     folder.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
     let page = crate::report::page(&folder.gate(), None);

@@ -19,6 +19,8 @@ pub struct StaleFigures {
     on_screen: BTreeSet<Amount>,
     /// One that has come back since the latest bet.
     returned: Option<Amount>,
+    /// A meter may count the last win down to nothing. This is how far it has come.
+    counted_down_to: Amount,
 }
 
 impl StaleFigures {
@@ -33,6 +35,7 @@ impl StaleFigures {
             self.of_last_round.insert(round.payout);
         }
         self.returned = None;
+        self.counted_down_to = game.round.as_ref().map_or(Amount::ZERO, |round| round.payout);
     }
 
     pub fn screen(&mut self, game: &ObservedGame) {
@@ -43,7 +46,9 @@ impl StaleFigures {
         }
         let are_all_new = self.on_screen.is_disjoint(&now);
         for &amount in now.difference(&self.on_screen).filter(|_| !are_all_new) {
-            if self.of_last_round.contains(&amount) && amount > Amount::ZERO && !is_this_rounds(game, amount) {
+            if amount < self.counted_down_to {
+                self.counted_down_to = amount;
+            } else if self.of_last_round.contains(&amount) && amount > Amount::ZERO && !is_this_rounds(game, amount) {
                 self.returned = Some(amount);
             }
             let is_on_meter = game.figure_of(amount).is_some_and(|figure| figure.is_on_meter);

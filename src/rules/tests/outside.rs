@@ -54,6 +54,11 @@ pub const CASES: &[(Rule, &str, &str)] = &[
         "WIN; PAID; LOSS; screen €8,765.93 €1.00; screen €8,766.93 €1.00",
         "WIN; PAID; LOSS; screen; screen €8,765.93",
     ),
+    (
+        StaleFigure,
+        "WIN; screen €8,764.43 €0.80; screen €8,764.43 €1.60; PAID; LOSS; screen €8,765.93 €0.80; screen €8,765.93 €1.60",
+        "WIN; screen €8,764.43 €0.80; screen €8,764.43 €1.60; PAID; LOSS; screen €8,765.93 €1.60; screen €8,765.93 €0.80",
+    ),
     (PageError, "WIN; error; error", "WIN"),
     (WrongCurrency, "WIN; screen €8,764.43 $2.50", "WIN; screen €8,764.43 2.50 $1.00"),
 ];

@@ -1,9 +1,9 @@
 //! The part of the Receipt tab for a Pick & Click bonus.
 
-use egui::{Grid, Ui};
+use egui::{Button, Grid, Popup, PopupCloseBehavior, Ui};
 use strum::IntoEnumIterator;
 
-use super::fields::{Form, heading, nothing_more};
+use super::fields::{FieldWidgets, Form, heading, nothing_more};
 use crate::app::message::{Edit, Msg};
 use crate::files::splice::{Change, text_of};
 use crate::model::{PickBonus, Resolution, Trigger, words};
@@ -36,7 +36,9 @@ impl Form<'_> {
                     self.figures(ui, &meter, out);
                 }
                 if self.record.triggers.is_purchase() {
-                    self.figures(ui, &[("Price", "/price")], out);
+                    fields.label(ui, "Price".into(), "/price", out, nothing_more);
+                    self.money(ui, "Bonus price", "/price", out);
+                    ui.end_row();
                 }
                 if has_bonus {
                     let context = fields.label(ui, "Context".into(), "/bonus/context", out, nothing_more);
@@ -48,14 +50,46 @@ impl Form<'_> {
                     ui.end_row();
                 }
                 if has_bonus && let Some(plan) = &self.plan {
-                    plan.label(ui, "Seed".into(), "/bonus/seed", out, |ui, out| {
-                        ui.weak("Prizes to force, such as [\"gem\", \"collect\"]:");
-                        plan.raw(ui, "Prizes to force", "/bonus/prizes", out);
-                        ui.weak("The seed:");
-                    });
+                    plan.label(ui, "Seed".into(), "/bonus/seed", out, nothing_more);
                     plan.number(ui, "Bonus seed", "/bonus/seed", out);
+                    ui.end_row();
+                    ui.label("Prizes");
+                    self.prizes(ui, (plan, rules), out);
                 }
             });
+        });
+    }
+
+    /// What the picks find, in order. Once those are used up, the seed decides.
+    fn prizes(&self, ui: &mut Ui, (plan, rules): (&FieldWidgets, &PickBonus), out: &mut Vec<Msg>) {
+        const POINTER: &str = "/bonus/prizes";
+        let forced = plan.json.at(POINTER).and_then(|list| list.items().ok()).unwrap_or_default();
+        let face = if forced.is_empty() { "By chance".to_owned() } else { format!("{} chosen", forced.len()) };
+        let button = ui.add_enabled(plan.is_editable, Button::new(face)).accessible_name("Choose the prizes");
+        Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            ui.set_min_width(200.0);
+            ui.weak("What the picks find, in order");
+            for (index, prize) in forced.iter().enumerate() {
+                let name = prize.string().map_or_else(|_| prize.describe(), |name| words::printable(&name));
+                let row = ui.add(Button::new(format!("{}. {name}", index + 1)).right_text("×"));
+                if row.accessible_name(format!("Take out pick {}", index + 1)).clicked() {
+                    out.push(plan.change(&format!("{POINTER}/{index}"), Change::Remove));
+                }
+            }
+            ui.separator();
+            let board = self.record.triggers.bonus.as_ref().and_then(|bonus| rules.board(&bonus.board));
+            let mut offered = std::collections::BTreeSet::new();
+            for prize in
+                board.iter().flat_map(|board| board.levels.iter().flatten()).filter(|prize| offered.insert(&prize.name))
+            {
+                let (label, worth) = (
+                    format!("Add {}", words::printable(&prize.name)),
+                    prize.multiple.map(|multiple| multiple.to_string()),
+                );
+                if ui.add(Button::new(&label).right_text(worth.unwrap_or_default())).accessible_name(&label).clicked() {
+                    out.push(plan.change(POINTER, Change::Push(text_of(&prize.name))));
+                }
+            }
         });
     }
 

@@ -4,19 +4,39 @@ use egui::{
     Align2, Button, FontId, Popup, PopupCloseBehavior, Rect, Response, RichText, Stroke, StrokeKind, TextEdit, Ui, vec2,
 };
 
+use crate::app::document_viewer::Viewer;
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
 use crate::check::LocatedFinding;
+use crate::document::Document;
 use crate::files::splice::{Change, text_of};
 use crate::files::{Json, field_name};
-use crate::model::{Game, Place, RawReceipt, RawStep, words};
+use crate::model::{Game, Money, Place, RawReceipt, RawStep, decimals_of, words};
 
-const NARROW: f32 = 76.0;
+const NARROW: f32 = 80.0;
 const OPTIONAL: f32 = 60.0;
 const WIDE: f32 = 240.0;
 
 fn as_json(text: &str) -> Option<String> {
     Json::parse(text).ok().map(|json| text[json.span].to_owned())
+}
+
+#[derive(Clone, Copy)]
+struct FieldStyle {
+    width: f32,
+    /// For an empty field.
+    hint: &'static str,
+    /// For a text that is no value.
+    advice: &'static str,
+}
+
+impl FieldStyle {
+    fn of(pointer: &str, width: f32) -> Self {
+        let is_optional =
+            (pointer.starts_with("/steps/") && !pointer.contains("/wins/")) || ["/mode", "/about"].contains(&pointer);
+        let advice = "Not applied. Type a number such as 5000, or a wrong value such as \"5000\" or null.";
+        Self { width, hint: if is_optional { "–" } else { "missing" }, advice }
+    }
 }
 
 /// A receipt, and the findings on it.
@@ -28,6 +48,8 @@ pub struct FieldWidgets<'a> {
     pub findings: Vec<&'a LocatedFinding>,
     pub pointed: Option<&'a LocatedFinding>,
     pub is_editable: bool,
+    /// Whether the document is behind what has been typed.
+    pub is_awaiting_edit: bool,
 }
 
 /// What is in a field while it has the focus.
@@ -39,7 +61,67 @@ struct Typing {
     has_edited: bool,
 }
 
-impl FieldWidgets<'_> {
+impl<'a> FieldWidgets<'a> {
+    /// With no findings.
+    pub fn plain(
+        place: &'a Place,
+        (json, text): (&'a Json, &'a str),
+        (document, viewer): (&Document, &Viewer),
+    ) -> Self {
+        let (is_editable, is_awaiting_edit) = (document.problem().is_none(), viewer.is_awaiting_edit);
+        Self { place, json, text, findings: Vec::new(), pointed: None, is_editable, is_awaiting_edit }
+    }
+
+    /// Is typed and shown as money where the currency is known. Anything that is no number is taken as JSON, so that a wrong value can be typed.
+    pub fn money(
+        &self,
+        ui: &mut Ui,
+        (name, pointer): (&str, &str),
+        currency: Option<&str>,
+        out: &mut Vec<Msg>,
+    ) -> Response {
+        let Some(decimals) = currency.and_then(decimals_of) else {
+            return self
+                .number(ui, name, pointer, out)
+                .on_hover_text("In minor units, such as cents, since the currency is not known");
+        };
+        let (written, amount) = (self.written(pointer), |text: &str| text.parse().ok().map(Money));
+        let shown = match (amount(written), written.strip_prefix('-').and_then(amount)) {
+            (Some(amount), _) => amount.shown(currency),
+            (None, Some(amount)) => format!("-{}", amount.shown(currency)),
+            (None, None) => written.to_owned(),
+        };
+        let value = |text: &str| {
+            let (sign, figure) = text.trim().strip_prefix('-').map_or(("", text), |figure| ("-", figure));
+            let wrong = || as_json(text).filter(|json| json.parse::<f64>().is_err());
+            Money::typed(figure, decimals).map(|amount| format!("{sign}{amount}")).or_else(wrong)
+        };
+        let style = FieldStyle {
+            advice: "Not applied. Type an amount such as 50.00, or a wrong value such as \"50\" or null.",
+            ..FieldStyle::of(pointer, NARROW)
+        };
+        self.typed(ui, (name, pointer, style), shown, value, out)
+    }
+
+    /// A figure of a game file. Leaving it empty removes it.
+    pub fn figure(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
+        let value = |text: &str| {
+            let text = text.trim().trim_matches(['x', '×']).trim();
+            let is_ambiguous = text.split_once(',').is_some_and(|(whole, part)| part.len() == 3 && whole != "0");
+            let number = text
+                .replace(',', ".")
+                .parse::<f64>()
+                .ok()
+                .filter(|number| number.is_finite() && *number > 0.0 && !is_ambiguous);
+            number.map(|number| number.to_string())
+        };
+        let style = FieldStyle {
+            width: 52.0,
+            hint: "–",
+            advice: "Not applied. Type a number above 0, such as 0.5 or 1000, or leave it empty.",
+        };
+        self.typed(ui, (name, pointer, style), self.written(pointer).to_owned(), value, out)
+    }
     pub fn change(&self, pointer: &str, change: Change) -> Msg {
         Msg::Edit(Edit::Splice(vec![(self.place.join(pointer), change)]))
     }
@@ -106,37 +188,50 @@ impl FieldWidgets<'_> {
 
     /// Takes any JSON value, so that a wrong one can be typed. Leaving it empty removes the field.
     pub fn number(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
-        self.typed(ui, (name, pointer, NARROW), self.written(pointer).to_owned(), as_json, out)
+        self.typed(ui, (name, pointer, FieldStyle::of(pointer, NARROW)), self.written(pointer).to_owned(), as_json, out)
     }
 
     /// The same, for a field that need not be there.
     pub fn optional_number(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
-        self.typed(ui, (name, pointer, OPTIONAL), self.written(pointer).to_owned(), as_json, out)
+        self.typed(
+            ui,
+            (name, pointer, FieldStyle::of(pointer, OPTIONAL)),
+            self.written(pointer).to_owned(),
+            as_json,
+            out,
+        )
     }
 
     /// The same, with room for a list or an object.
     pub fn raw(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
         let one_line = self.written(pointer).lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        self.typed(ui, (name, pointer, WIDE), one_line, as_json, out)
+        self.typed(ui, (name, pointer, FieldStyle::of(pointer, WIDE)), one_line, as_json, out)
     }
 
     pub fn string(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
         let string = self.json.at(pointer).and_then(|json| json.string().ok());
         let shown = string.map_or_else(|| self.written(pointer).to_owned(), Into::into);
-        self.typed(ui, (name, pointer, NARROW), shown, |text| (!text.is_empty()).then(|| text_of(&text)), out)
+        let width = (14.0 + 7.3 * shown.chars().count() as f32).clamp(NARROW, WIDE / 2.0);
+        self.typed(
+            ui,
+            (name, pointer, FieldStyle::of(pointer, width)),
+            shown,
+            |text| (!text.is_empty()).then(|| text_of(&text)),
+            out,
+        )
     }
 
     /// A string of any length, in the width that is left. A line break is typed as `\n`.
     pub fn sentence(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) -> Response {
         let shown = self.json.at(pointer).and_then(|json| json.string().ok()).unwrap_or_default().to_string();
         let to_json = |text: &str| Some(text_of(&text.replace("\\n", "\n")));
-        self.typed(ui, (name, pointer, ui.available_width() - 8.0), shown, to_json, out)
+        self.typed(ui, (name, pointer, FieldStyle::of(pointer, ui.available_width() - 8.0)), shown, to_json, out)
     }
 
     fn typed(
         &self,
         ui: &mut Ui,
-        (name, pointer, width): (&str, &str, f32),
+        (name, pointer, FieldStyle { width, hint, advice }): (&str, &str, FieldStyle),
         shown: String,
         value: impl Fn(&str) -> Option<String>,
         out: &mut Vec<Msg>,
@@ -144,39 +239,35 @@ impl FieldWidgets<'_> {
         let (place, written) = (self.place.join(pointer), self.written(pointer));
         let id = ui.scope_id().with((place.record, &place.pointer));
         let kept = ui.data_mut(|data| data.remove_temp::<Option<Typing>>(id)).flatten();
-        let kept = kept.filter(|typing| typing.written == written);
+        let kept = kept.filter(|typing| typing.written == written || self.is_awaiting_edit);
         let untouched = || Typing { text: words::printable(&shown), written: written.to_owned(), has_edited: false };
         let mut typing = kept.unwrap_or_else(untouched);
         let is_unfinished = !typing.text.is_empty() && value(&typing.text).is_none();
 
-        let edit = TextEdit::singleline(&mut typing.text).id(id).hint_text(
-            if pointer.starts_with("/steps/") && !pointer.contains("/wins/") || pointer == "/mode" {
-                "–"
-            } else {
-                "missing"
-            },
-        );
+        let edit = TextEdit::singleline(&mut typing.text).id(id).hint_text(hint);
         let edit = edit.font(egui::TextStyle::Monospace).interactive(self.is_editable);
         let edit = edit.text_color_opt(is_unfinished.then_some(theme::palette(ui).bad));
         let response = ui.add_sized(vec2(width, 20.0), edit).accessible_name(name);
         self.mark(ui, response.rect, pointer);
         if is_unfinished {
-            response.show_tooltip_text(
-                "Not applied. Type a number such as 5000, or a wrong value such as \"5000\" or null.",
-            );
+            response.show_tooltip_text(advice);
         }
         let change = match value(&typing.text) {
             Some(new) if response.changed() => Some(new),
             None if response.lost_focus() && typing.text.is_empty() && !shown.is_empty() => Some(String::new()),
             _ => None,
         };
-        if let Some(new) = change.filter(|new| new != written) {
+        if let Some(new) = change.filter(|new| *new != typing.written) {
             let changes =
                 Edit::Splice(vec![(place, if new.is_empty() { Change::Remove } else { Change::Set(new.clone()) })]);
             out.push(if typing.has_edited { Msg::Amend(changes) } else { Msg::Edit(changes) });
             (typing.written, typing.has_edited) = (new, true);
         }
-        if response.has_focus() || ui.memory(|memory| memory.has_focus(id)) {
+        if self.is_awaiting_edit
+            || response.lost_focus()
+            || response.has_focus()
+            || ui.memory(|memory| memory.has_focus(id))
+        {
             ui.data_mut(|data| data.insert_temp(id, Some(typing)));
         }
         response
@@ -202,6 +293,10 @@ impl Form<'_> {
             Some(index) => format!("/steps/{index}{pointer}"),
             None => pointer.replacen("/wins", "/lineWins", 1),
         }
+    }
+
+    pub fn money(&self, ui: &mut Ui, name: &str, pointer: &str, out: &mut Vec<Msg>) {
+        self.fields.money(ui, (name, pointer), self.record.currency.as_deref(), out);
     }
 
     pub fn shown_step(&self) -> Option<&RawStep> {

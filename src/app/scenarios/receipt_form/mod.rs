@@ -2,15 +2,17 @@
 
 mod bonus;
 mod fields;
+mod grid;
 mod menus;
 mod steps;
 
-use egui::{Button, Grid, Popup, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align, Button, Grid, Layout, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
 
 pub use self::fields::FieldWidgets;
 use self::fields::{Form, heading, nothing_more};
+pub use self::grid::TILE;
 pub use self::menus::toolbar;
-use crate::app::document_viewer::{Move, ShownReceipt, Viewer};
+use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;
 use crate::check::Content;
@@ -18,11 +20,10 @@ use crate::document::Document;
 use crate::files::mapping::mapped;
 use crate::files::splice::{Change, text_of};
 use crate::files::{Json, read_ours, read_receipt};
-use crate::maths;
+
 use crate::model::{Cell, CellSet, FixtureRound, NO_TIER, Place, words};
 use crate::stage::paint_symbol;
 
-const TILE: egui::Color32 = egui::Color32::from_rgb(0xf0, 0xea, 0xdb);
 /// Line wins past this many are counted and not listed.
 const MOST_LINES: usize = 100;
 
@@ -61,152 +62,82 @@ fn receipt(ui: &mut Ui, document: &Document, viewer: &Viewer, place: &Place, out
     let findings = viewer.findings_in(viewer.round).map(|index| &judged.verdict.findings[index]);
     let findings = findings.filter(|found| found.places().any(|at| at.is_within(place))).collect();
     let is_editable = judged.content != Content::Trace && document.problem().is_none() && !document.is_mapped();
-    let fields = FieldWidgets { place, json: &json, text, findings, pointed: viewer.pointed(document), is_editable };
+    let fields = FieldWidgets {
+        findings,
+        pointed: viewer.pointed(document),
+        is_editable,
+        ..FieldWidgets::plain(place, (&json, text), (document, viewer))
+    };
     let answer = judged.played().and_then(|played| played.fixture.rounds.get(viewer.round));
     let shows_correction =
         matches!(answer, Some(FixtureRound::Settled { correction: Some(_), .. })).then_some(viewer.shows_correction);
     let round = answer.and_then(|_| judged.value(&Place::new(0, format!("/rounds/{}", viewer.round))));
     let round_place = Place::new(0, format!("/rounds/{}", viewer.round));
     let plan = round.as_ref().map(|(json, text)| FieldWidgets {
-        place: &round_place,
-        json,
-        text,
-        findings: Vec::new(),
-        pointed: None,
         is_editable,
+        ..FieldWidgets::plain(&round_place, (json, text), (document, viewer))
     });
     let count = json.get("steps").and_then(|steps| steps.items().ok()).map_or(0, <[Json]>::len);
     let step =
         game.step_rules.as_ref().map(|_| viewer.step.saturating_sub(record.first_step()).min(count.saturating_sub(1)));
     let form = Form { game, fields, plan, record, step, shows_correction };
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         // Room for the outlines and marks of findings.
         egui::Frame::new().inner_margin(egui::Margin { left: 4, right: 4, top: 0, bottom: 2 }).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             if form.step.is_some() {
                 form.step_bar(ui, count, out);
             }
-            ui.horizontal_top(|ui| {
-                // A bonus needs the width, so the line wins go under the grid.
-                let columns: &[&[FormSection]] = match game.pick_bonus {
-                    _ if form.step.is_some() => &[
-                        &[Form::grid],
-                        &[Form::lines],
-                        &[Form::step_figures],
-                        &[Form::round],
-                        &[Form::jackpot],
-                        &[Form::bonus],
-                    ],
-                    Some(_) => &[&[Form::grid, Form::lines], &[Form::jackpot], &[Form::bonus], &[Form::round]],
-                    None => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
-                };
-                for sections in columns {
-                    ui.vertical(|ui| {
-                        for section in *sections {
-                            section(&form, ui, out);
-                        }
-                    });
-                }
-            });
+            let columns: &[&[FormSection]] = match (form.step, &game.pick_bonus) {
+                (Some(_), _) => &[
+                    &[Form::grid],
+                    &[Form::lines],
+                    &[Form::round],
+                    &[Form::step_figures],
+                    &[Form::jackpot],
+                    &[Form::bonus],
+                ],
+                (None, Some(_)) => &[&[Form::grid], &[Form::bonus], &[Form::round, Form::lines], &[Form::jackpot]],
+                (None, None) => &[&[Form::grid], &[Form::jackpot], &[Form::lines], &[Form::round]],
+            };
+            in_rows(ui, columns, &form, out);
         });
     });
 }
 
 type FormSection<'a> = fn(&Form<'a>, &mut Ui, &mut Vec<Msg>);
 
-impl Form<'_> {
-    /// Lays out one button for each cell of the game, and returns the whole area.
-    fn cells(&self, ui: &mut Ui, side: f32, id: &str, mut each: impl FnMut(&Ui, Cell, Response)) -> Rect {
-        let (area, _) =
-            ui.allocate_exact_size(vec2(self.game.reels.into(), self.game.rows.into()) * side, Sense::hover());
-        for cell in self.game.cells().iter() {
-            let rect =
-                Rect::from_min_size(area.min + vec2(cell.reel.into(), cell.row.into()) * side, Vec2::splat(side))
-                    .shrink(1.5);
-            let sense = if self.fields.is_editable { Sense::click() } else { Sense::hover() };
-            let response = ui.interact(rect, ui.scope_id().with((id, cell)), sense);
-            if self.fields.is_editable && (response.hovered() || response.has_focus()) {
-                ui.painter().rect_filled(rect.expand(1.5), 4, theme::palette(ui).accent);
-            }
-            each(ui, cell, response);
-        }
-        area
-    }
-
-    fn grid(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        let fields = &self.fields;
-        fields.label(ui, heading("Grid"), &self.in_step("/reels"), out, nothing_more);
-        let pointed = fields.pointed.filter(|found| fields.findings.contains(found));
-        let pointed = pointed.map(|found| found.finding.cells).unwrap_or_default();
-        let side = (if self.game.pick_bonus.is_some() { 84.0 } else { 126.0 } / f32::from(self.game.rows))
-            .clamp(if self.step.is_some() { 21.0 } else { 24.0 }, 42.0);
-        let area = self.cells(ui, side, "grid", |ui, cell, response| {
-            let pointer = self.in_step(&format!("/reels/{}/{}", cell.reel, cell.row));
-            let symbol = fields.json.at(&pointer).and_then(|json| json.string().ok());
-            let name =
-                format!("Cell {cell}: {}", symbol.as_deref().map_or_else(|| "no symbol".to_owned(), words::brief));
-            ui.painter().rect_filled(response.rect, 3, TILE);
-            paint_symbol(ui.painter(), response.rect.shrink((side / 6.0).min(4.0)), symbol.as_deref().unwrap_or("?"));
-            self.mark_step_cell(ui, cell, response.rect);
-            if pointed.contains(cell) {
-                ui.painter().rect_stroke(response.rect, 3, (2.0, theme::palette(ui).pointer), egui::StrokeKind::Inside);
-            }
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, fields.is_editable, &name));
-            Popup::menu(&response).show(|ui| {
-                for choice in self.game.symbol_names() {
-                    let button = ui
-                        .add(Button::selectable(symbol.as_deref() == Some(choice), format!("       {choice}")))
-                        .accessible_name(choice);
-                    let icon = Rect::from_center_size(button.rect.left_center() + vec2(12.0, 0.0), Vec2::splat(17.0));
-                    paint_symbol(ui.painter(), icon, choice);
-                    if button.clicked() {
-                        out.push(self.placing(cell, &pointer, choice));
-                    }
+/// A column that did not fit beside the others in the last frame starts a new row.
+fn in_rows<'a>(ui: &mut Ui, columns: &[&[FormSection<'a>]], form: &Form<'a>, out: &mut Vec<Msg>) {
+    let (id, room, gap) = (ui.scope_id().with("widths"), ui.available_width(), ui.spacing().item_spacing.x);
+    let known: Vec<f32> = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut widths = Vec::new();
+    while widths.len() < columns.len() {
+        ui.horizontal_top(|ui| {
+            let mut used = 0.0;
+            for sections in &columns[widths.len()..] {
+                if used > 0.0 && used + known.get(widths.len()).unwrap_or(&0.0) > room {
+                    break;
                 }
-            });
-            response.on_hover_text(name);
+                let column = ui.scope_builder(
+                    UiBuilder::new().scope_id(id.with(widths.len())).layout(Layout::top_down(Align::Min)),
+                    |ui| {
+                        for section in *sections {
+                            section(form, ui, out);
+                        }
+                    },
+                );
+                used += *widths.push_mut(column.response.rect.width()) + gap;
+            }
         });
-        fields.mark(ui, area, &self.in_step("/reels"));
-        if self.step.is_some() {
-            return self.correction_toggle(ui, out);
-        }
-        let steps =
-            self.record.reveal.as_ref().map_or_else(|| "none".to_owned(), |steps| words::counted(steps.len(), "step"));
-        let reveal =
-            fields.label(ui, format!("Reveal: {steps}").into(), "/reveal", out, |ui, out| self.reveal_menu(ui, out));
-        fields.mark(ui, reveal.rect, "/reveal");
-        self.correction_toggle(ui, out);
     }
-
-    fn correction_toggle(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
-        if let Some(mut shown) = self.shows_correction {
-            let toggle =
-                ui.checkbox(&mut shown, "Correction").on_hover_text("Show what the server answers to a reconcile");
-            if toggle.changed() {
-                out.push(Msg::Move(Move::Correction(shown)));
-            }
-        }
+    if widths != known {
+        ui.ctx().request_repaint();
     }
+    ui.data_mut(|data| data.insert_temp(id, widths));
+}
 
-    /// Sets one symbol. A grid that lacks the cell is filled out around what it has.
-    fn placing(&self, cell: Cell, pointer: &str, symbol: &str) -> Msg {
-        let fields = &self.fields;
-        if fields.json.at(pointer).is_some() {
-            return fields.change(pointer, Change::Set(text_of(&symbol)));
-        }
-        let mut grid = maths::idle_grid(self.game);
-        for at in self.game.cells().iter() {
-            let there = fields
-                .json
-                .at(&self.in_step(&format!("/reels/{}/{}", at.reel, at.row)))
-                .and_then(|json| json.string().ok());
-            if let Some(name) = if at == cell { Some(symbol.into()) } else { there } {
-                grid.0[usize::from(at.reel)][usize::from(at.row)] = name;
-            }
-        }
-        fields.change(&self.in_step("/reels"), Change::Set(text_of(&grid)))
-    }
-
+impl Form<'_> {
     fn jackpot(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let (fields, Some(jackpot)) = (&self.fields, &self.game.jackpot) else { return };
         fields.label(ui, heading("Jackpot"), "/jackpot", out, nothing_more);
@@ -231,7 +162,7 @@ impl Form<'_> {
             fields.mark(ui, tiers.response.rect, "/jackpot/tier");
             ui.end_row();
             fields.label(ui, "Award".into(), "/jackpot/award", out, nothing_more);
-            fields.number(ui, "Jackpot award", "/jackpot/award", out);
+            self.money(ui, "Jackpot award", "/jackpot/award", out);
             ui.end_row();
             fields.label(ui, "Cells".into(), "/jackpot/cells", out, nothing_more);
             self.jackpot_cells(ui, stated, out);
@@ -328,35 +259,25 @@ impl Form<'_> {
             .label(ui, RichText::new(short).monospace(), &pointer, out, |ui, out| self.win_menu(ui, &pointer, out));
         let (icon, _) = ui.allocate_exact_size(Vec2::splat(18.0), Sense::hover());
         let symbol = win.get("symbol").and_then(|json| json.string().ok());
-        paint_symbol(ui.painter(), icon, symbol.as_deref().unwrap_or("?"));
+        paint_symbol(ui.painter(), icon, self.game, symbol.as_deref().unwrap_or("?"));
         for part in ["lineId", "symbol", "cells"] {
             fields.mark(ui, label.rect.union(icon), &format!("{pointer}/{part}"));
         }
-        fields.number(ui, &format!("Award of {name}"), &format!("{pointer}/award"), out);
+        self.money(ui, &format!("Award of {name}"), &format!("{pointer}/award"), out);
     }
 
     fn round(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         let fields = &self.fields;
-        ui.add_sized([40.0, 18.0], egui::Label::new(heading("Round")))
-            .on_hover_text("Money is in minor units, such as cents");
+        ui.add_sized([40.0, 18.0], egui::Label::new(heading("Round")));
         Grid::new("round").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
-            let rows = [("Id", "/roundId", None), ("Currency", "/currency", None)].into_iter();
-            let money = [
-                ("Bet", "/bet", self.record.bet),
-                ("Payout", "/payout", self.record.payout),
-                ("Balance", "/balance", self.record.balance),
-            ];
-            for (index, (label, pointer, amount)) in rows.chain(money).enumerate() {
-                let name = format!("Round {}", label.to_lowercase());
+            for (label, pointer) in [("Id", "/roundId"), ("Currency", "/currency")] {
                 fields.label(ui, label.into(), pointer, out, nothing_more);
-                let field = if index < 2 {
-                    fields.string(ui, &name, pointer, out)
-                } else {
-                    fields.number(ui, &name, pointer, out)
-                };
-                if let Some(amount) = amount {
-                    field.clone().on_hover_text(amount.shown(self.record.currency.as_deref()));
-                }
+                fields.string(ui, &format!("Round {}", label.to_lowercase()), pointer, out);
+                ui.end_row();
+            }
+            for (label, pointer) in [("Bet", "/bet"), ("Payout", "/payout"), ("Balance", "/balance")] {
+                fields.label(ui, label.into(), pointer, out, nothing_more);
+                self.money(ui, &format!("Round {}", label.to_lowercase()), pointer, out);
                 ui.end_row();
             }
             if self.game.step_rules.as_ref().is_some_and(|rules| rules.modes.len() > 1) {

@@ -26,10 +26,8 @@ impl Form<'_> {
             if ui.add_enabled(index + 1 < count, Button::new("⏵")).accessible_name("Next step").clicked() {
                 out.push(show(index + 1));
             }
-            let list = ui
-                .menu_button(format!("Step {} of {first}–{}", first + index, first + count.saturating_sub(1)), |ui| {
-                    self.steps_menu(ui, out)
-                });
+            let list =
+                ui.menu_button(format!("Step {} ({count} in all)", first + index), |ui| self.steps_menu(ui, out));
             fields.mark(ui, list.response.rect, "/steps");
             let pointer = self.in_step("/type");
             let name = fields
@@ -100,15 +98,20 @@ impl Form<'_> {
         let fields = &self.fields;
         ui.label(heading("Step"));
         Grid::new("step").spacing([4.0, 4.0]).min_col_width(0.0).show(ui, |ui| {
-            for (label, key) in [
-                ("Multiplier", "/multiplier"),
-                ("Awarded", "/spinsAwarded"),
-                ("Spins left", "/spinsLeft"),
-                ("Total", "/total"),
-                ("Feature", "/featureWin"),
+            for (label, key, is_money) in [
+                ("Multiplier", "/multiplier", false),
+                ("Awarded", "/spinsAwarded", false),
+                ("Spins left", "/spinsLeft", false),
+                ("Total", "/total", true),
+                ("Feature", "/featureWin", true),
             ] {
-                fields.label(ui, label.into(), &self.in_step(key), out, nothing_more);
-                fields.optional_number(ui, &format!("Step {}", label.to_lowercase()), &self.in_step(key), out);
+                let (name, pointer) = (format!("Step {}", label.to_lowercase()), self.in_step(key));
+                fields.label(ui, label.into(), &pointer, out, nothing_more);
+                if is_money {
+                    self.money(ui, &name, &pointer, out);
+                } else {
+                    fields.optional_number(ui, &name, &pointer, out);
+                }
                 ui.end_row();
             }
         });

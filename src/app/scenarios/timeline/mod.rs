@@ -8,11 +8,11 @@ use strum::IntoEnumIterator;
 
 pub use self::painter::TimelinePainter;
 use self::painter::{BADGE, RULER_HEIGHT};
-use super::events_tab;
-use crate::app::command::{Command, FURTHER_PRESSES, PRESSES};
+use super::{events_tab, script_tab};
+use crate::app::command::PRESSES;
 use crate::app::document_viewer::{Move, Viewer};
 use crate::app::lanes::{Lane, LaneItem};
-use crate::app::message::{Edit, Msg};
+use crate::app::message::Msg;
 use crate::app::theme;
 use crate::document::Document;
 use crate::model::Time;
@@ -34,8 +34,11 @@ impl Timeline<'_> {
     /// With `is_live` off, as in an export, there is no script to edit.
     pub fn show(&self, ui: &mut Ui, is_live: bool, out: &mut Vec<Msg>) {
         let (viewer, colours) = (self.viewer, theme::palette(ui));
-        let played = if is_live { self.document.judged().played() } else { None };
-        let rows = 1 + played.iter().len() + Lane::iter().map(|lane| viewer.lanes.rows(lane).len()).sum::<usize>();
+        let played = self.document.judged().played().filter(|played| is_live && !played.fixture.script.is_empty());
+        let has_findings = !viewer.marks.is_empty();
+        let rows = usize::from(has_findings)
+            + played.iter().len()
+            + Lane::iter().map(|lane| viewer.lanes.rows(lane).len()).sum::<usize>();
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let mut board = TimelinePainter::new(ui, rect, viewer.visible.clone(), rows, 62.0);
         let (ruler, body) = board.plot.split_top_bottom_at_y(board.plot.top() + RULER_HEIGHT);
@@ -46,15 +49,19 @@ impl Timeline<'_> {
         });
 
         board.shade_steps(&viewer.lanes);
-        let (findings_row, script_row) = (board.row("Findings"), played.map(|played| (played, board.row("Script"))));
+        let (findings_row, script_row) =
+            (has_findings.then(|| board.row("Findings")), played.map(|played| (played, board.row("Script"))));
         let hovered = Lane::iter().filter_map(|lane| board.lane(lane, &viewer.lanes, body.hover_pos())).last();
-        self.measurement(&board, colours);
-        self.findings(ui, &board, findings_row, out);
+        let x = board.axis.x(viewer.playhead);
+        board.painter.vline(x, board.plot.y_range(), Stroke::new(1.5, colours.text));
+        if let Some(row) = findings_row {
+            self.findings(ui, &board, row, out);
+        }
         if let Some((played, row)) = script_row {
             script_steps::ui(ui, &board, row, played, out);
         }
-        let x = board.axis.x(viewer.playhead);
-        board.painter.vline(x, board.plot.y_range(), Stroke::new(1.5, colours.text));
+        board.paint_labels();
+        self.measurement(&board, colours);
         let head = [vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 8.0)].map(|corner| pos2(x, board.plot.top()) + corner);
         board.painter.add(Shape::convex_polygon(head.to_vec(), colours.text, Stroke::NONE));
 
@@ -129,17 +136,7 @@ impl Timeline<'_> {
             out.push(Msg::Move(Move::To(time_at(pointer.x))));
         }
         if PRESSES[0].applies_to(self.document) {
-            body.context_menu(|ui| {
-                for command in
-                    PRESSES.into_iter().chain(FURTHER_PRESSES).filter(|command| command.applies_to(self.document))
-                {
-                    if let (Command::Press(press), true) =
-                        (command, ui.button(format!("Add here: {}", command.label())).clicked())
-                    {
-                        out.push(Msg::Edit(Edit::Press(press, self.viewer.playhead)));
-                    }
-                }
-            });
+            body.context_menu(|ui| script_tab::presses_menu(ui, "Add here: ", (self.document, self.viewer), out));
         }
         if !body.dragged()
             && let Some(item) = hovered

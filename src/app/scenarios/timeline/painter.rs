@@ -1,8 +1,10 @@
 //! Paints a ruler and rows of bars and marks against it.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
-use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Galley, Mesh, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui, pos2, vec2};
 
 use crate::app::lanes::{Lane, LaneItem, Lanes};
 use crate::app::theme::{self, Palette};
@@ -49,6 +51,8 @@ pub struct TimelinePainter {
     colours: &'static Palette,
     row_height: f32,
     pub top: f32,
+    /// They are painted last, so that no line runs through them.
+    labels: RefCell<Vec<Shape>>,
 }
 
 impl TimelinePainter {
@@ -62,6 +66,7 @@ impl TimelinePainter {
             colours,
             row_height: ((rect.height() - RULER_HEIGHT - 2.0) / rows.max(1) as f32).clamp(1.0, TALLEST_ROW),
             top: rect.top() + RULER_HEIGHT,
+            labels: RefCell::default(),
         };
         board.frame.rect(rect, 6, colours.sunken, Stroke::new(1.0, colours.edge), egui::StrokeKind::Inside);
         board.ruler();
@@ -81,7 +86,7 @@ impl TimelinePainter {
             painter.vline(axis.x(t), plot.y_range().shrink(1.0), Stroke::new(1.0, colours.edge.gamma_multiply(0.5)));
             let label = painter.layout_no_wrap(t.to_string(), FontId::proportional(theme::SMALL), colours.dim);
             if axis.x(t) + label.size().x + 6.0 < plot.right() {
-                painter.galley(pos2(axis.x(t) + 4.0, plot.top() + 5.0), label, colours.dim);
+                self.add_label(pos2(axis.x(t) + 4.0, plot.top() + 5.0), label, colours.sunken);
             }
         }
     }
@@ -123,6 +128,15 @@ impl TimelinePainter {
             self.items(row, items, pointer.filter(|&pointer| row.contains(pointer)))
         })
         .last()
+    }
+
+    fn add_label(&self, corner: Pos2, text: Arc<Galley>, ground: Color32) {
+        let plate = Shape::rect_filled(Rect::from_min_size(corner, text.size()).shrink2(vec2(0.0, 1.0)), 0, ground);
+        self.labels.borrow_mut().extend([plate, Shape::galley(corner, text, self.colours.text)]);
+    }
+
+    pub fn paint_labels(&self) {
+        self.painter.extend(self.labels.take());
     }
 
     /// A mark in a ring.
@@ -208,25 +222,23 @@ impl TimelinePainter {
         (Rect::from_center_size(shape.center(), vec2(10.0, row.height())), Rangef::new(shape.center().x + 7.0, limit))
     }
 
-    /// A label that does not fit gives way to its first word, on a bar to its first letters, and then to the tooltip.
+    /// A label that does not fit gives way to its first word, and then to the tooltip.
     fn label(&self, item: &LaneItem, room: Rangef, middle: f32) {
         if room.span() < 7.0 || item.label.is_empty() || self.row_height < 11.0 {
             return;
         }
         let ink = if item.fill.is_some() { Color32::WHITE } else { self.colours.text };
         let word = item.label.split(' ').next().unwrap_or_default();
-        let lengths: &[usize] = if item.fill.is_some() { &[5, 3, 1] } else { &[] };
-        let letters = lengths.iter().map(|&count| &word[..word.floor_char_boundary(count)]);
-        let labels = [item.label.as_str(), word].into_iter().chain(letters);
+        let labels = [item.label.as_str(), word].into_iter();
         let may_fit = labels.filter(|label| label.chars().count() as f32 * 3.5 < room.span());
         let mut galleys =
             may_fit.map(|label| self.painter.layout_no_wrap(label.to_owned(), FontId::proportional(theme::SMALL), ink));
         if let Some(galley) = galleys.find(|galley| galley.size().x <= room.span()) {
-            let corner = pos2(room.min, middle - galley.size().y / 2.0);
-            if item.fill.is_none() {
-                self.painter.rect_filled(Rect::from_min_size(corner, galley.size()), 0, self.colours.sunken);
-            }
-            self.painter.galley(corner, galley, ink);
+            self.add_label(
+                pos2(room.min, middle - galley.size().y / 2.0),
+                galley,
+                item.fill.unwrap_or(self.colours.sunken),
+            );
         }
     }
 }

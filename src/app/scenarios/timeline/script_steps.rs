@@ -1,6 +1,6 @@
 //! A fixture's script on the timeline. Each step is a handle that can be dragged or removed.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Key, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Color32, CursorIcon, FontId, Key, Rect, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::painter::TimelinePainter;
 use crate::app::message::{Edit, Msg};
@@ -12,11 +12,7 @@ use crate::model::{EventSource, Place};
 
 pub fn ui(ui: &Ui, board: &TimelinePainter, row: Rect, played: &PlayedFixture, out: &mut Vec<Msg>) {
     let (colours, run) = (theme::palette(ui), &played.run);
-    if played.fixture.script.is_empty() {
-        let at = row.left_center() + vec2(10.0, 0.0);
-        let font = FontId::proportional(theme::SMALL);
-        board.painter.text(at, Align2::LEFT_CENTER, "Right-click to add a step", font, colours.dim);
-    }
+
     let steps = run.sources.iter().zip(&run.events).filter_map(|(source, timed)| {
         if let EventSource::Script(index) = source { Some((*index, timed.t)) } else { None }
     });
