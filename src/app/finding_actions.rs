@@ -17,7 +17,10 @@ use crate::model::{Name, Rule, Waiver, words};
 use crate::report;
 
 impl App {
-    fn ticket_writer(&self) -> impl FnOnce(Document, String, usize, &ResultSender, &Progress) + Send + use<> {
+    fn ticket_writer(
+        &self,
+        spread: Option<String>,
+    ) -> impl FnOnce(Document, String, usize, &ResultSender, &Progress) + Send + use<> {
         let (folder, has_gif, theme) =
             (self.preferences.ticket_folder(), self.preferences.tickets_have_gif, self.ctx.theme());
         move |document, file_name, finding, post, progress| match (TicketBundle {
@@ -26,6 +29,7 @@ impl App {
             finding,
             theme,
             has_gif,
+            spread,
         })
         .write(&folder, progress)
         {
@@ -38,7 +42,7 @@ impl App {
     pub fn save_ticket(&mut self) -> Result<(), ActionError> {
         let (document, file_name) = (self.library.document().clone(), self.library.current().file_name.clone());
         let finding = self.scenarios.viewer.chosen_index().ok_or(ActionError::NoFinding)?;
-        let write = self.ticket_writer();
+        let write = self.ticket_writer(None);
         self.jobs.spawn(Some("Saving the ticket"), move |post, progress| {
             write(document, file_name, finding, post, progress)
         });
@@ -48,7 +52,8 @@ impl App {
     /// The file is read for it, unless it is open.
     pub fn act_on_finding(&mut self, action: FindingAction, path: PathBuf, listed: ListedFinding) {
         let held = self.library.find(&path).and_then(|index| self.library.held(index)).cloned();
-        let (game, ctx, write) = (self.games.for_file(&path), self.ctx.clone(), self.ticket_writer());
+        let spread = self.results.spread_of(listed.rule);
+        let (game, ctx, write) = (self.games.for_file(&path), self.ctx.clone(), self.ticket_writer(spread.clone()));
         let label = if action == FindingAction::SaveTicket { "Saving the ticket" } else { "Opening" };
         self.jobs.spawn(Some(label), move |post, progress| {
             let read = held.map_or_else(|| Document::open(&game, &path, progress), Ok).map_err(FileError::from);
@@ -68,7 +73,8 @@ impl App {
                 FindingAction::Show => post.send(JobResult::Found(path, prepare(document), index)),
                 FindingAction::SaveTicket => write(document, file_name, index, post, progress),
                 FindingAction::CopyTicket => {
-                    ctx.copy_text(report::ticket(&document, &file_name, &document.judged().verdict.findings[index]));
+                    let ticket = report::ticket(&document, &file_name, &document.judged().verdict.findings[index]);
+                    ctx.copy_text(ticket + &spread.map(|spread| format!("\n{spread}\n")).unwrap_or_default());
                     post.send(JobResult::Done(format!("Copied {} as a ticket, in Markdown.", listed.rule)));
                 }
             }

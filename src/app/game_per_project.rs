@@ -193,7 +193,7 @@ mod tests {
     use crate::files::{EMPTY_PROJECT, PROJECT_FILE, bonus_game};
 
     #[test]
-    fn an_opened_game_holds_for_its_own_project_or_else_for_the_files_that_are_in_none() {
+    fn an_opened_game_holds_for_its_own_project_and_for_the_files_that_are_in_none() {
         let [one, other, unnamed, loose] = [(); 4].map(|()| tempfile::tempdir().unwrap());
         for project in [&one, &other] {
             crate::project::init_project(project.path(), &built_in_game()).unwrap();

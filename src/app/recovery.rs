@@ -144,3 +144,15 @@ impl App {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_of_the_typed_forms_opens_whole() {
+        let sample = include_str!("../../tests/samples/v1/forms.draft.json");
+        let forms: TypedForms = serde_json::from_str(sample).unwrap();
+        assert_eq!(serde_json::to_string(&forms).unwrap(), sample.trim());
+    }
+}

@@ -240,3 +240,14 @@ pub fn install(ctx: &Context) {
         });
     }
 }
+
+/// As in any form, what is typed after a Tab replaces the field's text.
+pub fn select_all_on_tab(field: &egui::Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    let is_by_pointer = field.ctx.input(|input| input.pointer.any_down() || input.pointer.any_released());
+    if field.gained_focus() && !is_by_pointer {
+        let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(&field.ctx, field.id);
+    }
+}

@@ -72,7 +72,8 @@ impl TopBar<'_> {
                 });
             }
             Command::TicketFolder => {
-                if ui.checkbox(&mut { self.tickets_have_gif }, "Put a GIF in each ticket").clicked() {
+                let checkbox = ui.checkbox(&mut { self.tickets_have_gif }, "Put a GIF in each ticket");
+                if checkbox.clicked() {
                     out.push(Msg::SwitchTicketGif);
                 }
             }

@@ -139,7 +139,7 @@ impl Reference {
             }
             PhaseLength::Unlimited => (length >= least, format!("at least {least}")),
         };
-        Some((fits, format!("It lasts {length}, and the phase may take {range}.")))
+        Some((fits, format!("It lasts {length}, and should last {range}.")))
     }
 }
 

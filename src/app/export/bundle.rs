@@ -23,6 +23,8 @@ pub struct TicketBundle {
     pub finding: usize,
     pub theme: Theme,
     pub has_gif: bool,
+    /// How often its rule fired in the folder.
+    pub spread: Option<String>,
 }
 
 impl TicketBundle {
@@ -42,8 +44,14 @@ impl TicketBundle {
             pictures.push(("The whole round", "round.gif".to_owned(), picture_bytes(shot(), true, progress)?));
         }
         let mut files = ticket_files(document, &self.file_name, found, "ticket", pictures);
+        if let Some(spread) = &self.spread {
+            files[0].1.extend(format!("\n{spread}\n").bytes());
+        }
         if let Some((name, text)) = self.round(found.finding.round) {
-            files[0].1.extend(format!("\n`{name}`, which goes with this ticket, fails in the same way.\n").bytes());
+            files[0].1.extend(
+                format!("\n`{name}`, which goes with this ticket, is that round alone. It fails in the same way.\n")
+                    .bytes(),
+            );
             files.push((name.to_owned(), text.into_bytes()));
             if let Some(game_file) = &document.game().file {
                 files.extend([

@@ -57,7 +57,7 @@ impl ClipPlayer {
     /// `pins` are the moments that have notes. Gives the mark that is being drawn on the right pane, if `takes_marks`.
     pub fn ui(&mut self, ui: &mut Ui, panes: &[PaneContent; 2], pins: &[Time], takes_marks: bool) -> Option<FrameMark> {
         let length = panes.iter().filter_map(PaneContent::length).max().unwrap_or(STEP);
-        if !self.is_paused {
+        if !self.is_paused && panes.iter().any(|pane| pane.length().is_some()) {
             self.playhead =
                 Time::from_secs((self.playhead.secs() + f64::from(ui.input(|input| input.stable_dt))) % length.secs());
             ui.ctx().request_repaint();
@@ -135,7 +135,14 @@ impl ClipPlayer {
         ui.spacing_mut().slider_width = ui.available_width();
         let slider = Slider::new(&mut seconds, 0.0..=length.secs()).show_value(false).smart_aim(false);
         let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
-        if slider.changed() {
+        // A tap can begin and end within one frame, which the slider takes for no drag.
+        let tap = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+        let tap = tap.filter(|_| slider.contains_pointer());
+        if let Some(tap) = tap {
+            let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
+            seconds = f64::from(egui::remap_clamp(tap.x, rail, 0.0..=1.0)) * length.secs();
+        }
+        if slider.changed() || tap.is_some() {
             (self.playhead, self.is_paused) = (Time::from_secs(seconds), true);
         }
         let rail = slider.accessible_name("Playhead of the reference").rect;

@@ -14,18 +14,18 @@ const MOST_ITEMS: usize = 100;
 
 pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
-    let width = (ui.available_width() * 0.36).max(540.0);
+    let width = (ui.available_width() * 0.36).max(600.0);
     Panel::right("scenarios").frame(frame).resizable(false).exact_size(width).show(ui, |ui| {
         ScrollArea::both().auto_shrink(false).show(ui, |ui| table(ui, gate, out));
     });
     CentralPanel::no_frame().frame(frame).show(ui, |ui| {
         let (mark, colour) = if gate.is_closed() { ("✔", colours.good) } else { ("✖", colours.bad) };
-        ui.label(RichText::new(format!("{mark} {}", gate.headline())).heading().color(colour));
-        ui.weak(if gate.is_closed() {
-            "The presentation can be signed off."
-        } else {
-            "The presentation cannot be signed off yet. This is who has to do what."
-        });
+        let (verdict, lead) = match gate.is_closed() {
+            true => ("Ready to sign off", ""),
+            false => ("Not ready to sign off", " This is who has to do what."),
+        };
+        ui.label(RichText::new(format!("{mark} {verdict}")).heading().color(colour));
+        ui.weak(format!("{}.{lead}", gate.headline()));
         ui.add_space(4.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             next_steps(ui, gate, out);
@@ -51,7 +51,7 @@ fn next_steps(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
 fn condition(ui: &mut Ui, condition: &Condition, out: &mut Vec<ProjectMsg>) {
     let colours = theme::palette(ui);
     let (verdict, colour) =
-        if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Open", colours.bad) };
+        if condition.open.is_empty() { ("✔ Holds", colours.good) } else { ("✖ Not yet", colours.bad) };
     let title = RichText::new(format!("{verdict}: {}", condition.title)).color(colour);
     CollapsingHeader::new(title).id_salt(condition.name).default_open(true).show(ui, |ui| {
         for (items, colour) in [(&condition.open, colours.text), (&condition.notes, colours.dim)] {

@@ -59,7 +59,7 @@ pub fn thread(
             ui.label(RichText::new(printable(&reply.signature())).small().weak());
         });
     }
-    let (is_resolved, mut answer) = (note.is_resolved(all), None);
+    let (is_resolved, mut answer, mut starts_reply) = (note.is_resolved(all), None, false);
     let name = crate::model::words::brief(note.remark().map_or("", |remark| &remark.text));
     ui.horizontal(|ui| {
         if is_resolved {
@@ -68,7 +68,7 @@ pub fn thread(
         first(ui);
         if ui.link("Reply").accessible_name(format!("Reply to {name}")).clicked() {
             draft.reply = Some((note.at, draft.reply.take().map(|(_, text)| text).unwrap_or_default()));
-            ui.memory_mut(|memory| memory.request_focus(egui::Id::unique("reply")));
+            starts_reply = true;
         }
         let (action, done) = if is_resolved { ("Reopen", "Reopened this") } else { ("Resolve", "Resolved this") };
         if ui.link(action).accessible_name(format!("{action} {name}")).clicked() {
@@ -79,6 +79,9 @@ pub fn thread(
         let field =
             TextEdit::singleline(text).id(egui::Id::unique("reply")).hint_text("Your reply").char_limit(LONGEST);
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Your reply");
+        if starts_reply {
+            field.request_focus();
+        }
         let (is_entered, reply) =
             (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)), Remark::saying(text));
         ui.horizontal(|ui| {

@@ -26,7 +26,11 @@ pub fn paint_placeholder(
         Some(_) => {}
         None => match Art::standing_for(reference) {
             Some(art) => stage::paint_art(ui.painter(), rect, art),
-            None => blank(ui, rect, "No scenario of this game has that phase and tier."),
+            None => blank(
+                ui,
+                rect,
+                "This game's rounds never have this moment, so there is no placeholder. A clip can be attached all the same.",
+            ),
         },
     }
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Placeholder for {id}")));

@@ -177,7 +177,7 @@ impl ReviewPanel {
         }
     }
 
-    fn head(&mut self, ui: &mut Ui, UnderReview { project, status, .. }: UnderReview, out: &mut Vec<ProjectMsg>) {
+    fn head(&mut self, ui: &mut Ui, UnderReview { project, status, reel, .. }: UnderReview, out: &mut Vec<ProjectMsg>) {
         let (reference, colours) = (&status.reference, theme::palette(ui));
         let (mark, colour) = colours.state(status);
         ui.horizontal(|ui| {
@@ -200,7 +200,7 @@ impl ReviewPanel {
                 out.push(ProjectMsg::Owner(self.id.clone(), owner.clone()));
             }
             self.owner = field.has_focus().then_some(owner);
-            if ui.link("See in a round").clicked() {
+            if reel.is_some() && ui.link("See in a round").clicked() {
                 out.push(ProjectMsg::InContext(self.id.clone()));
             }
         });
@@ -255,15 +255,17 @@ impl ReviewPanel {
                 }
             }
         });
+        let open = Review::open_notes(&status.reviews);
+        if open > 0 {
+            ui.colored_label(theme::palette(ui).warn, format!("⚠ {} not resolved", words::counted(open, "note")));
+        }
     }
 
     /// The newest first.
     fn history(&mut self, ui: &mut Ui, status: &ReferenceStatus, draft: &mut NoteDraft, out: &mut Vec<ProjectMsg>) {
         let (all, shown) = (&status.reviews, self.shown(status)[1].map(|version| version.hash));
-        match Review::open_notes(all) {
-            _ if all.is_empty() => _ = ui.weak("Versions, notes and decisions are listed here."),
-            0 => {}
-            open => _ = ui.weak(format!("{} not resolved", words::counted(open, "note"))),
+        if all.is_empty() {
+            ui.weak("Versions, notes and decisions are listed here.");
         }
         let (colours, mut version) = (theme::palette(ui), status.versions().count());
         for review in all.iter().rev().filter(|review| !review.is_reply(all)) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use egui::{Align, CentralPanel, Frame, Label, Layout, Panel, RichText, TextEdit, Ui};
 
 use self::chosen::ChosenResult;
-use self::groups::{ResultFilter, ResultGroups};
+use self::groups::{GroupKind, ResultFilter, ResultGroups};
 use self::table::ResultTable;
 use self::waivers::WaiverList;
 use super::command::Command;
@@ -20,7 +20,7 @@ use super::library::Library;
 use super::message::Msg;
 use super::path_field::path_field;
 use super::theme;
-use crate::model::{Game, words};
+use crate::model::{Game, Rule, words};
 
 /// While files are coming in, the groups are made again no more often than this, in seconds.
 const REGROUP_EVERY: f64 = 0.25;
@@ -47,6 +47,17 @@ impl ResultsView {
         }
         (self.game, self.waivers) = (Some(games.for_file(&folder)), WaiverList::read(&folder));
         (self.folder, self.grouped) = (Some(folder), None);
+    }
+
+    /// A sentence for a ticket, if the rule has other findings in the table.
+    pub fn spread_of(&self, rule: Rule) -> Option<String> {
+        let is_own = |kind: &GroupKind| matches!(kind, GroupKind::Findings(_, own) if *own == rule);
+        let (_, group) = self.groups.all.iter().find(|(kind, group)| is_own(kind) && group.count > 1)?;
+        Some(format!(
+            "It is one of {} findings of this rule, in {} of that folder.",
+            group.count,
+            words::counted(group.files, "file")
+        ))
     }
 
     fn regroup(&mut self, ui: &Ui, library: &Library, is_listing: bool) {

@@ -1,5 +1,6 @@
 //! The list of findings. The chosen one opens to say whose fault it is and what to do.
 
+use crate::model::Party;
 use egui::text::LayoutJob;
 use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextFormat, Ui};
 
@@ -110,6 +111,9 @@ impl FindingsPanel<'_> {
         let waiver = found.waiver_note().map(|note| format!("\n{}", plain(&note))).unwrap_or_default();
         let (weight_word, party) = (words::capitalised(weight), <&str>::from(finding.rule.row().party));
         add(&format!("\n{weight_word} · {party} fault{round}{waiver}"), theme::SMALL, colours.dim);
+        if is_pointed && finding.rule.row().party == Party::Server && has_long_figure(&finding.message) {
+            add("\nAmounts are as the server sends them, in minor units such as cents.", theme::SMALL, colours.dim);
+        }
 
         let button = Button::selectable(is_pointed, text).wrap().min_size([ui.available_width(), 0.0].into());
         let name = format!("Finding {}: {}{waiver}", finding.rule, finding.message);
@@ -141,4 +145,10 @@ fn advice(content: &Content) -> &'static str {
              a bug."
         }
     }
+}
+
+/// Such as 26000, which the form shows as €260.00.
+fn has_long_figure(message: &str) -> bool {
+    let is_figure = |word: &str| word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+    message.split(' ').any(|word| is_figure(word.trim_end_matches([',', '.'])))
 }

@@ -99,6 +99,10 @@ fn version_1_drafts_and_preferences_still_open() {
         serde_json::from_str(include_str!("../../../tests/samples/v1/preferences.json")).unwrap();
     let (recent, folder) = (vec!["/qa/night.jsonl".into()], Some("/qa".into()));
     assert_eq!(preferences, Preferences { recent, folder, tab: Tab::Compare, ..Default::default() });
+
+    let sample = include_str!("../../../tests/samples/v1/session.preferences.json");
+    let with_session: Preferences = serde_json::from_str(sample).unwrap();
+    assert_eq!(serde_json::to_string(&with_session).unwrap(), sample.trim());
 }
 
 #[test]

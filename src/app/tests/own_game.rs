@@ -178,3 +178,13 @@ fn a_press_of_a_games_controls_is_added_from_the_script_tab() {
     window.click("Add: Speed turbo");
     assert!(window.text().contains("\"do\": \"pressSpeed\""), "{}", window.text());
 }
+
+#[test]
+fn what_is_typed_after_a_tab_replaces_the_next_pay() {
+    let (mut window, _) = with_new_game(Window::new());
+    window.fill("Pay for 3 of K", "2");
+    window.press(Modifiers::NONE, Key::Tab);
+    window.harness.event(egui::Event::Text("7".to_owned()));
+    window.settle();
+    assert_eq!([window.value("Pay for 3 of K"), window.value("Pay for 4 of K")], ["2", "7"]);
+}

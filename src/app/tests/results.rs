@@ -69,6 +69,7 @@ fn one_click_saves_the_text_the_picture_and_the_round() {
 
     let bundle = window.folder.path().join("tickets/spin-enabled-early-in-run-1");
     let text = fs::read_to_string(bundle.join("ticket.md")).unwrap();
+    assert!(text.contains("findings of this rule, in "), "{text}");
     assert!(text.contains("](finding.png)") && text.contains("`round.jsonl`"), "{text}");
     assert!(fs::read(bundle.join("finding.png")).unwrap().starts_with(b"\x89PNG"));
     let round = Document::open(&built_in_game(), &bundle.join("round.jsonl"), &Default::default()).unwrap();

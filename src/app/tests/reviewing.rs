@@ -27,7 +27,8 @@ pub fn with_second_version(window: &mut Window) {
     window.fill("Your note", "Too dark");
     window.click("Request changes");
     window.click("Reply to Too dark");
-    window.enter("Your reply", "Brighter now");
+    window.harness.event(egui::Event::Text("Brighter now".to_owned()));
+    window.press(egui::Modifiers::NONE, egui::Key::Enter);
     attach(window, &gif(&[90, 120, 150, 180, 210, 240]));
 }
 
@@ -47,7 +48,7 @@ fn a_request_keeps_its_pin_and_mark_and_is_answered_by_a_second_version_beside_t
         "Picture of version 2",
         "Asked for changes at 0.2 s: Too dark",
         "Brighter now",
-        "1 note not resolved",
+        "⚠ 1 note not resolved",
     ] {
         window.sees(label);
     }
@@ -57,7 +58,16 @@ fn a_request_keeps_its_pin_and_mark_and_is_answered_by_a_second_version_beside_t
     window.click("Approve");
     window.sees("✔ Approved");
     window.click("Reopen Too dark");
-    window.sees("1 note not resolved");
+    window.sees("⚠ 1 note not resolved");
+}
+
+#[test]
+fn version_1_of_a_request_with_a_mark_and_its_reply_still_opens() {
+    let sample = include_str!("../../../tests/samples/v1/thread.reviews.jsonl");
+    let thread: Vec<Review> = sample.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(thread[0].remark().unwrap().mark.unwrap().0, [100, 200, 300, 400]);
+    assert_eq!(thread[0].moment(), Some(Time::ms(100)));
+    assert!(thread[1].is_reply(&thread) && thread[0].is_resolved(&thread));
 }
 
 #[test]
@@ -107,7 +117,7 @@ fn a_page_of_the_help_has_notes_of_its_own() {
     window.settle();
     window.sees("This page has no notes.");
     window.click("References view");
-    window.sees("1 note not resolved");
+    window.sees("⚠ 1 note not resolved");
 }
 
 #[test]

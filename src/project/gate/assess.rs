@@ -174,6 +174,7 @@ impl Gate {
         // A fixture that shows a bug on purpose is not the scenario, and one that has no finding makes the best link.
         let fixtures = files(|file| file.role == Role::Fixture && file.verdict.passed()).flat_map(shown);
         let mut fixtures: Vec<_> = fixtures.filter(|(status, ..)| *status == Status::Passed).collect();
+        fixtures.retain(|&(_, index, round)| !(scenario.is_result() && self.evidence[index].pays_wrongly_in(round)));
         fixtures.sort_by_key(|&(_, index, round)| (self.evidence[index].verdict.findings.len(), round));
         GateRow {
             scenario,

@@ -122,7 +122,7 @@ impl Gate {
                     .to_owned(),
             ),
             None => self.first_steps(format!(
-                "There is no receipt from the backend yet. Put some for each result in {places}."
+                "There is no receipt from the backend yet. Save one of each kind of result, as the server sends it, in the project's folder {places}."
             )),
         };
         open.extend(backend().filter_map(|file| file.fault(Party::Server)));

@@ -204,6 +204,14 @@ impl Evidence {
         self.verdict.findings.iter().filter(move |found| is_told(found.finding.rule))
     }
 
+    /// Whether a round's receipt has a finding that would be an error in the backend's.
+    pub fn pays_wrongly_in(&self, round: usize) -> bool {
+        let is_error =
+            |found: &LocatedFinding| found.severity == Severity::Error || WRONG_PAYS.contains(&found.finding.rule);
+        let mut own = self.verdict.findings.iter().filter(|found| found.finding.round == Some(round));
+        own.any(|found| found.finding.rule.row().party == Party::Server && is_error(found))
+    }
+
     /// The rounds whose receipts have an error.
     pub fn wrong_receipts(&self) -> BTreeSet<Option<usize>> {
         errors(&self.verdict, Party::Server).map(|found| found.finding.round).collect()

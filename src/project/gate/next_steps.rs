@@ -91,7 +91,7 @@ impl Gate {
         for status in &self.project.references {
             let reference = &status.reference;
             let owner = Some(reference.owner.trim()).filter(|owner| !owner.is_empty()).unwrap_or(ARTIST);
-            let subject = format!("\"{}\"", reference.purpose.trim_end_matches('.'));
+            let subject = format!("{} (\"{}\")", reference.id, reference.purpose.trim_end_matches('.'));
             let (who, what) = match (status.state, status.decision().and_then(|review| review.remark())) {
                 _ if status.trouble.is_some() => {
                     (owner, format!("Attach the clip for {subject} again. The one here cannot be used."))

@@ -444,3 +444,24 @@ fn a_flood_of_findings_is_counted_by_the_gate_and_the_window() {
         assert_eq!((listed, verdict.count(crate::model::Severity::Error)), (kept, 12_000));
     }
 }
+
+#[test]
+fn a_fixture_that_is_overpaid_on_purpose_is_not_the_scenario_of_its_result() {
+    let folder = TestProject::new();
+    fs::remove_dir_all(folder.path("fixtures")).unwrap();
+    let (_, major) =
+        built_in_fixtures(Mechanic::Rounds).into_iter().find(|(path, _)| path.ends_with("1-major.json")).unwrap();
+    let mut fixture: Value = serde_json::from_str(&files::Json::parse(major).unwrap().compact()).unwrap();
+    let proved = |fixture: &Value| {
+        fs::write(folder.path("major.json"), fixture.to_string()).unwrap();
+        folder.gate().rows.iter().filter(|row| row.scenario.is_result() && row.fixture.status == Status::Passed).count()
+    };
+    assert!(proved(&fixture) > 0);
+    let receipt = &mut fixture["rounds"][0]["receipt"];
+    for pointer in ["/lineWins/0/award", "/payout", "/balance"] {
+        let amount = receipt.pointer_mut(pointer).unwrap();
+        *amount = json!(amount.as_u64().unwrap() + 100);
+    }
+    fixture["expect"] = json!(["receipt/line-amount"]);
+    assert_eq!(proved(&fixture), 0);
+}

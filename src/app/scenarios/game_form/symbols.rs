@@ -1,5 +1,6 @@
 //! The symbols of a game, with their art and their pays.
 
+use crate::app::theme;
 use std::collections::BTreeSet;
 
 use egui::{Grid, Popup, PopupCloseBehavior, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, WidgetInfo};
@@ -56,7 +57,7 @@ pub fn ui(ui: &mut Ui, file: &GameFile, out: &mut Vec<Msg>) {
         {
             out.push(Msg::BrowseForArt(None));
         }
-        let hint = "or drop pictures on the window, or type the path of one or of their folder, then Enter";
+        let hint = "or drop pictures here, or type a path and Enter. A new symbol starts with sample pays";
         out.extend(path_field(ui, "Path of the art", hint).map(|path| Msg::AddArt(vec![path], None)));
     });
 }
@@ -101,6 +102,7 @@ fn name_field(ui: &mut Ui, index: usize, name: &Name, out: &mut Vec<Msg>) {
         ui.data_mut(|data| data.remove_temp::<Option<String>>(id)).flatten().unwrap_or_else(|| words::printable(name));
     let field = ui.add_sized([130.0, 20.0], TextEdit::singleline(&mut text).id(id).char_limit(40));
     let field = field.accessible_name(format!("Name of symbol {}", index + 1));
+    theme::select_all_on_tab(&field, &text);
     if field.lost_focus() && !text.trim().is_empty() && text.trim() != words::printable(name) {
         out.push(Msg::Edit(Edit::Game(GameEdit::Rename { old: name.clone(), new: text.trim().into() })));
     } else if field.has_focus() {

@@ -248,6 +248,7 @@ impl<'a> FieldWidgets<'a> {
         let edit = edit.font(egui::TextStyle::Monospace).interactive(self.is_editable);
         let edit = edit.text_color_opt(is_unfinished.then_some(theme::palette(ui).bad));
         let response = ui.add_sized(vec2(width, 20.0), edit).accessible_name(name);
+        theme::select_all_on_tab(&response, &typing.text);
         self.mark(ui, response.rect, pointer);
         if is_unfinished {
             response.show_tooltip_text(advice);

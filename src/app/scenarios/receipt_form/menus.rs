@@ -1,6 +1,6 @@
 //! The Receipt tab's menus: faults, rounds, the reveal order and line wins.
 
-use egui::{Button, Ui};
+use egui::{Button, RichText, Ui};
 
 use super::fields::Form;
 use crate::app::document_viewer::{Move, ShownReceipt, Viewer};
@@ -11,7 +11,16 @@ use crate::files::splice::{Change, text_of};
 use crate::maths;
 use crate::maths::bonus::BREAKABLE;
 use crate::maths::steps::BREAKABLE_STEP_RULES;
-use crate::model::{Cell, FixtureRound, Money, Place, RawLineWin, Rule};
+use crate::model::{Cell, FixtureRound, Game, Money, Place, RawLineWin, Rule, StepKind};
+
+fn has_mechanic_of(game: &Game, rule: Rule) -> bool {
+    match rule {
+        Rule::WrongTumble => game.has_step(StepKind::Tumble),
+        Rule::WrongTransform => game.has_step(StepKind::Transform),
+        Rule::WrongHold => game.has_step(StepKind::Respin) || game.has_step(StepKind::Transform),
+        _ => true,
+    }
+}
 
 /// The buttons at the right of the tab bar, from the right.
 pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<Msg>) {
@@ -33,10 +42,16 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
             } else {
                 Rule::of_receipts().collect()
             };
-            let rules = of_rounds.into_iter().chain(of_bonus.iter().copied());
-            let chosen =
-                rules.filter(|rule| ui.button(rule.name()).on_hover_text(rule.row().what.replace('`', "")).clicked());
-            out.extend(chosen.map(|rule| Msg::Edit(Edit::Break(place.clone(), rule))));
+            ui.set_max_width(640.0);
+            for rule in of_rounds.into_iter().chain(of_bonus.iter().copied()) {
+                let what = rule.row().what.replace('`', "");
+                let button = Button::new((rule.name(), RichText::new(&what).weak())).gap(12.0).truncate();
+                if has_mechanic_of(document.game(), rule)
+                    && ui.add(button).accessible_name(rule.name()).on_hover_text(what).clicked()
+                {
+                    out.push(Msg::Edit(Edit::Break(place.clone(), rule)));
+                }
+            }
         });
     }
     let lacking = viewer
