@@ -83,7 +83,7 @@ fn cards(ui: &mut Ui, found: &Simulation, chosen: &mut usize) {
         card(left, &simulation::frequency(found), |ui| waits(ui, found));
         for (section, percent_of, declared) in [
             (simulation::returns(found), "% of bets paid back", Some(found.declared_rtp)),
-            (simulation::bets(found), "% of spins with a bonus", None),
+            (simulation::bets(found), "% with a bonus", None),
         ] {
             card(left, &section, |ui| estimates(ui, &section, percent_of, declared));
         }

@@ -140,6 +140,8 @@ pub enum ProjectMsg {
     /// The version with this hash, or the placeholder, goes beside the one on show.
     Beside(Option<String>),
     Owner(Name, String),
+    /// Takes a reference out of the registry.
+    Remove(Name),
     Refresh,
     Add(Reference),
     Follow(GateLink),

@@ -1,5 +1,6 @@
 //! Plays or watches a game that knows nothing of reelcheck, through an adapter, and makes traces of what is seen.
 
+mod control_sequence;
 mod error;
 mod exploration;
 mod game_session;

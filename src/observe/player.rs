@@ -1,6 +1,6 @@
 //! What any player does: gets past the splash screen, presses Spin, dismisses what waits, and sees the round to its end.
 
-use super::ways_of_playing::raise_bet;
+use super::control_sequence::raise_bet;
 use std::time::{Duration, Instant};
 
 use super::error::PlayError;

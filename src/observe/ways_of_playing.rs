@@ -1,5 +1,6 @@
 //! The ways to start a run other than one press of Spin: a held key, autoplay, turbo, another bet, and pressing again and again.
 
+use super::control_sequence::{BETWEEN_CONTROLS, press_each, raise_bet};
 use super::error::PlayError;
 use super::game_session::{FRAME, GameSession, PressPurpose};
 use super::plan::Disturbance;
@@ -7,8 +8,6 @@ use crate::model::{Control, Observation, Time};
 
 const LONGEST_HOLD: Time = Time::ms(10_000);
 const LONGEST_ROUND: Time = Time::ms(20_000);
-/// For a menu to open.
-const BETWEEN_CONTROLS: Time = Time::ms(600);
 
 /// Does what a disturbance needs before the run's first bet, and may place that bet and others.
 pub fn begin(session: &mut GameSession, disturbance: Disturbance) -> Result<(), PlayError> {
@@ -39,13 +38,6 @@ pub fn begin(session: &mut GameSession, disturbance: Disturbance) -> Result<(), 
     }
 }
 
-pub fn raise_bet(session: &mut GameSession) -> Result<(), PlayError> {
-    if let Some(from) = session.own_server().and_then(|own| own.server.round()).map(|round| round.stake) {
-        session.log.observe(Observation::RaiseBet { from });
-    }
-    press_each(session, &session.adapter.clone().raise_bet)
-}
-
 fn until_bets(
     session: &mut GameSession,
     bets: usize,
@@ -70,15 +62,4 @@ fn hold(session: &mut GameSession, spin: &Control) -> Result<(), PlayError> {
     session.page.release(&held)?;
     session.log.observe(Observation::Release);
     session.wait(BETWEEN_CONTROLS)
-}
-
-fn press_each(session: &mut GameSession, controls: &[Control]) -> Result<(), PlayError> {
-    for control in controls {
-        if let Some(held) = session.page.push(control)? {
-            session.wait(FRAME)?;
-            session.page.release(&held)?;
-        }
-        session.wait(BETWEEN_CONTROLS)?;
-    }
-    Ok(())
 }

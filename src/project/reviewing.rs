@@ -80,6 +80,12 @@ impl Project {
         self.change_registry(|_| Some(("/references".to_owned(), Change::Push(splice::text_of(reference)))))
     }
 
+    pub fn remove_reference(&self, id: &str) -> Result<(), ReviewError> {
+        self.change_registry(|all| {
+            Some((format!("/references/{}", all.iter().position(|reference| reference.id == id)?), Change::Remove))
+        })
+    }
+
     pub fn set_owner(&self, id: &str, owner: &str) -> Result<(), ReviewError> {
         self.change_registry(|all| {
             let Some(index) = all.iter().position(|reference| reference.id == id) else {

@@ -171,6 +171,10 @@ impl ProjectView {
                     project.set_owner(&id, &owner)
                 });
             }
+            ProjectMsg::Remove(id) => {
+                let done = format!("{id} is no longer asked for.");
+                self.change_project(jobs, done, None, move |_| project.remove_reference(&id));
+            }
             ProjectMsg::Add(reference) => {
                 if project.references.iter().any(|other| other.reference.id.eq_ignore_ascii_case(&reference.id)) {
                     return Err(ActionError::TakenId);

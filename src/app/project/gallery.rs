@@ -96,6 +96,15 @@ fn card(
                 ui.horizontal_wrapped(|ui| {
                     let review = ui.add(Button::new("Review").fill(colours.selected));
                     opens |= review.accessible_name(format!("Review {id}")).clicked();
+                    if reel.is_none() && reference.phase.is_some() && status.reviews.is_empty() {
+                        let button = ui
+                            .button("Not needed")
+                            .on_hover_text("Take it off the list. Add a reference can bring it back");
+                        if button.accessible_name(format!("{id} is not needed")).clicked() {
+                            out.push(ProjectMsg::Remove(id.clone()));
+                        }
+                        return;
+                    }
                     let context = ui
                         .add_enabled(reel.is_some(), Button::new("See in a round"))
                         .accessible_name(format!("See {id} in a round"));

@@ -25,7 +25,8 @@ pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
             false => ("Not ready to sign off", " This is who has to do what."),
         };
         ui.label(RichText::new(format!("{mark} {verdict}")).heading().color(colour));
-        ui.weak(format!("{}.{lead}", gate.headline()));
+        let held = gate.conditions.iter().filter(|condition| condition.open.is_empty()).count();
+        ui.weak(format!("{held} of the gate's {} conditions hold.{lead}", gate.conditions.len()));
         ui.add_space(4.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             next_steps(ui, gate, out);
@@ -127,7 +128,7 @@ fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
         }
     });
     ui.add_space(8.0);
-    ui.weak("A fixture shows that the scenario exists. Only the real backend's receipts and the real front end's recordings prove it. Click a result to watch it.");
+    ui.weak("A fixture shows that the scenario exists, unless its result is wrong on purpose. Only the real backend's receipts and the real front end's recordings prove it. Click a result to watch it.");
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!("Recordings must be for version {}… of the game.", &game.hash[..12]));
         if ui.link("Copy the gameHash").clicked() {

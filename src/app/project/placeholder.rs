@@ -26,11 +26,7 @@ pub fn paint_placeholder(
         Some(_) => {}
         None => match Art::standing_for(reference) {
             Some(art) => stage::paint_art(ui.painter(), rect, art),
-            None => blank(
-                ui,
-                rect,
-                "This game's rounds never have this moment, so there is no placeholder. A clip can be attached all the same.",
-            ),
+            None => blank(ui, rect, "This game's rounds never have this moment, so there is no placeholder."),
         },
     }
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Placeholder for {id}")));

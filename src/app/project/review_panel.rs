@@ -125,7 +125,7 @@ impl ReviewPanel {
                 status.reviews.iter().filter(|review| review.sha256.as_deref() == shown[1].map(|version| version.hash));
             let pins: Vec<Time> = own.filter_map(Review::moment).collect();
             if let Some(mark) = self.player.ui(ui, &panes, &pins, is_own && is_latest) {
-                (draft.mark, draft.is_pinned) = (Some((mark, self.playhead_ms())), true);
+                draft.mark = Some((mark, self.playhead_ms()));
             }
 
             let (colours, moving) =

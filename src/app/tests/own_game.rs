@@ -188,3 +188,14 @@ fn what_is_typed_after_a_tab_replaces_the_next_pay() {
     window.settle();
     assert_eq!([window.value("Pay for 3 of K"), window.value("Pay for 4 of K")], ["2", "7"]);
 }
+
+#[test]
+fn a_reference_that_the_game_has_no_moment_for_can_be_taken_out() {
+    let (mut window, folder) = with_new_game(Window::new());
+    window.click("References view");
+    window.click("TEASE-01 is not needed");
+    window.sees("TEASE-01 is no longer asked for");
+    assert!(!window.has("Review TEASE-01"));
+    let registry = fs::read_to_string(folder.join("references.json")).unwrap();
+    assert!(!registry.contains("TEASE-01") && registry.contains("BIG-WIN-01"));
+}

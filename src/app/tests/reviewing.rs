@@ -117,7 +117,7 @@ fn a_page_of_the_help_has_notes_of_its_own() {
     window.settle();
     window.sees("This page has no notes.");
     window.click("References view");
-    window.sees("⚠ 1 note not resolved");
+    window.sees("1 note not resolved");
 }
 
 #[test]

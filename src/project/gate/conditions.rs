@@ -1,5 +1,6 @@
 //! What still keeps each condition open, in a producer's words.
 
+use crate::model::Review;
 use std::path::Path;
 
 use super::evidence::{Evidence, Role, errors};
@@ -192,7 +193,15 @@ impl Gate {
         }
         open.extend(project.unreadable.iter().map(|error| unlinked(format!("A review cannot be read. {error}."))));
         let title = "Every placeholder has an approved moving reference";
-        Condition { name: "references", title, open, notes: Vec::new() }
+        let mut notes = Vec::new();
+        for status in project.references.iter().filter(|status| status.wanting().is_none()) {
+            let (id, unresolved) = (&status.reference.id, Review::open_notes(&status.reviews));
+            if unresolved > 0 {
+                let text = format!("{id} is approved, with {} not resolved.", words::counted(unresolved, "note"));
+                notes.push(GateItem { text, link: Some(GateLink::Reference(id.clone())) });
+            }
+        }
+        Condition { name: "references", title, open, notes }
     }
 
     fn front_end(&self) -> Condition {
@@ -201,7 +210,7 @@ impl Gate {
         let mut open: Vec<GateItem> = of_client.filter_map(|file| file.fault(Party::Client)).collect();
         open.extend(match recordings().next() {
             Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
-            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
+            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project's folder `recordings`, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
         });
         let stale = |file: &Evidence| {
             let why = match file.role {

@@ -49,9 +49,10 @@ impl Gate {
         let rows: Vec<&GateRow> =
             self.rows.iter().filter(|row| proof(row).is_some_and(|own| own.status == status)).collect();
         let first = rows.first()?;
+        let named = if rows.len() > MOST_NAMED + 1 { MOST_NAMED } else { rows.len() };
         let mut names: Vec<String> =
-            rows.iter().take(MOST_NAMED).map(|row| format!("\"{}\"", row.scenario.words(&self.project.game))).collect();
-        if rows.len() > MOST_NAMED {
+            rows.iter().take(named).map(|row| format!("\"{}\"", row.scenario.words(&self.project.game))).collect();
+        if rows.len() > named {
             names.push(format!("{} more", rows.len() - MOST_NAMED));
         }
         let link = proof(first).and_then(|own| self.link(own)).or_else(|| self.link(first.fixture));

@@ -358,7 +358,7 @@ fn names_and_notes_stay_text_in_the_page() {
     folder.project().review(&folder.status(ID), hostile, note).unwrap();
     folder.record("recordings/a&b.jsonl", &bug_fixture("spin-before-total").replace("r-1", "<img src=x>"));
     let page = crate::report::page(&folder.gate(), None);
-    assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (3, true));
+    assert_eq!((page.matches("&lt;script&gt;").count(), page.contains("&lt;img src=x&gt;")), (4, true));
     assert!(!page.contains("<script") && !page.contains("<img"));
 }
 

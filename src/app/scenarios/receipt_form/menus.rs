@@ -1,6 +1,6 @@
 //! The Receipt tab's menus: faults, rounds, the reveal order and line wins.
 
-use egui::{Button, RichText, Ui};
+use egui::{AtomExt, Button, RichText, Ui};
 
 use super::fields::Form;
 use crate::app::document_viewer::{Move, ShownReceipt, Viewer};
@@ -14,10 +14,18 @@ use crate::maths::steps::BREAKABLE_STEP_RULES;
 use crate::model::{Cell, FixtureRound, Game, Money, Place, RawLineWin, Rule, StepKind};
 
 fn has_mechanic_of(game: &Game, rule: Rule) -> bool {
+    let Some(rules) = &game.step_rules else { return true };
+    let has_feature = game.has_step(StepKind::FreeSpin) || game.has_step(StepKind::Respin);
     match rule {
-        Rule::WrongTumble => game.has_step(StepKind::Tumble),
+        Rule::WrongTumble => rules.tumbles,
         Rule::WrongTransform => game.has_step(StepKind::Transform),
         Rule::WrongHold => game.has_step(StepKind::Respin) || game.has_step(StepKind::Transform),
+        Rule::WrongTrigger | Rule::SpinsLeft | Rule::FeatureTotal => has_feature,
+        Rule::Sequence => has_feature || rules.tumbles || game.has_step(StepKind::Transform),
+        Rule::WinCap => rules.cap.is_some(),
+        Rule::StatedLevel => !rules.win_levels.is_empty(),
+        Rule::StatedTease => rules.tease.is_some(),
+        Rule::ModeCost => !rules.modes.is_empty(),
         _ => true,
     }
 }
@@ -45,7 +53,8 @@ pub fn toolbar(ui: &mut Ui, document: &Document, viewer: &Viewer, out: &mut Vec<
             ui.set_max_width(640.0);
             for rule in of_rounds.into_iter().chain(of_bonus.iter().copied()) {
                 let what = rule.row().what.replace('`', "");
-                let button = Button::new((rule.name(), RichText::new(&what).weak())).gap(12.0).truncate();
+                let button =
+                    Button::new((rule.name(), RichText::new(&what).weak().atom_shrink(true))).gap(12.0).truncate();
                 if has_mechanic_of(document.game(), rule)
                     && ui.add(button).accessible_name(rule.name()).on_hover_text(what).clicked()
                 {
