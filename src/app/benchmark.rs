@@ -100,8 +100,8 @@ fn results_and_edits(app: &mut App, folder: &Path) -> Result<(), Box<dyn Error>>
     let tallies = app.library.under(&night).flat_map(|index| app.library.entry(index).summary.tallies.values());
     println!("  {RECORDINGS} files, {} findings", tallies.map(|tally| tally.count).sum::<usize>());
     let idle = || Msg::Move(Move::Speed(1.0));
-    report("results, a new filter in each frame", |index| {
-        app.results.filter.search = ["payout", "sum of", "r-1", ""][index % 4].to_owned();
+    report("results, a new filter every 12 frames", |index| {
+        app.results.filter.search = ["payout", "sum of", "r-1", ""][index / 12 % 4].to_owned();
         app_frame(app, idle())
     });
     report("results, all unfolded, jumping each frame", |index| {

@@ -8,6 +8,9 @@ use crate::app::library::Library;
 use crate::app::theme::VerdictMark;
 use crate::model::{Party, Rule, words};
 
+/// A search looks through about so many findings in one frame, and goes on in the next.
+const SEARCHED_IN_A_FRAME: usize = 12_000;
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct ResultFilter {
     pub search: String,
@@ -67,6 +70,8 @@ pub struct ResultGroups {
     outcomes: Vec<VerdictMark>,
     rounds: usize,
     pub is_filtered: bool,
+    /// While they are being made again: the next of the files, and the groups so far.
+    unfinished: Option<(usize, BTreeMap<GroupKind, ResultGroup>)>,
 }
 
 impl GroupMember {
@@ -99,8 +104,19 @@ impl ResultGroups {
         }
     }
 
-    pub fn regroup(&mut self, library: &Library, filter: &ResultFilter) {
-        let (search, mut groups) = (filter.search.to_lowercase(), BTreeMap::<GroupKind, ResultGroup>::new());
+    pub fn start_regrouping(&mut self) {
+        self.unfinished = Some(Default::default());
+    }
+
+    pub fn is_regrouping(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// The old groups stay until the new ones are whole.
+    pub fn go_on_regrouping(&mut self, library: &Library, filter: &ResultFilter) {
+        let Some((first, mut groups)) = self.unfinished.take() else { return };
+        let (search, mut searched) = (filter.search.to_lowercase(), 0);
+        let mut stopped_at = None;
         let mut add = |kind, entry: usize, findings: &mut dyn Iterator<Item = usize>, unlisted: usize| {
             let group = groups.entry(kind).or_default();
             let before = group.members.len();
@@ -108,7 +124,11 @@ impl ResultGroups {
             group.count += group.members.len() - before + unlisted;
             group.files += usize::from(group.members.len() > before);
         };
-        for (entry, _, name) in &self.files {
+        for (index, (entry, _, name)) in self.files.iter().enumerate().skip(first) {
+            if searched >= SEARCHED_IN_A_FRAME {
+                stopped_at = Some(index);
+                break;
+            }
             let summary = &library.entry(*entry).summary;
             let words: Vec<&str> = search.split_whitespace().filter(|word| !name.contains(word)).collect();
             if summary.gap.as_ref().is_some_and(|gap| words.iter().all(|word| gap.to_lowercase().contains(word))) {
@@ -120,10 +140,15 @@ impl ResultGroups {
                 summary.tallies.iter().filter(|((weight, rule), _)| filter.lets_through(*weight, *rule))
             {
                 let words: Vec<&str> = words.iter().copied().filter(|word| !rule.name().contains(word)).collect();
+                searched += tally.listed.len() * words.len();
                 let fits = |&index: &usize| words.iter().all(|word| tally.listed[index].searched.contains(word));
                 let unlisted = if words.is_empty() { tally.count - tally.listed.len() } else { 0 };
                 add(GroupKind::Findings(weight, rule), *entry, &mut (0..tally.listed.len()).filter(fits), unlisted);
             }
+        }
+        if let Some(next) = stopped_at {
+            self.unfinished = Some((next, groups));
+            return;
         }
         self.all = groups.into_iter().filter(|(_, group)| !group.members.is_empty()).collect();
         self.all.sort_by_key(|(kind, group)| match *kind {

@@ -72,10 +72,14 @@ impl ResultsView {
                 self.groups.find_files(library, folder);
                 self.waivers.count(library, self.groups.files());
             }
-            self.groups.regroup(library, &self.filter);
+            self.groups.start_regrouping();
+            self.grouped = Some((library.revision, self.filter.clone(), now));
+        }
+        if self.groups.is_regrouping() {
+            self.groups.go_on_regrouping(library, &self.filter);
             self.table.lay_out(&self.groups);
             self.chosen = self.chosen.take().and_then(|chosen| chosen.again(library));
-            self.grouped = Some((library.revision, self.filter.clone(), now));
+            ui.ctx().request_repaint();
         }
     }
 

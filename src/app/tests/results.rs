@@ -125,3 +125,21 @@ fn a_waiver_that_is_half_typed_outlives_a_kill() {
     window.click("Waive it");
     window.sees("spin/enabled-early, waived");
 }
+
+#[test]
+fn a_search_that_takes_several_frames_finds_the_last_file_too() {
+    let mut window = Window::new();
+    let night = window.folder.path().join("night");
+    fs::create_dir(&night).unwrap();
+    let mut receipt: serde_json::Value = serde_json::from_str(super::RECEIPT).unwrap();
+    receipt["payout"] = 7.into();
+    for file in 0..12 {
+        receipt["roundId"] = format!("id{file}x").into();
+        fs::write(night.join(format!("{file:02}.jsonl")), format!("{receipt}\n").repeat(200)).unwrap();
+    }
+    window.open(&night);
+    window.fill("Filter the findings", "the is but and add up id11x");
+    window.harness.run_steps(5);
+    window.sees("11.jsonl, round 1");
+    assert!(!window.has("00.jsonl"));
+}
