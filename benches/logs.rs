@@ -1,13 +1,12 @@
-//! `check` on long logs beside the Node peers, and beside bare `serde_json` on one core. Needs GNU time.
+//! `check` on long logs beside the Node peers, and `gate` beside `check`. Needs GNU time. An argument picks the rows that
+//! have it in their names.
 
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -15,68 +14,67 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 const REELCHECK: &str = env!("CARGO_BIN_EXE_reelcheck");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TRIES: usize = 3;
+const CHECK: [&str; 3] = ["check", "--format", "json"];
+const MAPPING: [&str; 2] = ["--mapping", "fixtures/mappings/decimal-rows.json"];
+/// Two fields of a studio's own, as the start of a record.
+const OWN_FIELDS: &str = r#""loggedAt":"2026-03-01T02:14:07.113Z","host":{"name":"rgs-7","zone":2},"#;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[expect(dead_code, reason = "only the time to fill it is wanted")]
-struct Borrowed<'a> {
-    round_id: Option<&'a str>,
-    #[serde(rename = "type")]
-    kind: Option<&'a str>,
-    t: Option<f64>,
-    reels: Option<[[&'a str; 3]; 3]>,
-    reveal: Option<Vec<Vec<[u8; 2]>>>,
-    cells: Option<Vec<[u8; 2]>>,
-    #[serde(alias = "payout", alias = "amount")]
-    award: Option<u64>,
-    jackpot: Option<Box<Borrowed<'a>>>,
-    receipt: Option<Box<Borrowed<'a>>>,
-    line_wins: Option<Vec<Borrowed<'a>>>,
+/// In seconds, and in MB at the peak.
+#[derive(Clone, Copy)]
+struct Cost {
+    cpu: f64,
+    wall: f64,
+    memory: f64,
 }
 
-/// The best wall time in seconds, and the peak memory in MB.
-fn measure(program: &str, arguments: &[&str], file: &Path, tries: usize) -> Outcome<(f64, f64)> {
-    let mut best = (f64::MAX, 0.0);
-    for _ in 0..tries {
-        let started = Instant::now();
-        let output = Command::new("time")
-            .args(["-qf", "%M", program])
-            .args(arguments)
-            .arg(file)
-            .current_dir(ROOT)
-            .stdout(Stdio::null())
-            .output()?;
+/// The try that took the least CPU time.
+fn measure(program: &str, arguments: &[&str], file: &Path) -> Outcome<Cost> {
+    let mut best = Cost { cpu: f64::MAX, wall: 0.0, memory: 0.0 };
+    for _ in 0..TRIES {
+        let mut command = Command::new("time");
+        command.args(["-qf", "%U %S %e %M", program]).args(arguments).arg(file);
+        let output = command.current_dir(ROOT).stdout(Stdio::null()).output()?;
         let said = String::from_utf8_lossy(&output.stderr);
-        let kilobytes: f64 = said.trim().parse().map_err(|_| format!("{program} failed: {said}"))?;
-        best = (best.0.min(started.elapsed().as_secs_f64()), kilobytes / 1024.0);
+        let figures: Vec<f64> = said.split_whitespace().flat_map(str::parse).collect();
+        let (&[user, system, wall, kilobytes], Some(0 | 1)) = (&figures[..], output.status.code()) else {
+            return Err(format!("{program} failed: {said}").into());
+        };
+        if user + system < best.cpu {
+            best = Cost { cpu: user + system, wall, memory: kilobytes / 1024.0 };
+        }
     }
     Ok(best)
 }
 
-fn bare(file: &Path) -> Outcome<f64> {
-    let (started, mut reader, mut line) = (Instant::now(), BufReader::new(File::open(file)?), String::new());
-    while reader.read_line(&mut line)? > 0 {
-        std::hint::black_box(serde_json::from_str::<Borrowed>(&line)?);
-        line.clear();
+struct Row<'a> {
+    name: &'static str,
+    peer: &'static str,
+    count: usize,
+    options: &'a [&'a str],
+    /// Writes a log of so many records, and gives its path.
+    write: &'a dyn Fn(usize) -> Outcome<PathBuf>,
+}
+
+impl Row<'_> {
+    fn run(&self) -> Outcome<()> {
+        let arguments = [&CHECK, self.options].concat();
+        let tenth = measure(REELCHECK, &arguments, &(self.write)(self.count / 10)?)?;
+        let file = (self.write)(self.count)?;
+        let (ours, theirs) = (
+            measure(REELCHECK, &arguments, &file)?,
+            measure("node", &[&format!("benches/peers/{}", self.peer)], &file)?,
+        );
+        println!("{} {}, {} MB, beside {}", self.count, self.name, file.metadata()?.len() >> 20, self.peer);
+        println!("  CPU {:.2} s against {:.2} s: {:.2}×", ours.cpu, theirs.cpu, theirs.cpu / ours.cpu);
+        println!("  wall {:.2} s against {:.2} s: {:.2}×", ours.wall, theirs.wall, theirs.wall / ours.wall);
+        println!(
+            "  {:.0} MB; a tenth takes 1/{:.1} of the CPU, and {:.0} MB",
+            ours.memory,
+            ours.cpu / tenth.cpu,
+            tenth.memory
+        );
+        Ok(())
     }
-    Ok(started.elapsed().as_secs_f64())
-}
-
-fn compare(name: &str, peer: &str, file: &Path) -> Outcome<()> {
-    let (theirs, _) = measure("node", &[&format!("benches/peers/{peer}")], file, TRIES)?;
-    let ((ours, memory), limit) = (measure(REELCHECK, &["check", "--format", "json"], file, TRIES)?, bare(file)?);
-    println!(
-        "{name}: {peer} {theirs:.2} s, reelcheck {ours:.2} s ({:.1}×) in {memory:.0} MB, serde_json {limit:.2} s ({:.1}×)",
-        theirs / ours,
-        theirs / limit
-    );
-    Ok(())
-}
-
-fn alone(name: &str, file: &Path) -> Outcome<()> {
-    let (seconds, memory) = measure(REELCHECK, &["check", "--format", "json"], file, 1)?;
-    println!("{name}: reelcheck {seconds:.2} s in {memory:.0} MB");
-    Ok(())
 }
 
 fn generate(file: &Path, count: usize, options: &[&str]) -> Outcome<()> {
@@ -112,7 +110,7 @@ fn recorded(folder: &Path) -> Outcome<Vec<Value>> {
 }
 
 /// Those rounds again and again, later and under other ids, without the events of one type.
-fn write_trace(file: &Path, events: &[Value], count: usize, without: &str) -> Outcome<()> {
+fn write_trace(file: &Path, events: &[Value], count: usize, without: &str, own_fields: &str) -> Outcome<()> {
     let (mut out, time) =
         (BufWriter::new(File::create(file)?), |event: &Value| event["t"].as_f64().unwrap_or_default());
     let kept = events[2..].iter().filter(|event| event["type"] != "end" && event["type"] != without);
@@ -128,26 +126,89 @@ fn write_trace(file: &Path, events: &[Value], count: usize, without: &str) -> Ou
     for lap in 0..count.div_ceil(parts.len()) {
         let id = format!("\"g{lap}-");
         parts.iter().try_for_each(|(t, rest)| {
-            writeln!(out, "{{\"t\":{},{}", t + length * lap as f64, rest[1..].replace("\"g1-", &id))
+            writeln!(out, "{{\"t\":{},{own_fields}{}", t + length * lap as f64, rest[1..].replace("\"g1-", &id))
         })?;
     }
     Ok(out.flush()?)
 }
 
+fn write_with_own_fields(file: &Path, count: usize) -> Outcome<()> {
+    let plain = file.with_extension("plain");
+    generate(&plain, count, &[])?;
+    let mut out = BufWriter::new(File::create(file)?);
+    for line in BufReader::new(File::open(&plain)?).lines() {
+        writeln!(out, "{{{OWN_FIELDS}{}", &line?[1..])?;
+    }
+    out.flush()?;
+    Ok(fs::remove_file(plain)?)
+}
+
+/// A copy of a sample Stake Engine folder, with its base mode's books of at least so many steps again and again.
+fn write_books(folder: &Path, sample: &str, least_steps: usize, count: usize) -> Outcome<PathBuf> {
+    let (from, to) = (Path::new(ROOT).join("tests/samples/v2").join(sample), folder.join(sample));
+    for part in ["configs", "publish_files"] {
+        fs::create_dir_all(to.join(part))?;
+        for entry in fs::read_dir(from.join(part))?.flatten() {
+            fs::copy(entry.path(), to.join(part).join(entry.file_name()))?;
+        }
+    }
+    let file = to.join("publish_files/books_base.jsonl");
+    let text = fs::read_to_string(&file)?;
+    let steps = |book: &str| book.matches("\"reveal\"").count() + book.matches("\"tumbleBoard\"").count();
+    let books = text.lines().filter(|book| steps(book) >= least_steps);
+    let after_ids: Vec<&str> = books.filter_map(|book| Some(book.split_once(',')?.1)).collect();
+    let mut out = BufWriter::new(File::create(&file)?);
+    for (id, rest) in (1..=count).zip(after_ids.iter().cycle()) {
+        writeln!(out, "{{\"id\":{id},{rest}")?;
+    }
+    out.flush()?;
+    Ok(file)
+}
+
+fn gate_beside_check(folder: &Path) -> Outcome<()> {
+    let (project, log) = (folder.join("project"), folder.join("project/backend/night.jsonl"));
+    Command::new(REELCHECK).arg("init").arg(&project).output()?;
+    write_with_own_fields(&log, 1_000_000)?;
+    let (check, gate) = (measure(REELCHECK, &CHECK, &log)?, measure(REELCHECK, &["gate"], &project)?);
+    println!(
+        "gate on 1000000 receipts: CPU {:.2} s, {:.2} times that of check, in {:.0} MB",
+        gate.cpu,
+        gate.cpu / check.cpu,
+        gate.memory
+    );
+    Ok(())
+}
+
 fn main() -> Outcome<()> {
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let folder = tempfile::tempdir()?;
     let (file, events) = (folder.path().join("log.jsonl"), recorded(folder.path())?);
-    for count in [100_000, 1_000_000] {
-        generate(&file, count, &[])?;
-        compare(&format!("{count} receipts"), "receipts.mjs", &file)?;
-        generate(&file, count, &["--fault", "payout-sum"])?;
-        alone("  each with a finding", &file)?;
+    let receipts = |count, options: &[&str]| generate(&file, count, options).map(|()| file.clone());
+    let trace =
+        |count, without, own_fields| write_trace(&file, &events, count, without, own_fields).map(|()| file.clone());
+    let row = |name, peer, count, write| Row { name, peer, count, options: &[], write };
+    let mapped = |count| receipts(count, &MAPPING);
+    for row in &[
+        row("plain receipts", "receipts.mjs", 1_000_000, &|count| receipts(count, &[])),
+        row("receipts with own fields", "receipts.mjs", 1_000_000, &|count| {
+            write_with_own_fields(&file, count).map(|()| file.clone())
+        }),
+        row("receipts with a finding each", "receipts.mjs", 200_000, &|count| {
+            receipts(count, &["--fault", "payout-sum"])
+        }),
+        Row { options: &MAPPING, ..row("mapped receipts", "trace.mjs", 500_000, &mapped) },
+        row("plain events", "trace.mjs", 5_000_000, &|count| trace(count, "", "")),
+        row("events with own fields", "trace.mjs", 5_000_000, &|count| trace(count, "", OWN_FIELDS)),
+        row("events with a finding each round", "trace.mjs", 2_000_000, &|count| trace(count, "pressSpin", "")),
+        row("books", "trace.mjs", 100_000, &|count| write_books(folder.path(), "stake-lines", 0, count)),
+        row("books of many steps", "trace.mjs", 20_000, &|count| write_books(folder.path(), "stake-tumbles", 5, count)),
+    ] {
+        if row.name.contains(&wanted) {
+            row.run()?;
+        }
     }
-    for count in [1_000_000, 10_000_000] {
-        write_trace(&file, &events, count, "")?;
-        compare(&format!("{count} events"), "trace.mjs", &file)?;
-        write_trace(&file, &events, count, "pressSpin")?;
-        alone("  each round with a finding", &file)?;
+    if "gate".contains(&wanted) {
+        gate_beside_check(folder.path())?;
     }
     Ok(())
 }

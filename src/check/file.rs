@@ -1,5 +1,6 @@
 //! From a file's records to its verdict, one record at a time.
 
+use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::identify::{CheckError, RoundsFormat, identify_rounds};
 use super::judged_file::{Content, JudgedFile};
 use super::policy::ProjectPolicy;
 use super::progress::Progress;
-use super::receipt_log::{ReceiptDecoder, ReceiptLog};
+use super::receipt_log::{ReceiptDecoder, ReceiptLog, ReceiptNote};
 use super::trace_log::{EventDecoder, TraceLog};
 use super::verdict::{FindingSink, Verdict};
 use crate::clients::OutsideClient;
@@ -16,7 +17,7 @@ use crate::files::parallel_decode::{decode_all, every_core};
 use crate::files::record_batch::{Batch, one_by_one};
 use crate::files::stake::game_for_books;
 use crate::files::{Chunk, FileError, Records, disk};
-use crate::model::{Game, Timed};
+use crate::model::{Finding, Game, RawReceipt, Timed};
 use crate::rules::RoundSummaries;
 
 /// In a file that is held whole. Further findings of a rule are only counted.
@@ -42,7 +43,7 @@ pub fn judge_file(
         }
         RoundsFormat::Receipts => {
             let mut log = ReceiptLog::new(&game);
-            let decoding = (ReceiptDecoder::new(&game, None), every_core());
+            let decoding = (ReceiptDecoder::noting(&game, None, no_note), every_core());
             let read = decode_all(first, records, decoding, &mut |batch: &mut Batch<_>| {
                 log.take(batch, &mut None, sink);
                 !progress.is_cancelled()
@@ -51,12 +52,37 @@ pub fn judge_file(
         }
         RoundsFormat::Trace => {
             let mut log = TraceLog::new(&game, RoundSummaries::default());
-            let read = decode_all(first, records, (EventDecoder(&game), every_core()), &mut |batch: &mut Batch<_>| {
-                log.take(batch, sink) && !progress.is_cancelled()
-            });
+            let read =
+                decode_all(first, records, (EventDecoder::new(&game), every_core()), &mut |batch: &mut Batch<_>| {
+                    log.take(batch, sink) && !progress.is_cancelled()
+                });
             log.finish(read.err())?.0
         }
     })
+}
+
+/// As [`judge_file`], for a log that is known to be of receipts. `keep` is handed the number of each, what `note` made
+/// of it, and whether it has a finding.
+pub fn judge_receipts<R: BufRead + Send, T>(
+    game: &Arc<Game>,
+    (first, records): (Vec<Chunk>, Records<R>),
+    policy: &ProjectPolicy,
+    note: impl ReceiptNote<T>,
+    mut keep: impl FnMut(usize, T, bool) + Send,
+) -> Verdict {
+    let sink = &mut |verdict: &mut Verdict| {
+        policy.apply(verdict);
+        verdict.thin(MOST_OF_A_RULE);
+    };
+    let mut log = ReceiptLog::new(game);
+    let decoding = (ReceiptDecoder::noting(game, None, note), every_core());
+    let read = decode_all(first, records, decoding, &mut |batch: &mut Batch<_>| {
+        log.take_noted(batch, &mut None, sink, &mut keep);
+        true
+    });
+    let mut verdict = log.finish(read.err());
+    sink(&mut verdict);
+    verdict
 }
 
 /// On one thread, and with the reference presenter. `keep` is handed each event of a trace, with its record.
@@ -83,7 +109,7 @@ pub fn judge(
         }
         RoundsFormat::Trace => {
             let (mut log, mut record) = (TraceLog::new(&game, RoundSummaries::keeping_each()), 0);
-            let read = one_by_one(&mut EventDecoder(&game), all(first), &mut |batch: &mut Batch<_>| {
+            let read = one_by_one(&mut EventDecoder::new(&game), all(first), &mut |batch: &mut Batch<_>| {
                 let can_go_on = log.take(batch, sink);
                 for read in batch.items.drain(..) {
                     if let Ok((Some(t), event)) = read.event {
@@ -107,6 +133,8 @@ pub fn too_many(limit: usize, what: &str) -> FileError {
     ))
 }
 
+fn no_note(_: &RawReceipt, _: &[Finding]) {}
+
 fn receipts_one_by_one(
     game: &Arc<Game>,
     records: impl Iterator<Item = Result<Chunk, FileError>>,
@@ -114,7 +142,7 @@ fn receipts_one_by_one(
     sink: FindingSink,
 ) -> Verdict {
     let mut log = ReceiptLog::new(game);
-    let read = one_by_one(&mut ReceiptDecoder::new(game, client), records, &mut |batch: &mut Batch<_>| {
+    let read = one_by_one(&mut ReceiptDecoder::noting(game, client, no_note), records, &mut |batch: &mut Batch<_>| {
         log.take(batch, &mut client, sink);
         true
     });

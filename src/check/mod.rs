@@ -21,7 +21,7 @@ pub use self::candidate::{Candidate, PassedOver, Unread};
 pub use self::deck::judge_deck_file;
 #[cfg(test)]
 pub use self::file::judge_file;
-pub use self::file::{judge, too_many};
+pub use self::file::{judge, judge_receipts, too_many};
 pub use self::fixture::{expectations, judge_fixture, receipt_place};
 pub use self::identify::{CheckError, RoundsFormat, identify_rounds};
 pub use self::judged_file::{Content, JudgedFile};

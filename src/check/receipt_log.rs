@@ -8,7 +8,7 @@ use super::locate::{locate, quote_theirs, reword};
 use super::verdict::{FindingSink, OFFER_AT, Verdict};
 use crate::clients::OutsideClient;
 use crate::files::record_batch::{Batch, Decoder};
-use crate::files::{self, Chunk, FileError, Json, Parsed, Unwrapper, Wanted};
+use crate::files::{self, Chunk, FileError, Json, Parsed, ReceiptLayout, Unwrapper, Wanted};
 use crate::model::{Finding, Fixture, Game, Name, Place, RawReceipt, Rule};
 use crate::rules::{LoggedRounds, WalletMove, audit_receipt};
 use crate::rules::{RoundSoFar, taken_as_stated};
@@ -24,66 +24,84 @@ pub struct Audited {
 /// The most rounds of a log that can wait for their further steps at once.
 const MOST_UNFINISHED: usize = 10_000;
 
-pub enum DecodedReceipt {
+/// With what was noted of it.
+pub enum DecodedReceipt<T> {
     /// Taken alone. Only its part in the wallet is left to judge.
-    Passed(WalletMove),
-    Audited(Box<Audited>),
+    Passed(WalletMove, T),
+    Audited(Box<Audited>, T),
     Unreadable(FileError),
 }
 
+/// Makes something of a receipt and its own findings, on the thread that decodes it.
+pub trait ReceiptNote<T>: Fn(&RawReceipt, &[Finding]) -> T + Clone + Send {}
+
+impl<T, F: Fn(&RawReceipt, &[Finding]) -> T + Clone + Send> ReceiptNote<T> for F {}
+
 /// Passes each receipt that has no finding, where that can be told from the receipt alone.
 #[derive(Clone)]
-pub struct ReceiptDecoder<'a> {
+pub struct ReceiptDecoder<'a, N> {
     game: &'a Game,
+    layout: Option<ReceiptLayout>,
     passes_any: bool,
+    note: N,
     /// The short cut reads each receipt over the last.
     record: RawReceipt,
 }
 
-impl<'a> ReceiptDecoder<'a> {
-    pub fn new(game: &'a Game, client: Option<&OutsideClient>) -> Self {
-        Self { game, passes_any: client.is_none() && game.pick_bonus.is_none(), record: RawReceipt::default() }
+impl<'a, N> ReceiptDecoder<'a, N> {
+    pub fn noting(game: &'a Game, client: Option<&OutsideClient>, note: N) -> Self {
+        let passes_any = client.is_none() && game.pick_bonus.is_none();
+        Self { game, layout: ReceiptLayout::of(game), passes_any, note, record: RawReceipt::default() }
     }
 
     /// Takes the record unless it passes.
-    fn audit(game: &Game, passes_any: bool, record: &mut RawReceipt) -> DecodedReceipt {
+    fn audit<T>(&mut self) -> DecodedReceipt<T>
+    where
+        N: ReceiptNote<T>,
+    {
+        let (game, record) = (self.game, &mut self.record);
         let (findings, stated) = (audit_receipt(game, record), taken_as_stated(game, record));
-        let passes = passes_any
+        let note = (self.note)(record, &findings);
+        let passes = self.passes_any
             && findings.is_empty()
             && record.unjudged.is_none()
             && stated.is_empty()
             && !record.has_more()
             && record.has_paid_spin();
         if passes {
-            DecodedReceipt::Passed(WalletMove::of(game, record, &[]))
+            DecodedReceipt::Passed(WalletMove::of(game, record, &[]), note)
         } else {
-            DecodedReceipt::Audited(Audited { record: std::mem::take(record), findings, stated }.into())
+            DecodedReceipt::Audited(Audited { record: std::mem::take(record), findings, stated }.into(), note)
         }
     }
 }
 
-impl Decoder for ReceiptDecoder<'_> {
-    type Out = DecodedReceipt;
+impl<T, N: Fn(&RawReceipt, &[Finding]) -> T + Clone + Send> Decoder for ReceiptDecoder<'_, N> {
+    type Out = DecodedReceipt<T>;
 
-    fn short_cut(&mut self, line: &str, items: &mut Vec<DecodedReceipt>) -> bool {
-        let is_plain = files::read_plain_receipt(self.game, line, &mut self.record);
+    fn short_cut(&mut self, line: &str, items: &mut Vec<Self::Out>) -> bool {
+        let is_plain = self.layout.as_ref().is_some_and(|layout| layout.read(self.game, line, &mut self.record));
         if is_plain {
-            items.push(Self::audit(self.game, self.passes_any, &mut self.record));
+            items.push(self.audit());
         }
         is_plain
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> DecodedReceipt {
-        match json {
-            Ok(json) => Self::audit(self.game, self.passes_any, &mut files::read_receipt(self.game, &json)),
-            Err(error) => DecodedReceipt::Unreadable(error),
-        }
+    fn decode(&mut self, json: Result<Json, FileError>) -> Self::Out {
+        let json = match json {
+            Ok(json) => json,
+            Err(error) => return DecodedReceipt::Unreadable(error),
+        };
+        let reused = std::mem::replace(&mut self.record, files::read_receipt(self.game, &json));
+        let decoded = self.audit();
+        self.record = reused;
+        decoded
     }
 
-    fn unwrapper_for(&self, decoded: &DecodedReceipt) -> Option<Unwrapper<'_>> {
+    fn unwrapper_for(&self, decoded: &Self::Out) -> Option<Unwrapper<'_>> {
         let may_not_be_ours = match decoded {
-            DecodedReceipt::Passed(_) => false,
-            DecodedReceipt::Audited(audited) => {
+            DecodedReceipt::Passed(..) => false,
+            DecodedReceipt::Audited(audited, _) => {
                 !audited.record.defects.is_empty() && audited.record.first_grid().is_none()
             }
             DecodedReceipt::Unreadable(_) => true,
@@ -110,19 +128,40 @@ impl<'a> ReceiptLog<'a> {
         Self { game, verdict, earlier: LoggedRounds::default(), unfinished: HashMap::new(), taken: 0, kept: 0 }
     }
 
-    pub fn take(&mut self, batch: &mut Batch<DecodedReceipt>, client: &mut Option<&OutsideClient>, sink: FindingSink) {
+    pub fn take(
+        &mut self,
+        batch: &mut Batch<DecodedReceipt<()>>,
+        client: &mut Option<&OutsideClient>,
+        sink: FindingSink,
+    ) {
+        self.take_noted(batch, client, sink, &mut |_, (), _| ());
+    }
+
+    /// `keep` is handed each receipt's number, its note, and whether it has a finding.
+    pub fn take_noted<T>(
+        &mut self,
+        batch: &mut Batch<DecodedReceipt<T>>,
+        client: &mut Option<&OutsideClient>,
+        sink: FindingSink,
+        keep: &mut impl FnMut(usize, T, bool),
+    ) {
         self.verdict.note_other_records(batch);
         for (index, item) in batch.items.drain(..).enumerate() {
+            let before = self.verdict.findings.len();
             match item {
-                DecodedReceipt::Passed(round) => {
+                DecodedReceipt::Passed(round, note) => {
                     self.verdict.rounds += 1;
                     let round_id = round.round_id.clone();
                     let findings = self.earlier.follow(self.game, round, None, false);
                     if !findings.is_empty() {
                         self.report(findings, round_id, &batch.texts.chunk(index));
                     }
+                    keep(self.taken, note, self.verdict.findings.len() > before);
                 }
-                DecodedReceipt::Audited(audited) => self.receipt(*audited, &batch.texts.chunk(index), client),
+                DecodedReceipt::Audited(audited, note) => {
+                    self.receipt(*audited, &batch.texts.chunk(index), client);
+                    keep(self.taken, note, self.verdict.findings.len() > before);
+                }
                 DecodedReceipt::Unreadable(error) => _ = self.verdict.error.get_or_insert(error),
             }
             self.taken += 1;

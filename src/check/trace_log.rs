@@ -6,18 +6,27 @@ use std::sync::Arc;
 use super::locate::{locate, quote_theirs, reword};
 use super::verdict::{FindingSink, LocatedFinding, OFFER_AT, Verdict};
 use crate::files::record_batch::{Batch, Decoder, Texts};
-use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed, ReadEvent, Unwrapper, Wanted};
+use crate::files::{self, BadEvent, Chunk, FileError, Json, Parsed, ReadEvent, ReceiptLayout, Unwrapper, Wanted};
 use crate::model::{Finding, Game, Place};
 use crate::rules::{Judge, RoundSummaries, RoundSummary};
 
 #[derive(Clone)]
-pub struct EventDecoder<'a>(pub &'a Game);
+pub struct EventDecoder<'a> {
+    game: &'a Game,
+    layout: Option<ReceiptLayout>,
+}
+
+impl<'a> EventDecoder<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, layout: ReceiptLayout::of(game) }
+    }
+}
 
 impl Decoder for EventDecoder<'_> {
     type Out = ReadEvent;
 
     fn short_cut(&mut self, line: &str, items: &mut Vec<ReadEvent>) -> bool {
-        files::read_plain_event(self.0, line, |t, event| {
+        files::read_plain_event(self.game, self.layout.as_ref(), line, |t, event| {
             items.push(ReadEvent { event: Ok((Some(t), event)), slip: None })
         })
         .is_some()
@@ -29,13 +38,13 @@ impl Decoder for EventDecoder<'_> {
             message: format!("This record was left out: {error}."),
         };
         match json {
-            Ok(json) => ReadEvent::of(self.0, &json),
+            Ok(json) => ReadEvent::of(self.game, &json),
             Err(error) => ReadEvent { event: Err(unreadable(error)), slip: None },
         }
     }
 
     fn unwrapper_for(&self, decoded: &ReadEvent) -> Option<Unwrapper<'_>> {
-        decoded.event.is_err().then_some(Unwrapper { game: self.0, wanted: Wanted::Events })
+        decoded.event.is_err().then_some(Unwrapper { game: self.game, wanted: Wanted::Events })
     }
 }
 
@@ -162,7 +171,10 @@ impl TraceLog {
     #[cfg(feature = "serve")]
     pub fn take_line(&mut self, line: &str) -> Result<Vec<Finding>, FileError> {
         let mut batch = Batch::default();
-        batch.push(&mut EventDecoder(&self.game), Chunk::new(line.to_owned(), 0, files::Position::START));
+        batch.push(
+            &mut EventDecoder { game: &self.game, layout: None },
+            Chunk::new(line.to_owned(), 0, files::Position::START),
+        );
         if self.too_new.is_none() {
             self.take(&mut batch, &mut |_| ());
         }

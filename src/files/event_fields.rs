@@ -47,6 +47,12 @@ pub fn misspelt_field(event: &Json) -> Option<FieldSlip> {
     }
 }
 
+/// Whether a key is, or is nearly, that of an optional field of such an event.
+pub fn may_matter_to(kind: &str, key: &str) -> bool {
+    (kind, key) == ("wager", "bet")
+        || optional_fields(kind).iter().any(|meant| key == *meant || is_slip_for(key, meant))
+}
+
 fn slip_among(object: &Json, fields: &[&'static str]) -> Option<FieldSlip> {
     for member in object.members() {
         for &meant in fields {

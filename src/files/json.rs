@@ -49,6 +49,7 @@ impl Json {
     fn child(&self, token: &str) -> Option<&Self> {
         match &self.value {
             Value::Array(items) => items.get(token.parse::<usize>().ok()?),
+            _ if !token.contains('~') => self.get(token),
             _ => self.get(&token.replace("~1", "/").replace("~0", "~")),
         }
     }
@@ -65,7 +66,7 @@ impl Json {
     }
 
     pub fn is_null(&self) -> bool {
-        self.value == Value::Null
+        matches!(self.value, Value::Null)
     }
 
     pub fn is_object(&self) -> bool {
@@ -74,6 +75,9 @@ impl Json {
 
     /// The pointer of each key that an object gives twice, at any depth.
     pub fn repeated_keys(&self) -> Vec<String> {
+        if !self.has_repeated_keys() {
+            return Vec::new();
+        }
         let under = |token: &str, json: &Self| {
             let found = json.repeated_keys();
             let step = if found.is_empty() { String::new() } else { pointer_segment(token) };
@@ -81,8 +85,7 @@ impl Json {
         };
         match &self.value {
             Value::Array(items) => {
-                let nested = items.iter().enumerate().filter(|(_, item)| item.holds_object());
-                nested.flat_map(|(index, item)| under(&index.to_string(), item)).collect()
+                items.iter().enumerate().flat_map(|(index, item)| under(&index.to_string(), item)).collect()
             }
             Value::Object(members) => {
                 let mut keys: Vec<&str> = members.iter().map(|member| member.key.as_str()).collect();
@@ -95,8 +98,23 @@ impl Json {
         }
     }
 
-    fn holds_object(&self) -> bool {
-        self.is_object() || matches!(&self.value, Value::Array(items) if items.iter().any(Self::holds_object))
+    pub fn has_repeated_keys(&self) -> bool {
+        /// Up to so many keys, comparing each with each is quicker than a set.
+        const FEW: usize = 16;
+        match &self.value {
+            Value::Array(items) => items.iter().any(Self::has_repeated_keys),
+            Value::Object(members) => {
+                let mut keys = members.iter().map(|member| member.key.as_str());
+                let has_own = if members.len() <= FEW {
+                    keys.enumerate().any(|(index, key)| members[..index].iter().any(|earlier| earlier.key == key))
+                } else {
+                    let mut seen = std::collections::HashSet::new();
+                    !keys.all(|key| seen.insert(key))
+                };
+                has_own || members.iter().any(|member| member.json.has_repeated_keys())
+            }
+            _ => false,
+        }
     }
 
     /// Strict JSON on one line, with every key and number as it was written.

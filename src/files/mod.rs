@@ -71,7 +71,7 @@ pub use self::project::{
     EMPTY_PROJECT, PROJECT_FILE, ProjectFile, Scope, Settings, adapter_for, game_file_for, mapping_file_for,
     project_folder, read_project, settings_at,
 };
-pub use self::quick::{read_plain_event, read_plain_receipt};
+pub use self::quick::{ReceiptLayout, read_plain_event};
 pub use self::receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
 pub use self::records::{Chunk, Records, first_records};
 pub use self::references::{

@@ -22,7 +22,7 @@ pub fn read_receipt(game: &Game, json: &Json) -> RawReceipt {
 }
 
 /// The names under which servers say whose round it is, the most telling first.
-const PLAYER_KEYS: [&str; 11] = [
+pub(super) const PLAYER_KEYS: [&str; 11] = [
     "player",
     "playerId",
     "player_id",
@@ -37,9 +37,12 @@ const PLAYER_KEYS: [&str; 11] = [
 ];
 
 fn player_of(json: &Json) -> Option<Name> {
-    let value = PLAYER_KEYS.iter().find_map(|key| json.given(key))?;
+    PLAYER_KEYS.iter().find_map(|key| json.given(key)).map(player_named)
+}
+
+pub(super) fn player_named(value: &Json) -> Name {
     let id = value.get("id").unwrap_or(value);
-    Some(id.string().unwrap_or_else(|_| id.compact().into()))
+    id.string().unwrap_or_else(|_| id.compact().into())
 }
 
 /// A receipt in our own form, whatever the game's is.

@@ -101,9 +101,12 @@ impl Reader<'_> {
 
     /// Reads every item, so that each bad one is noted. One bad item leaves the list without a value.
     pub fn list<T>(&mut self, json: &Json, mut read: impl FnMut(&mut Self, &Json) -> Option<T>) -> Option<Vec<T>> {
-        let items = self.valid(json.items())?.iter().enumerate();
-        let values: Vec<_> = items.map(|(index, item)| self.within(index, |reader| read(reader, item))).collect();
-        values.into_iter().collect()
+        let items = self.valid(json.items())?;
+        let mut values = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            values.extend(self.within(itoa::Buffer::new().format(index), |reader| read(reader, item)));
+        }
+        (values.len() == items.len()).then_some(values)
     }
 
     pub fn field<T>(
@@ -124,10 +127,10 @@ impl Reader<'_> {
         })
     }
 
-    pub fn within<T>(&mut self, token: impl std::fmt::Display, read: impl FnOnce(&mut Self) -> T) -> T {
-        use std::fmt::Write;
+    pub fn within<T>(&mut self, token: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.pointer.len();
-        let _ = write!(self.pointer, "/{token}");
+        self.pointer.push('/');
+        self.pointer.push_str(token);
         let value = read(self);
         self.pointer.truncate(outer);
         value

@@ -13,10 +13,11 @@ impl Decoder for CrossCheckingDecoder<'_> {
 
     fn short_cut(&mut self, line: &str, _: &mut Vec<()>) -> bool {
         let (Self(game, record), full) = (self, Json::parse_fully(line).ok());
-        if let Some(read) = files::read_plain_event(game, line, |t, event| (Some(t), event)) {
+        let layout = files::ReceiptLayout::of(game);
+        if let Some(read) = files::read_plain_event(game, layout.as_ref(), line, |t, event| (Some(t), event)) {
             assert_eq!(Some(Ok(read)), full.as_ref().map(|json| files::ReadEvent::of(game, json).event));
         }
-        if files::read_plain_receipt(game, line, record) {
+        if layout.is_some_and(|layout| layout.read(game, line, record)) {
             assert_eq!(Some(&*record), full.as_ref().map(|json| files::read_receipt(game, json)).as_ref());
         }
         assert_eq!(Json::parse(line).ok(), full);

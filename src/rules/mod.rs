@@ -41,7 +41,7 @@ pub use self::judge::Judge;
 pub use self::outside::checks::{OutsideCheck, is_other_picture};
 pub use self::outside::figures::figures_in;
 pub use self::outside::observed_game::ObservedGame;
-pub use self::receipt::{audit_receipt, check_receipt, outcome_of};
+pub use self::receipt::{audit_receipt, check_receipt, outcome_of, unblocked_receipt};
 pub use self::receipt_sequence::LoggedRounds;
 pub use self::round_summary::{RoundSummaries, RoundSummary, SeenFault};
 pub use self::steps::audit::taken_as_stated;

@@ -110,8 +110,14 @@ const MOST_EXTRA_WINS: usize = 50;
 /// Places are pointers into the receipt.
 pub fn check_receipt(game: &Game, record: &RawReceipt) -> (Vec<Finding>, Option<Receipt>) {
     let findings = audit_receipt(game, record);
+    let receipt = unblocked_receipt(game, record, &findings);
+    (findings, receipt)
+}
+
+/// What a client can present of a receipt that has these findings.
+pub fn unblocked_receipt(game: &Game, record: &RawReceipt, findings: &[Finding]) -> Option<Receipt> {
     let is_blocked = record.unjudged.is_some() || findings.iter().any(|finding| finding.rule.blocks_in(game));
-    (findings, if is_blocked { None } else { presentable(game, record) })
+    if is_blocked { None } else { presentable(game, record) }
 }
 
 /// The findings alone.

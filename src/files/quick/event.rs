@@ -1,6 +1,8 @@
 //! The events that make up nearly all of a trace.
 
-use super::Scanner;
+use super::layout::ReceiptLayout;
+use super::scanner::Scanner;
+use crate::files::event_fields::may_matter_to;
 use crate::model::{Action, Cell, CellSet, Event, Game, Input, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 
 /// In milliseconds: the year 2286, which is well within what a time can be.
@@ -23,13 +25,14 @@ struct ScannedFields<'a> {
     cells: Option<Vec<Cell>>,
     symbols: Option<Vec<Name>>,
     receipt: Option<std::sync::Arc<RawReceipt>>,
+    /// The keys that are none of those.
+    others: Vec<&'a str>,
 }
 
 impl<'a> Scanner<'a> {
     fn boolean(&mut self) -> Option<bool> {
-        let value = self.peek()? == b't';
-        let word: &[u8] = if value { b"true" } else { b"false" };
-        self.rest().starts_with(word).then(|| self.at += word.len()).and(Some(value))
+        let value = self.word("true");
+        (value || self.word("false")).then_some(value)
     }
 
     /// With up to three decimals, which need no rounding.
@@ -43,7 +46,12 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| whole + Time::micros(micros))
     }
 
-    fn field(&mut self, game: &Game, key: &str, found: &mut ScannedFields<'a>) -> Option<u16> {
+    fn field(
+        &mut self,
+        (game, layout): (&Game, Option<&ReceiptLayout>),
+        key: &'a str,
+        found: &mut ScannedFields<'a>,
+    ) -> Option<u64> {
         let (read, bit) = match key {
             "t" => (self.time().map(|t| found.t = Some(t)), 0),
             "type" => (self.string().map(|kind| found.kind = kind), 1),
@@ -52,21 +60,26 @@ impl<'a> Scanner<'a> {
             "tier" => (self.string().map(|tier| found.tier = Some(tier)), 4),
             "enabled" => (self.boolean().map(|enabled| found.enabled = Some(enabled)), 5),
             "stale" => (self.boolean().map(|stale| found.stale = stale), 6),
+            // An id of the studio's own counts as none.
+            "id" if self.peek()? == b'"' => (self.string().map(drop), 7),
             "id" => (self.whole_number().map(|id| found.id = id), 7),
             "count" => (usize::try_from(self.whole_number()?).ok().map(|count| found.count = Some(count)), 8),
             "lineId" => (self.whole_number().map(|id| found.line_id = Some(id as i64)), 9),
-            "amount" => (self.money(&mut found.amount), 10),
-            "award" => (self.money(&mut found.award), 11),
-            "cells" => (self.cells(game, found.cells.insert(Vec::with_capacity(16))), 12),
+            "amount" => (self.whole_number().map(|amount| found.amount = Some(Money(amount))), 10),
+            "award" => (self.whole_number().map(|award| found.award = Some(Money(award))), 11),
+            "cells" => (self.our_cells(game, found.cells.insert(Vec::with_capacity(16))), 12),
             "symbols" => {
                 let symbols = found.symbols.insert(Vec::with_capacity(3));
                 (self.each(*b"[]", |scanner| scanner.string().map(|symbol| symbols.push(symbol.into()))), 13)
             }
             "receipt" => {
                 let mut record = RawReceipt::default();
-                (self.receipt(game, &mut record).map(|()| found.receipt = Some(record.into())), 14)
+                (layout?.receipt(self, game, &mut record).map(|()| found.receipt = Some(record.into())), 14)
             }
-            _ => return None,
+            _ => {
+                found.others.push(key);
+                return self.skip_unknown();
+            }
         };
         read.and(Some(1 << bit))
     }
@@ -111,11 +124,19 @@ impl ScannedFields<'_> {
 }
 
 /// Gives `take` what [`crate::files::event::read_event`] gives, if the text is plain and is one of the usual events.
-pub fn read_plain_event<T>(game: &Game, text: &str, take: impl FnOnce(Time, Event) -> T) -> Option<T> {
+pub fn read_plain_event<T>(
+    game: &Game,
+    layout: Option<&ReceiptLayout>,
+    text: &str,
+    take: impl FnOnce(Time, Event) -> T,
+) -> Option<T> {
     if game.step_rules.as_ref().is_some_and(|rules| !rules.heights.is_empty()) {
         return None;
     }
     let mut found = ScannedFields::default();
-    Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field(game, key, &mut found)))?;
+    Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field((game, layout), key, &mut found)))?;
+    if found.others.iter().any(|key| may_matter_to(found.kind, key)) {
+        return None;
+    }
     Some(take(found.t?, found.event(game)?))
 }

@@ -1,21 +1,22 @@
-//! A receipt that has nothing out of the ordinary.
+//! A receipt that has every field that it needs, each of them valid, wherever its layout puts them.
 
-use super::Scanner;
-use crate::model::{Cell, Game, Grid, Money, Name, Optional, RawJackpot, RawLineWin, RawReceipt};
+use super::layout::{Branch, KeyTree, NameTable, ReceiptField, ReceiptLayout, WinField};
+use super::scanner::{DEEPEST, Scanner};
+use crate::files::receipt::player_named;
+use crate::model::{Cell, CellShape, Game, Grid, Money, Name, RawLineWin, RawReceipt};
 
-impl<'a> Scanner<'a> {
+impl Scanner<'_> {
     /// Reads a list over the one before it, so that its memory is used again.
     #[inline(always)]
-    fn list<T>(
+    fn list<T: Default>(
         &mut self,
         items: &mut Vec<T>,
-        blank: impl Fn() -> T,
         mut read: impl FnMut(&mut Self, &mut T) -> Option<()>,
     ) -> Option<()> {
         let mut length = 0;
         self.each(*b"[]", |scanner| {
             if length == items.len() {
-                items.push(blank());
+                items.push(T::default());
             }
             length += 1;
             read(scanner, &mut items[length - 1])
@@ -24,112 +25,221 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
-    /// `read` gives a bit of its own for each key. Gives those that came, if none came twice.
+    /// Calls `read` at each value that the tree leads to, and skips the others.
+    fn keyed<F>(
+        &mut self,
+        tree: &KeyTree<F>,
+        read: &mut impl FnMut(&mut Self, &Branch<F>) -> Option<()>,
+    ) -> Option<()> {
+        let mut next = 0;
+        let seen = self.fields(|scanner, key| {
+            let is_next = tree.keys.get(next).is_some_and(|(known, _)| is_same(known, key));
+            let found = if is_next { Some(next) } else { tree.keys.iter().position(|(known, _)| is_same(known, key)) };
+            let Some(index) = found else { return scanner.skip_unknown() };
+            next = index + 1;
+            match &tree.keys[index].1 {
+                Branch::Object(inner) => scanner.keyed(inner, read)?,
+                branch => read(scanner, branch)?,
+            }
+            Some(1 << index)
+        })?;
+        (seen & tree.required == tree.required).then_some(())
+    }
+
     #[inline(always)]
-    pub(super) fn fields(&mut self, mut read: impl FnMut(&mut Self, &'a str) -> Option<u16>) -> Option<u16> {
-        let mut seen = 0;
-        self.each(*b"{}", |scanner| {
-            let key = scanner.string()?;
-            let bit = scanner.take(b':').and_then(|()| read(scanner, key))?;
-            (seen & bit == 0).then(|| seen |= bit)
-        })?;
-        Some(seen)
-    }
-
-    pub(super) fn cells(&mut self, game: &Game, cells: &mut Vec<Cell>) -> Option<()> {
-        cells.clear();
-        self.each(*b"[]", |scanner| {
-            let (reel, row) = if let &[b'[', reel @ b'0'..=b'9', b',', row @ b'0'..=b'9', b']', ..] = scanner.rest() {
-                scanner.at += 5;
-                ((reel - b'0').into(), (row - b'0').into())
-            } else {
-                let reel = scanner.take(b'[').and_then(|()| scanner.whole_number())?;
-                let row = scanner.take(b',').and_then(|()| scanner.whole_number())?;
-                scanner.take(b']').map(|()| (reel, row))?
-            };
-            (reel < game.reels.into() && row < game.rows.into()).then(|| cells.push(Cell::new(reel as u8, row as u8)))
-        })
-    }
-
-    fn symbol(&mut self, game: &Game, name: &mut Name) -> Option<()> {
-        game.symbol(self.string()?).map(|symbol| name.clone_from(&symbol.name))
-    }
-
-    pub(super) fn money(&mut self, amount: &mut Option<Money>) -> Option<()> {
-        self.whole_number().map(|number| *amount = Some(Money(number)))
-    }
-
-    fn jackpot(&mut self, game: &Game, jackpot: &mut RawJackpot) -> Option<()> {
-        let seen = self.fields(|scanner, key| match key {
-            "count" => {
-                usize::try_from(scanner.whole_number()?).ok().map(|count| jackpot.count = Some(count)).and(Some(1))
-            }
-            "cells" => scanner.cells(game, jackpot.cells.get_or_insert_default()).and(Some(2)),
-            "tier" => {
-                let tier = scanner.string()?;
-                let is_known = game.jackpot.as_ref()?.tier_names().any(|known| known == tier);
-                jackpot.tier = Some(tier.into());
-                is_known.then_some(4)
-            }
-            "award" => scanner.money(&mut jackpot.award).and(Some(8)),
-            _ => None,
-        });
-        (seen? == 15).then_some(())
-    }
-
-    fn line(&mut self, game: &Game, win: &mut RawLineWin) -> Option<()> {
-        let seen = self.fields(|scanner, key| match key {
-            "lineId" => scanner.whole_number().map(|id| win.line_id = Some(id as i64)).and(Some(1)),
-            "symbol" => scanner.symbol(game, win.symbol.get_or_insert_default()).and(Some(2)),
-            "cells" => scanner.cells(game, win.cells.get_or_insert_default()).and(Some(4)),
-            "award" => scanner.money(&mut win.award).and(Some(8)),
-            _ => None,
-        });
-        (seen? == 15).then_some(())
-    }
-
-    pub(super) fn receipt(&mut self, game: &Game, record: &mut RawReceipt) -> Option<()> {
-        const CURRENCY: u16 = 256;
-        if game.wire.is_some() || game.pick_bonus.is_some() || game.step_rules.is_some() {
-            return None;
+    fn pair(&mut self) -> Option<[u64; 2]> {
+        if let &[b'[', first @ b'0'..=b'9', b',', second @ b'0'..=b'9', b']', ..] = self.rest() {
+            self.at += 5;
+            return Some([(first - b'0').into(), (second - b'0').into()]);
         }
-        (record.currency, record.player) = (None, None);
-        let seen = self.fields(|scanner, key| match key {
-            "roundId" => scanner.string().map(|id| record.round_id = Some(id.into())).and(Some(1)),
-            "bet" => scanner.money(&mut record.bet).and(Some(2)),
-            "reels" => {
-                let Grid(reels) = record.reels.get_or_insert(Grid(Vec::new()));
-                scanner.list(reels, Vec::new, |scanner, reel| {
-                    scanner.list(reel, Name::default, |scanner, name| scanner.symbol(game, name))
-                })?;
-                let fits = reels.len() == usize::from(game.reels)
-                    && reels.iter().all(|reel| reel.len() == usize::from(game.rows));
-                fits.then_some(4)
+        let first = self.take(b'[').and_then(|()| self.whole_number())?;
+        let second = self.take(b',').and_then(|()| self.whole_number())?;
+        self.take(b']').map(|()| [first, second])
+    }
+
+    /// Each as `[reel, row]`.
+    pub(super) fn our_cells(&mut self, game: &Game, cells: &mut Vec<Cell>) -> Option<()> {
+        cells.clear();
+        self.each(*b"[]", |scanner| on_grid(game, scanner.pair()?).map(|cell| cells.push(cell)))
+    }
+
+    #[inline(always)]
+    fn name(&mut self, table: &NameTable, name: &mut Name) -> Option<()> {
+        let found = if self.peek()? == b'"' {
+            let theirs = self.string()?;
+            &table.strings.iter().find(|(known, _)| is_same(known, theirs))?.1
+        } else {
+            let theirs = self.whole_number()?;
+            &table.numbers.iter().find(|(known, _)| *known == theirs)?.1
+        };
+        name.clone_from(found);
+        Some(())
+    }
+
+    /// A number with no sign or exponent, as its digits and how many of them are decimals.
+    #[inline(always)]
+    fn decimal(&mut self) -> Option<(u64, u32)> {
+        let (mut digits, mut decimals) = (self.whole_number()?, 0);
+        if let [b'.', b'0'..=b'9', ..] = self.rest() {
+            self.at += 1;
+            while let [digit @ b'0'..=b'9', ..] = self.rest() {
+                digits = digits.checked_mul(10)?.checked_add((digit - b'0').into())?;
+                (decimals, self.at) = (decimals + 1, self.at + 1);
             }
-            "lineWins" => scanner
-                .list(record.line_wins.get_or_insert_default(), RawLineWin::default, |scanner, win| {
-                    scanner.line(game, win)
-                })
-                .and(Some(8)),
-            "payout" => scanner.money(&mut record.payout).and(Some(16)),
-            "reveal" if game.carries(Optional::Reveal) => scanner
-                .list(record.reveal.get_or_insert_default(), Vec::new, |scanner, step| scanner.cells(game, step))
-                .and(Some(32)),
-            "balance" if game.carries(Optional::Balance) => scanner.money(&mut record.balance).and(Some(64)),
-            "jackpot" if game.jackpot.is_some() => {
-                scanner.jackpot(game, record.jackpot.get_or_insert_default()).and(Some(128))
-            }
-            "currency" => scanner.string().map(|code| record.currency = Some(code.into())).and(Some(CURRENCY)),
-            _ => None,
-        })?;
-        let optional = [game.carries(Optional::Reveal), game.carries(Optional::Balance), game.jackpot.is_some()];
-        let due = 5 + optional.into_iter().filter(|&is_due| is_due).count();
-        ((seen & !CURRENCY).count_ones() as usize == due).then_some(())
+        }
+        Some((digits, decimals))
     }
 }
 
-/// Makes `record`, which was last used with this game, what [`crate::files::read_receipt`] gives, if the
-/// text is plain and has the fields of a receipt, all valid, and no other.
-pub fn read_plain_receipt(game: &Game, text: &str, record: &mut RawReceipt) -> bool {
-    Scanner::whole(text, |scanner| scanner.receipt(game, record)).is_some()
+/// Most keys and names differ in their length or their first letter, which is quicker to tell than a whole comparison.
+#[inline(always)]
+fn is_same(known: &str, found: &str) -> bool {
+    known.len() == found.len() && known.bytes().zip(found.bytes()).all(|(one, other)| one == other)
+}
+
+#[inline(always)]
+fn on_grid(game: &Game, [reel, row]: [u64; 2]) -> Option<Cell> {
+    (reel < game.reels.into() && row < game.rows.into()).then(|| Cell::new(reel as u8, row as u8))
+}
+
+impl ReceiptLayout {
+    /// Makes `record`, which was last used with this layout, what [`crate::files::read_receipt`] gives, unless it gives up.
+    pub fn read(&self, game: &Game, text: &str, record: &mut RawReceipt) -> bool {
+        Scanner::whole(text, |scanner| self.receipt(scanner, game, record)).is_some()
+    }
+
+    pub(super) fn receipt(&self, scanner: &mut Scanner, game: &Game, record: &mut RawReceipt) -> Option<()> {
+        (record.currency, record.player, record.is_theirs) = (None, None, self.is_theirs);
+        let mut player_rank = usize::MAX;
+        scanner.keyed(&self.receipt, &mut |scanner, branch| match *branch {
+            Branch::Field(field) => self.field(scanner, game, field, record),
+            Branch::Player(rank) => {
+                let json = scanner.json(DEEPEST).filter(|json| !json.has_repeated_keys())?;
+                if rank < player_rank && !json.is_null() {
+                    (player_rank, record.player) = (rank, Some(player_named(&json)));
+                }
+                Some(())
+            }
+            Branch::Object(_) => None,
+        })
+    }
+
+    #[inline(always)]
+    fn field(&self, scanner: &mut Scanner, game: &Game, field: ReceiptField, record: &mut RawReceipt) -> Option<()> {
+        match field {
+            ReceiptField::RoundId if self.is_theirs && scanner.peek()? != b'"' => {
+                record.round_id = Some(scanner.number_text()?.into());
+            }
+            ReceiptField::RoundId => record.round_id = Some(scanner.any_string()?),
+            ReceiptField::Currency => record.currency = Some(scanner.string()?.into()),
+            ReceiptField::Bet => record.bet = Some(self.money(scanner)?),
+            ReceiptField::Payout => record.payout = Some(self.money(scanner)?),
+            ReceiptField::Balance => record.balance = Some(self.money(scanner)?),
+            ReceiptField::Reels => self.reels(scanner, game, record.reels.get_or_insert(Grid(Vec::new())))?,
+            ReceiptField::Reveal => {
+                scanner
+                    .list(record.reveal.get_or_insert_default(), |scanner, stop| self.cell_list(scanner, game, stop))?;
+            }
+            ReceiptField::LineWins => {
+                scanner
+                    .list(record.line_wins.get_or_insert_default(), |scanner, win| self.line_win(scanner, game, win))?;
+            }
+            ReceiptField::JackpotCount => {
+                record.jackpot.get_or_insert_default().count = Some(scanner.whole_number()?.try_into().ok()?);
+            }
+            ReceiptField::JackpotCells => {
+                self.cell_list(scanner, game, record.jackpot.get_or_insert_default().cells.get_or_insert_default())?;
+            }
+            ReceiptField::JackpotTier => {
+                let tier = record.jackpot.get_or_insert_default().tier.get_or_insert_default();
+                if scanner.word("null") {
+                    tier.clone_from(self.tiers.null.as_ref()?);
+                } else {
+                    scanner.name(&self.tiers, tier)?;
+                }
+            }
+            ReceiptField::JackpotAward => record.jackpot.get_or_insert_default().award = Some(self.money(scanner)?),
+        }
+        Some(())
+    }
+
+    fn line_win(&self, scanner: &mut Scanner, game: &Game, win: &mut RawLineWin) -> Option<()> {
+        scanner.keyed(&self.win, &mut |scanner, branch| match branch {
+            Branch::Field(WinField::LineId) => {
+                scanner.whole_number().map(|id| win.line_id = Some(id as i64 + self.line_offset))
+            }
+            Branch::Field(WinField::Symbol) => scanner.name(&self.symbols, win.symbol.get_or_insert_default()),
+            Branch::Field(WinField::Cells) => self.cell_list(scanner, game, win.cells.get_or_insert_default()),
+            Branch::Field(WinField::Award) => self.money(scanner).map(|award| win.award = Some(award)),
+            Branch::Object(_) | Branch::Player(_) => None,
+        })
+    }
+
+    #[inline(always)]
+    fn money(&self, scanner: &mut Scanner) -> Option<Money> {
+        let (digits, decimals) = match self.has_money_strings {
+            true => Scanner::whole(scanner.string().filter(|text| !text.contains(' '))?, Scanner::decimal)?,
+            false => scanner.decimal()?,
+        };
+        let (mut minor, decimals) = (digits.checked_mul(self.unit.0)?, decimals + self.unit.1);
+        if decimals > 0 {
+            let divisor = 10_u64.checked_pow(decimals)?;
+            minor = minor.is_multiple_of(divisor).then_some(minor / divisor)?;
+        }
+        Some(Money(minor)).filter(|&money| money <= Money::MAX)
+    }
+
+    #[inline(always)]
+    fn cell_list(&self, scanner: &mut Scanner, game: &Game, cells: &mut Vec<Cell>) -> Option<()> {
+        if self.has_our_cells {
+            return scanner.our_cells(game, cells);
+        }
+        cells.clear();
+        scanner.each(*b"[]", |scanner| self.their_cell(scanner, game).map(|cell| cells.push(cell)))
+    }
+
+    fn their_cell(&self, scanner: &mut Scanner, game: &Game) -> Option<Cell> {
+        let [above, below] = if self.cells.padded { self.grid.padding.map(u64::from) } else { [0, 0] };
+        let from_zero = |number: u64| number.checked_sub(self.cells.base.into());
+        let both_from_zero = |[first, second]: [u64; 2]| from_zero(first).zip(from_zero(second));
+        let (reel, row) = match self.cells.form {
+            CellShape::ReelRow => both_from_zero(scanner.pair()?)?,
+            CellShape::RowReel => both_from_zero(scanner.pair()?).map(|(row, reel)| (reel, row))?,
+            CellShape::Object => {
+                let mut found = [0; 2];
+                scanner.keyed(&self.cell, &mut |scanner, branch| match *branch {
+                    Branch::Field(index) => scanner.whole_number().map(|number| found[index] = number),
+                    Branch::Object(_) | Branch::Player(_) => None,
+                })?;
+                both_from_zero(found)?
+            }
+            CellShape::Index => {
+                let index = from_zero(scanner.whole_number()?)?;
+                let (reels, height) = (u64::from(game.reels), u64::from(game.rows) + above + below);
+                if self.grid.rows_first { (index % reels, index / reels) } else { (index / height, index % height) }
+            }
+            CellShape::RowPerReel => return None,
+        };
+        on_grid(game, [reel, row.checked_sub(above)?])
+    }
+
+    fn reels(&self, scanner: &mut Scanner, game: &Game, Grid(grid): &mut Grid) -> Option<()> {
+        let (reels, rows, [above, below]) = (game.reels.into(), game.rows.into(), self.grid.padding.map(usize::from));
+        grid.resize_with(reels, || vec![Name::default(); rows]);
+        let height = above + rows + below;
+        let (outer, inner) = if self.grid.rows_first { (height, reels) } else { (reels, height) };
+        let mut symbol = |scanner: &mut Scanner, first: usize, second: usize| {
+            let (reel, row) = if self.grid.rows_first { (second, first) } else { (first, second) };
+            match (grid.get_mut(reel)?.get_mut(row.wrapping_sub(above)), &self.symbol) {
+                (Some(name), None) => scanner.name(&self.symbols, name),
+                (Some(name), Some(tree)) => scanner.keyed(tree, &mut |scanner, _| scanner.name(&self.symbols, name)),
+                (None, _) => scanner.skip(DEEPEST),
+            }
+        };
+        if self.grid.flat {
+            return scanner.exactly(outer * inner, |scanner, index| symbol(scanner, index / inner, index % inner));
+        }
+        scanner
+            .exactly(outer, |scanner, first| scanner.exactly(inner, |scanner, second| symbol(scanner, first, second)))
+    }
 }

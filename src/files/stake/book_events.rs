@@ -1,11 +1,9 @@
 //! Turns a book's events into steps. What an event only repeats is kept as a claim, to be held against them.
 
-use std::fmt::Write;
-
 use super::book_claims::{Claim, Claimed};
 use super::book_parts::position;
 use super::origins::Origins;
-use crate::files::json::Json;
+use crate::files::json::{Json, Value};
 
 use crate::files::value_reader::Reader;
 use crate::maths::steps::StepGrid;
@@ -86,7 +84,7 @@ impl<'a> BookEvents<'a> {
     pub fn event(&mut self, index: usize, event: &'a Json) {
         self.event = index;
         self.reader.pointer.clear();
-        let _ = write!(self.reader.pointer, "{}/{index}", self.list);
+        self.reader.pointer.extend([self.list, "/", itoa::Buffer::new().format(index)]);
         let Some(kind) = self
             .reader
             .object(event)
@@ -272,7 +270,8 @@ impl<'a> BookEvents<'a> {
             self.origins.note(format_args!("/steps/{index}/spinsLeft"), format_args!("{}/{at}/amount", self.list));
         }
         self.came_from("/reels", "/board");
-        for cell in game.cells().iter().filter(|_| self.origins.are_kept()).collect::<Vec<_>>() {
+        let placed = if self.origins.are_kept() { game.cells() } else { CellSet::default() };
+        for cell in placed.iter() {
             self.came_from(
                 &format!("/reels/{}/{}", cell.reel, cell.row),
                 &format!("/board/{}/{}", cell.reel, cell.row + padding),
@@ -360,8 +359,7 @@ impl<'a> BookEvents<'a> {
                     words::counted(new.len(), "symbol"),
                     gone.len()
                 );
-                self.reader
-                    .within(format_args!("newSymbols/{reel}"), |reader| reader.note(Rule::WrongTumble, &problem));
+                self.reader.within(&format!("newSymbols/{reel}"), |reader| reader.note(Rule::WrongTumble, &problem));
             }
             let is_gone = |row: u8| {
                 row.checked_sub(self.padding)
@@ -391,8 +389,7 @@ impl<'a> BookEvents<'a> {
                     source.0,
                     source.1.unwrap_or_default()
                 );
-                self.reader
-                    .within(format_args!("newWilds/{number}"), |reader| reader.note(Rule::WrongTransform, &problem));
+                self.reader.within(&format!("newWilds/{number}"), |reader| reader.note(Rule::WrongTransform, &problem));
             }
             let rows = padding..reel.len() - padding;
             reel[rows].fill(source);
@@ -540,7 +537,8 @@ impl<'a> BookEvents<'a> {
 fn read_symbols(reader: &mut Reader, json: &Json) -> Option<Vec<Vec<BoardSymbol>>> {
     let symbol = |reader: &mut Reader, json: &Json| {
         // A symbol that could carry a value and does not has `true` there.
-        let carried = |key| json.get(key).filter(|value| value.number().is_ok());
+        let carried =
+            |key| json.get(key).filter(|value| matches!(value.value, Value::Number(_)) && value.number().is_ok());
         let (multiplier, prize) = (carried("multiplier").and_then(|value| value.multiple().ok()), carried("prize"));
         let prize = prize.and_then(|_| reader.field(json, "prize", |reader, json| reader.valid(json.money())));
         Some((reader.field(json, "name", Reader::symbol)?, multiplier, prize))

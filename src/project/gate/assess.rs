@@ -164,9 +164,9 @@ impl Gate {
         };
         let served = |(index, file): (usize, &'_ Evidence)| -> Vec<(Status, usize, usize)> {
             let wrong = file.wrong_receipts();
-            let own = file.receipts.iter().enumerate().filter(|(_, others)| others.contains(&scenario));
+            let own = file.receipts.iter().filter(|(_, others)| others.contains(&scenario));
             let own = own.filter(|(round, _)| file.lists_every_error() || wrong.contains(&Some(*round)));
-            own.map(|(round, _)| {
+            own.map(|&(round, _)| {
                 (if wrong.contains(&Some(round)) { Status::Failed } else { Status::Passed }, index, round)
             })
             .collect()

@@ -1,17 +1,20 @@
 //! Reads a file of a project, and says what it can prove.
 
 use std::collections::BTreeSet;
+use std::io::BufRead;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::rounds::{GateRound, Scenario, scenarios_of, seen_rounds};
 use crate::check::{
     CheckError, Content, JudgedFile, LocatedFinding, PLAYED_BY_ADAPTER, PLAYED_ON_COMMAND, PLAYED_ON_PAGE,
-    PlayedFixture, Progress, ProjectPolicy, RoundsFormat, Verdict, identify_rounds, judge,
+    PlayedFixture, Progress, ProjectPolicy, RoundsFormat, Verdict, identify_rounds, judge, judge_receipts,
 };
 use crate::document::Document;
-use crate::files::{self, Chunk, FileError, Records, Unwrapper, Wanted, disk};
-use crate::model::{Event, Game, Name, Party, Rule, RuleLevel, Screenshot, Severity, Situation, Time};
+use crate::files::{FileError, Records, Unwrapper, Wanted, disk};
+use crate::model::{
+    Event, Finding, Game, Name, Party, RawReceipt, Rule, RuleLevel, Screenshot, Severity, Situation, Time,
+};
 use crate::project::folder::Project;
 
 /// A gate holds many files at once. Further findings of a rule in one are only counted.
@@ -69,16 +72,16 @@ pub struct Evidence {
     pub failure: Option<String>,
     pub screenshots: Vec<(Time, Screenshot)>,
     pub rounds: Vec<GateRound>,
-    /// The scenarios of each receipt, by its round.
-    pub receipts: Vec<Vec<Scenario>>,
+    /// The scenarios of receipts, with their rounds. A log gives only those with a finding, and the first without of each.
+    pub receipts: Vec<(usize, Vec<Scenario>)>,
 }
 
 impl Origin {
-    fn records(&self) -> Result<Box<dyn Iterator<Item = Result<Chunk, FileError>> + '_>, FileError> {
-        Ok(match self {
-            Self::File(path) => Box::new(Records::new(disk::stream(path)?)),
-            Self::Text(text) => Box::new(Records::new(text.as_bytes())),
-        })
+    fn records(&self) -> Result<Records<Box<dyn BufRead + Send + '_>>, FileError> {
+        Ok(Records::new(match self {
+            Self::File(path) => Box::new(disk::stream(path)?),
+            Self::Text(text) => Box::new(text.as_bytes()),
+        }))
     }
 
     pub fn document(&self, game: &Arc<Game>) -> Result<Document, CheckError> {
@@ -113,11 +116,17 @@ impl Evidence {
         }
         let mut screenshots = Vec::new();
         let policy = policy_at_gate(project, matches!(holds, RoundsFormat::Fixture(_)));
-        let JudgedFile { content, mut verdict, rounds } = judge(game, origin.records()?, &policy, |_, timed| {
-            if let Event::Screenshot(shot) = timed.event {
-                screenshots.push((timed.t, shot));
-            }
-        })?;
+        let mut of_log = Vec::new();
+        let JudgedFile { content, mut verdict, rounds } = if matches!(holds, RoundsFormat::Receipts) {
+            let verdict = judge_log(game, &origin, &policy, &mut of_log)?;
+            JudgedFile { content: Content::Receipts, verdict, rounds: Vec::new() }
+        } else {
+            judge(game, origin.records()?, &policy, |_, timed| {
+                if let Event::Screenshot(shot) = timed.event {
+                    screenshots.push((timed.t, shot));
+                }
+            })?
+        };
         let played = if let Content::Fixture(played) = content { Some(played) } else { None };
         let mut rounds = seen_rounds(game, &rounds, errors(&verdict, Party::Client).map(|found| &found.finding));
         verdict.thin(MOST_OF_A_RULE);
@@ -140,17 +149,10 @@ impl Evidence {
             RoundsFormat::Trace if has_no_whole_round && field("failure").is_none() && hides_nothing(&verdict) => {
                 return Err(CheckError::NoUse("it is a trace with no whole round"));
             }
-            RoundsFormat::Trace => (role_of(game, field), rounds.iter().map(|round| round.receipt.clone()).collect()),
-            RoundsFormat::Receipts => {
-                let mut receipts = Vec::new();
-                for chunk in (Unwrapper { game: &own_game, wanted: Wanted::Receipts }).all(origin.records()?) {
-                    let json = chunk.and_then(|chunk| chunk.parse());
-                    receipts.push(
-                        json.map(|json| scenarios_of(game, &files::read_receipt(&own_game, &json))).unwrap_or_default(),
-                    );
-                }
-                (Role::Receipts, receipts)
+            RoundsFormat::Trace => {
+                (role_of(game, field), rounds.iter().map(|round| round.receipt.clone()).enumerate().collect())
             }
+            RoundsFormat::Receipts => (Role::Receipts, of_log),
         };
         let (producer, failure) = (field("producer"), field("failure"));
         let mut evidence = Self {
@@ -216,6 +218,26 @@ impl Evidence {
     pub fn wrong_receipts(&self) -> BTreeSet<Option<usize>> {
         errors(&self.verdict, Party::Server).map(|found| found.finding.round).collect()
     }
+}
+
+/// Adds to `receipts` those that can decide a row of the gate.
+fn judge_log(
+    game: &Arc<Game>,
+    origin: &Origin,
+    policy: &ProjectPolicy,
+    receipts: &mut Vec<(usize, Vec<Scenario>)>,
+) -> Result<Verdict, CheckError> {
+    let (mut records, mut proved) = (origin.records()?, BTreeSet::new());
+    let (own_game, _, first) = identify_rounds(game, &mut records)?;
+    let note = |record: &RawReceipt, findings: &[Finding]| scenarios_of(game, record, findings);
+    Ok(judge_receipts(&own_game, (first, records), policy, note, |round, scenarios: Vec<Scenario>, has_finding| {
+        if !scenarios.is_empty() && has_finding {
+            receipts.push((round, scenarios));
+        } else if scenarios.iter().any(|scenario| !proved.contains(scenario)) {
+            proved.extend(scenarios.iter().copied());
+            receipts.push((round, scenarios));
+        }
+    }))
 }
 
 pub fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &LocatedFinding> {

@@ -8,7 +8,7 @@ use crate::model::{
     BoardKind, FaultKind, Finding, Game, Outcome, Period, PhaseKind, RawReceipt, Rule, StepKind, Time, Trigger, words,
 };
 use crate::rules::SeenFault;
-use crate::rules::{RoundSummary, check_receipt};
+use crate::rules::{RoundSummary, audit_receipt, unblocked_receipt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scenario {
@@ -115,8 +115,8 @@ impl Scenario {
 }
 
 /// The scenarios that a receipt is for.
-pub fn scenarios_of(game: &Game, record: &RawReceipt) -> Vec<Scenario> {
-    let mut scenarios = Vec::from_iter(scenario_of_reels(game, record));
+pub fn scenarios_of(game: &Game, record: &RawReceipt, findings: &[Finding]) -> Vec<Scenario> {
+    let mut scenarios = Vec::from_iter(scenario_of_reels(game, record, findings));
     if let Some((rules, bonus)) = game.pick_bonus.as_ref().zip(record.triggers.bonus.as_ref()) {
         scenarios.push(Scenario::BonusBy(bonus.trigger));
         scenarios.extend(rules.board(&bonus.board).map(|board| Scenario::BonusOf(board.scenario)));
@@ -124,13 +124,12 @@ pub fn scenarios_of(game: &Game, record: &RawReceipt) -> Vec<Scenario> {
     scenarios
 }
 
-fn scenario_of_reels(game: &Game, record: &RawReceipt) -> Option<Scenario> {
+fn scenario_of_reels(game: &Game, record: &RawReceipt, findings: &[Finding]) -> Option<Scenario> {
     let has_step = |kind: &StepKind| record.steps().iter().any(|step| step.kind() == *kind);
     if let Some(kind) = ASKED_STEPS.into_iter().find(has_step) {
         return Some(Scenario::Steps(kind));
     }
-    let (findings, receipt) = check_receipt(game, record);
-    let Some(receipt) = receipt else {
+    let Some(receipt) = unblocked_receipt(game, record, findings) else {
         return findings.iter().find_map(|finding| {
             let is_about_it = finding.rule.blocks_in(game) && finding.place.pointer.starts_with("/jackpot");
             // A field that is absent is pointed at through the object that lacks it.
@@ -206,7 +205,11 @@ pub fn seen_rounds<'a>(
         _ => [None, None],
     };
     let seen = |(number, summary): (usize, &RoundSummary)| GateRound {
-        receipt: summary.first_receipt.as_ref().map(|receipt| scenarios_of(game, receipt)).unwrap_or_default(),
+        receipt: summary
+            .first_receipt
+            .as_ref()
+            .map(|receipt| scenarios_of(game, receipt, &audit_receipt(game, receipt)))
+            .unwrap_or_default(),
         faults: summary.faults.iter().flat_map(as_scenarios).flatten().collect(),
         has_reconciled: summary.has_reconciled,
         length: summary.length,
