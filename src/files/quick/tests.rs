@@ -135,7 +135,8 @@ proptest! {
         let receipt = Generator::new(&game, GeneratorOptions { seed, ..GeneratorOptions::default() }).receipt().unwrap();
         let run = crate::runner::run(&game, &Fixture::of(receipt), Presenter::new(&[]));
         let lines = || run.events.iter().map(|timed| event_line(&game, timed));
-        prop_assert!(lines().filter(|line| quick(&line.replacen('{', r#"{"fps":59.9,"#, 1)).is_none()).count() <= 3);
+        let with_own_field = |line: String| line.replacen('{', r#"{"fps":59.9,"#, 1);
+        prop_assert!(lines().map(with_own_field).filter(|line| quick(line).is_none()).count() <= 3);
         for text in lines().map(|line| edited(with_members(line, &members), &edits)) {
             if let Some(read) = quick(&text) {
                 let full = ReadEvent::of(&game, &Json::parse_fully(&text).unwrap());
