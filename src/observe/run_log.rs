@@ -24,6 +24,14 @@ pub struct FreshBreach {
     pub is_at_rest: bool,
 }
 
+struct PossibleRest {
+    /// Where it belongs among the entries.
+    index: usize,
+    t: Time,
+    /// The rules that are broken, if it was a rest.
+    broken: Vec<Rule>,
+}
+
 #[derive(Default)]
 pub struct RunLog {
     /// The page's time. It goes on from run to run.
@@ -35,7 +43,7 @@ pub struct RunLog {
     texts: Vec<Name>,
     shown_wallet: Option<Amount>,
     /// Where among the entries a person pressed something after a pause.
-    possible_rest: Option<(usize, Time)>,
+    possible_rest: Option<PossibleRest>,
     pub fresh_breaches: Vec<FreshBreach>,
 }
 
@@ -99,14 +107,31 @@ impl RunLog {
     }
 
     pub fn mark_possible_rest(&mut self, is_possible: bool) {
-        self.possible_rest = is_possible.then_some((self.entries.len(), self.now));
+        self.possible_rest = is_possible.then(|| PossibleRest {
+            index: self.entries.len(),
+            t: self.now,
+            broken: self.check.clone().rules_broken_by(&Observation::Rest, self.now),
+        });
     }
 
     /// A bet has gone out. If that was soon after the press, the pause before the press was a rest.
     pub fn confirm_possible_rest(&mut self) {
-        if let Some((index, t)) = self.possible_rest.take().filter(|&(_, t)| self.now - t < Time::ms(2_500)) {
-            self.entries.insert(index, (t, LogEntry::Own(Event::Observed(Observation::Rest.into()))));
+        let Some(PossibleRest { index, t, broken }) =
+            self.possible_rest.take().filter(|rest| self.now - rest.t < Time::ms(2_500))
+        else {
+            return;
+        };
+        let mut events = vec![Event::Observed(Observation::Rest.into())];
+        let latest_frame = self.entries[..index].iter().rev().find_map(|(_, entry)| match entry {
+            LogEntry::Own(Event::Screenshot(shot)) if shot.label != Screenshot::UNDISTURBED => Some(&shot.webp),
+            _ => None,
+        });
+        if let Some(webp) = latest_frame {
+            for rule in broken {
+                events.push(Event::Screenshot(Screenshot { label: rule.name().into(), webp: webp.clone() }));
+            }
         }
+        self.entries.splice(index..index, events.into_iter().map(|event| (t, LogEntry::Own(event))));
     }
 
     pub fn texts(&self) -> &[Name] {
