@@ -1,3 +1,8 @@
+/** A meter whose figure changes says nothing new. */
+function lettersOf(text: string): string {
+  return text.replace(/\P{L}/gu, '');
+}
+
 /** Watches whether the player is told anything after a connection has failed. */
 export class FailureNotice {
   /** The words that were on screen at the latest failure, until others come. */
@@ -16,12 +21,12 @@ export class FailureNotice {
   }
 
   connectionFailed(): void {
-    this.#before = new Set(this.wordsOnScreen());
+    this.#before = new Set(this.wordsOnScreen().map(lettersOf));
   }
 
   look(): void {
     const before = this.#before;
-    if (before && this.wordsOnScreen().some((words) => !before.has(words))) this.#before = undefined;
+    if (before && this.wordsOnScreen().some((words) => !before.has(lettersOf(words)))) this.#before = undefined;
   }
 
   get isMissing(): boolean {

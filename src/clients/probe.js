@@ -579,6 +579,9 @@
   }
 
   // probe/failure-notice.ts
+  function lettersOf(text) {
+    return text.replace(/\P{L}/gu, "");
+  }
   var FailureNotice = class {
     constructor(wordsOnScreen) {
       this.wordsOnScreen = wordsOnScreen;
@@ -596,11 +599,11 @@
       }
     }
     connectionFailed() {
-      this.#before = new Set(this.wordsOnScreen());
+      this.#before = new Set(this.wordsOnScreen().map(lettersOf));
     }
     look() {
       const before = this.#before;
-      if (before && this.wordsOnScreen().some((words) => !before.has(words))) this.#before = void 0;
+      if (before && this.wordsOnScreen().some((words) => !before.has(lettersOf(words)))) this.#before = void 0;
     }
     get isMissing() {
       return this.#before !== void 0;

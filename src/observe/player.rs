@@ -277,10 +277,16 @@ impl<'a> OutsidePlayer<'a> {
 
     /// Whether more of the picture changes in that time than an idle animation would.
     fn moves_within(&mut self, time: Time) -> Result<bool, PlayError> {
-        let first = self.session.reduced_picture()?;
-        self.session.wait(time)?;
-        let moved = first.zip(self.session.reduced_picture()?).map(|(first, second)| first.differences(&second));
-        Ok(moved.is_some_and(|moved| moved.count() * 100 > moved.0.len() * SPINNING_PERCENT))
+        let Some(first) = self.session.reduced_picture()? else { return Ok(false) };
+        // A spinning reel repeats itself, so one look could find it just where it was.
+        for wait in [time, Time::ms(112), Time::ms(176)] {
+            self.session.wait(wait)?;
+            let moved = self.session.reduced_picture()?.map(|later| first.differences(&later));
+            if moved.is_some_and(|moved| moved.count() * 100 > moved.0.len() * SPINNING_PERCENT) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn note_rest(&mut self) -> Result<(), PlayError> {
