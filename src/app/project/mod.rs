@@ -67,21 +67,6 @@ impl ProjectView {
         }
     }
 
-    /// For the same reason. Each review keeps its fraction of a second, by which a reply finds it.
-    #[cfg(test)]
-    pub fn forget_times(&mut self) {
-        let at_start = |at: jiff::Timestamp| jiff::Timestamp::new(0, at.subsec_nanosecond()).unwrap();
-        let loaded = self.loaded.as_mut().unwrap().as_mut().unwrap();
-        let mut project = Project::open(loaded.project.folder.as_ref().unwrap()).unwrap();
-        for review in project.references.iter_mut().flat_map(|status| &mut status.reviews) {
-            review.at = at_start(review.at);
-            if let crate::model::ReviewAction::Note(remark) = &mut review.act {
-                remark.reply_to = remark.reply_to.map(at_start);
-            }
-        }
-        loaded.project = project.into();
-    }
-
     pub fn under_review(&self) -> Option<&Name> {
         Some(&self.review_panel.as_ref()?.id)
     }

@@ -113,12 +113,11 @@ fn the_form_and_the_json_stay_in_step_and_half_typed_json_loses_nothing() {
 }
 
 #[test]
-fn an_edit_shows_its_finding_in_the_next_frame() {
+fn an_edit_shows_its_finding_with_no_further_input() {
     let mut window = Window::new();
-    window.harness.get_by_label("Tier grand").click_accesskit();
-    window.harness.step();
     assert!(!window.has("Finding receipt/tier-mismatch"));
-    window.harness.step();
+    window.harness.get_by_label("Tier grand").click_accesskit();
+    window.settle();
     window.sees("Finding receipt/tier-mismatch");
 }
 

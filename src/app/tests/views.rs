@@ -3,6 +3,8 @@
 
 use egui::{Color32, Context, FullOutput, TexturesDelta, Theme};
 use egui_kittest::{SnapshotOptions, TestRenderer};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::own_game::{pictures, with_new_game};
 use super::references_and_gate::in_review_with;
@@ -125,6 +127,27 @@ fn explore() {
     }
 }
 
+/// Moves each review to the first minute of 1970, in the same order. It is done on disk, which the window may read
+/// again at any moment.
+fn backdate_reviews(project: &Path) {
+    let files: Vec<(PathBuf, String)> = walkdir::WalkDir::new(project.join("reviews"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.is_file())
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect();
+    let time_of =
+        |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap()["at"].as_str().unwrap().to_owned();
+    let mut times: Vec<String> = files.iter().map(|(_, text)| time_of(text)).collect();
+    times.sort_by_key(|time| time.parse::<jiff::Timestamp>().unwrap());
+    for (path, mut text) in files {
+        for (second, time) in times.iter().enumerate() {
+            text = text.replace(time, &format!("1970-01-01T00:00:{second:02}Z"));
+        }
+        crate::files::disk::create(&path, text.as_bytes()).unwrap();
+    }
+}
+
 #[test]
 fn references_a_review_and_the_gate() {
     for mut window in windows() {
@@ -132,10 +155,11 @@ fn references_a_review_and_the_gate() {
         window.harness.state_mut().project.pause_at_start();
         assert_picture(&mut window, "references");
 
-        let (mut window, _) = in_review_with(window);
+        let (mut window, folder) = in_review_with(window);
         with_second_version(&mut window);
+        backdate_reviews(&folder);
+        window.click("Refresh");
         window.click("See the mark at 0.2 s");
-        window.harness.state_mut().project.forget_times();
         assert_picture(&mut window, "review");
         window.click("Gate view");
         assert_picture(&mut window, "gate");
