@@ -11,6 +11,7 @@ pub mod fixture;
 mod judge;
 mod modal;
 mod modal_clicks;
+mod modal_pace;
 mod money;
 mod order;
 mod outside;

@@ -2,6 +2,7 @@
 
 use super::clock::{Deadline, Moment};
 use super::modal_clicks::{ModalPlace, PendingClicks};
+use super::modal_pace::{AnswerPace, DeadClick};
 use super::round::RoundState;
 use crate::model::{
     Action, BonusAction, Click, Event, Finding, InfoAction, InfoModal, InfoView, Input, Place, Rule, RuleSet,
@@ -88,6 +89,7 @@ pub struct ModalCheck {
     /// The page as it stood when the last instant was over.
     settled: ModalPlace,
     asked: Option<PendingClicks>,
+    pace: AnswerPace,
     /// The latest event beside a click that gives an open modal a reason to close.
     reason_to_close: Option<Moment>,
     /// The time of the trace's first event.
@@ -115,6 +117,16 @@ pub struct BehindModal<'a> {
 
 const CLICK_RULES: RuleSet =
     enumset::enum_set!(Rule::Opening | Rule::Closing | Rule::Paging | Rule::TabChange | Rule::DotJump);
+
+fn rule_of(click: Click) -> Rule {
+    match click {
+        Click::Open => Rule::Opening,
+        Click::Close | Click::Outside | Click::Panel => Rule::Closing,
+        Click::Previous | Click::Next => Rule::Paging,
+        Click::Tab { .. } => Rule::TabChange,
+        Click::Dot { .. } => Rule::DotJump,
+    }
+}
 
 fn state(place: ModalPlace) -> String {
     place.map_or_else(|| "closed".to_owned(), |place| format!("on {}", page_name(place)))
@@ -152,6 +164,15 @@ impl ModalCheck {
         {
             self.misled(&asked, asked.moved, None, out);
         }
+        if let Some(DeadClick { click, at, repeated, slowest_answer }) = self.pace.dead_click(now) {
+            let message = format!(
+                "\"{click}\" was clicked at {}, and did nothing until it was clicked again at {}. Each earlier click was answered within {}.",
+                at.t,
+                repeated.t,
+                slowest_answer.length()
+            );
+            self.flag(rule_of(click), (at, ""), message, out);
+        }
     }
 
     pub fn take_deck(&mut self, event: &Event) {
@@ -162,6 +183,7 @@ impl ModalCheck {
 
     fn moved(&mut self, from: ModalPlace, changed: Moment, out: &mut Vec<Finding>) {
         let to = self.settled;
+        self.pace.page_changed(changed);
         if self.asked.as_mut().is_some_and(|asked| asked.follow((from, to), changed)) {
             return;
         }
@@ -227,13 +249,7 @@ impl ModalCheck {
         out: &mut Vec<Finding>,
     ) {
         let (PendingClicks { click, at, from, due, .. }, place) = (asked.clone(), self.settled);
-        let rule = match click {
-            Click::Open => Rule::Opening,
-            Click::Close | Click::Outside | Click::Panel => Rule::Closing,
-            Click::Previous | Click::Next => Rule::Paging,
-            Click::Tab { .. } => Rule::TabChange,
-            Click::Dot { .. } => Rule::DotJump,
-        };
+
         let result = match changed {
             Some(_) if place == from => format!("changed, and was then {} again", state(place)),
             Some(_) => format!("was then {}", state(place)),
@@ -249,7 +265,7 @@ impl ModalCheck {
             ),
             None => format!("\"{click}\" was clicked at {t}. The modal was {was}, and {result}. It should be {due}."),
         };
-        if let Some(finding) = self.flag(rule, (changed.unwrap_or(at), ""), message, out)
+        if let Some(finding) = self.flag(rule_of(click), (changed.unwrap_or(at), ""), message, out)
             && changed.is_some()
         {
             finding.against(at.place(), "the click");
@@ -265,6 +281,7 @@ impl ModalCheck {
             (&Event::Input(Input::PressInfo(click)), _) => self.clicked(click, now, around, out),
             (Event::Input(Input::Reconnect), _) => {
                 self.settle(out);
+                self.pace = AnswerPace::default();
                 (self.view, self.settled, self.asked, self.last_input, self.over_spin) = Default::default();
             }
             (Event::Input(_), _) => self.last_input = None,
@@ -290,6 +307,7 @@ impl ModalCheck {
         if let Some(asked) = self.asked.take_if(|asked| asked.has_stopped_short(shown, now)) {
             self.misled(&asked, asked.moved, None, out);
         }
+        self.pace.clicked(click, now, !self.leads(click, shown).contains(&shown));
         let earlier = self.asked.take();
         self.asked = Some(PendingClicks::after(earlier, (click, now), shown, |page| self.leads(click, page)));
         // The info button is behind an open modal, and the other targets are not there while it is closed.

@@ -79,6 +79,10 @@ fn quick_clicks_may_be_queued_dropped_or_drawn_at_once_and_a_jump_may_slide() {
         "1000 previous, 1100 next, 1110 2",
         "1000 close, 1050 open, 1200 hide, 1300 1",
         "1000 pressSkip, 1100 hide",
+        "1000 next, 1600 next, 1800 2",
+        "1000 next, 1600 next, 1610 2, 1900 3",
+        "1000 next, 1510 next, 1520 2",
+        "1000 next, 1700 2, 3000 next, 3600 next, 3610 3",
     ] {
         assert_eq!(navigated(style), [], "{style}");
     }
@@ -99,6 +103,8 @@ fn a_modal_that_is_dead_overshoots_or_acts_by_itself_fails() {
         (Closing, "1000 next, 1050 close, 1100 hide, 1360 2"),
         (Paging, "1000 next, 1010 1, 1700 next, 1710 2"),
         (Opening, "1000 close, 1010 hide, 3000 open, 3180 open"),
+        (Paging, "1000 next, 1511 next, 1521 2"),
+        (Opening, "1000 close, 1010 hide, 3000 open, 3700 open, 3716 1"),
         (UnaskedChange, "3000 hide"),
         (UnaskedChange, "3000 2"),
         (UnaskedChange, "1000 close, 1010 hide, 5000 1"),
