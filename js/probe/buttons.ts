@@ -37,7 +37,7 @@ function identity(button: Element): string {
   return button.id || [x + width / 2, y + height / 2].map((middle) => Math.round(middle / 24)).join();
 }
 
-function takesClicks(button: Element): boolean {
+export function takesClicks(button: Element): boolean {
   const { x, y, width, height } = button.getBoundingClientRect();
   const root = button.getRootNode() as Document | ShadowRoot;
   return !button.matches(':disabled') && button.contains(root.elementFromPoint(x + width / 2, y + height / 2));

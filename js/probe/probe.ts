@@ -4,7 +4,7 @@ import { settings } from '../driver/settings.js';
 import { keepShadowRoots } from '../driver/shadow-roots.js';
 import { PageTime } from '../driver/time.js';
 import type { ProbePort } from '../src/driven.js';
-import { Buttons, drawn } from './buttons.js';
+import { Buttons, drawn, takesClicks } from './buttons.js';
 import { canvasTexts, installCanvasTexts } from './canvas-texts.js';
 import { domTexts, hasDigit, hasWords, type TextTest } from './dom-texts.js';
 import { FailureNotice } from './failure-notice.js';
@@ -103,8 +103,10 @@ export class Probe implements ProbePort {
     return this.#buttons.leadingOn();
   }
 
+  /** A menu may be on the page twice, with one copy under the other. */
   element(selector: string): Element | undefined {
-    return drawn(selector)[0];
+    const matches = drawn(selector);
+    return matches.find(takesClicks) ?? matches[0];
   }
 
   #now(): number {

@@ -1015,8 +1015,10 @@
     buttonLeadingOn() {
       return this.#buttons.leadingOn();
     }
+    /** A menu may be on the page twice, with one copy under the other. */
     element(selector) {
-      return drawn(selector)[0];
+      const matches = drawn(selector);
+      return matches.find(takesClicks) ?? matches[0];
     }
     #now() {
       return this.#time ? this.#time.now / 1e3 : realNow();

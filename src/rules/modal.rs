@@ -307,7 +307,8 @@ impl ModalCheck {
         if let Some(asked) = self.asked.take_if(|asked| asked.has_stopped_short(shown, now)) {
             self.misled(&asked, asked.moved, None, out);
         }
-        self.pace.clicked(click, now, !self.leads(click, shown).contains(&shown));
+        let is_bounce = self.asked.as_ref().is_some_and(|asked| asked.is_bounce(click, now));
+        self.pace.clicked(click, now, !is_bounce && !self.leads(click, shown).contains(&shown));
         let earlier = self.asked.take();
         self.asked = Some(PendingClicks::after(earlier, (click, now), shown, |page| self.leads(click, page)));
         // The info button is behind an open modal, and the other targets are not there while it is closed.

@@ -58,8 +58,7 @@ impl PendingClicks {
         };
         let (mut pending, mut is_bounce) = (fresh, false);
         if let Some(earlier) = earlier {
-            let (last, last_at) = earlier.latest_click;
-            is_bounce = last == click && now.t > last_at.t && now.t - last_at.t <= DOUBLE_CLICK;
+            is_bounce = earlier.is_bounce(click, now);
             pending = if earlier.may_end_on(shown) {
                 Self { routes: earlier.routes, ..pending }
             } else {
@@ -84,6 +83,11 @@ impl PendingClicks {
             }
         }
         Self { routes: (routes.len() <= MOST_ROUTES).then_some(routes), ..pending }
+    }
+
+    pub fn is_bounce(&self, click: Click, now: Moment) -> bool {
+        let (last, last_at) = self.latest_click;
+        last == click && now.t > last_at.t && now.t - last_at.t <= DOUBLE_CLICK
     }
 
     /// Takes a change of page, and says whether the clicks allow it.

@@ -104,6 +104,21 @@ fn controls_that_do_nothing_are_no_pass() {
 
 #[test]
 #[ignore = "needs Chromium, and `npm run build` in js"]
+fn of_two_elements_that_a_selector_matches_the_one_on_top_is_pressed() {
+    let game = std::fs::read_to_string(root().join(GAME)).unwrap();
+    let covered = "<body><button class='spin' style='position: fixed; left: 0; top: 0'>SPIN</button><div style='position: fixed; left: 0; top: 0; width: 30vw; height: 30vh'></div>";
+    let port = serve_files(&game.replace("<body>", covered));
+    let (folder, mut adapter) = (tempfile::tempdir().unwrap(), reelcheck(root(), &["adapter", "stake"]).json());
+    adapter["spin"] = json!({"selector": ".spin, #spin"});
+    let path = folder.path().join("adapter.json");
+    std::fs::write(&path, adapter.to_string()).unwrap();
+    let options = ["--adapter", path.to_str().unwrap(), "--rounds", "1", "--faults", "0"];
+    let outcome = explore(&format!("127.0.0.1:{port}/page.html"), &options);
+    assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm run build` in js"]
 fn other_correct_styles_pass() {
     // The lobby's frame is on another site.
     let port = serve_files(

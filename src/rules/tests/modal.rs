@@ -80,6 +80,7 @@ fn quick_clicks_may_be_queued_dropped_or_drawn_at_once_and_a_jump_may_slide() {
         "1000 close, 1050 open, 1200 hide, 1300 1",
         "1000 pressSkip, 1100 hide",
         "1000 next, 1600 next, 1800 2",
+        "1000 next, 1010 2, 1200 next, 1900 next, 1910 3",
         "1000 next, 1600 next, 1610 2, 1900 3",
         "1000 next, 1510 next, 1520 2",
         "1000 next, 1700 2, 3000 next, 3600 next, 3610 3",
