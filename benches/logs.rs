@@ -1,4 +1,4 @@
-//! `check` on long logs beside the Node peers, and `gate` beside `check`. Needs GNU time. An argument picks the rows that
+//! `check` on long logs beside the Node peers, and `gate` and `report` beside `check`. Needs GNU time. An argument picks the rows that
 //! have it in their names.
 
 use std::error::Error;
@@ -169,12 +169,30 @@ fn gate_beside_check(folder: &Path) -> Outcome<()> {
     let (project, log) = (folder.join("project"), folder.join("project/backend/night.jsonl"));
     Command::new(REELCHECK).arg("init").arg(&project).output()?;
     write_with_own_fields(&log, 1_000_000)?;
-    let (check, gate) = (measure(REELCHECK, &CHECK, &log)?, measure(REELCHECK, &["gate"], &project)?);
+    let (check, report) = (measure(REELCHECK, &CHECK, &log)?, folder.join("report.html"));
+    for command in [&["gate"][..], &["report", "--out", &report.to_string_lossy()]] {
+        let Cost { cpu, memory, .. } = measure(REELCHECK, command, &project)?;
+        println!(
+            "{} on 1000000 receipts: CPU {cpu:.2} s, {:.2} times that of check, in {memory:.0} MB",
+            command[0],
+            cpu / check.cpu
+        );
+    }
+    Ok(())
+}
+
+/// A whole folder: a mode of a million books, with its lookup table.
+fn million_books(folder: &Path) -> Outcome<()> {
+    let books = write_books(folder, "stake-lines", 0, 1_000_000)?;
+    let table = books.with_file_name("lookUpTable_base_0.csv");
+    let text =
+        fs::read_to_string(Path::new(ROOT).join("tests/samples/v2/stake-lines/publish_files/lookUpTable_base_0.csv"))?;
+    let after_ids = text.lines().filter_map(|row| Some(row.split_once(',')?.1)).cycle();
+    fs::write(table, (1..=1_000_000).zip(after_ids).map(|(id, rest)| format!("{id},{rest}\n")).collect::<String>())?;
+    let Cost { cpu, wall, memory } = measure(REELCHECK, &CHECK, &folder.join("stake-lines"))?;
     println!(
-        "gate on 1000000 receipts: CPU {:.2} s, {:.2} times that of check, in {:.0} MB",
-        gate.cpu,
-        gate.cpu / check.cpu,
-        gate.memory
+        "a folder of 1000000 books, {} MB: CPU {cpu:.1} s, wall {wall:.1} s, in {memory:.0} MB",
+        books.metadata()?.len() >> 20
     );
     Ok(())
 }
@@ -201,11 +219,16 @@ fn main() -> Outcome<()> {
         row("events with own fields", "trace.mjs", 5_000_000, &|count| trace(count, "", OWN_FIELDS)),
         row("events with a finding each round", "trace.mjs", 2_000_000, &|count| trace(count, "pressSpin", "")),
         row("books", "trace.mjs", 100_000, &|count| write_books(folder.path(), "stake-lines", 0, count)),
-        row("books of many steps", "trace.mjs", 20_000, &|count| write_books(folder.path(), "stake-tumbles", 5, count)),
+        row("books of many steps", "trace.mjs", 100_000, &|count| {
+            write_books(folder.path(), "stake-tumbles", 5, count)
+        }),
     ] {
         if row.name.contains(&wanted) {
             row.run()?;
         }
+    }
+    if "folder".contains(&wanted) {
+        million_books(folder.path())?;
     }
     if "gate".contains(&wanted) {
         gate_beside_check(folder.path())?;

@@ -109,6 +109,14 @@ impl EntrySummary {
         }
     }
 
+    pub fn not_judged_yet() -> Self {
+        Self {
+            outcome: VerdictMark::NotJudged,
+            gap: Some("its check has not ended".to_owned()),
+            ..Self::of(&Verdict::default())
+        }
+    }
+
     pub fn of_document(document: &Document) -> Self {
         let (judged, summary) = (document.judged(), Self::of(&document.judged().verdict));
         match document.problem().or(judged.game_problem.as_ref()) {

@@ -127,6 +127,13 @@ impl App {
                 self.scenarios.point_at(self.library.document(), finding);
                 self.view = View::Scenarios;
             }
+            JobResult::FoundInCut(name, document, finding) => {
+                self.show_new(&name, *document);
+                self.scenarios.point_at(self.library.document(), finding);
+            }
+            JobResult::LongLog(path, game) => self.open_long_log(path, game),
+            JobResult::RoundsListed(path) => self.rounds_listed(&path),
+            JobResult::LoggedRound(path, index, prepared) => self.show_logged_round(&path, index, prepared),
             JobResult::TicketSaved(folder) => self.notices.ticket = Some(folder),
             JobResult::GamePicked(Some(path)) => self.update(Msg::ChooseGame(path)),
             JobResult::ArtPicked(paths, symbol) if !paths.is_empty() => self.update(Msg::AddArt(paths, symbol)),

@@ -1,6 +1,8 @@
 //! Handing a finding over as a ticket, and waiving it.
 
+use super::long_log::name_of_round;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::dialog_state::{Dialog, WaiverForm};
 use super::entry_summary::ListedFinding;
@@ -10,11 +12,33 @@ use super::job_result::{JobResult, prepare};
 use super::jobs::ResultSender;
 use super::message::{FindingAction, View};
 use super::window::App;
-use crate::check::{Progress, change_waiver, waiver_path};
+use crate::check::{LocatedFinding, Progress, WantedRound, change_waiver, cut_round, game_of_long_log, waiver_path};
 use crate::document::Document;
-use crate::files::{FileError, PROJECT_FILE, project_folder};
-use crate::model::{Name, Rule, Waiver, words};
+use crate::files::{FileError, PROJECT_FILE, disk, project_folder};
+use crate::model::{Game, Name, Rule, Waiver, words};
 use crate::report;
+
+/// The document that has a listed finding, and the finding's index there. Of a file that is too long to open, that is
+/// its round.
+fn find(
+    listed: &ListedFinding,
+    held: Option<Document>,
+    (game, path): (&Arc<Game>, &Path),
+    progress: &Progress,
+) -> Result<(usize, Document), FileError> {
+    let is_too_long = || disk::is_longer_than(path, disk::LARGEST) || game_of_long_log(game, path).is_some();
+    if let Some(number) = listed.round.filter(|_| held.is_none() && is_too_long()) {
+        let cut = cut_round(game, path, WantedRound::Number(number), progress)?;
+        let document = Document::part_of(&cut.game, path, cut.text)?;
+        let is_same =
+            |found: &LocatedFinding| (found.finding.rule, found.finding.round) == (listed.rule, Some(cut.round));
+        let index = document.judged().verdict.findings.iter().position(is_same);
+        let problem = "that finding does not show in its round alone, and the log is too long to open whole; `reelcheck check` gives it";
+        return Ok((index.ok_or_else(|| FileError::new(problem))?, document));
+    }
+    let document = held.map_or_else(|| Document::open(game, path, progress), Ok)?;
+    Ok((listed.index_in(&document).ok_or_else(|| FileError::new("it no longer has that finding"))?, document))
+}
 
 impl App {
     fn ticket_writer(
@@ -56,13 +80,7 @@ impl App {
         let (game, ctx, write) = (self.games.for_file(&path), self.ctx.clone(), self.ticket_writer(spread.clone()));
         let label = if action == FindingAction::SaveTicket { "Saving the ticket" } else { "Opening" };
         self.jobs.spawn(Some(label), move |post, progress| {
-            let read = held.map_or_else(|| Document::open(&game, &path, progress), Ok).map_err(FileError::from);
-            let found = read.and_then(|document| {
-                Ok((
-                    listed.index_in(&document).ok_or_else(|| FileError::new("it no longer has that finding"))?,
-                    document,
-                ))
-            });
+            let found = find(&listed, held, (&game, &path), progress);
             let (index, document) = match found {
                 Ok(found) => found,
                 Err(_) if progress.is_cancelled() => return,
@@ -70,6 +88,10 @@ impl App {
             };
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             match action {
+                FindingAction::Show if document.path().is_none() => {
+                    let name = name_of_round(&path, listed.round.unwrap_or(0));
+                    post.send(JobResult::FoundInCut(name, Box::new(document), index));
+                }
                 FindingAction::Show => post.send(JobResult::Found(path, prepare(document), index)),
                 FindingAction::SaveTicket => write(document, file_name, index, post, progress),
                 FindingAction::CopyTicket => {

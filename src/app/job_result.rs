@@ -29,8 +29,16 @@ pub enum JobResult {
     /// With whether its first failure is to be shown.
     FolderOpened(PathBuf, bool),
     Edited(Box<EditedDocument>),
+    /// A log of receipts that is too long to open whole, with its game.
+    LongLog(PathBuf, Arc<Game>),
+    /// Enough of that log's rounds are listed for the first to be shown.
+    RoundsListed(PathBuf),
+    /// One of them, by its index in the list.
+    LoggedRound(PathBuf, usize, Prepared),
     /// A file, and the index of a finding in it.
     Found(PathBuf, Prepared, usize),
+    /// The same for a round that was cut out of a long log, with a name for it.
+    FoundInCut(String, Box<Document>, usize),
     TicketSaved(PathBuf),
     GamePicked(Option<PathBuf>),
     /// With the symbol that they are for, if there is one.

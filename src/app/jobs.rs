@@ -1,5 +1,6 @@
 //! Work that could stall the window: reading and watching files, exports, and the system's dialogs.
 
+use crate::files::stake::StakeFolder;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -12,7 +13,7 @@ use super::entry_summary::{EntrySummary, MOST_LISTED};
 use super::game_per_project::Games;
 use super::job_result::{GameNews, JobResult, prepare};
 use super::message::GameField;
-use crate::check::{CheckError, PathChecker, PathResult, Progress};
+use crate::check::{CheckError, PathChecker, PathResult, Progress, game_of_long_log};
 use crate::decks::DeckFile;
 use crate::document::Document;
 use crate::files::symbol_art::ART_EXTENSIONS;
@@ -92,8 +93,9 @@ impl Jobs {
         self.spawn(Some(OPENING), move |post, progress| {
             for path in paths {
                 let result = if path.is_dir() {
+                    let shows_books = open_long_books(&games, &path, post);
                     list(&games, &path, &path, post, progress);
-                    JobResult::FolderOpened(path, true)
+                    JobResult::FolderOpened(path, !shows_books)
                 } else {
                     open_file(&games, path, post, progress)
                 };
@@ -228,7 +230,23 @@ impl Jobs {
     }
 }
 
+/// A Stake Engine folder with long books shows its modes and their first rounds before it is checked. Says whether it did.
+fn open_long_books(games: &Games, folder: &Path, post: &ResultSender) -> bool {
+    let all_books = StakeFolder::of(folder).map(|found| found.books()).unwrap_or_default();
+    let first_long =
+        all_books.iter().find_map(|books| Some((books.clone(), game_of_long_log(&games.for_file(books), books)?)));
+    let Some((books, game)) = first_long else { return false };
+    for path in all_books {
+        post.send(JobResult::Listed { folder: folder.to_owned(), path, summary: Some(EntrySummary::not_judged_yet()) });
+    }
+    post.send(JobResult::LongLog(books, game));
+    true
+}
+
 fn open_file(games: &Games, path: PathBuf, post: &ResultSender, progress: &Progress) -> JobResult {
+    if let Some(game) = game_of_long_log(&games.for_file(&path), &path) {
+        return JobResult::LongLog(path, game);
+    }
     let opened = Document::open(&games.for_file(&path), &path, progress);
     // A deck's locale files are listed with it, so that their verdicts show.
     if let Ok(document) = &opened

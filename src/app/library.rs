@@ -281,6 +281,20 @@ impl Library {
         is_taken
     }
 
+    /// Shows a document that has no file in the place of another such, unless that has edits. Gives its index.
+    pub fn show_over(&mut self, former: Option<usize>, name: &str, document: Document) -> usize {
+        match former.filter(|&index| !self.entries[index].is_gone && !self.is_dirty(index)) {
+            Some(index) => {
+                (self.entries[index].file_name, self.entries[index].lower_name) =
+                    (name.to_owned(), name.to_lowercase());
+                self.change_at(index, |held| *held = document);
+                self.select(index);
+            }
+            None => _ = self.show(name, document),
+        }
+        self.current
+    }
+
     /// Notes what a check of a folder found at `path`: a file, or nothing of ours at or under it.
     pub fn listed(&mut self, folder: &Path, path: &Path, summary: Option<EntrySummary>) {
         self.revision += 1;

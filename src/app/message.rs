@@ -23,6 +23,10 @@ pub enum Msg {
     /// Shows the library entry with this index.
     Select(usize),
     Move(Move),
+    /// Reads the round of the long log that has this index in its list.
+    LoadRound(usize),
+    /// No listed round has this id.
+    NoSuchRound(String),
     PointAt(usize),
     Edit(Edit),
     /// A further key of something that is being typed. It joins the edit before it.

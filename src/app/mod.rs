@@ -27,6 +27,7 @@ mod jobs;
 mod lanes;
 mod library;
 mod loaded_project;
+mod long_log;
 mod maths;
 mod message;
 mod notices;

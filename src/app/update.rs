@@ -1,5 +1,6 @@
 //! What each message and command does.
 
+use crate::model::words;
 use std::path::{Path, PathBuf};
 
 use super::command::Command;
@@ -63,6 +64,8 @@ impl App {
                 }
             }
             Msg::CancelLoading => self.jobs.cancel(),
+            Msg::LoadRound(index) => self.load_logged_round(index),
+            Msg::NoSuchRound(id) => self.notices.status = format!("No listed round has the id {}.", words::brief(&id)),
             Msg::Select(index) => {
                 self.notices.errors.clear();
                 self.notices.unmapped = None;

@@ -1,5 +1,6 @@
 //! From a file's records to its verdict, one record at a time.
 
+use super::receipt_log::TakenReceipt;
 use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use crate::clients::OutsideClient;
 use crate::files::parallel_decode::{decode_all, every_core};
 use crate::files::record_batch::{Batch, one_by_one};
 use crate::files::stake::game_for_books;
-use crate::files::{Chunk, FileError, Records, disk};
+use crate::files::{Chunk, FileError, Records};
 use crate::model::{Finding, Game, RawReceipt, Timed};
 use crate::rules::RoundSummaries;
 
@@ -31,7 +32,7 @@ pub fn judge_file(
     progress: &Progress,
     sink: FindingSink,
 ) -> Result<Verdict, CheckError> {
-    let mut records = Records::new(disk::stream(path)?);
+    let mut records = Records::new(progress.stream(path)?);
     let (game, holds, first) = identify_rounds(&game_for_books(game, path)?, &mut records)?;
     Ok(match holds {
         RoundsFormat::Fixture(fixture) => {
@@ -41,15 +42,7 @@ pub fn judge_file(
             let records = first.into_iter().map(Ok).chain(records).take_while(|_| !progress.is_cancelled());
             receipts_one_by_one(&game, records, client, sink)
         }
-        RoundsFormat::Receipts => {
-            let mut log = ReceiptLog::new(&game);
-            let decoding = (ReceiptDecoder::noting(&game, None, no_note), every_core());
-            let read = decode_all(first, records, decoding, &mut |batch: &mut Batch<_>| {
-                log.take(batch, &mut None, sink);
-                !progress.is_cancelled()
-            });
-            log.finish(read.err())
-        }
+        RoundsFormat::Receipts => judge_receipts(&game, (first, records), (no_note, |_| ()), progress, sink),
         RoundsFormat::Trace => {
             let mut log = TraceLog::new(&game, RoundSummaries::default());
             let read =
@@ -61,28 +54,29 @@ pub fn judge_file(
     })
 }
 
-/// As [`judge_file`], for a log that is known to be of receipts. `keep` is handed the number of each, what `note` made
-/// of it, and whether it has a finding.
+/// A log that is known to be of receipts. `keep` is handed each with what `note` made of it.
 pub fn judge_receipts<R: BufRead + Send, T>(
     game: &Arc<Game>,
     (first, records): (Vec<Chunk>, Records<R>),
-    policy: &ProjectPolicy,
-    note: impl ReceiptNote<T>,
-    mut keep: impl FnMut(usize, T, bool) + Send,
+    (note, mut keep): (impl ReceiptNote<T>, impl FnMut(TakenReceipt<T>) + Send),
+    progress: &Progress,
+    sink: FindingSink,
 ) -> Verdict {
-    let sink = &mut |verdict: &mut Verdict| {
-        policy.apply(verdict);
-        verdict.thin(MOST_OF_A_RULE);
-    };
     let mut log = ReceiptLog::new(game);
     let decoding = (ReceiptDecoder::noting(game, None, note), every_core());
     let read = decode_all(first, records, decoding, &mut |batch: &mut Batch<_>| {
-        log.take_noted(batch, &mut None, sink, &mut keep);
-        true
+        log.take(batch, &mut None, sink, &mut keep);
+        !progress.is_cancelled()
     });
-    let mut verdict = log.finish(read.err());
-    sink(&mut verdict);
-    verdict
+    log.finish(read.err())
+}
+
+/// The sink of a verdict that is held whole.
+pub fn keeping_the_first(policy: &ProjectPolicy) -> impl FnMut(&mut Verdict) + Send {
+    |verdict| {
+        policy.apply(verdict);
+        verdict.thin(MOST_OF_A_RULE);
+    }
 }
 
 /// On one thread, and with the reference presenter. `keep` is handed each event of a trace, with its record.
@@ -93,10 +87,7 @@ pub fn judge(
     mut keep: impl FnMut(usize, Timed),
 ) -> Result<JudgedFile, CheckError> {
     let (game, holds, first) = identify_rounds(game, &mut records)?;
-    let sink = &mut |verdict: &mut Verdict| {
-        policy.apply(verdict);
-        verdict.thin(MOST_OF_A_RULE);
-    };
+    let sink = &mut keeping_the_first(policy);
     let all = |first: Vec<Chunk>| first.into_iter().map(Ok).chain(records);
     let mut judged = match holds {
         RoundsFormat::Fixture(fixture) => {
@@ -133,7 +124,7 @@ pub fn too_many(limit: usize, what: &str) -> FileError {
     ))
 }
 
-fn no_note(_: &RawReceipt, _: &[Finding]) {}
+pub fn no_note(_: &RawReceipt, _: &[Finding]) {}
 
 fn receipts_one_by_one(
     game: &Arc<Game>,
@@ -143,7 +134,7 @@ fn receipts_one_by_one(
 ) -> Verdict {
     let mut log = ReceiptLog::new(game);
     let read = one_by_one(&mut ReceiptDecoder::noting(game, client, no_note), records, &mut |batch: &mut Batch<_>| {
-        log.take(batch, &mut client, sink);
+        log.take(batch, &mut client, sink, &mut |_| ());
         true
     });
     log.finish(read.err())

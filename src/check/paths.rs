@@ -32,6 +32,18 @@ pub fn empty_folder(wanted: &str) -> FileError {
     ))
 }
 
+/// An index brings its lookup tables, for which the books are read again.
+fn bytes_to_read(path: &Path) -> usize {
+    let tables = if path.ends_with("index.json") { StakeFile::at(path).map(|index| index.tables()) } else { None };
+    let mut bytes = disk::length(path);
+    for table in tables.unwrap_or_default() {
+        if let Some(StakeFile::LookupTable(books)) = StakeFile::at(&table) {
+            bytes += disk::length(&books);
+        }
+    }
+    bytes
+}
+
 /// Gives the game that a file is judged by.
 type GameFor<'a> = &'a dyn Fn(&Path) -> Result<Arc<Game>, FileError>;
 
@@ -52,10 +64,13 @@ impl<'a> PathChecker<'a> {
     /// Hands over each result as it is ready, in the order of the file names.
     pub fn check(&mut self, path: &Path, mut report: impl FnMut(PathResult) + Send) {
         let (candidates, mut reported, mut found_any) = (Candidate::all_at(path), HashSet::new(), false);
-        let (count, mut passed_over) = (candidates.len(), Vec::new());
-        for (index, mut candidate) in candidates.into_iter().enumerate() {
+        let sizes: Vec<usize> = candidates.iter().map(|candidate| bytes_to_read(&candidate.path)).collect();
+        let (total, mut done, mut passed_over) = (sizes.iter().sum(), 0, Vec::new());
+        for (mut candidate, size) in candidates.into_iter().zip(sizes) {
+            let _ = self.progress.reach(done, total);
+            done += size;
             let result = self.read(&mut candidate, &mut |file, verdict| report(PathResult::Part(file, verdict)));
-            if !candidate.is_named && self.progress.reach(index + 1, count).is_err() {
+            if !candidate.is_named && self.progress.is_cancelled() {
                 return;
             }
             let result = match result {
@@ -124,7 +139,7 @@ impl<'a> PathChecker<'a> {
             return Ok((self.check_deck_file(path, &locale), Some(locale)));
         }
         if let Some(file) = StakeFile::at(path) {
-            let mut verdict = file.judge(&(self.game_for)(path)?, &disk::read(path)?.0)?;
+            let mut verdict = file.judge(&(self.game_for)(path)?, &disk::read(path)?.0, self.progress)?;
             self.projects.apply(path, &mut verdict);
             return Ok((verdict, None));
         }

@@ -1,9 +1,11 @@
 //! The progress of a long job.
 
+use std::io::{self, BufRead, Read};
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::files::{FileError, FileProblem};
+use crate::files::{FileError, FileProblem, disk};
 
 /// How far a long job has come, and a way for another thread to stop it.
 #[derive(Debug, Default)]
@@ -11,6 +13,17 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     is_cancelled: AtomicBool,
+}
+
+struct CountedFile<'a> {
+    file: Box<dyn Read + Send>,
+    done: &'a AtomicUsize,
+}
+
+impl Read for CountedFile<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).inspect(|&read| _ = self.done.fetch_add(read, Relaxed))
+    }
 }
 
 impl Progress {
@@ -25,8 +38,13 @@ impl Progress {
         if self.is_cancelled() { Err(FileProblem::Cancelled.into()) } else { Ok(()) }
     }
 
+    /// A file as text. Each byte of it that is read from the disk counts as done.
+    pub fn stream<'a>(&'a self, path: &Path) -> Result<impl BufRead + Send + use<'a>, FileError> {
+        disk::decoded(CountedFile { file: disk::open(path)?, done: &self.done })
+    }
+
     pub fn fraction(&self) -> f32 {
-        self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
+        (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0)
     }
 
     pub fn cancel(&self) {

@@ -10,8 +10,7 @@ use crate::clients::OutsideClient;
 use crate::files::record_batch::{Batch, Decoder};
 use crate::files::{self, Chunk, FileError, Json, Parsed, ReceiptLayout, Unwrapper, Wanted};
 use crate::model::{Finding, Fixture, Game, Name, Place, RawReceipt, Rule};
-use crate::rules::{LoggedRounds, WalletMove, audit_receipt};
-use crate::rules::{RoundSoFar, taken_as_stated};
+use crate::rules::{LoggedRounds, RoundSoFar, WalletMove, audit_with_stated, taken_as_stated};
 use std::collections::{BTreeSet, HashMap};
 
 /// A receipt, and what is wrong with it taken alone.
@@ -60,7 +59,7 @@ impl<'a, N> ReceiptDecoder<'a, N> {
         N: ReceiptNote<T>,
     {
         let (game, record) = (self.game, &mut self.record);
-        let (findings, stated) = (audit_receipt(game, record), taken_as_stated(game, record));
+        let (findings, stated) = audit_with_stated(game, record);
         let note = (self.note)(record, &findings);
         let passes = self.passes_any
             && findings.is_empty()
@@ -87,12 +86,12 @@ impl<T, N: Fn(&RawReceipt, &[Finding]) -> T + Clone + Send> Decoder for ReceiptD
         is_plain
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> Self::Out {
+    fn decode(&mut self, json: Result<&Json, &FileError>) -> Self::Out {
         let json = match json {
             Ok(json) => json,
-            Err(error) => return DecodedReceipt::Unreadable(error),
+            Err(error) => return DecodedReceipt::Unreadable(error.clone()),
         };
-        let reused = std::mem::replace(&mut self.record, files::read_receipt(self.game, &json));
+        let reused = std::mem::replace(&mut self.record, files::read_receipt(self.game, json));
         let decoded = self.audit();
         self.record = reused;
         decoded
@@ -108,6 +107,17 @@ impl<T, N: Fn(&RawReceipt, &[Finding]) -> T + Clone + Send> Decoder for ReceiptD
         };
         may_not_be_ours.then_some(Unwrapper { game: self.game, wanted: Wanted::Receipts })
     }
+}
+
+pub struct TakenReceipt<T> {
+    /// Of its record, from 0.
+    pub number: usize,
+    /// Bytes from the start of the decoded file.
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window goes back to a round"))]
+    pub offset: usize,
+    /// That of its first error, or else of its first warning.
+    pub rule: Option<Rule>,
+    pub note: T,
 }
 
 pub struct ReceiptLog<'a> {
@@ -128,27 +138,17 @@ impl<'a> ReceiptLog<'a> {
         Self { game, verdict, earlier: LoggedRounds::default(), unfinished: HashMap::new(), taken: 0, kept: 0 }
     }
 
-    pub fn take(
-        &mut self,
-        batch: &mut Batch<DecodedReceipt<()>>,
-        client: &mut Option<&OutsideClient>,
-        sink: FindingSink,
-    ) {
-        self.take_noted(batch, client, sink, &mut |_, (), _| ());
-    }
-
-    /// `keep` is handed each receipt's number, its note, and whether it has a finding.
-    pub fn take_noted<T>(
+    pub fn take<T>(
         &mut self,
         batch: &mut Batch<DecodedReceipt<T>>,
         client: &mut Option<&OutsideClient>,
         sink: FindingSink,
-        keep: &mut impl FnMut(usize, T, bool),
+        keep: &mut impl FnMut(TakenReceipt<T>),
     ) {
         self.verdict.note_other_records(batch);
         for (index, item) in batch.items.drain(..).enumerate() {
             let before = self.verdict.findings.len();
-            match item {
+            let note = match item {
                 DecodedReceipt::Passed(round, note) => {
                     self.verdict.rounds += 1;
                     let round_id = round.round_id.clone();
@@ -156,13 +156,21 @@ impl<'a> ReceiptLog<'a> {
                     if !findings.is_empty() {
                         self.report(findings, round_id, &batch.texts.chunk(index));
                     }
-                    keep(self.taken, note, self.verdict.findings.len() > before);
+                    Some(note)
                 }
                 DecodedReceipt::Audited(audited, note) => {
                     self.receipt(*audited, &batch.texts.chunk(index), client);
-                    keep(self.taken, note, self.verdict.findings.len() > before);
+                    Some(note)
                 }
-                DecodedReceipt::Unreadable(error) => _ = self.verdict.error.get_or_insert(error),
+                DecodedReceipt::Unreadable(error) => {
+                    self.verdict.error.get_or_insert(error);
+                    None
+                }
+            };
+            if let Some(note) = note {
+                let rules = self.verdict.findings[before..].iter().map(|found| found.finding.rule);
+                let rule = rules.min_by_key(|rule| rule.is_warning());
+                keep(TakenReceipt { number: self.taken, offset: batch.texts.offset_of(index), rule, note });
             }
             self.taken += 1;
             if self.verdict.findings.len() >= self.kept + OFFER_AT {

@@ -1,6 +1,8 @@
 //! The verdicts on a Stake Engine folder's index and lookup tables. Its books are judged as any log of receipts is.
 
+use super::progress::Progress;
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,10 +46,10 @@ impl StakeFile {
             .collect()
     }
 
-    pub fn judge(&self, game: &Arc<Game>, text: &str) -> Result<Verdict, FileError> {
+    pub fn judge(&self, game: &Arc<Game>, text: &str, progress: &Progress) -> Result<Verdict, FileError> {
         match self {
             Self::Index(path) => judge_index(game, path, text),
-            Self::LookupTable(books) => judge_table(game, books, text),
+            Self::LookupTable(books) => judge_table(game, books, text, progress),
         }
     }
 }
@@ -105,40 +107,55 @@ fn judge_index(game: &Arc<Game>, path: &Path, text: &str) -> Result<Verdict, Fil
     Ok(Verdict { findings, title: Some(format!("Bet modes: {listed}")), ..Verdict::default() })
 }
 
-fn judge_table(game: &Arc<Game>, books: &Path, text: &str) -> Result<Verdict, FileError> {
-    let payouts = book_payouts(books)
-        .map_err(|error| FileError::new(format!("its books cannot be read: {}", error.named(books))))?;
-    let rows = lookup_rows(text);
-    let last = rows.last().ok_or_else(|| FileError::new("the lookup table is empty"))?;
-    let mut problems: Vec<(&LookupRow, String)> = Vec::new();
-    let (mut of_books, mut listed) = (HashMap::new(), HashMap::new());
-    for &(id, payout) in &payouts {
-        if of_books.insert(id, payout).is_some() {
-            problems.push((last, format!("Two books have the id {id}, so no row can tell them apart.")));
+/// What is wrong with a table, as the row and a message. The rows are not held, since there may be millions.
+fn table_problems(payouts: &[(u64, u64)], text: &str) -> Result<Vec<(LookupRow, String)>, FileError> {
+    // The payout of each book, and the line of its row. Either may be missing.
+    let mut by_id: HashMap<u64, (Option<u64>, Option<NonZeroU32>)> = HashMap::with_capacity(payouts.len());
+    let repeated: Vec<u64> = payouts
+        .iter()
+        .filter(|&&(id, payout)| by_id.insert(id, (Some(payout), None)).is_some())
+        .map(|&(id, _)| id)
+        .collect();
+    let (mut in_rows, mut last, mut has_no_weight) = (Vec::new(), None, true);
+    for row in lookup_rows(text) {
+        has_no_weight &= row.values.is_some_and(|(_, weight, _)| weight == 0);
+        if in_rows.len() < MOST_FINDINGS {
+            in_rows.extend(row_problem(&row, &mut by_id).map(|problem| (row.clone(), problem)));
         }
+        last = Some(row);
     }
-    for row in &rows {
-        let Some((id, _, payout)) = row.values else {
-            problems.push((row, "The row is not an id, a weight and a payout, each a whole number.".to_owned()));
-            continue;
-        };
-        match (listed.insert(id, row.line), of_books.get(&id)) {
-            (Some(line), _) => problems.push((row, format!("Book {id} has a row already, at line {line}."))),
-            (None, None) => problems.push((row, format!("There is no book {id}, or it cannot be read."))),
-            (None, Some(&due)) if due != payout => {
-                problems.push((row, format!("The row pays {payout}, and book {id} pays {due}.")))
-            }
-            (None, Some(_)) => {}
-        }
-    }
-    let unlisted: Vec<u64> = payouts.iter().map(|&(id, _)| id).filter(|id| !listed.contains_key(id)).collect();
+    let last = last.ok_or_else(|| FileError::new("the lookup table is empty"))?;
+    let shared_id = |id: u64| (last.clone(), format!("Two books have the id {id}, so no row can tell them apart."));
+    let mut problems: Vec<_> = repeated.into_iter().take(MOST_FINDINGS).map(shared_id).chain(in_rows).collect();
+    let unlisted: Vec<u64> = payouts.iter().map(|&(id, _)| id).filter(|id| by_id[id].1.is_none()).collect();
     if !unlisted.is_empty() {
-        problems.push((last, format!("The table ends with no row for book {}.", words::list(unlisted))));
+        problems.push((last.clone(), format!("The table ends with no row for book {}.", words::list(unlisted))));
     }
-    if rows.iter().all(|row| row.values.is_some_and(|(_, weight, _)| weight == 0)) {
+    if has_no_weight {
         problems.push((last, "No row has any weight, so no book can be drawn.".to_owned()));
     }
-    let located = problems.into_iter().take(MOST_FINDINGS).map(|(row, message)| {
+    Ok(problems)
+}
+
+fn row_problem(row: &LookupRow, by_id: &mut HashMap<u64, (Option<u64>, Option<NonZeroU32>)>) -> Option<String> {
+    let Some((id, _, payout)) = row.values else {
+        return Some("The row is not an id, a weight and a payout, each a whole number.".to_owned());
+    };
+    let (due, line) = by_id.entry(id).or_default();
+    match (std::mem::replace(line, NonZeroU32::new(row.line as u32)), *due) {
+        (Some(line), _) => Some(format!("Book {id} has a row already, at line {line}.")),
+        (None, None) => Some(format!("There is no book {id}, or it cannot be read.")),
+        (None, Some(due)) => (due != payout).then(|| format!("The row pays {payout}, and book {id} pays {due}.")),
+    }
+}
+
+fn judge_table(game: &Arc<Game>, books: &Path, text: &str, progress: &Progress) -> Result<Verdict, FileError> {
+    let payouts = progress
+        .stream(books)
+        .and_then(|books| book_payouts(books, || !progress.is_cancelled()))
+        .map_err(|error| FileError::new(format!("its books cannot be read: {}", error.named(books))))?;
+    progress.check()?;
+    let located = table_problems(&payouts, text)?.into_iter().take(MOST_FINDINGS).map(|(row, message)| {
         let shown = words::brief(&text[row.span.clone()]);
         let excerpt = Excerpt {
             span: 0..shown.len(),

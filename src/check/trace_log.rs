@@ -32,13 +32,13 @@ impl Decoder for EventDecoder<'_> {
         .is_some()
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> ReadEvent {
-        let unreadable = |error: FileError| BadEvent {
+    fn decode(&mut self, json: Result<&Json, &FileError>) -> ReadEvent {
+        let unreadable = |error: &FileError| BadEvent {
             pointer: String::new(),
             message: format!("This record was left out: {error}."),
         };
         match json {
-            Ok(json) => ReadEvent::of(self.game, &json),
+            Ok(json) => ReadEvent::of(self.game, json),
             Err(error) => ReadEvent { event: Err(unreadable(error)), slip: None },
         }
     }

@@ -107,7 +107,7 @@ fn play(search: &PageSearch, paths: &[PathBuf], out: Option<&Path>, report: Repo
     let (mut reporter, mut saved, progress) =
         (Reporter::new(search.game(), report), Ok(()), ObserveProgress::default());
     let summary = with_bar(
-        &progress.search,
+        || progress.search.fraction(),
         || progress.doing(),
         |bar| {
             explore_page(search, &progress, &mut |mut result| {
@@ -148,7 +148,7 @@ pub fn runs_for_gate(
         let cause = result.failure.map(|failure| failure.with_kept_screenshot(None));
         failure = failure.take().or(cause).or(result.verdict.error.map(|error| error.to_string()));
     };
-    with_bar(&progress.search, || progress.doing(), |_| explore_page(&search, &progress, &mut take));
+    with_bar(|| progress.search.fraction(), || progress.doing(), |_| explore_page(&search, &progress, &mut take));
     failure.map_or(Ok(runs), |cause| Err(GateError::Client(cause).into()))
 }
 

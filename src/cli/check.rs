@@ -1,5 +1,6 @@
 //! `reelcheck check`.
 
+use super::progress_bar::with_bar;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -12,7 +13,7 @@ use super::reporting::{ReportChoice, Reporter};
 use crate::check::{PathChecker, PathResult, Progress};
 use crate::clients::OutsideClient;
 use crate::files::{FileError, disk, project_folder};
-use crate::model::Game;
+use crate::model::{Game, words};
 
 pub fn check(
     (choice, game): (&GameChoice, &Arc<Game>),
@@ -34,7 +35,7 @@ pub fn check(
             };
             games.borrow_mut().entry(project_folder(file)).or_insert_with(load).clone()
         };
-        PathChecker::new(&game_for, client.as_ref(), &progress).check(given, |checked| match checked {
+        let mut take = |checked: PathResult| match checked {
             PathResult::Part(path, verdict) => {
                 reporter.part(&path.to_string_lossy(), verdict);
                 // Standard input may never end, and the rest of it can no longer make this pass.
@@ -52,7 +53,19 @@ pub fn check(
                 }
                 reporter.add(&path.to_string_lossy(), *verdict);
             }
-        });
+        };
+        let mut checker = PathChecker::new(&game_for, client.as_ref(), &progress);
+        // How much of standard input is still to come cannot be told.
+        if given == Path::new(disk::STDIN) {
+            checker.check(given, take);
+        } else {
+            let name = words::brief(&given.file_name().unwrap_or(given.as_os_str()).to_string_lossy());
+            with_bar(
+                || progress.fraction(),
+                || name.clone(),
+                |bar| checker.check(given, |checked| bar.suspend(|| take(checked))),
+            );
+        }
     }
     reporter.finish().and_then(|status| saved.map(|()| status))
 }

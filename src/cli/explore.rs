@@ -136,7 +136,7 @@ pub fn run(options: ExploreOptions) -> Result<u8, CliError> {
     let (sources, threads) = (sources.collect(), options.jobs.unwrap_or_else(every_core));
     let progress = SearchProgress::default();
     let search = |_: &_| explore(&game, sources, subject, (&bound, threads), &progress);
-    let mut found = with_bar(&progress, || progress.words(bound.faults), search);
+    let mut found = with_bar(|| progress.fraction(), || progress.words(bound.faults), search);
 
     let saved = options.out.map_or(Ok(()), |folder| write_cases(&folder, &mut found.results));
     for (name, verdict) in found.results {

@@ -10,7 +10,7 @@ use crate::check::{
 use crate::decks::{DeckFile, LocalisedDeck};
 use crate::files::{self, Chunk, FileError, Json, Records, Unwrapper, Wanted};
 use crate::model::{Event, Fixture, Game, Place, RawReceipt, Screenshot, Time, Timed};
-use crate::rules::RoundSoFar;
+use crate::rules::{PARTS_WITHIN, RoundSoFar};
 
 const MOST_RECORDS: usize = 4_000_000;
 
@@ -102,7 +102,7 @@ impl JudgedText {
         file: StakeFile,
         policy: &ProjectPolicy,
     ) -> Result<Self, CheckError> {
-        let mut verdict = file.judge(game, text)?;
+        let mut verdict = file.judge(game, text, &Progress::default())?;
         policy.apply(&mut verdict);
         let (chunks, recorded, screenshots) = Default::default();
         Ok(Self {
@@ -167,8 +167,12 @@ impl JudgedText {
 
     /// The round that one receipt of a log is a part of, from the receipts around it.
     fn whole_round(&self, game: &Game, record: usize, part: RawReceipt) -> RawReceipt {
-        const REACH: usize = 200;
-        let around = self.chunks.iter().take(record + REACH).skip(record.saturating_sub(REACH)).flat_map(Chunk::parse);
+        let around = self
+            .chunks
+            .iter()
+            .take(record + PARTS_WITHIN)
+            .skip(record.saturating_sub(PARTS_WITHIN))
+            .flat_map(Chunk::parse);
         let mut so_far = RoundSoFar::default();
         for other in around.map(|json| files::read_receipt(game, &json)).filter(|other| other.round_id == part.round_id)
         {

@@ -7,7 +7,7 @@ use super::drafts::Draft;
 use super::error::EditError;
 use super::judged_text::JudgedText;
 use crate::check::StakeFile;
-use crate::check::{CheckError, Content, Progress, ProjectCache, ProjectPolicy};
+use crate::check::{CheckError, Content, LocatedFinding, Progress, ProjectCache, ProjectPolicy};
 use crate::decks::{DeckFile, DeckFinder, DeckLocation};
 use crate::files::disk::{self, Encoding};
 use crate::files::splice::{self, Change};
@@ -84,6 +84,21 @@ impl Document {
     /// A document with no file, and nothing to save.
     pub fn new(game: &Arc<Game>, text: String) -> Result<Self, CheckError> {
         Self::read(game, (text.into(), None), ProjectPolicy::default(), &Progress::default())
+    }
+
+    /// Some rounds of a long log, under the waivers and levels of its project. It has no file, so a save cannot replace
+    /// the log.
+    pub fn part_of(game: &Arc<Game>, log: &Path, text: String) -> Result<Self, CheckError> {
+        Self::read(game, (text.into(), None), ProjectCache::default().policy_for(log)?, &Progress::default())
+    }
+
+    /// To draw a round that was cut out of a log with what was found in it there. Their places are still the log's.
+    pub fn with_findings(mut self, round: usize, mut findings: Vec<LocatedFinding>) -> Self {
+        for found in &mut findings {
+            found.finding.round = Some(round);
+        }
+        Arc::make_mut(&mut self.judged).verdict.findings = findings;
+        self
     }
 
     /// One file of a built-in deck.

@@ -39,6 +39,9 @@ pub struct SearchProgress {
 }
 
 impl SearchProgress {
+    pub fn fraction(&self) -> f32 {
+        self.thousandths.load(Relaxed) as f32 / 1000.0
+    }
     /// "2 faults, 1200 runs so far", in a search of up to `faults`.
     pub fn words(&self, faults: usize) -> String {
         let pass = self.pass.load(Relaxed);

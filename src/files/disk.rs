@@ -13,16 +13,37 @@ use super::unpack::Unpacked;
 use super::{FileError, FileProblem, Position};
 
 /// The largest file that is held in memory, in bytes. `check` streams, and has no such limit.
-const LARGEST: u64 = 256 << 20;
+pub const LARGEST: u64 = 256 << 20;
 
 /// Names standard input.
 pub const STDIN: &str = "-";
 
 /// A file, or standard input, as a stream of UTF-8: unpacked if it is gzip or zstd, and decoded by its byte order mark.
 pub fn stream(path: &Path) -> Result<impl BufRead + Send + use<>, FileError> {
-    let file: Box<dyn Read + Send> =
-        if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    decoded(open(path)?)
+}
+
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// What [`stream`] makes of a file's bytes.
+pub fn decoded<R: Read + Send>(file: R) -> Result<impl BufRead + Send, FileError> {
     Ok(BufReader::with_capacity(64 << 10, DecodeReaderBytes::new(Unpacked::new(file)?)))
+}
+
+/// In bytes on the disk, or 0 if that cannot be told.
+pub fn length(path: &Path) -> usize {
+    path.metadata().map_or(0, |about| about.len() as usize)
+}
+
+/// Whether a file has more bytes than this, once it is unpacked.
+#[cfg(feature = "window")]
+pub fn is_longer_than(path: &Path, most: u64) -> bool {
+    if !path.is_file() || !is_packed(path) {
+        return length(path) as u64 > most;
+    }
+    stream(path).is_ok_and(|text| io::copy(&mut text.take(most + 1), &mut io::sink()).is_ok_and(|read| read > most))
 }
 
 /// Whether a file is read by unpacking it. Such a file is never written.

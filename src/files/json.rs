@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Name, words};
+use crate::model::{Name, is_same_name, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Json {
@@ -29,6 +29,7 @@ pub struct Member {
 }
 
 impl Json {
+    pub const NULL: Self = Self { span: 0..0, value: Value::Null };
     pub fn members(&self) -> &[Member] {
         match &self.value {
             Value::Object(members) => members,
@@ -37,11 +38,13 @@ impl Json {
     }
 
     /// Of two equal keys, the last, as JavaScript reads it.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.members().iter().rfind(|member| member.key == key).map(|member| &member.json)
+        self.members().iter().rfind(|member| is_same_name(key, &member.key)).map(|member| &member.json)
     }
 
     /// As [`Self::get`], with null counted as absent.
+    #[inline]
     pub fn given(&self, key: &str) -> Option<&Self> {
         self.get(key).filter(|json| !json.is_null())
     }
@@ -49,14 +52,14 @@ impl Json {
     fn child(&self, token: &str) -> Option<&Self> {
         match &self.value {
             Value::Array(items) => items.get(token.parse::<usize>().ok()?),
-            _ if !token.contains('~') => self.get(token),
+            _ if token.bytes().all(|byte| byte != b'~') => self.get(token),
             _ => self.get(&token.replace("~1", "/").replace("~0", "~")),
         }
     }
 
     /// The value that a JSON pointer names.
     pub fn at(&self, pointer: &str) -> Option<&Self> {
-        pointer.split('/').skip(1).try_fold(self, Self::child)
+        pointer.split(['/']).skip(1).try_fold(self, Self::child)
     }
 
     /// The value that a pointer names or, where that is absent, the nearest one that holds it.
@@ -98,21 +101,15 @@ impl Json {
         }
     }
 
+    /// Most values of a record are settled here, with no call.
+    #[inline(always)]
     pub fn has_repeated_keys(&self) -> bool {
-        /// Up to so many keys, comparing each with each is quicker than a set.
-        const FEW: usize = 16;
         match &self.value {
-            Value::Array(items) => items.iter().any(Self::has_repeated_keys),
-            Value::Object(members) => {
-                let mut keys = members.iter().map(|member| member.key.as_str());
-                let has_own = if members.len() <= FEW {
-                    keys.enumerate().any(|(index, key)| members[..index].iter().any(|earlier| earlier.key == key))
-                } else {
-                    let mut seen = std::collections::HashSet::new();
-                    !keys.all(|key| seen.insert(key))
-                };
-                has_own || members.iter().any(|member| member.json.has_repeated_keys())
-            }
+            Value::Array(items) => any_has_repeated_keys(items),
+            Value::Object(members) => match &members[..] {
+                [only] if !matches!(only.json.value, Value::Array(_) | Value::Object(_)) => false,
+                _ => are_keys_repeated(members),
+            },
             _ => false,
         }
     }
@@ -160,6 +157,36 @@ impl Json {
             Value::Object(_) => "an object".to_owned(),
         }
     }
+}
+
+fn any_has_repeated_keys(items: &[Json]) -> bool {
+    for item in items {
+        if item.has_repeated_keys() {
+            return true;
+        }
+    }
+    false
+}
+
+/// Among these members, or inside any of them.
+fn are_keys_repeated(members: &[Member]) -> bool {
+    /// Up to so many keys, comparing each with each is quicker than a set.
+    const FEW: usize = 16;
+    if members.len() > FEW {
+        let mut seen = std::collections::HashSet::new();
+        return members.iter().any(|member| !seen.insert(&member.key) || member.json.has_repeated_keys());
+    }
+    for (index, member) in members.iter().enumerate() {
+        for earlier in &members[..index] {
+            if is_same_name(&earlier.key, &member.key) {
+                return true;
+            }
+        }
+        if member.json.has_repeated_keys() {
+            return true;
+        }
+    }
+    false
 }
 
 impl Member {

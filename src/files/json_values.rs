@@ -50,10 +50,12 @@ impl Json {
         format!("is missing{}", near.unwrap_or_default())
     }
 
+    #[cold]
     pub(super) fn is_not(&self, wanted: &'static str) -> ValueError {
         ValueError::WrongType { found: self.describe(), wanted }
     }
 
+    #[inline]
     pub fn items(&self) -> Result<&[Self], ValueError> {
         match &self.value {
             Value::Array(items) => Ok(items),
@@ -61,6 +63,7 @@ impl Json {
         }
     }
 
+    #[inline]
     pub fn string(&self) -> Result<Name, ValueError> {
         match &self.value {
             Value::String(text) => Ok(text.clone()),
@@ -78,6 +81,9 @@ impl Json {
     /// The number, exactly if it has up to 28 digits.
     pub fn number(&self) -> Result<Decimal, ValueError> {
         let Value::Number(text) = &self.value else { return Err(self.is_not("a number")) };
+        if let Ok(whole) = text.parse::<u64>() {
+            return Ok(whole.into());
+        }
         let number = if text.contains(['e', 'E']) { Decimal::from_scientific(text) } else { text.parse() };
         number.map_err(|_| ValueError::OutOfRange(self.describe()))
     }

@@ -73,6 +73,8 @@ pub use self::project::{
 };
 pub use self::quick::{ReceiptLayout, read_plain_event};
 pub use self::receipt::{read_ours, read_receipt, read_to_send, receipt_line, receipt_text, wire_line};
+#[cfg(feature = "window")]
+pub use self::records::record_at;
 pub use self::records::{Chunk, Records, first_records};
 pub use self::references::{
     BUILT_IN_REGISTRY, RegistryFile, built_in_references, read_registry, read_review, review_text,

@@ -13,7 +13,7 @@ use memchr::memmem;
 
 use super::record_batch::{Batch, BatchConsumer, Decoder, Text, one_by_one};
 use super::records::{LONGEST, too_long};
-use super::{Chunk, FileError, Position, Records, quick};
+use super::{Chunk, FileError, Json, Position, Records, quick};
 
 const BLOCK: usize = 128 << 10;
 /// More would only wait for their turn.
@@ -79,7 +79,7 @@ fn ends_in_comment(bytes: &[u8]) -> bool {
 
 impl LogBlock {
     /// Gives what is left, if the records are very many or a comment may hide those that follow.
-    fn decode<D: Decoder>(mut self, decoder: &mut D, batch: &mut Batch<D::Out>) -> Self {
+    fn decode<D: Decoder>(mut self, decoder: &mut D, tree: &mut Json, batch: &mut Batch<D::Out>) -> Self {
         let text = match String::from_utf8(std::mem::take(&mut self.bytes)) {
             Ok(text) => text,
             Err(error) => return Self { bytes: error.into_bytes(), ..self },
@@ -93,7 +93,7 @@ impl LogBlock {
             let to = next_record.unwrap_or(text.len());
             let piece = &text[from..to];
             let line = if piece.starts_with('{') && piece.len() <= LONGEST { piece.trim_ascii_end() } else { "" };
-            if decoder.short_cut(line, &mut batch.items) || decode_plain(decoder, line, &mut batch.items) {
+            if decoder.short_cut(line, &mut batch.items) || decode_plain(decoder, line, tree, &mut batch.items) {
                 batch.texts.records.push(Text::Line(from..from + line.len(), self.start.line));
             } else if piece.len() > MOST_ITEMS || piece.contains("/*") {
                 break;
@@ -112,8 +112,8 @@ impl LogBlock {
 }
 
 /// Says whether the line is plain JSON, and surely a record of ours.
-fn decode_plain<D: Decoder>(decoder: &mut D, line: &str, items: &mut Vec<D::Out>) -> bool {
-    let Some(item) = quick::json(line).map(|json| decoder.decode(Ok(json))) else { return false };
+fn decode_plain<D: Decoder>(decoder: &mut D, line: &str, tree: &mut Json, items: &mut Vec<D::Out>) -> bool {
+    let Some(item) = quick::json_over(line, tree).map(|json| decoder.decode(Ok(json))) else { return false };
     let is_ours = decoder.unwrapper_for(&item).is_none();
     if is_ours {
         items.push(item);
@@ -146,9 +146,9 @@ pub fn decode_all<R: BufRead + Send, D: Decoder, F: BatchConsumer<D::Out> + Send
         Some((shared.0.cut()?, std::mem::replace::<Receiver<&mut F>>(&mut shared.1, later), pass_on))
     };
     let work = |mut decoder: D| {
-        let mut batch = Batch::default();
+        let (mut batch, mut tree) = (Batch::default(), Json::NULL);
         while let Some((block, turn, pass_on)) = next() {
-            let LogBlock { bytes, offset, start, last } = block.decode(&mut decoder, &mut batch);
+            let LogBlock { bytes, offset, start, last } = block.decode(&mut decoder, &mut tree, &mut batch);
             // A thread that stops does not pass the consumer on, and so the others stop too.
             let Ok(take) = turn.recv() else { break };
             let rest = Records::resumed(&bytes[..], offset, start).chain(last);
@@ -175,7 +175,6 @@ pub fn every_core() -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::Json;
 
     #[derive(Clone)]
     struct Verbatim;
@@ -183,8 +182,8 @@ mod tests {
     impl Decoder for Verbatim {
         type Out = Result<Json, FileError>;
 
-        fn decode(&mut self, json: Self::Out) -> Self::Out {
-            json
+        fn decode(&mut self, json: Result<&Json, &FileError>) -> Self::Out {
+            json.cloned().map_err(FileError::clone)
         }
     }
 

@@ -47,7 +47,13 @@ pub(super) fn player_named(value: &Json) -> Name {
 
 /// A receipt in our own form, whatever the game's is.
 pub fn read_ours(game: &Game, json: &Json) -> RawReceipt {
-    let mut reader = Reader { game, repeated: json.repeated_keys(), pointer: String::new(), defects: Vec::new() };
+    let mut reader = Reader {
+        game,
+        repeated: json.repeated_keys(),
+        pointer: String::new(),
+        keeps_pointer: true,
+        defects: Vec::new(),
+    };
     let record = reader.object(json).map(|json| reader.receipt(json)).unwrap_or_default();
     for pointer in std::mem::take(&mut reader.repeated) {
         reader.pointer = pointer;

@@ -13,7 +13,7 @@ pub trait Decoder: Clone + Send {
         false
     }
 
-    fn decode(&mut self, json: Result<Json, FileError>) -> Self::Out;
+    fn decode(&mut self, json: Result<&Json, &FileError>) -> Self::Out;
 
     /// What to look into a record with, if it was decoded into something so broken that it may not be ours.
     fn unwrapper_for(&self, _decoded: &Self::Out) -> Option<Unwrapper<'_>> {
@@ -49,6 +49,22 @@ impl Texts {
         }
     }
 
+    #[cfg(feature = "window")]
+    pub fn text(&self, index: usize) -> &str {
+        match &self.records[index] {
+            Text::Apart(chunk) => &chunk.text,
+            Text::Line(span, _) => &self.block[span.clone()],
+        }
+    }
+
+    /// Of a record, in the decoded file.
+    pub fn offset_of(&self, index: usize) -> usize {
+        match &self.records[index] {
+            Text::Apart(chunk) => chunk.offset,
+            Text::Line(span, _) => self.offset + span.start,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.block.len() + self.apart
     }
@@ -71,13 +87,13 @@ impl<T> Default for Batch<T> {
 
 impl<T> Batch<T> {
     pub fn push(&mut self, decoder: &mut impl Decoder<Out = T>, chunk: Chunk) {
-        let item = decoder.decode(chunk.parse());
+        let item = decoder.decode(chunk.parse().as_ref());
         let Some(unwrapper) = decoder.unwrapper_for(&item) else { return self.add(item, chunk) };
         let records = unwrapper.records_in(chunk);
         self.was_unwrapped = true;
         self.others += usize::from(records.is_empty());
         for record in records {
-            self.add(decoder.decode(record.parse()), record);
+            self.add(decoder.decode(record.parse().as_ref()), record);
         }
     }
 

@@ -361,6 +361,15 @@ impl<R: BufRead> Iterator for Records<R> {
     }
 }
 
+/// The record that starts here, at `offset`, or what the JSON string here holds. Also the offset that was reached.
+#[cfg(feature = "window")]
+pub fn record_at(reader: impl BufRead, offset: usize) -> Result<(String, usize), FileError> {
+    let mut records = Records::resumed(reader, offset, Position::START);
+    let text = records.next().transpose()?.map(|chunk| chunk.text).unwrap_or_default();
+    let in_string = serde_json::Deserializer::from_str(&text).into_iter::<String>().next().and_then(Result::ok);
+    Ok((in_string.unwrap_or(text), records.splitter.offset))
+}
+
 /// Enough records to tell whether a file holds just one.
 pub fn first_records(text: &str) -> Result<Vec<Chunk>, FileError> {
     Records::new(text.as_bytes()).take(2).collect()

@@ -2,10 +2,10 @@
 
 use serde::de::DeserializeOwned;
 
-use super::json::{Json, field_name};
+use super::json::{Json, Value, field_name};
 use super::json_values::ValueError;
 use super::versioned::{ShapeError, read_value};
-use crate::model::{Cell, Defect, Game, Grid, Name, Rule, words};
+use crate::model::{Cell, Defect, Game, Grid, Name, Rule, is_same_name, words};
 
 /// One broken receipt cannot flood a report.
 const MOST_DEFECTS: usize = 50;
@@ -15,6 +15,8 @@ pub struct Reader<'a> {
     pub repeated: Vec<String>,
     /// The value being read.
     pub pointer: String,
+    /// Without it reading is quicker, and a defect has the wrong place.
+    pub keeps_pointer: bool,
     pub defects: Vec<Defect>,
 }
 
@@ -70,8 +72,12 @@ impl Reader<'_> {
         self.valid(if fits { Ok(()) } else { Err(ValueError::WrongLength { found, noun, wanted }) })
     }
 
+    #[inline]
     pub fn symbol(&mut self, json: &Json) -> Option<Name> {
-        self.one_of(json, "symbol", self.game.symbol_names())
+        match &json.value {
+            Value::String(name) if self.game.symbol(name).is_some() => Some(name.clone()),
+            _ => self.one_of(json, "symbol", self.game.symbol_names()),
+        }
     }
 
     pub fn cells(&mut self, json: &Json) -> Option<Vec<Cell>> {
@@ -85,14 +91,20 @@ impl Reader<'_> {
         known: impl Iterator<Item = &'n str> + Clone,
     ) -> Option<Name> {
         let name = self.valid(json.string())?;
-        if known.clone().any(|known| known == name) {
+        if known.clone().any(|known| is_same_name(known, &name)) {
             return Some(name);
         }
-        let hint = match words::meant(&name, known.clone()) {
+        self.note_unknown(&name, noun, known);
+        None
+    }
+
+    #[cold]
+    fn note_unknown<'n>(&mut self, name: &str, noun: &'static str, known: impl Iterator<Item = &'n str> + Clone) {
+        let hint = match words::meant(name, known.clone()) {
             Some(meant) => format!("the game spells it `{meant}`"),
             None => format!("the game has {}", words::list(known)),
         };
-        self.valid(Err(ValueError::UnknownName { noun, name: words::brief(&name), hint }))
+        self.note_invalid(&ValueError::UnknownName { noun, name: words::brief(name), hint });
     }
 
     pub fn object<'j>(&mut self, json: &'j Json) -> Option<&'j Json> {
@@ -104,40 +116,59 @@ impl Reader<'_> {
         let items = self.valid(json.items())?;
         let mut values = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
-            values.extend(self.within(itoa::Buffer::new().format(index), |reader| read(reader, item)));
+            let mut digits = itoa::Buffer::new();
+            let token = if self.keeps_pointer { digits.format(index) } else { "" };
+            if let Some(value) = self.within(token, |reader| read(reader, item)) {
+                values.push(value);
+            }
         }
         (values.len() == items.len()).then_some(values)
     }
 
+    #[inline(always)]
     pub fn field<T>(
         &mut self,
         object: &Json,
         key: &str,
         read: impl FnOnce(&mut Self, &Json) -> Option<T>,
     ) -> Option<T> {
-        self.within(key, |reader| {
-            let problem = match object.get(key) {
-                _ if reader.repeated.contains(&reader.pointer) => return None,
-                Some(json) if !json.is_null() => return read(reader, json),
-                Some(_) => "is null".to_owned(),
-                None => object.lacks(key),
-            };
-            reader.note(Rule::MissingField, &problem);
-            None
+        self.within(key, |reader| match object.given(key) {
+            _ if reader.repeated.contains(&reader.pointer) => None,
+            Some(json) => read(reader, json),
+            None => {
+                reader.note_missing(object, key);
+                None
+            }
         })
     }
 
+    #[cold]
+    fn note_missing(&mut self, object: &Json, key: &str) {
+        let problem = if object.get(key).is_some() { "is null".to_owned() } else { object.lacks(key) };
+        self.note(Rule::MissingField, &problem);
+    }
+
+    #[inline(always)]
     pub fn within<T>(&mut self, token: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.pointer.len();
-        self.pointer.push('/');
-        self.pointer.push_str(token);
+        if self.keeps_pointer {
+            self.pointer.extend(["/", token]);
+        }
         let value = read(self);
-        self.pointer.truncate(outer);
+        if self.keeps_pointer {
+            self.pointer.truncate(outer);
+        }
         value
     }
 
+    #[inline(always)]
     pub fn valid<T>(&mut self, read: Result<T, ValueError>) -> Option<T> {
-        read.inspect_err(|error| self.note(Rule::InvalidValue, &error.to_string())).ok()
+        read.map_err(|error| self.note_invalid(&error)).ok()
+    }
+
+    #[cold]
+    fn note_invalid(&mut self, error: &ValueError) {
+        self.note(Rule::InvalidValue, &error.to_string());
     }
 
     pub fn note(&mut self, rule: Rule, problem: &str) {

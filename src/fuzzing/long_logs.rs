@@ -24,7 +24,7 @@ impl Decoder for CrossCheckingDecoder<'_> {
         false
     }
 
-    fn decode(&mut self, _: Result<Json, FileError>) {}
+    fn decode(&mut self, _: Result<&Json, &FileError>) {}
 }
 
 pub(super) fn in_blocks(game: &Game, bytes: &[u8]) {

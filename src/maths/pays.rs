@@ -3,6 +3,7 @@
 use super::bonus;
 use crate::model::{
     Cell, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
+    is_same_name,
 };
 
 /// A line's best reading on a grid.
@@ -16,7 +17,7 @@ pub struct LineRun<'a> {
 /// Whether the symbol `found` counts as `wanted` on a line.
 pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
     let takes_wilds = || game.symbol(wanted).is_some_and(|symbol| !symbol.scatter && !symbol.wild);
-    found == wanted || (game.symbol(found).is_some_and(|symbol| symbol.wild) && takes_wilds())
+    is_same_name(found, wanted) || (game.symbol(found).is_some_and(|symbol| symbol.wild) && takes_wilds())
 }
 
 /// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
@@ -24,10 +25,11 @@ pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<LineRun<
     let symbols = || line.cells().filter_map(|cell| grid.get(cell));
     // Nearly every line is lost on its second reel.
     let mut leading = symbols();
-    if let Some((first, second)) = leading.next().zip(leading.next()).filter(|(first, second)| first != second)
+    if let Some((first, second)) =
+        leading.next().zip(leading.next()).filter(|(first, second)| !is_same_name(first, second))
         && !game.symbols.iter().any(|symbol| {
-            (symbol.wild && [first, second].contains(&&symbol.name))
-                || (symbol.name == *first && symbol.pays.contains_key(&1))
+            let is = |name: &Name| is_same_name(&symbol.name, name);
+            (symbol.wild && (is(first) || is(second))) || (is(first) && symbol.pays.contains_key(&1))
         })
     {
         return None;

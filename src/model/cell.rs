@@ -62,6 +62,11 @@ impl CellSet {
         new
     }
 
+    /// Gives a reel these rows, one bit for each.
+    pub(super) fn set_rows(&mut self, reel: u8, rows: u16) {
+        self.0[usize::from(reel)] = rows;
+    }
+
     pub fn len(self) -> usize {
         self.0.iter().map(|reel| reel.count_ones() as usize).sum()
     }

@@ -1,6 +1,7 @@
 //! A game as its file describes it: the grid, the symbols, the lines and the jackpot.
 
 use super::market::Market;
+use super::name::is_same_name;
 use super::play_controls::{PlayControls, Speed};
 use super::time::Time;
 use std::collections::BTreeMap;
@@ -189,7 +190,7 @@ impl Game {
     }
 
     pub fn symbol(&self, name: &str) -> Option<&Symbol> {
-        self.symbols.iter().find(|symbol| symbol.name == name)
+        self.symbols.iter().find(|symbol| is_same_name(&symbol.name, name))
     }
 
     pub fn art_of(&self, symbol: &str) -> Option<&ArtFile> {

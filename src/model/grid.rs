@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Name;
 use super::cell::{Cell, CellSet};
+use super::name::{Name, is_same_name};
 
 /// The symbols of a whole grid, by reel and then by row.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
@@ -26,15 +26,27 @@ impl Grid {
     }
 
     pub fn cells(&self) -> CellSet {
-        self.iter().map(|(cell, _)| cell).collect()
+        self.cells_where(|_| true)
     }
 
     pub fn cells_of(&self, symbol: &str) -> CellSet {
-        self.iter().filter(|(_, found)| *found == symbol).map(|(cell, _)| cell).collect()
+        self.cells_where(|found| is_same_name(found, symbol))
+    }
+
+    fn cells_where(&self, is_wanted: impl Fn(&Name) -> bool) -> CellSet {
+        let mut cells = CellSet::default();
+        for (reel, symbols) in (0..).zip(&self.0) {
+            let mut rows = 0;
+            for (row, symbol) in symbols.iter().enumerate() {
+                rows |= u16::from(is_wanted(symbol)) << row;
+            }
+            cells.set_rows(reel, rows);
+        }
+        cells
     }
 
     pub fn cells_of_any(&self, symbols: &[Name]) -> CellSet {
-        self.iter().filter(|(_, found)| symbols.contains(found)).map(|(cell, _)| cell).collect()
+        symbols.iter().fold(CellSet::default(), |cells, symbol| cells.union(self.cells_of(symbol)))
     }
 
     /// The cells that have the same symbol in another grid.

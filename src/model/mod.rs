@@ -20,6 +20,7 @@ mod market;
 mod mechanic;
 mod modal;
 mod money;
+mod name;
 mod observation;
 mod outcome;
 mod outside_fault;
@@ -66,6 +67,7 @@ pub use self::market::{Jurisdiction, Market};
 pub use self::mechanic::Mechanic;
 pub use self::modal::{Click, InfoAction, InfoModal, InfoView, TabSize, page_name};
 pub use self::money::{Money, Multiple};
+pub use self::name::{Name, is_same_name};
 pub use self::observation::{AnswerFate, AnsweredRequest, Observation, ObservedTerms};
 pub use self::outcome::Outcome;
 pub use self::outside_fault::OutsideFault;
@@ -88,6 +90,3 @@ pub use self::step_rules::{
 };
 pub use self::time::Time;
 pub use self::waiver::{RuleLevel, Waiver};
-
-/// A short identifier: a symbol, a tier, a round id.
-pub type Name = smol_str::SmolStr;

@@ -2,12 +2,16 @@
 
 use super::bonus::triggers::check_triggers;
 use super::receipt_audit::{ReceiptAudit, cell_pointer, here};
+use super::steps::audit::{stated_in_steps, taken_as_stated};
 use super::steps::checked_steps::checked_steps;
 use crate::maths;
+use crate::maths::steps::DueStep;
+use crate::model::Name;
 use crate::model::{
     Award, Cell, CellSet, Finding, FixtureRound, Game, Grid, Money, NO_TIER, Outcome, PhaseKey, RawJackpot, RawLineWin,
     RawReceipt, Receipt, RoundStep, Rule, Win, rule_rows, words,
 };
+use std::collections::BTreeSet;
 
 rule_rows! {
     MissingField: Blocking, Server, Specification,
@@ -122,13 +126,25 @@ pub fn unblocked_receipt(game: &Game, record: &RawReceipt, findings: &[Finding])
 
 /// The findings alone.
 pub fn audit_receipt(game: &Game, record: &RawReceipt) -> Vec<Finding> {
+    audit_with_due_steps(game, record).0
+}
+
+/// What [`audit_receipt`] and [`taken_as_stated`] give, with the steps followed once.
+pub fn audit_with_stated(game: &Game, record: &RawReceipt) -> (Vec<Finding>, BTreeSet<Name>) {
+    match audit_with_due_steps(game, record) {
+        (findings, Some(all_due)) => (findings, stated_in_steps(game, record, &all_due)),
+        (findings, None) => (findings, taken_as_stated(game, record)),
+    }
+}
+
+fn audit_with_due_steps(game: &Game, record: &RawReceipt) -> (Vec<Finding>, Option<Vec<DueStep>>) {
     let mut audit = ReceiptAudit { game, record, findings: Vec::new() };
     // Of a book that cannot be held against the game, only a win's own arithmetic is judged.
     for defect in record.defects.iter().filter(|defect| record.unjudged.is_none() || defect.rule == Rule::WinAmount) {
         audit.flag(defect.rule, &defect.pointer, defect.message.clone()).step = defect.step;
     }
     if record.unjudged.is_some() {
-        return audit.findings;
+        return (audit.findings, None);
     }
     audit.reveal();
     if let Some(jackpot) = &record.jackpot {
@@ -153,9 +169,10 @@ pub fn audit_receipt(game: &Game, record: &RawReceipt) -> Vec<Finding> {
                 place.pointer.insert_str(0, "/steps/0");
             }
         }
-        audit.steps();
+        let all_due = audit.steps();
+        return (audit.findings, all_due);
     }
-    audit.findings
+    (audit.findings, None)
 }
 
 fn presentable(game: &Game, record: &RawReceipt) -> Option<Receipt> {

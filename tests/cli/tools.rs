@@ -147,6 +147,24 @@ fn a_waiver_holds_in_its_scope_until_it_expires() {
 
 #[cfg(feature = "window")]
 #[test]
+fn a_round_of_a_log_that_is_too_long_to_open_is_rendered() {
+    use std::io::Write;
+    let (folder, receipt) =
+        (tempfile::tempdir().unwrap(), serde_json::from_str::<serde_json::Value>(&sample("receipt.json")).unwrap());
+    let mut log = std::fs::File::create(folder.path().join("long.jsonl")).unwrap();
+    for round in 0..1_300 {
+        let line = receipt.to_string().replace("r-1", &format!("r-{round}"));
+        writeln!(log, "{line}{}", " ".repeat(if round < 1_000 { 0 } else { 1 << 20 })).unwrap();
+    }
+    let render = |round: &str| reelcheck(folder.path(), &["render", "long.jsonl", "--out", "a.png", "--round", round]);
+    let outcome = render("500");
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    assert!(std::fs::read(folder.path().join("a.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(render("1301").stderr.contains("there is no round 1301; it has 1300 rounds"));
+}
+
+#[cfg(feature = "window")]
+#[test]
 fn pictures_are_rendered_with_no_display() {
     let folder = tempfile::tempdir().unwrap();
     let render = |fixture: &str, more: &[&str]| {

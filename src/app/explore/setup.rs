@@ -1,7 +1,7 @@
 //! What to search, and how far.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+
 use std::time::Duration;
 
 use egui::{Button, ComboBox, DragValue, Grid, Label, ProgressBar, RichText, TextEdit, Ui};
@@ -116,7 +116,7 @@ pub fn start_or_stop(ui: &mut Ui, running: Option<&(Arc<SearchProgress>, usize)>
         out.push(ask);
     }
     if let Some((progress, faults)) = running {
-        let share = progress.thousandths.load(Relaxed) as f32 / 1000.0;
+        let share = progress.fraction();
         ui.add(ProgressBar::new(share).desired_height(10.0)).accessible_name("Progress of the search");
         ui.label(progress.words(*faults));
         ui.ctx().request_repaint_after(Duration::from_millis(100));

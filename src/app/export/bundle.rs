@@ -47,10 +47,9 @@ impl TicketBundle {
         if let Some(spread) = &self.spread {
             files[0].1.extend(format!("\n{spread}\n").bytes());
         }
-        if let Some((name, text)) = self.round(found.finding.round) {
+        if let Some((name, holds, text)) = self.round(found.finding.round) {
             files[0].1.extend(
-                format!("\n`{name}`, which goes with this ticket, is that round alone. It fails in the same way.\n")
-                    .bytes(),
+                format!("\n`{name}`, which goes with this ticket, is {holds}. It fails in the same way.\n").bytes(),
             );
             files.push((name.to_owned(), text.into_bytes()));
             if let Some(game_file) = &document.game().file {
@@ -75,8 +74,8 @@ impl TicketBundle {
         Ok(folder)
     }
 
-    /// The name and the text of the smallest file that has the finding.
-    fn round(&self, round: Option<usize>) -> Option<(&'static str, String)> {
+    /// The smallest file that has the finding: its name, what it holds, and its text.
+    fn round(&self, round: Option<usize>) -> Option<(&'static str, &'static str, String)> {
         let name = match self.document.judged().content {
             Content::Fixture(_) => "fixture.json",
             Content::Trace | Content::Receipts => "round.jsonl",
@@ -84,6 +83,11 @@ impl TicketBundle {
         };
         let cut = round.and_then(|round| self.document.extract(round).ok());
         let text = cut.as_ref().unwrap_or(&self.document).text();
-        (text.len() <= MOST_BYTES).then(|| (name, text.to_string()))
+        let holds = match cut.as_ref().map(|cut| cut.judged().verdict.rounds) {
+            Some(..=1) => "that round alone",
+            Some(_) => "that round with the earlier ones that it needs",
+            None => "the whole file",
+        };
+        (text.len() <= MOST_BYTES).then(|| (name, holds, text.to_string()))
     }
 }

@@ -7,6 +7,7 @@ mod findings_panel;
 mod game_form;
 mod json_tab;
 mod library_panel;
+mod long_log_tab;
 mod mapping_trial;
 pub mod playback;
 mod receipt_form;

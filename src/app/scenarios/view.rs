@@ -1,5 +1,6 @@
 //! The view's state, and where each of its panels goes.
 
+use crate::app::long_log::LongLog;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use super::{
     compare_tab, deck_pages, events_tab, json_tab, mapping_trial, playback, receipt_form, rounds_tab, screenshots,
     script_tab,
 };
-use super::{game_form, title};
+use super::{game_form, long_log_tab, title};
 use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::library::Library;
 use crate::app::message::Msg;
@@ -37,6 +38,7 @@ pub struct ScenariosView {
     pub tab: Tab,
     /// The response that a mapping is tried on.
     pub sample: Option<SampleResponse>,
+    pub long_log: Option<LongLog>,
     trial: Option<MappingTrial>,
     last_deck: Option<Name>,
     /// Each deck that has been looked at, as it was then.
@@ -46,7 +48,16 @@ pub struct ScenariosView {
 impl ScenariosView {
     pub fn new(document: &Document, tab: Tab) -> Self {
         let (library_panel, viewer) = (LibraryPanel::default(), Viewer::new(document));
-        Self { library_panel, viewer, tab, sample: None, trial: None, last_deck: None, layouts: HashMap::new() }
+        Self {
+            library_panel,
+            viewer,
+            tab,
+            sample: None,
+            long_log: None,
+            trial: None,
+            last_deck: None,
+            layouts: HashMap::new(),
+        }
     }
 
     pub fn last_deck(&self) -> Option<&Arc<DeckLayout>> {
@@ -261,7 +272,10 @@ _ => self.stage_and_timeline(ui, library.document(), out) });
             Tab::Script => script_tab::script(ui, document, viewer, out),
             Tab::Bugs => script_tab::bugs(ui, document, out),
             Tab::Events => events_tab::ui(ui, document, viewer, out),
-            Tab::Rounds => rounds_tab::ui(ui, document, viewer, out),
+            Tab::Rounds => match self.long_log.as_mut().filter(|log| log.entry == Some(library.index())) {
+                Some(log) => long_log_tab::ui(ui, log, out),
+                None => rounds_tab::ui(ui, document, viewer, out),
+            },
             Tab::Compare => compare_tab::ui(ui, document, viewer, out),
         });
     }

@@ -37,7 +37,7 @@ fn in_four_steps_a_stale_completion_enables_spin_and_its_ticket_is_copied() {
 }
 
 /// Losses, with Spin enabled too soon in one of them.
-fn long_trace(rounds: usize, faulty: usize) -> String {
+pub fn long_trace(rounds: usize, faulty: usize) -> String {
     let (receipt, cells) = (receipt(LOSS), serde_json::json!(crate::files::built_in_game().cells()));
     let symbols: Vec<_> =
         receipt["reels"].as_array().unwrap().iter().flat_map(|reel| reel.as_array().unwrap().clone()).collect();

@@ -7,6 +7,7 @@ mod editing_and_tickets;
 mod explorer;
 mod game;
 mod live;
+mod long_log;
 mod mapping;
 mod misleading;
 mod own_game;

@@ -5,6 +5,7 @@ mod event;
 mod layout;
 mod receipt;
 mod scanner;
+mod tree;
 
 pub use self::event::read_plain_event;
 pub use self::layout::ReceiptLayout;
@@ -14,6 +15,12 @@ use super::json::Json;
 /// What [`Json::parse`] gives, if the text is plain.
 pub(super) fn json(text: &str) -> Option<Json> {
     Scanner::whole(text, |scanner| scanner.json(DEEPEST))
+}
+
+/// The same, into a tree that is used again and again.
+pub(super) fn json_over<'a>(text: &str, tree: &'a mut Json) -> Option<&'a Json> {
+    Scanner::whole(text, |scanner| scanner.json_over(tree, DEEPEST))?;
+    Some(tree)
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! The tokens of strict JSON.
 
-use crate::files::json::{Json, Member, Value};
 use crate::model::Name;
 
 /// Deeper JSON goes to the full reader, which has the limit.
@@ -133,7 +132,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[cold]
-    fn escaped_string(&mut self, start: usize) -> Option<Name> {
+    pub fn escaped_string(&mut self, start: usize) -> Option<Name> {
         let mut values = serde_json::Deserializer::from_str(self.text.get(start..)?).into_iter::<String>();
         let string = values.next()?.ok()?;
         self.at = start + values.byte_offset();
@@ -177,40 +176,6 @@ impl<'a> Scanner<'a> {
             b'-' | b'0'..=b'9' => self.number_text().map(drop),
             _ => (self.word("true") || self.word("false") || self.word("null")).then_some(()),
         }
-    }
-
-    /// What holds other values is read by a call, and the rest in place.
-    #[inline(always)]
-    pub fn json(&mut self, depth: u8) -> Option<Json> {
-        let (first, start) = (self.peek()?, self.at);
-        let value = match first {
-            b'"' => Value::String(self.any_string()?),
-            b'[' => Value::Array(self.items(depth.checked_sub(1)?)?),
-            b'{' => Value::Object(self.members(depth.checked_sub(1)?)?),
-            b'-' | b'0'..=b'9' => Value::Number(self.number_text()?.into()),
-            _ if self.word("true") => Value::Bool(true),
-            _ if self.word("false") => Value::Bool(false),
-            _ => self.word("null").then_some(Value::Null)?,
-        };
-        Some(Json { span: start..self.at, value })
-    }
-
-    fn items(&mut self, depth: u8) -> Option<Vec<Json>> {
-        let mut items = Vec::new();
-        self.each(*b"[]", |scanner| scanner.json(depth).map(|item| items.push(item)))?;
-        Some(items)
-    }
-
-    fn members(&mut self, depth: u8) -> Option<Vec<Member>> {
-        let mut members = Vec::with_capacity(6);
-        self.each(*b"{}", |scanner| {
-            let (start, key) = (scanner.peek().map(|_| scanner.at)?, scanner.any_string()?);
-            let key_span = start..scanner.at;
-            scanner.take(b':')?;
-            members.push(Member { key, key_span, json: scanner.json(depth)? });
-            Some(())
-        })?;
-        Some(members)
     }
 }
 

@@ -128,6 +128,18 @@ proptest! {
     }
 
     #[test]
+    fn a_tree_that_is_read_over_others(books in prop::collection::vec((any::<Index>(), members(), edits()), 1..4)) {
+        let lines: Vec<&str> = include_str!("../../../tests/samples/v2/stake-tumbles/publish_files/books_base.jsonl").lines().collect();
+        let mut tree = Json::NULL;
+        for (line, members, edits) in books {
+            let text = edited(with_members((*line.get(&lines)).to_owned(), &members), &edits);
+            let (fresh, over) = (json(&text), json_over(&text, &mut tree));
+            prop_assert_eq!(over, fresh.as_ref());
+            prop_assert!(fresh.is_none_or(|quick| Json::parse_fully(&text) == Ok(quick)));
+        }
+    }
+
+    #[test]
     fn events(seed: u64, members in members(), edits in edits()) {
         let game = built_in_game();
         let layout = ReceiptLayout::of(&game);

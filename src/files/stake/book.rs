@@ -30,10 +30,22 @@ pub fn book_style(game: &Game, record: &Json) -> Option<BookStyle> {
     }
 }
 
-pub fn read_book(game: &Game, style: &BookStyle, book: &Json, mut origins: Origins) -> ReadBook {
+/// Few books have a defect, so its place is found by reading the book again.
+pub fn read_book(game: &Game, style: &BookStyle, book: &Json, origins: Origins) -> ReadBook {
+    if !origins.are_kept() {
+        let read = read_once(game, style, book, Origins::dropped(), false);
+        if read.receipt.defects.is_empty() {
+            return read;
+        }
+    }
+    read_once(game, style, book, origins, true)
+}
+
+fn read_once(game: &Game, style: &BookStyle, book: &Json, mut origins: Origins, keeps_pointer: bool) -> ReadBook {
     let (round, list, events) = parts(book).unwrap_or(("", "/events".to_owned(), &[]));
     let fields = book.at(round).unwrap_or(book);
-    let mut reader = Reader { game, repeated: Vec::new(), pointer: round.to_owned(), defects: Vec::new() };
+    let mut reader =
+        Reader { game, repeated: Vec::new(), pointer: round.to_owned(), keeps_pointer, defects: Vec::new() };
     let id_key = ["id", "betID", "roundID"].into_iter().find(|key| fields.get(key).is_some()).unwrap_or("id");
     let round_id = reader.field(fields, id_key, |reader, json| match json.number() {
         Ok(_) => Some(json.compact().into()),

@@ -1,13 +1,11 @@
 //! A book gives many figures several times. Each is held against what its steps come to.
 
-use std::collections::HashMap;
-
 use enumset::EnumSet;
 use rust_decimal::Decimal;
 
 use super::book_parts::{BET, position};
 use crate::files::json::{Json, field_name};
-use crate::maths::steps::{DueStep, Ledger, StepGrid};
+use crate::maths::steps::{DueStep, Ledger};
 use crate::model::{
     BookHabit, CellSet, Defect, Game, Money, Multiple, RawReceipt, RawStep, Rule, StepKind, WinsBy, words,
 };
@@ -44,7 +42,18 @@ pub struct Claim<'a> {
 
 /// For each habit, how often it applied and how often it was not kept.
 #[derive(Clone, Debug, Default)]
-pub struct HabitTally(pub HashMap<BookHabit, (usize, usize)>);
+pub struct HabitTally([(usize, usize); EnumSet::<BookHabit>::variant_count() as usize]);
+
+impl HabitTally {
+    pub fn of(&self, habit: BookHabit) -> (usize, usize) {
+        self.0[habit as usize]
+    }
+
+    pub fn add(&mut self, habit: BookHabit, (applied, broken): (usize, usize)) {
+        let sum = &mut self.0[habit as usize];
+        *sum = (sum.0 + applied, sum.1 + broken);
+    }
+}
 
 pub struct ClaimCheck<'a> {
     /// The pointer of the book's events.
@@ -70,7 +79,7 @@ struct ClaimedStep<'a> {
 impl ClaimCheck<'_> {
     pub fn all(&mut self, game: &Game, receipt: &RawReceipt, claims: &[Claim]) {
         let Some(opening) = Ledger::of(game, receipt) else { return };
-        let (all_due, ledger) = opening.through(receipt);
+        let (all_due, ledger) = opening.without_wins().through(receipt);
         let mut left = claims;
         let mut is_cap_unannounced = true;
         for (index, (step, due)) in receipt.steps().iter().zip(&all_due).enumerate() {
@@ -110,8 +119,7 @@ impl ClaimCheck<'_> {
 
     /// Says whether a habit has been broken that the studio keeps to.
     fn breaks(&mut self, habit: BookHabit, is_kept: bool) -> bool {
-        let (applied, broken) = self.habits.0.entry(habit).or_default();
-        (*applied, *broken) = (*applied + 1, *broken + usize::from(!is_kept));
+        self.habits.add(habit, (1, usize::from(!is_kept)));
         !is_kept && !self.dropped.contains(habit)
     }
 
@@ -195,7 +203,7 @@ impl ClaimCheck<'_> {
     /// A list of positions, each with the `multiplier` or the `prize` that the board has there, if it gives one.
     fn cells(&mut self, at: &ClaimedStep, claim: &Claim, rule: Rule, key: &str, (what, due): (&str, CellSet)) {
         let (Some(Ok(items)), Some(board), false) =
-            (claim.event.at(key).map(Json::items), StepGrid::of(at.step), at.step.is_stated)
+            (claim.event.at(key).map(Json::items), &at.due.board, at.step.is_stated)
         else {
             return;
         };
@@ -230,8 +238,7 @@ impl ClaimCheck<'_> {
     }
 
     fn held_wilds(&mut self, at: &ClaimedStep, claim: &Claim) {
-        let (Some(Ok(items)), Some(board)) = (claim.event.get("existingWilds").map(Json::items), StepGrid::of(at.step))
-        else {
+        let (Some(Ok(items)), Some(board)) = (claim.event.get("existingWilds").map(Json::items), &at.due.board) else {
             return;
         };
         let (mut named, mut are_values_right) = (CellSet::default(), true);
@@ -288,14 +295,15 @@ impl ClaimCheck<'_> {
     }
 
     fn meta(&mut self, at: &ClaimedStep, claim: &Claim, number: usize, win: &Json) {
-        let figure = |key: &str| win.at(key)?.number().ok();
+        let (figure, meta) = (|key: &str| win.get(key)?.number().ok(), win.get("meta"));
+        let in_meta = |key: &str| meta?.get(key)?.number().ok();
         let key = |key: &str| format!("/wins/{number}{key}");
-        let (Some(own), Some(award)) = (at.step.wins.get(number), figure("/win")) else { return };
+        let (Some(own), Some(award)) = (at.step.wins.get(number), figure("win")) else { return };
         let (cells, is_ways) = (own.cell_set(), at.ledger.rules.wins_by == WinsBy::Ways);
         let length =
             if is_ways { cells.iter().last().map_or(0, |cell| usize::from(cell.reel) + 1) } else { cells.len() };
         for name in ["/kind", "/clusterSize"] {
-            if let Some(stated) = figure(name)
+            if let Some(stated) = figure(&name[1..])
                 && self.breaks(BookHabit::UsualMeta, stated == length.into())
             {
                 self.flag_value(
@@ -307,7 +315,7 @@ impl ClaimCheck<'_> {
                 );
             }
         }
-        let global = figure("/meta/globalMult");
+        let global = in_meta("globalMult");
         let in_force = at.due.figures.multiplier;
         if global.is_some_and(|global| self.breaks(BookHabit::UsualMeta, global == in_force.as_decimal())) {
             self.flag_value(
@@ -318,7 +326,7 @@ impl ClaimCheck<'_> {
                 format!("the round's multiplier is {in_force}"),
             );
         }
-        if let Some(stated) = figure("/meta/symbolMult") {
+        if let Some(stated) = in_meta("symbolMult") {
             let carried =
                 at.step.values.iter().filter(|value| cells.contains(value.cell)).filter_map(|value| value.multiplier);
             let above_one = carried.filter(|&multiplier| multiplier > Multiple::ONE);
@@ -333,8 +341,8 @@ impl ClaimCheck<'_> {
         }
         let of_parts =
             |part: Option<Decimal>| global.unwrap_or(Decimal::ONE).saturating_mul(part.unwrap_or(Decimal::ONE));
-        let multiplier = figure("/meta/multiplier").unwrap_or_else(|| of_parts(figure("/meta/clusterMult")));
-        if let Some(of_line) = figure("/meta/lineMultiplier")
+        let multiplier = in_meta("multiplier").unwrap_or_else(|| of_parts(in_meta("clusterMult")));
+        if let Some(of_line) = in_meta("lineMultiplier")
             && self.breaks(BookHabit::UsualMeta, of_parts(Some(of_line)) == multiplier)
         {
             self.flag_value(
@@ -346,7 +354,7 @@ impl ClaimCheck<'_> {
             );
         }
         let pay = at.ledger.game.symbol(&own.symbol).and_then(|symbol| symbol.pays.get(&(length as u8)));
-        if let Some((ways, pay)) = figure("/meta/ways").zip(pay) {
+        if let Some((ways, pay)) = in_meta("ways").zip(pay) {
             let due = pay.as_decimal().saturating_mul(ways).saturating_mul(multiplier).saturating_mul(BET.into());
             if self.breaks(BookHabit::UsualMeta, due.saturating_sub(award).abs() < Decimal::ONE) {
                 self.flag_value(
@@ -359,7 +367,7 @@ impl ClaimCheck<'_> {
             }
         }
         // The SDK cuts `winWithoutMult` off where it rounds the win, so it can be 1 short.
-        if let Some(plain) = figure("/meta/winWithoutMult")
+        if let Some(plain) = in_meta("winWithoutMult")
             && !(plain.saturating_mul(multiplier)..=plain.saturating_add(Decimal::ONE).saturating_mul(multiplier))
                 .contains(&award)
         {

@@ -83,8 +83,9 @@ impl<'a> BookEvents<'a> {
 
     pub fn event(&mut self, index: usize, event: &'a Json) {
         self.event = index;
-        self.reader.pointer.clear();
-        self.reader.pointer.extend([self.list, "/", itoa::Buffer::new().format(index)]);
+        if self.reader.keeps_pointer {
+            self.reader.pointer = format!("{}/{index}", self.list);
+        }
         let Some(kind) = self
             .reader
             .object(event)
@@ -192,6 +193,7 @@ impl<'a> BookEvents<'a> {
 
     fn push_step(&mut self, kind: StepKind) {
         let mut shown = StepGrid::default();
+        shown.grid.0.reserve_exact(self.board.len());
         for (reel, symbols) in (0..).zip(&self.board) {
             let in_play = &symbols[self.padding.into()..symbols.len() - usize::from(self.padding)];
             shown.grid.0.push(in_play.iter().map(|(name, ..)| name.clone()).collect());
@@ -352,7 +354,11 @@ impl<'a> BookEvents<'a> {
         new_symbols.resize(self.board.len(), Vec::new());
         let mut is_refilled = true;
         for ((reel, symbols), new) in (0..).zip(&mut self.board).zip(new_symbols) {
-            let (gone, before) = (removed.on_reel(reel), symbols.clone());
+            let gone = removed.on_reel(reel);
+            if gone.is_empty() && new.is_empty() {
+                continue;
+            }
+            let before = std::mem::take(symbols);
             if new.len() != gone.len() && std::mem::take(&mut is_refilled) {
                 let problem = format!(
                     "has {}, where the tumble removes {} from that reel",
@@ -536,6 +542,9 @@ impl<'a> BookEvents<'a> {
 
 fn read_symbols(reader: &mut Reader, json: &Json) -> Option<Vec<Vec<BoardSymbol>>> {
     let symbol = |reader: &mut Reader, json: &Json| {
+        if json.members().len() == 1 {
+            return Some((reader.field(json, "name", Reader::symbol)?, None, None));
+        }
         // A symbol that could carry a value and does not has `true` there.
         let carried =
             |key| json.get(key).filter(|value| matches!(value.value, Value::Number(_)) && value.number().is_ok());

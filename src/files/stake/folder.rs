@@ -1,5 +1,6 @@
 //! The folder that Stake Engine's maths SDK writes, and the game that it stands for.
 
+use super::book_outline::BookOutline;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -50,6 +51,12 @@ impl StakeFolder {
     /// A file that the index names. It is beside the index, wherever the name leads.
     pub fn published(&self, name: &str) -> PathBuf {
         self.root.join(PUBLISHED).join(Path::new(name).file_name().unwrap_or_default())
+    }
+
+    #[cfg(feature = "window")]
+    pub fn books(&self) -> Vec<PathBuf> {
+        let modes = self.modes().unwrap_or_default();
+        modes.iter().map(|mode| self.published(&mode.events)).filter(|books| books.is_file()).collect()
     }
 
     pub fn modes(&self) -> Result<Vec<ModeEntry>, FileError> {
@@ -120,17 +127,23 @@ impl StakeFolder {
 
     /// Books that cannot be read are told of when they are checked.
     fn sample(&self, mode: ModeEntry) -> ModeSample {
-        let (mut books, mut bytes) = (Vec::new(), 0);
-        for record in
-            disk::stream(&self.published(&mode.events)).into_iter().flat_map(Records::new).flatten().take(SAMPLE_BOOKS)
+        let (mut sample, mut bytes) = (ModeSample { mode, books: Vec::new(), outlines: Vec::new() }, 0);
+        for record in disk::stream(&self.published(&sample.mode.events))
+            .into_iter()
+            .flat_map(Records::new)
+            .flatten()
+            .take(SAMPLE_BOOKS)
         {
-            books.extend(record.parse());
             bytes += record.text.len();
+            if let Ok(book) = record.parse() {
+                sample.outlines.push(BookOutline::of(&book));
+                sample.books.push(record);
+            }
             if bytes > SAMPLE_BYTES {
                 break;
             }
         }
-        ModeSample { mode, books }
+        sample
     }
 }
 

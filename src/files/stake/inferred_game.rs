@@ -4,21 +4,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use enumset::EnumSet;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::FromPrimitive;
 use serde_json::{Value, json};
 
-use super::book::read_book;
+use super::book::{ReadBook, read_book};
 use super::book_claims::{HabitTally, SPIN_LEVELS};
-use super::book_parts::{kind, parts};
+use super::book_outline::BookOutline;
 use super::config::{FrontEndConfig, ModeEntry};
 use super::inferred_multipliers::infer_multipliers;
 use super::majority::{ENOUGH_CASES, majority};
 use super::origins::Origins;
 use crate::files::error::FileError;
 use crate::files::game::read_game;
-use crate::files::json::Json;
-use crate::files::records::first_records;
+use crate::files::records::{Chunk, first_records};
 use crate::maths::steps::{GridWin, Ledger};
 use crate::model::{
     BetMode, BookHabit, BookStyle, Feature, FreeSpins, Game, Multiple, Multipliers, Name, RawReceipt, RawStep, Respins,
@@ -27,11 +27,8 @@ use crate::model::{
 
 pub struct ModeSample {
     pub mode: ModeEntry,
-    pub books: Vec<Json>,
-}
-
-fn events_of(book: &Json) -> &[Json] {
-    parts(book).map_or(&[], |(_, _, events)| events)
+    pub books: Vec<Chunk>,
+    pub outlines: Vec<BookOutline>,
 }
 
 fn multiple(number: f64) -> Option<Multiple> {
@@ -39,29 +36,22 @@ fn multiple(number: f64) -> Option<Multiple> {
 }
 
 pub fn infer_game(config: &FrontEndConfig, samples: &[ModeSample]) -> Result<Game, FileError> {
-    let books = || samples.iter().flat_map(|sample| &sample.books);
-    let first_count =
-        |book| events_of(book).iter().find(|event| kind(event) == "updateFreeSpin")?.get("amount")?.spins().ok();
+    let books = samples.iter().flat_map(|sample| &sample.outlines);
     let mut style = BookStyle {
-        counts_from: majority(books().filter_map(first_count)).filter(|&first| first <= 1),
+        counts_from: majority(books.filter_map(|book| book.first_count)).filter(|&first| first <= 1),
         ..BookStyle::default()
     };
     let mut rules = outline(config, samples);
 
     let game = game_of(config, &rules)?;
-    let (receipts, _) = read_all(&game, &style, samples);
+    let receipts: Vec<RawReceipt> = read_all(&game, &style, samples).map(|read| read.receipt).collect();
     infer_triggers(&game, &mut rules, &receipts);
     rules.tease = infer_tease(config, &receipts);
     rules.pays_before_transform = pays_before_transform(&game, &rules, &receipts);
     let game = game_of(config, &rules)?;
     infer_multipliers(&game, &mut rules, &receipts);
 
-    let (_, HabitTally(habits)) = read_all(&game_of(config, &rules)?, &style, samples);
-    style.dropped_habits = habits
-        .into_iter()
-        .filter(|&(_, (applied, broken))| applied >= ENOUGH_CASES && 2 * broken > applied)
-        .map(|(habit, _)| habit)
-        .collect();
+    style.dropped_habits = dropped_habits(read_all(&game_of(config, &rules)?, &style, samples));
     style.modes_on_scatters =
         samples.iter().filter(|sample| starts_on_scatters(sample)).map(|sample| sample.mode.name.clone()).collect();
     if !style.dropped_habits.contains(BookHabit::UsualWinLevels) {
@@ -82,14 +72,8 @@ fn big_win_levels(rules: &StepRules) -> Vec<WinLevel> {
 
 /// What can be told from the config, and from which events the books have.
 fn outline(config: &FrontEndConfig, samples: &[ModeSample]) -> StepRules {
-    let events = || samples.iter().flat_map(|sample| &sample.books).flat_map(events_of);
-    let kinds: BTreeSet<Name> = events().map(kind).collect();
-    let wins_by_of = |win: &Json| match (win.at("/meta/ways"), win.get("clusterSize")) {
-        (Some(_), _) => "ways",
-        (None, Some(_)) => "clusters",
-        (None, None) => "anywhere",
-    };
-    let first_wins = events().filter(|event| kind(event) == "winInfo").filter_map(|event| event.at("/wins/0"));
+    let books = || samples.iter().flat_map(|sample| &sample.outlines);
+    let kinds: BTreeSet<Name> = books().flat_map(|book| book.kinds.iter().cloned()).collect();
     let largest_count = config
         .symbols()
         .values()
@@ -98,7 +82,7 @@ fn outline(config: &FrontEndConfig, samples: &[ModeSample]) -> StepRules {
         .filter(|&(_, &pay)| pay > 0.0)
         .map(|(&count, _)| count)
         .max();
-    let wins_by = match majority(first_wins.map(wins_by_of)) {
+    let wins_by = match majority(books().flat_map(|book| book.wins_by.iter().copied())) {
         _ if !config.paylines.is_empty() => WinsBy::Lines,
         Some("ways") => WinsBy::Ways,
         Some("clusters") => WinsBy::Clusters,
@@ -116,23 +100,13 @@ fn outline(config: &FrontEndConfig, samples: &[ModeSample]) -> StepRules {
     let has_free_spins = symbol.is_some() || kinds.contains("freeSpinTrigger");
 
     let (mut modes, mut respins) = (Vec::new(), None);
-    for ModeSample { mode, books } in samples {
-        let opening = |book| {
-            events_of(book)
-                .iter()
-                .find(|event| ["reveal", "updateFreeSpin", "freeSpinTrigger"].contains(&kind(event).as_str()))
-        };
-        let spins = majority(
-            books
-                .iter()
-                .map(|book| opening(book).filter(|event| kind(event) == "updateFreeSpin")?.get("total")?.spins().ok()),
-        )
-        .flatten();
+    for ModeSample { mode, outlines: books, .. } in samples {
+        let spins = majority(books.iter().map(|book| book.opening_spins)).flatten();
         let own_respins = config
             .symbol_that_is("prize")
             .zip(spins.filter(|&spins| spins > 0))
             .map(|(symbol, spins)| Respins { symbol, count: None, spins, resets: true });
-        let is_triggered = |book| events_of(book).iter().any(|event| kind(event) == "freeSpinTrigger");
+        let is_triggered = |book: &BookOutline| book.kinds.contains("freeSpinTrigger");
         let buys_free_spins =
             mode.cost > 1.0 && 10 * books.iter().filter(|book| is_triggered(book)).count() > 9 * books.len();
         let buys =
@@ -221,20 +195,26 @@ fn leave_out_defaults(value: &mut Value) {
     }
 }
 
-fn read_all(game: &Game, style: &BookStyle, samples: &[ModeSample]) -> (Vec<RawReceipt>, HabitTally) {
-    let (mut receipts, mut tally) = (Vec::new(), HabitTally::default());
-    for sample in samples {
+fn read_all(game: &Game, style: &BookStyle, samples: &[ModeSample]) -> impl Iterator<Item = ReadBook> {
+    samples.iter().flat_map(move |sample| {
         let style = BookStyle { mode: Some(sample.mode.name.clone()), ..style.clone() };
-        for book in &sample.books {
-            let read = read_book(game, &style, book, Origins::dropped());
-            for (habit, (applied, broken)) in read.habits.0 {
-                let sum = tally.0.entry(habit).or_default();
-                *sum = (sum.0 + applied, sum.1 + broken);
-            }
-            receipts.push(read.receipt);
+        sample.books.iter().flat_map(Chunk::parse).map(move |book| read_book(game, &style, &book, Origins::dropped()))
+    })
+}
+
+/// Those that most books do not keep.
+fn dropped_habits(books: impl Iterator<Item = ReadBook>) -> EnumSet<BookHabit> {
+    let mut tally = HabitTally::default();
+    for book in books {
+        for habit in EnumSet::all() {
+            tally.add(habit, book.habits.of(habit));
         }
     }
-    (receipts, tally)
+    let is_dropped = |&habit: &BookHabit| {
+        let (applied, broken) = tally.of(habit);
+        applied >= ENOUGH_CASES && 2 * broken > applied
+    };
+    EnumSet::all().iter().filter(is_dropped).collect()
 }
 
 /// A count whose awards disagree is left out of the table, and so taken as stated.
@@ -244,7 +224,7 @@ fn infer_triggers(game: &Game, rules: &mut StepRules, receipts: &[RawReceipt]) {
     let mut awards: BTreeMap<(bool, u8), Vec<u16>> = BTreeMap::new();
     for receipt in receipts {
         let Some(ledger) = Ledger::of(game, receipt) else { continue };
-        for (step, due) in receipt.steps().iter().zip(ledger.through(receipt).0) {
+        for (step, due) in receipt.steps().iter().zip(ledger.without_wins().through(receipt).0) {
             let count = step.reels.as_ref().map_or(0, |grid| grid.cells_of(&symbol).len());
             if due.figures.ends_spin
                 && due.figures.spin_kind != StepKind::Respin
@@ -308,6 +288,5 @@ fn infer_tease(config: &FrontEndConfig, receipts: &[RawReceipt]) -> Option<Tease
 
 /// Whether most of a mode's triggers name some cells.
 fn starts_on_scatters(sample: &ModeSample) -> bool {
-    let triggers = sample.books.iter().flat_map(events_of).filter(|event| kind(event) == "freeSpinTrigger");
-    majority(triggers.map(|trigger| trigger.at("/positions/0").is_some())) == Some(true)
+    majority(sample.outlines.iter().flat_map(|book| book.triggers_name_cells.iter().copied())) == Some(true)
 }

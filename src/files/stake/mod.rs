@@ -3,6 +3,7 @@
 mod book;
 mod book_claims;
 mod book_events;
+mod book_outline;
 mod book_parts;
 mod config;
 mod folder;

@@ -44,8 +44,10 @@ fn pay_for(symbol: &Symbol, count: usize) -> Option<Multiple> {
 impl WinFinder<'_> {
     pub fn wins(&self) -> Vec<GridWin> {
         let grid = &self.board.grid;
-        let is_wild = |name: &Name| self.game.symbol(name).is_some_and(|symbol| symbol.wild);
-        let wilds: CellSet = grid.iter().filter(|(_, name)| is_wild(name)).map(|(cell, _)| cell).collect();
+        let mut wilds = CellSet::default();
+        for wild in self.game.symbols.iter().filter(|symbol| symbol.wild) {
+            wilds = wilds.union(grid.cells_of(&wild.name));
+        }
         let mut wins = if self.rules.wins_by == WinsBy::Lines { self.lines() } else { Vec::new() };
         for symbol in self.game.symbols.iter().filter(|symbol| !symbol.pays.is_empty() && !symbol.wild) {
             if self.rules.wins_by == WinsBy::Lines && !symbol.scatter {

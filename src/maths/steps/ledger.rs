@@ -7,6 +7,7 @@ use crate::model::{
     CellGrowth, CellSet, CellValue, Feature, Game, Grid, Money, Multiple, Name, Package, RawReceipt, RawStep, RawWin,
     StepFigures, StepKind, StepRules, SymbolMultipliers,
 };
+use std::sync::Arc;
 
 /// What the steps before it decide of a step, and what follows from its own grid.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +16,9 @@ pub struct DueStep {
     pub kind: Option<StepKind>,
     /// Whether the cap had been reached, after which a round may stop or go on.
     pub was_capped: bool,
-    pub before: Option<StepGrid>,
+    pub before: Option<Arc<StepGrid>>,
+    /// The step's own grid, if it has one.
+    pub board: Option<Arc<StepGrid>>,
     pub removed: CellSet,
     pub held: CellSet,
     pub multiplier: Multiple,
@@ -45,8 +48,9 @@ pub struct Ledger<'a> {
     /// The free spins that a Pick & Click bonus gives once the first spin is over, until they start.
     package: Option<Package>,
     free_spin_multiplier: Multiple,
+    finds_wins: bool,
     steps: usize,
-    board: Option<StepGrid>,
+    board: Option<Arc<StepGrid>>,
     /// The cells that the latest step's wins remove.
     winning: CellSet,
     last: StepFigures,
@@ -77,6 +81,7 @@ impl<'a> Ledger<'a> {
             cap: rules.cap_in(stepped.mode.as_deref()).map(|cap| cap.of(bet)),
             free_spin_multiplier: package
                 .map_or(usual_multiplier, |package| Multiple::whole(package.multiplier.into())),
+            finds_wins: true,
             steps: 0,
             board: None,
             winning: CellSet::default(),
@@ -91,9 +96,14 @@ impl<'a> Ledger<'a> {
         })
     }
 
+    /// Leaves [`DueStep::wins`] empty. Finding them is most of the work, and no figure depends on them.
+    pub fn without_wins(self) -> Self {
+        Self { finds_wins: false, ..self }
+    }
+
     /// What is due in each step of a receipt, and the ledger after the last.
     pub fn through(mut self, record: &RawReceipt) -> (Vec<DueStep>, Self) {
-        let (steps, mut all) = (record.steps(), Vec::new());
+        let (steps, mut all) = (record.steps(), Vec::with_capacity(record.steps().len()));
         for (index, step) in steps.iter().enumerate() {
             let next = steps[index + 1..].iter().map(RawStep::kind).find(|&kind| kind != StepKind::Other);
             let ends_spin = next.map(StepKind::starts_spin).or((!record.has_more()).then_some(true));
@@ -119,7 +129,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn board(&self) -> Option<&StepGrid> {
-        self.board.as_ref()
+        self.board.as_deref()
     }
 
     /// What the round had won when its free spins or respins started.
@@ -165,9 +175,13 @@ impl<'a> Ledger<'a> {
 
     /// The cells of the latest grid that a transform has to change.
     pub fn changing_cells(&self) -> CellSet {
-        let Some(StepGrid { grid, .. }) = &self.board else { return CellSet::default() };
+        let Some(StepGrid { grid, .. }) = self.board() else { return CellSet::default() };
+        let symbols = self.expanding();
+        if symbols.is_empty() && self.rules.transforming.is_empty() {
+            return CellSet::default();
+        }
         let mut cells = grid.cells_of_any(&self.rules.transforming);
-        let expanding = grid.cells_of_any(&self.expanding());
+        let expanding = grid.cells_of_any(&symbols);
         for cell in expanding.iter() {
             cells = cells.union(grid.cells().on_reel(cell.reel).minus(expanding));
         }
@@ -176,7 +190,7 @@ impl<'a> Ledger<'a> {
 
     /// The cells that a next step of this kind leaves as they are, and those that it takes out.
     pub fn held_and_removed(&self, kind: StepKind) -> (CellSet, CellSet) {
-        let (none, Some(StepGrid { grid, .. })) = (CellSet::default(), &self.board) else { return Default::default() };
+        let (none, Some(StepGrid { grid, .. })) = (CellSet::default(), self.board()) else { return Default::default() };
         match (kind, &self.rules.free_spins, &self.rules.respins) {
             (StepKind::Tumble, ..) => (none, self.winning),
             (StepKind::Respin, _, Some(respins)) => (grid.cells_of(&respins.symbol), none),
@@ -213,7 +227,8 @@ impl<'a> Ledger<'a> {
             self.start_spin(step);
         }
         self.last.multiplier = step.multiplier.unwrap_or(due.multiplier);
-        self.board = StepGrid::of(step).or(self.board.take());
+        due.board = StepGrid::of(step).map(Arc::new);
+        self.board = due.board.clone().or(self.board.take());
         due.cell_multipliers = self.cell_multipliers.clone();
         if let Some(stated) = &step.cell_multipliers {
             self.cell_multipliers.clone_from(stated);
@@ -221,7 +236,7 @@ impl<'a> Ledger<'a> {
         due.were_scatters_paid = self.has_paid_scatters;
         if kind != StepKind::Other {
             due.pays_grid_before = kind == StepKind::Transform && self.rules.pays_before_transform;
-            due.wins = self.grid_wins(if due.pays_grid_before { due.before.as_ref() } else { self.board.as_ref() });
+            due.wins = self.grid_wins(if due.pays_grid_before { due.before.as_deref() } else { self.board() });
         }
         self.pay(step);
 
@@ -286,7 +301,7 @@ impl<'a> Ledger<'a> {
     /// Respins pay nothing but their prizes.
     fn grid_wins(&self, board: Option<&StepGrid>) -> Vec<GridWin> {
         let Some(board) = board else { return Vec::new() };
-        if self.last.spin_kind == StepKind::Respin {
+        if self.last.spin_kind == StepKind::Respin || !self.finds_wins {
             return Vec::new();
         }
         let (game, rules, multiplier) = (self.game, self.rules, self.last.multiplier);
@@ -396,7 +411,7 @@ impl<'a> Ledger<'a> {
 
     /// Respins on a full grid may stop, or be played out.
     pub fn is_grid_full(&self) -> bool {
-        let (Some(respins), Some(StepGrid { grid, .. })) = (&self.rules.respins, &self.board) else { return false };
+        let (Some(respins), Some(StepGrid { grid, .. })) = (&self.rules.respins, self.board()) else { return false };
         self.last.spin_kind == StepKind::Respin && grid.cells_of(&respins.symbol) == grid.cells()
     }
 

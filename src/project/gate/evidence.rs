@@ -1,5 +1,6 @@
 //! Reads a file of a project, and says what it can prove.
 
+use crate::check::{TakenReceipt, keeping_the_first};
 use std::collections::BTreeSet;
 use std::io::BufRead;
 use std::path::PathBuf;
@@ -230,14 +231,18 @@ fn judge_log(
     let (mut records, mut proved) = (origin.records()?, BTreeSet::new());
     let (own_game, _, first) = identify_rounds(game, &mut records)?;
     let note = |record: &RawReceipt, findings: &[Finding]| scenarios_of(game, record, findings);
-    Ok(judge_receipts(&own_game, (first, records), policy, note, |round, scenarios: Vec<Scenario>, has_finding| {
-        if !scenarios.is_empty() && has_finding {
+    let keep = |TakenReceipt::<Vec<Scenario>> { number: round, note: scenarios, rule, .. }| {
+        if !scenarios.is_empty() && rule.is_some() {
             receipts.push((round, scenarios));
         } else if scenarios.iter().any(|scenario| !proved.contains(scenario)) {
             proved.extend(scenarios.iter().copied());
             receipts.push((round, scenarios));
         }
-    }))
+    };
+    let sink = &mut keeping_the_first(policy);
+    let mut verdict = judge_receipts(&own_game, (first, records), (note, keep), &Progress::default(), sink);
+    sink(&mut verdict);
+    Ok(verdict)
 }
 
 pub fn errors(verdict: &Verdict, party: Party) -> impl Iterator<Item = &LocatedFinding> {

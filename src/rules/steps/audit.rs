@@ -37,18 +37,19 @@ rule_rows! {
 const MOST_OF_A_WIN_RULE: usize = 10;
 
 impl ReceiptAudit<'_> {
-    pub fn steps(&mut self) {
+    /// Gives what was due in each step, if they could be judged.
+    pub fn steps(&mut self) -> Option<Vec<DueStep>> {
         let (game, record) = (self.game, self.record);
         let is_unreadable = |defect: &Defect| defect.pointer.starts_with("/steps") || defect.pointer == "/mode";
-        let Some(opening) = Ledger::of(game, record) else { return };
+        let opening = Ledger::of(game, record)?;
         if record.defects.iter().any(is_unreadable) {
-            return;
+            return None;
         }
         if record.first_step() > 0 {
             let message =
                 format!("The receipt starts at step {}, and the steps before it have not come.", record.first_step());
             self.flag(Rule::Sequence, "/firstStep", message);
-            return;
+            return None;
         }
         let (all_due, ledger) = opening.through(record);
         let mut follows_stated = false;
@@ -71,6 +72,7 @@ impl ReceiptAudit<'_> {
         }
         self.stepped_payout(&ledger);
         self.cost(&ledger);
+        Some(all_due)
     }
 
     /// A wrong counter or sum makes the later ones wrong too, so only the first is told.
@@ -178,12 +180,16 @@ impl StepAudit<'_> {
 
 /// What a receipt has that was taken as the server states it, for the report.
 pub fn taken_as_stated(game: &Game, record: &RawReceipt) -> BTreeSet<Name> {
+    let all_due = Ledger::of(game, record).map(|ledger| ledger.without_wins().through(record).0);
+    stated_in_steps(game, record, &all_due.unwrap_or_default())
+}
+
+pub fn stated_in_steps(game: &Game, record: &RawReceipt, all_due: &[DueStep]) -> BTreeSet<Name> {
     let (Some(rules), Some(stepped)) = (game.step_rules.as_deref(), record.stepped.as_deref()) else {
         return BTreeSet::new();
     };
     let mut stated: BTreeSet<Name> = stepped.unchecked.iter().cloned().collect();
-    let all_due = Ledger::of(game, record).map(|ledger| ledger.through(record).0).unwrap_or_default();
-    for (step, due) in stepped.steps.iter().zip(&all_due) {
+    for (step, due) in stepped.steps.iter().zip(all_due) {
         let kind = step.kind();
         let has_multiplier = step.multiplier.is_some_and(|own| own != Multiple::ONE)
             || step.spin_multiplier.is_some()

@@ -17,7 +17,7 @@ pub fn checked_steps(game: &Game, record: &RawReceipt) -> Option<Vec<RoundStep>>
 
 fn checked_step(ledger: &Ledger, step: &RawStep, due: &DueStep) -> RoundStep {
     let (game, rules, kind) = (ledger.game, ledger.rules, step.kind());
-    let before = due.before.as_ref();
+    let before = due.before.as_deref();
     let grid = step.reels.clone().or_else(|| Some(before?.grid.clone())).unwrap_or_else(|| idle_grid(game));
     let unchanged = if step.reels.is_some() { unchanged_cells(step, before, due.held) } else { grid.cells() };
     let still = match kind {

@@ -39,7 +39,7 @@ rule_rows! {
 
 impl StepAudit<'_> {
     pub fn grid(&mut self) {
-        let Some(board) = StepGrid::of(self.step) else { return };
+        let Some(board) = self.due.board.as_deref() else { return };
         self.reveal(&board.grid);
         self.tease(&board.grid);
         let Some(before) = &self.due.before else { return };
@@ -47,9 +47,9 @@ impl StepAudit<'_> {
             return;
         }
         match self.step.kind() {
-            StepKind::Tumble => self.tumble(before, &board),
-            StepKind::FreeSpin | StepKind::Respin => self.hold(before, &board),
-            StepKind::Transform => self.transform(before, &board),
+            StepKind::Tumble => self.tumble(before, board),
+            StepKind::FreeSpin | StepKind::Respin => self.hold(before, board),
+            StepKind::Transform => self.transform(before, board),
             StepKind::Spin | StepKind::Other => {}
         }
     }
@@ -59,7 +59,7 @@ impl StepAudit<'_> {
         let Some(stops) = &self.step.reveal else { return };
         let (named, repeats) = CellSet::with_repeats(stops.iter().flatten().copied());
         let absent =
-            grid.cells().minus(named).minus(unchanged_cells(self.step, self.due.before.as_ref(), self.due.held));
+            grid.cells().minus(named).minus(unchanged_cells(self.step, self.due.before.as_deref(), self.due.held));
         let wrong = absent.union(repeats).union(named.minus(grid.cells()));
         if !wrong.is_empty() {
             let message =
@@ -70,6 +70,11 @@ impl StepAudit<'_> {
 
     fn tease(&mut self, grid: &Grid) {
         let (Some(stated), Some(tease)) = (&self.step.tease, &self.ledger.rules.tease) else { return };
+        let is_short_of_a_tease =
+            tease.count_in(self.step.kind()).is_none_or(|count| grid.cells_of(&tease.symbol).len() < count);
+        if stated.is_empty() && is_short_of_a_tease {
+            return;
+        }
         let stops = stops_of(self.step, grid.cells());
         let after = tease_on(tease, self.step.kind(), grid, &stops).map_or(grid.cells(), |due| due.after);
         let is_eligible = |reel: &u8| tease.reels.is_empty() || tease.reels.contains(reel);

@@ -6,6 +6,9 @@ use crate::maths::steps::{JoinedRound, join};
 use crate::model::{Finding, Game, Package, Place, RawReceipt, Receipt};
 use crate::rules::receipt::check_receipt;
 
+/// To show one receipt of a log, the other parts of its round are looked for among so many on either side.
+pub const PARTS_WITHIN: usize = 200;
+
 /// What one receipt of a round comes to.
 pub struct CheckedPart {
     /// On the steps that are new. Their places are in this receipt.

@@ -91,7 +91,7 @@ impl StepAudit<'_> {
     }
 
     fn win(&mut self, index: usize, win: &RawWin, found: &GridWin) {
-        let (cells, grid) = (win.cell_set(), self.place("/reels"));
+        let cells = win.cell_set();
         let found = &GridWin { factor: found.factor.times(win.stated_multiplier.unwrap_or_default()), ..found.clone() };
         let (_, repeats) = CellSet::with_repeats(win.cells.iter().copied());
         if !repeats.is_empty() {
@@ -108,6 +108,7 @@ impl StepAudit<'_> {
                 described(found),
                 found.cells
             );
+            let grid = self.place("/reels");
             let concerned = if cells == found.cells { cells } else { cells.differing(found.cells) };
             self.flag(Rule::WinMismatch, &format!("/wins/{index}/{key}"), message)
                 .against(grid, "the grid")
@@ -137,7 +138,7 @@ impl StepAudit<'_> {
     /// A line that starts with wilds can be read in two ways that pay the same.
     fn is_equal_reading(&self, win: &RawWin, found: &GridWin) -> bool {
         let game = self.ledger.game;
-        let board = if self.due.pays_grid_before { self.due.before.clone() } else { StepGrid::of(self.step) };
+        let board = if self.due.pays_grid_before { self.due.before.as_deref() } else { self.due.board.as_deref() };
         let (Some(line), Some(StepGrid { grid, .. })) = (found.line_id.and_then(|id| game.line(id)), board) else {
             return false;
         };
@@ -163,7 +164,7 @@ impl StepAudit<'_> {
 
     /// The prizes may be paid as one win, or as several.
     fn prizes(&mut self) {
-        let (step, Some(board)) = (self.step, StepGrid::of(self.step)) else { return };
+        let (step, Some(board)) = (self.step, &self.due.board) else { return };
         let mut unpaid = self.due.prizes;
         for (index, win) in step.wins.iter().enumerate() {
             let cells = win.cell_set();
