@@ -18,35 +18,35 @@ rule_rows! {
         situation None, observes [], spared [],
         must "The deck has the tabs and the numbers of pages that its requirements give."
         what "A tab is missing, extra or out of order, or has another number of pages."
-        why "A page that was dropped takes its rules with it."
+        why "If a page is missing, the player cannot read the rules that were on it."
         example "The first tab has 11 pages of 12."
         fix "Add the page, or change the requirements with whoever owns them."
     MissingItem: Error, Help, Specification,
         situation None, observes [], spared [],
-        must "Each page paints what its requirements list."
-        what "No painted item of the page has the required words, picture, hand, style or figure, or not the required number of them has, or they are out of order."
+        must "Each page shows everything that the deck's requirements file lists for it."
+        what "A page shows no item with the required words, picture, hand, style or figure. Or it shows the wrong number of such items, or shows them out of order."
         why "A string that is in the locale file and not on the screen tells the player nothing."
         example "The example of a full house has two pairs."
         fix "Put the item on that page, in a layout that paints it, with room for all of its text."
     Undisclosed: Error, Help, Specification,
         situation None, observes [], spared [],
-        must "The help of a game with a bonus gives its triggers, escalation, price, base, cap and scenarios, and whether keys are kept."
-        what "One of these is true of the game, and no requirement with that `topic` is painted together with the game's figures for it; or a topic that is not true of the game is painted."
+        must "The help of a game with a bonus says what triggers it, what more scatters add, what it costs, what its prizes are multiples of, its cap, its kinds of board, and whether keys are kept."
+        what "One of these topics applies to the game, and the help does not show an item for that `topic` with the game's figures. Or the help shows a topic that does not apply."
         why "Players need them to judge the bonus, and regulators ask for them."
         example "The help says that keys are kept, in a game whose meter lasts one session."
         fix "Give each topic an item, and a requirement that names the `topic`."
     UnreadWording: Warning, Help, Specification, situation None, observes [], spared [],
-        must "A person has read each string whose meaning could not be confirmed."
-        what "An item meets a requirement by its `key` alone, and no item of the page has any of the words in that requirement's `or`."
+        must "If reelcheck cannot confirm what a required string says, a person has to read it."
+        what "A page has the `key` that a requirement asks for, but none of the words that the requirement lists under `or`."
         why "It may say the same in other words, or it may have lost what it was there to say."
-        example "`play.locked` now says \"You keep the rate that you saw\", and the requirement knows \"locked\"."
+        example "`play.locked` now says \"You keep the rate that you saw\", and the requirement looks for \"locked\"."
         fix "Read the string. If it is right, add its words to the requirement."
 
     MissingPicture: Error, Help, Specification,
         situation None, observes [], spared [],
         must "Every picture exists."
-        what "A picture's file is absent or empty, or it names art, cards, a symbol or a line that there is not."
-        why "The page would ship with a hole in it."
+        what "A picture's file is missing or empty, or it names art, cards, a symbol or a line that does not exist."
+        why "The player would see a gap where the picture should be."
         example "`img/Help_01.png`, where the file is `help_01.png`."
         fix "Correct the path, which starts from the deck's folder, or use `art:` as a placeholder."
 }
@@ -227,7 +227,8 @@ impl PageAudit<'_> {
         };
         if self.meeting(place, words).is_empty() {
             let (name, key, wanted) = (page_name(place), words::brief(key), self.wanted(words));
-            let message = format!("{criterion}{name} has `{key}` without {wanted}, so what it says was not confirmed.");
+            let message =
+                format!("{criterion}{name} has `{key}` without {wanted}, so a person has to check what it says.");
             self.flag(Rule::UnreadWording, self.pointer(place), message);
         }
     }

@@ -21,26 +21,26 @@ rule_rows! {
         situation None, observes [], spared [],
         must "Every string has text."
         what "A key that a page uses is empty, or only spaces."
-        why "A blank passes for a translation in most tools."
+        why "Most translation tools count an empty string as translated."
         example "`\"hp_page4_text1\": \"\"`."
         fix "Write the missing text, or take the key off its page."
     UnusedKey: Warning, Help, Specification,
         situation None, observes [], spared [],
         must "Every key of the help is on a page."
         what "A locale file has a key that no page uses, and that starts with one of the deck's `prefixes` if it has any."
-        why "It is a sentence that fell off its page, or one that is translated for nothing."
-        example "A page was split, and its last line went with neither half."
+        why "Either the sentence was left off its page by mistake, or it is being translated for nothing."
+        example "A page was split in two, and its last line was put on neither."
         fix "Put it on a page or remove it. Give `prefixes` if the file holds other strings too."
     LostPlaceholder: Error, Help, Specification,
         situation None, observes [], spared [],
         must "A translation has the placeholders of the first locale."
         what "A string lacks a `{name}` that the first locale's has, or has one that it lacks."
-        why "A figure would be missing, or typed in and left behind by the next change to the game."
+        why "The figure would be missing, or typed in as a number that goes out of date when the game changes."
         example "`{cap}` translated as `{Obergrenze}`."
         fix "Copy each placeholder as it is."
     OverBudget: Error, Help, Specification,
         situation None, observes [], spared [],
-        must "A string is within its item's budget."
+        must "A string is no longer than its item's `budget` of characters."
         what "With its figures filled in, a text has more characters than its item's `budget`."
         why "The game's own text box was made for that length."
         example "A German sentence of 140 characters in a budget of 110."
@@ -49,7 +49,7 @@ rule_rows! {
         situation None, observes [], spared [],
         must "All of a page's text fits."
         what "A string runs past the foot of its page, or has a word that is wider than its column."
-        why "The end of a rule is often its condition."
+        why "The player cannot read the end of the text, which often holds a rule's conditions."
         example "A translation takes three more lines than the page has."
         fix "Shorten the page's strings, or split the page."
     MissingGlyph: Warning, Help, Specification,
@@ -62,8 +62,8 @@ rule_rows! {
     WrongFigureInHelp: Error, Help, Specification,
         situation None, observes [], spared [],
         must "Every figure in the help is the game's."
-        what "A string lacks a figure that its item `states`, names one that the game lacks, or has a multiple of the bet, an RTP or a highest bet that contradicts the game file, or a reward beside another's name."
-        why "Help that promises more than the game pays is a breach, and the maths changes more often than the text."
+        what "A string lacks a figure that its item `states`, or names one that the game does not have. Or it gives a multiple of the bet, an RTP or a highest bet that contradicts the game file, or puts one prize's amount beside another prize's name."
+        why "The help must not promise more than the game pays, and the maths changes more often than the text."
         example "The help says that Major pays 50×, and the game file says 40."
         fix "Write the figure as a placeholder, such as `{tier.major}`, so that it follows the game file."
 }

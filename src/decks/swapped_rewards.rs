@@ -18,7 +18,11 @@ pub fn swapped_in_sentence(localised: &LocalisedDeck, sentence: &str, item: Opti
         for (subject, shown) in subjects.iter().zip(&multiples) {
             let is_some_others = subjects.len() == 1 || subjects.iter().any(|other| pays(localised, other, *shown));
             if is_some_others && is_any_reward(localised, *shown) && !pays(localised, subject, *shown) {
-                return Some(format!("gives {}× for {}, which is another prize's", shown.value, words::brief(subject)));
+                return Some(format!(
+                    "gives {}× for {}, which is what another prize pays",
+                    shown.value,
+                    words::brief(subject)
+                ));
             }
         }
     }
@@ -32,7 +36,7 @@ pub fn swapped_in_sentence(localised: &LocalisedDeck, sentence: &str, item: Opti
         let is_other_symbol = owner(name, "pay.").zip(pictured).is_some_and(|(own, pictured)| own != pictured);
         if (is_other_tier && is_alone) || is_other_symbol {
             return Some(format!(
-                "has `{{{}}}`, and is about {}",
+                "uses the figure `{{{}}}`, but its text is about {}",
                 words::brief(name),
                 words::brief(pictured.or(subjects.first().map(String::as_str))?)
             ));

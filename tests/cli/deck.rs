@@ -243,7 +243,7 @@ fn a_deck_with_things_swapped_or_left_out_fails() {
         (reworded("classic-fruits", &[("jackpot.one", "Major pays 250×, and Grand 50×.")]), "gives 250× for Major"),
         (
             reworded("classic-fruits", &[("jackpot.one", "Major pays {tier.grand}.")]),
-            "has `{tier.grand}`, and is about Major",
+            "uses the figure `{tier.grand}`, but its text is about Major",
         ),
         (
             reworded("treasure-vault", &[("pays.bell", "{pay.BELL.4} · {pay.BELL.3} · {pay.BELL.5}")]),

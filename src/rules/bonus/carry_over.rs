@@ -9,7 +9,7 @@ use crate::rules::receipt_audit::{ReceiptAudit, here};
 rule_rows! {
     MeterLost: Error, Server, Specification,
         situation Some(MeterCarried), observes [], spared [],
-        must "Keys stay for the session, and beyond it if the meter is persistent."
+        must "The meter keeps its keys for the whole session. A persistent meter also keeps them between sessions."
         what "`meter.before` is less than the last round left, in the same session or with a persistent meter."
         why "The player has paid for those keys."
         example "A persistent meter that held 4 opens a new session on 0."
@@ -18,7 +18,7 @@ rule_rows! {
         situation Some(MeterCarried), observes [], spared [],
         must "A meter has no more keys than it earned, and one that is per session starts empty."
         what "`meter.before` is more than the last round left, or is not 0 in a new session of a meter that is not persistent."
-        why "Keys that outlive their window raise the return above what was certified."
+        why "Keys that are kept for too long make the game pay more than its certified return."
         example "A session meter that held 4 opens the next session on 4."
         fix "Clear the meter when the session ends. In a log of several players, name each in `meter.player`."
     SeedReused: Error, Server, Specification, situation Some(BonusEnded), observes [], spared [],
@@ -117,7 +117,7 @@ impl ReceiptAudit<'_> {
         let reason = match (is_new, meter.persistent) {
             (false, _) => format!("round {round} left {left} in the same session"),
             (true, true) => format!("round {round} left {left}, and this game keeps its keys between sessions"),
-            (true, false) => "this is a new session, and this game's keys last for one".to_owned(),
+            (true, false) => "this is a new session, and this game does not keep its keys between sessions".to_owned(),
         };
         let message = format!("The meter starts on {}, but {reason}.", keys.before);
         self.flag(rule, "/meter/before", message).against(here("/meter/session"), "the session");

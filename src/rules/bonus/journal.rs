@@ -11,7 +11,7 @@ use crate::rules::context::{Check, Context};
 rule_rows! {
     JournalMismatch: Error, Server, Specification,
         situation Some(Journalled), observes [], spared [InFailedRound],
-        must "The journal has the context, picks, total and seed that the client was sent."
+        must "The server's journal, which is its own record of a bonus, has the same context, picks, total and seed that the client was sent."
         what "A `journal` disagrees with the last state of its bonus."
         why "Support and auditors settle disputes from the journal."
         example "The journal lacks the pick that ended the bonus."
@@ -19,10 +19,10 @@ rule_rows! {
     JournalReplay: Error, Server, Specification,
         situation Some(Journalled), observes [], spared [InFailedRound, After(Rule::ImpossibleTile)],
         must "The mock server's journal gives the same prizes when it is played again from its seed."
-        what "A journal whose `method` is `reelcheck-1` does not replay."
+        what "A journal whose `method` is `reelcheck-1` has other prizes than its seed gives."
         why "A result that cannot be reproduced cannot be audited."
         example "The generator is seeded again in the middle of a bonus."
-        fix "Draw everything from the seed that was locked. A server with a generator of its own leaves `method` out."
+        fix "Draw every prize from the seed that the bonus started with. A server with a random generator of its own should leave `method` out."
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

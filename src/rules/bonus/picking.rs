@@ -13,35 +13,35 @@ rule_rows! {
     UnearnedBonus: Error, Client, Specification,
         situation Some(Triggerable), observes [Cells, BonusScreen], spared [InFailedRound],
         must "A board comes up only for a receipt with a bonus, once the grid has landed."
-        what "`bonusBoard` comes with no such receipt in hand, or before the last cell has landed."
-        why "A teaser or a nudge is decoration. Only the server starts a bonus."
+        what "`bonusBoard` comes when the client has no receipt with a bonus, or before the last cell has landed."
+        why "Only the server starts a bonus. A teaser or a nudged reel is only an animation."
         example "The client counts scatters itself, and opens the board."
         fix "Open the board from the receipt's `bonus`, after the reels."
     BuyOffered: Error, Client, Specification,
         situation Some(Bought), observes [], spared [InFailedRound],
-        must "A game with no purchase does not ask for one."
+        must "The client does not ask to buy a bonus in a game that sells none."
         what "A `wager` has `purchase`, and the game file has no `purchase`."
         why "Some jurisdictions do not allow the offer."
-        example "A restricted build hides the button and keeps its shortcut."
-        fix "Take the whole path out when the game has no purchase."
+        example "A build for such a market hides the Buy button, but its keyboard shortcut still works."
+        fix "When the game sells no bonus, remove every way to buy one."
     SecondPick: Error, Client, Specification,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "One click on a closed tile makes one pick, and a retry keeps its number."
         what "A `pick` has a new `nth`, and its tile has been picked on this board, or has not been pressed since the board was drawn. Or a pick of another tile is sent while the last is unanswered, with no `lostAnswer`."
         why "A double click or a poor connection would spend the player's picks."
-        example "A retry after a timeout counts up the number."
-        fix "Number a pick by the picks that have been answered, and ignore tiles while one is under way. Auto-pick logs `pressTile`."
+        example "A pick times out, and the client sends it again with the next number."
+        fix "Work out a pick's number from the picks that have been answered, and ignore clicks while one is unanswered. If the game picks for the player, log `pressTile` for each pick."
     AfterEnd: Error, Client, Specification,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
-        must "No pick follows the end."
-        what "A `pick` with a new `nth` is sent with a state in hand that has ended."
-        why "It suggests a prize that cannot be won, and tests the server's guard."
-        example "The tiles stay live while Collect is turning over."
+        must "The client sends no pick after the bonus has ended."
+        what "A `pick` with a new `nth` is sent after the client has received a `bonusState` that has ended."
+        why "The player is offered a prize that cannot be won, and only the server's own check stops it from being paid."
+        example "The tiles can still be clicked while the Collect tile is turning over."
         fix "Disable the tiles as soon as `ended` arrives."
     TooSlow: Error, Client, Specification,
         situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
         must "A bonus takes less than `maxMs`, 30 s unless the game file says otherwise, not counting the player's thinking time."
-        what "From the first board, or the first after a reconnect, to `bonusEnd`, the time with picking disabled or a pick unanswered reaches the limit."
+        what "The time in which picking is disabled or a pick is unanswered adds up to the limit. It is counted from the first board, or the first after a reconnect, to `bonusEnd`."
         why "Players on ordinary phones leave a bonus that drags."
         example "Twelve tiles take three seconds each to turn over."
         fix "Shorten the animations. Log `picking` as enabled during any other wait for the player."
@@ -100,7 +100,7 @@ impl Check for PickingCheck {
             watch.thinking = watch.thinking + passed;
         } else if cx.now.active - watch.started.active - watch.thinking >= rules.max_ms {
             let message = format!(
-                "The bonus that started at {} took {} or more, beside the {} in which it waited for the player.",
+                "The bonus that started at {} took {} or more, not counting the {} in which it waited for the player.",
                 watch.started.t,
                 rules.max_ms.length(),
                 watch.thinking.length()
@@ -125,7 +125,7 @@ impl Check for PickingCheck {
             (_, Some(Action::Wager { purchase: true, .. }))
                 if !cx.game.sells_bonus() && cx.game.pick_bonus.is_some() =>
             {
-                let message = format!("A purchase was sent at {}, and this game has none.", cx.now.t);
+                let message = format!("A purchase was sent at {}, but this game sells no bonus.", cx.now.t);
                 cx.flag(Rule::BuyOffered, "/purchase", message);
             }
             (_, Some(Action::Bonus(BonusAction::BonusBoard(board)))) => {
@@ -159,7 +159,11 @@ impl PickingCheck {
             cx.flag(Rule::AfterEnd, "", format!("Pick {nth} was sent at {at}, when the bonus had ended."))
                 .against(last.place("/ended"), "it ended here");
         } else if !is_first {
-            let cause = if bonus.is_lost { "A retry keeps its number" } else { "A double click is one pick" };
+            let cause = if bonus.is_lost {
+                "A retry must keep the number of the pick that it repeats"
+            } else {
+                "A double click must make only one pick"
+            };
             cx.flag(Rule::SecondPick, "/nth", format!("Tile {tile} was picked again at {at}, as pick {nth}. {cause}."));
         } else if !self.pressed.contains(&tile) {
             let message = format!("Tile {tile} was picked at {at}, with no click on it since the board was drawn.");
@@ -171,7 +175,7 @@ impl PickingCheck {
 fn earned(cx: &mut Context) {
     let unlanded = cx.step.reels.unlanded(cx.game);
     let problem = match cx.status.in_hand() {
-        None => "with no presentable receipt in hand".to_owned(),
+        None => "when the client had no receipt that it could show".to_owned(),
         Some(held) if held.receipt.triggers.bonus.is_none() => "and the receipt has no bonus".to_owned(),
         Some(_) if !unlanded.is_empty() && cx.status.restore.is_none() => format!("before {unlanded} had landed"),
         Some(_) => return,
@@ -202,7 +206,7 @@ fn after_wins(cx: &mut Context) {
 fn targets(cx: &mut Context, board: &BoardShown) -> Option<()> {
     let least = cx.game.pick_bonus.as_ref()?.min_target_px;
     let size = board.target_px.map(f64::from).filter(|&size| size < least.into())?;
-    let message = format!("The board at {} has tiles of {size} px. A target needs {least} px.", cx.now.t);
+    let message = format!("The board at {} has tiles of {size} px. They must be at least {least} px.", cx.now.t);
     cx.flag(Rule::SmallTarget, "/targetPx", message);
     Some(())
 }

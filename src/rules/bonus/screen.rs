@@ -15,59 +15,59 @@ use crate::rules::round_status::HeldReceipt;
 rule_rows! {
     WrongMeter: Error, Client, Specification,
         situation Some(Metered), observes [BonusScreen], spared [InFailedRound],
-        must "The meter on screen has the receipt's keys."
-        what "`meterShow` is neither `meter.after` nor a count from `meter.before` up to what the grid adds, or the round closes on another than `meter.after`, whenever that was set."
+        must "The meter on screen shows the number of keys that the receipt gives."
+        what "`meterShow` is neither `meter.after` nor a count between `meter.before` and that figure plus the keys on the grid. Or the round ends with the meter showing anything but `meter.after`."
         why "The player would see keys vanish, or count on keys that are not there."
         example "After a reload the meter shows 0, and the server has 4."
         fix "Draw the meter from each receipt."
     OpenedEarly: Error, Client, Specification,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "A tile opens only once the server has answered for it."
-        what "`tileOpen`, or a board, shows a tile that no state in hand has opened on that level, before the bonus has ended."
+        what "Before the bonus has ended, `tileOpen` or a board shows a tile as open, and the server's latest `bonusState` has not opened it on that level."
         why "Whatever it shows is a guess, and may have to be taken back."
         example "The tile flips on the click, to feel quick."
         fix "Shake or light the tile while waiting, and turn it over on the answer."
     WrongPrize: Error, Client, Specification,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "A tile shows the server's prize and award."
-        what "An opened tile's `prize` or `award` is not the state's. Or a tile that was not picked is turned over at the end on another prize than `unopened` has, or on one that the board had not left."
+        what "An opened tile's `prize` or `award` differs from the server's `bonusState`. Or a tile that was not picked is turned over at the end, and shows a prize that differs from `unopened` or was not left on the board."
         why "The player would be shown one prize and paid another."
-        example "The client reads `opened` by tile number."
+        example "The client uses the tile's number as an index into `opened`, which is in the order of the picks."
         fix "Find the pick by its level and tile."
     WrongFigure: Error, Client, Specification,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound, After(Rule::WrongProgress)],
         must "The level, the number of tiles, the picks left and every total on screen are the server's."
-        what "A board or a running total has a figure that the bonus never had, or one from before the last tile that was shown. Or a pick is made on a board that has closed an opened tile again, or `bonusTotal` is not the total of a state that has ended."
+        what "A board or a running total shows a figure that the server never sent, or one that is older than the last tile shown. Or a pick is made on a board that shows an opened tile as closed, or `bonusTotal` is not the server's final total."
         why "A client that adds up prizes misses the multiplier and the cap."
         example "The total shows 1500 times the bet in a game that is capped at 500."
-        fix "Show the state's figures as they come."
+        fix "Show the figures of each `bonusState` as the server sends them."
     TileUnshown: Error, Client, Specification,
         situation Some(BonusEnded), observes [BonusScreen], spared [InFailedRound],
         must "Every pick is shown before the total."
-        what "Outside a restore, `bonusTotal` comes with a tile that the server opened never shown."
+        what "`bonusTotal` comes, and a tile that the server opened has never been shown. A restore is exempt."
         why "The player cannot see why the bonus ended, or what it paid for."
         example "A skip jumps to the total past the Collect tile."
         fix "Let a skip shorten the turning of a tile, and not drop it."
     BonusNotRestored: Error, Client, Specification,
         situation Some(BonusRestored), observes [BonusScreen], spared [InFailedRound],
-        must "After a reconnect the board has the server's level, open tiles and total, each once."
-        what "Picking is enabled after a reconnect with no state in hand, or with a board that lacks or repeats a tile, or has another level, total or count of picks left."
-        why "The player would pick again on tiles that are spent."
+        must "After a reconnect, the board shows the server's level and total, and each opened tile once."
+        what "After a reconnect, picking is enabled before a `bonusState` has come. Or it is enabled on a board that lacks or repeats an opened tile, or has the wrong level, total or count of picks left."
+        why "The player would pick tiles that have already been opened."
         example "The board comes back with every tile closed."
         fix "Wait for the state that follows the receipt, and draw the board from it."
     CreditedEarly: Error, Client, Specification,
         situation Some(Picked), observes [Balance], spared [InFailedRound],
         must "The balance on screen includes a bonus only once it has ended."
-        what "A `balance` is the receipt's plus a running total, before the end."
+        what "Before the bonus has ended, the `balance` on screen is the receipt's balance plus the prizes so far."
         why "The wallet does not have that money yet."
-        example "Each prize flies into the balance."
+        example "Each prize is added to the balance as its tile opens."
         fix "Keep prizes in the bonus's own total until the last state."
     CreditedTwice: Error, Client, Specification,
         situation Some(BonusEnded), observes [Balance], spared [InFailedRound],
         must "The bonus is added to the balance once."
-        what "A `balance` is the last state's plus the total again."
+        what "The `balance` on screen is that of the last `bonusState`, with the bonus's total added a second time."
         why "The player sees money that does not exist."
-        example "The client adds the total to a balance that has it."
+        example "The client adds the total to a balance that already includes it."
         fix "Show the last state's `balance` as it is."
 }
 
@@ -340,7 +340,7 @@ fn restored(cx: &mut Context, held: &HeldReceipt) -> Option<()> {
     let (bonus, reconnect) = (&cx.round.bonus, cx.status.restore?);
     let opening = format!("Picking came on at {}, after the reconnect at {}", cx.now.t, reconnect.t);
     let Some(known) = bonus.in_hand() else {
-        cx.flag(Rule::BonusNotRestored, "", format!("{opening}, before the server had said how the bonus stands."));
+        cx.flag(Rule::BonusNotRestored, "", format!("{opening}, before the server had sent the state of the bonus."));
         return None;
     };
     // With no board up, or once the bonus has ended, the game is only waiting for a tap.
@@ -379,9 +379,10 @@ pub fn balance_is_the_bonuses(cx: &mut Context, held: &HeldReceipt, amount: Mone
     let (state, shown, at) = (&known.state, held.receipt.money(amount), cx.now.t);
     let (rule, problem) = match amount.minus(before).filter(|&more| more > Money::ZERO) {
         _ if state.balance == Some(amount) && amount != before => return true,
-        Some(more) if !state.ended && (more == state.total || sums(known).any(|sum| sum == more)) => {
-            (Rule::CreditedEarly, format!("with {} of a bonus that had not ended", held.receipt.money(more)))
-        }
+        Some(more) if !state.ended && (more == state.total || sums(known).any(|sum| sum == more)) => (
+            Rule::CreditedEarly,
+            format!("which includes {} from a bonus that had not ended", held.receipt.money(more)),
+        ),
         Some(_) if state.ended && state.balance.map(|paid| paid.plus(state.total)) == Some(amount) => {
             (Rule::CreditedTwice, format!("with the bonus of {} in it twice", held.receipt.money(state.total)))
         }

@@ -15,28 +15,28 @@ use crate::rules::round_status::HeldReceipt;
 rule_rows! {
     ContextChanged: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
-        must "The bet, currency, RTP variant, build and seed are locked when a bonus starts."
-        what "A bonus's `context` is not the receipt's bet and currency and the game's variant, or a later message has another."
+        must "The bet, currency, RTP variant, build and seed do not change once a bonus has started."
+        what "A bonus's `context` differs from the receipt's bet or currency, or from the game's variant. Or a later message has a different `context`."
         why "Prizes would be settled on terms that the player never chose."
         example "The player raises the bet in another tab, and the next pick uses it."
         fix "Store the context with the bonus, and read it from there for every pick."
     ImpossibleTile: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
-        must "Each pick opens a closed tile of the present level, on a prize that is still on the board."
-        what "A tile is off the board, on another level or open already, or its prize is unknown there, used up, or needs the jackpot scene."
-        why "The board's odds are those of the game file only if its tiles are."
-        example "A small prize on level 2, which has been cleared of them."
+        must "Each pick opens a closed tile of the present level, and finds a prize that is still on the board."
+        what "A picked tile is not on the board, is on another level or is already open. Or its prize is not one of that level's, has been used up, or exists only in the jackpot scene."
+        why "If the board has other prizes than the game file gives it, the odds are wrong too."
+        example "A pick on level 2 finds a small prize, though that level has none."
         fix "Draw from what is left of the level's own prizes."
     PrizeAmount: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
-        must "A prize is its multiple of the bet."
-        what "A tile's `award` is not the game file's multiple of the locked bet."
+        must "A prize pays the bet times the multiple that the game file gives it."
+        what "A tile's `award` is not its prize's multiple of the bet that the bonus started with."
         why "The bet is meant to scale every prize."
         example "A prize of 5 times the bet pays 500 on a bet of 200."
-        fix "Multiply by the context's bet. Leave the starting multiplier to the total."
+        fix "Multiply by the bet in `context`. Apply the starting multiplier to the total, and not to each award."
     WrongTotal: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
-        must "The total is the awards, or the matched award, times the multiplier and up to the cap."
+        must "The total is the sum of the awards, times the multiplier, and no more than the cap. In match three, only the matched award counts."
         what "`total` does not follow from the tiles in `opened`."
         why "The player can add the tiles up."
         example "Tiles of 200 and 300 with a multiplier of 2 make a total of 500."
@@ -45,20 +45,20 @@ rule_rows! {
         situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "A bonus pays no more than the cap."
         what "`total` is above the game's `cap` times the bet."
-        why "The cap is disclosed, and limits the operator's exposure."
+        why "Players are told of the cap, and it limits what the operator can lose."
         example "A top prize with a multiplier of 3 is paid in full."
         fix "Apply the cap after the multiplier."
     WrongEnding: Error, Server, Specification,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
-        must "A bonus ends on the third match, Collect, a package, the last pick or the last tile, and not before unless it is at the cap."
-        what "`ended` is true too soon or false too late, or `opened` goes on past the ending."
+        must "A bonus ends on the third match, Collect, the choice of a free-spin package, the last pick or the last tile. It may end sooner only if it has reached the cap."
+        what "`ended` is true before the bonus should end, or still false when it should have ended. Or `opened` has picks after the one that ends it."
         why "An early ending takes prizes from the player, and a late one gives them away."
         example "A match-three bonus ends on a pair."
         fix "Test for the ending after every pick, and refuse picks from then on."
     WrongProgress: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The level and the picks left follow from the picks so far."
-        what "`level` or `picksLeft` disagrees with `opened` and the start."
+        what "`level` or `picksLeft` is not what the bonus's starting values and the picks in `opened` give."
         why "A client restores its screen from these figures."
         example "An Up tile is opened and the level stays the same."
         fix "Derive both from the list of picks."
@@ -67,36 +67,36 @@ rule_rows! {
         must "The closed tiles and the seed stay on the server until the end."
         what "A receipt's `bonus`, or a state that has not ended, has `seed` or `unopened`. Or `seedHash` turns out to be the seed itself."
         why "Anyone who reads the network traffic could pick the best tiles."
-        example "A pre-resolved board is sent whole with the trigger."
+        example "The server lays out the board in advance, and sends all of it in the receipt."
         fix "Send only the opened tiles. A hash of the seed may go in `context.seedHash`."
     StateLost: Error, Server, Specification,
         situation Some(BonusRestored), observes [], spared [InFailedRound],
-        must "A pick that has been answered stands."
-        what "A state changes an earlier pick or takes back the ending, or the one after a reconnect lacks a pick."
+        must "The server never changes or forgets a pick that it has answered."
+        what "A `bonusState` changes an earlier pick, or reopens a bonus that had ended. Or the first one after a reconnect lacks a pick."
         why "A player could undo a bad pick by reloading, or lose a good one."
         example "After a reconnect the board is closed again."
         fix "Store each pick before answering it."
     UnaskedTile: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The server opens one tile for each pick's number, and only a tile that was asked for."
-        what "A state has a new pick that no `pick` with that `nth` and `tile` requested."
+        what "A `bonusState` opens a new tile, and the client sent no `pick` with that `nth` and `tile`."
         why "A retry after a lost answer would cost the player a pick."
         example "The same request comes twice and two tiles open."
-        fix "Answer a number that has been seen with the present state, and change nothing."
+        fix "When a pick's number comes a second time, answer with the present state and change nothing."
     PaidEarly: Error, Server, Specification,
         situation Some(Picked), observes [], spared [InFailedRound],
-        must "A bonus is paid at its end."
+        must "The server pays a bonus only when it has ended."
         what "A state that has not ended has a `balance` that includes a running total."
         why "Money would be in the wallet before the cap and the ending are known."
         example "The wallet rises with each pick."
         fix "Keep the total with the bonus, and credit it once."
     PaidWrong: Error, Server, Specification,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
-        must "The last state has the receipt's balance plus the total."
+        must "When a bonus ends, the balance is the receipt's balance plus the bonus's total."
         what "The `balance` of a state that has ended is missing, or is any other figure."
         why "The bonus has been paid twice, or not at all."
         example "A repeated last request credits the total again."
-        fix "Make the credit idempotent on the round's id."
+        fix "Credit the total once for each round id, however often the request is repeated."
     BonusChanged: Error, Server, Specification, situation Some(BonusRestored), observes [], spared [InFailedRound],
         must "A round's bonus is the same each time that its receipt is sent."
         what "A later receipt of a round has another trigger, board, model, start or context, or has gained a bonus, or lost one that had not ended."
@@ -105,7 +105,7 @@ rule_rows! {
         fix "Store the receipt when the round is settled, and send that."
     NoState: Error, Server, Limits(&[Limit::Stall]), situation Some(BonusRestored), observes [], spared [InFailedRound],
         must "After a reconnect, the bonus's state follows its receipt."
-        what "`stallMs` after a restored round's receipt, no `bonusState` has come."
+        what "After a reconnect the receipt comes again, and no `bonusState` follows within `stallMs`."
         why "The client cannot draw the board, and the player cannot go on."
         example "`reconcile` is answered with the receipt alone."
         fix "Send the state after the receipt. If the client has to ask for it, check that it does."
@@ -130,7 +130,8 @@ impl Check for BonusStateCheck {
     fn tick(&mut self, cx: &mut Context) {
         if let Some(deadline) = cx.missed(&mut self.state_by) {
             let (at, limit) = (deadline.cause.t, deadline.limit.length());
-            let message = format!("The receipt came again at {at}, and {limit} later the state of its bonus had not.");
+            let message =
+                format!("The receipt came again at {at}, but the state of its bonus did not follow within {limit}.");
             cx.flag_missed(Rule::NoState, deadline, message);
         }
     }
@@ -205,7 +206,7 @@ fn history(cx: &mut Context, state: &BonusState) {
             (Some(pick), Some(_)) => {
                 Some(format!("changes pick {}, which had found `{}`", same + 1, words::brief(&pick.prize)))
             }
-            (None, _) => (known.state.ended && !state.ended).then(|| "takes back the ending".to_owned()),
+            (None, _) => (known.state.ended && !state.ended).then(|| "reopens a bonus that had ended".to_owned()),
         };
         if let Some(change) = change {
             cx.flag(Rule::StateLost, "/state/opened", format!("The state at {at} {change}."))
@@ -271,8 +272,11 @@ fn follow(cx: &mut Context, play: &mut BonusPlay, index: usize, pick: &Opened) -
             (Rule::ImpossibleTile, "/level", problem)
         }
         _ if !play.is_closed(pick.tile) => {
-            let problem =
-                format!("opens tile {}, which is not a closed one of the {}, counted from 0", pick.tile, play.tiles());
+            let problem = format!(
+                "opens tile {}, which is already open or is not one of the board's {} tiles, numbered from 0",
+                pick.tile,
+                play.tiles()
+            );
             (Rule::ImpossibleTile, "/tile", problem)
         }
         (_, None) => {
@@ -305,7 +309,8 @@ fn progress(cx: &mut Context, play: &BonusPlay, state: &BonusState) {
         cx.flag(Rule::OverCap, "/state/total", message);
     } else if total != play.total() && !is_capped {
         let (sum, times, due) = (play.sum, play.terms.multiplier, play.total());
-        let message = format!("{after} the total is {total}, but {sum} won and a multiplier of {times} make {due}.");
+        let message =
+            format!("{after} the total is {total}, but prizes of {sum} with a multiplier of {times} make {due}.");
         cx.flag(Rule::WrongTotal, "/state/total", message);
     }
     match (play.ending, state.ended) {
@@ -315,7 +320,7 @@ fn progress(cx: &mut Context, play: &BonusPlay, state: &BonusState) {
         }
         (None, true) if !is_capped => {
             let scenario = play.board.scenario.words();
-            let message = format!("{after} the bonus has ended, with nothing that ends {scenario}.");
+            let message = format!("{after} the server ended the bonus, but a {scenario} bonus should still go on.");
             cx.flag(Rule::WrongEnding, "/state/ended", message);
         }
         _ => {}

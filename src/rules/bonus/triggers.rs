@@ -8,10 +8,10 @@ rule_rows! {
     NoTrigger: Error, Server, Specification,
         situation Some(Triggered), observes [], spared [InFailedRound],
         must "A bonus starts only on its trigger."
-        what "A receipt has a bonus with too few scatters, a meter that is not full, a trigger that the game lacks or that another outranks, or a purchase that nobody made."
+        what "A receipt has a bonus, but there are too few scatters, the meter is not full, or nobody made the purchase. Or the game has no such trigger, or another trigger should have come first."
         why "The help tells players what starts the bonus, and the certified return depends on it."
         example "A scatter bonus on a grid with two scatters."
-        fix "Decide the trigger from the final grid and the meter: a purchase first, then scatters, the meter and chance."
+        fix "Decide the trigger from the final grid and the meter. A purchase comes first, then scatters, then the meter, and then chance."
     NoBonus: Error, Server, Specification,
         situation Some(Triggerable), observes [], spared [InFailedRound],
         must "A trigger starts a bonus."
@@ -21,11 +21,11 @@ rule_rows! {
         fix "Count scatters anywhere on the grid, and send the bonus with the receipt that triggers it."
     WrongStart: Error, Server, Specification,
         situation Some(Triggered), observes [], spared [],
-        must "A bonus starts with what its trigger gives."
+        must "A bonus starts with the board, picks, level and multiplier that the game file gives for its trigger."
         what "The board, the picks, the level, the multiplier or the jackpot scene is not the game file's for this trigger and count of scatters."
-        why "Each further scatter is a promise of a better start."
-        example "Four scatters start with the picks of three."
-        fix "Use the highest step of the escalation that the count reaches."
+        why "The help promises a better start for more scatters."
+        example "Four scatters start a bonus with only the picks that three scatters give."
+        fix "Use the highest entry of `escalation` that the number of scatters reaches."
     MeterCount: Error, Server, Specification,
         situation Some(Metered), observes [], spared [],
         must "The meter grows by the keys on the grid, and empties when it starts a bonus."
@@ -37,12 +37,12 @@ rule_rows! {
         situation Some(Bought), observes [], spared [],
         must "A purchase costs the game's multiple of the bet."
         what "A bought bonus has no `price`, or one that is not `purchase.price` times the bet."
-        why "The price is what holds a bought bonus to the declared return."
+        why "At any other price, a bought bonus does not have the declared return."
         example "A price of 2000 on a bet of 200, where the game asks 20 times the bet."
         fix "Work the price out from the bet of this round."
     PurchaseForbidden: Error, Server, Specification,
         situation Some(Bought), observes [], spared [],
-        must "A game with no purchase sells no bonus."
+        must "The server does not sell a bonus in a game whose game file has no `purchase`."
         what "A receipt has a `price`, or a bonus that was bought, and the game file has no `purchase`."
         why "Some jurisdictions do not allow a bonus to be bought."
         example "The server of a restricted build accepts a purchase."
@@ -75,7 +75,7 @@ impl ReceiptAudit<'_> {
         let pick = Some(&self.record.triggers).filter(|pick| pick.is_purchase())?;
         let pointer = if pick.price.is_some() { "/price" } else { "/bonus/trigger" };
         let Some(sale) = &rules.purchase else {
-            let message = "A bonus was bought, and this game has no purchase.";
+            let message = "A bonus was bought, but this game sells none.";
             self.flag(Rule::PurchaseForbidden, pointer, message.to_owned());
             return None;
         };
@@ -98,7 +98,7 @@ impl ReceiptAudit<'_> {
             (Trigger::Scatter, Some(scatter), _) => {
                 let (cells, least) = (grid.cells_of(&scatter.symbol), scatter.escalation[0].count);
                 let found = words::counted(cells.len(), &scatter.symbol);
-                (format!("the grid has {found}, and a bonus takes {least}"), "/reels", cells)
+                (format!("the grid has {found}, and a bonus needs {least}"), "/reels", cells)
             }
             (Trigger::Meter, _, Some(meter)) => {
                 let problem = format!("the meter comes to {filled} of {}", meter.target);
@@ -129,9 +129,11 @@ impl ReceiptAudit<'_> {
         let due = Some(meter.after(usize::from(stated.before) + landed.len(), is_spent))
             .filter(|&due| due != stated.after)?;
         let (spent, landed_words) =
-            (if is_spent { ", spent on the bonus," } else { "" }, words::counted(landed.len(), &meter.symbol));
-        let message =
-            format!("The meter ends on {}, but {} and {landed_words}{spent} leave {due}.", stated.after, stated.before);
+            (if is_spent { " before the bonus emptied it" } else { "" }, words::counted(landed.len(), &meter.symbol));
+        let message = format!(
+            "The meter ends on {}, but it started on {} and gained {landed_words}{spent}, so it should end on {due}.",
+            stated.after, stated.before
+        );
         self.flag(Rule::MeterCount, "/meter/after", message)
             .against(here("/meter/before"), "before the spin")
             .cells(landed);
@@ -177,7 +179,7 @@ impl ReceiptAudit<'_> {
         due.currency = stated.currency.as_ref().map(|own| record.currency.as_ref().unwrap_or(own).clone());
         if let Some((key, stated, due)) = stated.difference(&due) {
             let whose = if key == "variant" { "game" } else { "round" };
-            let message = format!("The bonus locks a `{key}` of {stated}, but the {whose} has {due}.");
+            let message = format!("The bonus's `context` has a `{key}` of {stated}, but the {whose} has {due}.");
             self.flag(Rule::ContextChanged, &format!("/bonus/context/{key}"), message);
         }
         if let Some(key) = super::server_states::secret(&bonus.seed, &bonus.unopened) {

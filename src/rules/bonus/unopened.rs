@@ -10,11 +10,11 @@ use crate::rules::context::Context;
 
 rule_rows! {
     FalseUnopened: Error, Server, Specification, situation Some(BonusEnded), observes [], spared [InFailedRound],
-        must "The tiles that were not picked are those that the board had left."
-        what "`unopened` has a prize that the last level lacks, or has it more often than it is left, or gives an opened tile another prize."
-        why "It shows the player a near miss that never was."
-        example "Every closed tile is shown as the top prize, on a board that has one."
-        fix "Send the board as it was dealt. If each pick is drawn alone, deal out the prizes that are left."
+        must "The prizes that the server reveals for the unpicked tiles are those that were left on the board."
+        what "`unopened` has a prize that the last level does not have, or more of a prize than were left. Or it gives an opened tile a different prize."
+        why "The player is shown a near miss that did not happen."
+        example "Every closed tile is shown as the top prize, on a board that has only one."
+        fix "Send the board as it was laid out. If each prize is drawn as it is picked, share the prizes that are left among the closed tiles."
 }
 
 /// The board as a bonus has left it. `None` if its picks cannot have happened, or the last one left its level.
@@ -52,8 +52,10 @@ pub fn check_stated(cx: &mut Context, receipt: &Receipt, state: &BonusState) {
             Some(pick) if pick.prize == prize => {}
             Some(pick) => {
                 let (stated, found) = (words::brief(prize), words::brief(&pick.prize));
-                let message =
-                    format!("`unopened` has `{stated}` on tile {}, which was opened on `{found}`.", pick.tile);
+                let message = format!(
+                    "`unopened` has `{stated}` on tile {}, but the pick of that tile found `{found}`.",
+                    pick.tile
+                );
                 cx.flag(Rule::FalseUnopened, "/state/unopened", message);
             }
             None => *counts.entry(prize).or_default() += 1,

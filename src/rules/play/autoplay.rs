@@ -9,28 +9,28 @@ use crate::rules::clock::{Deadline, Moment};
 rule_rows! {
     AutoplayTooSoon: Error, Client, Specification, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
         must "Autoplay, or a held key, bets only when the last round is finished."
-        what "Such a bet goes out while the last round has something left to show."
+        what "Autoplay, or a held key, sends a bet while the last round has something left to show."
         why "The player pays for a round before they have seen what the last one won."
         example "Autoplay runs on a timer of its own, which a long count-up outlasts."
-        fix "Place the next bet from the place that would otherwise enable Spin."
+        fix "Place the next bet at the point where Spin would otherwise be enabled."
 
     AutoplayCount: Error, Client, Specification, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
         must "Autoplay places as many bets as were asked for, and its counter says how many are left."
-        what "It places more than `spins`; or its counter is not the bets left, counted down either at each bet or at the end of its round; or it stops early with no cause in the trace, or is shown as running and places no bet for `stallMs`."
+        what "Autoplay places more bets than `spins`, or stops early with no cause in the trace, or is shown as running and places no bet for `stallMs`. Or its counter is not the number of bets left. The counter may go down at each bet or at the end of its round."
         why "Each further bet is money that the player did not agree to stake."
         example "The loop runs while the counter is at or above 0, and plays 11 rounds for 10."
         fix "Count down in one place, and test the counter before each bet. Free spins do not count."
 
     AutoplayNotStopped: Error, Client, Limits(&[Limit::LockWithin]), situation Some(AutomaticStopped), observes [Cells, Phases, SpinButton], spared [],
         must "No bet follows Stop, or the release of a held key."
-        what "A bet goes out after `stopAutoplay` or `releaseSpin`, with no new press. One that is under way gets `lockWithinMs`."
+        what "A bet goes out after `stopAutoplay` or `releaseSpin`, with no new press. If the player stops between two rounds, a bet within `lockWithinMs` is allowed."
         why "The player has said that they want to stop."
         example "The next bet was queued when the round began, and Stop does not clear the queue."
         fix "Look at the state of autoplay just before each bet."
 
     AutoplayPastLimit: Error, Client, Specification, situation Some(AutomaticLimited), observes [Cells, Phases, SpinButton, BonusScreen], spared [],
         must "Autoplay stops at the player's limits, and at a feature if it is set to."
-        what "It bets once its stakes less its wins have reached `lossLimit`, after a round that won more than `winLimit`, or after a jackpot, a bonus or free spins that were to stop it."
+        what "Autoplay bets after its stakes less its wins have reached `lossLimit`, or after a round that won more than `winLimit`. Or it is set to stop at a feature, and bets after a jackpot, a bonus or free spins."
         why "The limits are the player's protection against a long run of bets."
         example "The loss is counted from the opening balance, and not from where autoplay started."
         fix "Test every limit at the end of each round."
@@ -149,7 +149,7 @@ impl AutomaticRun {
             let cause = format!("a round had won {}, with a limit of {}", receipt.money(won), receipt.money(limit));
             self.stop(Rule::AutoplayPastLimit, cause, around);
         } else if receipt.has_feature() && (always_stops || terms.stop_on_feature) {
-            self.stop(Rule::AutoplayPastLimit, "a feature that was to stop it", around);
+            self.stop(Rule::AutoplayPastLimit, "a feature that should have stopped it", around);
         }
         let cannot_pay = receipt.balance.is_some_and(|balance| balance < receipt.stake);
         let would_pass_limit = terms.loss_limit.is_some_and(|limit| lost.plus(receipt.stake) > limit);
@@ -283,7 +283,7 @@ impl AutoplayCheck {
         if let Some(left) = run.left().filter(|&left| left > 0 && has_ended && run.stop.is_none() && !run.may_stop) {
             let placed = words::counted(run.placed as usize, "bet");
             let message = format!(
-                "The autoplay from {} stopped after {placed} with {left} left, and nothing in the trace is a cause.",
+                "The autoplay from {} stopped after {placed} with {left} left, and the trace shows no reason for it.",
                 run.started.t
             );
             around.flag_at(Rule::AutoplayCount, run.started, "/spins", message);

@@ -28,16 +28,16 @@ rule_rows! {
 
     BetAfterReload: Error, Client, Specification, situation Some(BetRestored), observes [Cells, Phases, SpinButton], spared [InFailedRound],
         must "A round that is restored after a reload is shown with its own bet."
-        what "After a reconnect in an unfinished round, a result is shown or Spin comes on with a `betShow` that is neither the wager's bet nor the receipt's."
+        what "After a reconnect in an unfinished round, a result is shown or Spin is enabled while `betShow` is neither the wager's bet nor the receipt's."
         why "The restored wins do not fit the bet beside them, and the next spin is at a bet that the player did not choose."
         example "A reload in free spins shows the default bet."
         fix "Set the bet from the round that the server gives back."
 
     PriceAsBet: Error, Client, Specification, situation Some(PurchaseSent), observes [], spared [],
-        must "A purchase carries the bet, and the server works out the price."
+        must "A wager that buys a feature sends the bet, and not the price. The server works out the price."
         what "A wager's `bet` is the bet on screen times the price of the bonus, or of a bet mode that buys a feature."
-        why "The server multiplies it again, and takes a hundred times the price."
-        example "The dialog's figure of 100.00 is sent for a bet of 1.00."
+        why "The server multiplies the figure again, so the player is charged many times the price."
+        example "With a bet of 1.00, the client sends the price of 100.00 that the Buy dialog shows."
         fix "Send the same bet as for a spin."
 
     HelpAmount: Error, Client, Specification, situation Some(HelpShown), observes [], spared [],

@@ -7,14 +7,14 @@ use crate::rules::clock::Moment;
 rule_rows! {
     ShortRound: Error, Client, Market, situation Some(RoundTimed), observes [Cells, Phases, SpinButton], spared [],
         must "The next round cannot start until the market's least time has passed."
-        what "Spin is enabled, or a wager is sent, sooner than `leastRound` after the press that started the last round. A refused bet is no round."
+        what "Spin is enabled, or a wager is sent, sooner than `leastRound` after the press that started the last round. A refused bet does not count as a round."
         why "The market limits the speed of play."
         example "A loss is over in 1.8 s, and Spin comes on with its last reel."
         fix "Note the time of each bet, and keep Spin disabled until the least time has passed."
 
     ShortAverage: Error, Client, Market, situation Some(AverageTimed), observes [Cells, Phases, SpinButton], spared [],
         must "Rounds last the market's least time on average."
-        what "A trace has at least the profile's `rounds`, and their mean length is under `leastAverageRound`. The player's pauses do not count."
+        what "A trace has at least as many rounds as the profile's `rounds`, and their mean length is under `leastAverageRound`. The player's pauses do not count."
         why "The market limits the speed of play."
         example "Wins take 6 s, and the many losses take 3 s."
         fix "Give every round the least time, or make up for short rounds."

@@ -18,21 +18,21 @@ rule_rows! {
 
     NoFreshPress: Error, Client, Market, situation Some(MarketBet), observes [SpinButton], spared [],
         must "Each bet has a press of its own, made after the last round was over."
-        what "A wager follows no press that was made with Spin enabled. A key that is still down is no press, and nor is one that was queued."
+        what "A wager is sent, and the player has made no press while Spin was enabled. A key that is still held down does not count, and nor does a queued press."
         why "The market wants the button to be let go and pressed again for each bet."
         example "A press during the count-up is kept, and starts the next round."
         fix "Drop presses while Spin is disabled, and ignore a key's repeats."
 
     MarketSpacebar: Error, Client, Market, situation Some(SpacebarPressed), observes [], spared [],
         must "The space bar places no bet."
-        what "A wager follows `holdSpin` or, from outside, a press of Space."
+        what "A wager follows `holdSpin`. In a game that is played through an adapter, it follows a press of Space."
         why "The market forbids it."
         example "The key's handler is added before the server's settings have come."
         fix "Look at the setting each time that the key is pressed."
 
     MarketTurbo: Error, Client, Market, situation Some(SpeedAsked), observes [], spared [],
-        must "There is no quick mode."
-        what "`speedShow` names a mode that the market forbids. From outside, a round after the adapter's `turbo` is a quarter and half a second shorter."
+        must "There is no turbo or other quick mode that the market forbids."
+        what "`speedShow` names a mode that the market forbids. In a game that is played through an adapter, pressing its `turbo` makes a round both over 25% and over 0.5 s shorter."
         why "The market forbids a player to shorten the wait for the result."
         example "Turbo is remembered from a session in another market."
         fix "Hide the control, and ignore a mode that was stored."
@@ -42,21 +42,21 @@ rule_rows! {
         what "A wager is a purchase."
         why "The market forbids it."
         example "The Buy button is hidden, and the help's own button still opens its dialog."
-        fix "Refuse the purchase where it is sent."
+        fix "Block the purchase in the code that sends it, and not only at the button."
 
     PurchaseTaken: Error, Server, Market, situation Some(Receipt), observes [], spared [],
         must "The server sells no feature."
-        what "A receipt has a `price`, or a bet mode that buys a feature. A fixture's rounds are not held to this."
+        what "A receipt has a `price`, or a bet mode that buys a feature. The rule does not apply to a fixture's rounds."
         why "The market forbids it."
-        example "The flag is sent to the client, and the server takes the bonus mode all the same."
+        example "The server tells the client that purchases are off, but still accepts a wager in the bonus mode."
         fix "Refuse the wager."
 
     UnknownDemands: Error, Client, Format, situation None, observes [], spared [],
         must "A trace says enough for its market's rules to be judged."
-        what "Its `marketProfile` is unknown, or the profile follows the server and the first wager comes before any `jurisdiction` event."
-        why "A trace that was held to no rule of its market must not pass as one that obeys them."
+        what "The trace's `marketProfile` is unknown. Or the profile takes its rules from the server, and the first wager comes before any `jurisdiction` event."
+        why "If the market's rules were never checked, the trace must not pass as if it obeyed them."
         example "`--market stake` is given for a recording that does not have the server's flags."
-        fix "Log `jurisdiction` as the server sent it, or give a profile that has the demands itself."
+        fix "Log `jurisdiction` as the server sent it, or use a profile that lists the rules itself."
 }
 
 /// The least by which a round that is seen from outside must be shorter.

@@ -10,7 +10,7 @@ use crate::rules::clock::Moment;
 rule_rows! {
     FalseWin: Error, Client, Market, situation Some(SmallReturn), observes [Cells, Phases, BonusScreen], spared [],
         must "A return at or below the stake is not celebrated."
-        what "A finished round returned no more than it took, and had a `celebrate` event or a big win. Its lines and its total may be shown."
+        what "A finished round paid no more than its stake, and had a `celebrate` event or a big win. Its lines and its total may still be shown."
         why "The player has lost, or broken even, and is told that they have won."
         example "A return of 0.40 on a bet of 1.00 plays the win's fanfare."
         fix "Compare the whole round's return with its stake before any win sound or animation."
@@ -24,7 +24,7 @@ rule_rows! {
 
     StakeTaken: Error, Server, Market, situation Some(StakeSettled), observes [], spared [],
         must "The server takes no stake above the market's limit."
-        what "A receipt in the market's currency, or in none, took more than `mostStake`. A fixture's rounds are not held to this."
+        what "A receipt's stake is above `mostStake`, and it is in the market's currency or names no currency. The rule does not apply to a fixture's rounds."
         why "The market limits what one round can cost."
         example "The bet is within the limit, and a purchase takes a hundred times that."
         fix "Refuse the wager."

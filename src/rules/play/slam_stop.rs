@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 rule_rows! {
     SlamStop: Error, Client, Market, situation Some(ReelsSkipped), observes [Cells], spared [],
         must "A skip does not stop the reels of a paid spin."
-        what "After a skip the first grid lands a quarter sooner than in any round with no skip and no anticipation; or its anticipation is that much shorter than any like it; or its last stops land at once within `skipWithinMs`, which they do in no round without a skip. From outside, a skipped round is a quarter and half a second shorter."
+        what "After a skip, the first grid lands over 25% sooner than in any round with no skip and no anticipation, or its anticipation is over 25% shorter than a like one with no skip. Or the last reels stop together within `skipWithinMs`, which they never do without a skip. In a game that is played through an adapter, a skipped round is both over 25% and over 0.5 s shorter."
         why "The market forbids a player to shorten the wait for the result. `skip/ignored` does not apply there."
         example "The Stop button is hidden, and a second press of Space still stops the reels."
         fix "Ignore every way of skipping while the reels of a paid spin turn."

@@ -12,8 +12,8 @@ use crate::rules::receipt_audit::{ReceiptAudit, here};
 rule_rows! {
     Sequence: Error, Server, Specification,
         situation Some(Stepped), observes [], spared [],
-        must "Each step is the one that the steps before it call for, and the round ends when nothing is left."
-        what "A step comes that nothing calls for, such as a tumble after no win or a free spin with none left. Or the round, below its cap, ends or goes on without a tumble, a transform, a respin or a free spin that is due."
+        must "Each step follows from the steps before it, and the round ends when no further step is due."
+        what "A step comes that is not due, such as a tumble after no win or a free spin with none left. Or a round that is below its cap leaves out a tumble, a transform, a respin or a free spin that is due."
         why "The player gets more or less than the game's rules give."
         example "Eight free spins are awarded, and seven are played."
         fix "Go on until no win is left to tumble and each counter is 0. A step of your own needs a `type` of your own."
@@ -21,14 +21,14 @@ rule_rows! {
         situation Some(Capped), observes [], spared [],
         must "No round pays more than the cap."
         what "The payout is above `cap` times the bet, or a book's `wincap` event does not fit the round."
-        why "The cap is a promise in the help, and the operator's limit of loss."
+        why "The help promises the cap, and it limits what the operator can lose."
         example "A round pays 5,200× in a game that is capped at 5,000×."
         fix "Cap the running total after each step. The round may then stop, or play its spins out."
     ModeCost: Error, Server, Specification,
         situation Some(Stepped), observes [], spared [],
         must "A round costs what its bet mode costs."
         what "`cost` is not the mode's multiple of the bet."
-        why "The cost is what holds a bought feature to the declared return."
+        why "At any other cost, a bought feature does not have the declared return."
         example "A cost of 8000 on a bet of 100, in a mode that costs 100×."
         fix "Work the cost out from the bet and the mode of this round."
 }
@@ -95,7 +95,7 @@ impl ReceiptAudit<'_> {
         let problem = match (ledger.next_kind(), self.record.has_more()) {
             (None, true) => "The receipt says that more steps are to come, and nothing calls for one.".to_owned(),
             (None, false) if ledger.buys().is_some() && !has_feature => {
-                "The round's mode buys a feature, and it has none.".to_owned()
+                "The round's mode buys a feature, but the round has no free spin or respin.".to_owned()
             }
             (Some(StepKind::Transform), false) if ledger.rules.is_stated(Stated::Grids) => return,
             (Some(kind), false) if !is_free_to_stop => {
@@ -168,11 +168,11 @@ impl StepAudit<'_> {
         }
         let message = match due {
             _ if self.index == 0 => "A round must start with the spin that was paid for.".to_owned(),
-            Some(due) if !due.starts_spin() => format!("It comes though {}.", reason_for(due, 0)),
-            _ if kind == StepKind::Tumble && rules.tumbles => "It follows a grid that won nothing.".to_owned(),
-            _ if kind == StepKind::FreeSpin && due.is_none() => "It comes with no free spin left.".to_owned(),
-            Some(due) => format!("It comes where a {} is due.", due.noun()),
-            None => "It comes though nothing in the steps before it, or in the game file, calls for one.".to_owned(),
+            Some(due) if !due.starts_spin() => format!("This step comes too soon, because {}.", reason_for(due, 0)),
+            _ if kind == StepKind::Tumble && rules.tumbles => "This tumble follows a grid that won nothing.".to_owned(),
+            _ if kind == StepKind::FreeSpin && due.is_none() => "This free spin comes when none is left.".to_owned(),
+            Some(due) => format!("This step comes where a {} is due.", due.noun()),
+            None => "Nothing in the earlier steps or in the game file calls for this step.".to_owned(),
         };
         self.flag(Rule::Sequence, "/type", message);
     }

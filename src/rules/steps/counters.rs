@@ -8,7 +8,7 @@ rule_rows! {
     WrongCounter: Error, Client, Specification,
         situation Some(CounterShown), observes [Cells, Steps, Counters], spared [InFailedRound, After(Rule::StepOrder), After(Rule::StepDropped)],
         must "The spins left, the multiplier and the running totals on screen are the receipt's."
-        what "A counter shows a figure that belongs neither to the present step nor to the way into or out of it, shows a win or an award before the step's grid has landed, or is still behind when the spin ends."
+        what "A counter shows a figure that the receipt does not have before, during or after the present step. Or it shows a win or an award before the step's grid has landed, or has not caught up when the spin ends."
         why "These figures tell the player what they have, and what they have left."
         example "A retrigger awards five spins, and the counter goes on down from three."
         fix "Set each counter from the present step. `spinsLeft` counts the spins that have not started, and `total` is the whole round's."

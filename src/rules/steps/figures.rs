@@ -9,11 +9,11 @@ rule_rows! {
         must "A spin awards the free spins that the scatters on its last grid call for."
         what "`spinsAwarded` is not what the game's `trigger` or `retrigger` gives for that count, or a book's trigger names other cells than the scatters'."
         why "The player can count the scatters, and the help says what each count gives."
-        example "Four scatters award the eight spins of three."
+        example "Four scatters award only the eight spins that three scatters give."
         fix "Count on the grid that the spin ends on, and use the highest count in the table that it reaches."
     SpinsLeft: Error, Server, Specification,
         situation Some(FeatureAwarded), observes [], spared [],
-        must "The counter goes down by one with each spin, and up by what is awarded."
+        must "The number of spins left goes down by one with each spin, and up by the spins that are awarded."
         what "`spinsLeft`, or a book's `updateFreeSpin`, does not follow from the spins awarded and played. Respins go back to their full number when the game says that a new symbol resets them."
         why "The client shows this figure, and the player counts with it."
         example "The counter says 5 in two spins running."
@@ -34,7 +34,7 @@ rule_rows! {
         fix "Add each step's awards to the last total, then apply the spin's multiplier and the cap."
     FeatureTotal: Error, Server, Specification,
         situation Some(FeatureAwarded), observes [], spared [],
-        must "The figure that closes a feature is what its spins won."
+        must "The total at the end of a feature is the sum of what its spins won."
         what "A step's `featureWin`, or a book's `freeSpinEnd`, is not the sum of the wins since the feature started."
         why "The player is told of one amount and paid another."
         example "The closing screen says 18.09 where the spins paid 18.10, because the figure is cut off and not rounded."
@@ -42,7 +42,7 @@ rule_rows! {
     StatedLevel: Error, Server, Specification,
         situation Some(LevelReached), observes [], spared [],
         must "A stated win level is the one that the amount reaches."
-        what "A step's `winLevel` fits neither what the step, its spin, its feature nor its round has won. In a book, `winLevel` does not fit its event's amount."
+        what "A step's `winLevel` is not the level of the step's win, nor that of its spin, its feature or its round. In a book, `winLevel` does not fit its event's amount."
         why "The client chooses its celebration by it."
         example "A win of 2× is sent as a mega win."
         fix "Work the level out from the amount, with the limits of the game's `winLevels`."
@@ -80,7 +80,7 @@ impl StepAudit<'_> {
         }
         if let Some(stated) = step.spins_left.filter(|&stated| stated != figures.spins_left) {
             let message = format!(
-                "It leaves {}, but those awarded and played leave {}.",
+                "It has {} left, but the spins awarded less those played come to {}.",
                 words::counted(stated.into(), "spin"),
                 figures.spins_left
             );

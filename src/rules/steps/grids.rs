@@ -10,7 +10,7 @@ rule_rows! {
     WrongTumble: Error, Server, Specification,
         situation Some(Tumbled), observes [], spared [],
         must "A tumble removes the winning symbols and no others. The rest fall straight down, and new ones fill the top."
-        what "`removed` is not the cells of the last step's wins, scatter pays aside, or a symbol that stayed is not where it fell to, with what it carried."
+        what "`removed` is not the cells of the last step's wins, apart from scatter pays. Or a symbol that stayed is not in the cell that it should fall to, or its prize or multiplier has changed."
         why "The player watches each symbol fall, and would see one change or vanish."
         example "A wild that two clusters share is removed twice, and takes its neighbour with it."
         fix "Remove the set of winning cells, and keep each reel's order. If other symbols explode too, put `grids` in the game file's `stated`."
@@ -30,9 +30,9 @@ rule_rows! {
         fix "Change the cells that the game's rule names. If it has a rule of its own, put `grids` in `stated`."
     StatedTease: Error, Server, Specification,
         situation Some(Teased), observes [], spared [],
-        must "A step teases the reels that are still to land once the game's count of scatters is showing."
+        must "Once enough scatters have landed for the game's `tease`, a step teases the reels that are still to land."
         what "A step's `tease`, or a book's `anticipation`, names other reels than the grid and the game's `tease` give."
-        why "A tease that the symbols do not bear out invents a near win, or gives the result away."
+        why "A tease that does not match the symbols shows a false near win, or gives the result away."
         example "Reels 3 and 4 are teased with one scatter showing, where the game asks for two."
         fix "Count the scatters reel by reel, and tease from the reel after the one that makes the count."
 }
@@ -63,7 +63,7 @@ impl StepAudit<'_> {
         let wrong = absent.union(repeats).union(named.minus(grid.cells()));
         if !wrong.is_empty() {
             let message =
-                format!("`reveal` does not name {wrong} once. It must name each cell that lands once, and no other.");
+                format!("`reveal` is wrong about {wrong}. It must name each cell that lands once, and no other.");
             self.flag(Rule::RevealOrder, "/reveal", message).cells(wrong);
         }
     }
@@ -87,7 +87,7 @@ impl StepAudit<'_> {
                 if reels.is_empty() { "no reel".to_owned() } else { format!("reel {}", words::list(reels)) }
             };
             let message = format!(
-                "It teases {}, but where {} stands calls for a tease of {}.",
+                "It teases {}, but the {} symbols on the grid call for a tease of {}.",
                 reels(stated),
                 tease.symbol,
                 reels(&due)
@@ -128,7 +128,7 @@ impl StepAudit<'_> {
                 || (before.multiplier_at(from), before.prize_at(from)) == (board.multiplier_at(to), board.prize_at(to));
             if before.grid.get(from) != board.grid.get(to) || !is_same_value {
                 let message = format!(
-                    "{} was at {from} and falls to {to}, where the grid has {}.",
+                    "{} was at {from} and should be at {to} after the tumble, but the grid has {} there.",
                     symbol_at(before, from),
                     symbol_at(board, to)
                 );
@@ -141,8 +141,10 @@ impl StepAudit<'_> {
         let stated: Option<CellSet> = self.step.held.as_ref().map(|cells| cells.iter().copied().collect());
         let due = if self.is_stated(Stated::Grids) { CellSet::default() } else { self.due.held };
         if let Some(stated) = stated.filter(|&stated| stated != due && !due.is_empty()) {
-            let (message, grid) =
-                (format!("It holds {stated}, but the game holds {due}."), self.place_before("/reels"));
+            let (message, grid) = (
+                format!("It holds {stated}, but by the game's rules it should hold {due}."),
+                self.place_before("/reels"),
+            );
             self.flag(Rule::WrongHold, "/held", message)
                 .against(grid, "the grid before it")
                 .cells(stated.differing(due));
@@ -183,7 +185,7 @@ impl StepAudit<'_> {
             if board.grid.get(cell) != due {
                 let due = due.map_or("another symbol", Name::as_str);
                 let message = format!(
-                    "{cell} had {was} and should now have {due}, where the grid has {}.",
+                    "{cell} had {was} and should now have {due}, but the grid has {} there.",
                     symbol_at(board, cell)
                 );
                 return self.flag_change(Rule::WrongTransform, cell, cell, message);

@@ -11,12 +11,12 @@ rule_rows! {
         what "A step is passed over and never started, the next one starts before its grid has landed, or the round is over with steps left."
         why "The player is paid for a spin or a tumble that they never saw."
         example "Skip finishes the present free spin and the one after it."
-        fix "Move on by one step when the present one has ended, and log `stepStart` for each, a step of your own too."
+        fix "Move on by one step when the present one has ended. Log `stepStart` for every step, including those of a type of your own."
     StepRepeated: Error, Client, Specification,
         situation Some(StepStarted), observes [Cells, Steps], spared [InFailedRound, InRestore],
         must "Each step is shown once."
-        what "Outside a restore, a step is started that has been shown, or one that the receipt does not have."
-        why "A spin that is shown twice looks like a win that is paid once."
+        what "A step is started that has already been shown, or that the receipt does not have. A restore is exempt."
+        why "The player sees the same win twice, and is paid for it once."
         example "After a retrigger, the spin that brought it plays again."
         fix "Keep one index for the round, and move it on in one place."
     StepOrder: Error, Client, Specification,
@@ -28,8 +28,8 @@ rule_rows! {
         fix "Show the steps by their index, and not by when they arrive."
     NotResumed: Error, Client, Specification,
         situation Some(FeatureInterrupted), observes [Cells, Steps], spared [InFailedRound],
-        must "After a reconnect, the round goes on from where the player lost it."
-        what "After a reconnect the client starts a step from before the spin that came before the interrupted one, jumps past a step whose grid the player has not seen, or enables Spin with such steps left. The game's `restoreFrom` can allow the first two."
+        must "After a reconnect, the round goes on from where it was interrupted."
+        what "After a reconnect, the client goes back further than the spin before the interrupted one, jumps past a step whose grid the player has not seen, or enables Spin with such steps left. The game's `restoreFrom` can allow the first two."
         why "The player has paid for the whole feature. One that starts afresh looks like a second one."
         example "A reload in free spin 3 of 8 comes back to the base game."
         fix "Store the index of each step as it starts. After a reconnect, reconcile, log `stepStart` with that index, and play on."

@@ -9,7 +9,7 @@ rule_rows! {
     WrongLevel: Error, Client, Specification,
         situation Some(LevelReached), observes [Cells, Phases, Steps], spared [InFailedRound],
         must "A big win is shown at the level that its amount reaches."
-        what "`bigWin` has a level that is above its amount's or is not the game's, or with no skip it stops below that level. Or a round whose payout reaches a level ends, with no skip or reconnect, having shown neither `bigWin` nor `featureEnd`."
+        what "`bigWin` shows a level that the game does not have or that the amount does not reach, or stops at too low a level with no skip. Or a round's payout reaches a level, and the round ends with neither `bigWin` nor `featureEnd`, though there was no skip or reconnect."
         why "The celebration tells the player how much they have won, before they can read the figure."
         example "A win of 16× is celebrated as a mega win, which starts at 50×."
         fix "Divide the amount by the bet, and not by the cost of the mode. Take the highest of `winLevels` that it reaches."

@@ -21,7 +21,7 @@ rule_rows! {
         situation None, observes [], spared [],
         must "A round from Stake's server pays its `amount` times its `payoutMultiplier`."
         what "`amount` is not a whole number above 0, or `payout` is not that product."
-        why "The wallet gets the one figure, and the game shows the other."
+        why "The wallet is credited with one figure, and the game shows another."
         example "A bet of 1,000,000 at 1.4× has a payout of 14,000,000."
         fix "Check the unit. Both amounts count millionths, and the multiplier is a plain multiple of the bet."
 }

@@ -7,7 +7,7 @@ rule_rows! {
     TeaseSkipped: Error, Client, Limits(&[Limit::Readable]),
         situation Some(TeaseHurried), observes [Cells, Phases, Steps], spared [InFailedRound, InRestore],
         must "In a game whose tease survives a skip, the tease is seen even after a skip."
-        what "The game's `tease` has `survivesSkip`, a step calls for one, the player skips, and the last cell lands before anticipation has been up for `readableMs`."
+        what "The game's `tease` has `survivesSkip`, and the player skips a step that has a tease. The last cell then lands before the tease has been shown for `readableMs`."
         why "The game has chosen that a player in a hurry still sees the chance of a feature."
         example "Skip lands all five reels at once, with two scatters on the first two."
         fix "On Skip, land only the reels before the tease, and play the rest."

@@ -24,9 +24,9 @@ rule_rows! {
     WinAmount: Error, Server, Specification,
         situation Some(StepWon), observes [], spared [],
         must "Each win pays what the paytable and the multipliers give."
-        what "An award is not the symbol's pay times the bet, its ways, and the multipliers on its symbols, its cells and the round. It may be cut to the cap."
+        what "An award is not the symbol's pay times the bet, times the number of ways and every multiplier that applies. An award that is reduced to the cap is allowed."
         why "The help states these figures, and the certified return depends on them."
-        example "A line through a ×3 wild is paid once."
+        example "A line through a ×3 wild is paid without the multiplier."
         fix "Correct the server, or the game file's `pays` or `multipliers`. If the game has a modifier of its own, put `pays` in `stated`."
 }
 
