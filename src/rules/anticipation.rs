@@ -9,43 +9,43 @@ rule_rows! {
     TooEarly: Error, Client, Specification,
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
         must "Anticipation starts only when the visible symbols are one short of a jackpot."
-        what "Anticipation starts before enough jackpot symbols have landed: one short of the lowest tier. For scatters, it starts before the count of the game's `tease` is showing."
-        why "A tease that is based on the receipt, not on what is visible, leaks the outcome."
+        what "Anticipation starts before the landed jackpot symbols are one short of the lowest tier. For scatters, it starts before as many are showing as the game file's `tease` asks for."
+        why "Anticipation that starts before the symbols are visible gives the outcome away."
         example "The third reel slows down before the first two have stopped."
-        fix "Start it from the landing that makes the count. If the screen looks right, the log may be late: write `cellsLand` when the symbols become readable, not after the bounce."
+        fix "Start anticipation when the last symbol that it needs has landed. If the screen looks right, the log may be late: write `cellsLand` when the symbols become readable, not after the bounce."
     NothingToReveal: Error, Client, Specification,
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
         must "Anticipation lights only cells that can still bring the winning symbol."
-        what "Anticipation starts with a tier already reached or no cell left, or it names a landed cell, or none."
-        why "Only a cell that can still bring the winning symbol is eligible."
+        what "Anticipation starts when a jackpot is already certain or every cell has landed. Or it lights a cell that has landed, or no cell at all."
+        why "The player is led to hope for a symbol where it can no longer change the result."
         example "The glow covers the whole grid."
         fix "Pass only the cells that have not landed, and do not tease once the tier is certain."
     AnticipationMissing: Error, Client, Specification,
         situation Some(OneShort), observes [Cells, Phases], spared [InFailedRound, InRestore],
-        must "Anticipation plays when the grid stands one symbol short with cells to come."
-        what "A step of `reveal` ends one symbol short of the lowest tier with cells left, and the last cell lands with no anticipation shown and no skip pressed. The same holds where scatters call for a tease."
-        why "This moment is the mechanic."
+        must "Anticipation plays when the grid is one symbol short of a jackpot and cells are still to land."
+        what "A group of cells in the receipt's `reveal` leaves the grid one symbol short of the lowest tier, with cells still to land. The last cell then lands with no anticipation shown and no skip pressed. The same holds where scatters call for a tease."
+        why "The player gets no sign that one more symbol would win."
         example "Turbo mode stops all reels at once on two full reels of SEVENs."
-        fix "Count the jackpot symbols after each step of `reveal`, in every speed mode."
+        fix "Count the jackpot symbols after each group of cells in `reveal` has landed, in every speed mode."
     TooLong: Error, Client, Limits(&[Limit::AnticipationMax]),
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound, InRestore],
         must "Anticipation ends, and the grid is complete, within the limit."
         what "`anticipationMaxMs` after anticipation first started, it still runs or a cell has not landed."
-        why "Anticipation may slow the reveal, but it may not hold back a settled round."
+        why "The server has already decided the round, and the player is kept waiting for the result."
         example "Each of three cells is teased for two seconds."
         fix "Share one time budget among the remaining cells."
     EndedEarly: Warning, Client, Limits(&[Limit::SkipWithin]),
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
         must "Anticipation lasts until the deciding cell lands."
-        what "With no skip, the last cell lands more than `skipWithinMs` after anticipation ended with the tier still open."
+        what "Anticipation ends while the outcome is still undecided, and the last cell lands more than `skipWithinMs` later, with no skip pressed."
         why "The tension drops while the deciding cell still spins."
         example "The glow runs on a timer of its own, a second shorter than the reel."
-        fix "End anticipation from the landing."
+        fix "End anticipation when the deciding cell lands, not on a timer."
     FalseMiss: Error, Client, Specification,
         situation Some(Missed), observes [Phases], spared [InFailedRound],
-        must "The miss plays only after an anticipation that brought no tier."
-        what "The miss starts though no anticipation ran in this round, or there is a tier."
-        why "A miss answers a tease. Anywhere else it invents a near win."
+        must "The miss (the near-win effect) plays only after an anticipation that won no jackpot."
+        what "The miss starts though no anticipation ran in this round, or though a jackpot or free spins were won."
+        why "The miss tells the player that they nearly won, which is true only after an anticipation that came to nothing."
         example "Every losing round plays the miss."
         fix "Play it only if anticipation really started, which a skip can prevent, and the tier is `none`."
     MissTooStrong: Error, Client, Limits(&[Limit::Major, Limit::MajorVolume]),
@@ -54,7 +54,7 @@ rule_rows! {
         what "The miss lasts `majorMs` or more, or its volume is `majorVolume` or more."
         why "A loss must be shorter and quieter than the smallest jackpot."
         example "The miss plays at full volume."
-        fix "Shorten it or turn it down. If your Major differs from the defaults, give its figures in the game file."
+        fix "Shorten the miss or turn it down. If your lowest jackpot's length or volume is not the default, set `majorMs` and `majorVolume` in the game file."
     Replayed: Error, Client, Specification,
         situation Some(GridLost), observes [Cells, Phases], spared [InFailedRound],
         must "A reconnect restores the final grid without teasing it again."
@@ -252,11 +252,11 @@ fn missing(cx: &mut Context) {
     let Some((stop, revealed)) = cx.status.step_of(&held.receipt).stop_reaching(one_short) else { return };
     let (count, left, number) = (words::counted(one_short, symbol), cx.game.cells().minus(revealed), stop + 1);
     let message = format!(
-        "The last cell landed at {} with no anticipation, though step {number} of the reveal leaves {count} showing and {left} to come.",
+        "The last cell landed at {} with no anticipation, though group {number} of the receipt's `reveal` leaves {count} showing and {left} still to land.",
         cx.now.t
     );
     cx.flag(Rule::AnticipationMissing, "", message)
-        .against(held.step_place("/reveal"), format!("{count} after step {number}"))
+        .against(held.step_place("/reveal"), format!("{count} after group {number}"))
         .cells(left);
 }
 
@@ -279,7 +279,7 @@ fn miss_starts(cx: &mut Context, volume: Option<Volume>) {
     let most = cx.limits.major_volume;
     if let Some(volume) = volume.filter(|&volume| volume >= most) {
         let message = format!(
-            "The miss played at {at} at volume {}. It must be quieter than the lowest jackpot's {}.",
+            "The miss played at {at} at volume {}. It must be quieter than the lowest jackpot, whose volume is {}.",
             f64::from(volume),
             f64::from(most)
         );

@@ -9,32 +9,32 @@ use crate::model::{Action, Event, Input, Phase, Place, Rule, rule_rows};
 rule_rows! {
     Presented: Error, Client, Specification,
         situation Some(Blocked), observes [Phases], spared [],
-        must "A blocking receipt shows no result and no win until it is corrected."
+        must "After a blocking receipt, the client shows no result and no win until a correction comes."
         what "After a blocking receipt and before a correction, a result phase starts, or the balance rises above what it was before Spin."
-        why "With missing or contradictory evidence the client fails closed. It does not count for itself."
+        why "The receipt is incomplete or contradicts itself, so any result on screen is the client's guess and may not be paid."
         example "The receipt has no `jackpot`, and the client counts seven SEVENs and shows a Major."
         fix "Validate the receipt first. If it blocks, show the failure screen and reconcile."
     SpinEnabled: Error, Client, Specification,
         situation Some(Blocked), observes [SpinButton], spared [],
-        must "Spin stays disabled while the receipt blocks."
+        must "After a blocking receipt, Spin stays disabled until a correction comes."
         what "After a blocking receipt and before a correction, Spin goes from disabled to enabled."
         why "The bet was taken and its round is still open."
         example "A general error handler resets the buttons."
-        fix "Keep Spin disabled until a presentable receipt has been shown, or the bet is refused."
+        fix "Keep Spin disabled until the correction has been shown, or the bet is refused."
     NoReconcile: Error, Client, Limits(&[Limit::Stall]),
         situation Some(Blocked), observes [], spared [],
         must "After a blocking receipt, the client asks the server for the round again."
-        what "`stallMs` after a blocking receipt, the client has not asked for the round again, has no presentable receipt and awaits no answer. A client that has reconciled may give up."
+        what "`stallMs` after a blocking receipt, the client has not asked for the round again, has had no correction and is waiting for no answer. A client that has asked once may give up."
         why "Without asking, the round can never be put right."
         example "The failure screen stays up and nothing is sent."
         fix "Send a `reconcile`, with a bounded number of retries."
     Needless: Error, Client, Specification,
         situation Some(Presentable), observes [Phases], spared [],
-        must "A receipt that does not block is presented."
-        what "The failure screen starts with a presentable receipt in hand."
-        why "Wrong sums are the server's to answer for. The player must still see the round."
-        example "The client rejects a Super that does not pay 1300×."
-        fix "Fail only on the blocking `receipt/*` rules."
+        must "The client shows every round whose receipt is not blocking."
+        what "The failure screen comes up though the client has a receipt that is not blocking."
+        why "A wrong amount is the server's fault, and the player must still see the round."
+        example "The client rejects a receipt whose top jackpot pays 1250× where it expects 1300×."
+        fix "Show the failure screen only for a receipt that breaks a blocking `receipt/*` rule."
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,7 +65,7 @@ impl Check for FailureCheck {
                     "The failure screen came up at {at}, though nothing in the receipt blocks it from being shown."
                 );
                 cx.flag(Rule::Needless, "/phase", message)
-                    .against(held.place("/roundId"), "this receipt is presentable");
+                    .against(held.place("/roundId"), "this receipt is not blocking");
             }
             (Some(Action::PhaseStart(phase)), _) if phase.key().kind.rank().is_some() => {
                 while_failed(cx, Rule::Presented, "/phase", format_args!("{} started", phase.key()));

@@ -8,10 +8,10 @@ rule_rows! {
     UnplayedStep: Error, Fixture, Format,
         situation None, observes [], spared [],
         must "Every step of the script is played."
-        what "A script step's anchor never comes, or the completion or receipt that it repeats has not come."
+        what "The event that a step of the script waits for never comes, or the callback or receipt that the step should repeat has not come yet."
         why "The fixture would pass without trying what it was written to try."
         example "A skip into anticipation, in a round that never shows six SEVENs."
-        fix "Anchor the step to an event that the round has, or remove it."
+        fix "Make the step wait for an event that the round has, or remove it."
     UnmetExpectation: Error, Fixture, Format,
         situation None, observes [], spared [],
         must "Every rule in `expect` fires."
@@ -21,7 +21,7 @@ rule_rows! {
         fix "Bring the fault back, or take the rule out of `expect`."
     EndlessRun: Error, Fixture, Format,
         situation None, observes [], spared [],
-        must "The run ends within the limit."
+        must "The run ends within 200,000 events."
         what "The run passes 200,000 events and is cut off."
         why "The rest of the fixture has not been checked."
         example "Hundreds of rounds, each with hundreds of line wins."

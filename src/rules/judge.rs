@@ -13,11 +13,11 @@ use crate::model::{
 rule_rows! {
     Protocol: Error, Client, Format,
         situation None, observes [], spared [],
-        must "The client answers each message with JSON lines and then `idle`, and the same run always in the same way."
+        must "The client answers each message with JSON lines and then `idle`, and gives the same answers each time that a run is repeated."
         what "A client started by `--client` crashes, writes a line that is not JSON, writes without end, gives no `idle` within 10 real seconds (30 as it starts), or answers the same run in two ways."
         why "Nothing that it does from then on can be judged, and a run that cannot be repeated cannot be shrunk."
         example "A `console.log` on standard output, or a duration taken from `Math.random()`."
-        fix "Read its standard error. Send logs there, flush after `idle`, forget everything on `reset`, and use no real clock or unseeded chance."
+        fix "Read the client's standard error. Send logs there, flush after `idle`, forget everything on `reset`, and use no real clock or unseeded random numbers."
 }
 
 /// Each method adds to `out`. A finding made before its round had an id is given the id when it comes, if it is still

@@ -22,22 +22,22 @@ rule_rows! {
         fix "Retry with `reconcile`, and ignore Spin while a round is open. Autoplay must log `pressAutoplay`, or else `pressSpin` for each bet."
     WrongBalance: Error, Client, Specification,
         situation Some(BalanceShown), observes [Balance], spared [InFailedRound, After(Rule::CreditedTwice), After(Rule::PaidTwice)],
-        must "The balance moves by the bet and the payout alone, and ends on the receipt's."
-        what "Once the round has had a presentable receipt, a balance is not the receipt's, nor that before the win, nor that before the bet. Or a finished round with any balance in it closes on one that is not the receipt's. Or the client's own debit is not the stake, and is still there when the grid lands. A deposit that the next receipt bears out is allowed."
-        why "The wallet is credited once, by the server. A jackpot is part of that credit."
+        must "The balance changes only by the bet and the payout, and ends on the receipt's figure."
+        what "After a receipt that is not blocking, the balance on screen is none of these: the receipt's balance, the wallet before the win, or the wallet before the bet. Or a finished round that showed a balance does not end on the receipt's. Or the client takes off an amount other than the stake, and it is still off when the grid lands. Or a bet that timed out and was never taken is not put back. A deposit is allowed if the next receipt confirms it."
+        why "The player sees money that they do not have, or misses money that they do. The receipt's balance already includes every win, the jackpot too."
         example "The popup adds its award to a balance that already includes it."
         fix "Set the balance from the receipt, and never add to it."
     EarlyCredit: Warning, Client, Specification,
         situation Some(Credited), observes [Cells, Balance], spared [InFailedRound],
         must "The win stays out of the balance until the grid is complete."
         what "Outside a restore, the receipt's balance is shown before the last cell lands, and the payout is neither 0 nor the bet."
-        why "The wallet gives the result away."
+        why "The balance gives the result away before the reels have stopped."
         example "The balance jumps as soon as the receipt arrives."
-        fix "Show the balance less the payout until the total."
+        fix "Leave the payout out of the balance until the total is shown."
     LateDebit: Error, Client, Style("debitAtPress"), situation Some(BalanceShown), observes [Balance], spared [],
         must "In a game that requires it, the bet comes off the balance as it is placed."
         what "The round's first receipt comes, and no lower balance was shown between the press of Spin and `lockWithinMs` after the wager."
-        why "On a slow connection the player sees reels that spin on money that still seems to be theirs."
+        why "On a slow connection the reels spin while the balance still includes the bet, as if it had not been placed."
         example "The balance is set only when the receipt arrives."
         fix "Take the bet off in the handler that sends the wager, and put it back on a refusal."
     ZeroBet: Warning, Server, Specification, situation Some(Receipt), observes [], spared [],
@@ -90,7 +90,7 @@ impl Check for BalanceCheck {
         if ![Some(settled), receipt.balance_before_win(), receipt.balance_before_bet()].contains(&Some(amount)) {
             let (shown, due) = (receipt.money(amount), receipt.money(settled));
             let message = format!(
-                "The balance showed {shown} at {at}. That is not the receipt's {due}, nor the wallet before the win or the bet."
+                "The balance showed {shown} at {at}. It should be the receipt's {due}, or what the wallet held before the win or before the bet."
             );
             cx.flag(Rule::WrongBalance, "/amount", message).against(held.place("/balance"), "the receipt's balance");
         } else if amount == settled
@@ -120,7 +120,7 @@ impl Check for BalanceCheck {
             (Event::Input(Input::Receipt { .. }), _) => {
                 if let Some(deadline) = self.debit_by.take().filter(|_| !self.is_debited) {
                     let message = format!(
-                        "The wager was sent at {} with the bet still in the balance. This game takes it off at the press.",
+                        "The wager was sent at {} with the bet still in the balance. This game must take it off as soon as Spin is pressed.",
                         deadline.cause.t
                     );
                     cx.flag_at(Rule::LateDebit, deadline.cause, "", message);
@@ -169,7 +169,7 @@ impl BalanceCheck {
         {
             let (at, taken, due) = (moment.t, receipt.money(taken), receipt.money(receipt.stake));
             let message = format!(
-                "The balance went down by {taken} at {at}, and stayed so as the grid landed. The round took {due}."
+                "The balance went down by {taken} at {at}, and had not been corrected when the grid landed. The round cost {due}."
             );
             cx.flag_at(Rule::WrongBalance, moment, "/amount", message)
                 .against(held.place("/balance"), "the receipt's balance");
@@ -199,7 +199,7 @@ fn in_steps(cx: &mut Context, held: &HeldReceipt, amount: Money, settled: Money)
         SteppedBalance::Wrong => (
             Rule::WrongBalance,
             format!(
-                "The balance showed {shown} at {at}. That is not the receipt's {due}, nor the wallet before the bet or after any step."
+                "The balance showed {shown} at {at}. It should be the receipt's {due}, or what the wallet held before the bet or after one of the steps."
             ),
         ),
     };

@@ -19,9 +19,9 @@ rule_rows! {
         fix "Start the results from the last cell's landing, not from a timer or from the receipt."
     OutOfOrder: Error, Client, Specification,
         situation Some(Results), observes [Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
-        must "The count or miss comes first, then the lines, the jackpot and the total."
+        must "The count of jackpot symbols or the miss comes first, then the lines, the jackpot and the total."
         what "A result phase, or a line, is first shown after a later phase was. The order is count or miss, lines, jackpot, total."
-        why "Evidence comes before the prize, and the total sums up what came before it."
+        why "The player should see why they won before they see the prize, and the total adds up what came before it."
         example "The Major popup comes before the line wins."
         fix "Run the phases as one sequence, each awaiting the one before."
     LinesUnreadable: Error, Client, Limits(&[Limit::Readable]),
@@ -34,35 +34,35 @@ rule_rows! {
     TooBrief: Error, Client, Limits(&[Limit::Readable]),
         situation Some(Watched), observes [Cells, Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "With no skip, each required phase stays long enough to be read."
-        what "A round with no skip or reconnect closes finished, and a required phase was shown but never up for `readableMs`. A jackpot that the player closed is exempt."
-        why "A phase that only blinks has not been shown."
+        what "In a finished round with no skip or reconnect, a required phase was shown but never stayed up for `readableMs`. A jackpot popup that the player closed is exempt."
+        why "The phase is gone before the player can read it."
         example "The total is on screen for 100 ms."
-        fix "Look for a missing await, or a completion that belongs to another animation."
+        fix "Look for a missing `await`, or a stale callback from another animation that ends the phase."
     Repeated: Error, Client, Specification,
         situation Some(Result), observes [Phases], spared [InFailedRound, After(Rule::BeforeReceipt)],
         must "The count, the miss, the jackpot and the total are each shown once."
         what "The count, the miss, the jackpot or the total starts a second time, counting from the latest reconnect."
         why "A round has one tier and one total. A second popup looks like a second prize."
         example "A Grand shows the Major popup and then the Grand's."
-        fix "Show only the receipt's tier, and let a skip and a completion advance the sequence once between them."
+        fix "Show only the receipt's tier. If a skip and the end of an animation both finish a phase, start the next phase only once."
     Reveal: Error, Client, Specification,
         situation Some(Revealed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "Cells land in the order of the receipt's `reveal`."
-        what "Before any skip, cells land while a cell of an earlier step of `reveal` has not."
+        what "Before any skip, a cell lands ahead of one that the receipt's `reveal` puts in an earlier group."
         why "The server's order decides whether there is anticipation."
         example "The reels stop from the right where the receipt reveals from the left."
         fix "Stop the cells in the receipt's order."
     MissingPhase: Error, Client, Specification,
         situation Some(Watched), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "Every phase that the receipt requires is shown."
-        what "A round that was finished, or had Spin enabled again, closes or first reconnects with a required phase never shown, and the player never skipped."
-        why "Every part of the payout needs its evidence on screen."
+        what "A round is finished, or Spin is enabled again, and a phase that the receipt requires has not been shown by the next wager, the first reconnect or the end of the trace. The player did not skip."
+        why "The player must be able to see where each part of the payout came from."
         example "Only the first of three line wins is traced."
         fix "Build the sequence from the receipt: the count and jackpot for a tier, the miss after a failed anticipation, each line, and the total for any payout."
     EvidenceOmitted: Error, Client, Specification,
         situation Some(Hurried), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore],
         must "After a skip, every phase that the receipt requires is still shown."
-        what "As `order/missing-phase`, in a round where the player skipped or closed the popup."
+        what "The player skips or closes the popup, and the round ends with a phase that the receipt requires never shown. With no skip, this is `order/missing-phase`."
         why "Skip finishes the present phase and moves on. It never drops a later one."
         example "Skip during the lines jumps to the total, past the jackpot."
         fix "On skip, finish only the running phase. Lines not yet shown may come together."
@@ -149,8 +149,10 @@ fn result_starts(cx: &mut Context, key: PhaseKey) {
             cx.flag(Rule::Repeated, "/phase", message).against(shown.first.place(), "first started here");
         }
         (None, Some((later, shown))) => {
-            let message =
-                format!("{key} first came up at {at}, after {later} at {}. It must come before.", shown.first.t);
+            let message = format!(
+                "{key} first came up at {at}, after {later} at {}. They must come the other way round.",
+                shown.first.t
+            );
             cx.flag(Rule::OutOfOrder, "/phase", message).against(shown.first.place(), format!("{later} started here"));
         }
         _ => {}

@@ -6,10 +6,10 @@ use crate::model::{Action, Event, Finding, Game, Input, Phase, Place, Rule, Time
 rule_rows! {
     PressIgnored: Error, Client, Specification, situation Some(Wager), observes [Cells, Phases, SpinButton], spared [],
         must "A press of an enabled Spin sends a wager."
-        what "Spin is pressed while it is enabled and no round is unfinished, and for a second nothing follows, or Spin is disabled and enabled again with no wager. A failure screen, the info modal or an event of your own counts as an answer, and so does a balance below the last bet."
+        what "Spin is pressed between rounds while it is enabled. Then nothing follows for a second, or Spin is disabled and enabled again with no wager. It does not fire if a failure screen, the info modal or an event of your own follows, or if the balance is below the last bet."
         why "The button looks ready, and the game cannot be played."
         example "A flag that says a round is running is not cleared after a win."
-        fix "Draw the button from the same state that decides whether a press is taken."
+        fix "Enable the button from the same state that decides whether a press is accepted."
     WrongWager: Error, Client, Specification, situation Some(Triggerable), observes [], spared [],
         must "Spin sends a spin, and Buy sends a purchase."
         what "A purchase is sent when only Spin was pressed, or a plain wager when only Buy was."

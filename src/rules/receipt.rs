@@ -18,12 +18,12 @@ rule_rows! {
         situation Some(Receipt), observes [], spared [],
         must "Every required field is present and not null."
         what "A required field, at any depth, is absent or null."
-        why "The client may not fill a gap by counting symbols or working back from the money."
+        why "The client cannot show the round without guessing the missing value."
         example "A round with seven SEVENs has no `jackpot` object."
         fix "Send every field in every round. A round with no jackpot has tier `none` and award 0."
     InvalidValue: Blocking, Server, Specification,
         situation Some(Receipt), observes [], spared [],
-        must "Every value has its type and range, and each key is given once."
+        must "Every value has the right type and is in range, and each key is given once."
         what "A value has the wrong type, names an unknown symbol or tier, is money that is negative, fractional or too large, makes a grid of the wrong size or a cell off the grid, or its key is given twice."
         why "Two clients would read such a value in two ways."
         example "`\"award\": \"5000\"`, with the money in a string."
@@ -33,32 +33,32 @@ rule_rows! {
         must "`reveal` names each cell of the grid once."
         what "`reveal` does not name every cell exactly once."
         why "Anticipation depends on the order in which cells land."
-        example "The last step repeats `[2,1]` and leaves out `[2,2]`."
-        fix "Put each cell of the grid in one step."
+        example "The last group of cells repeats `[2,1]` and leaves out `[2,2]`."
+        fix "Put each cell of the grid in exactly one group of `reveal`."
     CountMismatch: Blocking, Server, Specification,
         situation Some(Receipt), observes [], spared [],
         must "The count is the number of jackpot symbols on the grid."
         what "`jackpot.count` is not the number of jackpot symbols in `reels`."
-        why "The player can count them, and would see a number that the grid denies."
+        why "The player can count the symbols, and would see a number that does not match the grid."
         example "The count is 7 and the grid has eight SEVENs."
         fix "Count on the final grid, the one that goes into `reels`."
     CellsMismatch: Blocking, Server, Specification,
         situation Some(Receipt), observes [], spared [],
         must "`jackpot.cells` names each jackpot symbol's cell once."
-        what "`jackpot.cells` is not each jackpot symbol's cell, once. With tier `none`, an empty list is right too."
-        why "These cells light up as the evidence for the jackpot."
+        what "`jackpot.cells` leaves out a cell that holds a jackpot symbol, names one that does not, or repeats one. With tier `none`, an empty list is right too."
+        why "These cells light up to show the player what won the jackpot."
         example "The list names a cell that holds a LEMON."
         fix "List the cells as `[reel, row]`; check that the two are not swapped."
     TierMismatch: Blocking, Server, Specification,
         situation Some(Receipt), observes [], spared [],
         must "The tier is the highest one that the count reaches."
-        what "`jackpot.tier` is not the tier of `jackpot.count`."
-        why "The client may not choose between the count and the tier."
+        what "`jackpot.tier` is not the highest tier that `jackpot.count` reaches."
+        why "The count and the tier disagree, so the client cannot tell which jackpot to show."
         example "The count is 8 and the tier is `major`."
         fix "Award the one highest tier that the count reaches."
     AwardContradictsTier: Blocking, Server, Specification,
         situation Some(Receipt), observes [], spared [],
-        must "A tier has an award, and tier `none` has 0."
+        must "A jackpot that is won has an award above 0, and tier `none` has an award of 0."
         what "Tier `none` has an award, or another tier has award 0."
         why "Either a popup would show no money, or money would arrive with no popup."
         example "The tier is `none` and the award is 5000."
@@ -95,14 +95,14 @@ rule_rows! {
         situation Some(LineWon), observes [], spared [],
         must "Each line pays what the paytable says."
         what "A line's award is not the paytable's."
-        why "Either the server or the game file is out of date. The built-in fruit pays are sample values, so this only warns."
+        why "Either the server or the game file is out of date. This is only a warning, because the built-in game's line pays are sample values."
         example "Three SEVENs pay 50× where the game file says 60×."
         fix "Put the real paytable in a game file and pass it with `--game`, or correct the server."
     DesignTarget: Warning, Server, Specification,
         situation Some(Receipt), observes [], spared [],
-        must "A full grid pays the design target, and no round pays more."
+        must "A grid full of jackpot symbols pays the game file's `designTarget`, which is the intended top win, and no round pays more."
         what "A grid full of jackpot symbols does not pay the design target, or any round pays more."
-        why "The target stands until the maths proves it. The client shows the receipt's payout either way."
+        why "The top win is not the intended one, so either the server or the game file is wrong. The client must still show the receipt's payout."
         example "Nine SEVENs pay 1250× against a target of 1300×."
         fix "Confirm the top win with whoever owns the maths, then change the server or `designTarget`."
 }
@@ -268,8 +268,9 @@ impl ReceiptAudit<'_> {
         }
         let (award, tier) = (stated.award?, jackpot.tier(name));
         if tier.is_some() == (award == Money::ZERO) {
-            let message =
-                format!("The award is {award}, but the tier is `{name}`. A tier has an award, and `none` has 0.");
+            let message = format!(
+                "The award is {award}, but the tier is `{name}`. A jackpot that is won must pay more than 0, and `none` must pay 0."
+            );
             self.flag(Rule::AwardContradictsTier, "/jackpot/award", message).against(here("/jackpot/tier"), "the tier");
             return None;
         }

@@ -14,35 +14,35 @@ rule_rows! {
     BeforeReceipt: Error, Client, Specification,
         situation Some(Wager), observes [Cells, Phases], spared [InFailedRound],
         must "Nothing of the result is shown until the receipt has come."
-        what "With no receipt in hand, a cell lands or a phase other than the failure screen starts."
-        why "Whatever it shows did not come from the server."
+        what "Before the client has the receipt, a cell lands or a phase other than the failure screen starts."
+        why "The player sees a result that did not come from the server."
         example "An early skip stops the reels on the last round's grid."
         fix "Keep the reels spinning until the receipt comes. Queue an early skip or drop it."
     WrongSymbol: Error, Client, Specification,
         situation Some(Landed), observes [Cells], spared [InFailedRound],
         must "Each cell lands on the receipt's symbol."
         what "A cell lands on a symbol that is not the receipt's."
-        why "The grid is the player's evidence for the result."
+        why "The player checks the result against the grid, and would see symbols that do not match it."
         example "The grid is drawn with reels and rows swapped."
         fix "Read `reels[reel][row]`, and allow for any padding rows in your reel strips."
     CellMoved: Error, Client, Specification,
         situation Some(Landed), observes [Cells], spared [InFailedRound],
         must "A landed cell keeps still until the round is finished."
-        what "A landed cell spins again or changes its symbol before its step is over, or a cell spins that is held or lies below what a tumble removes."
-        why "What has been revealed stays still."
+        what "A landed cell spins again or changes its symbol before its step is over. Or a cell spins that should stay in place, because it is held or lies below the symbols that a tumble removes."
+        why "A symbol that moves after landing makes the result look as if it had been changed."
         example "Anticipation blurs all three reels."
         fix "Apply spin and blur to the cells that have not landed."
     WrongValue: Error, Client, Specification,
         situation Some(Result), observes [Phases], spared [InFailedRound],
         must "Every figure and highlight on screen is the receipt's."
         what "A count, tier, award, total or set of highlighted cells differs from the receipt's."
-        why "The client shows the server's figures, even wrong ones. It never works out money."
+        why "The player is paid what the receipt says, so the client must show those figures even if they look wrong."
         example "Nine SEVENs show 1300× where the receipt pays 1250×."
         fix "Take each figure from the receipt, not from a paytable or a sum."
     NotInReceipt: Error, Client, Specification,
         situation Some(Result), observes [Phases], spared [InFailedRound],
         must "Only the wins that the receipt awards are shown."
-        what "A line or a jackpot is shown that the receipt does not award."
+        what "A line, a win, a jackpot or a feature's opening or closing screen is shown that the receipt does not award."
         why "The player is promised money that will not come."
         example "Six SEVENs open the Major popup."
         fix "Let `jackpot.tier` and `lineWins` decide what is shown, not the grid."
@@ -52,7 +52,7 @@ rule_rows! {
         what "A phase starts or a cell lands under an earlier round's id, or a cell lands while a phase of the last round, or of the last step, is still running."
         why "The last round's win appears over the new round's grid."
         example "A late callback lights last round's line over the spinning reels."
-        fix "End the idle line cycle on Spin, and have each callback compare its round with the present one."
+        fix "When Spin is pressed, stop cycling through the last round's lines. Have each callback check that its round is still the present one."
     LandedTwice: Warning, Client, Specification, situation Some(Landed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::CellMoved)],
         must "A cell lands once."
         what "A landed cell lands again on the same symbol, before the round is finished."
@@ -74,7 +74,7 @@ impl Check for ShownCheck {
             (Some(Action::CellsSpin { cells }), _) => moves(cx, cells.within(cx.step.reels.landed), "spun again"),
             (Some(Action::PhaseStart(phase)), Some(held)) => values(cx, held, phase),
             (Some(Action::PhaseStart(phase)), None) if *phase != Phase::Failure && !is_opening_ahead(cx, phase) => {
-                let message = format!("{} started at {at}, with no receipt in hand.", phase.key());
+                let message = format!("{} started at {at}, before the client had the receipt.", phase.key());
                 cx.flag(Rule::BeforeReceipt, "/phase", message);
             }
             (Some(&Action::PhaseEnd { phase: PhaseKind::Total, amount: Some(amount), .. }), Some(held))
@@ -102,7 +102,7 @@ pub fn stale_event(cx: &mut Context, action: &Action, id: &Name) {
         Action::Step(StepAction::StepStart { step }) => (format!("step {step} started"), CellSet::default()),
         _ => return,
     };
-    let message = format!("{what} at {} for the earlier round {id}, over the round that followed it.", cx.now.t);
+    let message = format!("{what} at {} for the earlier round {id}, though a later round had begun.", cx.now.t);
     cx.flag(Rule::StaleRound, "/roundId", message).cells(cells);
 }
 
@@ -119,8 +119,12 @@ fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
     match cx.status.in_hand() {
         None => {
             let cells: CellSet = cells.iter().copied().collect();
-            cx.flag(Rule::BeforeReceipt, "/cells", format!("{cells} landed at {at}, with no receipt in hand."))
-                .cells(cells);
+            cx.flag(
+                Rule::BeforeReceipt,
+                "/cells",
+                format!("{cells} landed at {at}, before the client had the receipt."),
+            )
+            .cells(cells);
         }
         Some(held) => {
             let grid = &cx.status.step_of(&held.receipt).grid;

@@ -11,12 +11,12 @@ rule_rows! {
     SkipIgnored: Error, Client, Limits(&[Limit::SkipWithin, Limit::Readable]),
         situation Some(Skipped), observes [Cells, Phases], spared [InFailedRound],
         must "Skip promptly lands the grid or finishes the running phase, and closing the popup closes it."
-        what "`skipWithinMs` after a skip in an unfinished round with the receipt in hand, a cell has not landed or a phase that was running still runs. A line gets `readableMs` more, and may stay lit once the jackpot or total has started. The same holds for closing the popup."
-        why "Skip snaps to the final grid, or finishes the phase."
+        what "The player skips in an unfinished round whose receipt has come. `skipWithinMs` later, a cell has not landed or a phase that was running still runs. A line gets `readableMs` more, and may stay lit once the jackpot or total has started. The same holds for closing the popup."
+        why "The player asked to get to the result sooner, and the button seems broken."
         example "Skip does nothing during anticipation."
         fix "Give every phase a way to finish at once, and call it on skip."
     SkipNotQueued: Error, Client, Style("queueEarlySkip"), situation Some(Skipped), observes [Cells], spared [InFailedRound, InRestore],
-        must "In a game that requires it, a skip before the receipt lands the grid as soon as that comes."
+        must "In a game that requires it, a skip pressed before the receipt is remembered, and lands the grid as soon as the receipt comes."
         what "Skip was pressed between the wager and its receipt, and `skipWithinMs` after the receipt a cell has not landed."
         why "On a slow connection most skips come before the receipt, and would do nothing."
         example "The skip handler returns at once while there is no result."
@@ -51,7 +51,7 @@ impl Check for SkipCheck {
             if !unlanded.is_empty() {
                 let (at, limit) = (press.t, deadline.limit.length());
                 let message = format!(
-                    "Skip was pressed at {at}, before the receipt, and {limit} after that came {unlanded} had still not landed."
+                    "Skip was pressed at {at}, before the receipt. {unlanded} had still not landed {limit} after the receipt came."
                 );
                 cx.flag_missed(Rule::SkipNotQueued, deadline, message)
                     .against(press.place(), "the skip")

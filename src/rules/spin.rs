@@ -17,28 +17,28 @@ rule_rows! {
         situation Some(Released), observes [Cells, Phases, SpinButton], spared [InFailedRound, After(Rule::BeforeReceipt)],
         must "Spin stays disabled until the round is finished."
         what "Spin goes from disabled to enabled in an unfinished round, outside a restore."
-        why "The player can spin away a result that has not been shown."
+        why "The player can start a new round before they have seen the result of this one."
         example "Spin comes on as the total starts."
         fix "Enable Spin in one place, after the last phase has ended. Events with equal `t` count in file order, so log that end first."
     StaleEnable: Error, Client, Specification,
         situation Some(Followed), observes [Cells, Phases, SpinButton], spared [InFailedRound],
-        must "A completion from an earlier round does nothing, and Spin stays disabled."
+        must "A stale callback from an earlier round does not enable Spin."
         what "Spin is enabled in an unfinished round by an event that names an earlier round."
-        why "A late completion from the last round must not unlock this one."
+        why "The player can start a new round while this one is still being shown."
         example "The last round's total reports that it is done while the new reels spin."
-        fix "Give each round a token, and drop a completion whose token is not the present one."
+        fix "Have each callback remember its round, and do nothing if that is no longer the present one."
     Stuck: Error, Client, Limits(&[Limit::Stall, Limit::TotalMax]),
         situation Some(Wager), observes [Cells, Phases, SpinButton, BonusScreen], spared [InFailedRound],
         must "The round goes on to its end, and Spin is enabled."
-        what "For `stallMs` (`totalMaxMs` if the total ran meanwhile) Spin has been disabled with no request unanswered and no popup open, and all that time the round was finished or the client logged nothing. Or the total has counted up for longer than `totalMaxMs`, with Spin disabled."
-        why "The player can only reload."
+        what "Spin stays disabled for `stallMs` while the round is finished or the client logs nothing, with no request unanswered and no popup open. The limit is `totalMaxMs` if the total ran in that time. It also fires if the total counts up for longer than `totalMaxMs` with Spin disabled."
+        why "The game hangs, and the player has to reload it."
         example "Skip closes the popup, and the sequence goes on waiting for the popup's animation."
-        fix "When you cancel an animation, settle whatever awaits it."
+        fix "When you cancel an animation, resolve the promise or call the callback that is waiting for it."
     NotRestored: Error, Client, Specification,
         situation Some(Interrupted), observes [Cells, Phases, SpinButton], spared [InFailedRound],
         must "After a reconnect, the grid, lines, jackpot and total are shown again before Spin is enabled."
         what "After a reconnect, Spin is enabled before the grid, each line, the jackpot and a non-zero total have been shown again."
-        why "The player lost the screen, and must see what the round paid."
+        why "The reconnect cleared the screen, and the player must still see what the round paid."
         example "The restore shows the lines and the total but no jackpot."
         fix "Reconcile, then show all of the receipt, in any order, before enabling Spin."
     SpinInBonus: Error, Client, Specification,
@@ -162,7 +162,7 @@ fn enabled_early(cx: &mut Context) {
             cx.flag(Rule::StaleEnable, "/roundId", format!("{message} The event names the earlier round {id}."))
         }
         (None, Some(reconnect)) if cx.round.owes_steps(cx.game) && !cx.status.in_hand().is_some_and(owes_bonus) => {
-            let message = format!("{message} The reconnect at {} had interrupted them.", reconnect.t);
+            let message = format!("{message} The reconnect at {} had interrupted the round's steps.", reconnect.t);
             cx.flag(Rule::NotResumed, "/enabled", message).against(reconnect.place(), "the reconnect")
         }
         (None, None) if cx.round.owes_steps(cx.game) && !cx.status.in_hand().is_some_and(owes_bonus) => {

@@ -21,15 +21,15 @@ rule_rows! {
     TimeBackwards: Error, Client, Format,
         situation None, observes [], spared [],
         must "`t` never decreases."
-        what "`t` decreases. The event counts at the time before."
+        what "An event's time, `t`, is earlier than that of the event before it. It is judged as if no time had passed."
         why "Limits cannot be measured on a clock that goes back."
         example "`performance.now()` starts again after a page reload."
         fix "Use one clock for the whole recording, such as `performance.timeOrigin + performance.now()`."
     NoRounds: Error, Client, Format,
         situation None, observes [], spared [],
         must "The trace holds at least one whole round."
-        what "The trace has no wager, or it has no other error and ends before any round is finished. A round that fails closed counts once the client has reconciled."
-        why "A trace that proves nothing does not pass."
+        what "The trace has no wager and never opens the info modal, or it has no other error and ends before any round is finished. A round with a blocking receipt counts once the client has reconciled."
+        why "With no whole round to judge, a pass would mean nothing."
         example "The recorder logs presses and phases but no requests."
         fix "Log `wager` when the bet is sent, and record until Spin is enabled again."
     Incomplete: Warning, Client, Format,
@@ -38,11 +38,11 @@ rule_rows! {
         what "The trace ends in an unfinished round."
         why "The rest of that round has not been checked."
         example "The recording stops during the popup."
-        fix "Record until Spin is enabled again. A round that fails closed and is never corrected always ends this way."
+        fix "Record until Spin is enabled again. A round whose blocking receipt is never corrected always gives this warning."
     OldReceipt: Warning, Server, Format,
         situation None, observes [], spared [],
         must "Each round has an id of its own."
-        what "A receipt has an earlier round's id. In a trace it changes nothing and answers no request."
+        what "A receipt has an earlier round's id. In a trace, it is ignored and does not count as the answer to a request."
         why "It is a late answer, or the server reuses ids, and then rounds cannot be told apart."
         example "A mock server calls every round `r-1`."
         fix "Give each round an id of its own."
@@ -76,7 +76,10 @@ impl TraceFormatCheck {
     pub fn time(&mut self, t: Time, record: usize, is_end: bool) -> Option<Finding> {
         let before = if is_end { self.last_written } else { self.last_written.replace(t) };
         let before = before.filter(|&before| t < before)?;
-        let message = format!("`t` goes back by {}, so the event counts at the time before.", (before - t).length());
+        let message = format!(
+            "The time, `t`, goes back by {}. The event is judged as if no time had passed.",
+            (before - t).length()
+        );
         Some(Finding::new(Rule::TimeBackwards, Place::new(record, "/t"), message))
     }
 
@@ -148,7 +151,11 @@ pub fn at_end(game: &Game, round: Option<&RoundState>, was_modal_opened: bool, e
 }
 
 pub fn no_round_finished(end: Moment) -> Finding {
-    Finding::new(Rule::NoRounds, end.place(), "The trace ends before any round is finished, so it proves nothing.")
+    Finding::new(
+        Rule::NoRounds,
+        end.place(),
+        "The trace ends before any round is finished, so no whole round was checked.",
+    )
 }
 
 pub fn old_receipt(id: &Name, now: Moment) -> Finding {

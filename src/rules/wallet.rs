@@ -8,22 +8,22 @@ use crate::model::{Finding, Game, Money, Name, RawReceipt, Rule, rule_rows, word
 rule_rows! {
     WalletGap: Warning, Server, Specification, situation Some(Followed), observes [], spared [],
         must "Each round starts from the wallet that the same player's last round left."
-        what "A receipt's `balance`, less its payout and with its bet put back, is not the last round's `balance`. In a trace, the first round is held against the balance on screen."
+        what "A receipt's `balance`, less its payout and with its bet put back, is not the last round's `balance`. In a trace, the first round is compared with the balance on screen."
         why "Money has moved outside a round. That may be a deposit, or rounds may be missing from the file."
         example "One round ends on 99.00, and the next starts from 50.00."
         fix "Look for a deposit or a withdrawal at that time. In a log of several players, give each receipt a `player`."
     WalletWrong: Error, Server, Specification, situation Some(Followed), observes [], spared [],
         must "Each bet is taken once, and each win is paid once."
-        what "As `money/wallet-gap`, where the gap is exactly a bet, a price or a payout of the two rounds, or a price less its bet."
+        what "A round does not start from the wallet that the last one left, and the gap is exactly one of their bets, purchase prices, payouts or bonus wins, or a price less its bet. Any other gap is `money/wallet-gap`."
         why "A gap of that size is a debit or a credit that was repeated or lost."
         example "A round pays 20.00, and the next starts from the wallet without it."
-        fix "Make the debit and the credit idempotent on the round's id. In a log of several players, give each receipt a `player`."
+        fix "Take the bet and pay the win once for each round id, even if a request is repeated. In a log of several players, give each receipt a `player`."
     ChargedTwice: Error, Server, Specification, situation Some(Bought), observes [], spared [],
         must "A purchase is charged once."
-        what "The wallet after a purchase is exactly one price short of what the round before left."
+        what "The wallet after a purchase shows that its price was taken twice."
         why "The player has paid for two bonuses and got one."
         example "A repeated request is debited again."
-        fix "Make the debit idempotent on the request's id."
+        fix "Take the price once for each request id, even if the request is repeated."
 }
 
 /// Past this many wallets, one is forgotten for each that is new.
@@ -176,7 +176,7 @@ fn gap(left: Money, before: Option<&WalletMove>, round: &WalletMove) -> Finding 
     let source = before.map_or_else(|| "the screen showed".to_owned(), |before| format!("{} left", before.name()));
     let direction = if opening > left { "more" } else { "less" };
     let fact = format!(
-        "This round starts from {}, and {source} {}: {} {direction}.",
+        "This round starts from a wallet of {}, but {source} {}. It starts with {} {direction}.",
         money(opening),
         money(left),
         money(size)

@@ -57,7 +57,7 @@ impl OutsideCheck {
             Observation::NoBet { presses } => {
                 let message = match presses {
                     1 if self.game.owes_anything() => {
-                        "After a lost answer the game spins on, tells the player nothing, and takes no bet.".to_owned()
+                        "After the server's answer was lost, the game kept spinning, showed no message and took no further bet.".to_owned()
                     }
                     _ => format!("Spin was pressed {presses} times{}, and no bet went out.", self.after_failure()),
                 };
@@ -176,8 +176,10 @@ impl OutsideCheck {
         if let Some(wallet) = game.unshown_wallet() {
             let nearest = game.amounts().min_by_key(|&amount| (amount - wallet).max(wallet - amount));
             let shown = nearest.map_or("no amount".to_owned(), |amount| amount.to_string());
-            let message =
-                format!("At rest{}, the wallet holds {wallet}, and the screen shows {shown}.", self.after_failure());
+            let message = format!(
+                "When the game came to rest{}, the wallet held {wallet}, but the screen showed {shown}.",
+                self.after_failure()
+            );
             broken.push((Rule::BalanceAtRest, message));
         }
     }
@@ -186,9 +188,8 @@ impl OutsideCheck {
         self.situations |= Situation::PictureCompared;
         if is_other_picture(differing, compared) {
             let percent = 100.0 * f64::from(differing) / f64::from(compared.max(1));
-            let message = format!(
-                "The game came to rest on another picture than the undisturbed round does: {percent:.1}% of it differs."
-            );
+            let message =
+                format!("After the round, {percent:.1}% of the picture differs from that of a run with no fault.");
             broken.push((Rule::OtherPicture, message));
         }
     }
@@ -198,12 +199,18 @@ impl OutsideCheck {
         let message = match (words::list(missing), words::list(added)) {
             _ if missing.is_empty() && added.is_empty() => return,
             (missing, _) if added.is_empty() => {
-                format!("At rest the screen lacks {missing}, which the undisturbed round rests on.")
+                format!(
+                    "After the round, the screen lacks {missing}, which it shows when the round is played with no fault."
+                )
             }
             (_, added) if missing.is_empty() => {
-                format!("At rest the screen has {added}, which the undisturbed round does not.")
+                format!(
+                    "After the round, the screen shows {added}, which it does not when the round is played with no fault."
+                )
             }
-            (missing, added) => format!("At rest the screen has {added}, where the undisturbed round has {missing}."),
+            (missing, added) => {
+                format!("After the round, the screen shows {added}. With no fault, it shows {missing}.")
+            }
         };
         broken.push((Rule::OtherFigures, message));
     }
