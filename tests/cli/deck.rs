@@ -88,7 +88,7 @@ fn each_criterion_of_the_content_fails_alone_on_a_deck_that_breaks_it() {
         (deck, "/tabs/1/pages/2/items/5/title", gone),
         (en, "/signs.rtp", json!("The RTP is ~95% with optimal strategy.")),
     ];
-    let docs = fs::read_to_string(root().join("docs/info-modal.md")).unwrap();
+    let docs = fs::read_to_string(root().join("fixtures/decks/texas-hedgeem/README.md")).unwrap();
     for (number, (file, pointer, value)) in (1..).zip(breaks) {
         let findings = Copy::of("texas-hedgeem").set(file, pointer, value).findings();
         let criteria = findings.iter().filter_map(|found| found.strip_prefix("info/missing-item: ")?.split(':').next());
