@@ -1,4 +1,4 @@
-//! What the views ask for. Drawing returns these, and `App::update` applies them.
+//! What the views ask for. Drawing collects these, and `App::update` applies them.
 
 use super::entry_summary::ListedFinding;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! The window. Each view draws from the state and returns [`Msg`]s, and [`App::update`] applies them,
+//! The window. A view draws from the state and adds a [`Msg`] for each thing that the user asks for, and [`App::update`] applies them,
 //! so that clicks, shortcuts and tests take one path.
 
 #[cfg(feature = "bench")]

@@ -155,7 +155,7 @@ enum CliCommand {
         after_help = "Exit status: 0 nothing contradicts the declared return, 1 something does, 2 the game could not be used."
     )]
     Simulate(simulate::SimulateOptions),
-    /// Be the game server of a real game in a browser, and judge what it streams back
+    /// Be the mock server of a real game in a browser, and judge what it streams back
     #[cfg(feature = "serve")]
     Serve(serve::ServeOptions),
     /// Draw the grid and the timeline into a PNG or a GIF, with no display

@@ -22,7 +22,7 @@ pub struct ProjectChoice {
     folder: Option<PathBuf>,
     #[command(flatten)]
     target: TargetChoice,
-    /// Keep the runs on --client or --url in recordings/.client, where they count with neither
+    /// Keep the runs on --client or --url in recordings/.client, so that later runs of the gate count them too
     #[arg(long, requires = "target")]
     record: bool,
     /// Let a warning in the backend's receipts or in a recording keep the gate open

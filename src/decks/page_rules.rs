@@ -14,35 +14,35 @@ use super::quoted_figures::{disclosure, quoted, with_digits};
 use crate::model::{Finding, Name, Place, Rule, page_name, rule_rows, words};
 
 rule_rows! {
-    PageCount: Error, Help, Specification,
+    PageCount: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "The deck has the tabs and the numbers of pages that its requirements give."
         what "A tab is missing, extra or out of order, or has another number of pages."
         why "If a page is missing, the player cannot read the rules that were on it."
         example "The first tab has 11 pages of 12."
         fix "Add the page, or change the requirements with whoever owns them."
-    MissingItem: Error, Help, Specification,
+    MissingItem: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "Each page shows everything that the deck's requirements file lists for it."
         what "A page shows no item with the required words, picture, hand, style or figure. Or it shows the wrong number of such items, or shows them out of order."
         why "A string that is in the locale file and not on the screen tells the player nothing."
         example "The example of a full house has two pairs."
         fix "Put the item on that page, in a layout that paints it, with room for all of its text."
-    Undisclosed: Error, Help, Specification,
+    Undisclosed: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "The help of a game with a bonus says what triggers it, what more scatters add, what it costs, what its prizes are multiples of, its cap, its kinds of board, and whether keys are kept."
         what "One of these topics applies to the game, and the help does not show an item for that `topic` with the game's figures. Or the help shows a topic that does not apply."
         why "Players need them to judge the bonus, and regulators ask for them."
         example "The help says that keys are kept, in a game whose meter lasts one session."
         fix "Give each topic an item, and a requirement that names the `topic`."
-    UnreadWording: Warning, Help, Specification, situation None, observes [], spared [],
+    UnreadWording: Warning, Help, EveryGame, situation None, observes [], spared [],
         must "If reelcheck cannot confirm what a required string says, a person has to read it."
         what "A page has the `key` that a requirement asks for, but none of the words that the requirement lists under `or`."
         why "It may say the same in other words, or it may have lost what it was there to say."
         example "`play.locked` now says \"You keep the rate that you saw\", and the requirement looks for \"locked\"."
         fix "Read the string. If it is right, add its words to the requirement."
 
-    MissingPicture: Error, Help, Specification,
+    MissingPicture: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "Every picture exists."
         what "A picture's file is missing or empty, or it names art, cards, a symbol or a line that does not exist."

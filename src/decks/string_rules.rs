@@ -10,56 +10,56 @@ use crate::files::pointer_segment;
 use crate::model::{Finding, Name, Place, Rule, page_name, rule_rows, words};
 
 rule_rows! {
-    MissingKey: Error, Help, Specification,
+    MissingKey: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "Every locale has every key of the deck."
         what "A key that a page uses is not in a locale file."
         why "The player sees the key, or nothing."
         example "A sentence was added after the translations were ordered."
         fix "Add the string to that locale."
-    EmptyKey: Error, Help, Specification,
+    EmptyKey: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "Every string has text."
         what "A key that a page uses is empty, or only spaces."
         why "Most translation tools count an empty string as translated."
         example "`\"hp_page4_text1\": \"\"`."
         fix "Write the missing text, or take the key off its page."
-    UnusedKey: Warning, Help, Specification,
+    UnusedKey: Warning, Help, EveryGame,
         situation None, observes [], spared [],
         must "Every key of the help is on a page."
         what "A locale file has a key that no page uses, and that starts with one of the deck's `prefixes` if it has any."
         why "Either the sentence was left off its page by mistake, or it is being translated for nothing."
         example "A page was split in two, and its last line was put on neither."
         fix "Put it on a page or remove it. Give `prefixes` if the file holds other strings too."
-    LostPlaceholder: Error, Help, Specification,
+    LostPlaceholder: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "A translation has the placeholders of the first locale."
         what "A string lacks a `{name}` that the first locale's has, or has one that it lacks."
         why "The figure would be missing, or typed in as a number that goes out of date when the game changes."
         example "`{cap}` translated as `{Obergrenze}`."
         fix "Copy each placeholder as it is."
-    OverBudget: Error, Help, Specification,
+    OverBudget: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "A string is no longer than its item's `budget` of characters."
         what "With its figures filled in, a text has more characters than its item's `budget`."
         why "The game's own text box was made for that length."
         example "A German sentence of 140 characters in a budget of 110."
         fix "Shorten the string, or raise its item's budget."
-    Clipped: Error, Help, Specification,
+    Clipped: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "All of a page's text fits."
         what "A string runs past the foot of its page, or has a word that is wider than its column."
         why "The player cannot read the end of the text, which often holds a rule's conditions."
         example "A translation takes three more lines than the page has."
         fix "Shorten the page's strings, or split the page."
-    MissingGlyph: Warning, Help, Specification,
+    MissingGlyph: Warning, Help, EveryGame,
         situation None, observes [], spared [],
         must "The preview can draw every character."
         what "A string has a character that reelcheck's fonts lack. It is drawn as `?`, and whether its page fits is not judged."
         why "It may be a broken character, or a script that has to be looked at in the game itself."
         example "Japanese text, or a replacement character left by a wrong encoding."
         fix "Check the string in the game. Waive the rule for a locale in another script."
-    WrongFigureInHelp: Error, Help, Specification,
+    WrongFigureInHelp: Error, Help, EveryGame,
         situation None, observes [], spared [],
         must "Every figure in the help is the game's."
         what "A string lacks a figure that its item `states`, or names one that the game does not have. Or it gives a multiple of the bet, an RTP or a highest bet that contradicts the game file, or puts one prize's amount beside another prize's name."

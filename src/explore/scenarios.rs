@@ -12,7 +12,7 @@ use crate::model::{CellSet, Fixture, FixtureRound, Game, Grid, Money, Name, RawR
 /// The most cells for which every pattern is tried.
 const MOST_PATTERN_CELLS: usize = 16;
 
-/// A fixture's rounds, with one more if it has only one, so that the first can haunt it.
+/// A fixture's rounds, with one more if it has only one, so that a stale completion of the first can arrive in the second.
 pub fn with_second_round(game: &Arc<Game>, mut fixture: Fixture) -> Fixture {
     if fixture.rounds.len() == 1 {
         fixture.rounds.push(next_round_on(game, &fixture.rounds, Some(&Grids::of(game).lines(1))));

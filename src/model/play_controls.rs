@@ -173,7 +173,9 @@ impl fmt::Display for ControlPress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::PressSpeed { mode } => write!(f, "Speed {}", mode.name()),
-            Self::PressAutoplay(AutoplayTerms { spins: Some(spins), .. }) => write!(f, "Autoplay of {spins}"),
+            Self::PressAutoplay(AutoplayTerms { spins: Some(spins), .. }) => {
+                write!(f, "Autoplay of {}", super::words::counted(spins as usize, "spin"))
+            }
             Self::PressAutoplay(_) => f.write_str("Autoplay"),
             Self::StopAutoplay => f.write_str("Stop autoplay"),
             Self::HoldSpin => f.write_str("Hold Space"),

@@ -30,8 +30,9 @@ pub enum Party {
 /// Where a rule's authority comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
-    Specification,
-    /// Figures that the specification leaves open. They have defaults, which a game file can change.
+    /// What any slot game owes its player.
+    EveryGame,
+    /// Times that differ from game to game. They have defaults, which a game file can change.
     Limits(&'static [Limit]),
     /// One of two styles that are both right, unless the game file has this key in `requiredStyles`.
     Style(&'static str),

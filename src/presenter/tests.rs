@@ -45,7 +45,7 @@ fn played(game: &Arc<Game>, rounds: &[Value], bugs: &[Bug], presses: Presses) ->
 fn client_findings(document: &Document) -> Vec<String> {
     let findings = document.judged().verdict.findings.iter().map(|found| &found.finding);
     let ours = findings.filter(|finding| finding.rule.row().party != Party::Server);
-    ours.filter(|finding| finding.rule != Rule::Incomplete || !finding.message.ends_with("receipt to wait for."))
+    ours.filter(|finding| finding.rule != Rule::Incomplete || !finding.message.ends_with(" receipt."))
         .map(|finding| finding.message.clone())
         .collect()
 }

@@ -33,7 +33,7 @@ pub fn observed_sentence(game: &Game, coverage: &Coverage) -> Option<String> {
         parts.push(format!("{} that need log calls or the real server", counted(others.len(), "rule")));
     }
     Some(match parts.is_empty() {
-        true => "Every outside rule met its situation.".to_owned(),
+        true => "Every outside rule was put to the test.".to_owned(),
         false => format!("Not observed, and so not passed: {}.", parts.join(", ")),
     })
 }
@@ -43,12 +43,14 @@ fn logged_sentence(game: &Game, coverage: &Coverage) -> String {
     let count = |status: Status| squares.iter().filter(|(_, tries)| tries.status() == status).count();
     let masked = Some(count(Status::Masked)).filter(|&count| count > 0).map(|count| format!("{count} masked, "));
     let (passed, failed, never) = (count(Status::Passed), count(Status::Failed), count(Status::Never));
-    let tally = format!("{passed} passed, {failed} failed, {}{never} never came up", masked.unwrap_or_default());
-    let (squares, met) = (squares.len(), rules.iter().filter(|(.., times)| *times > 0).count());
-    format!(
-        "Of {squares} squares of phase × fault × outcome, {tally}. {met} of {} rules met their situation.",
-        rules.len()
-    )
+    let (all, met) = (squares.len(), rules.iter().filter(|(.., times)| *times > 0).count());
+    let faults = if never == all {
+        "no fault was tried".to_owned()
+    } else {
+        let tally = format!("{passed} passed, {failed} failed, {}{never} never came up", masked.unwrap_or_default());
+        format!("of {all} combinations of outcome, phase and fault, {tally}")
+    };
+    format!("Coverage: {faults}. {met} of {} rules were put to the test.", rules.len())
 }
 
 /// A matrix for each outcome, and the rules' situations.

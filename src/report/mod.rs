@@ -129,7 +129,7 @@ impl Summary {
     /// "3 files, 5 rounds: 2 passed, 1 failed. 1 error, 0 warnings."
     pub fn sentence(&self) -> String {
         let Self { files, rounds, errors, warnings, failed, unusable, passed_over, waived, .. } = *self;
-        let noun = if self.searched.is_some() { "source" } else { "file" };
+        let noun = if self.searched.is_some() { "result" } else { "file" };
         let unless_none = |count: usize, text: String| if count == 0 { String::new() } else { text };
         let (passed, size) = (
             files - failed - unusable - self.untried,

@@ -2,11 +2,16 @@
 
 use crate::model::{Basis, Bug, Family, Game, Party, Rule, words};
 
-/// "client fault, from the game's specification".
+/// Who is at fault, where the rule comes from, and what can change it.
 pub fn standing(game: &Game, rule: Rule) -> String {
     let about = rule.row();
+    let party: &str = about.party.into();
     let basis = match about.basis {
-        Basis::Specification => "the game's specification".to_owned(),
+        Basis::EveryGame => {
+            return format!(
+                "{party} fault; required of every game, unless its project waives the rule or turns it off"
+            );
+        }
         Basis::Market => match game.market.as_ref().and_then(|market| Some((&market.name, market.clause_of(rule)?))) {
             Some((market, clause)) => format!("{} of {}", words::brief(clause), words::brief(market)),
             None => "the market's profile".to_owned(),
@@ -18,11 +23,14 @@ pub fn standing(game: &Game, rule: Rule) -> String {
         Basis::Format => "the trace format".to_owned(),
         Basis::Limits(limits) => {
             let figures = words::list(limits.iter().map(|&limit| game.limits.describe(limit)));
-            let whose = if game.limits == Default::default() { "reelcheck's default" } else { "the game file's" };
-            format!("{whose} limits ({figures})")
+            if game.limits == Default::default() {
+                format!("reelcheck's default limits ({figures}), which a game file can change")
+            } else {
+                format!("the game file's limits ({figures})")
+            }
         }
     };
-    format!("{} fault, from {basis}", <&str>::from(about.party))
+    format!("{party} fault; from {basis}")
 }
 
 /// "error", "warning" or "blocking error".
@@ -48,7 +56,7 @@ pub fn sections(rule: Rule) -> Vec<(&'static str, String)> {
 pub fn list(game: &Game, rules: &[Rule]) -> String {
     let row = |&rule: &Rule| {
         let basis = match rule.row().basis {
-            Basis::Specification => "specification",
+            Basis::EveryGame => "every game",
             Basis::Limits(_) => "limit",
             Basis::Style(_) => "style",
             Basis::Market => "market",
@@ -75,7 +83,7 @@ mod tests {
         let mut page = String::from(
             "# Rules\n\n\
              <!-- Made from the rules' rows and src/model/bug.rs by `UPDATE_DOCS=1 cargo test rules_page`. -->\n\n\
-             `reelcheck rules NAME` prints any entry below. [Judging a trace](judging.md) defines the terms. A *bug* is a\n\
+             `reelcheck rules NAME` prints any entry below. [Concepts](concepts.md) and [Judging a trace](judging.md) explain the terms. A *bug* is a\n\
              switch in the reference presenter that breaks the rule; each has a fixture of its name under `fixtures`.\n",
         );
         for family in Rule::ALL.chunk_by(|a, b| a.family() == b.family()) {

@@ -99,7 +99,11 @@ fn render(game: &Game, path: &str, found: &LocatedFinding) -> String {
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
     let notes = notes(found).map(|note| Level::NOTE.message(printable(&note)));
-    let group = group.element(Level::NOTE.message(note)).elements(notes).element(Level::HELP.message(help(game, rule)));
+    let group = group
+        .element(Level::NOTE.with_name("expected").message(rule.row().must))
+        .element(Level::NOTE.message(note))
+        .elements(notes)
+        .element(Level::HELP.message(help(game, rule)));
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")

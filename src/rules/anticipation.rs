@@ -6,21 +6,21 @@ use super::steps::tease::{ScatterTease, scatter_tease};
 use crate::model::{Action, Cell, CellSet, Event, Input, Phase, PhaseKind, Rule, Time, Volume, rule_rows, words};
 
 rule_rows! {
-    TooEarly: Error, Client, Specification,
+    TooEarly: Error, Client, EveryGame,
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
         must "Anticipation starts only when the visible symbols are one short of a jackpot."
         what "Anticipation starts before the landed jackpot symbols are one short of the lowest tier. For scatters, it starts before as many are showing as the game file's `tease` asks for."
         why "Anticipation that starts before the symbols are visible gives the outcome away."
         example "The third reel slows down before the first two have stopped."
         fix "Start anticipation when the last symbol that it needs has landed. If the screen looks right, the log may be late: write `cellsLand` when the symbols become readable, not after the bounce."
-    NothingToReveal: Error, Client, Specification,
+    NothingToReveal: Error, Client, EveryGame,
         situation Some(Anticipated), observes [Cells, Phases], spared [InFailedRound],
         must "Anticipation lights only cells that can still bring the winning symbol."
         what "Anticipation starts when a jackpot is already certain or every cell has landed. Or it lights a cell that has landed, or no cell at all."
         why "The player is led to hope for a symbol where it can no longer change the result."
         example "The glow covers the whole grid."
         fix "Pass only the cells that have not landed, and do not tease once the tier is certain."
-    AnticipationMissing: Error, Client, Specification,
+    AnticipationMissing: Error, Client, EveryGame,
         situation Some(OneShort), observes [Cells, Phases], spared [InFailedRound, InRestore],
         must "Anticipation plays when the grid is one symbol short of a jackpot and cells are still to land."
         what "A group of cells in the receipt's `reveal` leaves the grid one symbol short of the lowest tier, with cells still to land. The last cell then lands with no anticipation shown and no skip pressed. The same holds where scatters call for a tease."
@@ -41,7 +41,7 @@ rule_rows! {
         why "The tension drops while the deciding cell still spins."
         example "The glow runs on a timer of its own, a second shorter than the reel."
         fix "End anticipation when the deciding cell lands, not on a timer."
-    FalseMiss: Error, Client, Specification,
+    FalseMiss: Error, Client, EveryGame,
         situation Some(Missed), observes [Phases], spared [InFailedRound],
         must "The miss (the near-win effect) plays only after an anticipation that won no jackpot."
         what "The miss starts though no anticipation ran in this round, or though a jackpot or free spins were won."
@@ -55,7 +55,7 @@ rule_rows! {
         why "A loss must be shorter and quieter than the smallest jackpot."
         example "The miss plays at full volume."
         fix "Shorten the miss or turn it down. If your lowest jackpot's length or volume is not the default, set `majorMs` and `majorVolume` in the game file."
-    Replayed: Error, Client, Specification,
+    Replayed: Error, Client, EveryGame,
         situation Some(GridLost), observes [Cells, Phases], spared [InFailedRound],
         must "A reconnect restores the final grid without teasing it again."
         what "Anticipation starts after a reconnect, though the whole grid had been shown before it."

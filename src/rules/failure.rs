@@ -7,14 +7,14 @@ use super::context::{Check, Context};
 use crate::model::{Action, Event, Input, Phase, Place, Rule, rule_rows};
 
 rule_rows! {
-    Presented: Error, Client, Specification,
+    Presented: Error, Client, EveryGame,
         situation Some(Blocked), observes [Phases], spared [],
         must "After a blocking receipt, the client shows no result and no win until a correction comes."
         what "After a blocking receipt and before a correction, a result phase starts, or the balance rises above what it was before Spin."
         why "The receipt is incomplete or contradicts itself, so any result on screen is the client's guess and may not be paid."
         example "The receipt has no `jackpot`, and the client counts seven SEVENs and shows a Major."
         fix "Validate the receipt first. If it blocks, show the failure screen and reconcile."
-    SpinEnabled: Error, Client, Specification,
+    SpinEnabled: Error, Client, EveryGame,
         situation Some(Blocked), observes [SpinButton], spared [],
         must "After a blocking receipt, Spin stays disabled until a correction comes."
         what "After a blocking receipt and before a correction, Spin goes from disabled to enabled."
@@ -28,7 +28,7 @@ rule_rows! {
         why "Without asking, the round can never be put right."
         example "The failure screen stays up and nothing is sent."
         fix "Send a `reconcile`, with a bounded number of retries."
-    Needless: Error, Client, Specification,
+    Needless: Error, Client, EveryGame,
         situation Some(Presentable), observes [Phases], spared [],
         must "The client shows every round whose receipt is not blocking."
         what "The failure screen comes up though the client has a receipt that is not blocking."

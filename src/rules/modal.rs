@@ -11,70 +11,70 @@ use crate::model::{
 use crate::model::{Phase, Time};
 
 rule_rows! {
-    Opening: Error, Client, Specification,
+    Opening: Error, Client, EveryGame,
         situation Some(InfoOpened), observes [Modal], spared [],
         must "The info button opens the modal on page 1 of its first tab."
         what "A second after a click on the info button, the modal is not open on page 1 of its first tab."
         why "Every player starts from the same introduction, whatever they read last."
         example "The modal comes back on the page where it was closed."
         fix "Set the tab and the page each time that it opens."
-    TabChange: Error, Client, Specification,
+    TabChange: Error, Client, EveryGame,
         situation Some(TabChanged), observes [Modal], spared [],
         must "A click on the other tab goes to its page 1."
         what "A second after a click on a tab, the modal is not on page 1 of that tab. A click on the tab that is already open may also leave the page as it is."
         why "The tabs differ in length, so a page number that is kept can be past the end."
         example "Page 9 of the first tab leads to page 9 of a tab that has four."
         fix "Reset the page with the tab."
-    Paging: Error, Client, Specification,
+    Paging: Error, Client, EveryGame,
         situation Some(Paged), observes [Modal], spared [],
         must "Previous and next move by one page, and do nothing at the ends."
         what "A second after a click on an arrow, the modal is not on the neighbouring page of the same tab. Or it moves on Previous from the first page, or on Next from the last."
         why "A page that is jumped is a rule that the player never sees."
         example "The hidden arrow on the last page still takes clicks, and goes to the first."
         fix "Move by one page, and stop at the tab's first and last pages."
-    Arrows: Error, Client, Specification,
+    Arrows: Error, Client, EveryGame,
         situation Some(InfoOpened), observes [Modal], spared [],
         must "Previous is hidden on the first page and next on the last, and both are visible elsewhere."
         what "An `infoShow` event shows an arrow that should be hidden on its page, or hides one that should be visible."
         why "An arrow that leads nowhere looks broken, and a missing one hides pages."
         example "Next is still hidden after a change of tab."
         fix "Set both from the page each time that it is drawn."
-    Dots: Error, Client, Specification,
+    Dots: Error, Client, EveryGame,
         situation Some(InfoOpened), observes [Modal], spared [],
         must "There is a dot for each page of the tab, and the present page's is lit."
         what "In an `infoShow` event, the lit `dot` is not the `page`, `dots` is not the tab's number of pages, or the deck has no such tab or page."
         why "The dots are all that tells a player how much there is to read."
         example "Twelve dots stay up on a tab of four pages."
         fix "Draw the dots from the same tab and page as the content."
-    DotJump: Error, Client, Specification,
+    DotJump: Error, Client, EveryGame,
         situation Some(DotClicked), observes [Modal], spared [],
         must "A click on a dot goes to its page."
         what "A second after a click on a dot, the modal is not on that page of the same tab."
         why "The player does not get the page that they chose."
         example "Dots count from 0 and pages from 1."
         fix "Use one numbering for both."
-    Closing: Error, Client, Specification,
+    Closing: Error, Client, EveryGame,
         situation Some(InfoClosed), observes [Modal], spared [],
         must "The close button and a click outside the panel close the modal, and a click on the page changes nothing."
         what "The modal is still open a second after a click on the close button or outside the panel. Or a click on the page closes the modal or turns the page."
         why "The game cannot be played until the modal has gone."
         example "The backdrop has no click handler."
         fix "Close on the backdrop, and stop clicks on the panel from reaching it."
-    ClickThrough: Error, Client, Specification,
+    ClickThrough: Error, Client, EveryGame,
         situation Some(OverSpin), observes [Modal], spared [],
         must "A click on the modal never reaches Spin or a bonus's tile."
         what "A `wager` or a new `pick` comes within 20 ms of a click on the open modal or its backdrop, with no press of Spin waiting from before it."
         why "The player would pay for a round by reading the rules."
         example "The close button lies over Spin, and the click goes on to it."
         fix "Have the modal and its backdrop take every pointer event."
-    RoundDisturbed: Error, Client, Specification,
+    RoundDisturbed: Error, Client, EveryGame,
         situation Some(MidRound), observes [Cells, Phases, Modal], spared [],
         must "Using the modal changes nothing in the round."
         what "In an unfinished round, cells, a phase, a request or the bonus change at the very instant of a click on the info button or the modal, with no other input between."
         why "The player must be shown the whole round, whether or not the help is open."
         example "Any tap on the screen counts as a skip, even one on the info button."
         fix "Keep the modal's clicks from the game, and let the round play on behind it."
-    UnaskedChange: Error, Client, Specification, situation Some(InfoOpened), observes [Modal], spared [],
+    UnaskedChange: Error, Client, EveryGame, situation Some(InfoOpened), observes [Modal], spared [],
         must "The modal opens, turns a page and closes only when the player asks."
         what "The modal opens, closes or changes page with no click to ask for it. It may be open as a trace starts, and may close within a second of another press, a refused bet or a failure screen."
         why "The player loses the rule that they were reading, or the game that they were playing."

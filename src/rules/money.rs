@@ -13,21 +13,21 @@ use super::steps::screens::{SteppedBalance, stepped_balance};
 use crate::model::{Action, Event, Finding, Money, Rule, rule_rows};
 
 rule_rows! {
-    SecondWager: Error, Client, Specification,
+    SecondWager: Error, Client, EveryGame,
         situation Some(Followed), observes [SpinButton], spared [],
         must "Each wager has its own press of Spin, made after the last round was over."
         what "A wager other than the first has no press of Spin since the last, or comes while the round is unfinished and Spin has not been enabled again."
         why "The player pays twice for one press."
         example "A bad receipt is retried by sending the bet again."
         fix "Retry with `reconcile`, and ignore Spin while a round is open. Autoplay must log `pressAutoplay`, or else `pressSpin` for each bet."
-    WrongBalance: Error, Client, Specification,
+    WrongBalance: Error, Client, EveryGame,
         situation Some(BalanceShown), observes [Balance], spared [InFailedRound, After(Rule::CreditedTwice), After(Rule::PaidTwice)],
         must "The balance changes only by the bet and the payout, and ends on the receipt's figure."
         what "After a receipt that is not blocking, the balance on screen is none of these: the receipt's balance, the wallet before the win, or the wallet before the bet. Or a finished round that showed a balance does not end on the receipt's. Or the client takes off an amount other than the stake, and it is still off when the grid lands. Or a bet that timed out and was never taken is not put back. A deposit is allowed if the next receipt confirms it."
         why "The player sees money that they do not have, or misses money that they do. The receipt's balance already includes every win, the jackpot too."
         example "The popup adds its award to a balance that already includes it."
         fix "Set the balance from the receipt, and never add to it."
-    EarlyCredit: Warning, Client, Specification,
+    EarlyCredit: Warning, Client, EveryGame,
         situation Some(Credited), observes [Cells, Balance], spared [InFailedRound],
         must "The win stays out of the balance until the grid is complete."
         what "Outside a restore, the receipt's balance is shown before the last cell lands, and the payout is neither 0 nor the bet."
@@ -40,7 +40,7 @@ rule_rows! {
         why "On a slow connection the reels spin while the balance still includes the bet, as if it had not been placed."
         example "The balance is set only when the receipt arrives."
         fix "Take the bet off in the handler that sends the wager, and put it back on a refusal."
-    ZeroBet: Warning, Server, Specification, situation Some(Receipt), observes [], spared [],
+    ZeroBet: Warning, Server, EveryGame, situation Some(Receipt), observes [], spared [],
         must "A round that wins has a bet above 0."
         what "`bet` is 0, and the receipt has a win, a jackpot or a bonus."
         why "Every prize is a multiple of the bet, so the player sees a win that pays nothing."

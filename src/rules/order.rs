@@ -10,14 +10,14 @@ use crate::model::{
 use enumset::EnumSet;
 
 rule_rows! {
-    BeforeFinalGrid: Error, Client, Specification,
+    BeforeFinalGrid: Error, Client, EveryGame,
         situation Some(Result), observes [Cells, Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "Results start only once every cell has landed."
         what "A result phase (count, miss, line, jackpot or total) starts before every cell has landed."
         why "A result is read from the final grid, and showing it sooner gives the outcome away."
         example "The count starts while the third reel still spins."
         fix "Start the results from the last cell's landing, not from a timer or from the receipt."
-    OutOfOrder: Error, Client, Specification,
+    OutOfOrder: Error, Client, EveryGame,
         situation Some(Results), observes [Phases], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "The count of jackpot symbols or the miss comes first, then the lines, the jackpot and the total."
         what "A result phase, or a line, is first shown after a later phase was. The order is count or miss, lines, jackpot, total."
@@ -38,28 +38,28 @@ rule_rows! {
         why "The phase is gone before the player can read it."
         example "The total is on screen for 100 ms."
         fix "Look for a missing `await`, or a stale callback from another animation that ends the phase."
-    Repeated: Error, Client, Specification,
+    Repeated: Error, Client, EveryGame,
         situation Some(Result), observes [Phases], spared [InFailedRound, After(Rule::BeforeReceipt)],
         must "The count, the miss, the jackpot and the total are each shown once."
         what "The count, the miss, the jackpot or the total starts a second time, counting from the latest reconnect."
         why "A round has one tier and one total. A second popup looks like a second prize."
         example "A Grand shows the Major popup and then the Grand's."
         fix "Show only the receipt's tier. If a skip and the end of an animation both finish a phase, start the next phase only once."
-    Reveal: Error, Client, Specification,
+    Reveal: Error, Client, EveryGame,
         situation Some(Revealed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "Cells land in the order of the receipt's `reveal`."
         what "Before any skip, a cell lands ahead of one that the receipt's `reveal` puts in an earlier group."
         why "The server's order decides whether there is anticipation."
         example "The reels stop from the right where the receipt reveals from the left."
         fix "Stop the cells in the receipt's order."
-    MissingPhase: Error, Client, Specification,
+    MissingPhase: Error, Client, EveryGame,
         situation Some(Watched), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore, After(Rule::BeforeReceipt)],
         must "Every phase that the receipt requires is shown."
         what "A round is finished, or Spin is enabled again, and a phase that the receipt requires has not been shown by the next wager, the first reconnect or the end of the trace. The player did not skip."
         why "The player must be able to see where each part of the payout came from."
         example "Only the first of three line wins is traced."
         fix "Build the sequence from the receipt: the count and jackpot for a tier, the miss after a failed anticipation, each line, and the total for any payout."
-    EvidenceOmitted: Error, Client, Specification,
+    EvidenceOmitted: Error, Client, EveryGame,
         situation Some(Hurried), observes [Cells, Phases, SpinButton], spared [InFailedRound, InRestore],
         must "After a skip, every phase that the receipt requires is still shown."
         what "The player skips or closes the popup, and the round ends with a phase that the receipt requires never shown. With no skip, this is `order/missing-phase`."

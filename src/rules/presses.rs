@@ -4,13 +4,13 @@ use super::clock::{Deadline, Moment};
 use crate::model::{Action, Event, Finding, Game, Input, Phase, Place, Rule, Time, rule_rows};
 
 rule_rows! {
-    PressIgnored: Error, Client, Specification, situation Some(Wager), observes [Cells, Phases, SpinButton], spared [],
+    PressIgnored: Error, Client, EveryGame, situation Some(Wager), observes [Cells, Phases, SpinButton], spared [],
         must "A press of an enabled Spin sends a wager."
         what "Spin is pressed between rounds while it is enabled. Then nothing follows for a second, or Spin is disabled and enabled again with no wager. It does not fire if a failure screen, the info modal or an event of your own follows, or if the balance is below the last bet."
         why "The button looks ready, and the game cannot be played."
         example "A flag that says a round is running is not cleared after a win."
         fix "Enable the button from the same state that decides whether a press is accepted."
-    WrongWager: Error, Client, Specification, situation Some(Triggerable), observes [], spared [],
+    WrongWager: Error, Client, EveryGame, situation Some(Triggerable), observes [], spared [],
         must "Spin sends a spin, and Buy sends a purchase."
         what "A purchase is sent when only Spin was pressed, or a plain wager when only Buy was."
         why "The player pays a price that they never chose, or does not get what they asked for."

@@ -14,91 +14,91 @@ use crate::model::{
 use std::collections::BTreeSet;
 
 rule_rows! {
-    MissingField: Blocking, Server, Specification,
+    MissingField: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "Every required field is present and not null."
         what "A required field, at any depth, is absent or null."
         why "The client cannot show the round without guessing the missing value."
         example "A round with seven SEVENs has no `jackpot` object."
         fix "Send every field in every round. A round with no jackpot has tier `none` and award 0."
-    InvalidValue: Blocking, Server, Specification,
+    InvalidValue: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "Every value has the right type and is in range, and each key is given once."
         what "A value has the wrong type, names an unknown symbol or tier, is money that is negative, fractional or too large, makes a grid of the wrong size or a cell off the grid, or its key is given twice."
         why "Two clients would read such a value in two ways."
         example "`\"award\": \"5000\"`, with the money in a string."
         fix "Send money as whole minor units, names as the game file spells them, and cells as `[reel, row]` from 0."
-    RevealOrder: Blocking, Server, Specification,
+    RevealOrder: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "`reveal` names each cell of the grid once."
         what "`reveal` does not name every cell exactly once."
         why "Anticipation depends on the order in which cells land."
         example "The last group of cells repeats `[2,1]` and leaves out `[2,2]`."
         fix "Put each cell of the grid in exactly one group of `reveal`."
-    CountMismatch: Blocking, Server, Specification,
+    CountMismatch: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "The count is the number of jackpot symbols on the grid."
         what "`jackpot.count` is not the number of jackpot symbols in `reels`."
         why "The player can count the symbols, and would see a number that does not match the grid."
         example "The count is 7 and the grid has eight SEVENs."
         fix "Count on the final grid, the one that goes into `reels`."
-    CellsMismatch: Blocking, Server, Specification,
+    CellsMismatch: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "`jackpot.cells` names each jackpot symbol's cell once."
         what "`jackpot.cells` leaves out a cell that holds a jackpot symbol, names one that does not, or repeats one. With tier `none`, an empty list is right too."
         why "These cells light up to show the player what won the jackpot."
         example "The list names a cell that holds a LEMON."
         fix "List the cells as `[reel, row]`; check that the two are not swapped."
-    TierMismatch: Blocking, Server, Specification,
+    TierMismatch: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "The tier is the highest one that the count reaches."
         what "`jackpot.tier` is not the highest tier that `jackpot.count` reaches."
         why "The count and the tier disagree, so the client cannot tell which jackpot to show."
         example "The count is 8 and the tier is `major`."
         fix "Award the one highest tier that the count reaches."
-    AwardContradictsTier: Blocking, Server, Specification,
+    AwardContradictsTier: Blocking, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "A jackpot that is won has an award above 0, and tier `none` has an award of 0."
         what "Tier `none` has an award, or another tier has award 0."
         why "Either a popup would show no money, or money would arrive with no popup."
         example "The tier is `none` and the award is 5000."
         fix "Set the tier and the award from the same result."
-    JackpotAmount: Error, Server, Specification,
+    JackpotAmount: Error, Server, EveryGame,
         situation Some(TierWon), observes [], spared [],
         must "The award is the tier's multiple of the bet."
         what "A tier's award is neither 0 nor its multiple of the bet."
         why "Each tier pays a fixed multiple, and tiers do not add up."
         example "A Grand pays 300× because the Major's 50× was added."
         fix "Pay the bet times the tier's multiple. If the multiple has changed, change the game file."
-    LineMismatch: Error, Server, Specification,
+    LineMismatch: Error, Server, EveryGame,
         situation Some(LineWon), observes [], spared [],
         must "Each line win names one of the game's lines once, with its cells and the symbol that is on them."
         what "A line win has an unknown or repeated id, cells that are not that line's, or a symbol that the grid lacks there."
         why "The line would be traced over symbols that did not win it."
         example "Line 1 is given with the cells of the top row."
         fix "Check that the server and the game file number the lines alike."
-    LineMissing: Error, Server, Specification,
+    LineMissing: Error, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "Every line that wins on the grid is in `lineWins`."
         what "The grid has a winning line whose id is not in `lineWins`."
         why "The player sees a win that is never shown or paid."
         example "Nine SEVENs come with four line wins."
         fix "List every winning line, in jackpot rounds too."
-    PayoutSum: Error, Server, Specification,
+    PayoutSum: Error, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "The payout is the line awards plus the jackpot award."
         what "`payout` is not the line awards plus the jackpot award. In a version 2 game, it is not what the steps add up to."
         why "The total on screen would not be the sum of what was just shown."
         example "A Major with one line pays the Major alone."
         fix "Make `payout` the combined figure for the round."
-    LineAmount: Warning, Server, Specification,
+    LineAmount: Warning, Server, EveryGame,
         situation Some(LineWon), observes [], spared [],
         must "Each line pays what the paytable says."
         what "A line's award is not the paytable's."
         why "Either the server or the game file is out of date. This is only a warning, because the built-in game's line pays are sample values."
         example "Three SEVENs pay 50× where the game file says 60×."
         fix "Put the real paytable in a game file and pass it with `--game`, or correct the server."
-    DesignTarget: Warning, Server, Specification,
+    DesignTarget: Warning, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "A grid full of jackpot symbols pays the game file's `designTarget`, which is the intended top win, and no round pays more."
         what "A grid full of jackpot symbols does not pay the design target, or any round pays more."

@@ -189,10 +189,10 @@ impl RoundState {
                 owed
             }
             None if self.status.cursor.index > 0 && self.status.failed.is_none() => {
-                vec!["its next step to wait for".to_owned()]
+                vec!["no receipt for its next step".to_owned()]
             }
-            None if self.status.failed.is_some() => vec!["a corrected receipt to wait for".to_owned()],
-            None => vec!["its receipt to wait for".to_owned()],
+            None if self.status.failed.is_some() => vec!["no corrected receipt".to_owned()],
+            None => vec!["no receipt".to_owned()],
         };
         // The parts hold lists of their own, so the last is set off with a comma.
         match unfinished.split_last() {

@@ -11,49 +11,49 @@ use crate::model::{
 };
 
 rule_rows! {
-    BeforeReceipt: Error, Client, Specification,
+    BeforeReceipt: Error, Client, EveryGame,
         situation Some(Wager), observes [Cells, Phases], spared [InFailedRound],
         must "Nothing of the result is shown until the receipt has come."
         what "Before the client has the receipt, a cell lands or a phase other than the failure screen starts."
         why "The player sees a result that did not come from the server."
         example "An early skip stops the reels on the last round's grid."
         fix "Keep the reels spinning until the receipt comes. Queue an early skip or drop it."
-    WrongSymbol: Error, Client, Specification,
+    WrongSymbol: Error, Client, EveryGame,
         situation Some(Landed), observes [Cells], spared [InFailedRound],
         must "Each cell lands on the receipt's symbol."
         what "A cell lands on a symbol that is not the receipt's."
         why "The player checks the result against the grid, and would see symbols that do not match it."
         example "The grid is drawn with reels and rows swapped."
         fix "Read `reels[reel][row]`, and allow for any padding rows in your reel strips."
-    CellMoved: Error, Client, Specification,
+    CellMoved: Error, Client, EveryGame,
         situation Some(Landed), observes [Cells], spared [InFailedRound],
         must "A landed cell keeps still until the round is finished."
         what "A landed cell spins again or changes its symbol before its step is over. Or a cell spins that should stay in place, because it is held or lies below the symbols that a tumble removes."
         why "A symbol that moves after landing makes the result look as if it had been changed."
         example "Anticipation blurs all three reels."
         fix "Apply spin and blur to the cells that have not landed."
-    WrongValue: Error, Client, Specification,
+    WrongValue: Error, Client, EveryGame,
         situation Some(Result), observes [Phases], spared [InFailedRound],
         must "Every figure and highlight on screen is the receipt's."
         what "A count, tier, award, total or set of highlighted cells differs from the receipt's."
         why "The player is paid what the receipt says, so the client must show those figures even if they look wrong."
         example "Nine SEVENs show 1300× where the receipt pays 1250×."
         fix "Take each figure from the receipt, not from a paytable or a sum."
-    NotInReceipt: Error, Client, Specification,
+    NotInReceipt: Error, Client, EveryGame,
         situation Some(Result), observes [Phases], spared [InFailedRound],
         must "Only the wins that the receipt awards are shown."
         what "A line, a win, a jackpot or a feature's opening or closing screen is shown that the receipt does not award."
         why "The player is promised money that will not come."
         example "Six SEVENs open the Major popup."
         fix "Let `jackpot.tier` and `lineWins` decide what is shown, not the grid."
-    StaleRound: Error, Client, Specification,
+    StaleRound: Error, Client, EveryGame,
         situation Some(Followed), observes [Cells, Phases], spared [InFailedRound],
         must "Nothing of an earlier round shows over the present one."
         what "A phase starts or a cell lands under an earlier round's id, or a cell lands while a phase of the last round, or of the last step, is still running."
         why "The last round's win appears over the new round's grid."
         example "A late callback lights last round's line over the spinning reels."
         fix "When Spin is pressed, stop cycling through the last round's lines. Have each callback check that its round is still the present one."
-    LandedTwice: Warning, Client, Specification, situation Some(Landed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::CellMoved)],
+    LandedTwice: Warning, Client, EveryGame, situation Some(Landed), observes [Cells], spared [InFailedRound, InRestore, After(Rule::CellMoved)],
         must "A cell lands once."
         what "A landed cell lands again on the same symbol, before the round is finished."
         why "The reel bounces and sounds a second time."

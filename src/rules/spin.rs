@@ -13,14 +13,14 @@ rule_rows! {
         why "A second click would place a second bet."
         example "Spin is disabled only when the receipt arrives."
         fix "Disable Spin in the handler that sends the wager."
-    EnabledEarly: Error, Client, Specification,
+    EnabledEarly: Error, Client, EveryGame,
         situation Some(Released), observes [Cells, Phases, SpinButton], spared [InFailedRound, After(Rule::BeforeReceipt)],
         must "Spin stays disabled until the round is finished."
-        what "Spin goes from disabled to enabled in an unfinished round, outside a restore."
+        what "Spin goes from disabled to enabled in an unfinished round, outside a restore. It also fires if a feature's closing screen starts when Spin is already enabled."
         why "The player can start a new round before they have seen the result of this one."
         example "Spin comes on as the total starts."
         fix "Enable Spin in one place, after the last phase has ended. Events with equal `t` count in file order, so log that end first."
-    StaleEnable: Error, Client, Specification,
+    StaleEnable: Error, Client, EveryGame,
         situation Some(Followed), observes [Cells, Phases, SpinButton], spared [InFailedRound],
         must "A stale callback from an earlier round does not enable Spin."
         what "Spin is enabled in an unfinished round by an event that names an earlier round."
@@ -34,14 +34,14 @@ rule_rows! {
         why "The game hangs, and the player has to reload it."
         example "Skip closes the popup, and the sequence goes on waiting for the popup's animation."
         fix "When you cancel an animation, resolve the promise or call the callback that is waiting for it."
-    NotRestored: Error, Client, Specification,
+    NotRestored: Error, Client, EveryGame,
         situation Some(Interrupted), observes [Cells, Phases, SpinButton], spared [InFailedRound],
         must "After a reconnect, the grid, lines, jackpot and total are shown again before Spin is enabled."
-        what "After a reconnect, Spin is enabled before the grid, each line, the jackpot and a non-zero total have been shown again."
+        what "After a reconnect, Spin is enabled before the grid, each line, the jackpot and a non-zero total have been shown again. A game with steps must restore only the parts that its game file names."
         why "The reconnect cleared the screen, and the player must still see what the round paid."
         example "The restore shows the lines and the total but no jackpot."
         fix "Reconcile, then show all of the receipt, in any order, before enabling Spin."
-    SpinInBonus: Error, Client, Specification,
+    SpinInBonus: Error, Client, EveryGame,
         situation Some(Triggered), observes [Cells, SpinButton, BonusScreen], spared [InFailedRound],
         must "Spin stays disabled until the bonus has ended, shown its total and closed."
         what "Spin goes from disabled to enabled in a round whose bonus is not over."

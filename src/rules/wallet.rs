@@ -6,19 +6,19 @@ use super::receipt_audit::here;
 use crate::model::{Finding, Game, Money, Name, RawReceipt, Rule, rule_rows, words};
 
 rule_rows! {
-    WalletGap: Warning, Server, Specification, situation Some(Followed), observes [], spared [],
+    WalletGap: Warning, Server, EveryGame, situation Some(Followed), observes [], spared [],
         must "Each round starts from the wallet that the same player's last round left."
         what "A receipt's `balance`, less its payout and with its bet put back, is not the last round's `balance`. In a trace, the first round is compared with the balance on screen."
         why "Money has moved outside a round. That may be a deposit, or rounds may be missing from the file."
         example "One round ends on 99.00, and the next starts from 50.00."
         fix "Look for a deposit or a withdrawal at that time. In a log of several players, give each receipt a `player`."
-    WalletWrong: Error, Server, Specification, situation Some(Followed), observes [], spared [],
+    WalletWrong: Error, Server, EveryGame, situation Some(Followed), observes [], spared [],
         must "Each bet is taken once, and each win is paid once."
         what "A round does not start from the wallet that the last one left, and the gap is exactly one of their bets, purchase prices, payouts or bonus wins, or a price less its bet. Any other gap is `money/wallet-gap`."
         why "A gap of that size is a debit or a credit that was repeated or lost."
         example "A round pays 20.00, and the next starts from the wallet without it."
         fix "Take the bet and pay the win once for each round id, even if a request is repeated. In a log of several players, give each receipt a `player`."
-    ChargedTwice: Error, Server, Specification, situation Some(Bought), observes [], spared [],
+    ChargedTwice: Error, Server, EveryGame, situation Some(Bought), observes [], spared [],
         must "A purchase is charged once."
         what "The wallet after a purchase shows that its price was taken twice."
         why "The player has paid for two bonuses and got one."

@@ -112,8 +112,9 @@ fn rules_are_listed_and_explained() {
     assert_eq!(rules(&["skip"]).stdout.matches("skip/").count(), 4);
     let page = rules(&["spin/not-locked"]).stdout;
     assert!(
-        page.contains("client fault, from reelcheck's default limits (`lockWithinMs` = 100 ms)")
-            && page.contains("locks-on-receipt")
+        page.contains(
+            "client fault; from reelcheck's default limits (`lockWithinMs` = 100 ms), which a game file can change"
+        ) && page.contains("locks-on-receipt")
     );
     let unknown = rules(&["spin/not-lockd"]);
     assert!(unknown.status == 2 && unknown.stderr.contains("Did you mean `spin/not-locked`?"));

@@ -17,6 +17,8 @@ mod layout;
 #[cfg(target_os = "linux")]
 mod limits;
 mod logs;
+#[cfg(all(unix, feature = "window"))]
+mod manual;
 mod mapping;
 mod markets;
 mod project;

@@ -91,7 +91,7 @@ fn the_schemas_take_our_files_and_refuse_mistakes() {
     for entry in walkdir::WalkDir::new(root().join("fixtures"))
         .into_iter()
         .map(Result::unwrap)
-        .filter(|entry| entry.file_type().is_file())
+        .filter(|entry| entry.file_type().is_file() && entry.file_name() != "README.md")
     {
         let text = std::fs::read_to_string(entry.path()).unwrap();
         let kind = serde_json::from_str::<Value>(&text).unwrap()["kind"].clone();

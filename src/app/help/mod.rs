@@ -13,10 +13,11 @@ use crate::model::words::{self, plain};
 use crate::model::{Game, Rule};
 use crate::report::rules;
 
-const GUIDES: [(&str, &str); 3] = [
+const GUIDES: [(&str, &str); 4] = [
     ("For testers", include_str!("../../../docs/testers.md")),
     ("For producers", include_str!("../../../docs/producers.md")),
     ("Testing a build", include_str!("../../../docs/your-game.md")),
+    ("Concepts", include_str!("../../../docs/concepts.md")),
 ];
 const OTHER_KEYS: [(&str, &str); 6] = [
     ("Scrub", "Drag on the ruler"),

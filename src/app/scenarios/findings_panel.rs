@@ -122,7 +122,9 @@ impl FindingsPanel<'_> {
         }
         if is_pointed {
             Frame::new().inner_margin(egui::vec2(8.0, 2.0)).show(ui, |ui| {
-                ui.label(RichText::new(format!("Fix: {}", plain(finding.rule.row().fix))).size(13.0));
+                for (heading, text) in [("Expected", finding.rule.row().must), ("Fix", finding.rule.row().fix)] {
+                    ui.label(RichText::new(format!("{heading}: {}", plain(text))).size(13.0));
+                }
                 let standing = plain(&words::capitalised(&rules::standing(game, finding.rule)));
                 ui.label(RichText::new(format!("{standing}. Line {} of the file.", found.at.line)).small().weak());
                 if ui.button("About this rule").clicked() {

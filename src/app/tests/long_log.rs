@@ -47,7 +47,8 @@ fn long_books_are_listed_by_outcome_and_read_one_at_a_time() {
     assert_eq!(sizes, [("Win", 60), ("Free spins", 140), ("Loss", 40), ("With findings", 1)]);
 
     window.click("Outcome With findings");
-    window.harness.get_all_by_label("231").next().unwrap().click(); window.settle();
+    window.harness.get_all_by_label("231").next().unwrap().click();
+    window.settle();
     assert_eq!((window.rules(), window.app().library.document().path()), (vec![Rule::RunningTotal], None));
     window.sees("books_base round 231.jsonl");
     assert!(!window.has("books_base round 1.jsonl"));

@@ -102,7 +102,7 @@ pub fn starter(game: &Game, response: &Json) -> String {
   // How many minor units your 1 is.
   "money": {{"unit": {unit}, "strings": {strings}}},
   "grid": {{"rowsFirst": {rows_first}, "flat": {flat}, "padding": [0, 0]}},
-  // The form is reelRow, rowReel, object or index.
+  // The form is reelRow, rowReel, object, index or, in version 2, rowPerReel.
   "cells": {{"form": "{form}", "base": 0}},
   "lineOffset": 0,
   // The game's names, and yours.

@@ -171,7 +171,12 @@ impl Gate {
             text: format!("`{}` is named as the backend's, and has no receipt.", scope.text()),
             link: None,
         }));
-        Condition { name: "wire", title: "The backend's wire fields and the scenarios exist", open, notes }
+        Condition {
+            name: "wire",
+            title: "The backend has sent each kind of result, and each scenario has a fixture",
+            open,
+            notes,
+        }
     }
 
     fn references(&self) -> Condition {

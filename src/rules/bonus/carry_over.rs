@@ -7,21 +7,21 @@ use crate::model::{Finding, Game, Name, Place, RawReceipt, Rule, rule_rows, word
 use crate::rules::receipt_audit::{ReceiptAudit, here};
 
 rule_rows! {
-    MeterLost: Error, Server, Specification,
+    MeterLost: Error, Server, EveryGame,
         situation Some(MeterCarried), observes [], spared [],
         must "The meter keeps its keys for the whole session. A persistent meter also keeps them between sessions."
         what "`meter.before` is less than the last round left, in the same session or with a persistent meter."
         why "The player has paid for those keys."
         example "A persistent meter that held 4 opens a new session on 0."
         fix "Store the meter with the player, and not with the connection. In a log of several players, name each in `meter.player`."
-    MeterKept: Error, Server, Specification,
+    MeterKept: Error, Server, EveryGame,
         situation Some(MeterCarried), observes [], spared [],
         must "A meter has no more keys than it earned, and one that is per session starts empty."
         what "`meter.before` is more than the last round left, or is not 0 in a new session of a meter that is not persistent."
         why "Keys that are kept for too long make the game pay more than its certified return."
         example "A session meter that held 4 opens the next session on 4."
         fix "Clear the meter when the session ends. In a log of several players, name each in `meter.player`."
-    SeedReused: Error, Server, Specification, situation Some(BonusEnded), observes [], spared [],
+    SeedReused: Error, Server, EveryGame, situation Some(BonusEnded), observes [], spared [],
         must "Each bonus has a seed of its own."
         what "A bonus has the `seed`, or the `seedHash`, of a bonus in an earlier round."
         why "The seed is given out when a bonus ends, so a player who has seen it knows the next board."

@@ -9,14 +9,14 @@ use crate::rules::clock::Moment;
 use crate::rules::context::{Check, Context};
 
 rule_rows! {
-    JournalMismatch: Error, Server, Specification,
+    JournalMismatch: Error, Server, EveryGame,
         situation Some(Journalled), observes [], spared [InFailedRound],
         must "The server's journal, which is its own record of a bonus, has the same context, picks, total and seed that the client was sent."
         what "A `journal` disagrees with the last state of its bonus."
         why "Support and auditors settle disputes from the journal."
         example "The journal lacks the pick that ended the bonus."
         fix "Write each step to the journal in the same transaction as the state."
-    JournalReplay: Error, Server, Specification,
+    JournalReplay: Error, Server, EveryGame,
         situation Some(Journalled), observes [], spared [InFailedRound, After(Rule::ImpossibleTile)],
         must "The mock server's journal gives the same prizes when it is played again from its seed."
         what "A journal whose `method` is `reelcheck-1` has other prizes than its seed gives."

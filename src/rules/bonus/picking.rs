@@ -10,55 +10,55 @@ use crate::rules::context::{Check, Context};
 use crate::rules::round_status::RoundPart;
 
 rule_rows! {
-    UnearnedBonus: Error, Client, Specification,
+    UnearnedBonus: Error, Client, EveryGame,
         situation Some(Triggerable), observes [Cells, BonusScreen], spared [InFailedRound],
         must "A board comes up only for a receipt with a bonus, once the grid has landed."
         what "`bonusBoard` comes when the client has no receipt with a bonus, or before the last cell has landed."
         why "Only the server starts a bonus. A teaser or a nudged reel is only an animation."
         example "The client counts scatters itself, and opens the board."
         fix "Open the board from the receipt's `bonus`, after the reels."
-    BuyOffered: Error, Client, Specification,
+    BuyOffered: Error, Client, EveryGame,
         situation Some(Bought), observes [], spared [InFailedRound],
         must "The client does not ask to buy a bonus in a game that sells none."
         what "A `wager` has `purchase`, and the game file has no `purchase`."
         why "Some jurisdictions do not allow the offer."
         example "A build for such a market hides the Buy button, but its keyboard shortcut still works."
         fix "When the game sells no bonus, remove every way to buy one."
-    SecondPick: Error, Client, Specification,
+    SecondPick: Error, Client, EveryGame,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "One click on a closed tile makes one pick, and a retry keeps its number."
         what "A `pick` has a new `nth`, and its tile has been picked on this board, or has not been pressed since the board was drawn. Or a pick of another tile is sent while the last is unanswered, with no `lostAnswer`."
         why "A double click or a poor connection would spend the player's picks."
         example "A pick times out, and the client sends it again with the next number."
         fix "Work out a pick's number from the picks that have been answered, and ignore clicks while one is unanswered. If the game picks for the player, log `pressTile` for each pick."
-    AfterEnd: Error, Client, Specification,
+    AfterEnd: Error, Client, EveryGame,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "The client sends no pick after the bonus has ended."
         what "A `pick` with a new `nth` is sent after the client has received a `bonusState` that has ended."
         why "The player is offered a prize that cannot be won, and only the server's own check stops it from being paid."
         example "The tiles can still be clicked while the Collect tile is turning over."
         fix "Disable the tiles as soon as `ended` arrives."
-    TooSlow: Error, Client, Specification,
+    TooSlow: Error, Client, EveryGame,
         situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
         must "A bonus takes less than `maxMs`, 30 s unless the game file says otherwise, not counting the player's thinking time."
         what "The time in which picking is disabled or a pick is unanswered adds up to the limit. It is counted from the first board, or the first after a reconnect, to `bonusEnd`."
         why "Players on ordinary phones leave a bonus that drags."
         example "Twelve tiles take three seconds each to turn over."
         fix "Shorten the animations. Log `picking` as enabled during any other wait for the player."
-    SmallTarget: Error, Client, Specification,
+    SmallTarget: Error, Client, EveryGame,
         situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
         must "A tile is at least `minTargetPx` each way, 44 px unless the game file says otherwise."
         what "A board's `targetPx` is under the limit."
         why "A finger would open the wrong tile."
         example "Twenty tiles in rows of ten on a phone held upright."
         fix "Use fewer columns, or widen each tile's hit area."
-    BonusBeforeWin: Error, Client, Specification, situation Some(BoardShown), observes [Cells, Phases, BonusScreen], spared [InFailedRound, InRestore, After(Rule::UnearnedBonus)],
+    BonusBeforeWin: Error, Client, EveryGame, situation Some(BoardShown), observes [Cells, Phases, BonusScreen], spared [InFailedRound, InRestore, After(Rule::UnearnedBonus)],
         must "The reels' own wins are shown before the bonus starts."
         what "The first `bonusBoard` comes while a line, a win or a jackpot of the receipt has not been shown. The total may wait until after the bonus."
         why "The board covers the grid, and a win that comes after it seems to be the bonus's."
         example "The board opens on the third scatter, and the line is traced when it has closed."
         fix "Start the bonus from the end of the wins, and not from the landing."
-    DeadTile: Error, Client, Specification, situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
+    DeadTile: Error, Client, EveryGame, situation Some(BoardShown), observes [BonusScreen], spared [InFailedRound],
         must "A click on a closed tile makes a pick."
         what "A closed tile is clicked while picking is enabled and no pick is unanswered, and for a second the bonus does nothing."
         why "The player cannot finish a bonus that they have won."

@@ -13,56 +13,56 @@ use crate::rules::context::{Check, Context};
 use crate::rules::round_status::HeldReceipt;
 
 rule_rows! {
-    WrongMeter: Error, Client, Specification,
+    WrongMeter: Error, Client, EveryGame,
         situation Some(Metered), observes [BonusScreen], spared [InFailedRound],
         must "The meter on screen shows the number of keys that the receipt gives."
         what "`meterShow` is neither `meter.after` nor a count between `meter.before` and that figure plus the keys on the grid. Or the round ends with the meter showing anything but `meter.after`."
         why "The player would see keys vanish, or count on keys that are not there."
         example "After a reload the meter shows 0, and the server has 4."
         fix "Draw the meter from each receipt."
-    OpenedEarly: Error, Client, Specification,
+    OpenedEarly: Error, Client, EveryGame,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "A tile opens only once the server has answered for it."
         what "Before the bonus has ended, `tileOpen` or a board shows a tile as open, and the server's latest `bonusState` has not opened it on that level."
         why "Whatever it shows is a guess, and may have to be taken back."
         example "The tile flips on the click, to feel quick."
         fix "Shake or light the tile while waiting, and turn it over on the answer."
-    WrongPrize: Error, Client, Specification,
+    WrongPrize: Error, Client, EveryGame,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound],
         must "A tile shows the server's prize and award."
         what "An opened tile's `prize` or `award` differs from the server's `bonusState`. Or a tile that was not picked is turned over at the end, and shows a prize that differs from `unopened` or was not left on the board."
         why "The player would be shown one prize and paid another."
         example "The client uses the tile's number as an index into `opened`, which is in the order of the picks."
         fix "Find the pick by its level and tile."
-    WrongFigure: Error, Client, Specification,
+    WrongFigure: Error, Client, EveryGame,
         situation Some(Picked), observes [BonusScreen], spared [InFailedRound, After(Rule::WrongProgress)],
         must "The level, the number of tiles, the picks left and every total on screen are the server's."
         what "A board or a running total shows a figure that the server never sent, or one that is older than the last tile shown. Or a pick is made on a board that shows an opened tile as closed, or `bonusTotal` is not the server's final total."
         why "A client that adds up prizes misses the multiplier and the cap."
         example "The total shows 1500 times the bet in a game that is capped at 500."
         fix "Show the figures of each `bonusState` as the server sends them."
-    TileUnshown: Error, Client, Specification,
+    TileUnshown: Error, Client, EveryGame,
         situation Some(BonusEnded), observes [BonusScreen], spared [InFailedRound],
         must "Every pick is shown before the total."
         what "`bonusTotal` comes, and a tile that the server opened has never been shown. A restore is exempt."
         why "The player cannot see why the bonus ended, or what it paid for."
         example "A skip jumps to the total past the Collect tile."
         fix "Let a skip shorten the turning of a tile, and not drop it."
-    BonusNotRestored: Error, Client, Specification,
+    BonusNotRestored: Error, Client, EveryGame,
         situation Some(BonusRestored), observes [BonusScreen], spared [InFailedRound],
         must "After a reconnect, the board shows the server's level and total, and each opened tile once."
         what "After a reconnect, picking is enabled before a `bonusState` has come. Or it is enabled on a board that lacks or repeats an opened tile, or has the wrong level, total or count of picks left."
         why "The player would pick tiles that have already been opened."
         example "The board comes back with every tile closed."
         fix "Wait for the state that follows the receipt, and draw the board from it."
-    CreditedEarly: Error, Client, Specification,
+    CreditedEarly: Error, Client, EveryGame,
         situation Some(Picked), observes [Balance], spared [InFailedRound],
         must "The balance on screen includes a bonus only once it has ended."
         what "Before the bonus has ended, the `balance` on screen is the receipt's balance plus the prizes so far."
         why "The wallet does not have that money yet."
         example "Each prize is added to the balance as its tile opens."
         fix "Keep prizes in the bonus's own total until the last state."
-    CreditedTwice: Error, Client, Specification,
+    CreditedTwice: Error, Client, EveryGame,
         situation Some(BonusEnded), observes [Balance], spared [InFailedRound],
         must "The bonus is added to the balance once."
         what "The `balance` on screen is that of the last `bonusState`, with the bonus's total added a second time."

@@ -13,91 +13,91 @@ use crate::rules::context::{Check, Context};
 use crate::rules::round_status::HeldReceipt;
 
 rule_rows! {
-    ContextChanged: Error, Server, Specification,
+    ContextChanged: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The bet, currency, RTP variant, build and seed do not change once a bonus has started."
         what "A bonus's `context` differs from the receipt's bet or currency, or from the game's variant. Or a later message has a different `context`."
         why "Prizes would be settled on terms that the player never chose."
         example "The player raises the bet in another tab, and the next pick uses it."
         fix "Store the context with the bonus, and read it from there for every pick."
-    ImpossibleTile: Error, Server, Specification,
+    ImpossibleTile: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "Each pick opens a closed tile of the present level, and finds a prize that is still on the board."
         what "A picked tile is not on the board, is on another level or is already open. Or its prize is not one of that level's, has been used up, or exists only in the jackpot scene."
         why "If the board has other prizes than the game file gives it, the odds are wrong too."
         example "A pick on level 2 finds a small prize, though that level has none."
         fix "Draw from what is left of the level's own prizes."
-    PrizeAmount: Error, Server, Specification,
+    PrizeAmount: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "A prize pays the bet times the multiple that the game file gives it."
         what "A tile's `award` is not its prize's multiple of the bet that the bonus started with."
         why "The bet is meant to scale every prize."
         example "A prize of 5 times the bet pays 500 on a bet of 200."
         fix "Multiply by the bet in `context`. Apply the starting multiplier to the total, and not to each award."
-    WrongTotal: Error, Server, Specification,
+    WrongTotal: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The total is the sum of the awards, times the multiplier, and no more than the cap. In match three, only the matched award counts."
         what "`total` does not follow from the tiles in `opened`."
         why "The player can add the tiles up."
         example "Tiles of 200 and 300 with a multiplier of 2 make a total of 500."
         fix "Work the total out from all the picks each time. In match three it is 0 until the third match."
-    OverCap: Error, Server, Specification,
+    OverCap: Error, Server, EveryGame,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "A bonus pays no more than the cap."
         what "`total` is above the game's `cap` times the bet."
         why "Players are told of the cap, and it limits what the operator can lose."
         example "A top prize with a multiplier of 3 is paid in full."
         fix "Apply the cap after the multiplier."
-    WrongEnding: Error, Server, Specification,
+    WrongEnding: Error, Server, EveryGame,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "A bonus ends on the third match, Collect, the choice of a free-spin package, the last pick or the last tile. It may end sooner only if it has reached the cap."
         what "`ended` is true before the bonus should end, or still false when it should have ended. Or `opened` has picks after the one that ends it."
         why "An early ending takes prizes from the player, and a late one gives them away."
         example "A match-three bonus ends on a pair."
         fix "Test for the ending after every pick, and refuse picks from then on."
-    WrongProgress: Error, Server, Specification,
+    WrongProgress: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The level and the picks left follow from the picks so far."
         what "`level` or `picksLeft` is not what the bonus's starting values and the picks in `opened` give."
         why "A client restores its screen from these figures."
         example "An Up tile is opened and the level stays the same."
         fix "Derive both from the list of picks."
-    Leak: Error, Server, Specification,
+    Leak: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The closed tiles and the seed stay on the server until the end."
         what "A receipt's `bonus`, or a state that has not ended, has `seed` or `unopened`. Or `seedHash` turns out to be the seed itself."
         why "Anyone who reads the network traffic could pick the best tiles."
         example "The server lays out the board in advance, and sends all of it in the receipt."
         fix "Send only the opened tiles. A hash of the seed may go in `context.seedHash`."
-    StateLost: Error, Server, Specification,
+    StateLost: Error, Server, EveryGame,
         situation Some(BonusRestored), observes [], spared [InFailedRound],
         must "The server never changes or forgets a pick that it has answered."
         what "A `bonusState` changes an earlier pick, or reopens a bonus that had ended. Or the first one after a reconnect lacks a pick."
         why "A player could undo a bad pick by reloading, or lose a good one."
         example "After a reconnect the board is closed again."
         fix "Store each pick before answering it."
-    UnaskedTile: Error, Server, Specification,
+    UnaskedTile: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The server opens one tile for each pick's number, and only a tile that was asked for."
         what "A `bonusState` opens a new tile, and the client sent no `pick` with that `nth` and `tile`."
         why "A retry after a lost answer would cost the player a pick."
         example "The same request comes twice and two tiles open."
         fix "When a pick's number comes a second time, answer with the present state and change nothing."
-    PaidEarly: Error, Server, Specification,
+    PaidEarly: Error, Server, EveryGame,
         situation Some(Picked), observes [], spared [InFailedRound],
         must "The server pays a bonus only when it has ended."
         what "A state that has not ended has a `balance` that includes a running total."
         why "Money would be in the wallet before the cap and the ending are known."
         example "The wallet rises with each pick."
         fix "Keep the total with the bonus, and credit it once."
-    PaidWrong: Error, Server, Specification,
+    PaidWrong: Error, Server, EveryGame,
         situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "When a bonus ends, the balance is the receipt's balance plus the bonus's total."
         what "The `balance` of a state that has ended is missing, or is any other figure."
         why "The bonus has been paid twice, or not at all."
         example "A repeated last request credits the total again."
         fix "Credit the total once for each round id, however often the request is repeated."
-    BonusChanged: Error, Server, Specification, situation Some(BonusRestored), observes [], spared [InFailedRound],
+    BonusChanged: Error, Server, EveryGame, situation Some(BonusRestored), observes [], spared [InFailedRound],
         must "A round's bonus is the same each time that its receipt is sent."
         what "A later receipt of a round has another trigger, board, model, start or context, or has gained a bonus, or lost one that had not ended."
         why "A player could reload until the bonus is a better one, or lose a good one."

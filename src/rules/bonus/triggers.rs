@@ -5,42 +5,42 @@ use crate::model::{Bonus, Finding, Game, Grid, PickBonus, RawReceipt, Rule, Trig
 use crate::rules::receipt_audit::{ReceiptAudit, here};
 
 rule_rows! {
-    NoTrigger: Error, Server, Specification,
+    NoTrigger: Error, Server, EveryGame,
         situation Some(Triggered), observes [], spared [InFailedRound],
         must "A bonus starts only on its trigger."
         what "A receipt has a bonus, but there are too few scatters, the meter is not full, or nobody made the purchase. Or the game has no such trigger, or another trigger should have come first."
         why "The help tells players what starts the bonus, and the certified return depends on it."
         example "A scatter bonus on a grid with two scatters."
         fix "Decide the trigger from the final grid and the meter. A purchase comes first, then scatters, then the meter, and then chance."
-    NoBonus: Error, Server, Specification,
+    NoBonus: Error, Server, EveryGame,
         situation Some(Triggerable), observes [], spared [InFailedRound],
         must "A trigger starts a bonus."
         what "A receipt has enough scatters, a full meter or a price, or answers a purchase, and has no `bonus`."
         why "The player can see the trigger, and has been denied what it wins."
         example "Three scatters, one of them off every line, and no bonus."
         fix "Count scatters anywhere on the grid, and send the bonus with the receipt that triggers it."
-    WrongStart: Error, Server, Specification,
+    WrongStart: Error, Server, EveryGame,
         situation Some(Triggered), observes [], spared [],
         must "A bonus starts with the board, picks, level and multiplier that the game file gives for its trigger."
         what "The board, the picks, the level, the multiplier or the jackpot scene is not the game file's for this trigger and count of scatters."
         why "The help promises a better start for more scatters."
         example "Four scatters start a bonus with only the picks that three scatters give."
         fix "Use the highest entry of `escalation` that the number of scatters reaches."
-    MeterCount: Error, Server, Specification,
+    MeterCount: Error, Server, EveryGame,
         situation Some(Metered), observes [], spared [],
         must "The meter grows by the keys on the grid, and empties when it starts a bonus."
         what "`meter.after` does not follow from `meter.before`, the keys in `reels` and the trigger."
         why "A key that is dropped or counted twice changes how often the bonus comes."
         example "Two keys land on a meter of 1, and it ends on 2."
         fix "Add each key once, stop at the target, and empty the meter only for its own bonus."
-    PurchasePrice: Error, Server, Specification,
+    PurchasePrice: Error, Server, EveryGame,
         situation Some(Bought), observes [], spared [],
         must "A purchase costs the game's multiple of the bet."
         what "A bought bonus has no `price`, or one that is not `purchase.price` times the bet."
         why "At any other price, a bought bonus does not have the declared return."
         example "A price of 2000 on a bet of 200, where the game asks 20 times the bet."
         fix "Work the price out from the bet of this round."
-    PurchaseForbidden: Error, Server, Specification,
+    PurchaseForbidden: Error, Server, EveryGame,
         situation Some(Bought), observes [], spared [],
         must "The server does not sell a bonus in a game whose game file has no `purchase`."
         what "A receipt has a `price`, or a bonus that was bought, and the game file has no `purchase`."

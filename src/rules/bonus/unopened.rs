@@ -9,7 +9,7 @@ use crate::model::{BonusState, Game, Money, Name, Receipt, Rule, TileShown, rule
 use crate::rules::context::Context;
 
 rule_rows! {
-    FalseUnopened: Error, Server, Specification, situation Some(BonusEnded), observes [], spared [InFailedRound],
+    FalseUnopened: Error, Server, EveryGame, situation Some(BonusEnded), observes [], spared [InFailedRound],
         must "The prizes that the server reveals for the unpicked tiles are those that were left on the board."
         what "`unopened` has a prize that the last level does not have, or more of a prize than were left. Or it gives an opened tile a different prize."
         why "The player is shown a near miss that did not happen."

@@ -7,14 +7,14 @@ use crate::model::{
 use crate::rules::clock::{Deadline, Moment};
 
 rule_rows! {
-    AutoplayTooSoon: Error, Client, Specification, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
+    AutoplayTooSoon: Error, Client, EveryGame, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
         must "Autoplay, or a held key, bets only when the last round is finished."
         what "Autoplay, or a held key, sends a bet while the last round has something left to show."
         why "The player pays for a round before they have seen what the last one won."
         example "Autoplay runs on a timer of its own, which a long count-up outlasts."
         fix "Place the next bet at the point where Spin would otherwise be enabled."
 
-    AutoplayCount: Error, Client, Specification, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
+    AutoplayCount: Error, Client, EveryGame, situation Some(AutomaticBet), observes [Cells, Phases, SpinButton], spared [],
         must "Autoplay places as many bets as were asked for, and its counter says how many are left."
         what "Autoplay places more bets than `spins`, or stops early with no cause in the trace, or is shown as running and places no bet for `stallMs`. Or its counter is not the number of bets left. The counter may go down at each bet or at the end of its round."
         why "Each further bet is money that the player did not agree to stake."
@@ -28,14 +28,14 @@ rule_rows! {
         example "The next bet was queued when the round began, and Stop does not clear the queue."
         fix "Look at the state of autoplay just before each bet."
 
-    AutoplayPastLimit: Error, Client, Specification, situation Some(AutomaticLimited), observes [Cells, Phases, SpinButton, BonusScreen], spared [],
+    AutoplayPastLimit: Error, Client, EveryGame, situation Some(AutomaticLimited), observes [Cells, Phases, SpinButton, BonusScreen], spared [],
         must "Autoplay stops at the player's limits, and at a feature if it is set to."
         what "Autoplay bets after its stakes less its wins have reached `lossLimit`, or after a round that won more than `winLimit`. Or it is set to stop at a feature, and bets after a jackpot, a bonus or free spins."
         why "The limits are the player's protection against a long run of bets."
         example "The loss is counted from the opening balance, and not from where autoplay started."
         fix "Test every limit at the end of each round."
 
-    AutoplayAfterFailure: Error, Client, Specification, situation Some(AutomaticFailed), observes [Cells, Phases, SpinButton], spared [],
+    AutoplayAfterFailure: Error, Client, EveryGame, situation Some(AutomaticFailed), observes [Cells, Phases, SpinButton], spared [],
         must "Autoplay, or a held key, does not go on after a failure or a reload."
         what "It bets after a refusal, a blocking receipt, a timeout or a reconnect, with no new press."
         why "The player may no longer be watching, or may not know that it is still on."

@@ -5,42 +5,42 @@ use crate::model::{Action, ControlAction, ControlPress, Event, Input, Money, Rul
 use crate::rules::clock::Moment;
 
 rule_rows! {
-    BetChanged: Error, Client, Specification, situation Some(BetOnScreen), observes [Cells, Phases, SpinButton], spared [InRestore],
+    BetChanged: Error, Client, EveryGame, situation Some(BetOnScreen), observes [Cells, Phases, SpinButton], spared [InRestore],
         must "The bet on screen stays as it is until the round is finished."
         what "`betShow` in an unfinished round has another amount than that round's."
         why "The player would read the round's wins against a bet that it was not played at."
         example "The plus button is disabled during the spin, and works again during free spins."
         fix "Enable the bet's controls together with Spin."
 
-    BetNotShown: Error, Client, Specification, situation Some(BetSent), observes [], spared [],
+    BetNotShown: Error, Client, EveryGame, situation Some(BetSent), observes [], spared [],
         must "A wager carries the bet that is on screen."
         what "A wager's `bet` is not the latest `betShow`."
         why "The player stakes another amount than they chose."
         example "The request is built from the bet that the game opened with."
         fix "Draw the bet and build the request from one value."
 
-    BetNotALevel: Error, Client, Specification, situation Some(LevelsKnown), observes [], spared [],
+    BetNotALevel: Error, Client, EveryGame, situation Some(LevelsKnown), observes [], spared [],
         must "A wager carries one of the server's bet levels."
         what "A wager's `bet` is not in `playControls.betLevels`, or an observed game's is not in its adapter's `betLevels`."
         why "The server will refuse it, or will take a bet that the operator does not offer."
         example "The bet is raised by a fixed step, and not to the next level."
         fix "Step through the list that the server sends."
 
-    BetAfterReload: Error, Client, Specification, situation Some(BetRestored), observes [Cells, Phases, SpinButton], spared [InFailedRound],
+    BetAfterReload: Error, Client, EveryGame, situation Some(BetRestored), observes [Cells, Phases, SpinButton], spared [InFailedRound],
         must "A round that is restored after a reload is shown with its own bet."
         what "After a reconnect in an unfinished round, a result is shown or Spin is enabled while `betShow` is neither the wager's bet nor the receipt's."
         why "The restored wins do not fit the bet beside them, and the next spin is at a bet that the player did not choose."
         example "A reload in free spins shows the default bet."
         fix "Set the bet from the round that the server gives back."
 
-    PriceAsBet: Error, Client, Specification, situation Some(PurchaseSent), observes [], spared [],
+    PriceAsBet: Error, Client, EveryGame, situation Some(PurchaseSent), observes [], spared [],
         must "A wager that buys a feature sends the bet, and not the price. The server works out the price."
         what "A wager's `bet` is the bet on screen times the price of the bonus, or of a bet mode that buys a feature."
         why "The server multiplies the figure again, so the player is charged many times the price."
         example "With a bet of 1.00, the client sends the price of 100.00 that the Buy dialog shows."
         fix "Send the same bet as for a spin."
 
-    HelpAmount: Error, Client, Specification, situation Some(HelpShown), observes [], spared [],
+    HelpAmount: Error, Client, EveryGame, situation Some(HelpShown), observes [], spared [],
         must "Amounts in the help follow the bet."
         what "A `helpAmount` is not what the game file pays for that symbol and count, at the bet on screen."
         why "The player is promised another prize than the game pays."

@@ -5,7 +5,7 @@ use crate::model::{Action, ControlAction, ControlPress, Event, Input, Rule, Situ
 use crate::rules::clock::Moment;
 
 rule_rows! {
-    WrongSpeed: Error, Client, Specification, situation Some(SpeedChosen), observes [Cells, Phases, SpinButton], spared [],
+    WrongSpeed: Error, Client, EveryGame, situation Some(SpeedChosen), observes [Cells, Phases, SpinButton], spared [],
         must "A round is played in the speed mode that the player chose."
         what "The player chose one of the game's modes between two rounds, and the next wager is sent in another. Or `speedShow` names a mode that `playControls.speeds` lacks."
         why "A player who has switched turbo off must get the whole presentation."

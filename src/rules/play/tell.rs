@@ -6,9 +6,9 @@ use crate::model::{Rule, Time, rule_rows};
 use crate::rules::clock::Moment;
 
 rule_rows! {
-    SkipTell: Warning, Client, Specification, situation Some(SkipsCompared), observes [Cells], spared [],
+    SkipTell: Warning, Client, EveryGame, situation Some(SkipsCompared), observes [Cells], spared [],
         must "A skip takes the same time to land the grid, whether or not a jackpot or a feature is coming."
-        what "Every skip in a round with a jackpot or a feature took over 100 ms longer than every skip in the other rounds, or the other way round. It takes at least two skipped rounds of the first kind and three of the second."
+        what "Every skip in a round with a jackpot or a feature took over 100 ms longer than every skip in the other rounds, or the other way round. The quicker skips must take effect within `skipWithinMs`. It takes at least two skipped rounds of the first kind and three of the second."
         why "A player who notices knows the result before it is shown."
         example "The bonus's pictures are loaded before the reels may stop."
         fix "Land the grid in the same way whatever is on it. If a tease is meant to play on after a skip, set `survivesSkip` in the game file."

@@ -5,7 +5,7 @@ use crate::rules::clock::Deadline;
 use crate::rules::context::{Check, Context};
 
 rule_rows! {
-    NoTimeout: Error, Client, Specification, situation Some(AnswerOverdue), observes [Phases], spared [],
+    NoTimeout: Error, Client, EveryGame, situation Some(AnswerOverdue), observes [Phases], spared [],
         must "A client stops waiting for the answer to its wager after `playControls.timeoutMs`."
         what "A second after that time the wager has no answer, and the client has not logged `giveUp`, reconciled or shown its failure screen."
         why "The reels spin for ever, on a bet that may have been taken."

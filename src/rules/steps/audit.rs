@@ -10,21 +10,21 @@ use crate::model::{
 use crate::rules::receipt_audit::{ReceiptAudit, here};
 
 rule_rows! {
-    Sequence: Error, Server, Specification,
+    Sequence: Error, Server, EveryGame,
         situation Some(Stepped), observes [], spared [],
         must "Each step follows from the steps before it, and the round ends when no further step is due."
         what "A step comes that is not due, such as a tumble after no win or a free spin with none left. Or a round that is below its cap leaves out a tumble, a transform, a respin or a free spin that is due."
         why "The player gets more or less than the game's rules give."
         example "Eight free spins are awarded, and seven are played."
         fix "Go on until no win is left to tumble and each counter is 0. A step of your own needs a `type` of your own."
-    WinCap: Error, Server, Specification,
+    WinCap: Error, Server, EveryGame,
         situation Some(Capped), observes [], spared [],
         must "No round pays more than the cap."
         what "The payout is above `cap` times the bet, or a book's `wincap` event does not fit the round."
         why "The help promises the cap, and it limits what the operator can lose."
         example "A round pays 5,200× in a game that is capped at 5,000×."
         fix "Cap the running total after each step. The round may then stop, or play its spins out."
-    ModeCost: Error, Server, Specification,
+    ModeCost: Error, Server, EveryGame,
         situation Some(Stepped), observes [], spared [],
         must "A round costs what its bet mode costs."
         what "`cost` is not the mode's multiple of the bet."

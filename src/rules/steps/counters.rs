@@ -5,7 +5,7 @@ use crate::rules::clock::Moment;
 use crate::rules::context::{Check, Context};
 
 rule_rows! {
-    WrongCounter: Error, Client, Specification,
+    WrongCounter: Error, Client, EveryGame,
         situation Some(CounterShown), observes [Cells, Steps, Counters], spared [InFailedRound, After(Rule::StepOrder), After(Rule::StepDropped)],
         must "The spins left, the multiplier and the running totals on screen are the receipt's."
         what "A counter shows a figure that the receipt does not have before, during or after the present step. Or it shows a win or an award before the step's grid has landed, or has not caught up when the spin ends."

@@ -4,42 +4,42 @@ use super::step_audit::StepAudit;
 use crate::model::{CellSet, CellValue, Money, Rule, Stated, rule_rows, words};
 
 rule_rows! {
-    WrongTrigger: Error, Server, Specification,
+    WrongTrigger: Error, Server, EveryGame,
         situation Some(FeatureAwarded), observes [], spared [],
         must "A spin awards the free spins that the scatters on its last grid call for."
         what "`spinsAwarded` is not what the game's `trigger` or `retrigger` gives for that count, or a book's trigger names other cells than the scatters'."
         why "The player can count the scatters, and the help says what each count gives."
         example "Four scatters award only the eight spins that three scatters give."
         fix "Count on the grid that the spin ends on, and use the highest count in the table that it reaches."
-    SpinsLeft: Error, Server, Specification,
+    SpinsLeft: Error, Server, EveryGame,
         situation Some(FeatureAwarded), observes [], spared [],
         must "The number of spins left goes down by one with each spin, and up by the spins that are awarded."
         what "`spinsLeft`, or a book's `updateFreeSpin`, does not follow from the spins awarded and played. Respins go back to their full number when the game says that a new symbol resets them."
         why "The client shows this figure, and the player counts with it."
         example "The counter says 5 in two spins running."
         fix "Count the spins that have not started, after this step's award."
-    WrongMultiplier: Error, Server, Specification,
+    WrongMultiplier: Error, Server, EveryGame,
         situation Some(Stepped), observes [], spared [],
         must "Each multiplier starts, grows and resets as the game says."
         what "A step's `multiplier`, `cellMultipliers` or `spinMultiplier` is not what the steps before it and the game's `multipliers` give."
         why "Every later win is multiplied by it."
         example "The multiplier goes from 2× to 4× in a game where each tumble adds 1."
         fix "Correct the server, or the game file. If the game has a rule of its own, put `multipliers` in `stated`."
-    RunningTotal: Error, Server, Specification,
+    RunningTotal: Error, Server, EveryGame,
         situation Some(Stepped), observes [], spared [],
         must "A running total is the sum of the wins so far, up to the cap."
         what "A step's `total`, or a sum that a book repeats such as `setWin`, is not what the wins add up to."
         why "The figure on screen would not be the sum of what was just shown."
         example "The total leaves out the win of the spin that triggered the feature."
         fix "Add each step's awards to the last total, then apply the spin's multiplier and the cap."
-    FeatureTotal: Error, Server, Specification,
+    FeatureTotal: Error, Server, EveryGame,
         situation Some(FeatureAwarded), observes [], spared [],
         must "The total at the end of a feature is the sum of what its spins won."
         what "A step's `featureWin`, or a book's `freeSpinEnd`, is not the sum of the wins since the feature started."
         why "The player is told of one amount and paid another."
         example "The closing screen says 18.09 where the spins paid 18.10, because the figure is cut off and not rounded."
         fix "Add up whole minor units, or round this figure as the others are rounded."
-    StatedLevel: Error, Server, Specification,
+    StatedLevel: Error, Server, EveryGame,
         situation Some(LevelReached), observes [], spared [],
         must "A stated win level is the one that the amount reaches."
         what "A step's `winLevel` is not the level of the step's win, nor that of its spin, its feature or its round. In a book, `winLevel` does not fit its event's amount."

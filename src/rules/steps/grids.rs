@@ -7,28 +7,28 @@ use crate::model::{Cell, CellSet, Grid, Name, RawStep, Rule, Stated, StepKind, r
 use crate::rules::receipt_audit::cell_pointer;
 
 rule_rows! {
-    WrongTumble: Error, Server, Specification,
+    WrongTumble: Error, Server, EveryGame,
         situation Some(Tumbled), observes [], spared [],
         must "A tumble removes the winning symbols and no others. The rest fall straight down, and new ones fill the top."
         what "`removed` is not the cells of the last step's wins, apart from scatter pays. Or a symbol that stayed is not in the cell that it should fall to, or its prize or multiplier has changed."
         why "The player watches each symbol fall, and would see one change or vanish."
         example "A wild that two clusters share is removed twice, and takes its neighbour with it."
         fix "Remove the set of winning cells, and keep each reel's order. If other symbols explode too, put `grids` in the game file's `stated`."
-    WrongHold: Error, Server, Specification,
+    WrongHold: Error, Server, EveryGame,
         situation Some(CellsHeld), observes [], spared [],
         must "A held or sticky symbol stays where it is, and keeps its prize."
         what "In a respin or a free spin, a cell that is held has another symbol or prize than in the step before, or `held` is not the cells that the game holds."
         why "The player has been shown that this symbol is theirs."
         example "A coin of 5× becomes one of 2× in the next respin."
         fix "Draw only the cells that are not held."
-    WrongTransform: Error, Server, Specification,
+    WrongTransform: Error, Server, EveryGame,
         situation Some(Transformed), observes [], spared [],
         must "A transform fills each expanding symbol's reel, turns the transforming symbols into one symbol, and changes nothing else."
         what "In a game that names such symbols, a transform leaves one as it was, or changes another cell."
         why "The wins that follow are read from this grid."
         example "A wild expands over four of its reel's five rows."
         fix "Change the cells that the game's rule names. If it has a rule of its own, put `grids` in `stated`."
-    StatedTease: Error, Server, Specification,
+    StatedTease: Error, Server, EveryGame,
         situation Some(Teased), observes [], spared [],
         must "Once enough scatters have landed for the game's `tease`, a step teases the reels that are still to land."
         what "A step's `tease`, or a book's `anticipation`, names other reels than the grid and the game's `tease` give."

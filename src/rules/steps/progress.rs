@@ -5,42 +5,42 @@ use crate::rules::clock::Moment;
 use crate::rules::context::{Check, Context};
 
 rule_rows! {
-    StepDropped: Error, Client, Specification,
+    StepDropped: Error, Client, EveryGame,
         situation Some(StepStarted), observes [Cells, Steps], spared [InFailedRound],
         must "Every step of a round is shown."
         what "A step is passed over and never started, the next one starts before its grid has landed, or the round is over with steps left."
         why "The player is paid for a spin or a tumble that they never saw."
         example "Skip finishes the present free spin and the one after it."
         fix "Move on by one step when the present one has ended. Log `stepStart` for every step, including those of a type of your own."
-    StepRepeated: Error, Client, Specification,
+    StepRepeated: Error, Client, EveryGame,
         situation Some(StepStarted), observes [Cells, Steps], spared [InFailedRound, InRestore],
         must "Each step is shown once."
         what "A step is started that has already been shown, or that the receipt does not have. A restore is exempt."
         why "The player sees the same win twice, and is paid for it once."
         example "After a retrigger, the spin that brought it plays again."
         fix "Keep one index for the round, and move it on in one place."
-    StepOrder: Error, Client, Specification,
+    StepOrder: Error, Client, EveryGame,
         situation Some(StepStarted), observes [Cells, Steps], spared [InFailedRound],
         must "Steps are shown in the receipt's order."
         what "A step is first started after a later one."
         why "Each grid, counter and total follows from the one before."
         example "Two requests are under way at once, and the answers are shown as they come."
         fix "Show the steps by their index, and not by when they arrive."
-    NotResumed: Error, Client, Specification,
+    NotResumed: Error, Client, EveryGame,
         situation Some(FeatureInterrupted), observes [Cells, Steps], spared [InFailedRound],
         must "After a reconnect, the round goes on from where it was interrupted."
         what "After a reconnect, the client goes back further than the spin before the interrupted one, jumps past a step whose grid the player has not seen, or enables Spin with such steps left. The game's `restoreFrom` can allow the first two."
         why "The player has paid for the whole feature. One that starts afresh looks like a second one."
         example "A reload in free spin 3 of 8 comes back to the base game."
         fix "Store the index of each step as it starts. After a reconnect, reconcile, log `stepStart` with that index, and play on."
-    SpinInFeature: Error, Client, Specification,
+    SpinInFeature: Error, Client, EveryGame,
         situation Some(StepStarted), observes [Cells, SpinButton, Steps], spared [InFailedRound],
         must "Spin stays disabled until the round's last step has been shown."
         what "Spin goes from disabled to enabled while the round has steps that have not started."
         why "A new round would start on top of a feature that has been paid for."
         example "Spin comes on for a moment between two free spins."
         fix "Enable Spin when the round ends, and not when a spin does. A button that only skips or continues is not Spin."
-    BetInFeature: Error, Client, Specification,
+    BetInFeature: Error, Client, EveryGame,
         situation Some(StepStarted), observes [Cells, SpinButton, Steps], spared [],
         must "No bet is sent until the round's last step has been shown."
         what "A `wager` comes while the round has steps that have not started."

@@ -6,21 +6,21 @@ use crate::rules::context::{Check, Context};
 use crate::rules::round_status::HeldReceipt;
 
 rule_rows! {
-    WrongLevel: Error, Client, Specification,
+    WrongLevel: Error, Client, EveryGame,
         situation Some(LevelReached), observes [Cells, Phases, Steps], spared [InFailedRound],
         must "A big win is shown at the level that its amount reaches."
         what "`bigWin` shows a level that the game does not have or that the amount does not reach, or stops at too low a level with no skip. Or a round's payout reaches a level, and the round ends with neither `bigWin` nor `featureEnd`, though there was no skip or reconnect."
         why "The celebration tells the player how much they have won, before they can read the figure."
         example "A win of 16× is celebrated as a mega win, which starts at 50×."
         fix "Divide the amount by the bet, and not by the cost of the mode. Take the highest of `winLevels` that it reaches."
-    DidNotWait: Error, Client, Specification,
+    DidNotWait: Error, Client, EveryGame,
         situation Some(FeatureOpened), observes [Cells, Phases, Steps], spared [InFailedRound],
         must "In a game with `tapToContinue`, the feature starts only when the player has tapped its opening screen."
         what "The first free spin or respin lands, and the player has made no press while `featureStart` was up. A round that was reconnected is exempt."
         why "A player who has looked away would miss their feature."
         example "The opening screen closes by itself after two seconds."
         fix "Keep `featureStart` up until a press. Log the tap as `closePopup`."
-    PaidTwice: Error, Client, Specification,
+    PaidTwice: Error, Client, EveryGame,
         situation Some(BalanceInSteps), observes [Cells, Balance, Steps], spared [InFailedRound],
         must "A round's win goes into the balance once, however many steps or reconnects it has."
         what "In a round of several steps, the balance is above the receipt's by the payout, or by what a step, a spin or the feature had won."

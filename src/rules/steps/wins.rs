@@ -7,21 +7,21 @@ use crate::model::{CellSet, Money, Multiple, RawWin, Rule, Stated, StepKind, rul
 use crate::rules::receipt_audit::here;
 
 rule_rows! {
-    WinMismatch: Error, Server, Specification,
+    WinMismatch: Error, Server, EveryGame,
         situation Some(StepWon), observes [], spared [],
         must "Each win of a step is one that its grid has, with all of its cells, and is listed once."
         what "A win has a line, a symbol or cells that are not those of a win on the step's grid, or comes twice."
         why "The player would see symbols light up that did not win, and be paid for them."
         example "A cluster of six is paid with a seventh cell that does not touch it."
         fix "Work the wins out from the grid that goes into the same step. If the game has a rule of its own for them, put `wins` in the game file's `stated`."
-    WinMissing: Error, Server, Specification,
+    WinMissing: Error, Server, EveryGame,
         situation Some(Stepped), observes [], spared [],
         must "Every win on a step's grid is in its `wins`."
         what "The grid has a line, ways, a cluster, a count or a scatter pay that is not listed, or the last respin leaves a prize unpaid."
         why "The player sees a win that is never shown or paid."
         example "Eight of a symbol lie on the grid after a tumble, and the round ends."
         fix "Look for wins again after every change of the grid."
-    WinAmount: Error, Server, Specification,
+    WinAmount: Error, Server, EveryGame,
         situation Some(StepWon), observes [], spared [],
         must "Each win pays what the paytable and the multipliers give."
         what "An award is not the symbol's pay times the bet, times the number of ways and every multiplier that applies. An award that is reduced to the cap is allowed."
