@@ -3,7 +3,7 @@
 use super::book_claims::{Claim, Claimed};
 use super::book_parts::position;
 use super::origins::Origins;
-use crate::files::json::{Json, Value};
+use crate::files::json::{Json, Member, Value};
 
 use crate::files::value_reader::Reader;
 use crate::maths::steps::StepGrid;
@@ -28,7 +28,7 @@ const SAID_ONCE: [&str; 12] = [
 ];
 
 /// A symbol on a board, with its multiplier and its prize.
-type BoardSymbol = (Name, Option<Multiple>, Option<Money>);
+type BoardSymbol<'a> = (&'a Name, Option<Multiple>, Option<Money>);
 
 pub struct BookEvents<'a> {
     /// Its pointers are into the book.
@@ -41,7 +41,7 @@ pub struct BookEvents<'a> {
     event: usize,
     last_kind: Name,
     /// The latest board, with the rows above and below that a tumble draws on.
-    board: Vec<Vec<BoardSymbol>>,
+    board: Vec<Vec<BoardSymbol<'a>>>,
     padding: u8,
     /// Whether the latest step has yet to say what it won.
     is_step_open: bool,
@@ -196,7 +196,7 @@ impl<'a> BookEvents<'a> {
         shown.grid.0.reserve_exact(self.board.len());
         for (reel, symbols) in (0..).zip(&self.board) {
             let in_play = &symbols[self.padding.into()..symbols.len() - usize::from(self.padding)];
-            shown.grid.0.push(in_play.iter().map(|(name, ..)| name.clone()).collect());
+            shown.grid.0.push(in_play.iter().map(|&(name, ..)| name.clone()).collect());
             for (row, &(_, multiplier, prize)) in
                 (0..).zip(in_play).filter(|(_, symbol)| symbol.1.is_some() || symbol.2.is_some())
             {
@@ -371,8 +371,8 @@ impl<'a> BookEvents<'a> {
                 row.checked_sub(self.padding)
                     .is_some_and(|row| row < Cell::MAX_SIDE && gone.contains(Cell::new(reel, row)))
             };
-            let left = (0..).zip(&before).filter(|&(row, _)| !is_gone(row)).map(|(_, symbol)| symbol.clone());
-            *symbols = new.into_iter().chain(before.iter().cloned().cycle()).take(gone.len()).chain(left).collect();
+            let left = (0..).zip(&before).filter(|&(row, _)| !is_gone(row)).map(|(_, &symbol)| symbol);
+            *symbols = new.into_iter().chain(before.iter().copied().cycle()).take(gone.len()).chain(left).collect();
         }
         self.is_board_uncertain |= !is_refilled;
         self.push_step(StepKind::Tumble);
@@ -387,8 +387,8 @@ impl<'a> BookEvents<'a> {
         let (cells, padding) = (self.positions(event, "newWilds")?, usize::from(self.padding));
         for (number, (cell, wild)) in cells.into_iter().zip(event.get("newWilds")?.items().ok()?).enumerate() {
             let reel = self.board.get_mut(usize::from(cell.reel))?;
-            let source = reel.get(usize::from(cell.row) + padding)?.clone();
-            let is_wild = self.reader.game.symbol(&source.0).is_some_and(|symbol| symbol.wild);
+            let source = *reel.get(usize::from(cell.row) + padding)?;
+            let is_wild = self.reader.game.symbol(source.0).is_some_and(|symbol| symbol.wild);
             if !is_wild || wild.given("mult").is_some_and(|stated| stated.multiple().ok() != source.1) {
                 let problem = format!(
                     "is not what the board has there, which is {} at {}",
@@ -540,19 +540,30 @@ impl<'a> BookEvents<'a> {
     }
 }
 
-fn read_symbols(reader: &mut Reader, json: &Json) -> Option<Vec<Vec<BoardSymbol>>> {
-    let symbol = |reader: &mut Reader, json: &Json| {
-        if json.members().len() == 1 {
-            return Some((reader.field(json, "name", Reader::symbol)?, None, None));
-        }
-        // A symbol that could carry a value and does not has `true` there.
-        let carried =
-            |key| json.get(key).filter(|value| matches!(value.value, Value::Number(_)) && value.number().is_ok());
-        let (multiplier, prize) = (carried("multiplier").and_then(|value| value.multiple().ok()), carried("prize"));
-        let prize = prize.and_then(|_| reader.field(json, "prize", |reader, json| reader.valid(json.money())));
-        Some((reader.field(json, "name", Reader::symbol)?, multiplier, prize))
-    };
-    reader.list(json, |reader, reel| reader.list(reel, symbol))
+fn read_symbols<'a>(reader: &mut Reader<'a>, json: &Json) -> Option<Vec<Vec<BoardSymbol<'a>>>> {
+    let game = reader.game;
+    reader.list(json, |reader, reel| {
+        reader.list(reel, |reader, json| {
+            // Nearly every symbol is a known name alone.
+            if let [Member { key, json: Json { value: Value::String(name), .. }, .. }] = json.members()
+                && key == "name"
+                && let Some(symbol) = game.symbol(name)
+            {
+                return Some((&symbol.name, None, None));
+            }
+            read_symbol(reader, json)
+        })
+    })
+}
+
+#[inline(never)]
+fn read_symbol<'a>(reader: &mut Reader<'a>, json: &Json) -> Option<BoardSymbol<'a>> {
+    // A symbol that could carry a value and does not has `true` there.
+    let carried = |key| json.get(key).filter(|value| matches!(value.value, Value::Number(_)) && value.number().is_ok());
+    let (multiplier, prize) = (carried("multiplier").and_then(|value| value.multiple().ok()), carried("prize"));
+    let prize = prize.and_then(|_| reader.field(json, "prize", |reader, json| reader.valid(json.money())));
+    let name = reader.field(json, "name", Reader::symbol)?;
+    Some((&reader.game.symbol(&name)?.name, multiplier, prize))
 }
 
 fn read_win(reader: &mut Reader, json: &Json, padding: u8) -> Option<RawWin> {

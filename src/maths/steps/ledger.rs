@@ -51,6 +51,8 @@ pub struct Ledger<'a> {
     finds_wins: bool,
     steps: usize,
     board: Option<Arc<StepGrid>>,
+    /// The cells of the latest grid that a transform has to change.
+    changing: CellSet,
     /// The cells that the latest step's wins remove.
     winning: CellSet,
     last: StepFigures,
@@ -84,6 +86,7 @@ impl<'a> Ledger<'a> {
             finds_wins: true,
             steps: 0,
             board: None,
+            changing: CellSet::default(),
             winning: CellSet::default(),
             last: StepFigures::default(),
             cell_multipliers: Vec::new(),
@@ -173,17 +176,19 @@ impl<'a> Ledger<'a> {
         symbols
     }
 
-    /// The cells of the latest grid that a transform has to change.
     pub fn changing_cells(&self) -> CellSet {
+        self.changing
+    }
+
+    fn find_changing_cells(&self) -> CellSet {
         let Some(StepGrid { grid, .. }) = self.board() else { return CellSet::default() };
-        let symbols = self.expanding();
-        if symbols.is_empty() && self.rules.transforming.is_empty() {
-            return CellSet::default();
-        }
+        let expanding = grid.cells_of_any(&self.expanding());
         let mut cells = grid.cells_of_any(&self.rules.transforming);
-        let expanding = grid.cells_of_any(&symbols);
-        for cell in expanding.iter() {
-            cells = cells.union(grid.cells().on_reel(cell.reel).minus(expanding));
+        if !expanding.is_empty() {
+            let others = grid.cells().minus(expanding);
+            for cell in expanding.iter() {
+                cells = cells.union(others.on_reel(cell.reel));
+            }
         }
         cells
     }
@@ -229,6 +234,7 @@ impl<'a> Ledger<'a> {
         self.last.multiplier = step.multiplier.unwrap_or(due.multiplier);
         due.board = StepGrid::of(step).map(Arc::new);
         self.board = due.board.clone().or(self.board.take());
+        self.changing = self.find_changing_cells();
         due.cell_multipliers = self.cell_multipliers.clone();
         if let Some(stated) = &step.cell_multipliers {
             self.cell_multipliers.clone_from(stated);
@@ -358,7 +364,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn end_spin(&mut self, step: &RawStep, due: &mut DueStep) {
-        let Some(board) = self.board.clone() else { return };
+        let Some(board) = self.board.take() else { return };
         self.winning = if self.is_capped() { CellSet::default() } else { self.winning };
         let applies = self.rules.multipliers.symbols == SymbolMultipliers::SpinEnd && self.are_modifiers_on();
         if applies && self.spin_win > Money::ZERO {
@@ -376,6 +382,7 @@ impl<'a> Ledger<'a> {
         self.count_respins(&board.grid, due);
         self.last.ends_feature =
             self.total_before_feature.is_some() && self.free_spins_left == 0 && self.respins_left == 0;
+        self.board = Some(board);
     }
 
     fn award_free_spins(&mut self, step: &RawStep, grid: &Grid, due: &mut DueStep) {

@@ -77,11 +77,10 @@ impl StepAudit<'_> {
         }
         let stops = stops_of(self.step, grid.cells());
         let after = tease_on(tease, self.step.kind(), grid, &stops).map_or(grid.cells(), |due| due.after);
+        let to_land = grid.cells().minus(after);
         let is_eligible = |reel: &u8| tease.reels.is_empty() || tease.reels.contains(reel);
-        let due: Vec<u8> = (0..self.ledger.game.reels)
-            .filter(|&reel| !grid.cells().minus(after).on_reel(reel).is_empty())
-            .filter(is_eligible)
-            .collect();
+        let due: Vec<u8> =
+            (0..self.ledger.game.reels).filter(|&reel| !to_land.on_reel(reel).is_empty()).filter(is_eligible).collect();
         if due.iter().any(|reel| !stated.contains(reel)) || stated.iter().any(|reel| !due.contains(reel)) {
             let reels = |reels: &[u8]| {
                 if reels.is_empty() { "no reel".to_owned() } else { format!("reel {}", words::list(reels)) }
