@@ -4,14 +4,7 @@ use crate::rules::PARTS_WITHIN;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::document_viewer::Move;
-use super::job_result::{JobResult, Prepared, prepare};
-use super::message::View;
-use super::preferences::Tab;
-use super::window::App;
-use crate::check::{CheckError, LoggedRound, Progress, list_rounds, text_of_rounds};
-use crate::document::Document;
-use crate::files::FileError;
+use crate::check::{LoggedRound, Progress, list_rounds};
 use crate::model::{Game, Name};
 
 const MOST_LISTED: usize = 4_000_000;
@@ -19,7 +12,7 @@ const MOST_LISTED: usize = 4_000_000;
 const LISTED_AT_FIRST: usize = PARTS_WITHIN;
 /// A finding on the wallet or the meter needs so many receipts before its own.
 const MOST_BEFORE: usize = 3;
-const WITH_FINDINGS: &str = "With findings";
+pub const WITH_FINDINGS: &str = "With findings";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Listing {
@@ -50,7 +43,7 @@ impl RoundList {
     }
 
     /// A round with its other parts and, if it has a finding, the receipts just before it. Also its place among those.
-    fn with_context(&self, index: usize) -> Option<(Vec<LoggedRound>, usize)> {
+    pub fn with_context(&self, index: usize) -> Option<(Vec<LoggedRound>, usize)> {
         let (own, mut rounds, mut place) = (self.rounds.get(index)?, Vec::new(), 0);
         let before = if own.rule.is_some() { MOST_BEFORE } else { 0 };
         for (at, round) in
@@ -68,7 +61,7 @@ impl RoundList {
 
 pub struct LongLog {
     pub path: PathBuf,
-    game: Arc<Game>,
+    pub game: Arc<Game>,
     list: Arc<Mutex<RoundList>>,
     /// The index of the group on show. With none, every round is.
     pub group: Option<usize>,
@@ -84,13 +77,28 @@ fn locked(list: &Mutex<RoundList>) -> MutexGuard<'_, RoundList> {
 }
 
 impl LongLog {
+    pub fn new(path: PathBuf, game: Arc<Game>, entry: Option<usize>) -> Self {
+        Self { path, game, list: Arc::default(), group: None, chosen: 0, typed_id: String::new(), entry }
+    }
+
+    /// For the thread that fills it.
+    pub fn shared_list(&self) -> Arc<Mutex<RoundList>> {
+        self.list.clone()
+    }
+
     pub fn list(&self) -> MutexGuard<'_, RoundList> {
         locked(&self.list)
     }
 }
 
 /// Stops once the window has let go of the list. `at_first` is called when there is a round to show.
-fn fill(game: &Arc<Game>, path: &Path, list: &Arc<Mutex<RoundList>>, progress: &Progress, at_first: impl Fn() + Sync) {
+pub fn fill(
+    game: &Arc<Game>,
+    path: &Path,
+    list: &Arc<Mutex<RoundList>>,
+    progress: &Progress,
+    at_first: impl Fn() + Sync,
+) {
     let listed = list_rounds(game, path, progress, |round, outcome| {
         let mut held = locked(list);
         if held.rounds.len() == MOST_LISTED || Arc::strong_count(list) == 1 {
@@ -112,57 +120,6 @@ fn fill(game: &Arc<Game>, path: &Path, list: &Arc<Mutex<RoundList>>, progress: &
     };
     if held.rounds.len() < LISTED_AT_FIRST {
         at_first();
-    }
-}
-
-impl App {
-    pub fn open_long_log(&mut self, path: PathBuf, game: Arc<Game>) {
-        let (list, entry) = (Arc::default(), self.scenarios.long_log.take().and_then(|log| log.entry));
-        let (shared, file, own_game) = (Arc::clone(&list), path.clone(), game.clone());
-        self.scenarios.long_log =
-            Some(LongLog { path, game, list, group: None, chosen: 0, typed_id: String::new(), entry });
-        self.jobs.spawn(Some("Listing rounds"), move |post, progress| {
-            fill(&own_game, &file, &shared, progress, || post.send(JobResult::RoundsListed(file.clone())));
-        });
-    }
-
-    pub fn rounds_listed(&mut self, path: &Path) {
-        if self.scenarios.long_log.as_ref().is_some_and(|log| log.path == path) {
-            self.load_logged_round(0);
-        }
-    }
-
-    pub fn load_logged_round(&mut self, index: usize) {
-        let Some(log) = &mut self.scenarios.long_log else { return };
-        let Some((rounds, place)) = log.list().with_context(index) else {
-            return self.notices.complain(FileError::new("none of its rounds can be read").named(&log.path));
-        };
-        log.chosen = index;
-        let (game, path) = (log.game.clone(), log.path.clone());
-        self.jobs.spawn(Some("Reading the round"), move |post, progress| {
-            let read = || -> Result<Prepared, CheckError> {
-                let mut prepared = prepare(Document::part_of(&game, &path, text_of_rounds(&path, &rounds, progress)?)?);
-                prepared.1.apply(&prepared.0, Move::Round(place));
-                Ok(prepared)
-            };
-            match read() {
-                Ok(prepared) => post.send(JobResult::LoggedRound(path, index, prepared)),
-                Err(_) if progress.is_cancelled() => {}
-                Err(error) => post.send(JobResult::Failed(FileError::from(error).named(&path).to_string())),
-            }
-        });
-    }
-
-    /// A round that arrives after another has been chosen is dropped.
-    pub fn show_logged_round(&mut self, path: &Path, index: usize, prepared: Prepared) {
-        let Some(log) = self.scenarios.long_log.as_mut().filter(|log| log.path == path && log.chosen == index) else {
-            return;
-        };
-        let Some(number) = log.list().rounds.get(index).map(|round| round.number) else { return };
-        let (document, viewer) = *prepared;
-        log.entry = Some(self.library.show_over(log.entry, &name_of_round(path, number), document));
-        (self.view, self.scenarios.tab) = (View::Scenarios, Tab::Rounds);
-        self.watch(viewer);
     }
 }
 

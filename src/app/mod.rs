@@ -28,6 +28,7 @@ mod lanes;
 mod library;
 mod loaded_project;
 mod long_log;
+mod long_log_actions;
 mod maths;
 mod message;
 mod notices;

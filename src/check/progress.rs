@@ -13,20 +13,34 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     is_cancelled: AtomicBool,
+    /// The job is cancelled once it has read more bytes than this.
+    most_bytes: Option<usize>,
 }
 
 struct CountedFile<'a> {
     file: Box<dyn Read + Send>,
-    done: &'a AtomicUsize,
+    progress: &'a Progress,
 }
 
 impl Read for CountedFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&read| _ = self.done.fetch_add(read, Relaxed))
+        let read = self.file.read(buffer)?;
+        let done = self.progress.done.fetch_add(read, Relaxed);
+        if self.progress.most_bytes.is_some_and(|most| done > most) {
+            self.progress.cancel();
+        }
+        Ok(read)
     }
 }
 
 impl Progress {
+    /// For a job that needs no more of a file than `earlier` read. Reading runs ahead of judging, so it gets some more.
+    #[cfg(feature = "window")]
+    pub fn as_far_as(earlier: &Self) -> Self {
+        const READ_AHEAD: usize = 4 << 20;
+        Self { most_bytes: Some(earlier.done.load(Relaxed) + READ_AHEAD), ..Self::default() }
+    }
+
     /// Notes how much is done. An error tells the job to stop.
     pub fn reach(&self, done: usize, total: usize) -> Result<(), FileError> {
         self.done.store(done, Relaxed);
@@ -40,7 +54,7 @@ impl Progress {
 
     /// A file as text. Each byte of it that is read from the disk counts as done.
     pub fn stream<'a>(&'a self, path: &Path) -> Result<impl BufRead + Send + use<'a>, FileError> {
-        disk::decoded(CountedFile { file: disk::open(path)?, done: &self.done })
+        disk::decoded(CountedFile { file: disk::open(path)?, progress: self })
     }
 
     pub fn fraction(&self) -> f32 {

@@ -187,6 +187,7 @@ pub fn findings_of_round(
     game: &Arc<Game>,
     path: &Path,
     number: Option<usize>,
+    progress: &Progress,
 ) -> Result<Vec<LocatedFinding>, CheckError> {
     let policy = ProjectCache::default().policy_for(path)?;
     let mut narrow = |verdict: &mut Verdict| {
@@ -196,7 +197,7 @@ pub fn findings_of_round(
         verdict.findings.retain(|found| found.finding.round == round);
         verdict.findings.truncate(MOST_FINDINGS);
     };
-    let mut verdict = judge_file(game, path, None, &Progress::default(), &mut narrow)?;
+    let mut verdict = judge_file(game, path, None, progress, &mut narrow)?;
     narrow(&mut verdict);
     Ok(verdict.findings)
 }

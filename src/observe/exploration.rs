@@ -221,7 +221,7 @@ impl<'a> PageExplorer<'a> {
             }
             if spoilt_runs >= MOST_SPOILT_RUNS && !self.result.verdict.passed() {
                 self.notes.push(format!(
-                    "The `{}` runs kept failing, so {} of the {count} went unmade.",
+                    "The `{}` runs kept failing, so {} of the {count} that were planned were left out.",
                     self.result.name,
                     count - number
                 ));

@@ -223,7 +223,7 @@ fn notes(found: &LocatedFinding) -> impl Iterator<Item = String> {
 fn help(game: &Game, rule: Rule) -> &'static str {
     match rule {
         Rule::MissingField | Rule::InvalidValue if game.mapping().is_some() => {
-            "If the server is right to send this, mend the mapping. What it never sends goes in `omits`."
+            "If the server is right to send this, mend the mapping. If it never sends `reveal` or `balance`, put that in `omits`. If your game has no jackpot, give a `--game` file that has none."
         }
         _ => rule.row().fix,
     }

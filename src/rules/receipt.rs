@@ -97,7 +97,7 @@ rule_rows! {
         what "A line's award is not the paytable's."
         why "Either the server or the game file is out of date. This is only a warning, because the built-in game's line pays are sample values."
         example "Three SEVENs pay 50× where the game file says 60×."
-        fix "Put the real paytable in a game file and pass it with `--game`, or correct the server."
+        fix "Correct the server, or the paytable in the game file that `--game` names. This is only a warning, since that paytable may be a sample; `--strict` makes it fail."
     DesignTarget: Warning, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "A grid full of jackpot symbols pays the game file's `designTarget`, which is the intended top win, and no round pays more."

@@ -88,7 +88,8 @@ fn round_of_long_log(
     if !disk::is_longer_than(path, MOST_BYTES_HELD) {
         return None;
     }
-    let cut = |wanted: WantedRound| cut_round(game, path, wanted, &Progress::default());
+    let cutting = Progress::default();
+    let cut = |wanted: WantedRound| cut_round(game, path, wanted, &cutting);
     let cut_and_judged = || -> Result<(RoundCut, Vec<LocatedFinding>), CheckError> {
         match at
             .map(|at| WantedRound::At(Time::from_secs(at)))
@@ -97,11 +98,11 @@ fn round_of_long_log(
         {
             Some(wanted) => {
                 let cut = cut(wanted)?;
-                let findings = findings_of_round(game, path, Some(cut.number))?;
+                let findings = findings_of_round(game, path, Some(cut.number), &Progress::as_far_as(&cutting))?;
                 Ok((cut, findings))
             }
             None => {
-                let findings = findings_of_round(game, path, None)?;
+                let findings = findings_of_round(game, path, None, &Progress::default())?;
                 let number = findings.first().and_then(|found| found.finding.round).unwrap_or(0);
                 Ok((cut(WantedRound::Number(number))?, findings))
             }

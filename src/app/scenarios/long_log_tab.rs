@@ -4,7 +4,7 @@ use egui::{Key, Label, RichText, TextEdit, Ui};
 use egui_extras::Column;
 
 use super::events_tab;
-use crate::app::long_log::{Listing, LongLog, RoundList};
+use crate::app::long_log::{Listing, LongLog, RoundList, WITH_FINDINGS};
 use crate::app::message::Msg;
 use crate::app::theme;
 use crate::model::words;
@@ -16,13 +16,14 @@ pub fn ui(ui: &mut Ui, log: &mut LongLog, out: &mut Vec<Msg>) {
         ui.selectable_value(&mut group, None, format!("All {}", list.rounds.len())).accessible_name("All rounds");
         for (index, (name, members)) in list.groups.iter().enumerate() {
             let name = words::printable(name);
-            ui.selectable_value(&mut group, Some(index), format!("{name} {}", members.len()))
-                .accessible_name(format!("Outcome {name}"));
+            let text = RichText::new(format!("{name} {}", members.len()));
+            let text = if name == WITH_FINDINGS { text.color(theme::palette(ui).bad) } else { text };
+            ui.selectable_value(&mut group, Some(index), text).accessible_name(format!("Outcome {name}"));
         }
         id_field(ui, &mut typed_id, &list, out);
     });
     match &list.listing {
-        Listing::Whole => {}
+        Listing::Whole => _ = ui.weak("Click a round to play it. The verdict at the top is of that round alone."),
         Listing::UnderWay => _ = ui.weak("These are the rounds so far. The rest are being judged."),
         Listing::Incomplete(reason) => {
             let text = words::plain(&format!("⚠ Not every round is listed or judged here: {reason}."));
@@ -35,7 +36,7 @@ pub fn ui(ui: &mut Ui, log: &mut LongLog, out: &mut Vec<Msg>) {
 }
 
 fn id_field(ui: &mut Ui, typed: &mut String, list: &RoundList, out: &mut Vec<Msg>) {
-    let field = TextEdit::singleline(typed).hint_text("An id, then Enter").desired_width(110.0);
+    let field = TextEdit::singleline(typed).hint_text("An id, then Enter").desired_width(135.0);
     if ui.add(field).accessible_name("Id of a round").lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         out.push(match list.rounds.iter().position(|round| round.id.as_deref() == Some(typed.trim())) {
             Some(index) => Msg::LoadRound(index),

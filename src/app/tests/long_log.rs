@@ -107,7 +107,7 @@ fn a_round_is_cut_from_a_trace_by_its_number_or_its_time_with_what_was_found_in_
     }
     assert_eq!(cut(WantedRound::Number(600)).err().unwrap().to_string(), "there is no round 601; it has 600 rounds");
     let found = |number| -> Vec<_> {
-        findings_of_round(&game, &path, number)
+        findings_of_round(&game, &path, number, &Progress::default())
             .unwrap()
             .iter()
             .map(|found| (found.finding.rule, found.finding.round))
