@@ -17,33 +17,33 @@ pub struct LineRun<'a> {
 /// Whether the symbol `found` counts as `wanted` on a line.
 pub fn stands_for(game: &Game, found: &str, wanted: &str) -> bool {
     let takes_wilds = || game.symbol(wanted).is_some_and(|symbol| !symbol.scatter && !symbol.wild);
-    is_same_name(found, wanted) || (game.symbol(found).is_some_and(|symbol| symbol.wild) && takes_wilds())
+    is_same_name(found, wanted) || (is_wild(game, found) && takes_wilds())
+}
+
+fn is_wild(game: &Game, name: &str) -> bool {
+    game.symbols.iter().any(|symbol| symbol.wild && is_same_name(&symbol.name, name))
 }
 
 /// What a line pays: its leading wilds alone, or those with the first other symbol, whichever is more.
 pub fn best_run<'a>(game: &Game, grid: &'a Grid, line: &Line) -> Option<LineRun<'a>> {
     let symbols = || line.cells().filter_map(|cell| grid.get(cell));
-    // Nearly every line is lost on its second reel.
-    let mut leading = symbols();
-    if let Some((first, second)) =
-        leading.next().zip(leading.next()).filter(|(first, second)| !is_same_name(first, second))
-        && !game.symbols.iter().any(|symbol| {
-            let is = |name: &Name| is_same_name(&symbol.name, name);
-            (symbol.wild && (is(first) || is(second))) || (is(first) && symbol.pays.contains_key(&1))
-        })
-    {
-        return None;
-    }
-    let first_natural = symbols().find(|name| game.symbol(name).is_some_and(|symbol| !symbol.wild));
-    let (symbol, length, multiple) = [symbols().next().filter(|&first| Some(first) != first_natural), first_natural]
-        .into_iter()
-        .flatten()
-        .filter_map(|name| {
-            let length = symbols().take_while(|found| stands_for(game, found, name)).count();
-            let (&length, &multiple) = game.symbol(name)?.pays.range(..=u8::try_from(length).ok()?).next_back()?;
-            Some((name, length, multiple))
-        })
-        .max_by_key(|&(_, _, multiple)| multiple)?;
+    let reading = |name: &'a Name, symbol: &Symbol| {
+        let takes_wilds = !symbol.scatter && !symbol.wild;
+        let fits = |found: &&Name| is_same_name(found, name) || (takes_wilds && is_wild(game, found));
+        let length = u8::try_from(symbols().take_while(fits).count()).ok()?;
+        let (&length, &multiple) = symbol.pays.iter().rfind(|&(&paying, _)| paying <= length)?;
+        Some((name, length, multiple))
+    };
+    let first = symbols().next()?;
+    let (symbol, length, multiple) = match game.symbol(first) {
+        Some(symbol) if !symbol.wild => reading(first, symbol),
+        wild => {
+            let natural = symbols().find_map(|name| Some((name, game.symbol(name).filter(|symbol| !symbol.wild)?)));
+            let readings =
+                [wild.and_then(|wild| reading(first, wild)), natural.and_then(|(name, symbol)| reading(name, symbol))];
+            readings.into_iter().flatten().max_by_key(|&(_, _, multiple)| multiple)
+        }
+    }?;
     Some(LineRun { symbol, cells: line.cells().take(length.into()).collect(), multiple })
 }
 

@@ -3,7 +3,7 @@
 use super::layout::{Branch, KeyTree, NameTable, ReceiptField, ReceiptLayout, WinField};
 use super::scanner::{DEEPEST, Scanner};
 use crate::files::receipt::player_named;
-use crate::model::{Cell, CellShape, Game, Grid, Money, Name, RawLineWin, RawReceipt};
+use crate::model::{Cell, CellShape, Game, Grid, Money, Name, RawLineWin, RawReceipt, is_same_name};
 
 impl Scanner<'_> {
     /// Reads a list over the one before it, so that its memory is used again.
@@ -33,8 +33,9 @@ impl Scanner<'_> {
     ) -> Option<()> {
         let mut next = 0;
         let seen = self.fields(|scanner, key| {
-            let is_next = tree.keys.get(next).is_some_and(|(known, _)| is_same(known, key));
-            let found = if is_next { Some(next) } else { tree.keys.iter().position(|(known, _)| is_same(known, key)) };
+            let is_next = tree.keys.get(next).is_some_and(|(known, _)| is_same_name(known, key));
+            let found =
+                if is_next { Some(next) } else { tree.keys.iter().position(|(known, _)| is_same_name(known, key)) };
             let Some(index) = found else { return scanner.skip_unknown() };
             next = index + 1;
             match &tree.keys[index].1 {
@@ -60,6 +61,19 @@ impl Scanner<'_> {
     /// Each as `[reel, row]`.
     pub(super) fn our_cells(&mut self, game: &Game, cells: &mut Vec<Cell>) -> Option<()> {
         cells.clear();
+        // A machine writes no spaces, and few grids have more than ten reels or rows.
+        let mut rest = self.rest();
+        while let &[before, b'[', reel @ b'0'..=b'9', b',', row @ b'0'..=b'9', b']', after, ..] = rest
+            && before == if cells.is_empty() { b'[' } else { b',' }
+        {
+            cells.push(on_grid(game, [reel, row].map(|digit| (digit - b'0').into()))?);
+            if after == b']' {
+                self.at += 6 * cells.len() + 1;
+                return Some(());
+            }
+            rest = &rest[6..];
+        }
+        cells.clear();
         self.each(*b"[]", |scanner| on_grid(game, scanner.pair()?).map(|cell| cells.push(cell)))
     }
 
@@ -67,7 +81,7 @@ impl Scanner<'_> {
     fn name(&mut self, table: &NameTable, name: &mut Name) -> Option<()> {
         let found = if self.peek()? == b'"' {
             let theirs = self.string()?;
-            &table.strings.iter().find(|(known, _)| is_same(known, theirs))?.1
+            &table.strings.iter().find(|(known, _)| is_same_name(known, theirs))?.1
         } else {
             let theirs = self.whole_number()?;
             &table.numbers.iter().find(|(known, _)| *known == theirs)?.1
@@ -89,12 +103,6 @@ impl Scanner<'_> {
         }
         Some((digits, decimals))
     }
-}
-
-/// Most keys and names differ in their length or their first letter, which is quicker to tell than a whole comparison.
-#[inline(always)]
-fn is_same(known: &str, found: &str) -> bool {
-    known.len() == found.len() && known.bytes().zip(found.bytes()).all(|(one, other)| one == other)
 }
 
 #[inline(always)]
