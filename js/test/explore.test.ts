@@ -97,10 +97,18 @@ test('the modal survives its tour and every single fault', () => {
   assert.ok((summary.runs ?? 0) > 100, 'too few runs to prove anything');
 });
 
+/** A search of all the SEVENS scenarios is long, so it stops at the first shard that has the mistake. */
+const SHARDS = 4;
+
 function assertCaught(mistake: Mistake, client: string, ...options: string[]): void {
   const out = join(scratch, mistake.name);
   const game = mistake.game === undefined ? [] : ['--game', mistake.game];
-  const { status, found } = reelcheck(client, 'explore', '--out', out, ...game, ...options);
+  const search = (...shard: string[]) => reelcheck(client, 'explore', '--out', out, ...game, ...options, ...shard);
+  const isLong = MISTAKES.includes(mistake);
+  let { status, found } = isLong ? search('--shard', `1/${String(SHARDS)}`) : search();
+  for (let shard = 2; isLong && shard <= SHARDS && !mistake.rules.some((rule) => found.includes(rule)); shard++) {
+    ({ status, found } = search('--shard', `${String(shard)}/${String(SHARDS)}`));
+  }
   const caughtBy = mistake.rules.filter((rule) => found.includes(rule));
   assert.equal(status, 1);
   assert.notDeepEqual(caughtBy, [], `expected ${mistake.rules.join(' or ')}, and got ${found.join(', ')}`);

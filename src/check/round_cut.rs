@@ -163,9 +163,12 @@ pub fn cut_round(
         }
     }
     let Cutter { head, prelude, balance, rounds, started, found, ended_at, .. } = cutter;
+    if started == 0 {
+        return Err(CheckError::NoUse("it has no round"));
+    }
     let number = match (found, wanted) {
         (Some(number), _) => number,
-        (None, WantedRound::At(_)) => started.saturating_sub(1),
+        (None, WantedRound::At(_)) => started - 1,
         (None, WantedRound::Number(number)) => {
             let has = words::counted(started, "round");
             return Err(FileError::new(format!("there is no round {}; it has {has}", number + 1)).into());

@@ -142,13 +142,24 @@ fn other_correct_styles_pass() {
 
 #[test]
 #[ignore = "needs Chromium, and `npm run build` in js"]
-fn each_planted_bug_is_caught_under_its_fault_and_its_trace_fails_in_the_same_way() {
+fn each_even_planted_bug_is_caught_under_its_fault_and_its_trace_fails_in_the_same_way() {
+    assert_every_other_planted_bug_is_caught(0);
+}
+
+#[test]
+#[ignore = "needs Chromium, and `npm run build` in js"]
+fn each_odd_planted_bug_is_caught_under_its_fault_and_its_trace_fails_in_the_same_way() {
+    assert_every_other_planted_bug_is_caught(1);
+}
+
+/// The bugs take minutes, so two tests share them.
+fn assert_every_other_planted_bug_is_caught(first: usize) {
     let bugs: Vec<Value> =
         serde_json::from_slice(&std::fs::read(root().join("js/dist/plain/bugs.json")).unwrap()).unwrap();
     assert_eq!(bugs.len(), 21);
     let folder = tempfile::tempdir().unwrap();
     let adapter = adapter_with_controls(folder.path());
-    for planted in &bugs {
+    for planted in bugs.iter().skip(first).step_by(2) {
         let [bug, rule, fault] = ["bug", "rule", "fault"].map(|key| planted[key].as_str().unwrap());
         let out = tempfile::tempdir().unwrap();
         let only = if fault == "none" { ["--faults", "0"] } else { ["--only", fault] };

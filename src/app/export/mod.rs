@@ -109,7 +109,7 @@ fn round_of_long_log(
         }
     };
     match cut_and_judged() {
-        Err(CheckError::NoUse(_)) => None,
+        Err(CheckError::NoUse(_) | CheckError::Deck) => None,
         Err(error) => Some(Err(error)),
         Ok((RoundCut { game, text, round, number }, findings)) => Some(
             Document::part_of(&game, path, text)
