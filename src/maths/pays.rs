@@ -2,7 +2,7 @@
 
 use super::bonus;
 use crate::model::{
-    Cell, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
+    CellSet, Game, Grid, Line, Money, Multiple, NO_TIER, Name, Optional, RawJackpot, RawLineWin, RawReceipt, Symbol,
     is_same_name,
 };
 
@@ -10,7 +10,7 @@ use crate::model::{
 #[derive(Debug, PartialEq)]
 pub struct LineRun<'a> {
     pub symbol: &'a Name,
-    pub cells: Vec<Cell>,
+    pub cells: CellSet,
     pub multiple: Multiple,
 }
 
@@ -80,7 +80,7 @@ pub fn settle_one_grid(game: &Game, round_id: Name, grid: &Grid, bet: Money, wal
     for line in &game.lines {
         let Some(run) = best_run(game, grid, line) else { continue };
         let (symbol, award) = (Some(run.symbol.clone()), Some(run.multiple.of(bet)));
-        line_wins.push(RawLineWin { line_id: Some(line.id), symbol, cells: Some(run.cells), award });
+        line_wins.push(RawLineWin { line_id: Some(line.id), symbol, cells: Some(run.cells.iter().collect()), award });
     }
     let jackpot = jackpot_of(game, grid, bet);
     let awards = line_wins.iter().map(|win| win.award).chain(jackpot.iter().map(|jackpot| jackpot.award));

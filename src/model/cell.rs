@@ -32,69 +32,86 @@ impl Serialize for Cell {
     }
 }
 
-/// A set of cells: one bit for each row of each reel.
+/// A set of cells: one bit for each row of each reel, with four reels to a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CellSet([u16; Cell::MAX_SIDE as usize]);
+pub struct CellSet([u64; 4]);
 
 impl CellSet {
+    const REELS_IN_WORD: u8 = 4;
+
+    #[inline]
     pub fn grid(reels: u8, rows: u8) -> Self {
-        // A full grid and then an empty one, so that a window on them has any number of reels with no branch.
-        const FULL_THEN_EMPTY: [[u16; Cell::MAX_SIDE as usize]; 2] =
-            [[u16::MAX; Cell::MAX_SIDE as usize], [0; Cell::MAX_SIDE as usize]];
-        let reel = ((1_u32 << rows) - 1) as u16;
-        let window = &FULL_THEN_EMPTY.as_flattened()[usize::from(Cell::MAX_SIDE.saturating_sub(reels))..];
-        Self(std::array::from_fn(|index| window[index] & reel))
+        // The first row of so many reels. Multiplying spreads a reel's rows from each of those bits.
+        const FIRST_ROWS: [[u64; 4]; Cell::MAX_SIDE as usize + 1] = {
+            let (mut table, mut reel) = ([[0; 4]; Cell::MAX_SIDE as usize + 1], 0);
+            while reel < Cell::MAX_SIDE as usize {
+                table[reel + 1] = table[reel];
+                table[reel + 1][reel / 4] |= 1 << (reel % 4 * Cell::MAX_SIDE as usize);
+                reel += 1;
+            }
+            table
+        };
+        let whole_reel = (1_u64 << rows) - 1;
+        Self(FIRST_ROWS[usize::from(reels.min(Cell::MAX_SIDE))].map(|first_rows| first_rows * whole_reel))
+    }
+
+    /// Some rows of one reel, one bit for each. Every word is written, which lets a set stay in registers.
+    #[inline]
+    pub(super) fn of_rows(reel: u8, rows: u16) -> Self {
+        let bits = u64::from(rows) << (reel % Self::REELS_IN_WORD * Cell::MAX_SIDE);
+        Self(std::array::from_fn(|word| if word == usize::from(reel / Self::REELS_IN_WORD) { bits } else { 0 }))
+    }
+
+    #[inline]
+    fn of_cell(cell: Cell) -> Self {
+        Self::of_rows(cell.reel, 1 << cell.row)
     }
 
     /// Those of its cells that are on one reel.
     pub fn on_reel(self, reel: u8) -> Self {
-        Self(std::array::from_fn(|index| if index == usize::from(reel) { self.0[index] } else { 0 }))
+        self.within(Self::of_rows(reel, u16::MAX))
     }
 
     pub fn contains(self, cell: Cell) -> bool {
-        self.0[usize::from(cell.reel)] & (1 << cell.row) != 0
+        !self.within(Self::of_cell(cell)).is_empty()
     }
 
     /// Adds a cell, and says whether it was new.
+    #[inline]
     pub fn insert(&mut self, cell: Cell) -> bool {
-        let new = !self.contains(cell);
-        self.0[usize::from(cell.reel)] |= 1 << cell.row;
-        new
-    }
-
-    /// Gives a reel these rows, one bit for each.
-    pub(super) fn set_rows(&mut self, reel: u8, rows: u16) {
-        self.0[usize::from(reel)] = rows;
+        let is_new = !self.contains(cell);
+        *self = self.union(Self::of_cell(cell));
+        is_new
     }
 
     pub fn len(self) -> usize {
-        self.0.iter().map(|reel| reel.count_ones() as usize).sum()
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn is_empty(self) -> bool {
-        self == Self::default()
+        self.0.into_iter().fold(0, |all, word| all | word) == 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Cell> {
         let mut left = self;
         std::iter::from_fn(move || {
-            let (reel, rows) = (0..).zip(&mut left.0).find(|(_, rows)| **rows != 0)?;
-            let row = rows.trailing_zeros() as u8;
-            *rows &= *rows - 1;
-            Some(Cell::new(reel, row))
+            let (word, bits) = (0..).zip(&mut left.0).find(|(_, bits)| **bits != 0)?;
+            let bit = bits.trailing_zeros() as u8;
+            *bits &= *bits - 1;
+            Some(Cell::new(word * Self::REELS_IN_WORD + bit / Cell::MAX_SIDE, bit % Cell::MAX_SIDE))
         })
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self(std::array::from_fn(|reel| self.0[reel] | other.0[reel]))
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
     pub fn minus(self, other: Self) -> Self {
-        Self(std::array::from_fn(|reel| self.0[reel] & !other.0[reel]))
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 
     pub fn within(self, other: Self) -> Self {
-        Self(std::array::from_fn(|reel| self.0[reel] & other.0[reel]))
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     /// The cells that are in one set and not in the other.
@@ -103,9 +120,14 @@ impl CellSet {
     }
 
     /// The set of `cells`, and the cells that the list names more than once.
+    #[inline]
     pub fn with_repeats(cells: impl IntoIterator<Item = Cell>) -> (Self, Self) {
-        let mut set = Self::default();
-        let repeats = cells.into_iter().filter(|&cell| !set.insert(cell)).collect();
+        let (mut set, mut repeats) = (Self::default(), Self::default());
+        for cell in cells {
+            if !set.insert(cell) {
+                repeats.insert(cell);
+            }
+        }
         (set, repeats)
     }
 }

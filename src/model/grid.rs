@@ -40,7 +40,7 @@ impl Grid {
             for (row, symbol) in symbols.iter().enumerate() {
                 rows |= u16::from(is_wanted(symbol)) << row;
             }
-            cells.set_rows(reel, rows);
+            cells = cells.union(CellSet::of_rows(reel, rows));
         }
         cells
     }

@@ -67,7 +67,7 @@ pub use self::market::{Jurisdiction, Market};
 pub use self::mechanic::Mechanic;
 pub use self::modal::{Click, InfoAction, InfoModal, InfoView, TabSize, page_name};
 pub use self::money::{Money, Multiple};
-pub use self::name::{Name, is_same_name};
+pub use self::name::{Name, is_same_name, is_same_text};
 pub use self::observation::{AnswerFate, AnsweredRequest, Observation, ObservedTerms};
 pub use self::outcome::Outcome;
 pub use self::outside_fault::OutsideFault;

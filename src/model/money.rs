@@ -127,6 +127,12 @@ impl Multiple {
         self.0.saturating_mul(bet.0.into())
     }
 
+    /// The same for a whole multiple, as most are, with no decimal arithmetic.
+    fn in_whole_units(self, bet: Money) -> Option<Money> {
+        let whole = u64::try_from(self.0.mantissa()).ok().filter(|_| self.0.scale() == 0)?;
+        whole.checked_mul(bet.0).map(Money)
+    }
+
     pub fn as_decimal(self) -> Decimal {
         self.0
     }
@@ -137,12 +143,15 @@ impl Multiple {
 
     /// This multiple of `bet`, rounded down to a minor unit.
     pub fn of(self, bet: Money) -> Money {
-        Money(self.exactly(bet).floor().to_u64().unwrap_or(u64::MAX))
+        self.in_whole_units(bet).unwrap_or_else(|| Money(self.exactly(bet).floor().to_u64().unwrap_or(u64::MAX)))
     }
 
     /// Whether `amount` is this multiple of `bet`. A fraction of a unit may be rounded either way.
     pub fn gives(self, bet: Money, amount: Money) -> bool {
-        (self.exactly(bet) - Decimal::from(amount.0)).abs() < Decimal::ONE
+        match self.in_whole_units(bet) {
+            Some(due) => amount == due,
+            None => (self.exactly(bet) - Decimal::from(amount.0)).abs() < Decimal::ONE,
+        }
     }
 }
 

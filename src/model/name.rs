@@ -6,7 +6,11 @@ pub type Name = smol_str::SmolStr;
 /// The same as `==`, which calls into the C library for each comparison. That takes longer than reading a short name.
 #[inline(always)]
 pub fn is_same_name(left: &str, right: &str) -> bool {
-    let (left, right) = (left.as_bytes(), right.as_bytes());
+    is_same_text(left.as_bytes(), right.as_bytes())
+}
+
+#[inline(always)]
+pub fn is_same_text(left: &[u8], right: &[u8]) -> bool {
     match left.len() {
         length if length != right.len() => false,
         length @ 1..4 => [0, length / 2, length - 1].into_iter().all(|at| left[at] == right[at]),

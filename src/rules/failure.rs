@@ -78,7 +78,7 @@ impl Check for FailureCheck {
     fn after(&mut self, cx: &mut Context, event: &Event) {
         if cx.status.failed.is_none() {
             *self = Self::default();
-        } else if event.action() == Some(&Action::Reconcile) {
+        } else if matches!(event.action(), Some(Action::Reconcile)) {
             *self = Self { reconcile_by: None, has_asked: true };
         } else if matches!(event, Event::Input(Input::Receipt { .. })) && !self.has_asked {
             self.reconcile_by.get_or_insert(Deadline::new(cx.now, cx.game.limits.stall_ms));

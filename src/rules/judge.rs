@@ -117,9 +117,16 @@ impl Judge {
 
     fn event(&mut self, record: usize, t: Time, event: &Event, out: &mut Vec<Finding>) {
         let Some(summaries) = &mut self.summaries else { return self.session.event(record, t, event, out) };
-        let (closed, before) = (summaries.before(&self.session, t, event), out.len());
-        self.session.event(record, t, event, out);
-        summaries.after(closed, &out[before..]);
+        let before = out.len();
+        if event.is_wager() {
+            let closed = summaries.before_wager(&self.session, t);
+            self.session.event(record, t, event, out);
+            summaries.after_closing(closed, &out[before..]);
+        } else {
+            summaries.before_event(&self.session, t, event);
+            self.session.event(record, t, event, out);
+            summaries.after_event(&out[before..]);
+        }
     }
 
     /// Judges the end of a run or, with no `ending`, of a recording. It is the last call: the judge is too large to move.
@@ -134,7 +141,7 @@ impl Judge {
         if ending.is_none() && !self.has_failed && !has_error(&out[before..]) {
             session.require_a_whole_round(out);
         }
-        summaries.after(closed, &out[before..]);
+        summaries.after_closing(closed, &out[before..]);
         *summaries
     }
 }

@@ -6,6 +6,7 @@ mod anticipation;
 mod bonus;
 mod clock;
 mod context;
+mod earlier_ids;
 mod failure;
 pub mod fixture;
 mod judge;

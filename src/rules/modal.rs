@@ -153,6 +153,7 @@ impl ModalCheck {
     }
 
     /// Time has moved on to `now` or, with none, the trace has ended.
+    #[inline]
     pub fn tick(&mut self, now: Option<Moment>, out: &mut Vec<Finding>) {
         if self.changed.is_some_and(|changed| now.is_none_or(|now| now.t > changed.t)) {
             self.settle(out);
@@ -388,5 +389,5 @@ fn is_reason_to_close(event: &Event) -> bool {
         event,
         Event::Input(Input::PressSpin | Input::PressBuy | Input::PressSkip | Input::ClosePopup | Input::Refused { .. })
     );
-    is_input || event.action() == Some(&Action::PhaseStart(Phase::Failure))
+    is_input || matches!(event.action(), Some(Action::PhaseStart(Phase::Failure)))
 }

@@ -45,6 +45,7 @@ impl PressCheck {
         }
     }
 
+    #[inline]
     pub fn tick(&mut self, now: Moment) -> Option<Finding> {
         let deadline = Deadline::new(self.unanswered?, ANSWER_WITHIN);
         if self.has_reacted || !deadline.missed_by(now) {
@@ -53,6 +54,7 @@ impl PressCheck {
         self.ignored(&format!("{} later no wager had been sent", ANSWER_WITHIN.length()), deadline.ran_out(now))
     }
 
+    #[inline]
     pub fn event(&mut self, event: &Event, now: Moment) -> Option<Finding> {
         self.unanswered?;
         match (event, event.action()) {

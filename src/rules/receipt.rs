@@ -313,7 +313,7 @@ impl ReceiptAudit<'_> {
         }
         let (grid, symbol) = (self.record.reels.as_ref()?, win.symbol.as_ref()?);
         let lacks = |cell: &Cell| grid.get(*cell).is_none_or(|found| !maths::stands_for(game, found, symbol));
-        let lacking: CellSet = named.iter().filter(lacks).collect();
+        let lacking: CellSet = cells.iter().copied().filter(lacks).collect();
         if let Some(first) = lacking.iter().next() {
             let message = format!("Line {id} is paid for {symbol}, which the grid lacks at {lacking}.");
             self.flag(Rule::LineMismatch, &at("symbol"), message)
@@ -337,7 +337,7 @@ impl ReceiptAudit<'_> {
         wins.iter().try_for_each(|win| win.line_id.map(drop))?;
         for line in self.game.lines.iter().filter(|line| wins.iter().all(|win| win.line_id != Some(line.id))) {
             if let Some(run) = maths::best_run(self.game, grid, line) {
-                let (symbols, cells) = (words::counted(run.cells.len(), run.symbol), run.cells.into_iter().collect());
+                let (symbols, cells) = (words::counted(run.cells.len(), run.symbol), run.cells);
                 let message = format!("Line {} has {symbols} on the grid, but is not in `lineWins`.", line.id);
                 self.flag(Rule::LineMissing, "/lineWins", message)
                     .against(here("/reels"), format!("it wins at {cells}"))

@@ -1,10 +1,11 @@
 //! The checks that hold a receipt against those of earlier rounds, in a trace or in a log of receipts.
 
 use super::bonus::carry_over::CarryOverCheck;
+use super::earlier_ids::EarlierIds;
 use super::play::market_play::purchase_taken;
 use super::play::market_stake::stake_taken;
 use super::receipt_audit::here;
-use super::trace::EarlierIds;
+
 use super::wallet::{WalletCheck, WalletMove};
 use crate::model::{Finding, Game, Name, RawReceipt, Rule, WireFormat, words};
 

@@ -161,7 +161,7 @@ impl RoundState {
         if self.status.in_hand().is_some() && self.step.reels.unlanded(game).is_empty() {
             self.status.cursor.complete_grid();
         }
-        if *event == Event::Input(Input::PressSkip) {
+        if matches!(event, Event::Input(Input::PressSkip)) {
             self.step.was_skipped_idle = is_step_settled;
         }
         let is_over = is_step_settled

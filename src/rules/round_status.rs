@@ -153,7 +153,7 @@ impl RoundStatus {
 
     /// Whether an event takes Spin from disabled to enabled.
     pub fn is_enabling(&self, event: &Event) -> bool {
-        !self.spin_enabled && event.action() == Some(&Action::SpinButton { enabled: true })
+        !self.spin_enabled && matches!(event.action(), Some(Action::SpinButton { enabled: true }))
     }
 
     /// "round r-2", or "the round" while it has no id.

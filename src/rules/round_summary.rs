@@ -49,15 +49,17 @@ impl RoundSummaries {
         Self { kept: Some(Vec::new()), ..Self::default() }
     }
 
-    /// Notes an event that is about to be judged, and gives the round that it closes.
+    /// Notes a wager that is about to be judged, and gives the round that it closes.
+    pub(super) fn before_wager(&mut self, session: &SessionState, t: Time) -> Option<RoundSummary> {
+        let closed = self.close_round(session);
+        self.open = Some(RoundSummary { number: session.rounds, began: t, ..RoundSummary::default() });
+        closed
+    }
+
+    /// Notes any other event that is about to be judged.
     #[inline]
-    pub(super) fn before(&mut self, session: &SessionState, t: Time, event: &Event) -> Option<RoundSummary> {
-        if event.is_wager() {
-            let closed = self.close_round(session);
-            self.open = Some(RoundSummary { number: session.rounds, began: t, ..RoundSummary::default() });
-            return closed;
-        }
-        let (summary, round) = (self.open.as_mut()?, session.round()?);
+    pub(super) fn before_event(&mut self, session: &SessionState, t: Time, event: &Event) {
+        let (Some(summary), Some(round)) = (self.open.as_mut(), session.round()) else { return };
         match (event, event.action()) {
             (Event::Input(Input::Receipt { receipt }), _)
                 if summary.first_receipt.is_none() && !session.has_had(receipt) =>
@@ -76,7 +78,6 @@ impl RoundSummaries {
                 summary.faults.push(fault);
             }
         }
-        None
     }
 
     pub(super) fn close_round(&mut self, session: &SessionState) -> Option<RoundSummary> {
@@ -92,22 +93,22 @@ impl RoundSummaries {
         Some(RoundSummary { outcome: session.outcome(), situations: session.situations(), ..summary })
     }
 
-    /// Takes the findings of that event.
+    /// Takes the findings of an event that closes no round.
     #[inline]
-    pub(super) fn after(&mut self, closed: Option<RoundSummary>, findings: &[Finding]) {
-        let failed_rounds =
-            || findings.iter().filter(|finding| finding.rule.fails_client()).filter_map(|finding| finding.round);
-        let Some(closed) = closed else {
-            self.has_open_round_failed |= failed_rounds().next().is_some();
-            return;
-        };
+    pub(super) fn after_event(&mut self, findings: &[Finding]) {
+        self.has_open_round_failed |= failed_rounds(findings).next().is_some();
+    }
+
+    /// Takes the findings of a wager, or of the end of the trace.
+    pub(super) fn after_closing(&mut self, closed: Option<RoundSummary>, findings: &[Finding]) {
+        let Some(closed) = closed else { return self.after_event(findings) };
         // A wager that should not have been sent is the doing of the round that it closes.
         let has_failed = self.has_open_round_failed
-            || failed_rounds().any(|round| round == closed.number)
+            || failed_rounds(findings).any(|round| round == closed.number)
             || findings
                 .iter()
                 .any(|finding| matches!(finding.rule, Rule::SecondWager | Rule::BetInFeature | Rule::AutoplayTooSoon));
-        self.has_open_round_failed = failed_rounds().any(|round| round > closed.number);
+        self.has_open_round_failed = failed_rounds(findings).any(|round| round > closed.number);
         if let Some(outcome) = closed.outcome {
             let tries = Tries::one(if has_failed { Status::Failed } else { Status::Passed });
             for &SeenFault { kind: fault, period, step } in &closed.faults {
@@ -120,6 +121,10 @@ impl RoundSummaries {
             kept.push(closed);
         }
     }
+}
+
+fn failed_rounds(findings: &[Finding]) -> impl Iterator<Item = usize> {
+    findings.iter().filter(|finding| finding.rule.fails_client()).filter_map(|finding| finding.round)
 }
 
 fn fault_of(session: &SessionState, event: &Event) -> Option<FaultKind> {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::clock::Clock;
 use super::context::Context;
+use super::earlier_ids::EarlierIds;
 use super::modal::{BehindModal, ModalCheck};
 use super::money::{self, BalanceBetweenRounds};
 use super::presses::PressCheck;
@@ -19,12 +20,12 @@ use super::receipt_sequence::ReceiptSequence;
 use super::round::RoundState;
 use super::round_checks::{CheckedRound, Hook};
 use super::shown;
-use super::trace::{self, EarlierIds, TraceFormatCheck};
+use super::trace::{self, TraceFormatCheck};
 use super::wallet::{self, WalletMove};
 use crate::files::FieldSlip;
 use crate::model::{
     Action, Event, Finding, Game, Input, Name, Outcome, Place, RawReceipt, Rule, Situation, Situations, StepAction,
-    Time, situations_where,
+    Time, is_same_name, situations_where,
 };
 use crate::model::{BonusAction, BonusState, Money};
 
@@ -172,7 +173,8 @@ impl SessionState {
         if self.play.as_ref().is_some_and(|play| play.bets_by_itself()) {
             self.note_automatic_start(event);
         }
-        let is_current = |id| self.round().is_some_and(|round| round.status.ids.last() == Some(id));
+        let current_id = self.round().and_then(|round| round.status.ids.last());
+        let is_current = |id: &Name| current_id.is_some_and(|current| is_same_name(current, id));
         let stale_id = match event {
             Event::Client { round_id: Some(id), .. } if !is_current(id) && self.earlier.contains(id) => Some(id),
             _ => None,

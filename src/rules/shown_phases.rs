@@ -147,7 +147,9 @@ impl ShownPhases {
     }
 
     fn end(&mut self, end: &Action, now: Moment) {
-        self.stale.retain(|&key, _| !end.ends(key));
+        if !self.stale.is_empty() {
+            self.stale.retain(|&key, _| !end.ends(key));
+        }
         for (key, since) in self.running.extract_if(.., |&key, _| end.ends(key)) {
             self.shown.entry(key).and_modify(|shown| shown.longest = shown.longest.max(now.t - since.t));
             self.total_ended |= key.kind == PhaseKind::Total;
@@ -186,7 +188,7 @@ impl RoundPart for ShownPhases {
     }
 
     fn is_settled(&self, game: &Game, status: &RoundStatus, receipt: &Receipt) -> bool {
-        self.to_finish(status).chain(self.to_show(game, status, receipt)).next().is_none()
+        self.to_finish(status).next().is_none() && self.to_show(game, status, receipt).next().is_none()
     }
 
     fn owed(&self, game: &Game, status: &RoundStatus, receipt: &Receipt) -> Vec<String> {

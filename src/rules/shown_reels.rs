@@ -1,16 +1,16 @@
 //! The grid as the client has shown it in one round.
 
-use std::collections::BTreeMap;
-
 use super::clock::Moment;
 use super::round_status::{RoundPart, RoundStatus};
-use crate::model::{Action, Cell, CellSet, Event, Game, Grid, Input, Name, Receipt, RestoredPart, RoundStep, words};
+use crate::model::{
+    Action, Cell, CellSet, Event, Game, Grid, Input, Name, Receipt, RestoredPart, RoundStep, is_same_name, words,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ShownReels {
     pub landed: CellSet,
-    /// What each landed cell shows, and the record of its landing.
-    shown: BTreeMap<Cell, (Name, usize)>,
+    /// What each landed cell shows, and the record of its landing, in the order of the cells.
+    shown: Vec<(Cell, (Name, usize))>,
     /// Whether the whole grid of a presentable receipt has been on screen.
     pub was_complete: bool,
     /// The cells that count as landed because they keep the symbol of the step before, and those of them that may still move.
@@ -21,6 +21,7 @@ pub struct ShownReels {
 }
 
 impl ShownReels {
+    #[inline]
     pub fn unlanded(&self, game: &Game) -> CellSet {
         game.cells().minus(self.landed).minus(self.absent)
     }
@@ -34,19 +35,33 @@ impl ShownReels {
         }
         self.carried = step.unchanged.minus(self.landed);
         self.may_move = if status.restore.is_some() { self.carried } else { self.carried.minus(step.still) };
-        for (cell, symbol) in step.grid.iter().filter(|&(cell, _)| self.carried.contains(cell)) {
-            self.landed.insert(cell);
-            self.shown.insert(cell, (symbol.clone(), now.record));
+        let carried = self.carried;
+        for (cell, symbol) in step.grid.iter().filter(|&(cell, _)| carried.contains(cell)) {
+            self.land(cell, symbol, now);
         }
+    }
+
+    fn land(&mut self, cell: Cell, symbol: &Name, now: Moment) {
+        let (index, landing) = (self.index_of(cell), (cell, (symbol.clone(), now.record)));
+        if self.landed.insert(cell) {
+            self.shown.insert(index, landing);
+        } else {
+            self.shown[index] = landing;
+        }
+    }
+
+    /// Where a cell is in `shown`, or would go.
+    fn index_of(&self, cell: Cell) -> usize {
+        self.shown.partition_point(|(other, _)| *other < cell)
     }
 
     /// What a cell shows, and the record of its landing.
     pub fn landing(&self, cell: Cell) -> Option<&(Name, usize)> {
-        self.shown.get(&cell)
+        self.landed.contains(cell).then(|| &self.shown[self.index_of(cell)].1)
     }
 
     pub fn showing(&self, symbol: &str) -> CellSet {
-        self.shown.iter().filter(|(_, (shown, _))| shown == symbol).map(|(&cell, _)| cell).collect()
+        self.shown.iter().filter(|(_, (shown, _))| is_same_name(shown, symbol)).map(|&(cell, _)| cell).collect()
     }
 
     /// Whether landing `cells` is what completes the grid.
@@ -61,8 +76,8 @@ impl ShownReels {
     }
 
     fn keep(&mut self, stays: impl Fn(Cell, &Name) -> bool) {
-        self.shown.retain(|&cell, (symbol, _)| stays(cell, symbol));
-        self.landed = self.shown.keys().copied().collect();
+        self.shown.retain(|(cell, (symbol, _))| stays(*cell, symbol));
+        self.landed = self.shown.iter().map(|&(cell, _)| cell).collect();
     }
 }
 
@@ -79,10 +94,10 @@ impl RoundPart for ShownReels {
                 self.keep(|cell, _| !moving.contains(cell));
             }
             (_, Some(Action::CellsLand { cells, symbols })) => {
+                self.shown.reserve(self.unlanded(game).len());
                 self.may_move = self.may_move.minus(cells.iter().copied().collect());
                 for (&cell, symbol) in cells.iter().zip(symbols) {
-                    self.landed.insert(cell);
-                    self.shown.insert(cell, (symbol.clone(), now.record));
+                    self.land(cell, symbol, now);
                 }
             }
             _ => {}

@@ -58,6 +58,9 @@ impl Check for SkipCheck {
                     .cells(unlanded);
             }
         }
+        if self.end_by.is_empty() {
+            return;
+        }
         let (now, phases) = (cx.now, &cx.step.phases);
         for (key, (deadline, press)) in self.end_by.extract_if(.., |_, (deadline, _)| deadline.missed_by(now)) {
             let may_stay_lit = key.kind.shows_win() && (cx.status.finished || phases.later_than(key.kind).is_some());
@@ -73,7 +76,7 @@ impl Check for SkipCheck {
     fn before(&mut self, cx: &mut Context, event: &Event) {
         let limits = cx.limits;
         // Where the reels may not be stopped, no skip is owed at all.
-        if *event == Event::Input(Input::PressSkip) && cx.game.is_bound_by(Rule::SlamStop) {
+        if matches!(event, Event::Input(Input::PressSkip)) && cx.game.is_bound_by(Rule::SlamStop) {
             return;
         }
         let counts = !cx.status.finished && cx.status.in_hand().is_some() && !cx.status.is_answer_late;
@@ -114,7 +117,9 @@ impl Check for SkipCheck {
                 }
             }
             (Event::Input(Input::Reconnect), _) => *self = Self::default(),
-            (_, Some(end @ Action::PhaseEnd { .. })) => self.end_by.retain(|&key, _| !end.ends(key)),
+            (_, Some(end @ Action::PhaseEnd { .. })) if !self.end_by.is_empty() => {
+                self.end_by.retain(|&key, _| !end.ends(key))
+            }
             _ => {}
         }
     }

@@ -105,7 +105,7 @@ impl Check for SpinCheck {
             // The speed, the bet and autoplay's counter can change while the round hangs.
             Event::Client { action: Action::Control(_), .. } => false,
             Event::Client { .. } | Event::Unknown { phase: Some(_), .. } => !cx.status.finished,
-            _ => *event == Event::Input(Input::Reconnect),
+            _ => matches!(event, Event::Input(Input::Reconnect)),
         };
         if is_progress {
             (self.idle, self.idle_without_total) = (None, None);

@@ -1,7 +1,6 @@
-//! `trace/*` on the recording itself, and the memory of earlier rounds' ids.
+//! `trace/*` on the recording itself.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::hash::{Hash, Hasher};
+use std::collections::BTreeSet;
 
 use strum::VariantNames;
 
@@ -162,39 +161,4 @@ pub fn old_receipt(id: &Name, now: Moment) -> Finding {
     let message =
         format!("The receipt at {} has the id of the earlier round {id}, so it was not taken as an answer.", now.t);
     Finding::new(Rule::OldReceipt, Place::new(now.record, "/receipt/roundId"), message)
-}
-
-/// The ids of the latest rounds to close.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct EarlierIds {
-    ids: foldhash::HashSet<Name>,
-    oldest_first: VecDeque<Name>,
-}
-
-impl Hash for EarlierIds {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.oldest_first.hash(state);
-    }
-}
-
-impl EarlierIds {
-    const WINDOW: usize = 10_000;
-
-    pub fn contains(&self, id: &Name) -> bool {
-        self.ids.contains(id)
-    }
-
-    /// Says whether the id is new.
-    pub fn add(&mut self, id: Name) -> bool {
-        if !self.ids.insert(id.clone()) {
-            return false;
-        }
-        self.oldest_first.push_back(id);
-        if self.oldest_first.len() > Self::WINDOW
-            && let Some(oldest) = self.oldest_first.pop_front()
-        {
-            self.ids.remove(&oldest);
-        }
-        true
-    }
 }

@@ -1,7 +1,7 @@
 //! The events that make up nearly all of a trace.
 
 use super::layout::ReceiptLayout;
-use super::scanner::Scanner;
+use super::scanner::{DEEPEST, Scanner};
 use crate::files::event_fields::may_matter_to;
 use crate::model::{Action, Cell, CellSet, Event, Game, Input, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 
@@ -46,12 +46,16 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| whole + Time::micros(micros))
     }
 
-    fn field(
-        &mut self,
-        (game, layout): (&Game, Option<&ReceiptLayout>),
-        key: &'a str,
-        found: &mut ScannedFields<'a>,
-    ) -> Option<u64> {
+    #[inline(always)]
+    fn field(&mut self, game: &Game, layout: Option<&ReceiptLayout>, found: &mut ScannedFields<'a>) -> Option<u64> {
+        // Every event has these two.
+        let key = if self.word("\"t\":") {
+            "t"
+        } else if self.word("\"type\":") {
+            "type"
+        } else {
+            self.key()?
+        };
         let (read, bit) = match key {
             "t" => (self.time().map(|t| found.t = Some(t)), 0),
             "type" => (self.string().map(|kind| found.kind = kind), 1),
@@ -78,7 +82,7 @@ impl<'a> Scanner<'a> {
             }
             _ => {
                 found.others.push(key);
-                return self.skip_unknown();
+                return self.skip_unknown(key, DEEPEST);
             }
         };
         read.and(Some(1 << bit))
@@ -134,7 +138,7 @@ pub fn read_plain_event<T>(
         return None;
     }
     let mut found = ScannedFields::default();
-    Scanner::whole(text, |scanner| scanner.fields(|scanner, key| scanner.field((game, layout), key, &mut found)))?;
+    Scanner::whole(text, |scanner| scanner.fields(|scanner| scanner.field(game, layout, &mut found)))?;
     if found.others.iter().any(|key| may_matter_to(found.kind, key)) {
         return None;
     }

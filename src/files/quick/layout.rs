@@ -4,7 +4,7 @@ use rust_decimal::prelude::ToPrimitive;
 
 use crate::files::mapping::{pointer, spellings};
 use crate::files::receipt::PLAYER_KEYS;
-use crate::model::{CellForm, CellShape, Game, GridForm, Mapping, Name, Optional, WireFormat};
+use crate::model::{CellForm, CellShape, Game, GridForm, Mapping, Name, Optional, WireFormat, is_same_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ReceiptField {
@@ -38,10 +38,18 @@ pub(super) enum Branch<F> {
     Player(usize),
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct KnownKey<F> {
+    name: Box<str>,
+    /// As a machine writes it, with its quotes and its colon.
+    pub written: Box<str>,
+    pub branch: Branch<F>,
+}
+
 /// The keys of one object that lead to fields.
 #[derive(Clone, Debug)]
 pub(super) struct KeyTree<F> {
-    pub keys: Vec<(Box<str>, Branch<F>)>,
+    pub keys: Vec<KnownKey<F>>,
     /// A bit for each key that must be there.
     pub required: u64,
 }
@@ -61,7 +69,7 @@ impl<F> KeyTree<F> {
         for holder in holders {
             let index = tree.position(holder).unwrap_or_else(|| tree.push(holder, Branch::Object(Self::new())));
             tree.required |= u64::from(is_required) << index;
-            let Branch::Object(inner) = &mut tree.keys[index].1 else { return None };
+            let Branch::Object(inner) = &mut tree.keys[index].branch else { return None };
             tree = inner;
         }
         if tree.position(last).is_some() {
@@ -72,12 +80,13 @@ impl<F> KeyTree<F> {
         Some(())
     }
 
-    fn position(&self, key: &str) -> Option<usize> {
-        self.keys.iter().position(|(known, _)| **known == *key)
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|known| is_same_name(&known.name, key))
     }
 
     fn push(&mut self, key: &str, branch: Branch<F>) -> usize {
-        self.keys.push((key.into(), branch));
+        let written = format!("{}:", serde_json::Value::from(key)).into();
+        self.keys.push(KnownKey { name: key.into(), written, branch });
         self.keys.len() - 1
     }
 }

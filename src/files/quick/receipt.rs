@@ -32,13 +32,15 @@ impl Scanner<'_> {
         read: &mut impl FnMut(&mut Self, &Branch<F>) -> Option<()>,
     ) -> Option<()> {
         let mut next = 0;
-        let seen = self.fields(|scanner, key| {
-            let is_next = tree.keys.get(next).is_some_and(|(known, _)| is_same_name(known, key));
-            let found =
-                if is_next { Some(next) } else { tree.keys.iter().position(|(known, _)| is_same_name(known, key)) };
-            let Some(index) = found else { return scanner.skip_unknown() };
-            next = index + 1;
-            match &tree.keys[index].1 {
+        let seen = self.fields(|scanner| {
+            if !tree.keys.get(next).is_some_and(|known| scanner.word(&known.written)) {
+                let key = scanner.key()?;
+                let Some(index) = tree.position(key) else { return scanner.skip_unknown(key, DEEPEST) };
+                next = index;
+            }
+            let index = next;
+            next += 1;
+            match &tree.keys[index].branch {
                 Branch::Object(inner) => scanner.keyed(inner, read)?,
                 branch => read(scanner, branch)?,
             }

@@ -1,6 +1,6 @@
 //! The tokens of strict JSON.
 
-use crate::model::Name;
+use crate::model::{Name, is_same_text};
 
 /// Deeper JSON goes to the full reader, which has the limit.
 pub const DEEPEST: u8 = 16;
@@ -13,11 +13,13 @@ pub struct Scanner<'a> {
     pub at: usize,
     /// The keys that are not ours, of each object that is being read. One that comes twice is for the full reader to report.
     unknown_keys: Vec<&'a str>,
+    /// Where those of the innermost object start.
+    first_unknown: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub fn whole<T>(text: &'a str, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut scanner = Self { text, at: 0, unknown_keys: Vec::new() };
+        let mut scanner = Self { text, at: 0, unknown_keys: Vec::new(), first_unknown: 0 };
         let value = read(&mut scanner)?;
         scanner.peek().is_none().then_some(value)
     }
@@ -86,41 +88,44 @@ impl<'a> Scanner<'a> {
         self.take(b']')
     }
 
-    /// `read` gives a bit of its own for each key, or none for one that is not ours. Gives the bits, if no key came twice.
+    /// `read` takes a key with its value, and gives a bit of the key's own, or none for one that is not ours. Gives the
+    /// bits, if no key came twice.
     #[inline(always)]
-    pub fn fields(&mut self, mut read: impl FnMut(&mut Self, &'a str) -> Option<u64>) -> Option<u64> {
-        let (mut seen, outer) = (0, self.unknown_keys.len());
+    pub fn fields(&mut self, mut read: impl FnMut(&mut Self) -> Option<u64>) -> Option<u64> {
+        let (mut seen, outer) = (0, std::mem::replace(&mut self.first_unknown, self.unknown_keys.len()));
         self.each(*b"{}", |scanner| {
-            let key = scanner.string()?;
-            let bit = scanner.take(b':').and_then(|()| read(scanner, key))?;
-            if bit == 0 {
-                scanner.note_unknown(key, outer)?;
-            }
+            let bit = read(scanner)?;
             (seen & bit == 0).then(|| seen |= bit)
         })?;
-        self.unknown_keys.truncate(outer);
+        self.unknown_keys.truncate(std::mem::replace(&mut self.first_unknown, outer));
         Some(seen)
     }
 
-    fn note_unknown(&mut self, key: &'a str, outer: usize) -> Option<()> {
-        let earlier = &self.unknown_keys[outer..];
+    /// With its colon.
+    #[inline(always)]
+    pub fn key(&mut self) -> Option<&'a str> {
+        let key = self.string()?;
+        self.take(b':').map(|()| key)
+    }
+
+    /// For [`Self::fields`], after a key that is not ours.
+    pub fn skip_unknown(&mut self, key: &'a str, depth: u8) -> Option<u64> {
+        let earlier = &self.unknown_keys[self.first_unknown..];
         if earlier.len() == MOST_UNKNOWN_KEYS || earlier.contains(&key) {
             return None;
         }
         self.unknown_keys.push(key);
-        Some(())
-    }
-
-    /// For [`Self::fields`], at a key that is not ours.
-    pub fn skip_unknown(&mut self) -> Option<u64> {
-        self.skip(DEEPEST).and(Some(0))
+        self.skip(depth).and(Some(0))
     }
 
     /// Takes the word if it comes next.
     #[inline(always)]
     pub fn word(&mut self, word: &str) -> bool {
-        let is_next = self.peek().is_some() && self.rest().starts_with(word.as_bytes());
-        self.at += if is_next { word.len() } else { 0 };
+        let is_next = self.peek().is_some()
+            && self.rest().get(..word.len()).is_some_and(|next| is_same_text(next, word.as_bytes()));
+        if is_next {
+            self.at += word.len();
+        }
         is_next
     }
 
@@ -172,7 +177,7 @@ impl<'a> Scanner<'a> {
         match first {
             b'"' => self.string().map(drop).or_else(|| self.escaped_string(start).map(drop)),
             b'[' => self.each(*b"[]", |scanner| scanner.skip(depth)),
-            b'{' => self.fields(|scanner, _| scanner.skip(depth).and(Some(0))).map(drop),
+            b'{' => self.fields(|scanner| scanner.key().and_then(|key| scanner.skip_unknown(key, depth))).map(drop),
             b'-' | b'0'..=b'9' => self.number_text().map(drop),
             _ => (self.word("true") || self.word("false") || self.word("null")).then_some(()),
         }

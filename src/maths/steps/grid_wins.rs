@@ -77,8 +77,7 @@ impl WinFinder<'_> {
         for line in &self.game.lines {
             let Some(run) = best_run(self.game, &self.board.grid, line) else { continue };
             if self.game.symbol(run.symbol).is_some_and(|symbol| !symbol.scatter) {
-                let cells = run.cells.into_iter().collect();
-                let win = self.win(run.symbol, cells, run.multiple, self.symbol_factor(cells));
+                let win = self.win(run.symbol, run.cells, run.multiple, self.symbol_factor(run.cells));
                 wins.push(GridWin { line_id: Some(line.id), ..win });
             }
         }

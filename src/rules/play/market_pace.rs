@@ -34,7 +34,7 @@ pub struct PaceCheck {
 impl PaceCheck {
     pub fn event(&mut self, event: &Event, around: &mut Surroundings) {
         // Spin that comes on in an unfinished round has a rule of its own.
-        if event.action() == Some(&Action::SpinButton { enabled: true }) && around.is_between_rounds() {
+        if matches!(event.action(), Some(Action::SpinButton { enabled: true })) && around.is_between_rounds() {
             self.end_round("Spin came on", around);
         }
     }

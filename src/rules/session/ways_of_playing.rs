@@ -25,6 +25,7 @@ impl SessionState {
     }
 
     /// Takes what a trace says of its market.
+    #[inline]
     pub(super) fn take_demands(&mut self, event: &Event, out: &mut Vec<Finding>) {
         match event {
             &Event::Jurisdiction(flags) => self.take_flags(flags),

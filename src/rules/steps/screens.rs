@@ -46,7 +46,7 @@ impl Check for ScreenCheck {
         match (event, event.action()) {
             (Event::Input(Input::PressSkip | Input::ClosePopup | Input::PressSpin), _) => {
                 self.was_tapped |= cx.step.phases.is_running(PhaseKind::FeatureStart);
-                self.was_hurried |= *event == Event::Input(Input::PressSkip);
+                self.was_hurried |= matches!(event, Event::Input(Input::PressSkip));
                 if cx.step.phases.is_running(PhaseKind::BigWin) {
                     self.short_of_level = None;
                 }

@@ -154,7 +154,7 @@ impl Form<'_> {
                     award: Some(
                         run.as_ref().zip(self.record.bet).map_or(Money::ZERO, |(run, bet)| run.multiple.of(bet)),
                     ),
-                    cells: Some(run.map_or_else(|| line.cells().collect(), |run| run.cells)),
+                    cells: Some(run.map_or_else(|| line.cells().collect(), |run| run.cells.iter().collect())),
                 };
                 out.push(self.fields.change("/lineWins", Change::Push(text_of(&win))));
             }
