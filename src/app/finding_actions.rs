@@ -1,6 +1,5 @@
 //! Handing a finding over as a ticket, and waiving it.
 
-use super::long_log::name_of_round;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,11 +9,12 @@ use super::error::ActionError;
 use super::export::TicketBundle;
 use super::job_result::{JobResult, prepare};
 use super::jobs::ResultSender;
+use super::long_log::name_of_round;
 use super::message::{FindingAction, View};
 use super::window::App;
-use crate::check::{LocatedFinding, Progress, WantedRound, change_waiver, cut_round, game_of_long_log, waiver_path};
+use crate::check::{LocatedFinding, Progress, WantedRound, change_waiver, cut_round, is_too_long_to_open, waiver_path};
 use crate::document::Document;
-use crate::files::{FileError, PROJECT_FILE, disk, project_folder};
+use crate::files::{FileError, PROJECT_FILE, project_folder};
 use crate::model::{Game, Name, Rule, Waiver, words};
 use crate::report;
 
@@ -26,8 +26,7 @@ fn find(
     (game, path): (&Arc<Game>, &Path),
     progress: &Progress,
 ) -> Result<(usize, Document), FileError> {
-    let is_too_long = || disk::is_longer_than(path, disk::LARGEST) || game_of_long_log(game, path).is_some();
-    if let Some(number) = listed.round.filter(|_| held.is_none() && is_too_long()) {
+    if let Some(number) = listed.round.filter(|_| held.is_none() && is_too_long_to_open(path)) {
         let cut = cut_round(game, path, WantedRound::Number(number), progress)?;
         let document = Document::part_of(&cut.game, path, cut.text)?;
         let is_same =

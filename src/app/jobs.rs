@@ -1,6 +1,5 @@
 //! Work that could stall the window: reading and watching files, exports, and the system's dialogs.
 
-use crate::files::stake::StakeFolder;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -16,6 +15,7 @@ use super::message::GameField;
 use crate::check::{CheckError, PathChecker, PathResult, Progress, game_of_long_log};
 use crate::decks::DeckFile;
 use crate::document::Document;
+use crate::files::stake::StakeFolder;
 use crate::files::symbol_art::ART_EXTENSIONS;
 use crate::files::{EXTENSIONS, FileError, LOG_EXTENSIONS, PACKED, disk, is_of_interest, load_game};
 use crate::model::Name;
@@ -244,10 +244,11 @@ fn open_long_books(games: &Games, folder: &Path, post: &ResultSender) -> bool {
 }
 
 fn open_file(games: &Games, path: PathBuf, post: &ResultSender, progress: &Progress) -> JobResult {
-    if let Some(game) = game_of_long_log(&games.for_file(&path), &path) {
+    let game = games.for_file(&path);
+    if let Some(game) = game_of_long_log(&game, &path) {
         return JobResult::LongLog(path, game);
     }
-    let opened = Document::open(&games.for_file(&path), &path, progress);
+    let opened = Document::open(&game, &path, progress);
     // A deck's locale files are listed with it, so that their verdicts show.
     if let Ok(document) = &opened
         && let Some(DeckFile { locale: None, .. }) = document.judged().deck_file

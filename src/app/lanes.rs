@@ -1,6 +1,5 @@
 //! A trace's events, sorted into the bars and marks of the timeline.
 
-use crate::model::{AnswerFate, ControlAction, ControlPress, Observation, Speed};
 use std::ops::Range;
 
 use egui::Color32;
@@ -8,11 +7,10 @@ use strum::{EnumCount, EnumIter, IntoStaticStr};
 
 use super::theme::bar;
 use crate::model::{
-    Action, BonusAction, CellSet, Counters, Event, InfoAction, Input, Phase, PhaseKey, RawStep, StepAction, StepKind,
-    Time, words,
+    Action, AnswerFate, BonusAction, CellSet, ControlAction, ControlPress, Counters, Event, InfoAction, Input,
+    Observation, Phase, PhaseKey, RawStep, Speed, StepAction, StepKind, Time, words,
 };
-use crate::stage::StepScene;
-use crate::stage::{IndexedTrace, Scene};
+use crate::stage::{IndexedTrace, Scene, StepScene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, EnumIter, IntoStaticStr)]
 pub enum Lane {

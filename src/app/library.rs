@@ -1,11 +1,11 @@
 //! Everything that can be shown: the built-in scenarios, and what has been opened.
 //! Each entry keeps its own edits, so choosing another never loses any.
 
-use super::entry_summary::EntrySummary;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::entry_summary::EntrySummary;
 use super::game_per_project::Games;
 use super::theme::VerdictMark;
 use crate::check::{Content, Verdict};

@@ -1,11 +1,11 @@
 //! A log of receipts that is too long to open whole. Its rounds are listed as they are judged, and one is read at a time.
 
-use crate::rules::PARTS_WITHIN;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::check::{LoggedRound, Progress, list_rounds};
 use crate::model::{Game, Name};
+use crate::rules::PARTS_WITHIN;
 
 const MOST_LISTED: usize = 4_000_000;
 /// The first round is shown once so many are listed, so that all of its parts are.

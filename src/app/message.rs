@@ -1,11 +1,11 @@
 //! What the views ask for. Drawing collects these, and `App::update` applies them.
 
-use super::entry_summary::ListedFinding;
 use std::path::PathBuf;
 
 use super::command::Command;
 use super::dialog_state::{Dialog, Purpose};
 use super::document_viewer::Move;
+use super::entry_summary::ListedFinding;
 pub use super::preferences::View;
 use crate::decks::DeckFile;
 use crate::document::Changes;

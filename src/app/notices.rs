@@ -1,14 +1,14 @@
 //! What the window has to tell: the status line, and the banner of errors.
 
-use super::command::Command;
-use super::error::ActionError;
-use crate::model::words::{plain, printable};
 use std::path::PathBuf;
 
 use egui::{Align, Layout, Ui};
 
+use super::command::Command;
+use super::error::ActionError;
 use super::message::{MappingMsg, Msg};
 use super::theme;
+use crate::model::words::{plain, printable};
 
 const MOST_ERRORS: usize = 3;
 const NOT_DONE: &str = "Not done";

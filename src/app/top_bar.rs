@@ -6,7 +6,6 @@ use egui::{Align, Layout, MenuBar, ThemePreference, Ui};
 
 use super::command::{Command, MENUS};
 use super::message::{Msg, ServeMsg, View};
-
 use crate::document::Document;
 use crate::model::words;
 

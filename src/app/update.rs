@@ -1,6 +1,5 @@
 //! What each message and command does.
 
-use crate::model::words;
 use std::path::{Path, PathBuf};
 
 use super::command::Command;
@@ -16,8 +15,7 @@ use super::window::App;
 use crate::check::Content;
 use crate::document::{Document, EditError, GameEdit, SampleResponse, generated};
 use crate::files::PROJECT_FILE;
-
-use crate::model::{Rule, Time};
+use crate::model::{Rule, Time, words};
 use crate::project::{GateLink, Placeholder};
 use crate::report;
 

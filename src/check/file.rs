@@ -1,6 +1,5 @@
 //! From a file's records to its verdict, one record at a time.
 
-use super::receipt_log::TakenReceipt;
 use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +9,7 @@ use super::identify::{CheckError, RoundsFormat, identify_rounds};
 use super::judged_file::{Content, JudgedFile};
 use super::policy::ProjectPolicy;
 use super::progress::Progress;
-use super::receipt_log::{ReceiptDecoder, ReceiptLog, ReceiptNote};
+use super::receipt_log::{ReceiptDecoder, ReceiptLog, ReceiptNote, TakenReceipt};
 use super::trace_log::{EventDecoder, TraceLog};
 use super::verdict::{FindingSink, Verdict};
 use crate::clients::OutsideClient;

@@ -36,10 +36,12 @@ pub use self::policy::{ProjectCache, ProjectPolicy, change_waiver, today, waiver
 pub use self::progress::Progress;
 pub use self::receipt_log::TakenReceipt;
 pub use self::record_run::{PLAYED_BY_ADAPTER, PLAYED_ON_COMMAND, PLAYED_ON_PAGE, recording};
+#[cfg(all(test, feature = "window"))]
+pub use self::round_cut::judged_round;
 #[cfg(feature = "window")]
-pub use self::round_cut::{RoundCut, WantedRound, cut_round, findings_of_round};
+pub use self::round_cut::{JudgedRound, WantedRound, cut_round, round_to_draw};
 #[cfg(feature = "window")]
-pub use self::round_index::{LoggedRound, game_of_long_log, list_rounds, text_of_rounds};
+pub use self::round_index::{LoggedRound, game_of_long_log, is_too_long_to_open, list_rounds, text_of_rounds};
 pub use self::stake_folder::StakeFile;
 pub use self::trace_log::TraceLog;
 pub use self::verdict::{Case, LocatedFinding, Quote, Verdict};

@@ -14,8 +14,7 @@ use super::stake_folder::StakeFile;
 use super::verdict::{FindingSink, Verdict};
 use crate::clients::OutsideClient;
 use crate::decks::{DeckFile, DeckFinder, DeckLocation};
-use crate::files::disk;
-use crate::files::{FileError, FileName, resolved};
+use crate::files::{FileError, FileName, disk, resolved};
 use crate::model::Game;
 
 pub enum PathResult<'a> {

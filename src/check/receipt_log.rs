@@ -1,6 +1,7 @@
 //! A log of receipts. A record that is not JSON makes the file unusable, but the others are still judged.
 
 use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::fixture::judge_fixture;
@@ -11,7 +12,6 @@ use crate::files::record_batch::{Batch, Decoder};
 use crate::files::{self, Chunk, FileError, Json, Parsed, ReceiptLayout, Unwrapper, Wanted};
 use crate::model::{Finding, Fixture, Game, Name, Place, RawReceipt, Rule};
 use crate::rules::{LoggedRounds, RoundSoFar, WalletMove, audit_with_stated, taken_as_stated};
-use std::collections::{BTreeSet, HashMap};
 
 /// A receipt, and what is wrong with it taken alone.
 pub struct Audited {

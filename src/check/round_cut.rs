@@ -1,6 +1,5 @@
 //! One round of a log, cut out as the log streams past.
 
-use crate::rules::PARTS_WITHIN;
 use std::collections::VecDeque;
 use std::io::BufRead;
 use std::path::Path;
@@ -18,6 +17,10 @@ use crate::files::record_batch::{Batch, Decoder};
 use crate::files::stake::game_for_books;
 use crate::files::{Chunk, FileError, ReadEvent, Records, disk};
 use crate::model::{Action, Event, Game, Time, Timed, words};
+use crate::rules::PARTS_WITHIN;
+
+/// Of a longer log, `render` holds only the round that it draws.
+const MOST_BYTES_DRAWN_WHOLE: u64 = 4 << 20;
 
 /// Further findings of one round are left out.
 const MOST_FINDINGS: usize = 1_000;
@@ -37,6 +40,12 @@ pub struct RoundCut {
     /// The round's index in the text, and in the log.
     pub round: usize,
     pub number: usize,
+}
+
+/// A round with its findings, as the whole log gives them.
+pub struct JudgedRound {
+    pub cut: RoundCut,
+    pub findings: Vec<LocatedFinding>,
 }
 
 /// What cutting needs to know of a record.
@@ -184,9 +193,37 @@ pub fn cut_round(
     Ok(RoundCut { game, text, round, number })
 }
 
+/// The wanted round of a long log, or else its first with a finding. `None` for a file that is to be opened whole.
+pub fn round_to_draw(
+    game: &Arc<Game>,
+    path: &Path,
+    wanted: Option<WantedRound>,
+) -> Result<Option<JudgedRound>, CheckError> {
+    if !disk::is_longer_than(path, MOST_BYTES_DRAWN_WHOLE) {
+        return Ok(None);
+    }
+    match judged_round(game, path, wanted) {
+        Ok(round) => Ok(Some(round)),
+        Err(CheckError::NoUse(_) | CheckError::Deck) => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+pub fn judged_round(game: &Arc<Game>, path: &Path, wanted: Option<WantedRound>) -> Result<JudgedRound, CheckError> {
+    let cutting = Progress::default();
+    if let Some(wanted) = wanted {
+        let cut = cut_round(game, path, wanted, &cutting)?;
+        let findings = findings_of_round(game, path, Some(cut.number), &Progress::as_far_as(&cutting))?;
+        return Ok(JudgedRound { cut, findings });
+    }
+    let findings = findings_of_round(game, path, None, &Progress::default())?;
+    let number = findings.first().and_then(|found| found.finding.round).unwrap_or(0);
+    Ok(JudgedRound { cut: cut_round(game, path, WantedRound::Number(number), &cutting)?, findings })
+}
+
 /// The findings of one round, judged with all of the log that comes before it. With no number, the round is the first
 /// that has an error, or else the first that has any finding.
-pub fn findings_of_round(
+fn findings_of_round(
     game: &Arc<Game>,
     path: &Path,
     number: Option<usize>,

@@ -28,10 +28,15 @@ pub struct LoggedRound {
     pub rule: Option<Rule>,
 }
 
+/// Whether the window shows a file's rounds one at a time.
+pub fn is_too_long_to_open(path: &Path) -> bool {
+    let most = if StakeFolder::around(path).is_some() { MOST_BYTES_OF_BOOKS } else { disk::LARGEST };
+    disk::is_longer_than(path, most)
+}
+
 /// The game of a log of receipts, if the log is to be listed and not opened whole.
 pub fn game_of_long_log(chosen: &Arc<Game>, path: &Path) -> Option<Arc<Game>> {
-    let most = if StakeFolder::around(path).is_some() { MOST_BYTES_OF_BOOKS } else { disk::LARGEST };
-    if !disk::is_longer_than(path, most) {
+    if !is_too_long_to_open(path) {
         return None;
     }
     let (game, mut records) = (game_for_books(chosen, path).ok()?, Records::new(disk::stream(path).ok()?));

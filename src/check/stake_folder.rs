@@ -1,12 +1,12 @@
 //! The verdicts on a Stake Engine folder's index and lookup tables. Its books are judged as any log of receipts is.
 
-use super::progress::Progress;
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::locate::{locate, quote};
+use super::progress::Progress;
 use super::verdict::{Quote, Verdict};
 use crate::files::stake::{LookupRow, ModeEntry, StakeFolder, book_payouts, lookup_rows, read_index};
 use crate::files::{Excerpt, FileError, Parsed, Position, first_records, resolved};

@@ -1,6 +1,5 @@
 //! What the commands do with `--adapter`, and `reelcheck watch`.
 
-use crate::model::OutsideFault;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,7 +18,7 @@ use crate::clients::PageOptions;
 use crate::document::Document;
 use crate::explore::ChosenRounds;
 use crate::files::{FileError, disk};
-use crate::model::{Game, words};
+use crate::model::{Game, OutsideFault, words};
 use crate::observe::{KeptRun, ObserveProgress, ObservedResult, PageSearch, Watch, explore_page, watch_page};
 use crate::project::GateError;
 use crate::report::{ticket_files, ticket_stem};

@@ -1,6 +1,5 @@
 //! `reelcheck check`.
 
-use super::progress_bar::with_bar;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
@@ -9,6 +8,7 @@ use std::sync::Arc;
 use super::error::CliError;
 use super::game_choice::GameChoice;
 use super::output::blame;
+use super::progress_bar::with_bar;
 use super::reporting::{ReportChoice, Reporter};
 use crate::check::{PathChecker, PathResult, Progress};
 use crate::clients::OutsideClient;

@@ -1,16 +1,13 @@
 //! `reelcheck explore`.
 
-use crate::clients::PageOptions;
-use clap::builder::PossibleValuesParser;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use strum::VariantNames;
-
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use strum::VariantNames;
 
 use super::error::CliError;
 use super::front_end_choice::TargetChoice;
@@ -19,6 +16,7 @@ use super::output::blame;
 use super::progress_bar::with_bar;
 use super::reporting::{ReportChoice, Reporter};
 use crate::check::{LocatedFinding, Verdict};
+use crate::clients::PageOptions;
 use crate::decks::modal_of;
 use crate::explore::{Bound, ExploredClient, ScenarioSource, SearchProgress, explore};
 use crate::files::disk;

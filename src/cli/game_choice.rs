@@ -6,15 +6,15 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::error::CliError;
-use super::output::blame;
-use super::output::print;
+use super::output::{blame, print};
 #[cfg(any(feature = "browser", feature = "serve"))]
 use crate::explore::playable_rounds;
-use crate::files::PROJECT_FILE;
 use crate::files::adapter::load_adapter;
 use crate::files::mapping::with_mapping;
-use crate::files::{Json, built_in_game_text};
-use crate::files::{built_in_game, game_file_for, load_game, load_market, mapping_file_for, with_project_markets};
+use crate::files::{
+    Json, PROJECT_FILE, built_in_game, built_in_game_text, game_file_for, load_game, load_market, mapping_file_for,
+    with_project_markets,
+};
 #[cfg(any(feature = "browser", feature = "serve"))]
 use crate::mock_server::{PlayableRound, ServedProtocol};
 use crate::model::{Adapter, Game, words};

@@ -1,16 +1,16 @@
 //! A connection to a browser over the Chrome DevTools Protocol. Commands and events are plain JSON: typed bindings to
 //! the whole protocol take longer to compile than the rest of the program.
 
-use super::page_notes::PageNotes;
 use std::collections::VecDeque;
 
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite};
+
+use super::page_notes::PageNotes;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DevToolsError {

@@ -1,6 +1,5 @@
 //! `info/*` on a deck: its painted pages against its requirements and its game. Places are in the deck's file.
 
-use super::wording::{asserts, has_words, is_same};
 use std::path::Path;
 
 use strum::IntoEnumIterator;
@@ -11,6 +10,7 @@ use super::localised::LocalisedDeck;
 use super::picture::Picture;
 use super::poker::hand_rank;
 use super::quoted_figures::{disclosure, quoted, with_digits};
+use super::wording::{asserts, has_words, is_same};
 use crate::model::{Finding, Name, Place, Rule, page_name, rule_rows, words};
 
 rule_rows! {

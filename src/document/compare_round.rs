@@ -11,8 +11,7 @@ use crate::model::{
     Action, Anchor, BonusAction, BonusPlan, Event, Finding, Fixture, FixtureRound, Game, Input, Money, Name, Phase,
     PhaseKind, Press, ScriptStep, StepAction, Time, Timed, words,
 };
-use crate::rules::RoundSoFar;
-use crate::rules::check_receipt;
+use crate::rules::{RoundSoFar, check_receipt};
 
 /// More presses than this in one round are left out of the reference's run.
 const MOST_PRESSES: usize = 40;

@@ -1,15 +1,14 @@
 //! Everything that follows from a document's text.
 
-use crate::model::ObservedTerms;
 use std::sync::Arc;
 
-use crate::check::StakeFile;
 use crate::check::{
-    CheckError, Content, PlayedFixture, Progress, ProjectPolicy, Verdict, judge, judge_deck_file, play, too_many,
+    CheckError, Content, PlayedFixture, Progress, ProjectPolicy, StakeFile, Verdict, judge, judge_deck_file, play,
+    too_many,
 };
 use crate::decks::{DeckFile, LocalisedDeck};
 use crate::files::{self, Chunk, FileError, Json, Records, Unwrapper, Wanted};
-use crate::model::{Event, Fixture, Game, Place, RawReceipt, Screenshot, Time, Timed};
+use crate::model::{Event, Fixture, Game, ObservedTerms, Place, RawReceipt, Screenshot, Time, Timed};
 use crate::rules::{PARTS_WITHIN, RoundSoFar};
 
 const MOST_RECORDS: usize = 4_000_000;

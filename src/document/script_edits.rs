@@ -4,10 +4,9 @@ use super::error::EditError;
 use super::open_file::Document;
 use crate::check::{PlayedFixture, play};
 use crate::decks::{Deck, DeckLocation};
-use crate::files;
 use crate::files::splice::{Change, text_of};
 use crate::model::{Place, Press, ScriptStep, Time};
-use crate::runner;
+use crate::{files, runner};
 
 fn step_place(index: usize) -> Place {
     Place::new(0, format!("/script/{index}"))

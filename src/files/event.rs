@@ -1,7 +1,6 @@
 //! Reads one event of a trace. A mechanic's events go through serde. Those that every round has are read by hand, to
 //! keep their leniency and their messages.
 
-use crate::model::{ControlAction, ControlPress};
 use std::sync::Arc;
 
 use rust_decimal::prelude::ToPrimitive;
@@ -13,8 +12,8 @@ use super::info_modal::read_info_modal;
 use super::versioned::{ShapeError, read_value};
 use super::{Json, ValueError, field_name, read_receipt, splice, wire_line};
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Counters, Event, Game, InfoAction, Input, MOST_STEPS, MOST_TILES, Name, Phase,
-    PhaseKind, Screenshot, StepAction, Time, Timed, Volume, words,
+    Action, BonusAction, Cell, CellSet, ControlAction, ControlPress, Counters, Event, Game, InfoAction, Input,
+    MOST_STEPS, MOST_TILES, Name, Phase, PhaseKind, Screenshot, StepAction, Time, Timed, Volume, words,
 };
 
 /// The newest trace format that this release reads.

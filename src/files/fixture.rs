@@ -1,20 +1,19 @@
 //! Reads a fixture, and writes the pieces that the window adds to one.
 
-use crate::model::{AutoplayTerms, ControlPress, Money, Speed};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use strum::VariantNames;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
 use super::info_modal::read_info_modal;
 use super::versioned::VersionedFile;
 use super::{Chunk, FileError, Json, name_to_write, read_to_send, receipt_text, splice, wire_line};
 use crate::model::{
-    Anchor, BonusPlan, Bug, Click, Completion, Event, Family, Fixture, FixtureRound, Game, InfoModal, Name, PhaseKind,
-    Press, RawReceipt, Rule, ScriptStep, Time, Verb, words,
+    Anchor, AutoplayTerms, BonusPlan, Bug, Click, Completion, ControlPress, Event, Family, Fixture, FixtureRound, Game,
+    InfoModal, Money, Name, PhaseKind, Press, RawReceipt, Rule, ScriptStep, Speed, Time, Verb, words,
 };
 
 const VERSION: i64 = 1;

@@ -1,14 +1,14 @@
 //! A game from what a person names: a game file, a built-in game, or a Stake Engine folder.
 
-use super::folder::resolved;
-use super::symbol_art::art_beside;
 use std::path::Path;
 
 use super::disk;
 use super::error::FileError;
+use super::folder::resolved;
 use super::game::{built_in_games, game_named, read_game};
 use super::records::Records;
 use super::stake::StakeFolder;
+use super::symbol_art::art_beside;
 use crate::model::{Game, words};
 
 pub fn load_game(path: &Path) -> Result<Game, FileError> {

@@ -1,13 +1,14 @@
 //! Reads any JSON value as a receipt. What is missing or invalid is noted, never refused or repaired.
 
-use crate::model::Name;
 use std::sync::Arc;
 
 use super::json::Member;
 use super::stake::{Origins, book_style, read_book};
 use super::value_reader::Reader;
 use super::{Json, ValueError, mapping, splice};
-use crate::model::{Bonus, Game, Optional, PickBonus, RawJackpot, RawLineWin, RawReceipt, Rule, StepKind, Triggers};
+use crate::model::{
+    Bonus, Game, Name, Optional, PickBonus, RawJackpot, RawLineWin, RawReceipt, Rule, StepKind, Triggers,
+};
 
 /// A receipt as the game's server sends it.
 pub fn read_receipt(game: &Game, json: &Json) -> RawReceipt {

@@ -1,10 +1,11 @@
 //! Reads the steps of a version 2 receipt.
 
+use strum::IntoEnumIterator;
+
 use super::json::Json;
 use super::json_values::ValueError;
 use super::value_reader::Reader;
 use crate::model::{CellValue, MOST_STEPS, Multiple, Name, RawStep, RawSteps, RawWin, StepKind, StepRules, words};
-use strum::IntoEnumIterator;
 
 impl Reader<'_> {
     /// A step that cannot be read whole keeps what can be, so that the editor has something to work from.

@@ -11,8 +11,7 @@ use super::error::RequestError;
 use super::fixtures::NamedFixture;
 use crate::files::Json;
 use crate::maths::{below, break_receipt, seeded};
-use crate::mock_server::Wager;
-use crate::mock_server::{Account, LiveDealer, NOT_TAKEN, Request, ServerAnswer};
+use crate::mock_server::{Account, LiveDealer, NOT_TAKEN, Request, ServerAnswer, Wager};
 use crate::model::{Fixture, Game, Money, Name, Rule, words};
 
 const MOST_PLAYERS: usize = 10_000;

@@ -22,7 +22,6 @@ pub use self::adapted::AdaptedAccount;
 pub use self::error::{RequestError, ServeError};
 pub use self::fixtures::NamedFixture;
 pub use self::guard::host_of;
-
 use self::state::LiveState;
 pub use self::state::LiveUpdate;
 pub use self::streams::{MOST_STREAMS, RecordedEvent};

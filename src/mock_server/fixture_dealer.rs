@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::account::Wager;
-use super::account::{Account, AccountStanding, Dealer, Policy, Request, ServerAnswer};
+use super::account::{Account, AccountStanding, Dealer, Policy, Request, ServerAnswer, Wager};
 use crate::maths;
 use crate::maths::bonus::{BonusEntry, enter};
 use crate::model::{BonusPlan, Bug, FixtureRound, Game, Grid, Money, Name, RawReceipt, Trigger, Triggers};

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::account::Wager;
-use super::account::{AccountStanding, Dealer, Policy};
+use super::account::{AccountStanding, Dealer, Policy, Wager};
 use crate::files::splice::{self, Change};
 use crate::files::{self, Json};
 use crate::maths::bonus::BonusEntry;

@@ -1,9 +1,5 @@
 //! The events of a trace. They serialise to the trace format.
 
-use super::finding::Finding;
-use super::market::Jurisdiction;
-use super::observation::{Observation, ObservedTerms};
-use super::play_controls::{ControlAction, ControlPress};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -11,7 +7,11 @@ use serde::Serialize;
 use strum::{IntoStaticStr, VariantNames};
 
 use super::bonus_messages::{BonusAction, BonusState, Journal};
+use super::finding::Finding;
+use super::market::Jurisdiction;
 use super::modal::{Click, InfoAction, InfoModal};
+use super::observation::{Observation, ObservedTerms};
+use super::play_controls::{ControlAction, ControlPress};
 use super::step_messages::StepAction;
 use super::{Cell, CellSet, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 

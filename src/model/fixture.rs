@@ -1,6 +1,5 @@
 //! A scenario: what the server answers, what the player does, and which findings should follow.
 
-use super::play_controls::ControlPress;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use strum::EnumDiscriminants;
 
 use super::bonus_messages::BonusPlan;
 use super::modal::{Click, InfoModal};
+use super::play_controls::ControlPress;
 use super::{Bug, Event, Name, PhaseKind, RawReceipt, Rule, Time};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

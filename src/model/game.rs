@@ -1,9 +1,5 @@
 //! A game as its file describes it: the grid, the symbols, the lines and the jackpot.
 
-use super::market::Market;
-use super::name::is_same_name;
-use super::play_controls::{PlayControls, Speed};
-use super::time::Time;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,15 +8,17 @@ use std::time::SystemTime;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bonus_config::BoardKind;
-use super::bonus_config::PickBonus;
+use super::bonus_config::{BoardKind, PickBonus};
 use super::limits::Limits;
 use super::mapping::Optional;
+use super::market::Market;
 use super::mechanic::Mechanic;
 use super::money::Money;
-
+use super::name::is_same_name;
+use super::play_controls::{PlayControls, Speed};
 use super::step_kind::StepKind;
 use super::step_rules::{RestoredPart, StepRules};
+use super::time::Time;
 use super::{Cell, CellSet, Mapping, Multiple, Name, Rule, WireFormat};
 
 /// Everything that the rules know about a game. It comes from a game file.

@@ -1,12 +1,12 @@
 //! What reelcheck saw of a game from outside: on the wire, on the screen and under its own fingers.
 
-use super::market::Jurisdiction;
-use super::time::Time;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Name;
 use super::amount::Amount;
+use super::market::Jurisdiction;
+use super::time::Time;
 
 /// The rest of an event whose type is `observed`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

@@ -1,8 +1,9 @@
 //! What the server made of a round.
 
+use strum::IntoEnumIterator;
+
 use super::step_kind::StepKind;
 use super::{Game, Name};
-use strum::IntoEnumIterator;
 
 /// What the server made of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -20,7 +20,6 @@ mod watch;
 mod ways_of_playing;
 
 pub use self::exploration::explore_page;
-
 pub use self::progress::ObserveProgress;
 pub use self::search::{KeptRun, ObservedResult, PageSearch};
 pub use self::watch::{Watch, watch_page};

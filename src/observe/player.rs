@@ -1,8 +1,8 @@
 //! What any player does: gets past the splash screen, presses Spin, dismisses what waits, and sees the round to its end.
 
-use super::control_sequence::raise_bet;
 use std::time::{Duration, Instant};
 
+use super::control_sequence::raise_bet;
 use super::error::PlayError;
 use super::game_session::{GameSession, PressPurpose, QUIET};
 use crate::model::{AnswerFate, Control, Observation, RouteRole, Time};

@@ -8,8 +8,7 @@ use super::player::OutsidePlayer;
 use super::resting::{RestSample, UsualRest};
 use super::ways_of_playing;
 use crate::mock_server::PlayableRound;
-use crate::model::Observation;
-use crate::model::{AnsweredRequest, Time};
+use crate::model::{AnsweredRequest, Observation, Time};
 
 /// What is done once the round has come to rest.
 pub enum AtRest<'a> {

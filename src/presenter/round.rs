@@ -9,8 +9,7 @@ use crate::maths;
 use crate::model::{
     Action, Bug, Game, InfoModal, Input, Money, Phase, PhaseKind, RawReceipt, Receipt, Reply, RoundStep, Rule, Time,
 };
-use crate::rules::RoundSoFar;
-use crate::rules::check_receipt;
+use crate::rules::{RoundSoFar, check_receipt};
 
 /// The wait before each `reconcile` that follows a blocking receipt. After the last, the presenter
 /// stays on the failure screen.

@@ -1,10 +1,12 @@
 //! All that the presenter remembers.
 
-use crate::model::{AutoplayTerms, Speed};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use crate::model::{Award, BonusState, Bug, CellSet, Game, InfoModal, Money, Name, Phase, Receipt, Reply, Time, Win};
+use crate::model::{
+    AutoplayTerms, Award, BonusState, Bug, CellSet, Game, InfoModal, Money, Name, Phase, Receipt, Reply, Speed, Time,
+    Win,
+};
 use crate::rules::RoundSoFar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,11 +1,13 @@
 //! Lays out a new project.
 
-use crate::files::splice::{self, Change};
 use std::path::{Path, PathBuf};
 
 use super::folder::REGISTRY;
-use crate::files::{BUILT_IN_REGISTRY, FileError, PROJECT_FILE, built_in_fixtures, disk};
-use crate::files::{Json, built_in_game, built_in_game_text, first_records, read_game};
+use crate::files::splice::{self, Change};
+use crate::files::{
+    BUILT_IN_REGISTRY, FileError, Json, PROJECT_FILE, built_in_fixtures, built_in_game, built_in_game_text, disk,
+    first_records, read_game,
+};
 use crate::model::{Game, Mechanic};
 
 const PROJECT: &str = r#"{

@@ -1,8 +1,7 @@
 //! Coverage in words and in tables of text.
 
 use crate::model::words::{counted, list, printable};
-use crate::model::{Coverage, Game, Outcome, Square, Status, Tries};
-use crate::model::{Family, Situation};
+use crate::model::{Coverage, Family, Game, Outcome, Situation, Square, Status, Tries};
 use crate::rules::{rule_coverage, unobserved_rules, untested_demands};
 
 pub fn sentence(game: &Game, coverage: &Coverage) -> String {

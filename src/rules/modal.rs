@@ -5,10 +5,9 @@ use super::modal_clicks::{ModalPlace, PendingClicks};
 use super::modal_pace::{AnswerPace, DeadClick};
 use super::round::RoundState;
 use crate::model::{
-    Action, BonusAction, Click, Event, Finding, InfoAction, InfoModal, InfoView, Input, Place, Rule, RuleSet,
-    Situation, Situations, page_name, rule_rows, situations_where,
+    Action, BonusAction, Click, Event, Finding, InfoAction, InfoModal, InfoView, Input, Phase, Place, Rule, RuleSet,
+    Situation, Situations, Time, page_name, rule_rows, situations_where,
 };
-use crate::model::{Phase, Time};
 
 rule_rows! {
     Opening: Error, Client, EveryGame,

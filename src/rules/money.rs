@@ -5,12 +5,9 @@ use super::clock::{Deadline, Moment};
 use super::context::{Check, Context};
 use super::failure::while_failed;
 use super::round::RoundState;
-use super::round_status::HeldReceipt;
-use super::round_status::RoundStatus;
-use crate::model::{Input, RawReceipt};
-
+use super::round_status::{HeldReceipt, RoundStatus};
 use super::steps::screens::{SteppedBalance, stepped_balance};
-use crate::model::{Action, Event, Finding, Money, Rule, rule_rows};
+use crate::model::{Action, Event, Finding, Input, Money, RawReceipt, Rule, rule_rows};
 
 rule_rows! {
     SecondWager: Error, Client, EveryGame,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use enumset::EnumSet;
+
 use super::context::{Check, Context};
 use super::round_status::{HeldReceipt, RoundStatus};
 use crate::model::{
     Action, CellSet, Event, Input, Multiple, PhaseCause, PhaseKey, PhaseKind, Place, Rule, StepKind, rule_rows, words,
 };
-use enumset::EnumSet;
 
 rule_rows! {
     BeforeFinalGrid: Error, Client, EveryGame,

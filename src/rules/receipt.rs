@@ -1,17 +1,17 @@
 //! `receipt/*`: what the server says, against itself and against the game.
 
+use std::collections::BTreeSet;
+
 use super::bonus::triggers::check_triggers;
 use super::receipt_audit::{ReceiptAudit, cell_pointer, here};
 use super::steps::audit::{stated_in_steps, taken_as_stated};
 use super::steps::checked_steps::checked_steps;
 use crate::maths;
 use crate::maths::steps::DueStep;
-use crate::model::Name;
 use crate::model::{
-    Award, Cell, CellSet, Finding, FixtureRound, Game, Grid, Money, NO_TIER, Outcome, PhaseKey, RawJackpot, RawLineWin,
-    RawReceipt, Receipt, RoundStep, Rule, Win, rule_rows, words,
+    Award, Cell, CellSet, Finding, FixtureRound, Game, Grid, Money, NO_TIER, Name, Outcome, PhaseKey, RawJackpot,
+    RawLineWin, RawReceipt, Receipt, RoundStep, Rule, Win, rule_rows, words,
 };
-use std::collections::BTreeSet;
 
 rule_rows! {
     MissingField: Blocking, Server, EveryGame,

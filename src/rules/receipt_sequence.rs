@@ -5,7 +5,6 @@ use super::earlier_ids::EarlierIds;
 use super::play::market_play::purchase_taken;
 use super::play::market_stake::stake_taken;
 use super::receipt_audit::here;
-
 use super::wallet::{WalletCheck, WalletMove};
 use crate::model::{Finding, Game, Name, RawReceipt, Rule, WireFormat, words};
 

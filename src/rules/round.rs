@@ -7,11 +7,10 @@ use super::clock::Moment;
 use super::round_status::{HeldReceipt, RoundPart, RoundStatus};
 use super::shown_reels::ShownReels;
 use super::step::StepState;
-use crate::model::{Action, ControlAction, Limits, Phase};
-
 use super::steps::round_so_far::CheckedPart;
 use crate::model::{
-    Event, Game, Input, Money, Name, Outcome, Package, Period, PhaseKind, Receipt, RestorePoint, SkipReach, StepKind,
+    Action, ControlAction, Event, Game, Input, Limits, Money, Name, Outcome, Package, Period, Phase, PhaseKind,
+    Receipt, RestorePoint, SkipReach, StepKind,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,5 @@
 //! A round with its checks: which of their findings stand, and which situations have come up.
 
-use super::play::timeout::TimeoutCheck;
 use std::sync::Arc;
 
 use enumset::EnumSet;
@@ -8,6 +7,7 @@ use enumset::EnumSet;
 use super::bonus::{journal, picking, screen, server_states};
 use super::clock::Moment;
 use super::context::{Check, Context};
+use super::play::timeout::TimeoutCheck;
 use super::round::RoundState;
 use super::steps::round_so_far::RoundSoFar;
 use super::steps::{counters, progress, screens, tease};

@@ -1,13 +1,12 @@
 //! How a round stands with its request, its receipt, Spin, reconnects and failure. What it has to show is left to its
 //! parts.
 
-use crate::model::words;
 use std::sync::Arc;
 
 use super::clock::Moment;
 use super::steps::cursor::StepCursor;
 use super::steps::round_so_far::CheckedPart;
-use crate::model::{Action, Event, Game, Input, Name, Place, Receipt, RoundStep, StepAction};
+use crate::model::{Action, Event, Game, Input, Name, Place, Receipt, RoundStep, StepAction, words};
 
 /// Something that a round presents. It follows the events, and says what it still owes.
 pub trait RoundPart {

@@ -1,5 +1,6 @@
 //! What each round of a trace has exercised. Coverage and the gate are both worked out from this.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::session::SessionState;
@@ -8,7 +9,6 @@ use crate::model::{
     Action, Coverage, Event, FaultKind, Finding, Input, Name, Outcome, Period, RawReceipt, Rule, Situations, Square,
     Status, StepKind, Time, Tries,
 };
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RoundSummary {

@@ -1,11 +1,12 @@
 //! Every rule's row, gathered from the files of checks.
 
 use super::bonus::{carry_over, journal, picking, screen, server_states, triggers, unopened};
-use super::{anticipation, failure, fixture, judge, modal, money, order, receipt, shown, skip, spin, trace};
-use super::{outside, play, presses, steps, wallet};
+use super::{
+    anticipation, failure, fixture, judge, modal, money, order, outside, play, presses, receipt, shown, skip, spin,
+    steps, trace, wallet,
+};
 use crate::decks::{page_rules, string_rules};
-use crate::model::{Basis, Family};
-use crate::model::{Coverage, Game, Level, Party, Rule, RuleRow, Severity, Situation};
+use crate::model::{Basis, Coverage, Family, Game, Level, Party, Rule, RuleRow, Severity, Situation};
 
 const ROWS_BY_FILE: &[&[RuleRow]] = &[
     server_states::ROWS,

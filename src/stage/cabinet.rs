@@ -5,11 +5,8 @@ use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 use super::grid_area::GridArea;
 use super::overlays::{self, fitted};
 use super::placeholders::placeholder;
-use super::reels;
-use super::scene::Hotspot;
-use super::scene::RunningPhase;
-use super::steps;
-use super::{Scene, bonus, colours, modal};
+use super::scene::{Hotspot, RunningPhase};
+use super::{Scene, bonus, colours, modal, reels, steps};
 use crate::model::{CellSet, Game, Money, Name, Phase, Press, page_name, words};
 
 const MARGIN: f32 = 8.0;

@@ -1,11 +1,10 @@
 //! The grid: spinning and landed cells, and what lights them.
 
-use super::grid_area::GridArea;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
+use super::grid_area::GridArea;
 use super::scene::Face;
-use super::steps;
-use super::{Scene, colours, paint_symbol};
+use super::{Scene, colours, paint_symbol, steps};
 use crate::model::{Cell, CellSet, Game, Grid, Phase};
 
 /// Cells a second, at full speed and during anticipation.

@@ -1,6 +1,5 @@
 //! What is on the player's screen.
 
-use crate::model::ControlAction;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -10,8 +9,8 @@ use super::bonus_scene::BonusScene;
 use super::step_scene::StepScene;
 use crate::decks::DeckLayout;
 use crate::model::{
-    Action, BonusAction, Cell, CellSet, Event, InfoAction, InfoModal, InfoView, Input, Money, Name, Phase, PhaseKind,
-    Press, StepAction, Time, Timed,
+    Action, BonusAction, Cell, CellSet, ControlAction, Event, InfoAction, InfoModal, InfoView, Input, Money, Name,
+    Phase, PhaseKind, Press, StepAction, Time, Timed,
 };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,6 @@ mod heat_map;
 mod results;
 mod setup;
 
-use crate::files::game_with_controls;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -20,10 +19,9 @@ use crate::check::Case;
 use crate::clients::Target;
 use crate::decks::{DeckLayout, modal_of};
 use crate::explore::{Bound, Exploration, ExploredClient, ScenarioSource, SearchProgress, explore};
-use crate::files::game_with_step;
 use crate::files::parallel_decode::every_core;
-use crate::model::StepKind;
-use crate::model::{Game, InfoModal, Outcome, Rule, Square, words};
+use crate::files::{game_with_controls, game_with_step};
+use crate::model::{Game, InfoModal, Outcome, Rule, Square, StepKind, words};
 
 #[derive(Default)]
 pub struct ExploreView {

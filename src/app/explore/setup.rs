@@ -1,7 +1,6 @@
 //! What to search, and how far.
 
 use std::sync::Arc;
-
 use std::time::Duration;
 
 use egui::{Button, ComboBox, DragValue, Grid, Label, ProgressBar, RichText, TextEdit, Ui};

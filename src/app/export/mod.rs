@@ -7,7 +7,6 @@ mod picture;
 pub(super) mod raster;
 mod report_pictures;
 
-use crate::check::{CheckError, LocatedFinding, RoundCut, WantedRound, cut_round, findings_of_round};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,13 +17,10 @@ pub use self::frame::ExportView;
 pub use self::offscreen::icon;
 pub use self::report_pictures::illustrated_page;
 use super::document_viewer::{Move, Viewer};
-use crate::check::Progress;
+use crate::check::{CheckError, JudgedRound, Progress, WantedRound, round_to_draw};
 use crate::document::Document;
 use crate::files::{FileError, NamedError, disk};
 use crate::model::{Game, Time};
-
-/// Of a longer log, `render` holds only the round that it draws.
-const MOST_BYTES_HELD: u64 = 4 << 20;
 
 /// The `render` command. With no round or time it shows the first finding, if there is one.
 pub fn render_file(
@@ -40,11 +36,12 @@ pub fn render_file(
     };
     let named = |reason: CheckError| FileError::from(reason).named(path);
     let mut file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (document, round) = match round_of_long_log(game, path, round, at) {
-        Some(cut) => {
-            let (document, round, number) = cut.map_err(named)?;
-            file_name += &format!(", round {}", number + 1);
-            (document, Some(round))
+    let wanted = round.map(WantedRound::Number).or(at.map(|at| WantedRound::At(Time::from_secs(at))));
+    let (document, round) = match round_to_draw(game, path, wanted).map_err(named)? {
+        Some(JudgedRound { cut, findings }) => {
+            file_name += &format!(", round {}", cut.number + 1);
+            let document = Document::part_of(&cut.game, path, cut.text).map_err(named)?;
+            (document.with_findings(cut.round, findings), Some(cut.round))
         }
         None => (Document::open(game, path, &Progress::default()).map_err(named)?, round),
     };
@@ -76,46 +73,6 @@ pub fn render_file(
     let title = verdict.title.clone().unwrap_or(file_name);
     write(ExportView::new(&document, &viewer, &title, Theme::Dark), is_gif, out, &Progress::default())
         .map_err(|error| error.named(out))
-}
-
-/// The round to draw, with its index in the document and in the log. `None` for a file that is to be opened whole.
-fn round_of_long_log(
-    game: &Arc<Game>,
-    path: &Path,
-    round: Option<usize>,
-    at: Option<f64>,
-) -> Option<Result<(Document, usize, usize), CheckError>> {
-    if !disk::is_longer_than(path, MOST_BYTES_HELD) {
-        return None;
-    }
-    let cutting = Progress::default();
-    let cut = |wanted: WantedRound| cut_round(game, path, wanted, &cutting);
-    let cut_and_judged = || -> Result<(RoundCut, Vec<LocatedFinding>), CheckError> {
-        match at
-            .map(|at| WantedRound::At(Time::from_secs(at)))
-            .filter(|_| round.is_none())
-            .or(round.map(WantedRound::Number))
-        {
-            Some(wanted) => {
-                let cut = cut(wanted)?;
-                let findings = findings_of_round(game, path, Some(cut.number), &Progress::as_far_as(&cutting))?;
-                Ok((cut, findings))
-            }
-            None => {
-                let findings = findings_of_round(game, path, None, &Progress::default())?;
-                let number = findings.first().and_then(|found| found.finding.round).unwrap_or(0);
-                Ok((cut(WantedRound::Number(number))?, findings))
-            }
-        }
-    };
-    match cut_and_judged() {
-        Err(CheckError::NoUse(_) | CheckError::Deck) => None,
-        Err(error) => Some(Err(error)),
-        Ok((RoundCut { game, text, round, number }, findings)) => Some(
-            Document::part_of(&game, path, text)
-                .map(|document| (document.with_findings(round, findings), round, number)),
-        ),
-    }
 }
 
 pub(super) fn write(shot: ExportView, is_gif: bool, path: &Path, progress: &Progress) -> Result<(), FileError> {

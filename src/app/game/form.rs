@@ -14,8 +14,7 @@ use crate::app::theme::section;
 use crate::clients::{PageOptions, Viewport};
 use crate::files::adapter::{Capture, LoadedAdapter, STAKE_ADAPTER, draft_adapter, is_har, load_adapter, read_adapter};
 use crate::files::{FileKind, built_in_markets, disk, first_records, identify};
-use crate::model::OutsideFault;
-use crate::model::{Adapter, Control, KeyStroke, Market, words};
+use crate::model::{Adapter, Control, KeyStroke, Market, OutsideFault, words};
 
 #[derive(Clone)]
 pub struct GameForm {

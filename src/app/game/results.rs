@@ -9,9 +9,8 @@ use crate::app::frames;
 use crate::app::message::GameMsg;
 use crate::app::theme::{self, VerdictMark};
 use crate::check::LocatedFinding;
-use crate::model::OutsideFault;
 use crate::model::words::{self, plain};
-use crate::model::{Coverage, Screenshot, Severity};
+use crate::model::{Coverage, OutsideFault, Screenshot, Severity};
 use crate::observe::ObservedResult;
 use crate::report::{coverage, stderr_lines};
 

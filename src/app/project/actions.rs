@@ -6,7 +6,6 @@ use std::sync::Arc;
 use notify_debouncer_full::notify::RecursiveMode;
 
 use super::ProjectView;
-
 use crate::app::error::ActionError;
 use crate::app::export::illustrated_page;
 use crate::app::job_result::{JobResult, ProjectResult};

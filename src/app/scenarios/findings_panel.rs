@@ -1,6 +1,5 @@
 //! The list of findings. The chosen one opens to say whose fault it is and what to do.
 
-use crate::model::Party;
 use egui::text::LayoutJob;
 use egui::{Align, Button, FontId, Frame, Layout, RichText, ScrollArea, TextFormat, Ui};
 
@@ -11,6 +10,7 @@ use crate::app::message::Msg;
 use crate::app::theme;
 use crate::check::{Content, LocatedFinding};
 use crate::document::Document;
+use crate::model::Party;
 use crate::model::words::{self, plain};
 use crate::report::{coverage, rules};
 

@@ -6,7 +6,6 @@ use egui::{FontId, Frame, Label, RichText, ScrollArea, Stroke, TextFormat, Ui};
 use crate::app::message::{MappingMsg, Msg};
 use crate::app::theme;
 use crate::document::{Document, MappingTrial, SampleResponse};
-
 use crate::model::words::{self, plain, printable};
 
 pub fn side_by_side(ui: &mut Ui, sample: &SampleResponse, trial: &MappingTrial) {

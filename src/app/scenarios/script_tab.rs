@@ -1,8 +1,8 @@
 //! The Script and Bugs tabs: what the player does in a fixture, and how the presenter misbehaves.
 
-use crate::app::command::{Command, FURTHER_PRESSES, PRESSES, presses_of_controls};
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 
+use crate::app::command::{Command, FURTHER_PRESSES, PRESSES, presses_of_controls};
 use crate::app::document_viewer::{Move, Viewer};
 use crate::app::message::{Edit, Msg};
 use crate::app::theme;

@@ -1,6 +1,5 @@
 //! The view's state, and where each of its panels goes.
 
-use crate::app::long_log::LongLog;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -10,12 +9,12 @@ use super::findings_panel::FindingsPanel;
 use super::library_panel::LibraryPanel;
 use super::timeline::Timeline;
 use super::{
-    compare_tab, deck_pages, events_tab, json_tab, mapping_trial, playback, receipt_form, rounds_tab, screenshots,
-    script_tab,
+    compare_tab, deck_pages, events_tab, game_form, json_tab, long_log_tab, mapping_trial, playback, receipt_form,
+    rounds_tab, screenshots, script_tab, title,
 };
-use super::{game_form, long_log_tab, title};
 use crate::app::document_viewer::{ShownReceipt, Viewer};
 use crate::app::library::Library;
+use crate::app::long_log::LongLog;
 use crate::app::message::Msg;
 use crate::app::preferences::Tab;
 use crate::app::project::ProjectView;
@@ -23,7 +22,6 @@ use crate::app::theme::{self, PADDING, VerdictMark};
 use crate::check::Content;
 use crate::decks::{DeckLayout, LocalisedDeck};
 use crate::document::{Document, MappingTrial, SampleResponse};
-
 use crate::model::{Name, Place, Reference};
 
 const CONTROLS_HEIGHT: f32 = 30.0;

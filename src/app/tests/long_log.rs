@@ -1,12 +1,13 @@
-use egui_kittest::kittest::Queryable;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use egui_kittest::kittest::Queryable;
+
 use super::editing_and_tickets::long_trace;
 use super::{RECEIPT, Window};
 use crate::app::preferences::View;
-use crate::check::{LoggedRound, Progress, WantedRound, cut_round, findings_of_round, list_rounds, text_of_rounds};
+use crate::check::{LoggedRound, Progress, WantedRound, cut_round, judged_round, list_rounds, text_of_rounds};
 use crate::files::{Json, built_in_game};
 use crate::model::{Rule, Time};
 
@@ -106,9 +107,10 @@ fn a_round_is_cut_from_a_trace_by_its_number_or_its_time_with_what_was_found_in_
         assert!(cut.text.contains(&format!("\"r-{}\"", number + 1)), "{}", cut.text);
     }
     assert_eq!(cut(WantedRound::Number(600)).err().unwrap().to_string(), "there is no round 601; it has 600 rounds");
-    let found = |number| -> Vec<_> {
-        findings_of_round(&game, &path, number, &Progress::default())
+    let found = |number: Option<usize>| -> Vec<_> {
+        judged_round(&game, &path, number.map(WantedRound::Number))
             .unwrap()
+            .findings
             .iter()
             .map(|found| (found.finding.rule, found.finding.round))
             .collect()

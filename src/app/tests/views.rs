@@ -1,10 +1,11 @@
 //! Each view, small in the dark theme and large in the light one, drawn on the CPU. `UPDATE_SNAPSHOTS=1 cargo test`
 //! redraws those in `tests/snapshots`.
 
-use egui::{Color32, Context, FullOutput, TexturesDelta, Theme};
-use egui_kittest::{SnapshotOptions, TestRenderer};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use egui::{Color32, Context, FullOutput, TexturesDelta, Theme};
+use egui_kittest::{SnapshotOptions, TestRenderer};
 
 use super::own_game::{pictures, with_new_game};
 use super::references_and_gate::in_review_with;

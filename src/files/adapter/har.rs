@@ -8,10 +8,9 @@ use serde_json::Value;
 
 use super::matching::{request_body, route_for};
 use super::template::{Bindings, fits, read_back};
-use crate::files::Json;
-use crate::files::disk;
 use crate::files::error::{FileError, Position};
 use crate::files::versioned::read_value;
+use crate::files::{Json, disk};
 use crate::model::{Adapter, Amount, Variable, WireRequest};
 
 /// What a game and its server said to each other. Only JSON answers are kept.

@@ -1,12 +1,12 @@
 //! Videos, through the user's ffmpeg.
 
-use super::sound::{SAMPLE_RATE, Sound};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use super::limits::{KEPT_BYTES, LONGEST_SIDE, MOST_FRAMES, OnProgress, too_large};
+use super::sound::{SAMPLE_RATE, Sound};
 use crate::files::{ClipFile, ClipFormat, FileError};
 
 const PATIENCE: Duration = Duration::from_secs(120);

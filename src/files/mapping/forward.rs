@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::error::MappingError;
-use super::json_edits::MONEY_KEYS;
-use super::json_edits::{made, number, pointer, put, spellings};
+use super::json_edits::{MONEY_KEYS, made, number, pointer, put, spellings};
 use crate::files::defect_places::THEIRS;
 use crate::files::json::Value;
 use crate::files::versioned::plain;

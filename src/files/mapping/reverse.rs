@@ -3,8 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::error::MappingError;
-use super::json_edits::MONEY_KEYS;
-use super::json_edits::{made, number, pointer, put, spellings};
+use super::json_edits::{MONEY_KEYS, made, number, pointer, put, spellings};
 use crate::files::Json;
 use crate::files::json::Value;
 use crate::model::{CellShape, Game, Mapping, Name, Optional, WireFormat};

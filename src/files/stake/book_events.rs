@@ -1,10 +1,13 @@
 //! Turns a book's events into steps. What an event only repeats is kept as a claim, to be held against them.
 
+mod free_spins;
+mod values;
+
+use self::values::{names_cells, read_symbols, read_win};
 use super::book_claims::{Claim, Claimed};
 use super::book_parts::position;
 use super::origins::Origins;
-use crate::files::json::{Json, Member, Value};
-
+use crate::files::json::Json;
 use crate::files::value_reader::Reader;
 use crate::maths::steps::StepGrid;
 use crate::model::{
@@ -445,80 +448,6 @@ impl<'a> BookEvents<'a> {
         self.claim(Claimed::SpinMultiplier, event, Money::ZERO)
     }
 
-    /// A retrigger's `totalFs` is the new total.
-    fn trigger(&mut self, event: &'a Json, is_retrigger: bool) -> Option<()> {
-        let total = self.reader.field(event, "totalFs", |reader, json| reader.valid(json.spins()))?;
-        if self.next_spins_left.is_some() {
-            self.reader.note(Rule::Sequence, "comes after the next spin has been counted");
-        } else if is_retrigger != self.free_spins.is_some() {
-            self.reader.note(
-                Rule::Sequence,
-                if is_retrigger { "is a retrigger outside free spins" } else { "starts free spins that have started" },
-            );
-        }
-        let before = self.free_spins.replace(total).unwrap_or(0);
-        if total <= before {
-            self.reader.within("totalFs", |reader| {
-                reader.note(Rule::WrongTrigger, &format!("is {total}, which adds nothing to the {before} so far"))
-            });
-        }
-        if self.steps.is_empty() {
-            self.steps.push(RawStep { name: "freeSpinTrigger".into(), ..RawStep::default() });
-            self.came_from("", "");
-        }
-        let (step, awarded) = (self.steps.last_mut()?, total.saturating_sub(before));
-        step.spins_awarded = Some(awarded.saturating_add(step.spins_awarded.unwrap_or(0)));
-        step.spins_left = step.spins_left.map(|left| left.saturating_add(awarded));
-        self.is_step_open = false;
-        self.came_from("/spinsAwarded", "/totalFs");
-        event.given("positions")?;
-        self.claim_list(Claimed::Scatters, "positions", event)
-    }
-
-    /// It comes before each spin, and again when a new prize has set the respins back.
-    fn counter(&mut self, event: &'a Json) -> Option<()> {
-        let [number, total] =
-            ["amount", "total"].map(|key| self.reader.field(event, key, |reader, json| reader.valid(json.spins())));
-        let (number, total) = number.zip(total)?;
-        let respins = self.reader.game.step_rules.as_ref()?.respins.as_ref().map(|respins| respins.spins);
-        if self.free_spins.is_none() && !self.steps.is_empty() && respins.is_none() {
-            self.reader.note(Rule::Sequence, "counts a free spin outside free spins");
-        }
-        if let Some(due) = self.free_spins.or(respins).filter(|&due| due != total) {
-            self.reader.within("total", |reader| {
-                reader.note(Rule::SpinsLeft, &format!("is {total}, where {due} have been awarded"))
-            });
-        }
-        let first = *self.counts_from.get_or_insert(number.min(1));
-        let started = number.checked_sub(first).filter(|&started| started < total);
-        let Some(left) = started.map(|started| total - started) else {
-            self.reader.within("amount", |reader| {
-                reader.note(
-                    Rule::SpinsLeft,
-                    &format!("is {number}, which is not one of {total} spins that count from {first}"),
-                )
-            });
-            return None;
-        };
-        if self.last_kind == "newStickySymbols" {
-            self.steps.last_mut()?.spins_left = Some(left);
-            self.came_from("/spinsLeft", "/amount");
-        } else if self.next_spins_left.replace((left - 1, self.event)).is_some() {
-            self.reader.note(Rule::SpinsLeft, "counts a second time with no spin between");
-        }
-        Some(())
-    }
-
-    fn feature_end(&mut self, event: &'a Json) -> Option<()> {
-        let (index, amount) = (self.latest()?, self.money(event, "amount")?);
-        if self.free_spins.take().is_none() {
-            self.reader.note(Rule::Sequence, "ends free spins that are not under way");
-        }
-        (self.steps[index].feature_win, self.multiplier, self.cell_multipliers) = (Some(amount), None, None);
-        self.came_from("/featureWin", "/amount");
-        self.claim(Claimed::FeatureWin, event, amount)
-    }
-
     fn running_total(&mut self, event: &'a Json) -> Option<()> {
         let (index, amount) = (self.latest()?, self.money(event, "amount")?);
         self.is_step_open = false;
@@ -538,51 +467,4 @@ impl<'a> BookEvents<'a> {
         self.origins.note(format_args!("/payout"), format_args!("{}/{}/amount", self.list, self.event));
         Some(())
     }
-}
-
-fn read_symbols<'a>(reader: &mut Reader<'a>, json: &Json) -> Option<Vec<Vec<BoardSymbol<'a>>>> {
-    let game = reader.game;
-    reader.list(json, |reader, reel| {
-        reader.list(reel, |reader, json| {
-            // Nearly every symbol is a known name alone.
-            if let [Member { key, json: Json { value: Value::String(name), .. }, .. }] = json.members()
-                && key == "name"
-                && let Some(symbol) = game.symbol(name)
-            {
-                return Some((&symbol.name, None, None));
-            }
-            read_symbol(reader, json)
-        })
-    })
-}
-
-#[inline(never)]
-fn read_symbol<'a>(reader: &mut Reader<'a>, json: &Json) -> Option<BoardSymbol<'a>> {
-    // A symbol that could carry a value and does not has `true` there.
-    let carried = |key| json.get(key).filter(|value| matches!(value.value, Value::Number(_)) && value.number().is_ok());
-    let (multiplier, prize) = (carried("multiplier").and_then(|value| value.multiple().ok()), carried("prize"));
-    let prize = prize.and_then(|_| reader.field(json, "prize", |reader, json| reader.valid(json.money())));
-    let name = reader.field(json, "name", Reader::symbol)?;
-    Some((&reader.game.symbol(&name)?.name, multiplier, prize))
-}
-
-fn read_win(reader: &mut Reader, json: &Json, padding: u8) -> Option<RawWin> {
-    let line = |reader: &mut Reader, meta: &Json| {
-        reader.optional(meta, "lineIndex", |reader, json| reader.valid(json.integer()))
-    };
-    let line_id = reader.optional(json, "meta", line);
-    let symbol = reader.field(json, "symbol", Reader::symbol);
-    let cells = reader.field(json, "positions", |reader, json| {
-        reader.list(json, |reader, json| reader.valid(position(reader.game, json, padding)))
-    });
-    let award = reader.field(json, "win", |reader, json| reader.valid(json.money()));
-    Some(RawWin::new(line_id, symbol?, cells?, award?))
-}
-
-fn names_cells(json: &Json, depth: u8) -> bool {
-    let inside = json.members().iter().map(|member| &member.json).chain(json.items().unwrap_or_default());
-    let is_cell = depth > 0 && json.get("reel").is_some();
-    is_cell
-        || json.get("board").is_some()
-        || (depth < 4 && inside.into_iter().any(|inner| names_cells(inner, depth + 1)))
 }

@@ -1,11 +1,11 @@
 //! The folder that Stake Engine's maths SDK writes, and the game that it stands for.
 
-use super::book_outline::BookOutline;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use super::book_outline::BookOutline;
 use super::config::{FrontEndConfig, ModeEntry, read_index};
 use super::inferred_game::{ModeSample, infer_game};
 use crate::files::disk;

@@ -1,13 +1,14 @@
 //! Follows a round from step to step, and says what is due in each. The audit, the mock server and the editor all go
 //! by it. A figure that a step states is carried on in place of the one that was due, so that one mistake is one finding.
 
+use std::sync::Arc;
+
 use super::grid_changes::StepGrid;
 use super::grid_wins::{GridWin, WinFinder, WinKind};
 use crate::model::{
     CellGrowth, CellSet, CellValue, Feature, Game, Grid, Money, Multiple, Name, Package, RawReceipt, RawStep, RawWin,
     StepFigures, StepKind, StepRules, SymbolMultipliers,
 };
-use std::sync::Arc;
 
 /// What the steps before it decide of a step, and what follows from its own grid.
 #[derive(Clone, Debug, Default)]

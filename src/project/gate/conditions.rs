@@ -1,12 +1,11 @@
 //! What still keeps each condition open, in a producer's words.
 
-use crate::model::Review;
 use std::path::Path;
 
 use super::evidence::{Evidence, Role, errors};
 use super::verdict::{Condition, Gate, GateItem, GateLink, GateRow, Proof};
 use crate::files::{built_in_game, built_in_references};
-use crate::model::{Coverage, Party, RuleLevel, Situation, Status, words};
+use crate::model::{Coverage, Party, Review, RuleLevel, Situation, Status, words};
 use crate::rules::untested_demands;
 
 impl Evidence {

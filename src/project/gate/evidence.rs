@@ -1,6 +1,5 @@
 //! Reads a file of a project, and says what it can prove.
 
-use crate::check::{TakenReceipt, keeping_the_first};
 use std::collections::BTreeSet;
 use std::io::BufRead;
 use std::path::PathBuf;
@@ -9,7 +8,8 @@ use std::sync::Arc;
 use super::rounds::{GateRound, Scenario, scenarios_of, seen_rounds};
 use crate::check::{
     CheckError, Content, JudgedFile, LocatedFinding, PLAYED_BY_ADAPTER, PLAYED_ON_COMMAND, PLAYED_ON_PAGE,
-    PlayedFixture, Progress, ProjectPolicy, RoundsFormat, Verdict, identify_rounds, judge, judge_receipts,
+    PlayedFixture, Progress, ProjectPolicy, RoundsFormat, TakenReceipt, Verdict, identify_rounds, judge,
+    judge_receipts, keeping_the_first,
 };
 use crate::document::Document;
 use crate::files::{FileError, Records, Unwrapper, Wanted, disk};

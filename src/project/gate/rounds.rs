@@ -7,8 +7,7 @@ use strum::IntoEnumIterator;
 use crate::model::{
     BoardKind, FaultKind, Finding, Game, Outcome, Period, PhaseKind, RawReceipt, Rule, StepKind, Time, Trigger, words,
 };
-use crate::rules::SeenFault;
-use crate::rules::{RoundSummary, audit_receipt, unblocked_receipt};
+use crate::rules::{RoundSummary, SeenFault, audit_receipt, unblocked_receipt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scenario {

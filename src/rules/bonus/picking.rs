@@ -1,10 +1,9 @@
 //! How the client runs a bonus: when it opens a board, what it asks for, and how long it takes.
 
-use super::state::ReceivedState;
 use std::collections::BTreeSet;
 
-use crate::model::{Action, BoardShown, BonusAction, Event, Input, Rule, Time, rule_rows};
-use crate::model::{PhaseKind, words};
+use super::state::ReceivedState;
+use crate::model::{Action, BoardShown, BonusAction, Event, Input, PhaseKind, Rule, Time, rule_rows, words};
 use crate::rules::clock::{Deadline, Moment};
 use crate::rules::context::{Check, Context};
 use crate::rules::round_status::RoundPart;

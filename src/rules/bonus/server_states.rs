@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use super::unopened;
 use crate::maths::bonus::BonusPlay;
-use crate::model::{Bonus, BonusState, Event, Input, Money, Opened, Rule, rule_rows, words};
-use crate::model::{Place, RawReceipt};
+use crate::model::{Bonus, BonusState, Event, Input, Money, Opened, Place, RawReceipt, Rule, rule_rows, words};
 use crate::rules::clock::Deadline;
 use crate::rules::context::{Check, Context};
 use crate::rules::round_status::HeldReceipt;

@@ -2,9 +2,9 @@
 //!
 //! Only a loss can tell: it has no figure of its own, where a win may count through any.
 
-use super::figures::MoneyScale;
 use std::collections::BTreeSet;
 
+use super::figures::MoneyScale;
 use super::observed_game::ObservedGame;
 use crate::model::{Amount, AnswerFate};
 

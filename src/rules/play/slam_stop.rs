@@ -1,9 +1,10 @@
 //! `market/slam-stop`. Reels can land just after a press by chance, so a skipped spin is held against the others.
 
+use std::collections::BTreeMap;
+
 use super::reel_times::TimedSpin;
 use super::surroundings::Surroundings;
 use crate::model::{Rule, Situation, Time, rule_rows};
-use std::collections::BTreeMap;
 
 rule_rows! {
     SlamStop: Error, Client, Market, situation Some(ReelsSkipped), observes [Cells], spared [],

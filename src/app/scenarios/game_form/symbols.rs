@@ -1,6 +1,5 @@
 //! The symbols of a game, with their art and their pays.
 
-use crate::app::theme;
 use std::collections::BTreeSet;
 
 use egui::{Grid, Popup, PopupCloseBehavior, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, WidgetInfo};
@@ -9,6 +8,7 @@ use super::fields::{GameFile, heading};
 use crate::app::message::{Edit, Msg};
 use crate::app::path_field::path_field;
 use crate::app::scenarios::receipt_form::TILE;
+use crate::app::theme;
 use crate::document::GameEdit;
 use crate::files::splice::Change;
 use crate::model::{Name, Place, words};

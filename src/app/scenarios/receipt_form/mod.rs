@@ -20,7 +20,6 @@ use crate::document::Document;
 use crate::files::mapping::mapped;
 use crate::files::splice::{Change, text_of};
 use crate::files::{Json, read_ours, read_receipt};
-
 use crate::model::{Cell, CellSet, FixtureRound, NO_TIER, Place, words};
 use crate::stage::paint_symbol;
 
