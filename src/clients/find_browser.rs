@@ -21,9 +21,12 @@ const PROGRAMS: [&str; 12] = [
 const WINDOWS_FOLDERS: [&str; 3] = ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"];
 const WINDOWS_PROGRAMS: [&str; 2] = [r"Google\Chrome\Application\chrome.exe", r"Microsoft\Edge\Application\msedge.exe"];
 
+/// `$CHROME` is taken as it is, so that a slip in it is an error and does not start another browser.
 pub fn find_browser() -> Option<PathBuf> {
-    let mut candidates: Vec<PathBuf> = env::var_os("CHROME").into_iter().map(PathBuf::from).collect();
-    candidates.extend(PROGRAMS.iter().filter_map(|program| which::which(program).ok()));
+    if let Some(named) = env::var_os("CHROME").filter(|named| !named.is_empty()) {
+        return Some(named.into());
+    }
+    let mut candidates: Vec<PathBuf> = PROGRAMS.iter().filter_map(|program| which::which(program).ok()).collect();
     for program in WINDOWS_PROGRAMS {
         candidates
             .extend(WINDOWS_FOLDERS.iter().filter_map(env::var_os).map(|folder| Path::new(&folder).join(program)));

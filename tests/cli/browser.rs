@@ -146,6 +146,14 @@ fn what_keeps_a_page_from_being_played_is_named() {
         let outcome = tidily(&[&["check", LOSS, "--url"], &options[..]].concat(), path);
         assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{cause}: {}", outcome.stderr);
     }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_reelcheck"));
+    let outcome =
+        Outcome::of(command.args(["check", LOSS, "--url", PAGE]).current_dir(root()).env("CHROME", "/nowhere/chrome"));
+    assert!(
+        outcome.status == 2 && outcome.stderr.contains("cannot start the browser `/nowhere/chrome`"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 #[test]
