@@ -38,8 +38,13 @@ impl FileName {
     pub fn of(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_suffix = |part: &&str| PACKED.contains(part) || part.starts_with(|first: char| first.is_ascii_digit());
-        let mut extensions = name.split('.').skip(1).filter(|part| !is_suffix(part));
-        match extensions.by_ref().last().unwrap_or_default() {
+        let last = name.split('.').skip(1).filter(|part| !is_suffix(part)).last().unwrap_or_default();
+        // Logrotate puts a date straight after the extension, as in `server.log-20261201`.
+        let extension = match last.split_once(['-', '_']) {
+            Some((extension, date)) if is_suffix(&date) => extension,
+            _ => last,
+        };
+        match extension {
             "json" | "jsonc" if is_json(path) => Self::Json,
             "jsonl" | "ndjson" => Self::JsonLines,
             _ if name.starts_with("readme") => Self::ForPeople,
@@ -123,4 +128,25 @@ pub fn is_json(path: &Path) -> bool {
     let is_packed = path.extension().is_some_and(|found| PACKED.iter().any(|known| found.eq_ignore_ascii_case(known)));
     let path = if is_packed { path.file_stem().map_or(path, Path::new) } else { path };
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotated_log_is_known_by_the_extension_before_its_number_or_date() {
+        for (name, kind) in [
+            ("a.log.1", FileName::Log),
+            ("a.log.2026-12-01.gz", FileName::Log),
+            ("a.log-20261201", FileName::Log),
+            ("a.log-2026-12-01.zst", FileName::Log),
+            ("a.log_20261201", FileName::Log),
+            ("a.jsonl-20261201.gz", FileName::JsonLines),
+            ("a.json-20261201", FileName::Log),
+            ("a.log-old", FileName::Other),
+        ] {
+            assert!(FileName::of(Path::new(name)) == kind, "{name}");
+        }
+    }
 }
