@@ -15,7 +15,7 @@ use super::record_batch::{Batch, BatchConsumer, Decoder, Text, one_by_one};
 use super::records::{LONGEST, too_long};
 use super::{Chunk, FileError, Json, Position, Records, quick};
 
-const BLOCK: usize = 64 << 10;
+const BLOCK: usize = 128 << 10;
 /// More would only wait for their turn.
 const MOST_THREADS: usize = 4;
 /// Of one block. This bounds the memory that decoded records take.

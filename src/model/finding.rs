@@ -55,6 +55,9 @@ impl Place {
 }
 
 impl Finding {
+    /// Cold, so that the compiler keeps the wording of findings away from the code that every event runs through.
+    #[cold]
+    #[inline(never)]
     pub fn new(rule: Rule, place: Place, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {

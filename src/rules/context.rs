@@ -39,17 +39,20 @@ impl<'a> Context<'a> {
         Self { game, round, limits, status: &round.status, step: &round.step, now, stale_id, findings: Vec::new() }
     }
     /// A finding on the present event.
+    #[cold]
     pub fn flag(&mut self, rule: Rule, pointer: &str, message: String) -> &mut Finding {
         self.flag_at(rule, self.now, pointer, message)
     }
 
     /// A finding on an earlier event.
+    #[cold]
     pub fn flag_at(&mut self, rule: Rule, moment: Moment, pointer: &str, message: String) -> &mut Finding {
         let finding = Finding::new(rule, Place::new(moment.record, pointer), words::capitalised(&message));
         self.findings.push_mut(Finding { t: Some(moment.t), ..finding })
     }
 
     /// A finding on the event that set a deadline, at the time when it ran out.
+    #[cold]
     pub fn flag_missed(&mut self, rule: Rule, deadline: Deadline, message: String) -> &mut Finding {
         self.flag_at(rule, Moment { t: deadline.ran_out(self.now), ..deadline.cause }, "", message)
     }

@@ -140,6 +140,7 @@ impl ModalCheck {
         (self.fired, self.situations) = Default::default();
     }
 
+    #[cold]
     fn flag<'a>(
         &mut self,
         rule: Rule,

@@ -19,6 +19,7 @@ pub(super) struct ReceiptAudit<'a> {
 }
 
 impl ReceiptAudit<'_> {
+    #[cold]
     pub fn flag(&mut self, rule: Rule, pointer: &str, message: String) -> &mut Finding {
         let round_id = self.record.round_id.clone();
         self.findings.push_mut(Finding { round_id, ..Finding::new(rule, here(pointer), message) })

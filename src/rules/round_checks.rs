@@ -80,6 +80,41 @@ impl Hook<'_> {
     }
 }
 
+/// The checks that only some games need. Apart from the rest, they take no room in the processor's cache in other games.
+#[inline(never)]
+fn check_features(of_step: &mut StepChecks, of_round: &mut RoundChecks, hook: Hook, cx: &mut Context) {
+    let StepChecks { tease, shown: _, order: _, skip: _, anticipation: _ } = of_step;
+    let RoundChecks {
+        server_states,
+        journal,
+        picking,
+        screen,
+        progress,
+        counters,
+        screens,
+        timeout,
+        spin: _,
+        failure: _,
+        money: _,
+        fired: _,
+    } = of_round;
+    if cx.game.pick_bonus.is_some() {
+        hook.call(journal, cx);
+        hook.call(server_states, cx);
+        hook.call(picking, cx);
+        hook.call(screen, cx);
+    }
+    if cx.game.play_controls.is_some() {
+        hook.call(timeout, cx);
+    }
+    if cx.game.step_rules.is_some() {
+        hook.call(tease, cx);
+        hook.call(progress, cx);
+        hook.call(counters, cx);
+        hook.call(screens, cx);
+    }
+}
+
 impl CheckedRound {
     pub fn new(state: RoundState, money: money::BalanceCheck, is_unwanted: bool) -> Self {
         Self {
@@ -96,43 +131,17 @@ impl CheckedRound {
     /// Runs every check. `shown` is first, because `shown/before-receipt` spares others from its own event on.
     #[inline(always)]
     pub fn check(&mut self, game: &Game, now: Moment, stale_id: Option<&Name>, hook: Hook) -> Vec<Finding> {
-        let StepChecks { shown, order, skip, anticipation, tease } = &mut self.step_checks;
-        let RoundChecks {
-            spin,
-            failure,
-            money,
-            server_states,
-            journal,
-            picking,
-            screen,
-            progress,
-            counters,
-            screens,
-            timeout,
-            fired: _,
-        } = &mut self.checks;
+        let (of_step, of_round) = (&mut self.step_checks, &mut self.checks);
         let mut cx = Context::new(game, &self.state, now, stale_id);
-        hook.call(shown, &mut cx);
-        hook.call(order, &mut cx);
-        hook.call(skip, &mut cx);
-        hook.call(anticipation, &mut cx);
-        hook.call(spin, &mut cx);
-        hook.call(failure, &mut cx);
-        hook.call(money, &mut cx);
-        if game.pick_bonus.is_some() {
-            hook.call(journal, &mut cx);
-            hook.call(server_states, &mut cx);
-            hook.call(picking, &mut cx);
-            hook.call(screen, &mut cx);
-        }
-        if game.play_controls.is_some() {
-            hook.call(timeout, &mut cx);
-        }
-        if game.step_rules.is_some() {
-            hook.call(tease, &mut cx);
-            hook.call(progress, &mut cx);
-            hook.call(counters, &mut cx);
-            hook.call(screens, &mut cx);
+        hook.call(&mut of_step.shown, &mut cx);
+        hook.call(&mut of_step.order, &mut cx);
+        hook.call(&mut of_step.skip, &mut cx);
+        hook.call(&mut of_step.anticipation, &mut cx);
+        hook.call(&mut of_round.spin, &mut cx);
+        hook.call(&mut of_round.failure, &mut cx);
+        hook.call(&mut of_round.money, &mut cx);
+        if game.pick_bonus.is_some() || game.play_controls.is_some() || game.step_rules.is_some() {
+            check_features(of_step, of_round, hook, &mut cx);
         }
         let findings = cx.findings;
         if findings.is_empty() { findings } else { self.admitted(findings) }
@@ -157,6 +166,7 @@ impl CheckedRound {
     }
 
     /// The findings that stand. In a round of several steps, each names its step.
+    #[cold]
     pub fn admitted(&mut self, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| self.admits(finding.rule));
         let status = &self.state.status;

@@ -144,8 +144,9 @@ impl SessionState {
         // Most events share their instant with the one before, and no limit runs out between those.
         if self.clock.now.t != before {
             self.check(None, Hook::Tick, out);
-            let ignored = self.presses.tick(self.clock.now);
-            self.report_admitted(ignored, out);
+            if let Some(ignored) = self.presses.tick(self.clock.now) {
+                self.report_admitted(ignored, out);
+            }
         }
         let mut of_modal = Vec::new();
         self.modal.tick(Some(self.clock.now), &mut of_modal);
@@ -175,8 +176,9 @@ impl SessionState {
             Event::Client { round_id: Some(id), .. } if !is_current(id) && self.earlier.contains(id) => Some(id),
             _ => None,
         };
-        let ignored = self.presses.event(event, self.clock.now);
-        self.report_admitted(ignored, out);
+        if let Some(ignored) = self.presses.event(event, self.clock.now) {
+            self.report_admitted(ignored, out);
+        }
         let counts = self.counts(event, stale_id, out);
         let around = BehindModal { round: self.open.as_ref().map(|open| &open.state), spin_pressed: self.spin_pressed };
         self.modal.event(event, self.clock.now, around, &mut of_modal);
@@ -355,10 +357,12 @@ impl SessionState {
         }
     }
 
+    #[inline(never)]
     fn open_round(&mut self, is_purchase: bool, bet: Option<Money>, out: &mut Vec<Finding>) {
         self.check(None, Hook::Close, out);
-        let of_last_round = self.with_play(PlayChecks::close_round);
-        self.report_all(of_last_round, out);
+        for finding in self.with_play(PlayChecks::close_round) {
+            self.report(finding, out);
+        }
         let mut of_play = Vec::new();
         if self.awaits_flags {
             self.take_flags(Jurisdiction::default());
@@ -397,8 +401,12 @@ impl SessionState {
             }
         }
         // Autoplay's own rules say more of a bet that it should not have placed.
-        self.report_all(objection.filter(|_| !is_automatic).or(wrong_kind), out);
-        self.report_all(of_play, out);
+        if let Some(finding) = objection.filter(|_| !is_automatic).or(wrong_kind) {
+            self.report(finding, out);
+        }
+        for finding in of_play {
+            self.report(finding, out);
+        }
     }
 
     #[inline(always)]
@@ -412,11 +420,9 @@ impl SessionState {
     }
 
     /// For a finding of the session's own, which is made once in a round like any other.
-    #[inline]
-    fn report_admitted(&mut self, finding: Option<Finding>, out: &mut Vec<Finding>) {
-        if let Some(finding) = finding
-            && self.open.as_mut().is_none_or(|open| open.admits(finding.rule))
-        {
+    #[cold]
+    fn report_admitted(&mut self, finding: Finding, out: &mut Vec<Finding>) {
+        if self.open.as_mut().is_none_or(|open| open.admits(finding.rule)) {
             self.report(finding, out);
         }
     }
@@ -425,7 +431,8 @@ impl SessionState {
         self.report(Finding::new(rule, self.clock.now.place(), message), out);
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
     fn report_all(&self, findings: impl IntoIterator<Item = Finding>, out: &mut Vec<Finding>) {
         for finding in findings {
             self.report(finding, out);
@@ -433,6 +440,7 @@ impl SessionState {
     }
 
     /// Stamps a finding with its round, and with its time in the trace's own clock.
+    #[cold]
     pub fn report(&self, finding: Finding, out: &mut Vec<Finding>) {
         let is_the_servers = finding.rule.row().party == Party::Server;
         if (self.is_unlogged() && finding.rule.needs_logs()) || (self.has_own_server() && is_the_servers) {

@@ -141,9 +141,13 @@ fn lands(cx: &mut Context, cells: &[Cell], symbols: &[Name]) {
             }
         }
     }
+    let again = cells.iter().copied().collect::<CellSet>().within(reels.landed);
+    if again.is_empty() {
+        return;
+    }
     let changed = landings().filter(|&(cell, symbol)| reels.landing(cell).is_some_and(|(shown, _)| shown != symbol));
     moves(cx, changed.map(|(cell, _)| cell).collect(), "changed symbol");
-    let again = cells.iter().copied().collect::<CellSet>().within(reels.landed).minus(reels.carried);
+    let again = again.minus(reels.carried);
     let is_first_showing = !cx.status.finished && !cx.status.corrected && cx.status.in_hand().is_some();
     if is_first_showing && let Some(&(_, record)) = again.iter().find_map(|cell| reels.landing(cell)) {
         cx.flag(Rule::LandedTwice, "/cells", format!("{again} landed a second time at {at}."))

@@ -104,27 +104,20 @@ impl ShownPhases {
             && !is_counted
             && status.is_at_last_step(receipt)
             && is_due(RestoredPart::Total);
-        let is_required = |kind: &PhaseKind| match kind {
-            PhaseKind::Miss => is_first_showing && has_missed && !status.corrected,
-            PhaseKind::Count => is_first_showing && has_tier,
-            PhaseKind::Jackpot => has_tier && is_due(RestoredPart::Jackpot),
-            // Each win is a phase of its own, and more than one kind can sum a round up.
-            PhaseKind::Line | PhaseKind::Win | PhaseKind::Total | PhaseKind::BigWin | PhaseKind::FeatureEnd => false,
-            // These have rules of their own.
-            PhaseKind::Anticipation | PhaseKind::FeatureStart | PhaseKind::Failure => false,
-        };
-        let kinds: EnumSet<PhaseKind> =
-            (PhaseKind::Miss | PhaseKind::Count | PhaseKind::Jackpot).iter().filter(is_required).collect();
+        // Anticipation, a feature's opening screen and the failure have rules of their own.
+        let single_phases = [
+            (is_first_showing && has_missed && !status.corrected).then(|| PhaseKind::Miss.into()),
+            (is_first_showing && has_tier).then(|| PhaseKind::Count.into()),
+            (has_tier && is_due(RestoredPart::Jackpot)).then(|| PhaseKind::Jackpot.into()),
+            // More than one kind of phase can sum a round up.
+            has_total.then(|| self.closing.unwrap_or(PhaseKind::Total.into())),
+        ];
         let wins = if is_due(RestoredPart::Wins) { &step.wins[..] } else { &[] };
         let wins = wins
             .iter()
             .enumerate()
             .map(move |(index, win)| if receipt.is_stepped { self.key_showing(index, win) } else { win.key });
-        kinds
-            .into_iter()
-            .map(PhaseKey::from)
-            .chain(has_total.then(|| self.closing.unwrap_or(PhaseKind::Total.into())))
-            .chain(wins)
+        single_phases.into_iter().flatten().chain(wins)
     }
 
     pub fn unshown(&self, game: &Game, status: &RoundStatus, receipt: &Receipt) -> impl Iterator<Item = PhaseKey> {

@@ -46,16 +46,24 @@ impl<'a> Scanner<'a> {
         (length > 0).then(|| whole + Time::micros(micros))
     }
 
+    /// As [`Self::key`], with the usual ones known by sight.
+    #[inline(always)]
+    fn event_key(&mut self) -> Option<&'a str> {
+        match self.rest().get(1) {
+            Some(b't') if self.exact_text("\"t\":") => Some("t"),
+            Some(b't') if self.exact_text("\"type\":") => Some("type"),
+            Some(b'i') if self.exact_text("\"id\":") => Some("id"),
+            Some(b'r') if self.exact_text("\"roundId\":") => Some("roundId"),
+            Some(b'p') if self.exact_text("\"phase\":") => Some("phase"),
+            Some(b'c') if self.exact_text("\"cells\":") => Some("cells"),
+            Some(b's') if self.exact_text("\"symbols\":") => Some("symbols"),
+            _ => self.key(),
+        }
+    }
+
     #[inline(always)]
     fn field(&mut self, game: &Game, layout: Option<&ReceiptLayout>, found: &mut ScannedFields<'a>) -> Option<u64> {
-        // Every event has these two.
-        let key = if self.word("\"t\":") {
-            "t"
-        } else if self.word("\"type\":") {
-            "type"
-        } else {
-            self.key()?
-        };
+        let key = self.event_key()?;
         let (read, bit) = match key {
             "t" => (self.time().map(|t| found.t = Some(t)), 0),
             "type" => (self.string().map(|kind| found.kind = kind), 1),
@@ -71,7 +79,7 @@ impl<'a> Scanner<'a> {
             "lineId" => (self.whole_number().map(|id| found.line_id = Some(id as i64)), 9),
             "amount" => (self.whole_number().map(|amount| found.amount = Some(Money(amount))), 10),
             "award" => (self.whole_number().map(|award| found.award = Some(Money(award))), 11),
-            "cells" => (self.our_cells(game, found.cells.insert(Vec::with_capacity(16))), 12),
+            "cells" => (self.our_cells(game, found.cells.insert(Vec::new())), 12),
             "symbols" => {
                 let symbols = found.symbols.insert(Vec::with_capacity(3));
                 (self.each(*b"[]", |scanner| scanner.string().map(|symbol| symbols.push(symbol.into()))), 13)

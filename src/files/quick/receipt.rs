@@ -5,6 +5,9 @@ use super::scanner::{DEEPEST, Scanner};
 use crate::files::receipt::player_named;
 use crate::model::{Cell, CellShape, Game, Grid, Money, Name, RawLineWin, RawReceipt, is_same_name};
 
+/// Room for so many in a list is as quick to get as room for one.
+const USUAL_CELLS: usize = 16;
+
 impl Scanner<'_> {
     /// Reads a list over the one before it, so that its memory is used again.
     #[inline(always)]
@@ -33,7 +36,7 @@ impl Scanner<'_> {
     ) -> Option<()> {
         let mut next = 0;
         let seen = self.fields(|scanner| {
-            if !tree.keys.get(next).is_some_and(|known| scanner.word(&known.written)) {
+            if !tree.keys.get(next).is_some_and(|known| scanner.exact_text(&known.written)) {
                 let key = scanner.key()?;
                 let Some(index) = tree.position(key) else { return scanner.skip_unknown(key, DEEPEST) };
                 next = index;
@@ -63,6 +66,7 @@ impl Scanner<'_> {
     /// Each as `[reel, row]`.
     pub(super) fn our_cells(&mut self, game: &Game, cells: &mut Vec<Cell>) -> Option<()> {
         cells.clear();
+        cells.reserve(USUAL_CELLS);
         // A machine writes no spaces, and few grids have more than ten reels or rows.
         let mut rest = self.rest();
         while let &[before, b'[', reel @ b'0'..=b'9', b',', row @ b'0'..=b'9', b']', after, ..] = rest

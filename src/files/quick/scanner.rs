@@ -50,7 +50,7 @@ impl<'a> Scanner<'a> {
         let (start, rest) = (self.at, self.rest());
         let length = plain_length(rest)?;
         self.at += length + 1;
-        if rest[length] == b'"' { self.text.get(start..start + length) } else { None }
+        if rest[length] == b'"' { self.text.get(start..)?.get(..length) } else { None }
     }
 
     /// A whole number of up to 15 digits, which is always an amount of money.
@@ -121,10 +121,15 @@ impl<'a> Scanner<'a> {
     /// Takes the word if it comes next.
     #[inline(always)]
     pub fn word(&mut self, word: &str) -> bool {
-        let is_next = self.peek().is_some()
-            && self.rest().get(..word.len()).is_some_and(|next| is_same_text(next, word.as_bytes()));
+        self.peek().is_some() && self.exact_text(word)
+    }
+
+    /// The same, with no space before it.
+    #[inline(always)]
+    pub fn exact_text(&mut self, text: &str) -> bool {
+        let is_next = self.rest().get(..text.len()).is_some_and(|next| is_same_text(next, text.as_bytes()));
         if is_next {
-            self.at += word.len();
+            self.at += text.len();
         }
         is_next
     }

@@ -10,6 +10,7 @@ use crate::rules::{money, trace};
 
 impl SessionState {
     /// Says whether the receipt is this round's.
+    #[inline(never)]
     pub(super) fn receipt(&mut self, record: &Arc<RawReceipt>, out: &mut Vec<Finding>) -> bool {
         let (now, id) = (self.clock.now, record.round_id.as_ref());
         let old_id = id.filter(|id| self.earlier.contains(id));
@@ -51,7 +52,9 @@ impl SessionState {
             self.report(finding.under(&Place::new(now.record, "/receipt")), out);
         }
         let unexpected = old_id.filter(|&id| self.timed_out.as_ref() != Some(id));
-        self.report_all(unexpected.map(|id| trace::old_receipt(id, now)), out);
+        if let Some(id) = unexpected {
+            self.report(trace::old_receipt(id, now), out);
+        }
         old_id.is_none()
     }
 
@@ -72,8 +75,9 @@ impl SessionState {
         out: &mut Vec<Finding>,
     ) {
         let place = Place::new(self.clock.now.record, pointer);
-        let reused = self.sequence.carry_over.seed(("seed", &seed.to_string()), round_id, place);
-        self.report_admitted(reused, out);
+        if let Some(reused) = self.sequence.carry_over.seed(("seed", &seed.to_string()), round_id, place) {
+            self.report_admitted(reused, out);
+        }
     }
 
     pub(super) fn hold_back_possible_deposit(&mut self, event: &Event, first_new: usize, out: &mut Vec<Finding>) {
