@@ -28,7 +28,7 @@ export class Log {
     this.#sink = sink;
   }
 
-  /** A view of this log whose client events name a round, so that a stale callback is reported as stale. */
+  /** A view of this log whose client events name a round, so that a stale completion is reported as stale. */
   forRound(roundId: string): Log {
     return new Log({
       client: (event: SteppedClientEvent) => this.#sink.client({ roundId, ...event }),

@@ -39,7 +39,7 @@ use crate::report::{SCHEMAS, json_schema_of, rules};
 
 const EXIT_STATUS: &str = "Exit status: 0 passed (warnings allowed, unless --strict), 1 findings, 2 a file, an argument or the client's command could not be used.";
 
-/// Checks how a slot game presents a round: the server's receipt, and what the front end showed.
+/// Checks how a slot game presents a round: the server's receipt, and what the client showed.
 ///
 /// With no command, opens the window.
 #[derive(Parser)]
@@ -161,7 +161,7 @@ enum CliCommand {
     /// Draw the grid and the timeline into a PNG or a GIF, with no display
     #[cfg(feature = "window")]
     Render {
-        /// A fixture, a receipt or a trace
+        /// A fixture, a receipt, a trace or a deck's locale file
         path: PathBuf,
         /// A .png for one moment, or a .gif for a round
         #[arg(long, value_name = "FILE")]

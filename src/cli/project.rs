@@ -25,7 +25,7 @@ pub struct ProjectChoice {
     /// Keep the runs on --client or --url in recordings/.client, so that later runs of the gate count them too
     #[arg(long, requires = "target")]
     record: bool,
-    /// Let a warning in the backend's receipts or in a recording keep the gate open
+    /// Let a warning in the server's receipts or in a recording keep the gate open
     #[arg(long)]
     strict: bool,
 }

@@ -78,7 +78,7 @@ impl Streams {
         if seq != stream.events {
             return Ok((stream.events, None));
         } else if self.bytes + line.len() > MOST_BYTES {
-            return Err(RequestError::Full(MOST_BYTES >> 20, "MB of recordings"));
+            return Err(RequestError::Full(MOST_BYTES >> 20, "MiB of recordings"));
         }
         let findings = stream.check.take_line(line.trim_end())?;
         stream.text.push_str(&line);

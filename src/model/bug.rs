@@ -62,10 +62,10 @@ bugs! {
         AnticipationRespinsGrid "anticipation-respins-grid" CellMoved "Sets the landed cells spinning when anticipation starts."
         CalculatesTotal "calculates-total" WrongValue "Works out the total from the paytable."
         JackpotOneShort "jackpot-one-short" NotInReceipt "Opens the lowest tier's popup one symbol too soon."
-        StaleCompletionShowsLine "stale-completion-shows-line" StaleRound "Lets a stale callback from an earlier round light that round's line."
+        StaleCompletionShowsLine "stale-completion-shows-line" StaleRound "Lets a stale completion from an earlier round light that round's line."
         LocksOnReceipt "locks-on-receipt" NotLocked "Disables Spin only when the server answers."
         SpinBeforeTotal "spin-before-total" EnabledEarly "Enables Spin as the total starts."
-        StaleCompletionEnablesSpin "stale-completion-enables-spin" StaleEnable "Lets a stale callback from an earlier round enable Spin."
+        StaleCompletionEnablesSpin "stale-completion-enables-spin" StaleEnable "Lets a stale completion from an earlier round enable Spin."
         SkipInJackpotHangs "skip-in-jackpot-hangs" Stuck "On Skip, closes the popup and never goes on."
         RestoreDropsJackpot "restore-drops-jackpot" NotRestored "Leaves the jackpot out after a reconnect."
         ReconnectReplaysRound "reconnect-replays-round" Replayed "Plays the whole round again after a reconnect."
@@ -173,7 +173,7 @@ bugs! {
         WinsStayLit "wins-stay-lit" StaleRound
             "Leaves a step's wins lit over the next step's grid."
         StaleCompletionEndsStep "stale-completion-ends-step" TooBrief
-            "Lets a stale callback from an earlier step end whatever is playing."
+            "Lets a stale completion from an earlier step end whatever is playing."
     }
     Client Controls {
         TurboSticks "turbo-sticks" WrongSpeed "Stays in turbo when the player chooses the normal speed."

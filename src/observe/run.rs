@@ -30,7 +30,13 @@ pub struct PlayedRun {
 }
 
 pub fn steps_of(round: &PlayableRound, disturbances: &[Disturbance]) -> Vec<String> {
-    let mut steps = vec![format!("Press Spin. The server deals {}", round.words())];
+    let is_refused =
+        disturbances.iter().any(|disturbance| matches!(disturbance, Disturbance::Answer(_, Mishap::Refused)));
+    let mut steps = vec![if is_refused {
+        "Press Spin".to_owned()
+    } else {
+        format!("Press Spin. The server deals {}", round.words())
+    }];
     steps.extend(disturbances.iter().map(|disturbance| disturbance.words()));
     steps.push("Let the game come to rest, and then play a round that wins nothing".to_owned());
     steps

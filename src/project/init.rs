@@ -22,7 +22,7 @@ const PROJECT: &str = r#"{
 const STEPS_REGISTRY: &str = include_str!("../../fixtures/games/steps.references.json");
 const STARTER_GAME: &str = include_str!("starter_game.json");
 const BACKEND: &str = "Put receipts from the real server here, as .json or .jsonl files.\n";
-const RECORDINGS: &str = "Put traces recorded from the real front end here, as .jsonl files.\n";
+const RECORDINGS: &str = "Put traces recorded from the real client here, as .jsonl files.\n";
 
 /// Writes nothing if any of its files is there already. The project file comes last, and marks the rest as whole.
 pub fn init_project(folder: &Path, game: &Game) -> Result<(), FileError> {

@@ -38,7 +38,7 @@ rule_rows! {
         what "In a finished round with no skip or reconnect, a required phase was shown but never stayed up for `readableMs`. A jackpot popup that the player closed is exempt."
         why "The phase is gone before the player can read it."
         example "The total is on screen for 100 ms."
-        fix "Look for a missing `await`, or a stale callback from another animation that ends the phase."
+        fix "Look for a missing `await`, or a stale completion from another animation that ends the phase."
     Repeated: Error, Client, EveryGame,
         situation Some(Result), observes [Phases], spared [InFailedRound, After(Rule::BeforeReceipt)],
         must "The count, the miss, the jackpot and the total are each shown once."

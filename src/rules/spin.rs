@@ -22,7 +22,7 @@ rule_rows! {
         fix "Enable Spin in one place, after the last phase has ended. Events with equal `t` count in file order, so log that end first."
     StaleEnable: Error, Client, EveryGame,
         situation Some(Followed), observes [Cells, Phases, SpinButton], spared [InFailedRound],
-        must "A stale callback from an earlier round does not enable Spin."
+        must "A stale completion from an earlier round does not enable Spin."
         what "Spin is enabled in an unfinished round by an event that names an earlier round."
         why "The player can start a new round while this one is still being shown."
         example "The last round's total reports that it is done while the new reels spin."

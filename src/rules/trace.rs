@@ -56,7 +56,7 @@ rule_rows! {
         must "An event's fields are spelt as the trace format has them."
         what "An event lacks an optional field, and has one with nearly that name. It is reported once."
         why "What the field says is not judged."
-        example "`roundID` for `roundId`, which hides every stale callback."
+        example "`roundID` for `roundId`, which hides every stale completion."
         fix "Correct the name. If the field is one of your own, give it a name less like ours."
 }
 

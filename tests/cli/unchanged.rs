@@ -345,7 +345,7 @@ fn a_project_names_its_adapter_and_what_was_not_observed_proves_nothing_at_the_g
         for words in [
             "breaks `outside/wrong-balance`",
             "those prove no row",
-            "No recording of the front end goes through \"A round with free spins\"",
+            "No recording of the client goes through \"A round with free spins\"",
         ] {
             assert!(outcome.stdout.contains(words), "{words}: {}", outcome.stdout);
         }

@@ -128,7 +128,7 @@ fn table(ui: &mut Ui, gate: &Gate, out: &mut Vec<ProjectMsg>) {
         }
     });
     ui.add_space(8.0);
-    ui.weak("A fixture shows that the scenario exists, unless its result is wrong on purpose. Only the real backend's receipts and the real front end's recordings prove it. Click a result to watch it.");
+    ui.weak("A fixture shows that the scenario exists, unless its result is wrong on purpose. Only the real server's receipts and the real client's recordings prove it. Click a result to watch it.");
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!("Recordings must be for version {}… of the game.", &game.hash[..12]));
         if ui.link("Copy the gameHash").clicked() {

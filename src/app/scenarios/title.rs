@@ -126,7 +126,7 @@ fn about(document: &Document) -> String {
         Content::Trace => match judged.observed_terms() {
             Some(terms) if terms.steps.is_empty() => format!("{rounds} of a game that was watched."),
             Some(terms) => format!("{}.", terms.steps.join(". ")),
-            None => format!("A recording of {rounds}. The stage shows what that front end showed."),
+            None => format!("A recording of {rounds}. The stage shows what that client showed."),
         },
     };
     match judged.verdict.stated_words() {

@@ -138,7 +138,7 @@ fn any_field_can_be_made_wrong_null_or_absent() {
     assert_eq!(applied("lineWins[0]", "Remove it", "lineId"), (Some(Rule::LineMissing), false));
     assert_eq!(applied("lineWins", "Add line 2", "\"lineId\": 2"), (Some(Rule::LineMismatch), true));
     assert_eq!(applied("reveal", "By cell", "[[[0,0]],[[0,1]],"), (None, true));
-    assert_eq!(applied("reveal", "Reveal [0,0], step 1", "[2,2]],[[0,0]]]"), (None, true));
+    assert_eq!(applied("reveal", "Reveal [0,0], group 1", "[2,2]],[[0,0]]]"), (None, true));
     window.click("Options for lineWins[0]");
     window.enter("symbol of this line win", "\"BELL\"");
     assert_eq!(window.rules(), [Rule::LineMismatch]);

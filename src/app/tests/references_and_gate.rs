@@ -110,7 +110,7 @@ fn each_placeholder_links_to_a_round_and_each_open_item_to_its_cause() {
     window.click("Gate view");
     window.sees("✖ Not ready to sign off");
     window.sees("0 of the gate's 3 conditions hold");
-    window.sees("Nothing from the real front end counts yet");
+    window.sees("Nothing from the real client counts yet");
     window.click("Skip during the count, Fixture: passed");
     assert!(window.text().contains("pressSkip"));
     window.click("Gate view");

@@ -326,12 +326,13 @@ impl Mapper<'_> {
             (usize::from(form.padding[0]), rows + usize::from(form.padding[0]) + usize::from(form.padding[1]));
         let ((outer, inner), [of_outer, of_inner]) =
             if form.rows_first { ((height, reels), ["rows", "reels"]) } else { ((reels, height), ["reels", "rows"]) };
+        // Books are read through a mapping of our own, which their reader has never seen.
+        let source = if self.game.mapping().is_some() { "the mapping's `grid`" } else { "the game file" };
         let length = |json: &Json| json.items().map(<[Json]>::len).ok();
         if form.flat && length(at.json) != Some(outer * inner) {
-            return self
-                .wrong(at, &format!("where the mapping's `grid` expects one list of {} symbols", outer * inner));
+            return self.wrong(at, &format!("where {source} expects one list of {} symbols", outer * inner));
         } else if !form.flat && length(at.json) != Some(outer) {
-            return self.wrong(at, &format!("where the mapping's `grid` expects a list of {outer} {of_outer}"));
+            return self.wrong(at, &format!("where {source} expects a list of {outer} {of_outer}"));
         }
         let mut lists = at.json.items().unwrap_or_default().iter().enumerate();
         // The reader of receipts holds reels of different heights to the game.
@@ -351,7 +352,7 @@ impl Mapper<'_> {
             lists.find(|(_, list)| !form.flat && length(list).is_none_or(|length| length != inner && !is_uneven))
         {
             let at = At { json, theirs: &format!("{}/{index}", at.theirs), ..at };
-            return self.wrong(at, &format!("where the mapping's `grid` expects a list of {inner} {of_inner}"));
+            return self.wrong(at, &format!("where {source} expects a list of {inner} {of_inner}"));
         }
         let inside = form.symbol.as_deref().map(pointer).unwrap_or_default();
         let mut symbol = |reel: usize, row: usize| {

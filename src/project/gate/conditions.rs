@@ -90,7 +90,7 @@ impl Gate {
                 format!("No market's rules were applied to {count}, such as {}, with no `marketProfile`.", first.name);
             notes.push(GateItem { text, link: first.link(0) });
         }
-        Condition { name: "markets", title: "The front end obeys each market's profile", open, notes }
+        Condition { name: "markets", title: "The client obeys each market's profile", open, notes }
     }
 
     /// One item for each row that lacks a proof, linked to the fixture that shows what is wanted.
@@ -112,17 +112,17 @@ impl Gate {
         let backend = || self.evidence.iter().filter(|file| file.is_backend);
         let places = words::list(self.project.settings.backend.iter().map(|scope| format!("`{}`", scope.text())));
         let mut open = match backend().next() {
-            Some(_) => self.lacking(|row| row.backend, "No receipt from the backend shows"),
+            Some(_) => self.lacking(|row| row.backend, "No receipt from the server shows"),
             None if self.project.folder.is_none() => self.first_steps(
-                "The built-in project has no backend. Start a project, and put your server's receipts in it."
+                "The built-in project has no receipts from a real server. Start a project, and put yours in it."
                     .to_owned(),
             ),
             None if places.is_empty() => self.first_steps(
-                "The project names no files as its backend's. List them under `backend` in the project file."
+                "The project does not say where the server's receipts are. List them under `backend` in the project file."
                     .to_owned(),
             ),
             None => self.first_steps(format!(
-                "There is no receipt from the backend yet. Save one of each kind of result, as the server sends it, in the project's folder {places}."
+                "There is no receipt from the server yet. Save one of each kind of result, as the server sends it, in the project's folder {places}."
             )),
         };
         open.extend(backend().filter_map(|file| file.fault(Party::Server)));
@@ -147,7 +147,8 @@ impl Gate {
         // A recording that proves failing closed must have a wrong receipt, so these keep nothing open.
         let others = self.evidence.iter().filter(|file| !file.is_backend && file.speaks_for(Party::Server));
         for item in others.filter_map(|file| file.fault(Party::Server)) {
-            notes.push(GateItem { text: format!("{} It is not named as the backend's.", item.text), ..item });
+            notes
+                .push(GateItem { text: format!("{} It is outside the project's `backend` paths.", item.text), ..item });
         }
         for file in self.evidence.iter().filter(|file| file.speaks_for(Party::Server)) {
             notes.extend(
@@ -167,12 +168,12 @@ impl Gate {
                 backend().next().is_some() && !backend().any(|file| scope.holds(Path::new(&file.name)))
             });
         notes.extend(unused.map(|scope| GateItem {
-            text: format!("`{}` is named as the backend's, and has no receipt.", scope.text()),
+            text: format!("`{}` is listed under `backend`, and has no receipt.", scope.text()),
             link: None,
         }));
         Condition {
             name: "wire",
-            title: "The backend has sent each kind of result, and each scenario has a fixture",
+            title: "The server has sent each kind of result, and each scenario has a fixture",
             open,
             notes,
         }
@@ -213,8 +214,8 @@ impl Gate {
         let of_client = self.evidence.iter().filter(|file| file.speaks_for(Party::Client));
         let mut open: Vec<GateItem> = of_client.filter_map(|file| file.fault(Party::Client)).collect();
         open.extend(match recordings().next() {
-            Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the front end goes through"),
-            None => self.first_steps("Nothing from the real front end counts yet. Put recorded traces in the project's folder `recordings`, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
+            Some(_) => self.lacking(|row| Some(row.front_end), "No recording of the client goes through"),
+            None => self.first_steps("Nothing from the real client counts yet. Put recorded traces in the project's folder `recordings`, or have a developer run `reelcheck gate --record` with `--client CMD` or `--url URL`.".to_owned()),
         });
         let stale = |file: &Evidence| {
             let why = match file.role {
@@ -232,7 +233,7 @@ impl Gate {
         if let Some(first) = no_balance.first() {
             let count = words::counted(no_balance.len(), "recording");
             let text = format!(
-                "In {count}, such as {}, the front end logs no `balance`. Those prove no pass, since the wallet on screen was not judged.",
+                "In {count}, such as {}, the client logs no `balance`. Those prove no pass, since the wallet on screen was not judged.",
                 first.name
             );
             notes.push(GateItem { text, link: first.link(0) });
@@ -245,6 +246,11 @@ impl Gate {
             );
             notes.push(GateItem { text, link: first.link(0) });
         }
-        Condition { name: "frontEnd", title: "Front-end tests prove ordering, skip and reconnect", open, notes }
+        Condition {
+            name: "frontEnd",
+            title: "Recordings of the client prove ordering, skip and reconnect",
+            open,
+            notes,
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::model::{Status, words};
 use crate::project::reference_status::ReviewState;
 
 const BACKEND: &str = "Server developers";
-const FRONT_END: &str = "Game developers";
+const FRONT_END: &str = "Client developers";
 const TESTERS: &str = "Testers";
 const PRODUCER: &str = "The producer";
 const ARTIST: &str = "Artists (no owner is named yet)";

@@ -111,9 +111,9 @@ type Way = (&'static str, &'static str, fn(&TestProject));
 
 const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
 const WAYS: &[Way] = &[
-    ("wire", "no receipt from the backend yet", |folder| fs::remove_file(folder.path("backend/night.jsonl")).unwrap()),
+    ("wire", "no receipt from the server yet", |folder| fs::remove_file(folder.path("backend/night.jsonl")).unwrap()),
     ("wire", "names no files", |folder| folder.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
-    ("wire", "no receipt from the backend yet", |folder| {
+    ("wire", "no receipt from the server yet", |folder| {
         folder.replace("reelcheck.project.json", r#"["backend"]"#, r#"["fixtures"]"#)
     }),
     ("wire", "receipt/missing-field", |folder| {
@@ -170,7 +170,7 @@ const WAYS: &[Way] = &[
     ("frontEnd", "it crashed", |folder| {
         folder.replace(SKIP, "\"gameHash\"", "\"failure\":\"it crashed\",\"gameHash\"")
     }),
-    ("frontEnd", "Nothing from the real front end", |folder| {
+    ("frontEnd", "Nothing from the real client", |folder| {
         folder.replace("game.json", "\"reels\"", "\"build\": 2, \"reels\"")
     }),
     ("frontEnd", "spin/stale-enable", |folder| {

@@ -85,7 +85,7 @@ pub struct GateRow {
 
 impl Gate {
     pub fn columns(&self) -> Vec<&str> {
-        ["Fixture", "Backend", "Front end"]
+        ["Fixture", "Server", "Client"]
             .into_iter()
             .chain(self.project.game.project_markets.iter().map(|market| market.id.as_str()))
             .collect()

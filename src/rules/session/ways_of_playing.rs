@@ -20,7 +20,7 @@ impl SessionState {
 
     pub(super) fn check_play(&mut self, event: &Event, out: &mut Vec<Finding>) {
         for finding in self.with_play(|play, at| play.event(event, at)) {
-            self.report_admitted(Some(finding), out);
+            self.report_admitted(finding, out);
         }
     }
 

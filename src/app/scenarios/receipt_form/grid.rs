@@ -150,14 +150,14 @@ impl Form<'_> {
 
     fn reveal_and_correction(&self, ui: &mut Ui, out: &mut Vec<Msg>) {
         if self.step.is_none() {
-            let steps = self
+            let groups = self
                 .record
                 .reveal
                 .as_ref()
-                .map_or_else(|| "none".to_owned(), |steps| words::counted(steps.len(), "step"));
+                .map_or_else(|| "none".to_owned(), |groups| words::counted(groups.len(), "group"));
             let reveal = self
                 .fields
-                .label(ui, format!("Reveal: {steps}").into(), "/reveal", out, |ui, out| self.reveal_menu(ui, out));
+                .label(ui, format!("Reveal: {groups}").into(), "/reveal", out, |ui, out| self.reveal_menu(ui, out));
             self.fields.mark(ui, reveal.rect, "/reveal");
         }
         if let Some(mut shown) = self.shows_correction

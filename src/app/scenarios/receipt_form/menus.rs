@@ -131,7 +131,7 @@ impl Form<'_> {
             let font = egui::FontId::proportional(13.0);
             ui.painter().text(response.rect.center(), egui::Align2::CENTER_CENTER, &number, font, colours.text);
             response.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reveal {cell}, step {number}"))
+                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Reveal {cell}, group {number}"))
             });
             if response.clicked() {
                 let other_cells =
