@@ -57,8 +57,8 @@ impl CheckError {
             Self::Project => "it is a project file".to_owned(),
             Self::Trace => "it is a trace, which cannot be played again".to_owned(),
             Self::Unrelated => "it holds no fixture, receipt or trace".to_owned(),
-            Self::Unmapped(_) => "the mapping finds none of its fields in it".to_owned(),
-            Self::Broken(_) | Self::Oversized(_) | Self::NoUse(_) => self.to_string(),
+            Self::Unmapped(MappingError::NoFieldFound(_)) => "the mapping finds none of its fields in it".to_owned(),
+            Self::Broken(_) | Self::Oversized(_) | Self::NoUse(_) | Self::Unmapped(_) => self.to_string(),
         }
     }
 }
@@ -199,7 +199,12 @@ fn identify_among(game: &Arc<Game>, records: &[Chunk]) -> Result<(Arc<Game>, Rou
             let found = records.filter_map(|json| Some(mapping::mapped(&game, &json)?.check_found()));
             found.min_by_key(Result::is_err).ok_or(CheckError::Unrelated)?.map_err(CheckError::Unmapped)?;
             if first.iter().all(|chunk| is_others(&game, chunk)) {
-                return Err(CheckError::Unrelated);
+                let has_no_steps = game.mapping().is_some_and(|mapping| !mapping.fields.contains_key("steps"));
+                return Err(if game.step_rules.is_some() && has_no_steps {
+                    CheckError::Unmapped(MappingError::NoSteps)
+                } else {
+                    CheckError::Unrelated
+                });
             }
             RoundsFormat::Receipts
         }
@@ -209,7 +214,6 @@ fn identify_among(game: &Arc<Game>, records: &[Chunk]) -> Result<(Arc<Game>, Rou
         }
         FileKind::Deck => return Err(CheckError::Deck),
         FileKind::Unrelated => return Err(CheckError::Unrelated),
-
         FileKind::Fixture => RoundsFormat::Fixture(files::read_fixture(&game, first)?.into()),
         FileKind::Receipts => RoundsFormat::Receipts,
         FileKind::Trace => {

@@ -171,8 +171,14 @@ impl Mapping {
         "steps.cellMultipliers",
     ];
 
-    /// In version 2, how many of a win's cells count, where it lists its whole line.
+    /// In version 2, how many cells of a win's line won, where it lists the whole line or no cells.
     pub const COUNT_FIELDS: [&str; 2] = ["lineWins.count", "steps.wins.count"];
+
+    /// Whether the wins in this list have a line and a count in place of their cells.
+    pub fn has_counts_for_cells(&self, list: &str) -> bool {
+        let has = |key: &str| self.fields.contains_key(format!("{list}.{key}").as_str());
+        has("count") && has("lineId") && !has("cells")
+    }
 
     /// The fields of each item of a list, such as `lineWins`, or with "" those of the whole receipt.
     pub fn fields_in(list: &str, has_steps: bool) -> Vec<&'static str> {

@@ -135,6 +135,59 @@ fn decimal_money_is_exact_and_a_fraction_of_a_cent_is_a_finding() {
     assert!(float.stdout.contains("`data.totalWin` is 0.30000000000000004, which is 30.000000000000004 minor units"));
 }
 
+const LENGTHS: &str = r#"{"spinId": "r-1", "ts": 5, "currency": "EUR", "wager": 0.5, "totalWin": 10.0, "wallet": {"after": 109.5},
+  "screen": [["BELL", "PLUM", "SEVEN"], ["BELL", "LEMON", "GRAPE"], ["BELL", "MELON", "PLUM"]],
+  "jackpot": {"count": 1, "positions": [[0, 2]], "level": "none", "prize": 0},
+  "hits": [{"lineNo": 2, "sym": "BELL", "len": 3, "cash": 10.0}]}"#;
+
+#[test]
+fn a_win_may_have_a_line_and_a_length_in_place_of_its_cells() {
+    let draft = with_files(&[("a.json", LENGTHS.as_bytes())], &["mapping", "a.json"]).stdout;
+    let lengths = mapping("line-lengths");
+    for mapping in [&lengths, &draft.replace("\"omits\": []", "\"omits\": [\"reveal\"]")] {
+        assert_eq!(through(mapping, LENGTHS).rules(), [] as [&str; 0], "{mapping}");
+    }
+    for (right, wrong, told) in [
+        ("\"len\": 3", "\"len\": 2", "Line 2 is given as [0,0] and [1,0], but"),
+        ("\"len\": 3", "\"len\": 4", "`hits[0].len` is 4, where the mapping expects the length of a win, from 1 to 3."),
+        ("\"len\": 3", "\"len\": null", "`hits[0].len` is null, where"),
+        ("\"len\": 3", "\"n\": 3", "`hits[0].len`, which is mapped to `lineWins.count`, is missing."),
+        ("\"lineNo\": 2", "\"lineNo\": 1", "Line 1 is paid for BELL, which the grid lacks"),
+        ("\"lineNo\": 2", "\"lineNo\": 99", "The game has no line 99."),
+        ("\"lineNo\": 2", "\"no\": 2", "`hits[0].lineNo`, which is mapped to `lineWins.lineId`, is missing."),
+    ] {
+        let findings = through(&lengths, &LENGTHS.replace(right, wrong)).json()["results"][0]["findings"].clone();
+        let others = findings.as_array().unwrap().iter().filter(|found| found["rule"] != "receipt/line-missing");
+        let messages: Vec<&str> = others.map(|found| found["message"].as_str().unwrap()).collect();
+        assert!(messages.len() == 1 && messages[0].starts_with(told), "{wrong}: {messages:?}");
+    }
+    let with_neither = through(&lengths.replace("\"lineWins.count\": \"len\",", ""), LENGTHS);
+    assert!(with_neither.stdout.contains("map `lineWins.count` in its place"), "{}", with_neither.stdout);
+
+    let log = reelcheck(root(), &["generate", "--count", "40", "--mapping", "fixtures/mappings/line-lengths.json"]);
+    assert!(log.stdout.contains("\"len\":3") && through(&lengths, &log.stdout).status == 0, "{}", log.stderr);
+}
+
+#[test]
+fn a_report_explains_their_unit_and_a_game_of_the_wrong_version() {
+    let check = |text: &str, game: &str| {
+        let mapping = mapping("line-lengths");
+        let files = [("m.json", mapping.as_bytes()), ("a.json", text.as_bytes())];
+        with_files(&files, &["check", "a.json", "--mapping", "m.json", "--game", game])
+    };
+    let note = "the message counts in minor units, so your 1 is 100 there";
+    for (wrong, is_noted) in [("\"cash\": 20.0", true), ("\"cash\": \"x\"", false)] {
+        let told = check(&LENGTHS.replace("\"cash\": 10.0", wrong), "classic-fruits-3x3").stdout;
+        assert_eq!(told.contains(note), is_noted, "{told}");
+    }
+    let with_steps = check(&LENGTHS.replace("jackpot", "other"), "lucky-bells-5x3");
+    assert!(
+        with_steps.status == 2 && with_steps.stderr.contains("does not say where `steps` is"),
+        "{}",
+        with_steps.stderr
+    );
+}
+
 #[test]
 fn a_wrong_mapping_names_the_field_and_what_is_there() {
     for (right, wrong, told) in [

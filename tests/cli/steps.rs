@@ -60,6 +60,27 @@ fn a_mapping_writes_and_reads_a_list_of_steps_and_findings_point_into_it() {
 }
 
 #[test]
+fn a_step_s_win_may_have_a_line_and_a_length_in_place_of_its_cells() {
+    let mapping = json!({"kind": "mapping", "version": 2, "fields": {
+        "roundId": "roundId", "bet": "bet", "payout": "payout", "balance": "balance", "steps": "steps",
+        "steps.reels": "reels", "steps.wins": "wins", "steps.wins.lineId": "lineId", "steps.wins.symbol": "symbol",
+        "steps.wins.count": "len", "steps.wins.award": "award",
+    }});
+    let mut response = reelcheck(root(), &["generate", "--game", BELLS, "--outcome", "win", "--count", "1"]).json();
+    for win in response["steps"][0]["wins"].as_array_mut().unwrap() {
+        win["len"] = win["cells"].take().as_array().unwrap().len().into();
+    }
+    let check = |response: &Value| {
+        let (mapping, response) = (mapping.to_string(), response.to_string());
+        let files = [("m.json", mapping.as_bytes()), ("a.json", response.as_bytes())];
+        with_files(&files, &["check", "a.json", "--game", BELLS, "--mapping", "m.json", "--format", "json"])
+    };
+    assert_eq!(check(&response).rules(), [] as [&str; 0]);
+    response["steps"][0]["wins"][0]["lineId"].take();
+    assert!(check(&response).stdout.contains("`steps[0].wins[0]` is on no line, so its count gives no cells."));
+}
+
+#[test]
 fn a_mapping_reads_spins_that_hold_their_tumbles_and_wins_as_a_row_for_each_reel() {
     let mapping = json!({"kind": "mapping", "version": 2, "omits": ["balance"], "cells": {"form": "rowPerReel"}, "fields": {
         "roundId": "id", "bet": "bet", "payout": "won", "steps": "spins[].drops", "steps.reels": "view",

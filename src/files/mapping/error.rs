@@ -13,6 +13,10 @@ pub enum MappingError {
     /// With what the first field ran into.
     #[error("the mapping finds none of its fields here. {}", .0.trim_end_matches('.'))]
     NoFieldFound(String),
+    #[error(
+        "the game file has version 2, so its receipts are lists of steps, and the mapping does not say where `steps` is. A game with one grid to a round has version 1, whatever its mapping's version"
+    )]
+    NoSteps,
     #[error("the mapping cannot answer in your format, since it does not say where `{0}` goes")]
     FieldWithoutPlace(&'static str),
     #[error("the mapping cannot answer in your format, since `{0}` is an item of a list")]

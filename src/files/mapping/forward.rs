@@ -10,7 +10,7 @@ use crate::files::defect_places::THEIRS;
 use crate::files::json::Value;
 use crate::files::versioned::plain;
 use crate::files::{Json, field_name};
-use crate::model::{CellShape, Defect, Game, MOST_STEPS, Mapping, Name, RawReceipt, Rule, StepKind, words};
+use crate::model::{CellShape, Defect, Game, Line, MOST_STEPS, Mapping, Name, RawReceipt, Rule, StepKind, words};
 
 pub struct Mapped {
     pub json: Json,
@@ -127,7 +127,10 @@ impl Mapper<'_> {
 
     fn field(&mut self, field: &str, ours: &str, base: &str) -> Option<Json> {
         let Some(path) = self.mapping.fields.get(field) else {
-            let message = format!("The receipt needs `{field}`, and the mapping does not say where it is.");
+            let mut message = format!("The receipt needs `{field}`, and the mapping does not say where it is.");
+            if let Some(list @ ("lineWins" | "steps.wins")) = field.strip_suffix(".cells") {
+                message += &format!(" If a win on a line has only its length, map `{list}.count` in its place.");
+            }
             self.note(Rule::MissingField, ours, message);
             return None;
         };
@@ -192,16 +195,41 @@ impl Mapper<'_> {
                 put(&mut item, &format!("/{key}"), json);
             }
         }
-        let count = self
-            .mapping
-            .fields
-            .get(format!("{list}.count").as_str())
-            .and_then(|path| at.json.at(&pointer(path))?.count().ok());
-        if let (Some(count), Some(Ok(cells))) = (count, item.get("cells").map(Json::items)) {
+        let Some(count_path) = self.mapping.fields.get(format!("{list}.count").as_str()) else { return item };
+        if self.mapping.has_counts_for_cells(list) {
+            if let Some(cells) = self.cells_of_line(list, at, item.get("lineId")) {
+                put(&mut item, "/cells", cells);
+            }
+        } else if let Some(Ok(count)) = at.json.at(&pointer(count_path)).map(Json::count)
+            && let Some(Ok(cells)) = item.get("cells").map(Json::items)
+        {
             let cells = cells.iter().take(count).cloned().collect();
             put(&mut item, "/cells", made(Value::Array(cells)));
         }
         item
+    }
+
+    /// As many cells of a win's line as its count says. A line that the game lacks has none, and is a finding of its own.
+    fn cells_of_line(&mut self, list: &str, win: At, line_id: Option<&Json>) -> Option<Json> {
+        let ours = format!("{}/cells", win.ours);
+        self.out.defects.retain(|defect| defect.pointer != ours);
+        if line_id.is_none_or(Json::is_null) && list != "lineWins" {
+            let message = format!("`{}` is on no line, so its count gives no cells.", field_name(win.theirs));
+            self.note(Rule::MissingField, &ours, message);
+            return None;
+        }
+        let count = self.field(&format!("{list}.count"), &ours, win.theirs)?;
+        let reels = usize::from(self.game.reels);
+        let Some(length) = count.count().ok().filter(|length| (1..=reels).contains(length)) else {
+            let theirs = self.out.origin(&ours);
+            let at = At { json: &count, ours: &ours, theirs: &theirs };
+            return Some(self.wrong(at, &format!("where the mapping expects the length of a win, from 1 to {reels}")));
+        };
+        let line = line_id.and_then(|id| self.game.line(id.integer().ok()?));
+        let cells = line.into_iter().flat_map(Line::cells).take(length);
+        Some(made(Value::Array(
+            cells.map(|cell| made(Value::Array(vec![number(cell.reel), number(cell.row)]))).collect(),
+        )))
     }
 
     /// `path` may lead to a list, to one step, or with `[]` in it to a list in each item of a list.

@@ -13,6 +13,7 @@ mod starter;
 pub use self::books::books_of;
 pub use self::error::MappingError;
 pub use self::forward::Mapped;
+pub use self::json_edits::MONEY_KEYS;
 pub(super) use self::json_edits::{pointer, spellings};
 pub use self::reverse::{check_reversible, reversed};
 pub use self::starter::starter;

@@ -17,6 +17,7 @@ pub fn check_reversible(game: &Game) -> Result<(), MappingError> {
         "meter" => game.pick_bonus.as_ref().is_some_and(|bonus| bonus.meter.is_some()),
         "price" => game.sells_bonus(),
         "bonus" => game.pick_bonus.is_some(),
+        "lineWins.cells" => !mapping.has_counts_for_cells("lineWins"),
         "currency" | "teaser" | "nudges" => false,
         "steps" | "steps.reels" | "steps.wins" | "steps.wins.symbol" | "steps.wins.cells" | "steps.wins.award" => true,
         "more" => game.step_rules.as_ref().is_some_and(|rules| rules.request_each_spin),

@@ -31,13 +31,14 @@ fn usual_names(field: &str) -> &'static [&'static str] {
         "jackpot.cells" => &["jackpotcells", "jackpotpositions", "positions", "cells"],
         "jackpot.tier" => &["tier", "jackpotlevel", "level"],
         "jackpot.award" => &["jackpotaward", "jackpotamount", "jackpotwin", "jpamount", "prize", "award"],
-        "lineWins" => &["linewins", "wins", "lines", "paylines"],
+        "lineWins" => &["linewins", "wins", "lines", "paylines", "winlines", "winninglines", "hits"],
         "lineWins.lineId" => &["lineid", "line", "lineindex", "lineno", "linenumber", "payline", "id"],
         "lineWins.symbol" => &["symbol", "symbolid", "sym"],
         "lineWins.cells" => &["cells", "positions", "pos", "coords"],
-        "lineWins.award" => &["award", "amount", "win", "winamount", "payout", "pay"],
+        "lineWins.count" => &["count", "length", "len", "symbolcount", "matches", "ofakind"],
+        "lineWins.award" => &["award", "amount", "win", "winamount", "payout", "pay", "prize", "cash"],
         "payout" => &["payout", "totalwin", "wintotal", "win", "winamount"],
-        "balance" => &["balance", "balanceafter", "wallet", "credit"],
+        "balance" => &["balance", "balanceafter", "wallet", "walletafter", "credit"],
         _ => &[],
     }
 }
@@ -60,8 +61,11 @@ pub fn starter(game: &Game, response: &Json) -> String {
     let win = guess("lineWins", &all).and_then(|(_, wins)| first(wins));
     let in_win = win.as_ref().map(values).unwrap_or_default();
     let found = |field: &str| guess(field, if field.starts_with("lineWins.") { &in_win } else { &all });
+    let has_counts_for_cells = found("lineWins.cells").is_none() && found("lineWins.count").is_some();
+    let version = if has_counts_for_cells { 2 } else { 1 };
     let wanted = Mapping::FIELDS
         .into_iter()
+        .map(|field| if field == "lineWins.cells" && has_counts_for_cells { "lineWins.count" } else { field })
         .filter(|field| !usual_names(field).is_empty() && (game.jackpot.is_some() || !field.starts_with("jackpot")));
     let line = |field: &str| match found(field) {
         Some((found_at, _)) => {
@@ -93,7 +97,7 @@ pub fn starter(game: &Game, response: &Json) -> String {
     format!(
         r#"{{
   "kind": "mapping",
-  "version": 1,
+  "version": {version},
   // Where each field of a receipt is in your response. These are guesses, so check each.
   "fields": {{
 {}  }},

@@ -27,6 +27,7 @@ pub(super) enum WinField {
     LineId,
     Symbol,
     Cells,
+    Count,
     Award,
 }
 
@@ -137,6 +138,7 @@ pub struct ReceiptLayout {
     pub(super) cells: CellForm,
     /// Whether a cell is `[reel, row]` from 0.
     pub(super) has_our_cells: bool,
+    pub(super) has_counts_for_cells: bool,
     pub(super) line_offset: i64,
     pub(super) is_theirs: bool,
 }
@@ -155,17 +157,20 @@ impl ReceiptLayout {
     }
 
     fn through(game: &Game, mapping: &Mapping, is_theirs: bool) -> Option<Self> {
-        if mapping.cells.form == CellShape::RowPerReel || mapping.fields.contains_key("lineWins.count") {
+        if mapping.cells.form == CellShape::RowPerReel {
             return None;
         }
-        let mut win = KeyTree::new();
-        for (name, field) in [
-            ("lineWins.lineId", WinField::LineId),
-            ("lineWins.symbol", WinField::Symbol),
-            ("lineWins.cells", WinField::Cells),
-            ("lineWins.award", WinField::Award),
+        let (mut win, has_counts_for_cells) = (KeyTree::new(), mapping.has_counts_for_cells("lineWins"));
+        for (name, field, is_read) in [
+            ("lineWins.lineId", WinField::LineId, true),
+            ("lineWins.symbol", WinField::Symbol, true),
+            ("lineWins.cells", WinField::Cells, !has_counts_for_cells),
+            ("lineWins.count", WinField::Count, mapping.fields.contains_key("lineWins.count")),
+            ("lineWins.award", WinField::Award, true),
         ] {
-            win.add(mapping.fields.get(name)?, field, true)?;
+            if is_read {
+                win.add(mapping.fields.get(name)?, field, true)?;
+            }
         }
         let mut cell = KeyTree::new();
         for (index, key) in mapping.cells.keys().into_iter().enumerate() {
@@ -190,6 +195,7 @@ impl ReceiptLayout {
             grid: mapping.grid.clone(),
             cells: mapping.cells.clone(),
             has_our_cells: mapping.cells.form == CellShape::ReelRow && mapping.cells.base == 0 && !counts_padding,
+            has_counts_for_cells,
             line_offset: mapping.line_offset.into(),
             is_theirs,
         })

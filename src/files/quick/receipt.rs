@@ -178,15 +178,27 @@ impl ReceiptLayout {
     }
 
     fn line_win(&self, scanner: &mut Scanner, game: &Game, win: &mut RawLineWin) -> Option<()> {
+        let mut count = None;
         scanner.keyed(&self.win, &mut |scanner, branch| match branch {
             Branch::Field(WinField::LineId) => {
                 scanner.whole_number().map(|id| win.line_id = Some(id as i64 + self.line_offset))
             }
             Branch::Field(WinField::Symbol) => scanner.name(&self.symbols, win.symbol.get_or_insert_default()),
             Branch::Field(WinField::Cells) => self.cell_list(scanner, game, win.cells.get_or_insert_default()),
+            Branch::Field(WinField::Count) => scanner.whole_number().map(|number| count = Some(number)),
             Branch::Field(WinField::Award) => self.money(scanner).map(|award| win.award = Some(award)),
             Branch::Object(_) | Branch::Player(_) => None,
-        })
+        })?;
+        if let Some(count) = count {
+            let length = (1..=game.reels.into()).contains(&count).then_some(count as usize)?;
+            let cells = win.cells.get_or_insert_default();
+            if self.has_counts_for_cells {
+                cells.clear();
+                cells.extend(game.line(win.line_id?)?.cells());
+            }
+            cells.truncate(length);
+        }
+        Some(())
     }
 
     #[inline(always)]

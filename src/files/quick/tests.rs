@@ -10,7 +10,7 @@ use crate::files::event::ReadEvent;
 use crate::files::mapping::with_mapping;
 use crate::files::{built_in_game, event_line, read_receipt, wire_line};
 use crate::maths::{Generator, GeneratorOptions};
-use crate::model::{Fixture, Game, RawReceipt};
+use crate::model::{Fixture, Game, RawReceipt, WireFormat};
 use crate::presenter::Presenter;
 
 const PIECES: &[&str] = &[
@@ -85,13 +85,16 @@ fn with_members(mut text: String, members: &[(Index, usize)]) -> String {
     text
 }
 
-/// In our own form, and through each sample mapping.
+/// In our own form, through each sample mapping, and with both cells and a count in a win.
 fn games() -> &'static [Arc<Game>] {
     static GAMES: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/mappings");
-        let mapped = ["decimal-rows.json", "flat-ids.json", "padded-steps.json"]
+        let mapped = ["decimal-rows.json", "flat-ids.json", "padded-steps.json", "line-lengths.json"]
             .map(|name| with_mapping(&built_in_game(), &folder.join(name)).unwrap());
-        [built_in_game()].into_iter().chain(mapped).collect()
+        let mut with_both = mapped[3].mapping().unwrap().clone();
+        with_both.fields.insert("lineWins.cells".into(), "at".into());
+        let with_both = built_in_game().with_wire_format(Some(Arc::new(WireFormat::Mapped(with_both.into()))));
+        [built_in_game(), with_both].into_iter().chain(mapped).collect()
     });
     &GAMES
 }
