@@ -4,9 +4,10 @@ use super::error::EditError;
 use super::open_file::Document;
 use crate::check::{PlayedFixture, play};
 use crate::decks::{Deck, DeckLocation};
+use crate::files;
 use crate::files::splice::{Change, text_of};
 use crate::model::{Place, Press, ScriptStep, Time};
-use crate::{files, runner};
+use crate::runner;
 
 fn step_place(index: usize) -> Place {
     Place::new(0, format!("/script/{index}"))

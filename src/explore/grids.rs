@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::files;
 use crate::files::Json;
+use crate::maths;
 use crate::maths::bonus::BonusEntry;
 use crate::maths::steps::RoundTerms;
 use crate::mock_server::next_round_on;
 use crate::model::{Cell, CellSet, Fixture, FixtureRound, Game, Grid, Money, RawReceipt, Rule, words};
 use crate::rules::check_receipt;
-use crate::{files, maths};
 
 /// The grids of one game.
 pub struct Grids<'a> {

@@ -3,7 +3,7 @@
 mod free_spins;
 mod values;
 
-use self::values::{names_cells, read_symbols, read_win};
+use self::values::{BoardSymbol, names_cells, read_symbols, read_win};
 use super::book_claims::{Claim, Claimed};
 use super::book_parts::position;
 use super::origins::Origins;
@@ -29,9 +29,6 @@ const SAID_ONCE: [&str; 12] = [
     "newExpandingWilds",
     "newStickySymbols",
 ];
-
-/// A symbol on a board, with its multiplier and its prize.
-type BoardSymbol<'a> = (&'a Name, Option<Multiple>, Option<Money>);
 
 pub struct BookEvents<'a> {
     /// Its pointers are into the book.

@@ -1,10 +1,12 @@
 //! The boards, symbols and wins inside a book's events.
 
-use super::BoardSymbol;
 use crate::files::json::{Json, Member, Value};
 use crate::files::stake::book_parts::position;
 use crate::files::value_reader::Reader;
-use crate::model::RawWin;
+use crate::model::{Money, Multiple, Name, RawWin};
+
+/// A symbol on a board, with its multiplier and its prize.
+pub(super) type BoardSymbol<'a> = (&'a Name, Option<Multiple>, Option<Money>);
 
 pub(super) fn read_symbols<'a>(reader: &mut Reader<'a>, json: &Json) -> Option<Vec<Vec<BoardSymbol<'a>>>> {
     let game = reader.game;
