@@ -27,6 +27,8 @@ pub struct Verdict {
     pub turned_off: BTreeMap<Rule, usize>,
     /// Why it does not pass, where no error says so.
     pub shortfall: Option<String>,
+    /// Whether a warning fails it.
+    pub is_strict: bool,
     /// Why the file, or the rest of it, could not be used.
     pub error: Option<FileError>,
     /// A fixture's own name for itself.
@@ -136,6 +138,7 @@ impl Verdict {
 
     /// Fails it for a warning, or for a round that was not judged.
     pub fn be_strict(&mut self) {
+        self.is_strict = true;
         if !self.passed() {
             return;
         }

@@ -36,19 +36,22 @@ impl<W: Write> Report for JunitReport<W> {
             let (at, rule) = (found.at, found.finding.rule);
             format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, in_full(found))
         };
+        let fails = |found: &&LocatedFinding| found.fails() || (verdict.is_strict && found.counts());
         let (failing, others): (Vec<_>, Vec<_>) =
-            verdict.findings.iter().filter(|found| !found.expected).partition(|found| found.fails());
+            verdict.findings.iter().filter(|found| !found.expected).partition(fails);
         let unusable =
             verdict.error.as_ref().map(|error| (NonSuccessKind::Error, "unusable", error.named(path).to_string()));
         let failed = failing
-            .first()
+            .iter()
+            .find(|found| found.fails())
             .map(|found| (NonSuccessKind::Failure, found.finding.rule.name(), found.finding.message.clone()));
         let short = verdict.shortfall.clone().map(|reason| (NonSuccessKind::Failure, "shortfall", reason));
+        let is_caused_by_an_error = verdict.error.is_none() && failed.is_some();
         let no_failure = || if verdict.is_unjudged() { TestCaseStatus::skipped() } else { TestCaseStatus::success() };
         let status = unusable.or(failed).or(short).map_or_else(no_failure, |(kind, what, message)| {
             let mut status = TestCaseStatus::non_success(kind);
             // Some viewers show only the body.
-            let cause = (verdict.error.is_some() || failing.is_empty()).then(|| printable(&message) + "\n\n");
+            let cause = (!is_caused_by_an_error).then(|| printable(&message) + "\n\n");
             let description: String = cause.into_iter().chain(failing.iter().map(told)).collect();
             status.set_type(what).set_message(printable(&message)).set_description(description);
             status

@@ -83,6 +83,8 @@ fn strict_fails_a_warning_an_unjudged_round_and_an_unfinished_search() {
     assert_eq!(run(&[("a.jsonl", &warned)], "check a.jsonl").status, 0);
     let junit = run(&[("a.jsonl", &warned)], "check a.jsonl --strict --format junit");
     assert!(junit.status == 1 && junit.stdout.contains(">`--strict` allows no warning"), "{}", junit.stdout);
+    let failure = junit.stdout.split("</failure>").next().unwrap();
+    assert!(failure.contains(": warning[receipt/"), "{}", junit.stdout);
     assert_eq!(run(&[("a.json", &sample("receipt.json"))], "check a.json --strict").status, 0);
 
     let read = |path: &str| std::fs::read_to_string(root().join(path)).unwrap();
