@@ -34,7 +34,7 @@ pub fn texture(ui: &Ui, webp: &Name) -> Option<TextureHandle> {
 
 /// A finding's frame and the undisturbed one, as far as there are any, with their captions.
 pub fn of_finding([own, undisturbed]: [Option<&Screenshot>; 2]) -> Vec<(String, Name)> {
-    let captioned = [("Where it went wrong", own), ("The undisturbed round", undisturbed)];
+    let captioned = [(own.map_or("", Screenshot::caption), own), ("The undisturbed round", undisturbed)];
     captioned.into_iter().filter_map(|(caption, shot)| Some((caption.to_owned(), shot?.webp.clone()))).collect()
 }
 

@@ -33,6 +33,7 @@ impl App {
     pub fn game_on_show(&self) -> Option<Arc<Game>> {
         match self.view {
             View::Start | View::Game => None,
+            View::Scenarios if self.library.document().judged().observed_game().is_some() => None,
             View::Scenarios => Some(self.library.document().game().clone()),
             View::Results => self.results.game.clone(),
             View::Explore => Some(self.explore.game_on_show(&self.search_choices())),

@@ -90,6 +90,10 @@ impl Chromium {
         // Its own temporary files go with the profile.
         command.args(SWITCHES).arg(profile_switch).env("TMPDIR", profile.path());
         command.args(if is_headless { &HEADLESS_SWITCHES[..] } else { &["--no-startup-window"] });
+        // With the name of a display that is gone, even a headless browser has no WebGL.
+        if is_headless {
+            command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        }
         if is_root(profile.path()) {
             command.arg("--no-sandbox");
         }

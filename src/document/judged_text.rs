@@ -8,7 +8,7 @@ use crate::check::{
 };
 use crate::decks::{DeckFile, LocalisedDeck};
 use crate::files::{self, Chunk, FileError, Json, Records, Unwrapper, Wanted};
-use crate::model::{Event, Fixture, Game, ObservedTerms, Place, RawReceipt, Screenshot, Time, Timed};
+use crate::model::{Event, Fixture, Game, Name, ObservedTerms, Place, RawReceipt, Screenshot, Time, Timed};
 use crate::rules::{PARTS_WITHIN, RoundSoFar};
 
 const MOST_RECORDS: usize = 4_000_000;
@@ -128,6 +128,12 @@ impl JudgedText {
     /// In a trace of a game that was observed from outside.
     pub fn observed_terms(&self) -> Option<&ObservedTerms> {
         ObservedTerms::among(self.recorded.iter().map(|(_, timed)| timed))
+    }
+
+    /// The name that such a trace gives its game, if no game file has a part in judging it.
+    pub fn observed_game(&self) -> Option<Name> {
+        self.observed_terms().filter(|terms| !terms.has_logs && !terms.has_real_server)?;
+        self.value(&Place::new(0, "/game"))?.0.string().ok()
     }
 
     /// The record with this index in `text`, which is this text or an edit of it.

@@ -12,6 +12,7 @@ use super::market::Jurisdiction;
 use super::modal::{Click, InfoAction, InfoModal};
 use super::observation::{Observation, ObservedTerms};
 use super::play_controls::{ControlAction, ControlPress};
+use super::rule::Family;
 use super::step_messages::StepAction;
 use super::{Cell, CellSet, Money, Name, Phase, PhaseKind, RawReceipt, Time};
 
@@ -104,11 +105,22 @@ impl Screenshot {
         base64::Engine::decode(&base64::engine::general_purpose::STANDARD, base_64).ok()
     }
 
-    /// The frame of a finding among a trace's, and that of the undisturbed run at the same point.
+    /// The frame of a finding among a trace's, and that of the undisturbed run at the same point. A market's rules
+    /// are judged after the run, so a finding of theirs has the next frame that was taken.
     pub fn of_finding<'a>(all: &'a [(Time, Self)], finding: &Finding) -> [Option<&'a Self>; 2] {
-        let own = all.iter().position(|(t, shot)| shot.label == finding.rule.name() && Some(*t) >= finding.t);
+        let first_since =
+            |fits: &dyn Fn(&Self) -> bool| all.iter().position(|(t, shot)| fits(shot) && Some(*t) >= finding.t);
+        let mut own = first_since(&|shot| shot.label == finding.rule.name());
+        if own.is_none() && finding.rule.family() == Family::Market {
+            own = first_since(&|shot| shot.label != Self::UNDISTURBED);
+        }
         let next = own.and_then(|index| all.get(index + 1)).filter(|(_, shot)| shot.label == Self::UNDISTURBED);
         [own.map(|index| &all[index].1), next.map(|(_, shot)| shot)]
+    }
+
+    /// Over a finding's own frame.
+    pub fn caption(&self) -> &'static str {
+        if self.is_of_finding() { "Where it went wrong" } else { "The next frame that was taken" }
     }
 
     pub fn is_of_finding(&self) -> bool {

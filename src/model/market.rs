@@ -93,6 +93,26 @@ pub struct Jurisdiction {
     pub minimum_round_duration: Time,
 }
 
+impl Jurisdiction {
+    /// Each flag that demands something, as Stake Engine names it.
+    pub fn in_force(&self) -> Vec<String> {
+        let switches = [
+            ("disabledTurbo", self.disabled_turbo),
+            ("disabledSuperTurbo", self.disabled_super_turbo),
+            ("disabledAutoplay", self.disabled_autoplay),
+            ("disabledSlamstop", self.disabled_slamstop),
+            ("disabledSpacebar", self.disabled_spacebar),
+            ("disabledBuyFeature", self.disabled_buy_feature),
+        ];
+        let mut flags: Vec<String> =
+            switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_string()).collect();
+        if self.minimum_round_duration > Time::ZERO {
+            flags.push(format!("a minimumRoundDuration of {}", self.minimum_round_duration.length()));
+        }
+        flags
+    }
+}
+
 impl Market {
     /// The clause that a rule enforces here. With none, the rule does not apply.
     pub fn clause_of(&self, rule: Rule) -> Option<&Name> {

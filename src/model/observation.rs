@@ -103,6 +103,9 @@ pub struct ObservedTerms {
     /// Whether each `press` is of the space bar, in a run that tests just that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub tests_spacebar: bool,
+    /// The game's address, its controls and the server's flags, in a tester's words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub setup: Vec<String>,
     /// What was done, in a tester's words.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<String>,

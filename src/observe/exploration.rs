@@ -1,4 +1,4 @@
-//! The order of an exploration: the load, each round undisturbed, each kind of fault, and another currency.
+//! The order of an exploration: the load, each round undisturbed, the space bar, each kind of fault, and another currency.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::error::PlayError;
 use super::page_player::{KnownRound, PagePlayer, rules_of, sends_currency, tests_spacebar_apart};
-use super::plan::{Disturbance, RoundShape, pairs_of};
+use super::plan::{Disturbance, EARLY_IN_ROUND, RoundShape, pairs_of};
 use super::progress::ObserveProgress;
 use super::search::{ObservedResult, PageSearch};
 use crate::check::Verdict;
@@ -17,6 +17,8 @@ use crate::model::{OutsideFault, Rule, RuleSet, words};
 
 /// Each run that fails costs a fresh page. After so many, a kind of fault has shown what it has to show.
 const MOST_SPOILT_RUNS: usize = 4;
+const SPACE_BAR: &str = "the space bar";
+const ANOTHER_CURRENCY: &str = "another currency";
 
 struct PageExplorer<'a> {
     search: &'a PageSearch,
@@ -25,6 +27,7 @@ struct PageExplorer<'a> {
     progress: &'a ObserveProgress,
     /// The one that is being made.
     result: ObservedResult,
+    has_tried_spacebar: bool,
     known: Vec<KnownRound<'a>>,
     /// What each single fault has been found to break.
     told: BTreeMap<OutsideFault, RuleSet>,
@@ -58,6 +61,7 @@ pub fn explore_page(
         report,
         progress,
         result: ObservedResult::default(),
+        has_tried_spacebar: false,
         known: Vec::new(),
         told: BTreeMap::new(),
         planned_runs: 0,
@@ -98,6 +102,11 @@ pub fn explore_page(
     SearchSummary { complete: complete_to >= Some(search.faults), complete_to, notes, time: began.elapsed(), ..summary }
 }
 
+/// A game that names one currency whatever it is sent is right in one wallet.
+fn tests_currency(search: &PageSearch) -> bool {
+    sends_currency(search.adapter()) && search.adapter().currency.is_none()
+}
+
 impl<'a> PageExplorer<'a> {
     fn explore(&mut self) -> Result<(), PlayError> {
         let (search, currency) = (self.search, self.search.adapter().usual_currency());
@@ -125,8 +134,13 @@ impl<'a> PageExplorer<'a> {
             }
             self.finish();
         }
+        if tests_spacebar_apart(search) {
+            self.begin(SPACE_BAR.to_owned());
+            self.page.try_spacebar(&mut self.result)?;
+            self.has_tried_spacebar = true;
+            self.finish();
+        }
         let runs_with_no_fault = self.page.runs;
-
         self.complete_to = (search.faults > 0).then_some(0);
 
         let mut kinds = search.kinds;
@@ -146,14 +160,8 @@ impl<'a> PageExplorer<'a> {
         }
         let has_made_faults = self.page.runs > runs_with_no_fault;
 
-        if tests_spacebar_apart(search) {
-            self.begin("the space bar".to_owned());
-            self.page.try_spacebar(&mut self.result)?;
-            self.finish();
-        }
-        // A game that names one currency whatever it is sent is right in one wallet.
-        if sends_currency(search.adapter()) && search.adapter().currency.is_none() {
-            self.begin("another currency".to_owned());
+        if tests_currency(search) {
+            self.begin(ANOTHER_CURRENCY.to_owned());
             self.page.play_in("GBP", search.rounds.wins.first().unwrap_or(&search.rounds.loss), &mut self.result)?;
             self.finish();
         }
@@ -178,6 +186,10 @@ impl<'a> PageExplorer<'a> {
             && let Some(loss) = self.known.iter().position(|known| known.round.is_loss())
         {
             plans.push((loss, vec![Disturbance::Rush(usize::from(least.rounds) + 1)]));
+        }
+        // A game may ignore a skip that comes before the answer, and the next one in a long round comes too late to be timed.
+        if kind == OutsideFault::Skip && self.search.game().is_bound_by(Rule::SlamStop) && !plans.is_empty() {
+            plans.insert(1, (0, vec![Disturbance::Skip(EARLY_IN_ROUND)]));
         }
         self.begin(kind.name().to_owned());
         self.try_plans(plans, RuleSet::new())?;
@@ -248,8 +260,35 @@ impl<'a> PageExplorer<'a> {
         }
     }
 
+    /// What was asked for, and has not been played to its end.
+    fn unfinished(&self) -> Vec<&'static str> {
+        let search = self.search;
+        let mut left = Vec::new();
+        if tests_spacebar_apart(search) && !self.has_tried_spacebar {
+            left.push(SPACE_BAR);
+        }
+        for kind in search.kinds.iter().filter(|kind| search.faults > 0 && kind.obstacle(search.adapter()).is_none()) {
+            if !self.told.contains_key(&kind) {
+                left.push(kind.words());
+            }
+        }
+        if search.faults > 1 && self.result.name != ANOTHER_CURRENCY {
+            left.push("pairs of faults");
+        }
+        if tests_currency(search) {
+            left.push(ANOTHER_CURRENCY);
+        }
+        left
+    }
+
     fn give_up(&mut self, error: &PlayError) {
         let has_judged = self.page.runs > 0;
+        let left = self.unfinished();
+        if has_judged && !left.is_empty() {
+            let is_out_of_time = self.search.deadline.is_some_and(|deadline| deadline <= Instant::now());
+            let cause = if is_out_of_time { "when `--max-seconds` ran out" } else { "when the search stopped" };
+            self.notes.push(format!("Not finished {cause}, and so not passed: {}.", words::list(left)));
+        }
         if matches!(error, PlayError::Stopped) && has_judged {
             if self.result.verdict.passed() {
                 self.result = ObservedResult::default();

@@ -9,15 +9,16 @@ use super::plan::Disturbance;
 use super::player::OutsidePlayer;
 use super::progress::ObserveProgress;
 use super::resting::UsualRest;
-use super::run::{AtRest, PlayedRun, play_run};
+use super::run::{AtRest, OVERDUE, PlayedRun, play_run};
 use super::run_log::RunLog;
 use super::search::{KeptRun, ObservedResult, PageSearch, judge_trace};
 use crate::check::{Case, PLAYED_BY_ADAPTER, Verdict};
-use crate::clients::ProbedPage;
+use crate::clients::{ProbedPage, without_query};
 use crate::files::adapter::uses;
 use crate::mock_server::{AdapterServer, PlayableRound};
 use crate::model::{
-    Adapter, Amount, Control, KeyStroke, Name, ObservedTerms, Rule, RuleSet, Situation, Time, Variable,
+    Adapter, Amount, Control, Jurisdiction, KeyStroke, Name, ObservedTerms, Rule, RuleSet, Situation, Time, Variable,
+    words,
 };
 
 /// Unusual, so that it tells the balance from every other text.
@@ -188,7 +189,7 @@ impl<'a> PagePlayer<'a> {
             self.player.come_to_rest(&[])?;
         }
         let is_timed = self.search.game().market.is_some() && !round.is_loss();
-        self.player.patience = if is_timed { first.length + Time::ms(1_000) } else { Time::ZERO };
+        self.player.patience = if is_timed { first.length + OVERDUE } else { Time::ZERO };
         let played = self.play(round, &[], (AtRest::Sample, None), Some(film_of(&known)), result);
         self.player.patience = Time::ZERO;
         let (second, run) = played?;
@@ -209,8 +210,10 @@ impl<'a> PagePlayer<'a> {
         result: &mut ObservedResult,
     ) -> Result<bool, PlayError> {
         self.have_sound_page()?;
-
-        let (_, run) = self.play(known.round, faults, self.at_rest(known), None, result)?;
+        // Finding it again would only cost a fresh page, and a run in which other rules are put to the test.
+        let is_timed = !rules_of(&result.verdict).contains(Rule::SlamStop);
+        let (at_rest, usual_length) = self.at_rest(known);
+        let (_, run) = self.play(known.round, faults, (at_rest, usual_length.filter(|_| is_timed)), None, result)?;
         let seen = self.new_rules(&run, result).difference(told);
         self.needs_fresh_page |=
             run.verdict.findings.iter().any(|found| found.fails() && !self.masked.contains(found.finding.rule));
@@ -312,9 +315,24 @@ fn opening(search: &PageSearch, currency: &str, tests_spacebar: bool) -> (GameSe
         bet_levels,
         tests_spacebar,
         hides_win: adapter.hides_win,
+        setup: setup_of(search, jurisdiction),
         ..ObservedTerms::default()
     };
     (GameServer::Own(own.into()), RunLog::new(terms))
+}
+
+/// What somebody who repeats a run by hand has to know.
+fn setup_of(search: &PageSearch, flags: Option<Jurisdiction>) -> Vec<String> {
+    let adapter = search.adapter();
+    let mut setup = vec![
+        format!("The game was at {}", without_query(&search.page.url)),
+        format!("Spin is {}, and Skip is {}", adapter.spin, adapter.skip.as_ref().unwrap_or(&adapter.spin)),
+    ];
+    let flags = flags.map(|flags| flags.in_force()).unwrap_or_default();
+    if !flags.is_empty() {
+        setup.push(format!("The server sent {}", words::list(flags)));
+    }
+    setup
 }
 
 fn film_of(known: &KnownRound) -> Film {

@@ -10,7 +10,7 @@ use crate::model::{Adapter, AnsweredRequest, OutsideFault, Time};
 const TIME_FOR_SKIPS: Time = Time::ms(150_000);
 const TIME_FOR_RELOADS: Time = Time::ms(60_000);
 /// Just after the answer, when no game has shown its result.
-const EARLY_IN_ROUND: Time = Time::ms(250);
+pub const EARLY_IN_ROUND: Time = Time::ms(250);
 
 /// One fault in its place. Each time counts from the bet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

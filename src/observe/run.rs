@@ -10,6 +10,11 @@ use super::ways_of_playing;
 use crate::mock_server::PlayableRound;
 use crate::model::{AnsweredRequest, Observation, Time};
 
+/// A later skip may cut short only the showing of wins, which no market forbids.
+const REELS_STILL_TURN: Time = Time::ms(1_000);
+/// How long past its usual length a round that is being timed is left alone.
+pub const OVERDUE: Time = Time::ms(1_000);
+
 /// What is done once the round has come to rest.
 pub enum AtRest<'a> {
     Sample,
@@ -97,12 +102,17 @@ pub fn play_run(
         .filter_map(|own| own.interference())
         .map(|(after, what)| (after - since_bet, what))
         .collect();
-    run.length = player.come_to_rest(&interferences)? - bet;
-    run.has_waited = player.session.has_dismissed;
     let is_turbo = disturbances == [Disturbance::Turbo];
-    if let Some(usual_ms) = usual_length
-        .filter(|_| player.session.bets.len() == 1 && (is_turbo || matches!(disturbances, [Disturbance::Skip(_)])))
-    {
+    let is_skip_of_reels = matches!(disturbances, &[Disturbance::Skip(after)] if after <= REELS_STILL_TURN);
+    let usual_length = usual_length.filter(|_| is_turbo || is_skip_of_reels);
+    // A click that is meant for a popup may hurry the round too, so a round that is timed gets none until it is overdue.
+    let usual_patience = player.patience;
+    player.patience = usual_length.map_or(usual_patience, |usual| usual + OVERDUE);
+    let rested = player.come_to_rest(&interferences);
+    player.patience = usual_patience;
+    run.length = rested? - bet;
+    run.has_waited = player.session.has_dismissed;
+    if let Some(usual_ms) = usual_length.filter(|_| player.session.bets.len() == 1 && !run.has_waited) {
         player.session.log.observe(Observation::Length {
             ms: run.length.max(Time::ZERO),
             usual_ms,

@@ -46,6 +46,9 @@ fn ticket_with(document: &Document, file_name: &str, found: &LocatedFinding, fra
         finding.round_id.as_ref().map(|id| format!(", round {}", escaped(&words::brief(id)))).unwrap_or_default();
     let steps = (1..).zip(steps(document, file_name, found));
     let steps: String = steps.map(|(number, step)| format!("{number}. {step}\n")).collect();
+    let setup = document.judged().observed_terms().into_iter().flat_map(|terms| &terms.setup);
+    let setup: Vec<String> = setup.map(|fact| format!("{}.", sentence(fact))).collect();
+    let setup = if setup.is_empty() { String::new() } else { setup.join(" ") + "\n\n" };
     let evidence = |label: &str, quote: &Quote| {
         let source =
             if quote.place.is_some() { format!("line {}", quote.excerpt.at.line) } else { "in the run".to_owned() };
@@ -60,7 +63,7 @@ fn ticket_with(document: &Document, file_name: &str, found: &LocatedFinding, fra
 
     let about = rule.row();
     format!(
-        "## `{rule}` in {}{round}\n\n### Steps\n\n{steps}\n### Expected\n\n{}\n\n### Actual\n\n{}\n{frames}{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. {}\n\nSuggested fix: {}\n\nFound by reelcheck {} on the game {}.\n",
+        "## `{rule}` in {}{round}\n\n### Steps\n\n{setup}{steps}\n### Expected\n\n{}\n\n### Actual\n\n{}\n{frames}{}{against}{receipt}\n### Rule\n\n`{rule}`: {}; {}. {}\n\nSuggested fix: {}\n\nFound by reelcheck {} on the game {}.\n",
         escaped(file_name),
         about.must,
         sentence(&finding.message),
@@ -70,7 +73,7 @@ fn ticket_with(document: &Document, file_name: &str, found: &LocatedFinding, fra
         about.why,
         about.fix,
         env!("CARGO_PKG_VERSION"),
-        escaped(&game.id),
+        escaped(&document.judged().observed_game().unwrap_or_else(|| game.id.clone())),
     )
 }
 
@@ -100,7 +103,7 @@ pub fn ticket_stem(found: &LocatedFinding) -> String {
 
 fn frames(document: &Document, found: &LocatedFinding, stem: &str) -> Vec<TicketPicture> {
     let [own, undisturbed] = Screenshot::of_finding(&document.judged().screenshots, &found.finding);
-    let all = [("Where it went wrong", "", own), ("The undisturbed round", "-undisturbed", undisturbed)];
+    let all = [(own.map_or("", Screenshot::caption), "", own), ("The undisturbed round", "-undisturbed", undisturbed)];
     let file = |(caption, suffix, shot): (_, &str, Option<&Screenshot>)| {
         Some((caption, format!("{stem}{suffix}.webp"), shot?.bytes()?))
     };

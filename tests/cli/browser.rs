@@ -17,7 +17,8 @@ pub fn tidily(arguments: &[&str], path: Option<&str>) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_reelcheck"));
     command.args(arguments).current_dir(root()).env("TMPDIR", folder.path()).envs(path.map(|path| ("PATH", path)));
-    let outcome = Outcome::of(command.env_remove("CHROME"));
+    // A shell often keeps the name of a display that is gone, and the PixiJS example needs WebGL all the same.
+    let outcome = Outcome::of(command.env_remove("CHROME").env("DISPLAY", ":5999"));
     assert_eq!(processes_in(folder.path()), "");
     for left in std::fs::read_dir(&folder).unwrap().flatten() {
         assert!(left.file_name().to_string_lossy().starts_with("reelcheck-page-"), "{left:?}");

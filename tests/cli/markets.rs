@@ -129,9 +129,22 @@ fn the_typescript_example_obeys_each_market() {
 fn an_unchanged_game_that_knows_no_market_fails_for_what_it_ignores() {
     let page = ["--url", "js/dist/plain/index.html", "--adapter", "stake", "--rounds", "1", "--format", "json"];
     let options = ["explore", "tests/samples/v2/stake-lines", "--market", "stake", "--only", "skip,early"];
-    let report = reelcheck(root(), &[&options[..], &page[..]].concat()).json();
+    let out = tempfile::tempdir().unwrap();
+    let outcome = reelcheck(root(), &[&options[..], &page[..], &["--out", out.path().to_str().unwrap()]].concat());
+    let report = outcome.json();
     let mut rules = rules_in(&report);
     rules.sort_unstable();
     rules.dedup();
     assert_eq!(rules, ["market/short-round", "market/slam-stop", "market/spacebar"]);
+    assert!(!outcome.stdout.contains("The `skip` runs kept failing"), "{}", outcome.stdout);
+    for ticket in ["skip/market-slam-stop.md", "the-space-bar/market-spacebar.md"] {
+        let text = std::fs::read_to_string(out.path().join(ticket)).unwrap();
+        for part in ["js/dist/plain/index.html. Spin is the key Space", "disabledSlamstop", ".webp)"] {
+            assert!(text.contains(part), "{part}: {text}");
+        }
+    }
+
+    let cut_off = reelcheck(root(), &[&options[..], &page[..], &["--max-seconds", "0"]].concat()).stdout;
+    let left = "`--max-seconds` ran out, and so not passed: the space bar, a skip, an early bet and another currency.";
+    assert!(cut_off.contains(left), "{cut_off}");
 }

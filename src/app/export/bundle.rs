@@ -86,7 +86,7 @@ impl TicketBundle {
         let holds = match cut.as_ref().map(|cut| cut.judged().verdict.rounds) {
             Some(..=1) => "that round alone",
             Some(_) => "that round with the earlier ones that it needs",
-            None => "the whole file",
+            None => "a copy of the whole file",
         };
         (text.len() <= MOST_BYTES).then(|| (name, holds, text.to_string()))
     }

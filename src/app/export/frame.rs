@@ -7,7 +7,7 @@ use egui::{Label, Rect, RichText, Theme, Ui, UiBuilder};
 
 use super::offscreen::{OffscreenUi, SIZE};
 use crate::app::document_viewer::{Move, Viewer};
-use crate::app::scenarios::{Timeline, playback};
+use crate::app::scenarios::{Timeline, playback, screenshots};
 use crate::app::theme::{self, VerdictMark};
 use crate::decks::DeckLayout;
 use crate::document::Document;
@@ -71,7 +71,11 @@ impl ExportView {
             ui.monospace(format!("{:.3} s  ", viewer.playhead.secs()));
             ui.vertical(|ui| ui.add(Label::new(RichText::new(&self.title).heading()).truncate()));
         });
-        ui.scope_builder(within(stage), |ui| playback::stage(ui, document, viewer, &mut Vec::new()));
+        if document.judged().observed_terms().is_some() {
+            ui.scope_builder(within(stage), |ui| screenshots::stage(ui, document, viewer));
+        } else {
+            ui.scope_builder(within(stage), |ui| playback::stage(ui, document, viewer, &mut Vec::new()));
+        }
         ui.scope_builder(within(timeline.with_min_x(timeline.left() + 8.0)), |ui| {
             Timeline { document, viewer }.show(ui, false, &mut Vec::new())
         });

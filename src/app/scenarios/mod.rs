@@ -12,7 +12,7 @@ mod mapping_trial;
 pub mod playback;
 mod receipt_form;
 mod rounds_tab;
-mod screenshots;
+pub mod screenshots;
 mod script_tab;
 mod timeline;
 mod title;

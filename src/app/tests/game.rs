@@ -69,4 +69,11 @@ fn a_tester_goes_from_an_address_to_a_ticket() {
     assert!(window.copied().contains("Spin was pressed 8 times after a refused bet"));
     window.click("Show the run");
     assert!(window.app().view == View::Scenarios && window.has("Where it went wrong"));
+
+    let (folder, text) = (window.folder.path().to_owned(), window.text().to_owned());
+    std::fs::write(folder.join("run.jsonl"), text).unwrap();
+    window.open(&folder.join("run.jsonl"));
+    window.click("Next finding");
+    window.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::T);
+    assert!(!window.copied().contains("classic-fruits") && !window.has("Judged by: classic-fruits-3x3"));
 }
