@@ -117,14 +117,17 @@ fn the_reference_presenter_passes_the_built_in_scenarios_and_each_rule_is_put_to
     assert_eq!(rules.into_iter().find(|&(.., times)| times == 0), None);
 }
 
+const SHARDS: NonZeroUsize = NonZeroUsize::new(5).unwrap();
+
+/// Each market has a shard of its own. `release/check` searches them all in full.
 #[test]
 fn the_reference_presenter_obeys_each_market() {
-    for market in ["gb", "de", "ca-on", "se", "stake"] {
+    for (shard, market) in ["gb", "de", "ca-on", "se", "stake"].into_iter().enumerate() {
+        let bound = Bound { random: 50, shard: (shard, SHARDS), ..Bound::of(1) };
         let market = crate::files::load_market("".as_ref(), market.as_ref()).unwrap();
         for id in ["classic-fruits-3x3-controls", "treasure-vault-5x3-controls", "lucky-bells-5x3"] {
             let game = crate::files::game_named(id).unwrap().with_market(Some(market.clone()));
-            let found =
-                search_game(&game, ScenarioSource::built_in(&game), &[], (&Bound { random: 50, ..Bound::of(1) }, 2));
+            let found = search_game(&game, ScenarioSource::built_in(&game), &[], (&bound, 2));
             assert_eq!(unexpected(&found), [] as [&LocatedFinding; 0], "{id} in {}", market.id);
         }
     }
@@ -186,20 +189,25 @@ fn every_bug_is_found_with_no_hint_and_its_shrunk_fixture_fails_again() {
                 .collect::<String>()
         });
         let is_fit = |game: &&Arc<Game>| {
-            game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Bonus) && game.play_controls.is_none()
+            game.pick_bonus.is_some() == (bug.mechanic() == Mechanic::Bonus)
+                && game.step_rules.is_some() == (bug.mechanic() == Mechanic::Steps)
+                && game.play_controls.is_none()
         };
         let games: Vec<Arc<Game>> = match &own_rounds {
             Some(text) => vec![document(text).game().clone()],
             None => built_in_games().iter().filter(is_fit).cloned().collect(),
         };
+        // The search stops at the first shard that has the bug.
+        let shards = |faults| (0..SHARDS.get()).map(move |shard| Bound { shard: (shard, SHARDS), ..Bound::of(faults) });
+        let bounds = [Bound::of(0)].into_iter().chain(shards(1)).chain(shards(2));
         let case =
-            (0..=2).flat_map(|faults| games.iter().map(move |game| (game, faults))).find_map(|(game, faults)| {
+            bounds.flat_map(|bound| games.iter().map(move |game| (game, bound.clone()))).find_map(|(game, bound)| {
                 let source = match &own_rounds {
                     Some(text) => ScenarioSource::of_text(game, "a.json", text),
                     None if bug.mechanic() == Mechanic::Modal => with_modal(one(MAJOR)),
                     None => ScenarioSource::built_in(game),
                 };
-                let found = search_game(game, source, &[bug], (&Bound::of(faults), 2));
+                let found = search_game(game, source, &[bug], (&bound, 2));
                 unexpected(&found).into_iter().find(|found| found.finding.rule == bug.rule())?.case.clone()
             });
         let case = case.unwrap_or_else(|| panic!("{bug:?} was not found"));
