@@ -38,9 +38,9 @@ impl Command {
     }
 }
 
-/// The command whose shortcut was pressed. Text fields keep their keys, and a widget that has the
-/// focus keeps Space and the arrows.
-pub fn pressed(ui: &Ui) -> Option<Command> {
+/// The command whose shortcut was pressed. Text fields keep their keys, a widget that has the focus keeps Space and the
+/// arrows, and the view on show keeps those of the commands that it does not offer.
+pub fn pressed(ui: &Ui, is_offered: impl Fn(Command) -> bool) -> Option<Command> {
     let (has_focus, is_typing) = (ui.memory(|memory| memory.focused().is_some()), ui.ctx().text_edit_focused());
     let is_free = |KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut| {
         modifiers.any()
@@ -49,7 +49,7 @@ pub fn pressed(ui: &Ui) -> Option<Command> {
     let commands = MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten());
     let also = [(Command::Redo, KeyboardShortcut::new(Modifiers::COMMAND, Key::Y))];
     let own = commands.filter_map(|&command| Some((command, command.shortcut()?)));
-    let mut bound: Vec<_> = own.chain(also).filter(|(_, keys)| is_free(*keys)).collect();
+    let mut bound: Vec<_> = own.chain(also).filter(|&(command, keys)| is_offered(command) && is_free(keys)).collect();
     // A shortcut without Shift also matches when Shift is down, so those with it go first.
     bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
     ui.input_mut(|input| bound.into_iter().find(|(_, keys)| input.consume_shortcut(keys))).map(|(command, _)| command)

@@ -230,7 +230,7 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
     ui.heading("Add a reference");
     let mut id = reference.id.to_string();
     for (label, text, hint) in [
-        ("Id", &mut id, "VIS-CF3-FAILURE-01"),
+        ("Id", &mut id, "A short name with no spaces, such as BIG-WIN-02"),
         ("Purpose", &mut reference.purpose, "What it must get across"),
         ("Owner", &mut reference.owner, ""),
     ] {
@@ -249,9 +249,10 @@ pub fn reference_form(ui: &mut Ui, game: &Game, reference: &mut Reference) -> Ch
         });
         list.response.accessible_name("Phase that calls for it");
         ui.end_row();
-        let tiers = game.jackpot.iter().flat_map(|jackpot| &jackpot.tiers);
-        let tiers = tiers.map(|tier| (printable(&tier.name), tier.name.clone()));
-        choose(ui, "Tier", "any round", &mut reference.tier, tiers.collect());
+        if let Some(jackpot) = &game.jackpot {
+            let tiers = jackpot.tiers.iter().map(|tier| (printable(&tier.name), tier.name.clone()));
+            choose(ui, "Tier", "any round", &mut reference.tier, tiers.collect());
+        }
     });
     let is_id = Reference::is_id(&reference.id);
     if !is_id && !reference.id.is_empty() {

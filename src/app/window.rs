@@ -112,8 +112,7 @@ impl App {
             _ => messages.push(Msg::Open(dropped)),
         }
         if self.dialog.is_none()
-            && let Some(command) = pressed(ui)
-            && (self.view == View::Scenarios || command.stands_alone())
+            && let Some(command) = pressed(ui, |command| self.view == View::Scenarios || command.stands_alone())
         {
             messages.push(Msg::Command(command));
         }

@@ -38,9 +38,15 @@ pub fn init_project(folder: &Path, game: &Game) -> Result<(), FileError> {
         !path.starts_with("bugs") && !path.starts_with("server-bugs") && (is_usual || names_game(text))
     });
     let written = Json::parse(&game.written).map(|json| json.spread("") + "\n").unwrap_or_default();
+    let registry = match game.step_rules {
+        Some(_) if game.lines.is_empty() => STEPS_REGISTRY.to_owned(),
+        // A win on a line is shown in a phase of its own.
+        Some(_) => STEPS_REGISTRY.replace(r#""phase": "win""#, r#""phase": "line""#),
+        None => BUILT_IN_REGISTRY.to_owned(),
+    };
     let rest = [
         ("game.json", built_in_game_text(game).unwrap_or(&written)),
-        (REGISTRY, if game.step_rules.is_some() { STEPS_REGISTRY } else { BUILT_IN_REGISTRY }),
+        (REGISTRY, &registry),
         ("backend/README.txt", BACKEND),
         ("recordings/README.txt", RECORDINGS),
         (PROJECT_FILE, PROJECT),

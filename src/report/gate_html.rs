@@ -60,7 +60,8 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
                 style { (PreEscaped(include_str!("gate_html.css"))) }
             }
             body {
-                h1 class=(if gate.is_closed() { "passed" } else { "failed" }) { (gate.headline()) }
+                @if gate.is_closed() { h1.passed { "Ready to sign off" } } @else { h1.failed { "Not ready to sign off" } }
+                p { (gate.headline()) "." }
                 p.dim {
                     (printable(&project.name())) " · " (printable(&game.id)) ", version " (game.hash[..12]) " · "
                     (today()) " · reelcheck " (env!("CARGO_PKG_VERSION"))
@@ -92,7 +93,7 @@ fn conditions(gate: &Gate) -> Markup {
         @for condition in &gate.conditions {
             article {
                 @if condition.open.is_empty() { h3.passed { "✔ Holds: " (condition.title) } }
-                @else { h3.failed { "✖ Open: " (condition.title) } }
+                @else { h3.failed { "✖ Not yet: " (condition.title) } }
                 ul {
                     @for open in &condition.open { li { (item(open)) } }
                     @for note in &condition.notes { li.dim { (item(note)) } }

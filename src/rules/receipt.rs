@@ -83,7 +83,7 @@ rule_rows! {
         what "The grid has a winning line whose id is not in `lineWins`."
         why "The player sees a win that is never shown or paid."
         example "Nine SEVENs come with four line wins."
-        fix "List every winning line, in jackpot rounds too."
+        fix "List every winning line, even in a round with a larger prize."
     PayoutSum: Error, Server, EveryGame,
         situation Some(Receipt), observes [], spared [],
         must "The payout is the line awards plus the jackpot award."
@@ -356,6 +356,7 @@ impl ReceiptAudit<'_> {
                 Money(u64::MAX) => {
                     format!("The payout is {payout}, but the lines and the jackpot add up to at least {sum}.")
                 }
+                _ if self.game.jackpot.is_none() => format!("The payout is {payout}, but the lines add up to {sum}."),
                 _ => format!(
                     "The payout is {payout}, but the lines ({lines}) and the jackpot ({jackpot}) add up to {sum}."
                 ),

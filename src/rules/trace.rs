@@ -16,7 +16,7 @@ rule_rows! {
         what "A line is not JSON, or an event lacks what its type needs. The rest is still judged."
         why "An event that cannot be read may hide a violation, or cause a false one."
         example "A `cellsLand` has three cells and two symbols."
-        fix "Write one JSON object a line, with `t`, `type` and the fields of that type."
+        fix "Write one JSON object a line, with `t`, `type` and the fields of that type. Amounts are in minor units, such as cents."
     TimeBackwards: Error, Client, Format,
         situation None, observes [], spared [],
         must "`t` never decreases."

@@ -23,8 +23,7 @@ pub fn ui(ui: &mut Ui, loaded: &LoadedProject, (clock, is_paused): (Time, &mut b
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.add_enabled(loaded.project.folder.is_some(), Button::new("Add a reference…")).clicked() {
                 let (id, purpose, owner) = Default::default();
-                let blank =
-                    Reference { id, purpose, phase: Some(PhaseKind::Jackpot), picture: None, tier: None, owner };
+                let blank = Reference { id, purpose, phase: Some(PhaseKind::Total), picture: None, tier: None, owner };
                 out.push(Msg::Show(Some(Dialog::NewReference(blank))));
             }
             ui.checkbox(is_paused, "Pause the loops");
@@ -88,6 +87,9 @@ fn card(
                 }
                 if let open @ 1.. = Review::open_notes(&status.reviews) {
                     ui.weak(format!("{} not resolved", counted(open, "note")));
+                }
+                if status.state != ReviewState::Placeholder {
+                    ui.weak("This picture is the placeholder. Review plays the clip");
                 }
                 ui.label(printable(&reference.purpose));
                 ui.weak(printable(&reference.condition()));

@@ -12,7 +12,7 @@ use crate::files::{Json, built_in_game};
 use crate::model::{Rule, Time};
 
 /// The sample folder with 240 base books, which a field of the studio's own makes over 32 MiB. Book 231 has a wrong sum.
-fn long_books(window: &Window) -> PathBuf {
+pub fn long_books(window: &Window) -> PathBuf {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v2/stake-lines");
     let folder = window.folder.path().join("maths");
     for part in ["configs", "publish_files"] {

@@ -31,6 +31,14 @@ pub fn pictures(window: &Window, names: &[&str]) -> Vec<PathBuf> {
 }
 
 #[test]
+fn a_new_game_has_a_reference_for_its_lines_and_asks_no_artist_for_a_moment_that_it_lacks() {
+    let (mut window, _) = with_new_game(Window::new());
+    window.click("Gate view");
+    window.sees("Attach a clip for WIN-01");
+    window.sees("The game file has no moment for FEATURE-START-01");
+}
+
+#[test]
 fn a_game_is_described_with_its_own_art_and_a_broken_round_of_it_is_saved() {
     let (mut window, folder) = with_new_game(Window::new());
     window.drop_files(&pictures(&window, &["owl", "fox", "Wild", "bear"]));

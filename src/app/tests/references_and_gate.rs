@@ -33,6 +33,24 @@ pub fn attach(window: &mut Window, bytes: &[u8]) {
 }
 
 #[test]
+fn space_and_the_arrows_work_a_clip() {
+    let (mut window, _) = in_review();
+    attach(&mut window, &gif(&[0, 40, 80, 120, 160, 200]));
+    while !window.has("Frame 3 of 6") {
+        window.click("Next frame");
+    }
+    window.press(Modifiers::NONE, Key::ArrowRight);
+    window.sees("Frame 4 of 6");
+    window.press(Modifiers::NONE, Key::ArrowLeft);
+    window.sees("Frame 3 of 6");
+    window.press(Modifiers::NONE, Key::Space);
+    assert!((0..60).any(|_| {
+        window.harness.step();
+        !window.has("Frame 3 of 6")
+    }));
+}
+
+#[test]
 fn a_clip_is_attached_commented_on_approved_and_all_there_in_a_new_window() {
     let (mut window, folder) = in_review();
     attach(&mut window, &gif(&[0, 40, 80, 120, 160, 200]));

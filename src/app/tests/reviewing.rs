@@ -129,6 +129,7 @@ fn the_gate_says_who_has_to_do_what() {
         "The studio's animator",
         "Server developers",
         "Put a real result from the server",
+        "Add reelcheck's log calls to the game",
         "Testers",
         "Record the real game going through",
     ] {

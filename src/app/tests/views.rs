@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use egui::{Color32, Context, FullOutput, TexturesDelta, Theme};
 use egui_kittest::{SnapshotOptions, TestRenderer};
 
+use super::long_log::long_books;
 use super::own_game::{pictures, with_new_game};
 use super::references_and_gate::in_review_with;
 use super::results::night;
@@ -174,5 +175,16 @@ fn maths() {
         window.click("Maths view");
         window.click("Simulate");
         assert_picture(&mut window, "maths");
+    }
+}
+
+#[test]
+fn the_rounds_of_a_long_log() {
+    // Its books are long to write, so it has only the small picture.
+    for mut window in windows().take(1) {
+        let folder = long_books(&window);
+        window.open(&folder);
+        window.click("Outcome Free spins");
+        assert_picture(&mut window, "long-log");
     }
 }

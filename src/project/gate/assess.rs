@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::evidence::{Evidence, Origin, Role};
 use super::rounds::{self, Scenario};
@@ -90,7 +90,15 @@ impl Gate {
         progress: &Progress,
     ) -> Result<Self, GateError> {
         let (evidence, unreadable, passed_over, rows, conditions) = Default::default();
-        let mut gate = Self { project: project.clone(), evidence, unreadable, passed_over, rows, conditions };
+        let mut gate = Self {
+            project: project.clone(),
+            evidence,
+            unreadable,
+            passed_over,
+            rows,
+            conditions,
+            are_references_shown: OnceLock::new(),
+        };
         let (files, mut client) = (files_of(&project, reads_kept_runs), client.map(OutsideClient::new));
         let count = files.len();
         for (index, (name, origin, mut candidate)) in files.into_iter().enumerate() {

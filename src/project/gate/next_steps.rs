@@ -2,6 +2,7 @@
 
 use super::verdict::{Gate, GateLink, GateRow, Proof};
 use crate::model::{Status, words};
+use crate::project::placeholder::Placeholder;
 use crate::project::reference_status::ReviewState;
 
 const BACKEND: &str = "Server developers";
@@ -25,7 +26,7 @@ impl Gate {
             let (mut own, who) = match condition.name {
                 "wire" => (self.of_backend(), BACKEND),
                 "references" => (self.of_references(), PRODUCER),
-                "frontEnd" => (self.of_front_end("", |row| Some(row.front_end)), FRONT_END),
+                "frontEnd" => (self.of_client(), FRONT_END),
                 _ => (self.of_markets(), FRONT_END),
             };
             if own.is_empty() {
@@ -76,6 +77,24 @@ impl Gate {
         jobs.into_iter().flatten().collect()
     }
 
+    fn of_client(&self) -> Vec<NextStep> {
+        let mut steps = self.of_front_end("", |row| Some(row.front_end));
+        if !self.evidence.iter().any(|file| file.is_recording() && !file.verdict.coverage.is_unlogged()) {
+            let what = "Add reelcheck's log calls to the game, so that testers can record it.".to_owned();
+            steps.push(NextStep { who: FRONT_END.to_owned(), what, link: None });
+        }
+        steps
+    }
+
+    /// Whether no round of the game calls for it.
+    fn is_never_shown(&self, index: usize) -> bool {
+        let references = || self.project.references.iter().map(|status| &status.reference);
+        let are_shown = self
+            .are_references_shown
+            .get_or_init(|| Placeholder::all(&self.project.game, references()).iter().map(Option::is_some).collect());
+        self.project.references[index].reference.phase.is_some() && !are_shown[index]
+    }
+
     fn of_markets(&self) -> Vec<NextStep> {
         let mut steps = Vec::new();
         for (column, market) in self.project.game.project_markets.iter().enumerate() {
@@ -89,7 +108,7 @@ impl Gate {
 
     fn of_references(&self) -> Vec<NextStep> {
         let mut steps = Vec::new();
-        for status in &self.project.references {
+        for (index, status) in self.project.references.iter().enumerate() {
             let reference = &status.reference;
             let owner = Some(reference.owner.trim()).filter(|owner| !owner.is_empty()).unwrap_or(ARTIST);
             let subject = format!("{} (\"{}\")", reference.id, reference.purpose.trim_end_matches('.'));
@@ -98,6 +117,10 @@ impl Gate {
                     (owner, format!("Attach the clip for {subject} again. The one here cannot be used."))
                 }
                 (ReviewState::Approved, _) => continue,
+                (ReviewState::Placeholder, _) if status.reviews.is_empty() && self.is_never_shown(index) => (
+                    PRODUCER,
+                    format!("The game file has no moment for {subject}. Mark it Not needed, or have a clip made."),
+                ),
                 (ReviewState::Placeholder, _) => (owner, format!("Attach a clip for {subject}.")),
                 (ReviewState::ChangesRequested, Some(request)) => {
                     (owner, format!("Make a new version of {subject}. The request: {}", request.text))

@@ -112,7 +112,9 @@ type Way = (&'static str, &'static str, fn(&TestProject));
 const SKIP: &str = "recordings/.client/fixtures/skip/2-count.jsonl";
 const WAYS: &[Way] = &[
     ("wire", "no receipt from the server yet", |folder| fs::remove_file(folder.path("backend/night.jsonl")).unwrap()),
-    ("wire", "names no files", |folder| folder.replace("reelcheck.project.json", r#"["backend"]"#, "[]")),
+    ("wire", "does not say where the server's receipts are", |folder| {
+        folder.replace("reelcheck.project.json", r#"["backend"]"#, "[]")
+    }),
     ("wire", "no receipt from the server yet", |folder| {
         folder.replace("reelcheck.project.json", r#"["backend"]"#, r#"["fixtures"]"#)
     }),

@@ -1,6 +1,6 @@
 //! How the gate stands: its conditions, and the proof of each scenario.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::evidence::{Evidence, Origin};
 use super::rounds::Scenario;
@@ -49,11 +49,12 @@ impl GateLink {
 pub struct Gate {
     pub project: Arc<Project>,
     pub evidence: Vec<Evidence>,
-
     pub unreadable: Vec<Unreadable>,
     pub passed_over: Vec<PassedOver>,
     pub rows: Vec<GateRow>,
     pub conditions: Vec<Condition>,
+    /// For each reference, whether a round of the game calls for it. Finding that out plays rounds, so it waits until asked.
+    pub(super) are_references_shown: OnceLock<Vec<bool>>,
 }
 
 /// A file that gives less than it should.
