@@ -46,9 +46,11 @@ fn ticket_with(document: &Document, file_name: &str, found: &LocatedFinding, fra
         finding.round_id.as_ref().map(|id| format!(", round {}", escaped(&words::brief(id)))).unwrap_or_default();
     let steps = (1..).zip(steps(document, file_name, found));
     let steps: String = steps.map(|(number, step)| format!("{number}. {step}\n")).collect();
-    let setup = document.judged().observed_terms().into_iter().flat_map(|terms| &terms.setup);
-    let setup: Vec<String> = setup.map(|fact| format!("{}.", sentence(fact))).collect();
-    let setup = if setup.is_empty() { String::new() } else { setup.join(" ") + "\n\n" };
+    // In a fence an address is no link, and can still be copied.
+    let setup = match document.judged().observed_terms() {
+        Some(terms) if !terms.setup.is_empty() => fenced(&terms.setup.join("\n"), "text") + "\n\n",
+        _ => String::new(),
+    };
     let evidence = |label: &str, quote: &Quote| {
         let source =
             if quote.place.is_some() { format!("line {}", quote.excerpt.at.line) } else { "in the run".to_owned() };

@@ -139,7 +139,7 @@ fn an_unchanged_game_that_knows_no_market_fails_for_what_it_ignores() {
     assert!(!outcome.stdout.contains("The `skip` runs kept failing"), "{}", outcome.stdout);
     for ticket in ["skip/market-slam-stop.md", "the-space-bar/market-spacebar.md"] {
         let text = std::fs::read_to_string(out.path().join(ticket)).unwrap();
-        for part in ["js/dist/plain/index.html. Spin is the key Space", "disabledSlamstop", ".webp)"] {
+        for part in ["js/dist/plain/index.html\nSpin is the key Space", "disabledSlamstop", ".webp)"] {
             assert!(text.contains(part), "{part}: {text}");
         }
     }

@@ -46,6 +46,10 @@ fn a_long_search_can_be_stopped_and_is_then_no_proof() {
     window.harness.get_by_label("Start exploring").click();
     window.harness.run_steps(3);
     window.sees("Progress of the search");
+    // A search that is stopped before its first run has explored nothing, and says that.
+    while window.has("0 faults, ") {
+        window.harness.step();
+    }
     window.click("Stop exploring");
     window.sees("NOT complete");
     window.sees("No error so far");

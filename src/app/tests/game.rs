@@ -74,6 +74,6 @@ fn a_tester_goes_from_an_address_to_a_ticket() {
     std::fs::write(folder.join("run.jsonl"), text).unwrap();
     window.open(&folder.join("run.jsonl"));
     window.click("Next finding");
-    window.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::T);
+    window.harness.get_by_label("Copy as ticket").click();
     assert!(!window.copied().contains("classic-fruits") && !window.has("Judged by: classic-fruits-3x3"));
 }

@@ -185,6 +185,7 @@ fn the_rounds_of_a_long_log() {
         let folder = long_books(&window);
         window.open(&folder);
         window.click("Outcome Free spins");
+        window.pause_at(2_300);
         assert_picture(&mut window, "long-log");
     }
 }
