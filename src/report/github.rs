@@ -37,7 +37,7 @@ impl<W: Write> Report for GithubReport<W> {
     fn file(&mut self, path: &str, verdict: &Verdict) -> io::Result<()> {
         for found in verdict.findings.iter().filter(|found| !found.expected) {
             let level = if found.is_waived { "notice" } else { found.severity.into() };
-            self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &in_full(found))?;
+            self.annotate(level, (path, Some(found.at)), found.finding.rule.name(), &in_full(verdict, found))?;
         }
         verdict.omissions().try_for_each(|line| self.annotate("notice", (path, None), "repeated findings", &line))?;
         if let Some(error) = &verdict.error {

@@ -34,7 +34,7 @@ impl<W: Write> Report for JunitReport<W> {
         let told = |found: &&LocatedFinding| {
             let severity: &str = if found.is_waived { "waived" } else { found.severity.into() };
             let (at, rule) = (found.at, found.finding.rule);
-            format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, in_full(found))
+            format!("{name}:{}:{}: {severity}[{rule}]: {}\n\n", at.line, at.column, in_full(verdict, found))
         };
         let fails = |found: &&LocatedFinding| found.fails() || (verdict.is_strict && found.counts());
         let (failing, others): (Vec<_>, Vec<_>) =

@@ -17,6 +17,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 
+use rust_decimal::Decimal;
 use serde::Serialize;
 
 pub use self::gate_html::{Pictures, page};
@@ -28,8 +29,9 @@ pub use self::text::TextReport;
 pub use self::ticket::{ticket, ticket_files, ticket_stem};
 use crate::check::{Case, LocatedFinding, PassedOver, Verdict};
 use crate::explore::SearchSummary;
+use crate::files::mapping::MONEY_KEYS;
 use crate::model::words::{self, counted};
-use crate::model::{Coverage, Game, Rule, RuleLevel, Severity};
+use crate::model::{Coverage, Finding, Game, Rule, RuleLevel, Severity};
 
 /// In one file.
 const MOST_OF_A_RULE: usize = 10;
@@ -141,7 +143,11 @@ impl Summary {
         let unjudged = unless_none(self.unjudged, format!(" {} not judged.", counted(self.unjudged, "more round")));
         let passed_over =
             unless_none(passed_over, format!(" Passed over {}.", counted(passed_over, "other JSON file")));
-        format!("{size}: {passed} passed, {failed} failed{unusable}. {findings}.{waived}{unjudged}{passed_over}")
+        let is_cut_off = self.searched.as_ref().is_some_and(|searched| !searched.complete);
+        let cut_off = if is_cut_off { " The search is not complete." } else { "" };
+        format!(
+            "{size}: {passed} passed, {failed} failed{unusable}. {findings}.{waived}{unjudged}{passed_over}{cut_off}"
+        )
     }
 }
 
@@ -211,29 +217,40 @@ impl Case {
 }
 
 /// What a report says under a finding's message.
-fn notes(found: &LocatedFinding) -> impl Iterator<Item = String> {
+fn notes(game: Option<&Game>, found: &LocatedFinding) -> impl Iterator<Item = String> {
+    let unit = game.and_then(|game| unit_note(game, &found.finding));
     let case = found.case.as_ref().map(|case| format!("smallest case: {}", case.sentence()));
     let file = found.case.as_ref().and_then(|case| case.file.as_ref()).map(|file| format!("written to {file}"));
     let trace =
         found.case.as_ref().and_then(|case| case.trace_file.as_ref()).map(|file| format!("to watch it, open {file}"));
-    [case, file, trace, found.waiver_note()].into_iter().flatten()
+    [unit, case, file, trace, found.waiver_note()].into_iter().flatten()
+}
+
+/// A message counts in minor units, which the amount that it underlines may not.
+fn unit_note(game: &Game, finding: &Finding) -> Option<String> {
+    let unit = game.mapping()?.money.unit?.as_decimal();
+    let is_of_an_amount = MONEY_KEYS.contains(&finding.place.pointer.rsplit('/').next()?);
+    let is_of_its_form = matches!(finding.rule, Rule::MissingField | Rule::InvalidValue);
+    (is_of_an_amount && !is_of_its_form && unit != Decimal::ONE)
+        .then(|| format!("the message counts in minor units, so your 1 is {unit} there"))
 }
 
 /// Advice on our own fields' names and types is of no use to those who keep theirs.
 fn help(game: &Game, rule: Rule) -> &'static str {
     match rule {
         Rule::MissingField | Rule::InvalidValue if game.mapping().is_some() => {
-            "If the server is right to send this, mend the mapping. If it never sends `reveal` or `balance`, put that in `omits`. If your game has no jackpot, give a `--game` file that has none."
+            "If the server is right to send this, mend the mapping's `fields`, which say where each value is, or the part that the message names. If it never sends `reveal` or `balance`, put that in `omits`. If your game has no jackpot, give a `--game` file that has none."
         }
         _ => rule.row().fix,
     }
 }
 
 /// A finding in full, as plain lines.
-fn in_full(found: &LocatedFinding) -> String {
+fn in_full(verdict: &Verdict, found: &LocatedFinding) -> String {
+    let (game, rule) = (verdict.game.as_deref(), found.finding.rule);
     let round = found.finding.round_id.as_ref().map(|id| format!("round {}", words::brief(id)));
-    let help = format!("help: {}", found.finding.rule.row().fix);
-    let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(found)).chain([help]);
+    let help = format!("help: {}", game.map_or(rule.row().fix, |game| help(game, rule)));
+    let lines = [found.finding.message.clone()].into_iter().chain(round).chain(notes(game, found)).chain([help]);
     lines.map(|line| words::printable(&line)).collect::<Vec<_>>().join("\n")
 }
 

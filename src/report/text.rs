@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
-use rust_decimal::Decimal;
 
 use super::{Report, Summary, coverage, help, notes, rules, stderr_lines};
 use crate::check::{LocatedFinding, Quote, Verdict};
-use crate::files::mapping::MONEY_KEYS;
 use crate::model::words::{self, counted, printable};
-use crate::model::{Finding, Game, Rule, Severity};
+use crate::model::{Game, Severity};
 
 /// Writes colours. The stream that it is given takes them out where they are not wanted.
 pub struct TextReport<W> {
@@ -100,8 +98,7 @@ fn render(game: &Game, path: &str, found: &LocatedFinding) -> String {
     let round =
         finding.round_id.as_ref().map(|id| format!("round {}; ", printable(&words::brief(id)))).unwrap_or_default();
     let note = format!("{round}{}", rules::standing(game, rule));
-    let notes =
-        unit_note(game, finding).into_iter().chain(notes(found)).map(|note| Level::NOTE.message(printable(&note)));
+    let notes = notes(Some(game), found).map(|note| Level::NOTE.message(printable(&note)));
     let group = group
         .element(Level::NOTE.with_name("expected").message(rule.row().must))
         .element(Level::NOTE.message(note))
@@ -110,15 +107,6 @@ fn render(game: &Game, path: &str, found: &LocatedFinding) -> String {
     // The origin is given above, so the renderer's empty header over each snippet says nothing.
     let text = Renderer::styled().term_width(120).render(&[group]);
     text.lines().filter(|line| strip_str(line).to_string().trim() != ":::").collect::<Vec<_>>().join("\n")
-}
-
-/// A message counts in minor units, which the amount that it underlines may not.
-fn unit_note(game: &Game, finding: &Finding) -> Option<String> {
-    let unit = game.mapping()?.money.unit?.as_decimal();
-    let is_of_an_amount = MONEY_KEYS.contains(&finding.place.pointer.rsplit('/').next()?);
-    let is_of_its_form = matches!(finding.rule, Rule::MissingField | Rule::InvalidValue);
-    (is_of_an_amount && !is_of_its_form && unit != Decimal::ONE)
-        .then(|| format!("the message counts in minor units, so your 1 is {unit} there"))
 }
 
 /// An event of a fixture's run is in no file, so it has no line number.

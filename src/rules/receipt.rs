@@ -324,6 +324,10 @@ impl ReceiptAudit<'_> {
         let (award, bet) = (win.award?, self.record.bet?);
         let paytable = match maths::best_run(game, grid, line) {
             Some(run) if run.multiple.gives(bet, award) => return None,
+            Some(run) if run.cells.len() != cells.len() => {
+                let (due, length, listed) = (run.multiple.of(bet), run.cells.len(), cells.len());
+                format!("{due}, since the grid has a run of {length} there, and not {listed}")
+            }
             Some(run) => format!("{} the bet of {bet}, which is {}", run.multiple, run.multiple.of(bet)),
             None => "nothing".to_owned(),
         };

@@ -119,3 +119,18 @@ fn rules_are_listed_and_explained() {
     let unknown = rules(&["spin/not-lockd"]);
     assert!(unknown.status == 2 && unknown.stderr.contains("Did you mean `spin/not-locked`?"));
 }
+
+#[test]
+fn a_win_that_is_counted_short_is_told_the_length_of_the_run() {
+    let game = root().join("tests/samples/v1/five-by-three.game.json");
+    let game = ["--game", game.to_str().unwrap()];
+    let log = reelcheck(root(), &[&["generate", "--count", "400"], &game[..]].concat()).stdout;
+    let mut receipts = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let mut receipt = receipts.find(|receipt| receipt["lineWins"][0]["cells"].get(3).is_some()).unwrap();
+    let length = receipt["lineWins"][0]["cells"].as_array().unwrap().len();
+    receipt["lineWins"][0]["cells"].as_array_mut().unwrap().truncate(3);
+    receipt["lineWins"][0]["award"] = 1.into();
+    let told =
+        with_files(&[("a.json", receipt.to_string().as_bytes())], &[&["check", "a.json"], &game[..]].concat()).stdout;
+    assert!(told.contains(&format!("since the grid has a run of {length} there, and not 3")), "{told}");
+}

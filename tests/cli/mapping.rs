@@ -180,6 +180,9 @@ fn a_report_explains_their_unit_and_a_game_of_the_wrong_version() {
         let told = check(&LENGTHS.replace("\"cash\": 10.0", wrong), "classic-fruits-3x3").stdout;
         assert_eq!(told.contains(note), is_noted, "{told}");
     }
+    let (lengths, wrong) = (mapping("line-lengths"), LENGTHS.replace("\"cash\": 10.0", "\"cash\": 20.0"));
+    let files = [("m.json", lengths.as_bytes()), ("a.json", wrong.as_bytes())];
+    assert!(with_files(&files, &["check", "a.json", "--mapping", "m.json", "--format", "junit"]).stdout.contains(note));
     let with_steps = check(&LENGTHS.replace("jackpot", "other"), "lucky-bells-5x3");
     assert!(
         with_steps.status == 2 && with_steps.stderr.contains("does not say where `steps` is"),

@@ -52,7 +52,9 @@ fn the_report_is_one_page_that_fetches_nothing() {
     let status = |out| reelcheck(folder.path(), &["report", project.to_str().unwrap(), "--out", out]).status;
     assert_eq!([status("gate.html"), status("game.json")], [0, 2]);
     let page = fs::read_to_string(folder.path().join("gate.html")).unwrap();
-    assert!(page.contains("The gate is open") && page.matches("src=\"").count() == page.matches("src=\"data:").count());
+    assert!(
+        page.contains("Not ready to sign off") && page.matches("src=\"").count() == page.matches("src=\"data:").count()
+    );
 }
 
 #[cfg(unix)]

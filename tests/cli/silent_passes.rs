@@ -94,7 +94,8 @@ fn strict_fails_a_warning_an_unjudged_round_and_an_unfinished_search() {
         assert_eq!(run(&[("a.jsonl", &books), ("g.json", &game)], command).status, status);
     }
 
-    assert_eq!(run(&[], "explore --faults 6 --max-seconds 2").status, 0);
+    let lenient = run(&[], "explore --faults 6 --max-seconds 2");
+    assert!(lenient.status == 0 && lenient.stdout.ends_with("The search is not complete.\n"), "{}", lenient.stdout);
     let cut_off = run(&[], "explore --faults 6 --max-seconds 2 --strict");
     assert!(cut_off.status == 1 && cut_off.stdout.contains("not complete, which fails under `--strict`"));
 }

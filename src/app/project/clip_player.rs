@@ -93,8 +93,13 @@ impl ClipPlayer {
         let has_sound = panes.each_ref().map(|pane| pane.clip().is_some_and(|clip| clip.sound.is_some()));
         let heard = panes[usize::from(has_sound[1] && !(self.hears_left && has_sound[0]))].clip();
         self.scrubber(ui, length, pins, heard.map(Arc::as_ref));
+        // Once the clip on the right has ended, the frames that are left are those of the longer one beside it.
+        let goes_on = |clip: &&Arc<Clip>| self.playhead < clip.length;
+        let stepped = panes[1]
+            .clip()
+            .map(|right| [Some(right), panes[0].clip()].into_iter().flatten().find(goes_on).unwrap_or(right));
         ui.horizontal(|ui| {
-            self.controls(ui, length, panes[1].clip());
+            self.controls(ui, length, stepped);
             self.sound_choice(ui, has_sound);
         });
         self.sound.follow(heard.filter(|_| !self.is_paused && !self.is_muted), self.playhead);

@@ -51,6 +51,22 @@ fn space_and_the_arrows_work_a_clip() {
 }
 
 #[test]
+fn past_the_end_of_a_shorter_version_the_arrows_step_through_the_longer_one() {
+    let (mut window, _) = in_review();
+    attach(&mut window, &gif(&[0, 40, 80, 120, 160, 200]));
+    while !window.has("Frame 5 of 6") {
+        window.click("Next frame");
+    }
+    window.fill("Your note", "Here");
+    window.click("Pin it to the playhead");
+    window.click("Add the note");
+    attach(&mut window, &gif(&[0, 40]));
+    window.click_containing("Go to ");
+    window.press(Modifiers::NONE, Key::ArrowRight);
+    window.sees("Frame 6 of 6");
+}
+
+#[test]
 fn a_clip_is_attached_commented_on_approved_and_all_there_in_a_new_window() {
     let (mut window, folder) = in_review();
     attach(&mut window, &gif(&[0, 40, 80, 120, 160, 200]));

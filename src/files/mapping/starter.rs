@@ -24,7 +24,7 @@ fn usual_names(field: &str) -> &'static [&'static str] {
     match field {
         "roundId" => &["roundid", "spinid", "gameroundid", "round", "id"],
         "currency" => &["currency", "currencycode", "ccy"],
-        "bet" => &["totalbet", "bet", "stake", "wager", "betamount"],
+        "bet" => &["totalbet", "bet", "stake", "wager", "betamount", "stakeamount", "wageramount"],
         "reels" => &["reels", "grid", "screen", "board", "matrix", "window", "view", "symbols"],
         "reveal" => &["reveal", "revealorder", "stoporder"],
         "jackpot.count" => &["jackpotcount", "jpcount", "count"],
@@ -37,7 +37,7 @@ fn usual_names(field: &str) -> &'static [&'static str] {
         "lineWins.cells" => &["cells", "positions", "pos", "coords"],
         "lineWins.count" => &["count", "length", "len", "symbolcount", "matches", "ofakind"],
         "lineWins.award" => &["award", "amount", "win", "winamount", "payout", "pay", "prize", "cash"],
-        "payout" => &["payout", "totalwin", "wintotal", "win", "winamount"],
+        "payout" => &["payout", "totalwin", "totalpayout", "wintotal", "win", "winamount"],
         "balance" => &["balance", "balanceafter", "wallet", "walletafter", "credit"],
         _ => &[],
     }

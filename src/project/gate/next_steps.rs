@@ -112,15 +112,18 @@ impl Gate {
             let reference = &status.reference;
             let owner = Some(reference.owner.trim()).filter(|owner| !owner.is_empty()).unwrap_or(ARTIST);
             let subject = format!("{} (\"{}\")", reference.id, reference.purpose.trim_end_matches('.'));
+            if status.state == ReviewState::Placeholder && status.reviews.is_empty() && self.is_never_shown(index) {
+                let what = format!(
+                    "The game file has no moment for {subject}. In References, mark its card Not needed, or have a clip made."
+                );
+                steps.push(NextStep { who: PRODUCER.to_owned(), what, link: None });
+                continue;
+            }
             let (who, what) = match (status.state, status.decision().and_then(|review| review.remark())) {
                 _ if status.trouble.is_some() => {
                     (owner, format!("Attach the clip for {subject} again. The one here cannot be used."))
                 }
                 (ReviewState::Approved, _) => continue,
-                (ReviewState::Placeholder, _) if status.reviews.is_empty() && self.is_never_shown(index) => (
-                    PRODUCER,
-                    format!("The game file has no moment for {subject}. Mark it Not needed, or have a clip made."),
-                ),
                 (ReviewState::Placeholder, _) => (owner, format!("Attach a clip for {subject}.")),
                 (ReviewState::ChangesRequested, Some(request)) => {
                     (owner, format!("Make a new version of {subject}. The request: {}", request.text))

@@ -26,7 +26,7 @@ rule_rows! {
     MarketSpacebar: Error, Client, Market, situation Some(SpacebarPressed), observes [], spared [],
         must "The space bar places no bet."
         what "A wager follows `holdSpin`. In a game that is played through an adapter, it follows a press of Space."
-        why "The market forbids it."
+        why "Holding or tapping a key makes it easy to bet faster than a player means to, so the market forbids it."
         example "The key's handler is added before the server's settings have come."
         fix "Look at the setting each time that the key is pressed."
 
@@ -40,14 +40,14 @@ rule_rows! {
     MarketPurchase: Error, Client, Market, situation Some(PurchaseAsked), observes [], spared [],
         must "No feature is for sale."
         what "A wager is a purchase."
-        why "The market forbids it."
+        why "A bought feature costs many bets at once, so the market forbids it."
         example "The Buy button is hidden, and the help's own button still opens its dialog."
         fix "Block the purchase in the code that sends it, and not only at the button."
 
     PurchaseTaken: Error, Server, Market, situation Some(Receipt), observes [], spared [],
         must "The server sells no feature."
         what "A receipt has a `price`, or a bet mode that buys a feature. The rule does not apply to a fixture's rounds."
-        why "The market forbids it."
+        why "The client can be bypassed, so the server has to refuse what the market forbids."
         example "The server tells the client that purchases are off, but still accepts a wager in the bonus mode."
         fix "Refuse the wager."
 
