@@ -27,20 +27,30 @@ struct Cost {
     memory: f64,
 }
 
-/// The try that took the least CPU time.
-fn measure(program: &str, arguments: &[&str], file: &Path) -> Outcome<Cost> {
-    let mut best = Cost { cpu: f64::MAX, wall: 0.0, memory: 0.0 };
+/// A program, its arguments, and the file that it reads.
+type Run<'a> = (&'a str, &'a [&'a str], &'a Path);
+
+fn cost_of((program, arguments, file): Run) -> Outcome<Cost> {
+    let mut command = Command::new("time");
+    command.args(["-qf", "%U %S %e %M", program]).args(arguments).arg(file);
+    let output = command.current_dir(ROOT).stdout(Stdio::null()).output()?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let figures: Vec<f64> = said.split_whitespace().flat_map(str::parse).collect();
+    let (&[user, system, wall, kilobytes], Some(0 | 1)) = (&figures[..], output.status.code()) else {
+        return Err(format!("{program} failed: {said}").into());
+    };
+    Ok(Cost { cpu: user + system, wall, memory: kilobytes / 1024.0 })
+}
+
+/// Of each, the try that took the least CPU time. They take turns, so that a slow spell of the machine meets them all.
+fn measure<const N: usize>(runs: [Run; N]) -> Outcome<[Cost; N]> {
+    let mut best = [Cost { cpu: f64::MAX, wall: 0.0, memory: 0.0 }; N];
     for _ in 0..TRIES {
-        let mut command = Command::new("time");
-        command.args(["-qf", "%U %S %e %M", program]).args(arguments).arg(file);
-        let output = command.current_dir(ROOT).stdout(Stdio::null()).output()?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        let figures: Vec<f64> = said.split_whitespace().flat_map(str::parse).collect();
-        let (&[user, system, wall, kilobytes], Some(0 | 1)) = (&figures[..], output.status.code()) else {
-            return Err(format!("{program} failed: {said}").into());
-        };
-        if user + system < best.cpu {
-            best = Cost { cpu: user + system, wall, memory: kilobytes / 1024.0 };
+        for (run, best) in runs.into_iter().zip(&mut best) {
+            let cost = cost_of(run)?;
+            if cost.cpu < best.cpu {
+                *best = cost;
+            }
         }
     }
     Ok(best)
@@ -51,19 +61,18 @@ struct Row<'a> {
     peer: &'static str,
     count: usize,
     options: &'a [&'a str],
-    /// Writes a log of so many records, and gives its path.
-    write: &'a dyn Fn(usize) -> Outcome<PathBuf>,
+    /// Writes a log of so many records into a folder, and gives its path.
+    write: &'a dyn Fn(&Path, usize) -> Outcome<PathBuf>,
 }
 
 impl Row<'_> {
     fn run(&self) -> Outcome<()> {
         let arguments = [&CHECK, self.options].concat();
-        let tenth = measure(REELCHECK, &arguments, &(self.write)(self.count / 10)?)?;
-        let file = (self.write)(self.count)?;
-        let (ours, theirs) = (
-            measure(REELCHECK, &arguments, &file)?,
-            measure("node", &[&format!("benches/peers/{}", self.peer)], &file)?,
-        );
+        let (short, long) = (tempfile::tempdir()?, tempfile::tempdir()?);
+        let (short_file, file) = ((self.write)(short.path(), self.count / 10)?, (self.write)(long.path(), self.count)?);
+        let peer = format!("benches/peers/{}", self.peer);
+        let [tenth, ours, theirs] =
+            measure([(REELCHECK, &arguments, &short_file), (REELCHECK, &arguments, &file), ("node", &[&peer], &file)])?;
         println!("{} {}, {} MB, beside {}", self.count, self.name, file.metadata()?.len() >> 20, self.peer);
         println!("  CPU {:.2} s against {:.2} s: {:.2}×", ours.cpu, theirs.cpu, theirs.cpu / ours.cpu);
         println!("  wall {:.2} s against {:.2} s: {:.2}×", ours.wall, theirs.wall, theirs.wall / ours.wall);
@@ -169,12 +178,15 @@ fn gate_beside_check(folder: &Path) -> Outcome<()> {
     let (project, log) = (folder.join("project"), folder.join("project/backend/night.jsonl"));
     Command::new(REELCHECK).arg("init").arg(&project).output()?;
     write_with_own_fields(&log, 1_000_000)?;
-    let (check, report) = (measure(REELCHECK, &CHECK, &log)?, folder.join("report.html"));
-    for command in [&["gate"][..], &["report", "--out", &report.to_string_lossy()]] {
-        let Cost { cpu, memory, .. } = measure(REELCHECK, command, &project)?;
+    let page = folder.join("report.html");
+    let [check, gate, report] = measure([
+        (REELCHECK, &CHECK, &log),
+        (REELCHECK, &["gate"], &project),
+        (REELCHECK, &["report", "--out", &page.to_string_lossy()], &project),
+    ])?;
+    for (command, Cost { cpu, memory, .. }) in [("gate", gate), ("report", report)] {
         println!(
-            "{} on 1000000 receipts: CPU {cpu:.2} s, {:.2} times that of check, in {memory:.0} MB",
-            command[0],
+            "{command} on 1000000 receipts: CPU {cpu:.2} s, {:.2} times that of check, in {memory:.0} MB",
             cpu / check.cpu
         );
     }
@@ -189,7 +201,7 @@ fn million_books(folder: &Path) -> Outcome<()> {
         fs::read_to_string(Path::new(ROOT).join("tests/samples/v2/stake-lines/publish_files/lookUpTable_base_0.csv"))?;
     let after_ids = text.lines().filter_map(|row| Some(row.split_once(',')?.1)).cycle();
     fs::write(table, (1..=1_000_000).zip(after_ids).map(|(id, rest)| format!("{id},{rest}\n")).collect::<String>())?;
-    let Cost { cpu, wall, memory } = measure(REELCHECK, &CHECK, &folder.join("stake-lines"))?;
+    let [Cost { cpu, wall, memory }] = measure([(REELCHECK, &CHECK, &folder.join("stake-lines"))])?;
     println!(
         "a folder of 1000000 books, {} MB: CPU {cpu:.1} s, wall {wall:.1} s, in {memory:.0} MB",
         books.metadata()?.len() >> 20
@@ -200,27 +212,32 @@ fn million_books(folder: &Path) -> Outcome<()> {
 fn main() -> Outcome<()> {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let folder = tempfile::tempdir()?;
-    let (file, events) = (folder.path().join("log.jsonl"), recorded(folder.path())?);
-    let receipts = |count, options: &[&str]| generate(&file, count, options).map(|()| file.clone());
-    let trace =
-        |count, without, own_fields| write_trace(&file, &events, count, without, own_fields).map(|()| file.clone());
+    let events = recorded(folder.path())?;
+    let log_in = |folder: &Path| folder.join("log.jsonl");
+    let receipts =
+        |folder: &Path, count, options: &[&str]| generate(&log_in(folder), count, options).map(|()| log_in(folder));
+    let trace = |folder: &Path, count, without, own_fields| {
+        write_trace(&log_in(folder), &events, count, without, own_fields).map(|()| log_in(folder))
+    };
     let row = |name, peer, count, write| Row { name, peer, count, options: &[], write };
-    let mapped = |count| receipts(count, &MAPPING);
+    let mapped = |folder: &Path, count| receipts(folder, count, &MAPPING);
     for row in &[
-        row("plain receipts", "receipts.mjs", 1_000_000, &|count| receipts(count, &[])),
-        row("receipts with own fields", "receipts.mjs", 1_000_000, &|count| {
-            write_with_own_fields(&file, count).map(|()| file.clone())
+        row("plain receipts", "receipts.mjs", 1_000_000, &|folder, count| receipts(folder, count, &[])),
+        row("receipts with own fields", "receipts.mjs", 1_000_000, &|folder, count| {
+            write_with_own_fields(&log_in(folder), count).map(|()| log_in(folder))
         }),
-        row("receipts with a finding each", "receipts.mjs", 200_000, &|count| {
-            receipts(count, &["--fault", "payout-sum"])
+        row("receipts with a finding each", "receipts.mjs", 200_000, &|folder, count| {
+            receipts(folder, count, &["--fault", "payout-sum"])
         }),
         Row { options: &MAPPING, ..row("mapped receipts", "trace.mjs", 500_000, &mapped) },
-        row("plain events", "trace.mjs", 5_000_000, &|count| trace(count, "", "")),
-        row("events with own fields", "trace.mjs", 5_000_000, &|count| trace(count, "", OWN_FIELDS)),
-        row("events with a finding each round", "trace.mjs", 2_000_000, &|count| trace(count, "pressSpin", "")),
-        row("books", "trace.mjs", 100_000, &|count| write_books(folder.path(), "stake-lines", 0, count)),
-        row("books of many steps", "trace.mjs", 100_000, &|count| {
-            write_books(folder.path(), "stake-tumbles", 5, count)
+        row("plain events", "trace.mjs", 5_000_000, &|folder, count| trace(folder, count, "", "")),
+        row("events with own fields", "trace.mjs", 5_000_000, &|folder, count| trace(folder, count, "", OWN_FIELDS)),
+        row("events with a finding each round", "trace.mjs", 2_000_000, &|folder, count| {
+            trace(folder, count, "pressSpin", "")
+        }),
+        row("books", "trace.mjs", 100_000, &|folder, count| write_books(folder, "stake-lines", 0, count)),
+        row("books of many steps", "trace.mjs", 100_000, &|folder, count| {
+            write_books(folder, "stake-tumbles", 5, count)
         }),
     ] {
         if row.name.contains(&wanted) {
