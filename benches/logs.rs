@@ -27,10 +27,10 @@ struct Cost {
     memory: f64,
 }
 
-/// A program, its arguments, and the file that it reads.
-type Run<'a> = (&'a str, &'a [&'a str], &'a Path);
+/// A program, its arguments, the file that it reads, and how many times it does so in one try.
+type Run<'a> = (&'a str, &'a [&'a str], &'a Path, u8);
 
-fn cost_of((program, arguments, file): Run) -> Outcome<Cost> {
+fn cost_of(program: &str, arguments: &[&str], file: &Path) -> Outcome<Cost> {
     let mut command = Command::new("time");
     command.args(["-qf", "%U %S %e %M", program]).args(arguments).arg(file);
     let output = command.current_dir(ROOT).stdout(Stdio::null()).output()?;
@@ -46,8 +46,14 @@ fn cost_of((program, arguments, file): Run) -> Outcome<Cost> {
 fn measure<const N: usize>(runs: [Run; N]) -> Outcome<[Cost; N]> {
     let mut best = [Cost { cpu: f64::MAX, wall: 0.0, memory: 0.0 }; N];
     for _ in 0..TRIES {
-        for (run, best) in runs.into_iter().zip(&mut best) {
-            let cost = cost_of(run)?;
+        for ((program, arguments, file, times), best) in runs.into_iter().zip(&mut best) {
+            let mut cost = Cost { cpu: 0.0, wall: 0.0, memory: 0.0 };
+            for _ in 0..times {
+                let one = cost_of(program, arguments, file)?;
+                cost.cpu += one.cpu / f64::from(times);
+                cost.wall += one.wall / f64::from(times);
+                cost.memory = cost.memory.max(one.memory);
+            }
             if cost.cpu < best.cpu {
                 *best = cost;
             }
@@ -71,8 +77,12 @@ impl Row<'_> {
         let (short, long) = (tempfile::tempdir()?, tempfile::tempdir()?);
         let (short_file, file) = ((self.write)(short.path(), self.count / 10)?, (self.write)(long.path(), self.count)?);
         let peer = format!("benches/peers/{}", self.peer);
-        let [tenth, ours, theirs] =
-            measure([(REELCHECK, &arguments, &short_file), (REELCHECK, &arguments, &file), ("node", &[&peer], &file)])?;
+        // A short run can fall into a quiet moment that a long one cannot, so a try of the tenth is the mean of ten.
+        let [tenth, ours, theirs] = measure([
+            (REELCHECK, &arguments, &short_file, 10),
+            (REELCHECK, &arguments, &file, 1),
+            ("node", &[&peer], &file, 1),
+        ])?;
         println!("{} {}, {} MB, beside {}", self.count, self.name, file.metadata()?.len() >> 20, self.peer);
         println!("  CPU {:.2} s against {:.2} s: {:.2}×", ours.cpu, theirs.cpu, theirs.cpu / ours.cpu);
         println!("  wall {:.2} s against {:.2} s: {:.2}×", ours.wall, theirs.wall, theirs.wall / ours.wall);
@@ -180,9 +190,9 @@ fn gate_beside_check(folder: &Path) -> Outcome<()> {
     write_with_own_fields(&log, 1_000_000)?;
     let page = folder.join("report.html");
     let [check, gate, report] = measure([
-        (REELCHECK, &CHECK, &log),
-        (REELCHECK, &["gate"], &project),
-        (REELCHECK, &["report", "--out", &page.to_string_lossy()], &project),
+        (REELCHECK, &CHECK, &log, 1),
+        (REELCHECK, &["gate"], &project, 1),
+        (REELCHECK, &["report", "--out", &page.to_string_lossy()], &project, 1),
     ])?;
     for (command, Cost { cpu, memory, .. }) in [("gate", gate), ("report", report)] {
         println!(
@@ -201,7 +211,7 @@ fn million_books(folder: &Path) -> Outcome<()> {
         fs::read_to_string(Path::new(ROOT).join("tests/samples/v2/stake-lines/publish_files/lookUpTable_base_0.csv"))?;
     let after_ids = text.lines().filter_map(|row| Some(row.split_once(',')?.1)).cycle();
     fs::write(table, (1..=1_000_000).zip(after_ids).map(|(id, rest)| format!("{id},{rest}\n")).collect::<String>())?;
-    let [Cost { cpu, wall, memory }] = measure([(REELCHECK, &CHECK, &folder.join("stake-lines"))])?;
+    let [Cost { cpu, wall, memory }] = measure([(REELCHECK, &CHECK, &folder.join("stake-lines"), 1)])?;
     println!(
         "a folder of 1000000 books, {} MB: CPU {cpu:.1} s, wall {wall:.1} s, in {memory:.0} MB",
         books.metadata()?.len() >> 20
