@@ -325,7 +325,7 @@ fn opening(search: &PageSearch, currency: &str, tests_spacebar: bool) -> (GameSe
 fn setup_of(search: &PageSearch, flags: Option<Jurisdiction>) -> Vec<String> {
     let adapter = search.adapter();
     let mut setup = vec![
-        format!("The game was at {}", without_query(&search.page.url)),
+        format!("The game was at {}", without_secrets(&search.page.url)),
         format!("Spin is {}, and Skip is {}", adapter.spin, adapter.skip.as_ref().unwrap_or(&adapter.spin)),
     ];
     let flags = flags.map(|flags| flags.in_force()).unwrap_or_default();
@@ -333,6 +333,15 @@ fn setup_of(search: &PageSearch, flags: Option<Jurisdiction>) -> Vec<String> {
         setup.push(format!("The server sent {}", words::list(flags)));
     }
     setup
+}
+
+/// Tickets are shared, and a query or a login may hold a key.
+fn without_secrets(address: &str) -> String {
+    let address = without_query(address);
+    let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
+    // These fail only for an address that can have no login, such as a file's.
+    let _ = (url.set_username(""), url.set_password(None));
+    url.into()
 }
 
 fn film_of(known: &KnownRound) -> Film {
@@ -368,4 +377,18 @@ fn keep(
         result.verdict.findings.push(found);
     }
     result.runs.push(KeptRun { name, trace });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_secrets;
+
+    #[test]
+    fn an_address_in_a_ticket_has_no_query_and_no_login() {
+        assert_eq!(
+            without_secrets("https://qa:key@staging.example/game/?session=key#a"),
+            "https://staging.example/game/"
+        );
+        assert_eq!(without_secrets("file:///game/index.html?bug=a"), "file:///game/index.html");
+    }
 }
