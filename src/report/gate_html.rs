@@ -61,7 +61,7 @@ pub fn page(gate: &Gate, pictures: Option<&dyn Pictures>) -> String {
             }
             body {
                 @if gate.is_closed() { h1.passed { "Ready to sign off" } } @else { h1.failed { "Not ready to sign off" } }
-                p { (gate.conditions.iter().filter(|own| own.open.is_empty()).count()) " of the gate's " (gate.conditions.len()) " conditions hold." }
+                p { (gate.conditions_held()) " of the gate's " (gate.conditions.len()) " conditions hold." }
                 p.dim {
                     @if project.name() != game.id { (printable(&project.name())) " · " }
                     (printable(&game.id)) ", version " (game.hash[..12]) " · "

@@ -94,10 +94,10 @@ impl ClipPlayer {
         let heard = panes[usize::from(has_sound[1] && !(self.hears_left && has_sound[0]))].clip();
         self.scrubber(ui, length, pins, heard.map(Arc::as_ref));
         // Once the clip on the right has ended, the frames that are left are those of the longer one beside it.
-        let goes_on = |clip: &&Arc<Clip>| self.playhead < clip.length;
-        let stepped = panes[1]
-            .clip()
-            .map(|right| [Some(right), panes[0].clip()].into_iter().flatten().find(goes_on).unwrap_or(right));
+        let stepped = match (panes[0].clip(), panes[1].clip()) {
+            (Some(left), Some(right)) if right.length <= self.playhead && self.playhead < left.length => Some(left),
+            (_, right) => right,
+        };
         ui.horizontal(|ui| {
             self.controls(ui, length, stepped);
             self.sound_choice(ui, has_sound);

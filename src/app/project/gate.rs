@@ -25,7 +25,7 @@ pub fn ui(ui: &mut Ui, frame: Frame, gate: &Gate, out: &mut Vec<ProjectMsg>) {
             false => ("Not ready to sign off", " This is who has to do what."),
         };
         ui.label(RichText::new(format!("{mark} {verdict}")).heading().color(colour));
-        let held = gate.conditions.iter().filter(|condition| condition.open.is_empty()).count();
+        let held = gate.conditions_held();
         ui.weak(format!("{held} of the gate's {} conditions hold.{lead}", gate.conditions.len()));
         ui.add_space(4.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

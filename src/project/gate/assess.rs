@@ -144,10 +144,13 @@ impl Gate {
         self.conditions.iter().all(|condition| condition.open.is_empty())
     }
 
+    pub fn conditions_held(&self) -> usize {
+        self.conditions.iter().filter(|condition| condition.open.is_empty()).count()
+    }
+
     /// "The gate is open: 1 of 3 conditions hold".
     pub fn headline(&self) -> String {
-        let (held, all) =
-            (self.conditions.iter().filter(|condition| condition.open.is_empty()).count(), self.conditions.len());
+        let (held, all) = (self.conditions_held(), self.conditions.len());
         format!("The gate is {}: {held} of {all} conditions hold", if self.is_closed() { "closed" } else { "open" })
     }
 
